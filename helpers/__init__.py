@@ -1,0 +1,1 @@
+"""R's functions, data sets and plots for the course."""

@@ -1,0 +1,1 @@
+"""For instructors: the `course` command."""

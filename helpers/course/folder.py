@@ -1,0 +1,81 @@
+"""A course folder: its settings, its assignments and its gradebook."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from traitlets.config.loader import PyFileConfigLoader
+
+from helpers.course.errors import CourseError
+
+if TYPE_CHECKING:
+    from nbgrader.api import Gradebook
+
+CONFIG_FILE = "nbgrader_config.py"
+LECTURES = "lectures"
+
+
+class Course:
+    """The folder that holds `nbgrader_config.py` and `source/`."""
+
+    def __init__(self, root: Path | str) -> None:
+        self.root = Path(root).resolve()
+        if not (self.root / CONFIG_FILE).is_file():
+            raise CourseError(
+                f"{self.root} is not a course folder: it has no {CONFIG_FILE}. "
+                "Change to your course's folder, or make one with `course init DIR`."
+            )
+        try:
+            self.config = PyFileConfigLoader(CONFIG_FILE, str(self.root)).load_config()
+        except Exception as error:
+            raise CourseError(f"{CONFIG_FILE} cannot be read: {type(error).__name__}: {error}") from error
+        self.config.CourseDirectory.root = str(self.root)
+        self.course_id: str = self.config.CourseDirectory.get("course_id", "default_course")
+        self.db_url: str = self.config.CourseDirectory.get("db_url", f"sqlite:///{self.root / 'gradebook.db'}")
+        self.source = self._step("source")
+        self.release = self._step("release")
+        self.submitted = self._step("submitted")
+        self.autograded = self._step("autograded")
+        self.feedback = self._step("feedback")
+
+    def _step(self, name: str) -> Path:
+        return self.root / self.config.CourseDirectory.get(f"{name}_directory", name)
+
+    @property
+    def timezone(self) -> ZoneInfo:
+        name = self.config.Course.get("timezone", "UTC")
+        try:
+            return ZoneInfo(name)
+        except (ZoneInfoNotFoundError, ValueError, TypeError) as error:
+            raise CourseError(
+                f"c.Course.timezone = {name!r} in {CONFIG_FILE} is not a time zone. Write one like 'Europe/Brussels'."
+            ) from error
+
+    def assignments(self, names: Iterable[str] = ()) -> list[str]:
+        """The named assignments, or all of them. `ps2` is short for `ps2-pca-by-hand`."""
+        known = sorted({path.parent.name for path in self.source.glob("[!.]*/*.ipynb")} - {LECTURES})
+        return list(dict.fromkeys(self._assignment(name, known) for name in names)) or known
+
+    @staticmethod
+    def _assignment(name: str, known: list[str]) -> str:
+        typed = Path(name).name.casefold()
+        matches = [each for each in known if each.casefold() == typed] or [
+            each for each in known if each.casefold().startswith(f"{typed}-")
+        ]
+        if len(matches) != 1:
+            raise CourseError(f"There is no assignment called {name!r}. This course has: {', '.join(known)}.")
+        return matches[0]
+
+    def source_notebook(self, assignment: str) -> Path:
+        """The instructor's copy. An assignment is one notebook."""
+        found = sorted((self.source / assignment).glob("*.ipynb"))
+        if len(found) != 1:
+            raise CourseError(f"{self.source / assignment} must hold exactly one notebook; it has {len(found)}.")
+        return found[0]
+
+    def gradebook(self) -> "Gradebook":
+        """nbgrader's gradebook, for use in a `with` statement."""
+        from nbgrader.api import Gradebook
+
+        return Gradebook(self.db_url, self.course_id)

@@ -1,0 +1,18 @@
+"""Settings of this course, read by `course`, `nbgrader` and Formgrader."""
+
+from pathlib import Path
+
+c = get_config()  # noqa: F821
+root = Path(__file__).resolve().parent
+
+c.CourseDirectory.course_id = "pca-course"
+c.CourseDirectory.root = str(root)
+
+# The time zone of an LMS download's times, such as "Europe/Brussels".
+c.Course.timezone = "UTC"
+
+# On JupyterHub, name a folder that every student can read and write.
+c.Exchange.root = str(root / "exchange")
+
+# An unanswered cell runs quietly; its check says that it is unanswered.
+c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
