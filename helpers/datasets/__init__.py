@@ -1,0 +1,25 @@
+"""The course's data sets. All load offline, and each call returns a fresh data frame."""
+
+from helpers.datasets.clouds import cloud
+from helpers.datasets.loaders import (
+    WAVELENGTHS,
+    describe,
+    load_bodyfat,
+    load_digits,
+    load_gasoline,
+    load_iris,
+    load_longley,
+    load_usarrests,
+)
+
+__all__ = [
+    "WAVELENGTHS",
+    "cloud",
+    "describe",
+    "load_bodyfat",
+    "load_digits",
+    "load_gasoline",
+    "load_iris",
+    "load_longley",
+    "load_usarrests",
+]

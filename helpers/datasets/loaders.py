@@ -1,0 +1,143 @@
+"""The real data sets. A loader's docstring is its data set's description and credit."""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+DATA = Path(__file__).parent / "data"
+
+# In nanometres: one for each column of the gasoline spectra.
+WAVELENGTHS = np.arange(900, 1701, 2)
+WAVELENGTHS.flags.writeable = False
+
+
+def load_bodyfat(short_names: bool = False) -> pd.DataFrame:
+    """Body fat and three body measurements of 20 healthy women aged 25 to 34.
+
+    triceps.skinfold.thickness   thickness of a fold of skin over the triceps (mm)
+    thigh.circumference          distance round the thigh (cm)
+    midarm.circumference         distance round the middle of the upper arm (cm)
+    bodyfat                      body fat (per cent), found by weighing under water
+
+    With short_names=True the columns are triceps, thigh, midarm and bodyfat.
+
+    Credit: Neter, Kutner, Nachtsheim and Wasserman, Applied Linear Statistical Models.
+    """
+    bodyfat = pd.read_csv(DATA / "bodyfat.csv")
+    return bodyfat.rename(columns=lambda name: name.split(".")[0]) if short_names else bodyfat
+
+
+def load_iris() -> pd.DataFrame:
+    """Four measurements of 150 iris flowers, 50 from each of three species.
+
+    Sepal.Length, Sepal.Width    size of a sepal (cm)
+    Petal.Length, Petal.Width    size of a petal (cm)
+    Species                      setosa, versicolor or virginica
+
+    Credit: measured by Anderson (1935) and published by Fisher (1936); scikit-learn's copy, with R's names.
+    """
+    from sklearn import datasets
+
+    source = datasets.load_iris()
+    iris = pd.DataFrame(source.data, columns=["Sepal.Length", "Sepal.Width", "Petal.Length", "Petal.Width"])
+    return iris.assign(Species=pd.Categorical.from_codes(source.target, source.target_names.tolist()))
+
+
+def load_usarrests() -> pd.DataFrame:
+    """Arrests for violent crimes in the 50 US states in 1973. The states' names are the index.
+
+    Murder, Assault, Rape        arrests per 100,000 residents
+    UrbanPop                     residents who live in urban areas (per cent)
+
+    Credit: McNeil (1977), Interactive Data Analysis, through R's datasets package.
+    """
+    return pd.read_csv(DATA / "usarrests.csv", index_col="State")
+
+
+def load_longley() -> pd.DataFrame:
+    """The US economy in the 16 years from 1947 to 1962: a classic case of collinearity.
+
+    GNP.deflator                 price index (1954 = 100)
+    GNP                          gross national product (billions of dollars)
+    Unemployed                   people out of work (tens of thousands)
+    Armed.Forces                 people in the armed forces (tens of thousands)
+    Population                   people aged 14 or over and not in institutions (millions)
+    Year                         the year
+    Employed                     people in work (millions), the usual response
+
+    Credit: Longley (1967); statsmodels' copy, with R's names and units.
+    """
+    from statsmodels.datasets import longley
+
+    source = longley.load_pandas().data
+    return pd.DataFrame(
+        {
+            "GNP.deflator": source["GNPDEFL"],
+            "GNP": source["GNP"] / 1000,
+            "Unemployed": source["UNEMP"] / 10,
+            "Armed.Forces": source["ARMED"] / 10,
+            "Population": source["POP"] / 1000,
+            "Year": source["YEAR"].astype("int64"),
+            "Employed": source["TOTEMP"] / 1000,
+        }
+    )
+
+
+def load_digits() -> pd.DataFrame:
+    """1,797 handwritten digits, each a picture of 8 by 8 pixels.
+
+    pixel_0_0 … pixel_7_7        ink in the pixel at (row, column), from 0 (none) to 16 (full)
+    digit                        the digit that was written, 0 to 9
+
+    The pixels run row by row, so reshape(8, 8) turns 64 of them back into a picture.
+    Three pixels are blank in every picture, so these data cannot be standardised as they are.
+
+    Credit: Alpaydin and Kaynak (1998), Optical Recognition of Handwritten Digits, UCI Machine Learning
+    Repository; scikit-learn's copy.
+    """
+    from sklearn import datasets
+
+    return datasets.load_digits(as_frame=True).frame.rename(columns={"target": "digit"})
+
+
+def load_gasoline() -> pd.DataFrame:
+    """Octane numbers and near-infrared spectra of 60 samples of gasoline.
+
+    octane                       the octane number
+    nm900, nm902 … nm1700        absorbance, log(1 / reflectance), at 401 wavelengths
+
+    WAVELENGTHS holds the 401 wavelengths as numbers, in nanometres.
+
+    Credit: Kalivas (1997), through R's pls package.
+    """
+    return pd.read_csv(DATA / "gasoline.csv")
+
+
+LOADERS: dict[str, Callable[[], pd.DataFrame]] = {
+    "bodyfat": load_bodyfat,
+    "digits": load_digits,
+    "gasoline": load_gasoline,
+    "iris": load_iris,
+    "longley": load_longley,
+    "usarrests": load_usarrests,
+}
+
+
+class Description(str):
+    """Text that a notebook shows line by line, without quotes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def describe(name: str) -> str:
+    """What a data set's rows and columns are, and whom to credit: `describe("bodyfat")`."""
+    if not isinstance(name, str):
+        raise TypeError(f'describe takes a name in quotes, such as "bodyfat", not a {type(name).__name__}.')
+    loader = LOADERS.get(name.lower().replace(" ", ""))
+    if loader is None:
+        raise ValueError(f"There is no data set called {name!r}. Choose from {', '.join(LOADERS)}.")
+    return Description(inspect.getdoc(loader))
