@@ -112,27 +112,22 @@ def _unsaved(released: list[Slot], cells: list[Cell]) -> list[str]:
 
 
 def _unanswered(released: list[Slot], cells: list[Cell], outcomes: Outcomes, stamped: bool) -> list[str]:
-    found = []
-    for slot in released:
-        at = places(slot, cells)
-        if slot.role == "test" and any(_is_unanswered(outcomes.get(index)) for index in at):
-            found.append(slot.question)
-        elif slot.role == "written" and at and all(_is_blank(cells[index]) for index in at):
-            found.append(slot.question)
-        elif slot.role == "answer" and stamped and at and all(digest(cells[index]) == slot.digest for index in at):
-            # An answer given in a cell of the student's own counts, and then its checks pass.
-            checks = [test for test in released if test.role == "test" and test.question == slot.question]
-            if not any(_passes(test, cells, outcomes) for test in checks):
-                found.append(slot.question)
-    return list(dict.fromkeys(found))
+    # An answer given in a cell of the student's own counts, and then its checks pass.
+    passing = {slot.question for slot in released if slot.role == "test" and _passes(slot, cells, outcomes)}
+
+    def is_open(slot: Slot, index: int) -> bool:
+        if slot.role == "written":
+            return not cells[index]["source"].replace("YOUR ANSWER HERE", "").strip()
+        if slot.role == "answer":
+            return stamped and digest(cells[index]) == slot.digest and slot.question not in passing
+        return slot.role == "test" and _is_unanswered(outcomes.get(index))
+
+    found = [slot for slot in released if (at := places(slot, cells)) and all(is_open(slot, index) for index in at)]
+    return list(dict.fromkeys(slot.question for slot in found))
 
 
 def _is_unanswered(failure: Failure | None) -> bool:
     return failure is not None and failure.kind in ("Unanswered", "NotImplementedError")
-
-
-def _is_blank(cell: Cell) -> bool:
-    return not cell["source"].replace("YOUR ANSWER HERE", "").strip()
 
 
 def _passes(test: Slot, cells: list[Cell], outcomes: Outcomes) -> bool:
