@@ -1,0 +1,85 @@
+"""The biplot: rows as points and variables as arrows, on the same two components."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from helpers.plots.canvas import plane
+from helpers.plots.components import Components
+from helpers.plots.labels import Labels
+from helpers.plots.points import Points
+from helpers.plots.style import INK, VERMILION
+from helpers.plots.variables import draw_arrows
+
+
+def biplot(
+    fit: Any,
+    components: Sequence[int] = (1, 2),
+    *,
+    scale: int = 0,
+    groups: Any = None,
+    labels: Any = None,
+    highlight: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Plot the rows of a prcomp, pcr or plsr fit as points and its variables as arrows.
+
+    Points are read on the bottom and left axes, arrows on the top and right. All arrows are stretched by one
+    factor, which the top axis states, so their angles and relative lengths are true.
+
+    scale=0   points are the scores and arrows the loadings: distances between points approximate those between rows
+    scale=1   R's default: scores are divided, and loadings multiplied, by sdev × √n, so that the cosine of the
+              angle between two arrows approximates the correlation of their variables
+
+    components, groups, labels and highlight are as in scoreplot.
+    """
+    found = Components.of(fit)
+    across, up = found.plane(components)
+    points = Points.of(found.scores.index, groups, labels, highlight)
+    scores, loadings = _coordinates(found, [across, up], scale)
+    stretch = _stretch(scores, loadings)
+    tips = stretch * loadings
+    # The names need room beyond the tips.
+    ax = plane(ax, np.vstack([scores, 1.15 * tips]), width=8.2 if points.crowded else 7)
+    colour = VERMILION if points.groups is None else INK
+    quantity = "loading" if scale == 0 else "loading × sdev × √n"
+    top = f"{found.name(across)} {quantity} (arrows drawn × {stretch:g})"
+    _arrow_axes(ax, stretch, top, f"{found.name(up)} {quantity}", colour)
+    names = Labels(ax)
+    draw_arrows(ax, tips, found.loadings.index, names, colour)
+    points.draw(ax, scores, names)
+    note = "" if scale == 0 else "\nscore / (sdev × √n)"
+    ax.set(xlabel=found.caption(across) + note, ylabel=found.caption(up) + note)
+    return ax
+
+
+def _coordinates(found: Components, columns: list[int], scale: int) -> tuple[np.ndarray, np.ndarray]:
+    scores, loadings = found.scores.to_numpy()[:, columns], found.loadings.to_numpy()[:, columns]
+    if scale not in (0, 1):
+        raise ValueError(f"scale must be 0 (scores and loadings as they are) or 1 (R's default); got {scale!r}.")
+    if scale == 0:
+        return scores, loadings
+    if found.explained[columns].min() < 1e-20:
+        raise ValueError("scale=1 divides by each component's sdev, and one of these has none. Use scale=0.")
+    n = len(scores)
+    sdev = np.sqrt((scores**2).sum(axis=0) / (n - 1))
+    return scores / (sdev * np.sqrt(n)), loadings * sdev * np.sqrt(n)
+
+
+def _stretch(scores: np.ndarray, loadings: np.ndarray) -> float:
+    """A round factor that makes the arrows reach about as far as the points, on neither axis much further."""
+    reach = np.abs(scores).max(axis=0)
+    room = np.maximum(reach, 0.6 * reach.max()) if reach.any() else np.ones(2)
+    return float(f"{0.85 / (np.abs(loadings) / room).max():.2g}")
+
+
+def _arrow_axes(ax: Axes, stretch: float, top: str, right: str, colour: str) -> None:
+    conversions = (lambda drawn: np.divide(drawn, stretch), lambda loading: np.multiply(loading, stretch))
+    above, beside = ax.secondary_xaxis("top", conversions), ax.secondary_yaxis("right", conversions)
+    above.set_xlabel(top, color=colour)
+    beside.set_ylabel(right, color=colour)
+    for scale, side in ((above, "top"), (beside, "right")):
+        scale.tick_params(colors=colour)
+        scale.spines[side].set(visible=True, color=colour)

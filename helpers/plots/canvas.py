@@ -1,0 +1,66 @@
+"""Axes, legends and colour bars, set up alike for every plot."""
+
+from collections.abc import Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.ticker import MaxNLocator
+
+RULE = "#CFCFCF"
+
+# A plane is never thinner than this, so that a weak component still leaves room for ticks and labels.
+THINNEST = 0.55
+
+
+def axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
+    if ax is None:
+        return plt.subplots(figsize=size, layout="constrained")[1]
+    if not isinstance(ax, Axes):
+        raise TypeError(f"ax must be one matplotlib Axes, such as axes[0], not a {type(ax).__name__}.")
+    return ax
+
+
+def plane(ax: Axes | None, points: np.ndarray, width: float = 6.4, margin: float = 0.07) -> Axes:
+    """Axes that hold these points and the origin, with one unit equally long in both directions."""
+    low, high = np.minimum(points.min(axis=0), 0), np.maximum(points.max(axis=0), 0)
+    longest = (high - low).max() or 1.0
+    sides = np.maximum(high - low, THINNEST * longest) + 2 * margin * longest
+    ax = axes(ax, (width, min((width - 0.9) * sides[1] / sides[0] + 0.7, 0.95 * width)))
+    ax.update_datalim([(low + high - sides) / 2, (low + high + sides) / 2])
+    ax.margins(0)
+    ax.set_aspect("equal")
+    zero_line(ax)
+    ax.axvline(0, color=RULE, linewidth=0.8, zorder=0.5)
+    return ax
+
+
+def zero_line(ax: Axes) -> None:
+    ax.axhline(0, color=RULE, linewidth=0.8, zorder=0.5)
+
+
+def count_axis(ax: Axes, label: str) -> None:
+    ax.xaxis.set_major_locator(MaxNLocator(nbins=12, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    ax.set_xlabel(label)
+
+
+def legend_beside(ax: Axes, handles: Sequence[Artist], title: str | None = None) -> None:
+    """A legend to the right of the axes, where it hides no data."""
+    names = [str(handle.get_label()) for handle in handles]
+    # A biplot keeps its second scale on the right.
+    gap = 6.5 if ax.child_axes else 0.8
+    ax.legend(handles, names, title=title, loc="center left", bbox_to_anchor=(1, 0.5), borderaxespad=gap, frameon=False)
+
+
+def legend_below(ax: Axes, drop: float = 3.8) -> None:
+    """A legend `drop` font heights under the axes, where it hides no data and leaves room for a title."""
+    inches = ax.bbox.width / ax.figure.dpi
+    columns = 2 if inches > 3.9 else 1
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=drop, ncols=columns, frameon=False)
+
+
+def colour_bar(ax: Axes, colours: ScalarMappable, label: str | None) -> None:
+    bar = ax.inset_axes((1.24 if ax.child_axes else 1.04, 0, 0.03, 1))
+    ax.figure.colorbar(colours, cax=bar, label=label)

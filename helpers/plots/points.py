@@ -1,0 +1,125 @@
+"""The rows of a data set as points: their groups, their names, and the ones to single out."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+
+from helpers.plots.canvas import colour_bar, legend_beside
+from helpers.plots.labels import Labels
+from helpers.plots.style import BLUE, INK, MARKERS, PALETTE, VERMILION
+
+NAMED_BY_DEFAULT = 60
+MOST_LABELS = 300
+
+
+@dataclass(frozen=True)
+class Points:
+    groups: pd.Series | None
+    names: list[str]
+    highlighted: np.ndarray
+
+    @classmethod
+    def of(cls, rows: pd.Index, groups: Any, labels: Any, highlight: Any) -> "Points":
+        """Check the options, before anything is drawn."""
+        highlighted = _highlighted(rows, highlight)
+        names = _names(rows, labels)
+        if labels is not False:
+            names = [name or (str(row) if on else "") for name, row, on in zip(names, rows, highlighted, strict=True)]
+        if sum(map(bool, names)) > MOST_LABELS:
+            raise ValueError(
+                f"At most {MOST_LABELS} points can be labelled. Use groups=, or highlight= for a few rows."
+            )
+        return cls(checked_groups(rows, groups), names, highlighted)
+
+    @property
+    def crowded(self) -> bool:
+        return sum(map(bool, self.names)) > 25
+
+    def draw(self, ax: Axes, xy: np.ndarray, labels: Labels) -> None:
+        size = 16 if self.crowded else marker_size(len(xy))
+        drawn = scatter(ax, xy, self.groups, size)
+        if self.groups is not None:
+            title = None if self.groups.name is None else str(self.groups.name)
+            if is_measurement(self.groups):
+                colour_bar(ax, drawn[0], title)
+            else:
+                legend_beside(ax, drawn, title)
+        if self.highlighted.any():
+            ring = VERMILION if self.groups is None else INK
+            x, y = xy[self.highlighted].T
+            ax.scatter(x, y, s=90, facecolors="none", edgecolors=ring, linewidths=1.6, zorder=4)
+        labels.avoid_points(xy)
+        for row in np.argsort(~self.highlighted, kind="stable"):
+            if self.names[row] and self.highlighted[row]:
+                labels.add(self.names[row], xy[row], clearance=3, fontsize=9, fontweight="bold", color=INK)
+            elif self.names[row]:
+                labels.add(self.names[row], xy[row], fontsize=7.5 if self.crowded else 8.5, color="#444444")
+
+
+def scatter(ax: Axes, xy: np.ndarray, groups: pd.Series | None, size: float) -> list[PathCollection]:
+    """Draw the points, with a colour and a marker for each group, or on a colour scale for a measurement."""
+    look: dict[str, Any] = {"s": size, "edgecolors": "white", "linewidths": 0.4 if size > 12 else 0.15, "zorder": 2}
+    x, y = xy.T
+    if groups is None:
+        return [ax.scatter(x, y, color=BLUE, **look)]
+    if is_measurement(groups):
+        return [ax.scatter(x, y, c=groups.to_numpy(dtype=float), cmap="cividis", **look)]
+    levels = pd.Categorical(groups).remove_unused_categories()
+    colours = (*PALETTE, "#882255", "#999933")
+    drawn = []
+    for code, level in enumerate(levels.categories):
+        member = levels.codes == code
+        drawn.append(ax.scatter(x[member], y[member], color=colours[code], marker=MARKERS[code], label=level, **look))
+    return drawn
+
+
+def marker_size(count: int) -> float:
+    return 34 if count <= 60 else 24 if count <= 400 else 12
+
+
+def is_measurement(groups: pd.Series) -> bool:
+    return pd.api.types.is_numeric_dtype(groups) and groups.nunique() > len(MARKERS)
+
+
+def checked_groups(rows: pd.Index, groups: Any) -> pd.Series | None:
+    if groups is None:
+        return None
+    values = _one_per_row(rows, groups, "groups")
+    if values.isna().any():
+        raise ValueError("groups has missing values. Give those rows a group of their own, such as 'unknown'.")
+    if values.nunique() > len(MARKERS) and not is_measurement(values):
+        raise ValueError(f"At most {len(MARKERS)} groups can be told apart; got {values.nunique()}. Merge some.")
+    return values
+
+
+def _one_per_row(rows: pd.Index, values: Any, argument: str) -> pd.Series:
+    if np.ndim(values) != 1:
+        raise ValueError(f"{argument} must hold one value for each row, such as a column of the data: data['name'].")
+    series = pd.Series(values)
+    # Rows 0, 1, 2 … may have come from an array, and then say nothing about which row is which.
+    identified = isinstance(values, pd.Series) and not rows.equals(pd.RangeIndex(len(rows)))
+    if identified and series.index.is_unique and rows.isin(series.index).all():
+        return series.loc[rows]
+    if len(series) != len(rows):
+        raise ValueError(f"{argument} has {len(series)} values, but there are {len(rows)} rows.")
+    return series
+
+
+def _names(rows: pd.Index, labels: Any) -> list[str]:
+    if labels is None:
+        labels = len(rows) <= NAMED_BY_DEFAULT and not pd.api.types.is_numeric_dtype(rows)
+    if isinstance(labels, bool):
+        return [str(row) if labels else "" for row in rows]
+    return ["" if pd.isna(name) else str(name) for name in _one_per_row(rows, labels, "labels")]
+
+
+def _highlighted(rows: pd.Index, highlight: Any) -> np.ndarray:
+    wanted = [] if highlight is None else list(highlight) if pd.api.types.is_list_like(highlight) else [highlight]
+    for row in wanted:
+        if isinstance(row, bool | np.bool_) or row not in rows:
+            raise ValueError(f"highlight takes rows' names, such as {rows.tolist()[0]!r}; there is no row {row!r}.")
+    return rows.isin(wanted)

@@ -1,0 +1,55 @@
+"""The scree plot: each component's share of the variance, and the running total."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from helpers.plots.canvas import axes, count_axis
+from helpers.plots.components import Components, is_whole, percent
+from helpers.plots.style import BLUE, GREY, INK, VERMILION
+
+VALUES_PRINTED = 8
+
+
+def screeplot(
+    fit: Any,
+    ncomp: int | None = None,
+    *,
+    cumulative: bool = True,
+    threshold: float | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Plot the per cent of the total variance that each component of a prcomp, pcr or plsr fit explains.
+
+    ncomp       show only the first ncomp components; shares are still of the whole variance
+    cumulative  also draw the running total
+    threshold   a percentage, such as 80, to mark with a level line
+    """
+    shares = Components.of(fit).explained
+    if ncomp is not None and not (is_whole(ncomp) and 1 <= ncomp <= len(shares)):
+        raise ValueError(f"ncomp must be a whole number from 1 to {len(shares)}; got {ncomp!r}.")
+    if threshold is not None and not (isinstance(threshold, int | float | np.number) and 1 < threshold <= 100):
+        raise ValueError(f"threshold is a percentage above 1 and up to 100, such as 80; got {threshold!r}.")
+    shares = shares[:ncomp]
+    numbers = np.arange(1, len(shares) + 1)
+    ax = axes(ax)
+    bars = ax.bar(numbers, shares, width=0.7, color=BLUE, label="Each component")
+    handles: list[Any] = [bars]
+    if len(shares) <= VALUES_PRINTED:
+        ax.bar_label(
+            bars, [percent(share).replace("under ", "<") for share in shares], padding=5, fontsize=8, color=INK
+        )
+    if cumulative:
+        size = 5 if len(shares) <= 25 else 2.5
+        handles += ax.plot(numbers, shares.cumsum(), "o-", color=VERMILION, markersize=size, label="Cumulative")
+        ax.set_ylim(0, 108)
+    else:
+        ax.margins(y=0.1)
+    if threshold is not None:
+        handles.append(ax.axhline(threshold, color=GREY, linestyle="--", linewidth=1, label=f"{threshold:g}%"))
+    if len(handles) > 1:
+        ax.legend(handles=handles, loc="best" if not cumulative or shares.sum() < 70 else "center right", frameon=False)
+    count_axis(ax, "Component")
+    ax.set(ylabel="Variance explained (%)", xlim=(0.4, len(shares) + 0.6))
+    return ax
