@@ -1,1 +1,43 @@
-"""R's functions, data sets and plots for the course."""
+"""R's functions, data sets and plots for the course. Each is loaded when first used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from helpers import datasets
+    from helpers.plots import biplot, coefplot, cvplot, loadingplot, pairs, scoreplot, screeplot, validationplot
+    from helpers.stats import cv_glmnet, cvsegments, glmnet, lm, pcr, plsr, prcomp, select_ncomp, vif
+
+__all__ = [
+    "biplot",
+    "coefplot",
+    "cv_glmnet",
+    "cvplot",
+    "cvsegments",
+    "datasets",
+    "glmnet",
+    "lm",
+    "loadingplot",
+    "pairs",
+    "pcr",
+    "plsr",
+    "prcomp",
+    "scoreplot",
+    "screeplot",
+    "select_ncomp",
+    "validationplot",
+    "vif",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'helpers' has no attribute {name!r}")
+    if name == "datasets":
+        return import_module("helpers.datasets")
+    is_plot = name.endswith("plot") or name == "pairs"
+    return getattr(import_module("helpers.plots" if is_plot else "helpers.stats"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,45 @@
+"""The linear algebra that the methods share."""
+
+import numpy as np
+
+from helpers.stats.inputs import EPSILON
+
+
+def centre(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The columns less their means, and those means."""
+    mean = x.mean(axis=0)
+    centred = x - mean
+    # A large mean is rounded by an amount that matters beside a tiny variance; a second pass removes it.
+    remainder = centred.mean(axis=0)
+    centred -= remainder
+    return centred, mean + remainder
+
+
+def principal_axes(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The singular values d and right singular vectors V of x = U diag(d) V', largest first."""
+    n, p = x.shape
+    if p > n:
+        v, d, _ = np.linalg.svd(x.T, full_matrices=False)  # LAPACK is quicker on a tall matrix
+        return d, v
+    if n > 2 * p:
+        x = np.linalg.qr(x, mode="r")  # a small triangle with the same d and V, which saves computing U
+    _, d, vt = np.linalg.svd(x, full_matrices=False)
+    return d, vt.T
+
+
+def largest_positive(v: np.ndarray) -> np.ndarray:
+    """Choose each column's sign so that its largest element is positive (the first of them, if they tie)."""
+    size = np.abs(v)
+    largest = np.argmax(size >= size.max(axis=0) * (1 - 1e-9), axis=0)
+    return v * np.sign(v[largest, np.arange(v.shape[1])])
+
+
+def rounding_error(x: np.ndarray) -> float:
+    """The length below which a combination of x's columns, with weights of unit norm, cannot be told from 0."""
+    return float(max(x.shape) * EPSILON * np.linalg.norm(x))
+
+
+def redundant_columns(x: np.ndarray) -> np.ndarray:
+    """Which columns are linear combinations of the columns before them. `x` has no more columns than rows."""
+    new_part = np.abs(np.diag(np.linalg.qr(x, mode="r")))
+    return new_part <= 1e-10 * np.linalg.norm(x, axis=0)

@@ -1,0 +1,65 @@
+"""Split rows into folds for cross-validation. Rows are counted from 0, as `.iloc` counts them."""
+
+from typing import Any
+
+import numpy as np
+
+from helpers.stats.inputs import listed, whole_number
+from helpers.stats.r_random import RRandom
+
+ONE_A_ROW = " (the number of rows)"
+
+
+def cvsegments(n: int, k: int, seed: int | None = None) -> list[np.ndarray]:
+    """Shuffle the row positions 0, ..., n - 1 and deal them into k segments, like cards.
+
+    With a seed, these are the segments of R's `set.seed(seed); pls::cvsegments(n, k)`, less 1.
+    """
+    n = whole_number(n, "n", 2, 10**8)
+    k = whole_number(k, "The number of segments", 2, n, ONE_A_ROW)
+    shuffled = RRandom(seed).permutation(n)
+    return [shuffled[first::k] for first in range(k)]
+
+
+def given_segments(segments: Any, n: int) -> list[np.ndarray]:
+    """Check that the user's segments hold every row position exactly once."""
+    parts = [np.asarray(segment) for segment in segments]
+    if len(parts) < 2 or any(part.ndim != 1 or not part.size or part.dtype.kind not in "iuf" for part in parts):
+        raise ValueError(
+            "segments must be a number, or two or more lists of row positions such as [[0, 2], [1, 3]]. "
+            "From one fold label a row, make them with [np.flatnonzero(labels == k) for k in np.unique(labels)]."
+        )
+    rows = np.sort(np.concatenate(parts))
+    if np.array_equal(rows, np.arange(1, n + 1)):
+        raise ValueError(
+            f"segments number the rows from 1 to {n}, as R does, but Python counts from 0. "
+            "Subtract 1: segments=[np.array(segment) - 1 for segment in segments]."
+        )
+    faults = {
+        "do not exist": np.setdiff1d(rows, np.arange(n)),
+        "are in no segment": np.setdiff1d(np.arange(n), rows),
+        "are repeated": np.unique(rows[1:][np.diff(rows) == 0]),
+    }
+    for fault, positions in faults.items():
+        if positions.size:
+            raise ValueError(
+                f"segments must hold each position from 0 to {n - 1} once (rows with missing values are "
+                f"not counted), but these {fault}: {listed(positions)}."
+            )
+    return [part.astype(int) for part in parts]
+
+
+def random_foldid(n: int, nfolds: int, seed: int | None) -> np.ndarray:
+    """A fold label for each row: 1, ..., nfolds, 1, ... shuffled, as in R's cv.glmnet."""
+    nfolds = whole_number(nfolds, "nfolds", 3, n, ONE_A_ROW)
+    return RRandom(seed).permutation(n) % nfolds + 1
+
+
+def given_foldid(foldid: Any, n: int) -> np.ndarray:
+    """Check the user's fold labels. Rows with the same label are held out together, whatever the label is."""
+    labels = np.array(foldid, dtype=object)
+    if labels.shape != (n,) or any(np.ndim(label) or label is None or label != label for label in labels):
+        raise ValueError(f"foldid must hold one fold label for each of the {n} rows, such as [1, 2, 3, 1, 2, ...].")
+    if len(set(labels)) < 3:
+        raise ValueError("foldid must name at least 3 different folds; 10 is usual.")
+    return np.array(foldid)

@@ -1,0 +1,116 @@
+"""Turn what the user passes into tables of finite numbers, or say which column is wrong and what to do."""
+
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+EPSILON = np.finfo(float).eps
+
+
+def listed(names: Iterable[Any], most: int = 5) -> str:
+    """The first few names, for a message."""
+    quoted = [repr(str(name)) for name in names]
+    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most} more" if len(quoted) > most else "")
+
+
+def as_table(x: Any, argument: str) -> pd.DataFrame:
+    """`x` as a data frame. An array's columns are called V1, V2, ..., as in R."""
+    if isinstance(x, pd.DataFrame | pd.Series | dict):
+        table = pd.DataFrame(x)
+    elif np.ndim(x) in (1, 2):
+        table = pd.DataFrame(x, copy=False).infer_objects()
+        table.columns = pd.Index([f"V{j + 1}" for j in range(table.shape[1])])
+    else:
+        raise ValueError(f"{argument} must be a data frame or a 2-D array, with a row for each observation.")
+    if table.empty:
+        raise ValueError(f"{argument} is empty: it has {len(table)} rows and {table.shape[1]} columns.")
+    if table.columns.has_duplicates:
+        twice = table.columns[table.columns.duplicated()].unique()
+        raise ValueError(f"{argument} has more than one column called {listed(twice)}. Rename or drop the copies.")
+    return table
+
+
+def is_number(dtype: Any) -> bool:
+    return dtype.kind in "biuf"
+
+
+def as_floats(table: pd.DataFrame, argument: str) -> np.ndarray:
+    """The values of a table of numeric columns, with NaN where one is missing."""
+    if not all(map(is_number, set(table.dtypes))):
+        table = table.infer_objects()
+        if text := [name for name, dtype in table.dtypes.items() if not is_number(dtype)]:
+            raise ValueError(
+                f"{argument} is not numeric in column {listed(text)}. Leave it out with "
+                f".drop(columns={text[0]!r}), or convert it with pd.to_numeric or pd.get_dummies."
+            )
+    return table.astype(float).to_numpy()
+
+
+def numeric_table(x: Any, argument: str = "x") -> pd.DataFrame:
+    """`x` as a data frame of finite floats."""
+    table = as_table(x, argument)
+    values = as_floats(table, argument)
+    if not np.isfinite(values).all():
+        if (missing := np.isnan(values).any(axis=0)).any():
+            raise ValueError(
+                f"{argument} has missing values in column {listed(table.columns[missing])}. "
+                "Drop those rows with .dropna(), or fill them in with .fillna()."
+            )
+        infinite = table.columns[np.isinf(values).any(axis=0)]
+        raise ValueError(f"{argument} has infinite values in column {listed(infinite)}. Correct or drop those rows.")
+    return pd.DataFrame(values, table.index, table.columns, copy=False)
+
+
+def new_rows(new: Any, columns: pd.Index) -> pd.DataFrame:
+    """New observations with the given columns: found by name if they have names, otherwise by position."""
+    if isinstance(new, dict) and all(np.ndim(value) == 0 for value in new.values()):
+        new = pd.DataFrame([new])
+    elif isinstance(new, pd.Series) and new.name not in columns:
+        new = new.to_frame().T.infer_objects()
+    if isinstance(new, pd.DataFrame | pd.Series | dict):
+        table = as_table(new, "new")
+        if columns.isin(table.columns).all():
+            return table[columns]
+        if list(columns) != [f"V{j + 1}" for j in range(len(columns))]:
+            absent = columns.difference(table.columns, sort=False)
+            raise ValueError(f"new has no column {listed(absent)}. Give it every column that the fit was made with.")
+    else:
+        table = as_table([new] if np.ndim(new) == 1 and len(columns) > 1 else new, "new")
+    if table.shape[1] != len(columns):
+        raise ValueError(f"new has {table.shape[1]} columns, but the fit needs {len(columns)}: {listed(columns)}.")
+    return table.set_axis(columns, axis="columns")
+
+
+def whole_number(value: Any, argument: str, low: int, high: int, why: str = "") -> int:
+    """`value` as an int, which must lie between `low` and `high`."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high or float(value) % 1:
+        raise ValueError(f"{argument} must be a whole number from {low} to {high}{why}, not {value!r}.")
+    return int(float(value))
+
+
+def true_or_false(value: Any, argument: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{argument} must be True or False, not {value!r}.")
+    return bool(value)
+
+
+def require_rows(n: int, least: int) -> None:
+    if n < least:
+        raise ValueError(f"At least {least} complete rows are needed, but the data have {n}. Are rows observations?")
+
+
+def is_constant(x: np.ndarray) -> np.ndarray:
+    """Which columns differ by no more than rounding error. A computed variance need not be exactly 0 for them."""
+    highest, lowest = x.max(axis=0), x.min(axis=0)
+    return highest - lowest <= 2 * EPSILON * np.abs(highest)
+
+
+def require_variation(x: np.ndarray, columns: pd.Index, where: str = "") -> None:
+    if (constant := is_constant(x)).any():
+        raise ValueError(
+            f"Column {listed(columns[constant])} is constant{where}, so it cannot be scaled to unit variance. "
+            "Leave it out, or use scale=False."
+        )

@@ -1,0 +1,43 @@
+"""Least squares on statsmodels, as R's `lm`."""
+
+from typing import TYPE_CHECKING, Any
+
+from helpers.stats.algebra import centre, redundant_columns
+from helpers.stats.formula import Design, read_formula
+from helpers.stats.inputs import is_constant, listed
+
+if TYPE_CHECKING:
+    from helpers.stats.least_squares_fit import LinearFit
+
+
+def lm(formula: str, data: Any) -> "LinearFit":
+    """Fit a formula such as "y ~ a + b" or "y ~ ." by least squares, leaving out rows with missing values.
+
+    The result is statsmodels' (`.params`, `.bse`, `.pvalues`, `.rsquared`, `.resid`, ...) with R's `.summary()`.
+    """
+    from statsmodels.regression.linear_model import OLS
+
+    from helpers.stats.least_squares_fit import LinearFit, model_matrix
+
+    design = read_formula(formula, data)
+    require_unique_solution(design)
+    model = OLS(design.y, model_matrix(design, design.x), hasconst=design.intercept)
+    # statsmodels' own estimate of the rank is misled by a column with a large mean, and the rank is known to be full.
+    model.df_model = float(design.x.shape[1])
+    model.df_resid = float(len(design.y) - design.x.shape[1] - design.intercept)
+    return LinearFit(model.fit(method="qr"), design)
+
+
+def require_unique_solution(design: Design) -> None:
+    x, (n, p) = design.x.to_numpy(), design.x.shape
+    if not 0 < p + design.intercept <= n:
+        raise ValueError(
+            f"Least squares cannot find {p + design.intercept} coefficients from {n} rows. Use from 1 to {n - 1} "
+            "predictors, or pcr, plsr or glmnet, which work with more columns than rows."
+        )
+    redundant = redundant_columns(centre(x)[0]) | is_constant(x) if design.intercept else redundant_columns(x)
+    if redundant.any():
+        raise ValueError(
+            f"Column {listed(design.x.columns[redundant])} is constant or an exact linear combination of the "
+            "columns before it, so least squares has no single solution. Leave it out of the formula."
+        )
