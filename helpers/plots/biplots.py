@@ -11,7 +11,7 @@ from helpers.plots.components import Components
 from helpers.plots.labels import Labels
 from helpers.plots.points import Points
 from helpers.plots.style import INK, VERMILION
-from helpers.plots.variables import draw_arrows
+from helpers.plots.variables import draw_arrows, with_room_for_names
 
 
 def biplot(
@@ -41,8 +41,8 @@ def biplot(
     scores, loadings = _coordinates(found, [across, up], scale)
     stretch = _stretch(scores, loadings)
     tips = stretch * loadings
-    # The names need room beyond the tips.
-    ax = plane(ax, np.vstack([scores, 1.15 * tips]), width=8.2 if points.crowded else 7)
+    extent = with_room_for_names(scores, tips, found.loadings.index, points.inches)
+    ax = plane(ax, extent, points.inches, surround=(1.5 + points.key_inches, 1.1))
     colour = VERMILION if points.groups is None else INK
     quantity = "loading" if scale == 0 else "loading × sdev × √n"
     top = f"{found.name(across)} {quantity} (arrows drawn × {stretch:g})"

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
+from matplotlib.collections import PathCollection
 from matplotlib.ticker import MaxNLocator
 
 RULE = "#CFCFCF"
@@ -23,12 +24,19 @@ def axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
     return ax
 
 
-def plane(ax: Axes | None, points: np.ndarray, width: float = 6.4, margin: float = 0.07) -> Axes:
-    """Axes that hold these points and the origin, with one unit equally long in both directions."""
+def plane(
+    ax: Axes | None, points: np.ndarray, inches: float, surround: tuple[float, float] = (0.8, 0.6), margin: float = 0.07
+) -> Axes:
+    """Axes that hold these points and the origin, with one unit equally long in both directions.
+
+    A new figure gives the longer side this many inches, and adds the surround's width and height for ticks and legend.
+    """
     low, high = np.minimum(points.min(axis=0), 0), np.maximum(points.max(axis=0), 0)
     longest = (high - low).max() or 1.0
     sides = np.maximum(high - low, THINNEST * longest) + 2 * margin * longest
-    ax = axes(ax, (width, min((width - 0.9) * sides[1] / sides[0] + 0.7, 0.95 * width)))
+    # Height is dearer than width on a screen.
+    width, height = inches * sides / max(sides[0], 1.2 * sides[1]) + surround
+    ax = axes(ax, (width, height))
     ax.update_datalim([(low + high - sides) / 2, (low + high + sides) / 2])
     ax.margins(0)
     ax.set_aspect("equal")
@@ -51,7 +59,12 @@ def legend_beside(ax: Axes, handles: Sequence[Artist], title: str | None = None)
     names = [str(handle.get_label()) for handle in handles]
     # A biplot keeps its second scale on the right.
     gap = 6.5 if ax.child_axes else 0.8
-    ax.legend(handles, names, title=title, loc="center left", bbox_to_anchor=(1, 0.5), borderaxespad=gap, frameon=False)
+    legend = ax.legend(
+        handles, names, title=title, loc="center left", bbox_to_anchor=(1, 0.5), borderaxespad=gap, frameon=False
+    )
+    for handle in legend.legend_handles:
+        if isinstance(handle, PathCollection):
+            handle.set_sizes([40])
 
 
 def legend_below(ax: Axes, drop: float = 3.8) -> None:

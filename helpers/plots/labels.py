@@ -10,7 +10,6 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import LineCollection
-from matplotlib.patheffects import withStroke
 from matplotlib.text import Annotation
 from matplotlib.transforms import IdentityTransform
 
@@ -30,12 +29,13 @@ class Labels(Artist):
         self.marks = np.empty((0, 2))
         self.shafts = np.empty((0, 2))
         self.set_in_layout(False)
-        self.set_zorder(0.9)
+        # Above the points, and drawn before the labels that it moves.
+        self.set_zorder(4.5)
         ax.add_artist(self)
 
     def add(self, text: str, point: np.ndarray, at_tip: bool = False, clearance: float = 0, **font: Any) -> None:
         """Label a point, or the tip of an arrow from the origin. Where room runs out, the last added are hidden."""
-        halo = [withStroke(linewidth=2, foreground="white")] if at_tip else []
+        backing = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.5} if at_tip else None
         label = self.ax.annotate(
             text,
             (point[0], point[1]),
@@ -44,7 +44,7 @@ class Labels(Artist):
             ha="center",
             va="center",
             parse_math=False,
-            path_effects=halo,
+            bbox=backing,
             in_layout=False,
             zorder=5,
             **font,
@@ -78,7 +78,7 @@ class Labels(Artist):
             headings=(anchors - on_page([(0, 0)])) * np.array(self.at_tip)[:, None],
             marks=on_page(self.marks),
             shafts=on_page(self.shafts),
-            frame=self.ax.bbox.extents / pixels,
+            frame=np.array(self.ax.bbox.extents) / pixels,
             taken=np.reshape([text.get_window_extent(renderer).extents for text in others], (-1, 4)) / pixels,
         )
         for text, anchor, spot in zip(self.texts, anchors, spots, strict=True):

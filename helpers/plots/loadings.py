@@ -10,7 +10,7 @@ from helpers.plots.canvas import axes, legend_below, plane, zero_line
 from helpers.plots.components import Components
 from helpers.plots.labels import Labels
 from helpers.plots.style import GREY, PALETTE, VERMILION
-from helpers.plots.variables import FEW, draw_arrows, spectrum
+from helpers.plots.variables import FEW, draw_arrows, spectrum, with_room_for_names
 
 DASHES = ("-", (0, (5, 1.2)), (0, (1.2, 1)), (0, (5, 1.2, 1.2, 1.2)))
 HATCHES = ("", "", "///", "", "...", "", "xxx", "")
@@ -79,7 +79,7 @@ def _curves(found: Components, columns: list[int], ax: Axes | None) -> Axes:
 
 def _arrows(found: Components, columns: list[int], ax: Axes | None) -> Axes:
     tips = found.loadings.to_numpy()[:, columns]
-    ax = plane(ax, tips, width=5.6, margin=0.2)
+    ax = plane(ax, with_room_for_names(np.zeros((1, 2)), tips, found.loadings.index, 4.6), 4.6, margin=0.1)
     draw_arrows(ax, tips, found.loadings.index, Labels(ax), VERMILION)
     ax.set(xlabel=f"Loading on {found.caption(columns[0])}", ylabel=f"Loading on {found.caption(columns[1])}")
     return ax

@@ -15,6 +15,9 @@ from helpers.plots.style import BLUE, INK, MARKERS, PALETTE, VERMILION
 NAMED_BY_DEFAULT = 60
 MOST_LABELS = 300
 
+# At one nominal size a square looks heavier than a disc, and a triangle or cross lighter.
+EQUAL_WEIGHT = {"o": 1.0, "s": 0.85, "D": 0.75, "*": 2.2}
+
 
 @dataclass(frozen=True)
 class Points:
@@ -39,6 +42,15 @@ class Points:
     def crowded(self) -> bool:
         return sum(map(bool, self.names)) > 25
 
+    @property
+    def inches(self) -> float:
+        """How wide a new plot should be to hold these points and their names."""
+        return 6.8 if self.crowded else 5.4
+
+    @property
+    def key_inches(self) -> float:
+        return 0 if self.groups is None else 1.2
+
     def draw(self, ax: Axes, xy: np.ndarray, labels: Labels) -> None:
         size = 16 if self.crowded else marker_size(len(xy))
         drawn = scatter(ax, xy, self.groups, size)
@@ -53,11 +65,13 @@ class Points:
             x, y = xy[self.highlighted].T
             ax.scatter(x, y, s=90, facecolors="none", edgecolors=ring, linewidths=1.6, zorder=4)
         labels.avoid_points(xy)
+        roomy = ax.bbox.width / ax.figure.dpi > 4
+        fontsize = 8.5 if not self.crowded else 7.5 if roomy else 6
         for row in np.argsort(~self.highlighted, kind="stable"):
             if self.names[row] and self.highlighted[row]:
                 labels.add(self.names[row], xy[row], clearance=3, fontsize=9, fontweight="bold", color=INK)
             elif self.names[row]:
-                labels.add(self.names[row], xy[row], fontsize=7.5 if self.crowded else 8.5, color="#444444")
+                labels.add(self.names[row], xy[row], fontsize=fontsize, color="#444444")
 
 
 def scatter(ax: Axes, xy: np.ndarray, groups: pd.Series | None, size: float) -> list[PathCollection]:
@@ -67,13 +81,15 @@ def scatter(ax: Axes, xy: np.ndarray, groups: pd.Series | None, size: float) -> 
     if groups is None:
         return [ax.scatter(x, y, color=BLUE, **look)]
     if is_measurement(groups):
-        return [ax.scatter(x, y, c=groups.to_numpy(dtype=float), cmap="cividis", **look)]
+        return [ax.scatter(x, y, c=groups.to_numpy(dtype=float), cmap="viridis", **look)]
     levels = pd.Categorical(groups).remove_unused_categories()
     colours = (*PALETTE, "#882255", "#999933")
     drawn = []
     for code, level in enumerate(levels.categories):
         member = levels.codes == code
-        drawn.append(ax.scatter(x[member], y[member], color=colours[code], marker=MARKERS[code], label=level, **look))
+        marker = MARKERS[code]
+        look.update(color=colours[code], marker=marker, s=size * EQUAL_WEIGHT.get(marker, 1.3), label=str(level))
+        drawn.append(ax.scatter(x[member], y[member], **look))
     return drawn
 
 

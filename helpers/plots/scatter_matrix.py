@@ -33,7 +33,7 @@ def pairs(data: Any, *, groups: Any = None) -> np.ndarray:
         else:
             drawn = scatter(ax, values[:, [column, row]], groups, 0.55 * marker_size(len(values)))
         if row < column and np.isfinite(correlations[row, column]):
-            ax.set_title(f"r = {correlations[row, column]:.2f}".replace("-", "−"), fontsize=8.5, pad=2)
+            ax.set_title(_correlation(correlations[row, column]), fontsize=8.5, pad=2)
         _frame(ax, values[:, [column, row]], left=column == 0, bottom=row == p - 1)
     if groups is not None:
         title = None if groups.name is None else str(groups.name)
@@ -67,6 +67,11 @@ def _text_columns(table: pd.DataFrame) -> list[Any]:
     return [name for name, dtype in table.dtypes.items() if not pd.api.types.is_numeric_dtype(dtype)]
 
 
+def _correlation(r: float) -> str:
+    digits = 3 if abs(r) >= 0.99 else 2
+    return f"r = {r:.{digits}f}".replace("-", "−")
+
+
 def _name(ax: Axes, name: str, p: int) -> None:
     lines = re.sub(r"([._ ])(?=\w{3})", "\\1\n", name) if len(name) > 12 else name
     font: dict[str, Any] = {"fontsize": 10 if p <= 7 else 8, "color": INK, "parse_math": False, "in_layout": False}
@@ -76,10 +81,14 @@ def _name(ax: Axes, name: str, p: int) -> None:
 
 def _frame(ax: Axes, xy: np.ndarray, left: bool, bottom: bool) -> None:
     """Give a variable the same limits in every panel, and ticks only on the outside of the grid."""
-    for values, set_limits, axis in zip(xy.T, (ax.set_xlim, ax.set_ylim), (ax.xaxis, ax.yaxis), strict=True):
-        known = values[np.isfinite(values)]
-        margin = 0.09 * np.ptp(known) or 1
-        set_limits(known.min() - margin, known.max() + margin)
+    ax.set(xlim=_limits(xy[:, 0]), ylim=_limits(xy[:, 1]))
+    for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
     ax.tick_params(left=left, labelleft=left, bottom=bottom, labelbottom=bottom, labelsize=8)
     ax.spines[:].set(visible=True, color=RULE)
+
+
+def _limits(values: np.ndarray) -> tuple[float, float]:
+    known = values[np.isfinite(values)]
+    margin = 0.09 * np.ptp(known) or 1
+    return known.min() - margin, known.max() + margin

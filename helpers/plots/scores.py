@@ -32,7 +32,7 @@ def scoreplot(
     across, up = found.plane(components)
     points = Points.of(found.scores.index, groups, labels, highlight)
     scores = found.scores.to_numpy()[:, [across, up]]
-    ax = plane(ax, scores, width=7.6 if points.crowded else 6.4)
+    ax = plane(ax, scores, points.inches, surround=(0.8 + points.key_inches, 0.6))
     points.draw(ax, scores, Labels(ax))
     ax.set(xlabel=found.caption(across), ylabel=found.caption(up))
     return ax

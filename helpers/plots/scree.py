@@ -37,9 +37,7 @@ def screeplot(
     bars = ax.bar(numbers, shares, width=0.7, color=BLUE, label="Each component")
     handles: list[Any] = [bars]
     if len(shares) <= VALUES_PRINTED:
-        ax.bar_label(
-            bars, [percent(share).replace("under ", "<") for share in shares], padding=5, fontsize=8, color=INK
-        )
+        _print_shares(ax, shares, cumulative)
     if cumulative:
         size = 5 if len(shares) <= 25 else 2.5
         handles += ax.plot(numbers, shares.cumsum(), "o-", color=VERMILION, markersize=size, label="Cumulative")
@@ -53,3 +51,12 @@ def screeplot(
     count_axis(ax, "Component")
     ax.set(ylabel="Variance explained (%)", xlim=(0.4, len(shares) + 0.6))
     return ax
+
+
+def _print_shares(ax: Axes, shares: np.ndarray, cumulative: bool) -> None:
+    for number, share in enumerate(shares, start=1):
+        # The running total starts at the top of the first bar, so that bar's figure goes inside it.
+        inside = cumulative and number == 1 and share > 10
+        look: dict[str, Any] = {"va": "top", "color": "white"} if inside else {"va": "bottom", "color": INK}
+        text, shift = percent(share).replace("under ", "<"), (0, -6 if inside else 3)
+        ax.annotate(text, (number, share), shift, textcoords="offset points", ha="center", fontsize=8, **look)

@@ -12,6 +12,7 @@ from helpers.plots.labels import Labels
 # Up to this many variables, each has its own bar or named arrow.
 FEW = 20
 NAMED_AMONG_MANY = 8
+LETTER_INCHES = 0.085
 
 
 def spectrum(names: pd.Index) -> tuple[np.ndarray, str] | None:
@@ -24,6 +25,15 @@ def spectrum(names: pd.Index) -> tuple[np.ndarray, str] | None:
     if not (positions.is_monotonic_increasing or positions.is_monotonic_decreasing):
         return None
     return positions.to_numpy(), "Wavelength (nm)" if units == {"nm"} else "Variable"
+
+
+def with_room_for_names(points: np.ndarray, tips: np.ndarray, names: pd.Index, inches: float) -> np.ndarray:
+    """The points, the tips, and about where each arrow's name will end on axes this many inches wide."""
+    both = np.vstack([points, tips])
+    letter = np.ptp(both, axis=0).max() * LETTER_INCHES / inches
+    widths = letter * np.array([min(len(str(name)), 30) + 2 for name in names])
+    headings = np.arctan2(tips[:, 1], tips[:, 0])
+    return np.vstack([both, tips + np.column_stack([widths * np.cos(headings), letter * np.sin(headings)])])
 
 
 def draw_arrows(ax: Axes, tips: np.ndarray, names: pd.Index, labels: Labels, colour: str) -> None:
