@@ -38,7 +38,7 @@ def _square_root(covariance: np.ndarray) -> np.ndarray:
     sd = np.sqrt(np.diag(covariance))
     unit = np.where(sd > 0, sd, 1)
     variances, directions = np.linalg.eigh(covariance / np.outer(unit, unit))
-    if variances.min() < -ROUNDING:
+    if variances.min() < -ROUNDING or covariance[sd == 0].any():
         raise ValueError(
             "No data have this covariance matrix: some direction would have a negative variance. "
             "Make the entries off the diagonal smaller."

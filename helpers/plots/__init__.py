@@ -1,9 +1,19 @@
 """The course's plots and their style. matplotlib loads when a plot is first asked for."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from helpers.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, PURPLE, SKY, VERMILION, use_style
+
+if TYPE_CHECKING:
+    from helpers.plots.biplots import biplot
+    from helpers.plots.display import show, slider
+    from helpers.plots.loadings import loadingplot
+    from helpers.plots.paths import coefplot
+    from helpers.plots.scatter_matrix import pairs
+    from helpers.plots.scores import scoreplot
+    from helpers.plots.scree import screeplot
+    from helpers.plots.validation import cvplot, validationplot
 
 _MODULE_OF = {
     "biplot": "biplots",
@@ -18,8 +28,28 @@ _MODULE_OF = {
     "validationplot": "validation",
 }
 
-__all__ = ["BLUE", "GREEN", "GREY", "INK", "ORANGE", "PALETTE", "PURPLE", "SKY", "VERMILION", "use_style"]
-__all__ += list(_MODULE_OF)
+__all__ = [
+    "BLUE",
+    "GREEN",
+    "GREY",
+    "INK",
+    "ORANGE",
+    "PALETTE",
+    "PURPLE",
+    "SKY",
+    "VERMILION",
+    "use_style",
+    "biplot",
+    "coefplot",
+    "cvplot",
+    "loadingplot",
+    "pairs",
+    "scoreplot",
+    "screeplot",
+    "show",
+    "slider",
+    "validationplot",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -8,6 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PathCollection
+from matplotlib.colors import Colormap, ListedColormap
 from matplotlib.ticker import MaxNLocator
 
 RULE = "#CFCFCF"
@@ -72,6 +73,11 @@ def legend_below(ax: Axes, drop: float = 3.8) -> None:
     inches = ax.bbox.width / ax.figure.dpi
     columns = 2 if inches > 3.9 else 1
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=drop, ncols=columns, frameon=False)
+
+
+def colour_scale() -> Colormap:
+    """Viridis without its palest yellow, which vanishes on white."""
+    return ListedColormap(plt.get_cmap("viridis")(np.linspace(0, 0.88, 256)))
 
 
 def colour_bar(ax: Axes, colours: ScalarMappable, label: str | None) -> None:

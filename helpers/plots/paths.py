@@ -8,29 +8,31 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
-from helpers.plots.canvas import axes, colour_bar, count_axis, legend_beside, zero_line
+from helpers.plots.canvas import axes, colour_bar, colour_scale, count_axis, legend_beside, zero_line
 from helpers.plots.components import require
 from helpers.plots.style import GREY, INK, MARKERS, PALETTE, VERMILION
 from helpers.plots.variables import FEW, spectrum
 
 NAMED_AMONG_MANY = 6
+SIZE = (7.4, 4.0)
 
 
 def coefplot(fit: Any, *, ax: Axes | None = None) -> Axes:
     """Plot each predictor's coefficient, in its original units; the intercept is left out.
 
     A glmnet or cv_glmnet fit is drawn against λ, and a pcr or plsr fit against the number of components.
-    Of more than 8 predictors the 6 largest are named, except that a spectrum is coloured by wavelength.
+    Of more than 8 predictors the 6 largest are named, except that a spectrum is coloured by wavelength
+    unless most of its coefficients stay at zero.
     """
     if hasattr(fit, "rmsep"):
         slopes = pd.DataFrame([fit.coef(k).iloc[1:] for k in range(1, fit.ncomp + 1)])
-        ax = axes(ax)
+        ax = axes(ax, SIZE)
         handles = _draw_paths(ax, np.arange(1, fit.ncomp + 1), slopes)
         count_axis(ax, "Number of components")
     else:
         require(fit, "lambdas", "glmnet, cv_glmnet, pcr or plsr")
         lambdas = np.asarray(fit.lambdas, dtype=float)
-        ax = axes(ax)
+        ax = axes(ax, SIZE)
         handles = _draw_paths(ax, lambdas, fit.path)
         handles += mark_chosen_lambdas(ax, fit) if hasattr(fit, "cvm") else []
         lambda_axis(ax, lambdas)
@@ -65,15 +67,18 @@ def mark_chosen_lambdas(ax: Axes, fit: Any) -> list[Line2D]:
 def _draw_paths(ax: Axes, x: np.ndarray, slopes: pd.DataFrame) -> list[Line2D]:
     """Draw a path for each column, and return those that the legend should name."""
     values = slopes.to_numpy(dtype=float).T
-    scale = spectrum(slopes.columns) if len(values) > FEW else None
+    # The lasso leaves most of a spectrum at zero, and then the survivors are worth naming.
+    dense = len(values) > FEW and values.any(axis=1).mean() > 0.5
+    scale = spectrum(slopes.columns) if dense else None
     if scale is not None and len(x) > 1:
-        paths = _thin_paths(ax, x, values, array=scale[0], cmap="viridis", alpha=0.8)
+        paths = _thin_paths(ax, x, values, array=scale[0], cmap=colour_scale(), alpha=0.8)
         colour_bar(ax, paths, scale[1])
         return []
     named = np.arange(len(values))
     if len(values) > len(PALETTE):
-        named = np.argsort(-np.abs(values).max(axis=1), kind="stable")[:NAMED_AMONG_MANY]
-        _thin_paths(ax, x, np.delete(values, named, axis=0), colors=GREY, alpha=0.5)
+        sizes = np.abs(values).max(axis=1)
+        named = np.argsort(-sizes, kind="stable")[: min(NAMED_AMONG_MANY, np.count_nonzero(sizes))]
+        _thin_paths(ax, x, np.delete(values, named, axis=0), colors=GREY, alpha=0.7)
     look: dict[str, Any] = {"markersize": 4.5, "markevery": 1 if len(x) <= 12 else len(x) // 8}
     return [
         ax.plot(x, values[j], color=PALETTE[i], marker=MARKERS[i], label=str(slopes.columns[j]), **look)[0]

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 
-from helpers.plots.canvas import colour_bar, legend_beside
+from helpers.plots.canvas import colour_bar, colour_scale, legend_beside
 from helpers.plots.labels import Labels
 from helpers.plots.style import BLUE, INK, MARKERS, PALETTE, VERMILION
 
@@ -81,7 +81,7 @@ def scatter(ax: Axes, xy: np.ndarray, groups: pd.Series | None, size: float) -> 
     if groups is None:
         return [ax.scatter(x, y, color=BLUE, **look)]
     if is_measurement(groups):
-        return [ax.scatter(x, y, c=groups.to_numpy(dtype=float), cmap="viridis", **look)]
+        return [ax.scatter(x, y, c=groups.to_numpy(dtype=float), cmap=colour_scale(), **look)]
     levels = pd.Categorical(groups).remove_unused_categories()
     colours = (*PALETTE, "#882255", "#999933")
     drawn = []

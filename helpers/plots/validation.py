@@ -24,7 +24,7 @@ def validationplot(fit: Any, selected: int | None = None, *, ax: Axes | None = N
         raise ValueError(f"selected must be a number of components from 0 to {counts[-1]}; got {selected!r}.")
     ax = axes(ax)
     ax.plot(counts, rmsep, "o-", color=BLUE, markersize=4, zorder=3, label="CV")
-    ax.plot(counts, table.loc["adjCV"].to_numpy(), "--", color=ORANGE, linewidth=1.2, zorder=2.5, label="adjCV")
+    ax.plot(counts, table.loc["adjCV"].to_numpy(), "--", color=ORANGE, linewidth=1.1, zorder=3.5, label="adjCV")
     _band(ax, counts, rmsep, se)
     ax.errorbar(counts, rmsep, se, fmt="none", ecolor=BLUE, elinewidth=1, capsize=3)
     ax.axhline(rmsep.min(), color=INK, linestyle=":", linewidth=1, label="Lowest RMSEP")
