@@ -42,7 +42,7 @@ def biplot(
     stretch = _stretch(scores, loadings)
     tips = stretch * loadings
     extent = with_room_for_names(scores, tips, found.loadings.index, points.inches)
-    ax = plane(ax, extent, points.inches, surround=(1.5 + points.key_inches, 1.1))
+    ax = plane(ax, extent, points.inches, surround=(1.6 + points.key_inches, 1.05))
     colour = VERMILION if points.groups is None else INK
     quantity = "loading" if scale == 0 else "loading × sdev × √n"
     top = f"{found.name(across)} {quantity} (arrows drawn × {stretch:g})"
@@ -77,7 +77,7 @@ def _stretch(scores: np.ndarray, loadings: np.ndarray) -> float:
 
 def _arrow_axes(ax: Axes, stretch: float, top: str, right: str, colour: str) -> None:
     conversions = (lambda drawn: np.divide(drawn, stretch), lambda loading: np.multiply(loading, stretch))
-    above, beside = ax.secondary_xaxis("top", conversions), ax.secondary_yaxis("right", conversions)
+    above, beside = ax.secondary_xaxis("top", functions=conversions), ax.secondary_yaxis("right", functions=conversions)
     above.set_xlabel(top, color=colour)
     beside.set_ylabel(right, color=colour)
     for scale, side in ((above, "top"), (beside, "right")):

@@ -10,6 +10,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PathCollection
 from matplotlib.colors import Colormap, ListedColormap
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import ScaledTranslation
 
 RULE = "#CFCFCF"
 
@@ -81,5 +82,6 @@ def colour_scale() -> Colormap:
 
 
 def colour_bar(ax: Axes, colours: ScalarMappable, label: str | None) -> None:
-    bar = ax.inset_axes((1.24 if ax.child_axes else 1.04, 0, 0.03, 1))
+    gap = ScaledTranslation(0.9 if ax.child_axes else 0.15, 0, ax.figure.dpi_scale_trans)
+    bar = ax.inset_axes((1, 0, 0.03, 1), transform=ax.transAxes + gap)
     ax.figure.colorbar(colours, cax=bar, label=label)

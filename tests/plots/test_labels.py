@@ -65,3 +65,12 @@ def test_placement_is_repeatable_and_never_overlaps_however_crowded(seed):
     assert len(boxes) >= 10 and boxes.min() >= 0 and boxes.max() <= 200
     meet = (boxes[:, None, :2] < boxes[None, :, 2:]).all(axis=2)
     np.testing.assert_array_equal(meet & meet.T, np.eye(len(boxes)))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("plot", [scoreplot, biplot])
+def test_captions_and_keys_stay_on_the_page(plot, arrests_pca, iris, iris_pca, gasoline, spectra_pca):
+    for fit, groups in [(arrests_pca, None), (iris_pca, iris["Species"]), (spectra_pca, gasoline["octane"])]:
+        figure = plot(fit, groups=groups).figure
+        figure.canvas.draw()
+        assert figure.bbox_inches.padded(0.02).count_contains(figure.get_tightbbox().corners()) == 4
