@@ -1,0 +1,1 @@
+"""From a learning-management system and back: `course collect`, `course export` and the feedback zip."""

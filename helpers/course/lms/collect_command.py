@@ -1,0 +1,96 @@
+"""Take an LMS download, or a folder of notebooks, into submitted/."""
+
+import shlex
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from pathlib import Path
+
+from helpers.course.folder import Course
+from helpers.course.lms.collect import Collection, describe
+from helpers.course.lms.filing import Outcome
+from helpers.course.lms.layouts import LMS_NAMES
+from helpers.course.lms.ledger import STATE
+from helpers.course.lms.matching import read_matches
+from helpers.course.lms.sheet import Sheet
+from helpers.course.lms.text import count, print_list
+
+OUTCOMES: dict[Outcome, str] = {
+    "new": "new",
+    "replaced": "replacing an earlier attempt",
+    "updated": "with a new time",
+    "unchanged": "already there",
+    "older": "older than what is there",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("assignment", metavar="ASSIGNMENT")
+    parser.add_argument("path", metavar="PATH", type=Path, help="the zip from the LMS, or a folder")
+    parser.add_argument(
+        "--sheet", type=Path, help="the LMS's grade sheet: full names, and for Moodle e-mail addresses and times"
+    )
+    parser.add_argument(
+        "--match",
+        action="append",
+        default=[],
+        metavar="ID=STUDENT",
+        help="say which student has this id in the download",
+    )
+    parser.add_argument("--lms", choices=LMS_NAMES, help="where the download is from, if it is not recognised")
+    parser.add_argument(
+        "--force", action="store_true", help="take this download even if it seems older, or another assignment's"
+    )
+
+
+def run(course: Course, args: Namespace) -> int:
+    (assignment,) = course.assignments([args.assignment])
+    sheet = Sheet(args.sheet) if args.sheet else None
+    collection = Collection(course, assignment, args.path, args.lms or "", sheet, read_matches(args.match), args.force)
+    collection.run()
+    _summarise(collection)
+    _list_troubles(collection)
+    return int(bool(collection.identities.doubts) or any(entry.refusal for entry in collection.unplaced))
+
+
+def _summarise(done: Collection) -> None:
+    tally = Counter(done.outcomes.values())
+    origin = "a plain folder" if done.lms == "folder" else done.lms.title()
+    outcomes = ", ".join(f"{tally[outcome]} {text}" for outcome, text in OUTCOMES.items() if tally[outcome])
+    print(f"{done.assignment}, from {origin}: {count(len(done.outcomes), 'student')} ({outcomes or 'none filed'}).")
+    if late := sum(sender.attempts[-1].late for sender in done.outcomes):
+        print(f"{origin} marks {late} as late.")
+    if done.lms != "folder" and any(sender.attempts[-1].time for sender in done.outcomes):
+        print(f"Times were read as {done.course.timezone} (c.Course.timezone in nbgrader_config.py).")
+    if done.lms == "moodle" and not done.sheet:
+        print("Moodle's download has no times and no lasting ids. Its grading worksheet has both: add --sheet FILE.")
+    if done.identities.by_name:
+        print(f"{count(done.identities.by_name, 'student')} recognised by name alone.")
+    if any(sender.anonymous for sender in done.outcomes):
+        print("Anonymous work is filed under anon-… ids. Once the names are shown, download and collect it again.")
+    if done.kept_aside:
+        print(f"{count(done.kept_aside, 'earlier attempt')} kept in {Path(STATE, 'attempts', done.assignment)}.")
+    if done.clutter:
+        print(f"Skipped {count(done.clutter, 'system file')}, such as __MACOSX, checkpoints and index.html.")
+
+
+def _list_troubles(done: Collection) -> None:
+    students = done.identities.students
+    filed = {students[sender]: sender.attempts[-1] for sender, outcome in done.outcomes.items() if outcome != "older"}
+    print_list(
+        "Left as it was, since what is there seems to be later (--force takes this download's):",
+        [students[sender] for sender, outcome in done.outcomes.items() if outcome == "older"],
+    )
+    print_list("No notebook, so it will be ungraded:", [id for id, attempt in filed.items() if not attempt.notebooks])
+    print_list("To review:", [f"{id}: {' '.join(attempt.notes)}" for id, attempt in filed.items() if attempt.review])
+    print_list("Note:", done.remarks + done.identities.remarks)
+    print_list("Refused:", [describe(entry) for entry in done.refused])
+    print_list("Not placed:", [describe(entry) for entry in done.unplaced])
+    print_list(
+        "NOT COLLECTED, because it cannot be told who they are. Collect again with a --match for each:",
+        [
+            f"{sender.shown}: " + " or ".join(f"--match {shlex.quote(f'{sender.id}={id}')}" for id in [*ids, "NEW-ID"])
+            for sender, ids in done.identities.doubts.items()
+        ],
+    )
+    if done.identities.doubts and done.lms == "moodle":
+        print("Or collect the earlier assignments and then this one again, each with --sheet and its own worksheet.")

@@ -1,0 +1,206 @@
+"""Read a download, zip or folder, and the zips inside it, without trusting a name or a size in it."""
+
+import os
+import re
+import shutil
+import stat
+import time
+import unicodedata
+import zipfile
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from helpers.course.errors import CourseError
+
+MB = 2**20
+MAX_FILE_BYTES = 100 * MB
+MAX_INNER_BYTES, MAX_INNER_FILES = 500 * MB, 5_000
+MAX_BYTES, MAX_FILES = 4096 * MB, 100_000
+MAX_ZIP_DEPTH = 3
+MAX_FOLDER_DEPTH = 20
+
+CLUTTER = {"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".ipynb_checkpoints", "__pycache__", ".git", ".venv"}
+DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
+LINK = "it is a link or a device, not a file"
+
+Parts = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file of the download. A zip inside it counts as a folder, unless it cannot be opened."""
+
+    parts: Parts
+    file: Path | None = None
+    refusal: str = ""
+    dated: str = ""  # the file's own date: it tells an older download from a newer, and nothing about lateness
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
+
+    @property
+    def inside(self) -> Parts:
+        """The part of the path that stays inside the download."""
+        escapes = (n for n, part in enumerate(self.parts) if re.fullmatch(r"\.\.|[A-Za-z]:|", part))
+        return self.parts[: next(escapes, len(self.parts))]
+
+
+class TooMuch(Exception):
+    """A budget is spent."""
+
+
+@dataclass
+class Budget:
+    size: int
+    files: int
+    outer: "Budget | None" = None
+    limit: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.limit = f"it expands past the limit of {self.size // MB:,} MB or {self.files:,} files"
+
+    def spend(self, size: int, files: int) -> None:
+        if size > self.size or files > self.files:
+            raise TooMuch(self.limit)
+        if self.outer:
+            self.outer.spend(size, files)
+        self.size -= size
+        self.files -= files
+
+
+class Download:
+    """The entries of `path`. What has to be unpacked goes into `scratch`, under names of our own."""
+
+    def __init__(self, path: Path, scratch: Path) -> None:
+        self.clutter = 0
+        self._scratch = scratch
+        self._unpacked = 0
+        self._budget = Budget(MAX_BYTES, MAX_FILES)
+        try:
+            self.entries = self._read(path)
+        except TooMuch as error:
+            raise CourseError(f"{path} is refused: {error}. Collect it in parts.") from error
+        except DAMAGED as error:
+            raise CourseError(f"{path} is not a readable zip file ({error}). Download it again.") from error
+
+    def _read(self, path: Path) -> list[Entry]:
+        if path.is_dir():
+            entries = self._folder(path, ())
+        elif not path.is_file():
+            raise CourseError(f"There is no file or folder {path}.")
+        elif ".ipynb" in path.name.lower() or path.suffix.lower() in (".pdf", ".html"):
+            entries = [self._file(path.resolve(), (_composed(path.name),))]
+        else:
+            entries = self._zip(path, (), self._budget)
+        # A lone zip is the download itself, wrapped once more, and has the whole budget.
+        budgets = [
+            self._budget if len(entries) == 1 else Budget(MAX_INNER_BYTES, MAX_INNER_FILES, self._budget)
+            for _ in entries
+        ]
+        return [inner for entry, budget in zip(entries, budgets, strict=True) for inner in self._open(entry, budget, 1)]
+
+    def _is_clutter(self, parts: Parts) -> bool:
+        found = any(part.casefold() in CLUTTER or part.startswith("._") for part in parts)
+        self.clutter += found
+        return found
+
+    def _folder(self, folder: Path, above: Parts) -> list[Entry]:
+        entries = []
+        for path in sorted(folder.iterdir()):
+            parts = (*above, _composed(path.name))
+            self._budget.spend(0, 1)
+            if self._is_clutter(parts):
+                continue
+            if path.is_dir() and not path.is_symlink() and not _path_fault(parts):
+                entries += self._folder(path, parts)
+            else:
+                entries.append(self._file(path, parts))
+        return entries
+
+    def _file(self, path: Path, parts: Parts) -> Entry:
+        status = path.lstat()
+        fault = _path_fault(parts) or (_size_fault(status.st_size) if stat.S_ISREG(status.st_mode) else LINK)
+        if fault or not os.access(path, os.R_OK):
+            return Entry(parts, refusal=fault or "it may not be read")
+        self._budget.spend(status.st_size, 0)
+        return Entry(parts, path, dated=_dated(time.localtime(status.st_mtime)[:6]))
+
+    def _zip(self, path: Path, above: Parts, budget: Budget) -> list[Entry]:
+        with zipfile.ZipFile(path) as archive:
+            named = [(info, _member_name(info)) for info in archive.infolist()]
+            found = [(info, (*above, *_split(name))) for info, name in named if not name.endswith("/")]
+            members = [(info, parts) for info, parts in found if _path_fault(parts) or not self._is_clutter(parts)]
+            # zipfile never reads past a member's declared size, so the sum is a true bound.
+            budget.spend(sum(info.file_size for info, _ in members if not _member_fault(info)), len(members))
+            return [self._member(archive, info, parts) for info, parts in members]
+
+    def _member(self, archive: zipfile.ZipFile, info: zipfile.ZipInfo, parts: Parts) -> Entry:
+        if fault := _path_fault(parts) or _member_fault(info):
+            return Entry(parts, refusal=fault)
+        self._unpacked += 1
+        file = self._scratch / f"entry-{self._unpacked}"
+        try:
+            with archive.open(info) as packed, file.open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
+        except DAMAGED:
+            return Entry(parts, refusal="it is damaged")
+        return Entry(parts, file, dated=_dated(info.date_time))
+
+    def _open(self, entry: Entry, budget: Budget, depth: int) -> list[Entry]:
+        if not entry.file or not entry.path.lower().endswith(".zip"):
+            return [entry]
+        if depth > MAX_ZIP_DEPTH:
+            return [replace(entry, refusal=f"it is nested past the limit of {MAX_ZIP_DEPTH} zips")]
+        try:
+            members = self._zip(entry.file, entry.parts, budget)
+        except TooMuch as error:
+            return [replace(entry, refusal=str(error))]
+        except DAMAGED:
+            return [replace(entry, refusal="it is not a readable zip file")]
+        inner = [each for member in members for each in self._open(member, budget, depth + 1)]
+        return [replace(each, dated=entry.dated) for each in inner] or [replace(entry, refusal="it holds no work")]
+
+
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+
+
+def _member_name(info: zipfile.ZipInfo) -> str:
+    name = info.filename
+    if not info.flag_bits & 0x800:  # macOS and older Java write UTF-8 without saying so.
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return _composed(name).replace("\\", "/")
+
+
+def _split(name: str) -> list[str]:
+    return [part for part in re.split("/+", name) if part != "."] or [""]
+
+
+def _path_fault(parts: Parts) -> str:
+    if Entry(parts).inside != parts:
+        return "its path leads out of the download"
+    return f"it lies past the limit of {MAX_FOLDER_DEPTH} folders deep" if len(parts) > MAX_FOLDER_DEPTH else ""
+
+
+def _size_fault(size: int) -> str:
+    return f"it is larger than the limit of {MAX_FILE_BYTES // MB} MB" if size > MAX_FILE_BYTES else ""
+
+
+def _member_fault(info: zipfile.ZipInfo) -> str:
+    if stat.S_ISLNK(info.external_attr >> 16):
+        return LINK
+    if info.flag_bits & 0x41:
+        return "it is protected by a password"
+    if info.header_offset < 0:
+        return "it is damaged"
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # zipfile cannot bound the others
+        return "it is compressed by another method than Deflate"
+    return _size_fault(info.file_size)
+
+
+def _dated(fields: tuple[int, ...]) -> str:
+    return "{:04}-{:02}-{:02} {:02}:{:02}".format(*fields)

@@ -1,0 +1,161 @@
+"""Write the grades as CSV, or fill in the LMS's own grade sheet."""
+
+import re
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from pathlib import Path
+
+from helpers.course.errors import CourseError
+from helpers.course.folder import Course
+from helpers.course.grading.records import open_gradebook, transact
+from helpers.course.grading.standing import Standing, standings
+from helpers.course.lms.columns import choices, find_column
+from helpers.course.lms.fill import Filling
+from helpers.course.lms.ledger import Ledger, read_ledger, replacing
+from helpers.course.lms.matching import read_matches
+from helpers.course.lms.plain_export import plain_export
+from helpers.course.lms.roster import known_students
+from helpers.course.lms.sheet import Sheet
+from helpers.course.lms.text import count, print_list
+
+NOT_TEXT = (".xlsx", ".ods", ".db", ".ipynb", ".py", ".zip")
+Results = dict[str, list[Standing]]
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("assignments", metavar="ASSIGNMENT", nargs="*", help="all of them, if none is named")
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="the file to write")
+    parser.add_argument("--into", metavar="SHEET", type=Path, help="the sheet from the LMS, of which FILE is a copy")
+    sheet = parser.add_argument_group("with --into")
+    sheet.add_argument(
+        "--column", action="append", default=[], metavar="[ASSIGNMENT=]HEADER", help="the column that takes the points"
+    )
+    sheet.add_argument(
+        "--match", action="append", default=[], metavar="ID=STUDENT", help="say which student has the row with this id"
+    )
+    sheet.add_argument("--id-column", default="", metavar="HEADER", help="the column of ids, if it is not recognised")
+    sheet.add_argument("--scale", action="store_true", help="scale the scores to the sheet's maximum")
+
+
+def run(course: Course, args: Namespace) -> int:
+    _check_paths(args)
+    sheet = Sheet(args.into, args.id_column) if args.into else None
+    results = {assignment: standings(course, assignment) for assignment in course.assignments(args.assignments)}
+    fillings = _fill(course, sheet, results, args) if sheet else []
+    exported = [each for name in [filling.assignment for filling in fillings] or results for each in results[name]]
+    content = sheet.table.to_bytes() if sheet else plain_export(course, exported)
+    with replacing(args.output.resolve()) as draft:
+        draft.write_bytes(content)
+    for filling in fillings:
+        filling.report()
+    _warn_of_unfinished(exported)
+    if sheet:
+        _advise(sheet)
+    print(f"Wrote {args.output}." if sheet else f"Wrote {count(len(exported), 'row')} to {args.output}.")
+    return int(any(filling.ambiguous for filling in fillings))
+
+
+def _check_paths(args: Namespace) -> None:
+    output = args.output
+    if not args.into and (args.column or args.match or args.id_column or args.scale):
+        raise CourseError("--column, --match, --id-column and --scale go with --into SHEET.")
+    if output.suffix.lower() in NOT_TEXT or (output.exists() and not output.is_file()):
+        raise CourseError(f"{output} cannot take the grades, which are written as text. Name a file like grades.csv.")
+    if args.into and args.into.exists() and output.exists() and output.samefile(args.into):
+        raise CourseError(f"{output} is the sheet itself, which is never overwritten. Give -o another name.")
+
+
+def _fill(course: Course, sheet: Sheet, results: Results, args: Namespace) -> list[Filling]:
+    ledger, matches = read_ledger(course), read_matches(args.match)
+    handed_in = [name for name, each in results.items() if any(standing.status != "missing" for standing in each)]
+    if not handed_in:
+        raise CourseError(f"Nothing has been collected for {', '.join(results)}, so there is nothing to fill in.")
+    if sheet.lms == "moodle":
+        handed_in = [_worksheets_assignment(sheet, handed_in, ledger, bool(args.assignments))]
+    elif args.assignments:
+        print_list("Nothing has been collected for:", [name for name in results if name not in handed_in])
+    columns = _columns(sheet, handed_in, _typed_columns(course, args.column, handed_in), bool(args.assignments))
+    fillings = []
+    with open_gradebook(course) as book:
+        for assignment, column in columns.items():
+            known = transact(book, partial(known_students, course, book, ledger, assignment))
+            fillings.append(Filling(sheet, column, assignment, args.scale))
+            fillings[-1].fill(results[assignment], known, matches)
+    if not any(filling.matched or filling.ambiguous for filling in fillings):
+        rowless = "".join(f"\n  {line}" for line in fillings[0].rowless)
+        raise CourseError(
+            f"No row of {sheet.path} is a student who handed in {', '.join(columns)}. Is it the right sheet, and does "
+            f"it have the students' names? --id-column HEADER or --match ID=STUDENT says who is who.{rowless}"
+        )
+    return fillings
+
+
+def _worksheets_assignment(sheet: Sheet, assignments: list[str], ledger: Ledger, named: bool) -> str:
+    """A Moodle worksheet is for one assignment, and its participant numbers say which."""
+
+    def shares_numbers(assignment: str) -> bool:
+        numbers = {each for row in sheet.people(assignment) for each in row.of_kind("moodle")}
+        return any(numbers.intersection(record.keys) for record in ledger[assignment].values())
+
+    owners = [assignment for assignment in ledger if shares_numbers(assignment)]
+    if len(assignments) == 1 and (not owners or assignments[0] in owners):
+        return assignments[0]
+    if len(owners) == 1 and owners[0] in assignments and not named:
+        return owners[0]
+    which = f"{owners[0]}'s" if len(owners) == 1 else "for one assignment"
+    raise CourseError(
+        f"{sheet.path} is a Moodle worksheet, and {which}. Name that assignment alone: "
+        f"course export {owners[0] if len(owners) == 1 else 'ASSIGNMENT'} -o FILE --into SHEET."
+    )
+
+
+def _typed_columns(course: Course, typed: list[str], assignments: list[str]) -> dict[str, str]:
+    columns = {}
+    for each in typed:
+        name, equals, header = each.partition("=")
+        if not equals and len(assignments) > 1:
+            raise CourseError(f"Say which assignment goes into {each!r}: --column 'ASSIGNMENT={each}'.")
+        columns[course.assignments([name])[0] if equals else assignments[0]] = header if equals else each
+    return columns
+
+
+def _columns(sheet: Sheet, assignments: list[str], typed: dict[str, str], named: bool) -> dict[str, int]:
+    found = {each: find_column(sheet, each, typed.get(each), alone=len(assignments) == 1) for each in assignments}
+    columns = {assignment: column for assignment, column in found.items() if column is not None}
+    lacking = [assignment for assignment in assignments if assignment not in columns]
+    if lacking and (named or not columns):
+        raise CourseError(f"No column of {sheet.path} names {lacking[0]}. {choices(sheet, lacking[0])}")
+    for column in columns.values():
+        if len(rivals := [assignment for assignment in columns if columns[assignment] == column]) > 1:
+            raise CourseError(
+                f"{' and '.join(rivals)} would both go into {sheet.headers[column]!r}. {choices(sheet, rivals[-1])}"
+            )
+    print_list("Warning: left out, as no column names them (--column ASSIGNMENT=HEADER gives one):", lacking)
+    return columns
+
+
+def _warn_of_unfinished(exported: list[Standing]) -> None:
+    print_list(
+        "Warning: these have their points so far, with written answers still to be marked:",
+        [f"{each.assignment}, {each.student}: {', '.join(each.unmarked)}" for each in exported if each.unmarked],
+    )
+    for status, heading in (("needs-review", "Scored, but in need of review:"), ("ungraded", "Ungraded, so empty:")):
+        print_list(
+            heading,
+            [
+                f"{each.assignment}, {each.student}: {' '.join(each.notes[:1])}"
+                for each in exported
+                if each.status == status
+            ],
+        )
+
+
+def _advise(sheet: Sheet) -> None:
+    formulas = [line for line in sheet.body if any(re.match(r"[=+@]|-\w+\(", value) for value in line.values())]
+    if formulas:
+        numbers = ", ".join(str(line.number) for line in formulas[:20])
+        print(f"Warning: the sheet came with text that a spreadsheet would run as a formula (line {numbers}).")
+    if sheet.lms == "moodle" and not sheet.columns.get("modified"):
+        print("Warning: Moodle refuses a worksheet without its column “Last modified (grade)”.")
+    elif sheet.lms == "moodle":
+        print("Upload the worksheet before the feedback zip, or Moodle may skip its grades as out of date.")

@@ -1,0 +1,129 @@
+"""Put each student's latest attempt into submitted/ and the earlier ones aside: all of it, or none."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+from nbgrader.utils import parse_utc
+
+from helpers.course.folder import Course
+from helpers.course.lms.attempts import COLLECTED, TIMESTAMP, Attempt
+from helpers.course.lms.layouts import is_notebook
+from helpers.course.lms.ledger import STATE, Mark, Record
+from helpers.course.lms.senders import Sender
+
+Outcome = Literal["new", "replaced", "updated", "unchanged", "older"]
+
+
+class Filing:
+    """Prepares folders in `scratch`. Nothing else changes until `carried_out`, which only renames."""
+
+    def __init__(self, course: Course, assignment: str, scratch: Path, force: bool) -> None:
+        self.earlier = course.root / STATE / "attempts" / assignment
+        self.kept_aside = 0
+        self._course, self._assignment, self._force = course, assignment, force
+        self._notebook = course.source_notebook(assignment).name
+        self._drafts = (scratch / f"draft-{n}" for n in count())
+        self._moves: list[tuple[Path, Path]] = []
+        self._claimed: set[Path] = set()
+        self._vacated: set[Path] = set()
+
+    def file(self, sender: Sender, student: str, record: Record) -> Outcome:
+        folder = self._course.submitted / student / self._assignment
+        *others, latest = sender.attempts
+        outcome = self._outcome(latest.mark, self._held(folder, record), record)
+        if outcome in ("new", "replaced"):
+            if not latest.notebooks and (any(each.notebooks for each in others) or _has_notebook(folder)):
+                latest.flag("The latest attempt holds no notebook, but an earlier one does.")
+            self.withdraw(student, record)
+            self._moves.append((self._draft(latest, sender.lms), folder))
+            record.current, record.upload, record.lms = latest.mark, latest.label.upload, sender.lms
+        elif outcome == "updated":
+            self._retime(self._draft(latest, sender.lms), folder)
+            record.current = latest.mark
+        elif outcome == "older":
+            others.append(latest)
+        for attempt in others:
+            if attempt.id not in record.seen and (attempt is latest or attempt.id != latest.id):
+                self._set_aside(self._draft(attempt, sender.lms), student, attempt.mark)
+                record.seen.append(attempt.id)
+        record.seen = sorted({*record.seen, latest.id})
+        return outcome
+
+    def withdraw(self, student: str, record: Record) -> None:
+        """Move whatever stands in submitted/ among the earlier attempts."""
+        folder = self._course.submitted / student / self._assignment
+        if held := self._held(folder, record):
+            self._set_aside(folder, student, held)
+            self._vacated.add(folder)
+
+    def _held(self, folder: Path, record: Record) -> Mark | None:
+        """What stands in submitted/ now. The exchange or the instructor may have put it there."""
+        if folder in self._vacated or not folder.is_dir():
+            return None
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            if record.current and json.loads((folder / COLLECTED).read_bytes())["attempt"] == record.current.id:
+                return record.current
+        with suppress(OSError, ValueError, OverflowError):
+            time = parse_utc((folder / TIMESTAMP).read_text(encoding="utf-8").strip())
+            return Mark("by-hand", f"{time.isoformat()}+00:00")
+        return Mark("by-hand")
+
+    def _outcome(self, offered: Mark, held: Mark | None, record: Record) -> Outcome:
+        if held is None:
+            return "new"
+        if offered.id == held.id:
+            return "updated" if offered.time and offered.time != held.time else "unchanged"
+        if self._force:
+            return "replaced"
+        # Unzipping or copying a download again renews its files' dates, so they say nothing about a known attempt.
+        suspect = offered.empty or (offered.id in record.seen and not held.empty)
+        order = offered.compare(held, by_file_date=not suspect)
+        return "replaced" if order > 0 or (order == 0 and not suspect) else "older"
+
+    def _draft(self, attempt: Attempt, lms: str) -> Path:
+        draft = next(self._drafts)
+        attempt.write(draft, lms, self._notebook)
+        return draft
+
+    def _retime(self, draft: Path, folder: Path) -> None:
+        for name in (TIMESTAMP, COLLECTED):
+            if (folder / name).exists():
+                self._moves.append((folder / name, next(self._drafts)))
+            self._moves.append((draft / name, folder / name))
+
+    def _set_aside(self, folder: Path, student: str, mark: Mark) -> None:
+        stem = f"{mark.time[:19].replace(':', '') or 'undated'}-{mark.id[:8]}"
+        places = (self.earlier / student / (stem if n == 1 else f"{stem}-{n}") for n in count(1))
+        place = next(each for each in places if not each.exists() and each not in self._claimed)
+        self._claimed.add(place)
+        self._moves.append((folder, place))
+        self.kept_aside += 1
+
+    @contextmanager
+    def carried_out(self) -> Iterator[None]:
+        """Make the moves, and take them back if they or the body fail."""
+        done: list[tuple[Path, Path]] = []
+        made: list[Path] = []
+        try:
+            for source, target in self._moves:
+                made += [folder for folder in target.parents[::-1] if not folder.exists()]
+                target.parent.mkdir(parents=True, exist_ok=True)
+                done.append((source, target))
+                source.rename(target)
+            yield
+        except BaseException:
+            for source, target in reversed(done):
+                if not source.exists():
+                    target.rename(source)
+            for folder in reversed(made):
+                with suppress(OSError):
+                    folder.rmdir()
+            raise
+
+
+def _has_notebook(folder: Path) -> bool:
+    return any(is_notebook(path.name) for path in folder.glob("*"))

@@ -1,0 +1,163 @@
+"""What each LMS writes into the names of a download: whose file it is, from which attempt, and when."""
+
+import os
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+
+from helpers.course.lms.download import Entry, Parts
+from helpers.course.lms.text import printable
+
+LMS_NAMES = ("canvas", "moodle", "brightspace", "blackboard", "folder")
+
+CANVAS = re.compile(
+    r"(?P<prefix>(?:(?!LATE_|anon_)(?P<name>\S*?)_)??(?P<late>(?i:late)_)?(?P<id>\d{1,20}|anon_[A-Za-z0-9]+))_"
+    r"(?:(?P<attachment>\d{1,20})_(?P<file>.+)|(?P<online>(?:text|link)\.html))"
+)
+MOODLE = re.compile(
+    r"(?P<prefix>(?P<name>.*?)_(?P<id>\d{1,20})_assignsubmission_)(?P<kind>[a-z]+)(?P<tail>_?)(?P<file>.*)"
+)
+BRIGHTSPACE = re.compile(r"(?P<id>\d{1,20})-\d+")
+YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+BLACKBOARD = re.compile(r"(?P<head>.+?_.+?)_[^\W\d_]+_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
+RECEIPT_NAME = re.compile(r"[^:：\n]+[:：] *(?P<name>.*?) *\((?P<username>[^()\n]+)\)")
+RECEIPT = "blackboard-receipt.txt"
+
+
+@dataclass(frozen=True)
+class Label:
+    """What an entry's path says about it."""
+
+    id: str  # the LMS's id for the sender
+    name: str
+    file: Parts  # the path as the student gave it
+    above: Parts = ()  # the folders that wrap the download
+    when: str = ""
+    late: bool = False
+    attachment: int = 0
+    username: str = ""
+    upload: str = ""  # the name under which the LMS takes feedback back
+    receipt: bool = False
+
+
+Labels = list[tuple[Entry, Label]]
+
+
+def is_notebook(name: str) -> bool:
+    return re.search(r"\.ipynb(\.json|\.txt)?$", name, re.IGNORECASE) is not None
+
+
+def _canvas(part: str) -> Label | None:
+    if not (found := CANVAS.fullmatch(part)):
+        return None
+    return Label(
+        found["id"],
+        found["name"] or "",
+        (found["file"] or found["online"],),
+        late=bool(found["late"]),
+        attachment=int(found["attachment"] or 0),
+        upload=f"{found['prefix']}_{found['attachment']}_" if found["attachment"] else "",
+    )
+
+
+def _moodle(part: str) -> Label | None:
+    if not (found := MOODLE.fullmatch(part)):
+        return None
+    folder = f"{found['prefix']}file{'' if found['file'] else found['tail']}/"
+    return Label(found["id"], found["name"], (found["file"],), upload=folder)
+
+
+def _brightspace(part: str) -> Label | None:
+    """`<user>-<folder> - [<username> - ]<name> - <time>[ - <file>]`; the second number changes with the assignment."""
+    pieces = part.split(" - ")
+    at = next((n for n, piece in enumerate(pieces) if n > 1 and YEAR.search(piece)), 0)
+    if not at or not (found := BRIGHTSPACE.fullmatch(pieces[0])):
+        return None
+    who = pieces[1:at]
+    username = who.pop(0) if len(who) > 1 and " " not in who[0] else ""
+    file, folder = " - ".join(pieces[at + 1 :]), " - ".join(pieces[: at + 1])
+    return Label(found["id"], " - ".join(who), (file,), when=pieces[at], username=username, upload=f"{folder}/")
+
+
+def _blackboard(part: str) -> Label | None:
+    """The id is still `<title>_<username>`: see `with_usernames`."""
+    if not (found := BLACKBOARD.fullmatch(part)):
+        return None
+    return Label(found["head"], "", (found["file"] or RECEIPT,), when=found["when"], receipt=not found["file"])
+
+
+READERS: dict[str, Callable[[str], Label | None]] = {
+    "moodle": _moodle,
+    "brightspace": _brightspace,
+    "blackboard": _blackboard,
+    "canvas": _canvas,
+}
+
+
+def labelled(lms: str, entries: list[Entry]) -> Labels:
+    """The entries that are named as this LMS names them, however many folders wrap them."""
+    labels = []
+    for entry in entries:
+        for depth, part in enumerate(entry.inside):
+            if len(part) < 1000 and (label := READERS[lms](part)):
+                file = tuple(filter(None, (*label.file, *entry.parts[depth + 1 :]))) or ("file",)
+                labels.append((entry, replace(label, file=file, above=entry.parts[:depth], name=printable(label.name))))
+                break
+    return labels
+
+
+def recognise(entries: list[Entry]) -> str:
+    """The LMS that names the most senders; a tie goes to the one whose names are the outermost."""
+    found = {lms: labels for lms in READERS if (labels := labelled(lms, entries))}
+    if "canvas" in found and not _is_canvas(found["canvas"], entries):
+        del found["canvas"]
+    merit = {
+        lms: (len({label.id for _, label in labels}), -min(len(label.above) for _, label in labels))
+        for lms, labels in found.items()
+    }
+    return max(merit, key=lambda lms: merit[lms], default="folder")
+
+
+def _is_canvas(labels: Labels, entries: list[Entry]) -> bool:
+    """Two numbers in a name prove little: `alice_2026_10_ps1.ipynb` has them too."""
+    named = {entry for entry, _ in labels}
+    folders = {label.above for _, label in labels}
+    others = [entry for entry in entries if entry not in named and entry.file and is_notebook(entry.path)]
+    elsewhere = [entry for entry in others if entry.parts[:-1] not in folders]
+    senders = {(label.above, label.id) for _, label in labels}
+    one_name_each = len(senders) == len({(label.above, label.id, label.name) for _, label in labels})
+    side_by_side = len(folders) <= len({id for _, id in senders})
+    return one_name_each and side_by_side and len(labels) >= len(others) and len(labels) > len(elsewhere)
+
+
+def with_usernames(labels: Labels, known: Collection[str]) -> tuple[Labels, list[str]]:
+    """Split Blackboard's `<title>_<username>`, both of which may hold underscores. Also returns any doubt."""
+    receipts = dict(filter(None, (_receipt(entry, label) for entry, label in labels if label.receipt)))
+    heads = sorted({label.id for _, label in labels})
+    shared = os.path.commonprefix(heads)
+    titles = [shared[: end.end()] for end in re.finditer("_", shared[:-1] if len(heads) == 1 else shared)]
+    proven = [head[: -len(username)] for head, (_, username) in receipts.items()] or [
+        title for title in titles if any(head.removeprefix(title).casefold() in known for head in heads)
+    ]
+    title = next(iter(proven or titles[::-1]), "")
+
+    def split(label: Label) -> Label:
+        rest = label.id.removeprefix(title) if title and label.id.startswith(title) else label.id.partition("_")[2]
+        name, username = receipts.get(label.id, ("", rest))
+        return replace(label, id=username.casefold(), name=name, username=username)
+
+    doubt = (
+        f"No receipt says where the title ends and the username starts; the title was read as “{title[:-1]}”. "
+        "If that is wrong, collect again with --sheet and the Grade Centre's sheet."
+    )
+    return [(entry, split(label)) for entry, label in labels], [doubt] if len(titles) > 1 and not proven else []
+
+
+def _receipt(entry: Entry, label: Label) -> tuple[str, tuple[str, str]] | None:
+    if not entry.file:
+        return None
+    with entry.file.open(encoding="utf-8-sig", errors="replace") as receipt:
+        found = RECEIPT_NAME.fullmatch(receipt.readline(500).strip())
+    if found and label.id.casefold().endswith(f"_{found['username'].casefold()}"):
+        return label.id, (printable(found["name"]), found["username"])
+    return None

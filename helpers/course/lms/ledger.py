@@ -1,0 +1,91 @@
+"""What has been collected from whom: .course/ledger.json."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from helpers.course.errors import CourseError
+from helpers.course.folder import Course
+
+FORMAT = 1
+STATE = ".course"
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Enough of an attempt to know it again and to put it in order."""
+
+    id: str
+    time: str = ""  # ISO 8601, in UTC
+    attachment: int = 0
+    dated: str = ""
+    empty: bool = False
+
+    def compare(self, other: "Mark", by_file_date: bool = True) -> int:
+        """1 if this is the later attempt, -1 if the earlier, 0 if nothing tells, by the best evidence of both."""
+        if self.time and other.time:
+            return (self.time > other.time) - (self.time < other.time)
+        if self.attachment and other.attachment:
+            return (self.attachment > other.attachment) - (self.attachment < other.attachment)
+        if by_file_date and self.dated and other.dated:
+            return (self.dated > other.dated) - (self.dated < other.dated)
+        return 0
+
+
+@dataclass
+class Record:
+    """One student's dealings with one assignment."""
+
+    lms: str = ""
+    name: str = ""
+    keys: list[str] = field(default_factory=list)
+    anonymous: bool = False
+    has_namesake: bool = False
+    upload: str = ""
+    seen: list[str] = field(default_factory=list)
+    current: Mark | None = None
+
+
+Ledger = dict[str, dict[str, Record]]  # by assignment, then by student
+
+
+def read_ledger(course: Course) -> Ledger:
+    path = course.root / STATE / "ledger.json"
+    if not path.exists():
+        return {}
+    try:
+        stored = json.loads(path.read_text(encoding="utf-8"))
+        if stored["format"] != FORMAT:
+            raise CourseError(f"{path} was written by a newer version of `course`. Upgrade this one.")
+        return {
+            assignment: {
+                student: Record(**{**record, "current": record["current"] and Mark(**record["current"])})
+                for student, record in records.items()
+            }
+            for assignment, records in stored["assignments"].items()
+        }
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise CourseError(f"{path} is damaged. Restore it, or delete it and collect each download again.") from error
+
+
+def write_ledger(ledger: Ledger, path: Path) -> None:
+    assignments = {
+        assignment: {student: asdict(record) for student, record in records.items()}
+        for assignment, records in ledger.items()
+    }
+    path.write_text(json.dumps({"format": FORMAT, "assignments": assignments}, sort_keys=True), encoding="utf-8")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft that takes the place of `path` only once it is complete."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,111 @@
+"""Pair two lists of people, by the best evidence first, and only where the evidence allows one answer."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from helpers.course.errors import CourseError
+from helpers.course.lms.text import name_key, printable
+
+# A person has one id of each of these kinds, so two different ones are two people.
+EXCLUSIVE = ("canvas", "moodle", "brightspace", "username")
+
+
+def key(kind: str, value: str) -> str:
+    """An id as `kind=value`, without what Brightspace (#) or a spreadsheet (.0, lost zeros) does to it."""
+    value = printable(value).lstrip("#'").casefold()
+    if number := re.fullmatch(r"(\d{1,3}(?:[,. ]\d{3})+|\d+)(?:[.,]00?)?", value):
+        value = re.sub(r"\D", "", number[1]).lstrip("0") or "0"
+    return f"{kind}={value}"
+
+
+def participant(assignment: str, number: str) -> str:
+    """Moodle's number for a student holds for one assignment."""
+    return key(f"moodle/{assignment}", number)
+
+
+@dataclass(eq=False)
+class Party:
+    """Someone as a download, a sheet or the course knows them."""
+
+    id: str
+    name: str = ""
+    keys: set[str] = field(default_factory=set)
+    spellings: set[str] = field(default_factory=set)  # other ways to write the name
+
+    def of_kind(self, *kinds: str) -> set[str]:
+        return {each for each in self.keys if each.startswith(kinds)}
+
+    def names(self) -> set[str]:
+        return {name_key(self.name)} - {""}
+
+    def differs_from(self, other: "Party", kinds: tuple[str, ...]) -> bool:
+        mine, theirs = self.of_kind(*kinds), other.of_kind(*kinds)
+        shared = {each.partition("=")[0] for each in mine} & {each.partition("=")[0] for each in theirs}
+        return bool(shared - {each.partition("=")[0] for each in mine & theirs})
+
+
+Evidence = Callable[[Party], set[str]]
+
+
+class Pairing:
+    """Each call of `by` settles some of those who are still free."""
+
+    def __init__(self, left: Iterable[Party], right: Iterable[Party]) -> None:
+        self.left, self.right = list(left), list(right)
+        self.pairs: dict[Party, Party] = {}
+        self.doubts: dict[Party, list[Party]] = {}
+
+    def free_left(self) -> list[Party]:
+        return [each for each in self.left if each not in self.pairs and each not in self.doubts]
+
+    def free_right(self) -> list[Party]:
+        paired = set(self.pairs.values())
+        return [each for each in self.right if each not in paired]
+
+    def by(self, left: Evidence, right: Evidence | None = None, unless: tuple[str, ...] = ()) -> list[Party]:
+        """Pair those who share evidence with each other alone, unless they differ in an id of the given kinds."""
+        holders = defaultdict(list)
+        for party in self.free_right():
+            for evidence in (right or left)(party):
+                holders[evidence].append(party)
+        options, claims = {}, defaultdict(list)
+        for party in self.free_left():
+            found = dict.fromkeys(each for evidence in sorted(left(party)) for each in holders[evidence])
+            options[party] = [each for each in found if not party.differs_from(each, unless)]
+            for each in options[party]:
+                claims[each].append(party)
+        contested = {each for candidates in self.doubts.values() for each in candidates}
+        for party, candidates in options.items():
+            if len(candidates) == 1 and len(claims[candidates[0]]) == 1 and candidates[0] not in contested:
+                self.pairs[party] = candidates[0]
+            elif candidates:
+                self.doubts[party] = candidates
+        return [party for party in options if party in self.pairs]
+
+    def by_ids(self) -> None:
+        self.by(lambda party: party.of_kind(*EXCLUSIVE))
+        self.by(lambda party: party.of_kind("email", "login"), unless=EXCLUSIVE)
+
+    def by_names(self) -> list[Party]:
+        """Names are compared as written first; then with the other spellings that either side has."""
+        unless = (*EXCLUSIVE, "email")
+        return [
+            *self.by(Party.names, unless=unless),
+            *self.by(lambda party: party.spellings, Party.names, unless=unless),
+            *self.by(Party.names, lambda party: party.spellings, unless=unless),
+        ]
+
+
+def read_matches(typed: Iterable[str]) -> dict[str, str]:
+    """The `--match ID=STUDENT` flags."""
+    matches: dict[str, str] = {}
+    for each in typed:
+        theirs, _, student = (part.strip() for part in each.rpartition("="))
+        if not theirs or not student:
+            raise CourseError(f"--match {each} is not of the form ID=STUDENT, such as --match 731=jane-doe.")
+        if matches.get(theirs, student) != student or (theirs not in matches and student in matches.values()):
+            raise CourseError(f"--match {each} contradicts an earlier --match: one id is one student.")
+        matches[theirs] = student
+    return matches

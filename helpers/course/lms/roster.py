@@ -1,0 +1,46 @@
+"""The students that the course already knows, with every id that is known for them."""
+
+from typing import TYPE_CHECKING
+
+from helpers.course.folder import Course
+from helpers.course.lms.ledger import Ledger
+from helpers.course.lms.matching import Party, key
+
+if TYPE_CHECKING:
+    from nbgrader.api import Gradebook, Student
+
+
+def full_name(student: "Student") -> str:
+    return " ".join(filter(None, (student.first_name, student.last_name)))
+
+
+def known_students(course: Course, gradebook: "Gradebook", ledger: Ledger, assignment: str) -> dict[str, Party]:
+    """Someone collected anonymously counts for that assignment alone, and there stands in for their named self."""
+    students = {folder.name: Party(folder.name) for folder in sorted(course.submitted.glob("[!.]*/"))}
+    for student in gradebook.students:
+        party = students[student.id] = Party(student.id, full_name(student))
+        if student.email:
+            party.keys.add(key("email", student.email))
+        if student.lms_user_id:
+            party.keys.add(key("login", student.lms_user_id))
+    collected, elsewhere = set(), set()
+    for name, records in ledger.items():
+        for id, record in records.items():
+            party = students.setdefault(id, Party(id))
+            party.name = record.name or party.name
+            party.keys.update(record.keys)
+            collected.add(id)
+            if record.anonymous and name != assignment:
+                elsewhere.add(id)
+    for id in students.keys() - collected:
+        # An id that nobody here made up is the student's login.
+        students[id].keys.add(key("login", id))
+        students[id].name = students[id].name or id
+    for id in elsewhere:
+        students[id] = Party(id)
+    here = ledger.get(assignment, {})
+    revealed = {each for record in here.values() if record.anonymous for each in record.keys}
+    for id in students.keys() - here.keys():
+        if students[id].keys & revealed:
+            students[id] = Party(id)
+    return students

@@ -1,0 +1,167 @@
+"""A grade sheet: which LMS made it, where its header is, and who is in each row."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from helpers.course.errors import CourseError
+from helpers.course.lms.matching import Party, key, participant
+from helpers.course.lms.table import Line, Table, readings
+from helpers.course.lms.text import first_and_last, printable, words
+
+MAX_TITLE_ROWS = 50
+# Headers, in lower case and without spaces or punctuation.
+ROLES = {
+    "id": "id|identifier|identifiant|identificador|identificatie|identificativo|studentid|userid|idnumber|sisuserid"
+    "|sisloginid|loginid|login|orgdefinedid|studentnumber|matrikelnummer",
+    "username": "username|benutzername|anmeldename|nomdutilisateur|nombredeusuario|gebruikersnaam",
+    "email": "e?mail(address|adres|adresse)?|adressedecourriel|courriel|direccióndecorreo",
+    "name": "student|studentname|name|fullname|vollständigername|nomcomplet|nombrecompleto|volledigenaam|naam",
+    "first": "firstname|givenname|forename|vorname|prénom|nombre|voornaam",
+    "last": "lastname|surname|familyname|nachname|nom|nomdefamille|apellidos?|achternaam",
+    "status": "status|statut|estado|stato",
+}
+BRACKETED = re.compile(r"(?P<stem>.+?) ?[(（](?P<inner>[^()\d]+)[)）]")
+NUMBERED = re.compile(r"(?P<prefix>\D+?) ?(?P<number>\d+)")
+
+
+@dataclass(eq=False)
+class Row(Party):
+    """`id` is what `--match` takes: the row's first id, or else `line7`."""
+
+    line: Line = field(kw_only=True)
+
+    @property
+    def shown(self) -> str:
+        return f"line {self.line.number} ({self.name or self.id})"
+
+
+def _role(header: str) -> str:
+    squashed = words(header).replace(" ", "")
+    return next((role for role, pattern in ROLES.items() if re.fullmatch(pattern, squashed)), "")
+
+
+def _moodle_columns(headers: list[str]) -> dict[str, list[int]]:
+    """In any language, `Last modified (grade)` repeats the header `Grade`, and `… (submission)` repeats its stem."""
+    plain = [words(header) for header in headers]
+    bracketed = {n: found for n, header in enumerate(headers) if (found := BRACKETED.fullmatch(header))}
+    for column, found in reversed(bracketed.items()):
+        twins = [n for n, other in bracketed.items() if n != column and words(other["stem"]) == words(found["stem"])]
+        grades = [n for n, header in enumerate(plain) if header == words(found["inner"])]
+        if grades:
+            return {"grade": grades, "modified": [column], "handed in": twins}
+    columns = list(bracketed)
+    if len(columns) == 2 and len({words(found["stem"]) for found in bracketed.values()}) == 1:
+        return {"grade": [], "modified": columns[1:], "handed in": columns[:1]}
+    return {}
+
+
+def _header_merit(line: Line, id_column: str) -> int:
+    headers = [header[:300] for header in line.values()[:2000]]
+    if sum(map(bool, headers)) < 2:
+        return 0
+    named = bool(id_column) and words(id_column) in map(words, headers)
+    return len(set(map(_role, headers)) - {"", "status"}) + bool(_moodle_columns(headers)) + 10 * named
+
+
+class Sheet:
+    def __init__(self, path: Path, id_column: str = "") -> None:
+        self.path = path
+        options = [(table, line) for table in readings(path) for line in table.lines[:MAX_TITLE_ROWS]]
+        best = max(options, key=lambda option: _header_merit(option[1], id_column), default=None)
+        if best is None or _header_merit(best[1], id_column) < (10 if id_column else 1):
+            wanted = repr(id_column) if id_column else "ID, Username, Email or Full name"
+            raise CourseError(
+                f"{path} has no header with a column such as {wanted} in its first {MAX_TITLE_ROWS} rows. "
+                "Use the sheet as your LMS gave it, or name the column of students' ids with --id-column."
+            )
+        self.table: Table = best[0]
+        self.header: Line = best[1]
+        self.headers = [printable(header) for header in self.header.values()]
+        below = [line for line in self.table.lines[self.header.number :] if any(line.values())]
+        self.body = [line for line in below if line.values() != self.header.values()]
+        self.columns = {role: [n for n, each in enumerate(self.headers) if _role(each) == role] for role in ROLES}
+        if id_column:
+            self.columns["id"] = [n for n, each in enumerate(self.headers) if words(each) == words(id_column)]
+        self.lms = self._recognise()
+        self._check_rows()
+
+    def _recognise(self) -> str:
+        titles = {words(header) for header in self.headers}
+        if "orgdefinedid" in titles or "end of line indicator" in titles:
+            return "brightspace"
+        if any("total pts" in title for title in titles):
+            return "blackboard"
+        if {"student", "id"} <= titles or {"id", "sis login id"} <= titles:
+            return "canvas"
+        moodle = _moodle_columns(self.headers)
+        if not moodle and {"identifier", "grade"} <= titles:
+            moodle = {"grade": [n for n, header in enumerate(self.headers) if words(header) == "grade"]}
+        numbered = [n for n in [*self.columns["id"], *range(len(self.headers))] if moodle and self._is_numbered(n)]
+        if not numbered:
+            return ""
+        self.columns |= {**moodle, "participant": numbered[:1]}
+        self.columns["id"] = [n for n in self.columns["id"] if n != numbered[0]]
+        self.columns["email"] = self.columns["email"] or self._columns_like(r"[^@\s]+@[^@\s]+")[:1]
+        after = numbered[0] + 1
+        if not self.columns["name"] and after < len(self.headers) and not _role(self.headers[after]):
+            self.columns["name"] = [after] if len({line[after] for line in self.body}) > len(self.body) / 2 else []
+        return "moodle"
+
+    def _is_numbered(self, column: int) -> bool:
+        """Like `Participant 731`, in any language."""
+        prefixes = {words(found["prefix"]) for line in self.body if (found := NUMBERED.fullmatch(line[column]))}
+        return len(prefixes) == 1 and column in self._columns_like(NUMBERED.pattern)
+
+    def _columns_like(self, pattern: str) -> list[int]:
+        return [
+            column
+            for column in range(len(self.headers))
+            if sum(bool(re.fullmatch(pattern, line[column][:300])) for line in self.body) >= len(self.body) / 2 > 0
+        ]
+
+    def _check_rows(self) -> None:
+        width = max(len(self.headers), min((len(line.cells) for line in self.body), default=0))
+        for line in self.body:
+            if len(line.cells) > width or any(line.values()[len(self.headers) :]):
+                raise CourseError(
+                    f"Line {line.number} of {self.path} has more cells than the header, so its columns are in doubt. "
+                    f"Put quotes round the cell that holds a {self.table.separator!r}, or download the sheet again."
+                )
+            if any(cell.strip().startswith('"') and cell.count('"') % 2 for cell in line.cells):
+                raise CourseError(f"Line {line.number} of {self.path} opens a quote and never closes it.")
+
+    def cell(self, row: Row, role: str) -> str:
+        return self._first(row.line, role)
+
+    def _first(self, line: Line, role: str) -> str:
+        return next((printable(line[column]) for column in self.columns.get(role, ()) if line[column]), "")
+
+    def people(self, assignment: str) -> list[Row]:
+        rows = [self._row(line, assignment) for line in self.body]
+        return [row for row in rows if row.keys or words(row.name) not in ("", "points possible")]
+
+    def _row(self, line: Line, assignment: str) -> Row:
+        first, last, whole = (self._first(line, role) for role in ("first", "last", "name"))
+        if first and not last:  # `Vorname, Name`
+            last, whole = whole, ""
+        name = whole or (f"{last}, {first}" if first and last else first or last)
+        ids = {n: line[n] for role in ("id", "username", "email") for n in self.columns[role] if line[n].strip("#")}
+        row = Row(printable(next(iter(ids.values()), "")).lstrip("#") or f"line{line.number}", name, line=line)
+        for column, id in ids.items():
+            row.keys.add(key("login", id))
+            if "@" in id:
+                row.keys.add(key("email", id))
+            if column in self.columns["username"]:
+                row.keys.add(key("username", id))
+            if self.lms == "canvas" and words(self.headers[column]) == "id":
+                row.keys.add(key("canvas", id))
+        if found := NUMBERED.fullmatch(self._first(line, "participant")):
+            row.id = found["number"]
+            row.keys.add(participant(assignment, row.id))
+        first, last = first_and_last(name)
+        if "," in name:
+            row.spellings |= {words(f"{last} {first}"), words(last + first).replace(" ", "")}
+        if username := self._first(line, "username"):  # Brightspace can put it before the name.
+            row.spellings.add(words(f"{username} {first} {last}"))
+        return row

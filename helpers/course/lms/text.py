@@ -1,0 +1,71 @@
+"""Students' text, made fit for comparing, for a path, for a terminal and for a spreadsheet."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from pathlib import PurePosixPath
+
+from anyascii import anyascii
+
+WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+MAX_ID_LENGTH = 60
+MAX_FILE_NAME_BYTES = 120
+
+
+def printable(text: str) -> str:
+    """One line in composed form, with nothing that a terminal would obey."""
+    spaced = " ".join(unicodedata.normalize("NFC", text).split())
+    return "".join(c for c in spaced if unicodedata.category(c) not in ("Cc", "Cf", "Cs") or c in "\u200c\u200d")
+
+
+def words(text: str) -> str:
+    """The words alone, in lower case. Apostrophes vanish, as they do in an LMS's file names."""
+    folded = re.sub("['’`ʼ]", "", unicodedata.normalize("NFKC", printable(text)).casefold())
+    return " ".join("".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in folded).split())
+
+
+def first_and_last(name: str) -> tuple[str, str]:
+    """Split `Jane Doe` or `Doe, Jane`."""
+    if "," in name:
+        last, _, first = name.partition(",")
+    else:
+        first, _, last = name.strip().rpartition(" ")
+    return first.strip(), last.strip()
+
+
+def name_key(name: str) -> str:
+    """Equal for `Jane Doe` and `DOE, Jane`; not for `Wei Li` and `Li Wei`, who may be two people."""
+    return words(" ".join(first_and_last(name)))
+
+
+def student_id(text: str, taken: Collection[str] = ()) -> str:
+    """An id that is safe as a folder on any system, in a glob and in a URL, and is none of the lower-case `taken`."""
+    plain = re.sub(r"[^a-z0-9._]+", "-", re.sub("['`]", "", anyascii(text).lower()))
+    stem = re.sub(r"[-._]{2,}", "-", plain)[:MAX_ID_LENGTH].strip("-._") or "student"
+    if WINDOWS_DEVICE.fullmatch(stem):
+        stem = f"student-{stem}"
+    return next(each for n in range(1, len(taken) + 2) if (each := stem if n == 1 else f"{stem}-{n}") not in taken)
+
+
+def file_name(text: str) -> str:
+    """One component of a path, valid on any system, that keeps its suffix."""
+    name = PurePosixPath(re.sub(r'[<>:"/\\|?*]', "_", printable(text)).strip(" .") or "file")
+    suffix = name.suffix if len(name.suffix) <= 12 else ""
+    stem = name.name.removesuffix(suffix).encode()[:MAX_FILE_NAME_BYTES].decode(errors="ignore")
+    return f"_{stem}{suffix}" if WINDOWS_DEVICE.fullmatch(name.name) else f"{stem}{suffix}"
+
+
+def inert(text: str) -> str:
+    """Text that no spreadsheet takes for a formula, even one that splits the line at semicolons."""
+    return re.sub(r'(^|;)(?=[ "]*[-=+@＝＋－＠])', r"\1'", printable(text))
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def print_list(heading: str, lines: Collection[str]) -> None:
+    if lines:
+        print(f"\n{heading}")
+        for line in lines:
+            print(f"  {printable(line)}")
