@@ -1,6 +1,4 @@
-import os
 import shutil
-import sysconfig
 
 import pytest
 from nbgrader.api import Gradebook
@@ -10,10 +8,10 @@ from tests.lms.desk import Desk
 
 @pytest.fixture(scope="session")
 def empty_gradebook(tmp_path_factory):
-    """Made once, because nbgrader starts alembic for each new gradebook."""
+    """Made once, and without the seconds that nbgrader spends asking alembic for a version to stamp on it."""
     path = tmp_path_factory.mktemp("gradebook") / "gradebook.db"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+        patch.setattr("nbgrader.api.get_alembic_version", lambda: "scratch")
         Gradebook(f"sqlite:///{path}").close()
     return path
 

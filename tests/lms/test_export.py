@@ -134,6 +134,21 @@ def test_a_different_maximum_is_reported_and_scaled_only_on_request(canvas):
     assert canvas.fill(sheet.format("", ""), "--scale").decode() == sheet.format("75", "0")
 
 
+@pytest.mark.parametrize(
+    ("preamble", "warning"),
+    [(",,Manual Posting\nMögliche Punkte,,2E+01\n", "maximum is 20"), ("", "gives no maximum")],
+)
+def test_canvas_rows_above_the_students_are_optional_and_in_any_language(canvas, preamble, warning):
+    sheet = f"Student,ID,PS2 (1)\n{preamble}Jane,1,"
+    assert canvas.fill(sheet).decode() == f"{sheet}7.5"
+    assert warning in canvas.out and "Left as" not in canvas.out
+
+
+def test_a_formula_that_came_with_the_sheet_is_pointed_out(canvas):
+    canvas.fill(CANVAS.format("", "").replace("Doe, Jane", "=1+1"))
+    assert "as a formula (line 3)" in canvas.out
+
+
 def test_an_old_grade_never_passes_for_ungraded_work(canvas, monkeypatch):
     canvas.pretend(monkeypatch, {"doejane-1": 7.5})
     sheet = CANVAS + "Jo Roe,3,4.00\n"

@@ -1,5 +1,6 @@
 """From a download to submitted/, the ledger and the gradebook's list of students."""
 
+import shutil
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -53,6 +54,8 @@ class Collection:
             TemporaryDirectory(prefix="collecting-", dir=self.course.root / STATE) as scratch,
             open_gradebook(self.course) as book,
         ):
+            for left_by_a_killed_run in set(Path(scratch).parent.glob("collecting-*")) - {Path(scratch)}:
+                shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
             ledger = read_ledger(self.course)
             known = transact(book, lambda: known_students(self.course, book, ledger, self.assignment))
             senders = self._senders(Download(self.path, Path(scratch)), known)

@@ -13,11 +13,11 @@ GRADE_HEADERS = {
     "brightspace": re.compile(r"(?P<title>.*?) ?Points Grade\b.*", re.IGNORECASE),
     "blackboard": re.compile(r"(?P<title>.*?) ?\[[^\[]*\] ?(?:\|(?P<id>\d+))?"),
 }
-MAXIMUM_IN_HEADER = re.compile(rf"(?:MaxPoints|Total Pts) ?: ?(?:up to )?({NUMBER})", re.IGNORECASE)
+MAXIMUM_IN_HEADER = re.compile(rf"(?:Max ?Points|Total Pts) ?: ?(?:up to )?({NUMBER})", re.IGNORECASE)
 
 
 def number(text: str) -> float | None:
-    return float(text.replace(",", ".")) if re.fullmatch(f"-?{NUMBER}", text) else None
+    return float(text.replace(",", ".")) if re.fullmatch(rf"-?{NUMBER}([eE][-+]?\d\d?)?", text) else None
 
 
 def _titles(sheet: Sheet) -> dict[int, str]:
@@ -100,9 +100,8 @@ def maximum(sheet: Sheet, column: int) -> float | None:
         return number(found[1])
     if sheet.lms == "moodle":
         titled = [n for n, header in enumerate(sheet.headers) if words(header) == "maximum grade"]
-        return number(sheet.body[0][titled[0] if titled else column + 1])
-    possible = (line for line in sheet.body if "points possible" in map(words, line.values()))
-    return next((number(line[column]) for line in possible), None)
+        return next(filter(None, (number(line[titled[0] if titled else column + 1]) for line in sheet.body)), None)
+    return next(filter(None, (number(line[column]) for line in sheet.preamble)), None)
 
 
 def decimal_mark(sheet: Sheet, column: int) -> str:

@@ -5,6 +5,7 @@ import re
 import shlex
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cache
 
 from helpers.course.errors import CourseError
 from helpers.course.grading.standing import Standing
@@ -56,6 +57,8 @@ class Filling:
         theirs = maximum(self.sheet, self.column)
         if self.scale and not (theirs and points):
             raise CourseError(f"--scale needs a maximum for {self.assignment}, and {self.sheet.path} gives none.")
+        if theirs is None and self.sheet.lms:
+            self.remarks.append(f"The sheet gives no maximum. Check that the LMS grades this out of {points:g} points.")
         if theirs is None or math.isclose(theirs, points):
             return 1.0
         done = (
@@ -90,7 +93,8 @@ class Filling:
             self.kept.append(f"{row.shown}: {old}, although no work here is matched to it")
 
     def _without_row(self, student: Party, score: float, pairing: Pairing) -> None:
-        rows = pairing.doubts.get(student) or [row for row in pairing.free_right() if _alike(row, student)]
+        alike = [row for row in pairing.free_right() if row.name and _roughly(row.name) == _roughly(student.name)]
+        rows = pairing.doubts.get(student, alike)
         flags = " or ".join(
             f"--match {shlex.quote(f'{_handle(row, pairing)}={student.id}')} for {row.shown}"
             for row in rows
@@ -148,10 +152,10 @@ def _number_and_name(student: Party) -> set[str]:
     return {f"{id} {name}" for id in numbers for name in student.names()}
 
 
-def _alike(row: Party, student: Party) -> bool:
-    """The same name but for accents or order: enough for a suggestion, not for a grade."""
-    theirs, ours = (sorted(re.split("[-._]", student_id(party.name))) for party in (row, student))
-    return bool(row.name) and theirs == ours
+@cache
+def _roughly(name: str) -> list[str]:
+    """A name without its accents or order: enough for a suggestion, not for a grade."""
+    return sorted(re.split("[-._]", student_id(name)))
 
 
 def _handle(row: Row, pairing: Pairing) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 from helpers.course.errors import CourseError
@@ -84,6 +85,7 @@ class Sheet:
         if id_column:
             self.columns["id"] = [n for n, each in enumerate(self.headers) if words(each) == words(id_column)]
         self.lms = self._recognise()
+        self.preamble = self._preamble()
         self._check_rows()
 
     def _recognise(self) -> str:
@@ -137,9 +139,16 @@ class Sheet:
     def _first(self, line: Line, role: str) -> str:
         return next((printable(line[column]) for column in self.columns.get(role, ()) if line[column]), "")
 
+    def _preamble(self) -> list[Line]:
+        """`Points Possible` and its like. In whatever language, Canvas's are those above the first id."""
+        unnumbered = list(takewhile(lambda line: not self._first(line, "id"), self.body))
+        if self.lms == "canvas" and len(unnumbered) < min(4, len(self.body)):
+            return unnumbered
+        return [line for line in self.body[:3] if "points possible" in map(words, line.values())]
+
     def people(self, assignment: str) -> list[Row]:
-        rows = [self._row(line, assignment) for line in self.body]
-        return [row for row in rows if row.keys or words(row.name) not in ("", "points possible")]
+        rows = [self._row(line, assignment) for line in self.body if line not in self.preamble]
+        return [row for row in rows if row.keys or row.name]
 
     def _row(self, line: Line, assignment: str) -> Row:
         first, last, whole = (self._first(line, role) for role in ("first", "last", "name"))

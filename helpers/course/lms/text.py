@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
+from functools import cache
 from pathlib import PurePosixPath
 
 from anyascii import anyascii
@@ -33,6 +34,7 @@ def first_and_last(name: str) -> tuple[str, str]:
     return first.strip(), last.strip()
 
 
+@cache
 def name_key(name: str) -> str:
     """Equal for `Jane Doe` and `DOE, Jane`; not for `Wei Li` and `Li Wei`, who may be two people."""
     return words(" ".join(first_and_last(name)))
