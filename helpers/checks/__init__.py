@@ -1,0 +1,17 @@
+"""What the test cells of a problem set use."""
+
+from helpers.checks.by_hand import READY_MADE, SOLVERS
+from helpers.checks.check import Check
+from helpers.checks.failures import CheckFailed, KnownMistake, NotAllowed, Unanswered
+from helpers.checks.handin import check_notebook
+
+__all__ = [
+    "READY_MADE",
+    "SOLVERS",
+    "Check",
+    "CheckFailed",
+    "KnownMistake",
+    "NotAllowed",
+    "Unanswered",
+    "check_notebook",
+]

@@ -1,0 +1,135 @@
+"""The checks that test cells are written with."""
+
+import copy
+import io
+import re
+import warnings
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from types import TracebackType
+from typing import Any, Self
+
+import numpy as np
+
+from helpers.checks.by_hand import has_empty_body, refuse_banned
+from helpers.checks.failures import CheckFailed, Unanswered
+from helpers.checks.figures import Drawing
+from helpers.checks.numbers import agree, align_signs, as_numbers, brief, difference
+
+
+class Check:
+    """A group of checks on one answer. The first to fail stops the cell with a sentence and a place to read.
+
+    with Check(2, "Variance explained") as check:
+        check.close(check.call(shares, [6, 2]), [0.75, 0.25], "shares")
+    """
+
+    visible = True
+
+    def __init__(self, lecture: int, section: str) -> None:
+        self.see = (lecture, section)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        if error is None:
+            if self.visible:
+                print("✓ The visible checks pass. Hidden tests follow when you hand in.")
+        elif isinstance(error, CheckFailed):
+            if not isinstance(error, Unanswered):
+                error.see = error.see or self.see
+        elif isinstance(error, NameError):
+            raise CheckFailed(f"`{error.name}` is not defined. Run the cells above, and mend any that fails.") from None
+        elif isinstance(error, Exception):
+            raise CheckFailed("Your answer does not have the form that the question asks for.", self.see) from error
+
+    def that(self, condition: Any, sentence: str) -> None:
+        """Fail with this sentence unless the condition holds."""
+        if not condition:
+            raise CheckFailed(sentence)
+
+    def call(self, function: Callable[..., Any], *args: Any) -> Any:
+        """What the student's function returns for copies of these arguments."""
+        if function is ...:
+            raise Unanswered
+        self.that(callable(function), f"The answer should be a function, but it is {brief(function)}.")
+        name = getattr(function, "__name__", "your function")
+        try:
+            # nbgrader fails a test that writes to stderr, and printing would show the hidden inputs.
+            with warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):
+                if self.visible:
+                    result = function(*copy.deepcopy(args))
+                else:
+                    with redirect_stdout(io.StringIO()):
+                        result = function(*copy.deepcopy(args))
+        except CheckFailed:
+            raise
+        except NotImplementedError:
+            raise Unanswered from None
+        except (Exception, SystemExit) as error:
+            reason = " ".join(str(error).split())[:200].rstrip(".")
+            raise CheckFailed(f"`{name}` stopped with {type(error).__name__}: {reason}.") from error
+        if result is None and not has_empty_body(name):
+            raise CheckFailed(f"`{name}` returns nothing. Is a `return` missing?")
+        if result is None or result is ...:
+            raise Unanswered
+        return result
+
+    def unpack(self, result: Any, *names: str) -> tuple[Any, ...]:
+        """The several things that a function returns, in this order."""
+        if isinstance(result, dict) and set(names) <= set(result):
+            return tuple(result[name] for name in names)
+        self.that(
+            isinstance(result, tuple | list | np.ndarray) and len(result) == len(names),
+            f"Your function should return {len(names)} things: `return {', '.join(names)}`.",
+        )
+        return tuple(result)
+
+    def numbers(self, value: Any, what: str, shape: tuple[int, ...] | None = None) -> np.ndarray:
+        """The answer as an array of floats, of this shape."""
+        return as_numbers(value, what, shape)
+
+    def close(self, got: Any, expected: Any, what: str, *, signs: bool = False, within: float | None = None) -> None:
+        """Compare numbers. With `signs`, a vector or each column of a matrix may point the other way."""
+        expected = np.asarray(expected, float)
+        given = as_numbers(got, what, expected.shape)
+        aligned = align_signs(given, expected) if signs else given
+        if agree(aligned, expected, within):
+            return
+        sentence = difference(aligned, expected, what, within)
+        if self.visible and expected.size <= 9:
+            sentence += f" On this example it should be {brief(expected)}; yours is {brief(given)}."
+        raise CheckFailed(sentence)
+
+    def choice(self, answer: Any, options: str) -> str:
+        """The chosen letter in lower case. "B", "(b)" and ["b"] are all understood."""
+        if answer is ... or (isinstance(answer, str) and not answer.strip(". ")):
+            raise Unanswered
+        typed = " ".join(map(str, answer)) if isinstance(answer, list | tuple | set) else answer
+        letter = re.sub(r"[\W_]", "", typed.lower()) if isinstance(typed, str) else ""
+        self.that(
+            letter in list(options),
+            f"Answer with one of the letters {', '.join(options)}, in quotes; you have {brief(answer)}.",
+        )
+        return letter
+
+    def labels(self, answer: Any, what: str, count: int = 1) -> list[str]:
+        """Names given as text, in lower case, with dots and underscores read as spaces."""
+        if answer is ... or (isinstance(answer, list | tuple) and any(each is ... for each in answer)):
+            raise Unanswered
+        given = answer.split(",") if isinstance(answer, str) else list(answer) if np.iterable(answer) else [answer]
+        self.that(
+            len(given) == count and all(isinstance(each, str) for each in given),
+            f"Give the {what} as {'one name' if count == 1 else f'a list of {count} names, each'} in quotes; "
+            f"you have {brief(answer)}.",
+        )
+        return [" ".join(re.sub(r"[._]", " ", each).casefold().split()) for each in given]
+
+    def drawing(self, result: Any) -> Drawing:
+        """What the returned Axes shows."""
+        return result if isinstance(result, Drawing) else Drawing(result)
+
+    def without(self, name: str, *banned: str) -> None:
+        """Refuse the answer called `name` if it is built on one of these functions or packages."""
+        refuse_banned(name, banned)

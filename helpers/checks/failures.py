@@ -1,0 +1,37 @@
+"""What a check raises. The message is all that the student is shown."""
+
+Place = tuple[int, str]
+"""A lecture's number and the title of one of its sections."""
+
+
+class CheckFailed(AssertionError):
+    """An answer is wrong."""
+
+    def __init__(self, sentence: str, see: Place | None = None) -> None:
+        super().__init__(sentence)
+        self.sentence = sentence
+        self.see = see
+
+    def __str__(self) -> str:
+        if self.see is None:
+            return self.sentence
+        return f"{self.sentence} See lecture {self.see[0]}, “{self.see[1]}”."
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of the traceback."""
+        return [f"✗ {self}"]
+
+
+class Unanswered(CheckFailed):
+    """There is no answer yet."""
+
+    def __init__(self, sentence: str = "Not answered.", see: Place | None = None) -> None:
+        super().__init__(sentence)
+
+
+class KnownMistake(CheckFailed):
+    """An answer is wrong in a way that has a name."""
+
+
+class NotAllowed(CheckFailed):
+    """An answer calls something that the question rules out."""

@@ -1,0 +1,50 @@
+"""The `course` command."""
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from helpers.course.errors import CourseError
+
+# A command's module is imported only when it runs, which keeps start-up short.
+COMMANDS = {
+    "init": ("init", "lay out a new copy of the course, ready to grade"),
+    "release": ("release.command", "build release/ and the students' zip"),
+    "collect": ("lms.collect_command", "take an LMS download, zip or folder, into submitted/"),
+    "grade": ("grading.command", "grade what is new or changed"),
+    "feedback": ("pages.feedback_command", "write a page for each student, and the zip to upload"),
+    "export": ("lms.export_command", "write grades as CSV, or fill in the LMS's own sheet"),
+    "report": ("pages.report_command", "show the class at a glance"),
+    "demo": ("demo", "do all of it on a simulated class, in a folder of its own"),
+}
+MAKE_THEIR_OWN_FOLDER = ("init", "demo")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        return run(sys.argv[1:] if argv is None else argv, Path.cwd())
+    except (CourseError, OSError) as error:
+        print(f"course: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("course: interrupted. Run the command again to finish.", file=sys.stderr)
+        return 130
+
+
+def run(argv: Sequence[str], folder: Path) -> int:
+    """Run one command on the course in this folder."""
+    parser = ArgumentParser(prog="course", description="Release, collect and grade the course in this folder.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    parsers = {name: commands.add_parser(name, help=text, description=text) for name, (_, text) in COMMANDS.items()}
+    name = argv[0] if argv and argv[0] in COMMANDS else parser.parse_args(argv or ["--help"]).command
+    module = import_module(f"helpers.course.{COMMANDS[name][0]}")
+    module.add_arguments(parsers[name])
+    args = parsers[name].parse_intermixed_args(argv[1:])
+    if name in MAKE_THEIR_OWN_FOLDER:
+        return int(module.run(args))
+
+    from helpers.course.folder import Course
+
+    return int(module.run(Course(folder), args))

@@ -1,0 +1,44 @@
+"""Lay out a new copy of the course, ready to grade."""
+
+import shutil
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from helpers.course.errors import CourseError
+from helpers.course.folder import CONFIG_FILE, Course
+from helpers.course.release.command import publish
+
+CONTENTS = ("source", "release", CONFIG_FILE, "LICENSE", ".gitignore")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
+
+
+def run(args: Namespace) -> int:
+    course = lay_out(args.folder)
+    print(f"The course is in {course.root}, with its release built. The students' zip is in dist/.")
+    print(f"Next, in that folder: set the time zone in {CONFIG_FILE}, then `course collect` and `course grade`.")
+    return 0
+
+
+def template() -> Path:
+    """Where the course's files are: inside an installed wheel, or at the top of a checkout."""
+    packaged = Path(__file__).parent / "template"
+    return packaged if packaged.is_dir() else Path(__file__).parents[2]
+
+
+def lay_out(folder: Path) -> Course:
+    if folder.exists() and not (folder.is_dir() and {path.name for path in folder.iterdir()} <= {".git", ".venv"}):
+        raise CourseError(f"{folder} already exists and is not an empty folder. Name a new one.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in CONTENTS:
+        original = template() / name
+        if original.is_dir():
+            shutil.copytree(original, folder / name, ignore=shutil.ignore_patterns(".*"), copy_function=shutil.copyfile)
+        else:
+            shutil.copyfile(original, folder / name)
+    (folder / "exchange").mkdir()
+    course = Course(folder)
+    publish(course, course.assignments())
+    return course

@@ -1,0 +1,73 @@
+"""A lecture as students receive it: run, with its outputs."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from helpers.course.errors import CourseError
+from helpers.course.release.problem_sets import read_notebook
+
+SECONDS_A_CELL = 300
+
+
+def with_outputs(path: Path) -> NotebookNode:
+    """Run the lecture. An error or a warning in any cell refuses it."""
+    notebook = read_notebook(path)
+    metadata = notebook.metadata.copy()
+    # With no kernel folders to search, the kernel is this Python, whatever else is installed.
+    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = NotebookClient(
+        notebook, kernel, timeout=SECONDS_A_CELL, record_timing=False, coalesce_streams=True, store_widget_state=False
+    )
+    client.owns_km = True
+    with TemporaryDirectory() as scratch:
+        environment = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
+        try:
+            client.execute(
+                cwd=str(path.parent),
+                env=environment | {"IPYTHONDIR": scratch, "OPENBLAS_NUM_THREADS": "1"},
+                stderr=subprocess.DEVNULL,
+            )
+        except CellExecutionError as error:
+            raise CourseError(f"{path} stops with {error.ename}: {error.evalue}") from error
+        except (CellTimeoutError, DeadKernelError) as error:
+            raise CourseError(f"{path} did not finish: {error}") from error
+    notebook.metadata = metadata
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            _tidy(output, path)
+    return notebook
+
+
+def _tidy(output: NotebookNode, path: Path) -> None:
+    if output.get("name") == "stderr":
+        raise CourseError(f"{path} gives a warning: {output.text.strip()}")
+    data = output.get("data", {})
+    if "image/png" in data:  # Without a kernel a slider is its picture, and one copy of that will do.
+        output.data = {kind: data[kind] for kind in ("image/png", "text/plain") if kind in data}
+
+
+def is_same_lecture(one: NotebookNode, other: NotebookNode) -> bool:
+    """Whether the two say the same, leaving aside what differs between machines: pixels, markup and spacing."""
+    return _essence(one) == _essence(other)
+
+
+def _essence(notebook: NotebookNode) -> list[object]:
+    return [notebook.metadata] + [
+        (cell.get("id"), cell.cell_type, cell.source, cell.metadata, [_words(out) for out in cell.get("outputs", [])])
+        for cell in notebook.cells
+    ]
+
+
+def _words(output: NotebookNode) -> tuple[bool, list[str]]:
+    data = output.get("data", {})
+    text = output.get("text") or data.get("text/plain", "")
+    return "image/png" in data, re.sub(r"-(?=0\.0*(?!\d))", " ", text).split()  # Rounding error can sign a zero.

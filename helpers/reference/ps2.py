@@ -1,0 +1,419 @@
+"""Problem set 2: PCA by hand."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+from numpy.random import Generator
+
+from helpers.checks import READY_MADE, SOLVERS, Check
+from helpers.checks.figures import Drawing
+from helpers.datasets import load_bodyfat
+from helpers.reference.components import check_loadings
+from helpers.reference.functions import Function
+from helpers.reference.inputs import table, tables
+from helpers.reference.plots import Plot
+from helpers.reference.values import Choice, Numbers
+
+COVARIANCE = (1, "The covariance matrix")
+SCORES = (2, "Loadings and scores")
+ALONG = (2, "The variance along a direction")
+LENGTH = (2, "Why the direction has length 1")
+WORKED = (2, "The worked example")
+SIGNS = (2, "Signs are arbitrary")
+LATER = (2, "The later components")
+EXPLAINED = (2, "Variance explained")
+IN_NUMPY = (2, "PCA in numpy, step by step")
+HOW_MANY = (2, "How many components are there?")
+
+ON_PAPER = (*SOLVERS, *READY_MADE)
+FROM_SCRATCH = ("cov", *READY_MADE)
+
+
+def unit(vector: Any) -> ndarray:
+    return np.asarray(vector) / np.linalg.norm(vector)
+
+
+def eigenpairs(S: ndarray) -> tuple[ndarray, ndarray]:
+    values, vectors = np.linalg.eigh(S)
+    return values[::-1], vectors[:, ::-1]
+
+
+# 1. Two variables, on paper
+
+A = np.array([[13, -12], [-12, 20]])
+values_a, vectors_a = eigenpairs(A)
+MEAN, PLOT = np.array([10, 25]), np.array([13, 16])
+
+diagonal_variance = Numbers("diagonal_variance", unit([1, 1]) @ A @ unit([1, 1]), "variance", see=ALONG)
+diagonal_variance.mistake(
+    "not_unit", A.sum(), "That is vᵀSv for v = (1, 1), which has length √2. Scale v to length 1 first.", LENGTH
+)
+diagonal_variance.mistake(
+    "covariance_once", (np.trace(A) + A[0, 1]) / 2, "You counted the covariance once. It stands in S twice."
+)
+diagonal_variance.mistake(
+    "no_covariance", np.trace(A) / 2, "You averaged the two variances. The covariance also enters vᵀSv."
+)
+
+variances_a = Numbers("variances_a", values_a, "variances", see=WORKED, ban=ON_PAPER)
+variances_a.mistake("ascending", values_a[::-1], "These are the right eigenvalues, but PC1 has the larger one.")
+variances_a.mistake(
+    "sdev", np.sqrt(values_a), "These are standard deviations. The eigenvalues themselves are the variances."
+)
+variances_a.mistake(
+    "diagonal",
+    np.sort(np.diag(A))[::-1],
+    "These are the variances of the two variables. Those of the components solve det(S − λI) = 0.",
+)
+
+loading_a = Numbers(
+    "loading_a",
+    vectors_a[:, 0],
+    "loading vector",
+    see=WORKED,
+    signs=True,
+    ban=ON_PAPER,
+    follows=(variances_a, lambda own: unit([A[0, 1], own[0] - A[0, 0]])),
+)
+loading_a.mistake(
+    "not_unit", 5 * vectors_a[:, 0], "The direction is right, but a loading vector must have length 1.", LENGTH
+)
+loading_a.mistake(
+    "one_sign_flipped",
+    np.abs(vectors_a[:, 0]),
+    "One element has the wrong sign. You may flip the whole vector, but flipping one element gives another line.",
+    SIGNS,
+)
+loading_a.mistake("second", vectors_a[:, 1], "This eigenvector belongs to the smaller eigenvalue, so it is PC2.")
+
+score_a = Numbers(
+    "score_a",
+    (PLOT - MEAN) @ vectors_a[:, 0],
+    "score",
+    see=SCORES,
+    within=0.01,
+    follows=(loading_a, lambda own: (PLOT - MEAN) @ own),
+)
+score_a.mistake("not_centred", PLOT @ vectors_a[:, 0], "You did not centre the point. Subtract the mean first.")
+score_a.mistake("on_pc2", (PLOT - MEAN) @ vectors_a[:, 1], "This is the score on PC2, not on PC1.")
+
+# 2. Three variables, on paper
+
+B = np.array([[7, 0, 0], [0, 3, 3], [0, 3, 11]])
+values_b, vectors_b = eigenpairs(B)
+
+variances_b = Numbers("variances_b", values_b, "variances", see=LATER, ban=ON_PAPER)
+variances_b.mistake(
+    "unsorted", values_b[[1, 0, 2]], "These are the right eigenvalues. Components are numbered by size, largest first."
+)
+variances_b.mistake(
+    "diagonal",
+    np.sort(np.diag(B))[::-1],
+    "You sorted the diagonal of S. Only a variable that is uncorrelated with all others keeps its variance.",
+)
+
+loadings_b = Numbers(
+    "loadings_b",
+    vectors_b,
+    "loadings",
+    see=LATER,
+    signs=True,
+    ban=ON_PAPER,
+    follows=(variances_b, lambda own: vectors_b[:, np.argsort(np.argsort(-own))]),
+)
+loadings_b.mistake(
+    "as_rows",
+    (vectors_b * np.sign(vectors_b.sum(axis=0))).T,
+    "Your loading vectors are the rows. Each should be a column, with one row for each variable.",
+)
+loadings_b.mistake(
+    "not_unit",
+    vectors_b * [np.sqrt(10), 1, np.sqrt(10)],
+    "The directions are right, but every column must have length 1.",
+    LENGTH,
+)
+loadings_b.mistake(
+    "unsorted", vectors_b[:, [1, 0, 2]], "These are the right eigenvectors, but not in order of decreasing variance."
+)
+
+kept_b = Numbers(
+    "kept_b",
+    values_b[:2].sum() / values_b.sum(),
+    "proportion",
+    see=EXPLAINED,
+    follows=(variances_b, lambda own: own[:2].sum() / own.sum()),
+)
+kept_b.mistake(
+    "shares_of_sdev",
+    np.sqrt(values_b[:2]).sum() / np.sqrt(values_b).sum(),
+    "You took shares of the standard deviations. Only variances add up to the total.",
+)
+kept_b.mistake("first_only", values_b[0] / values_b.sum(), "This is the share of PC1 alone. Add that of PC2.")
+
+# 3. In code
+
+
+def tables_with_directions(rng: Generator) -> dict[str, tuple[Any, ...]]:
+    return {kind: (X, 3 * rng.normal(size=X.shape[1])) for kind, X in tables(rng).items()}
+
+
+@Function("variance", cases=tables_with_directions, see=ALONG, ban=FROM_SCRATCH)
+def variance_along(X: ndarray, direction: ndarray) -> Any:
+    return np.var(X @ direction / np.linalg.norm(direction), ddof=1)
+
+
+@variance_along.alternative
+def through_the_covariance(X: ndarray, direction: ndarray) -> Any:
+    centred = pd.DataFrame(X) - X.mean(axis=0)
+    return direction @ (centred.T @ centred) @ direction / (len(X) - 1) / (direction @ direction)
+
+
+@variance_along.mistake(
+    "Your variance is (n − 1)/n of the expected one. Did you divide by n? `np.var` does, unless you pass `ddof=1`.",
+    COVARIANCE,
+)
+def variance_over_n(X: ndarray, direction: ndarray) -> Any:
+    return np.var(X @ direction / np.linalg.norm(direction))
+
+
+@variance_along.mistake("Your variance grows with the length of `direction`. Scale it to length 1 first.", LENGTH)
+def direction_not_unit(X: ndarray, direction: ndarray) -> Any:
+    return np.var(X @ direction, ddof=1)
+
+
+@variance_along.mistake("You measured the spread around zero. A variance is measured around the mean: centre first.")
+def spread_around_zero(X: ndarray, direction: ndarray) -> Any:
+    return np.sum((X @ direction / np.linalg.norm(direction)) ** 2) / (len(X) - 1)
+
+
+def tables_with_k(rng: Generator) -> dict[str, tuple[Any, ...]]:
+    cases = {kind: (X, min(len(X) - 1, X.shape[1])) for kind, X in tables(rng).items()}
+    return cases | {"a table of 5 columns, with k = 2": (table(rng, 15, 5), 2)}
+
+
+@Function(
+    ("variances", "loadings", "scores"),
+    cases=tables_with_k,
+    see=IN_NUMPY,
+    ban=FROM_SCRATCH,
+    signs=("loadings", "scores"),
+)
+def principal_components(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = eigenpairs(centred.T @ centred / (len(X) - 1))
+    return values[:k], vectors[:, :k], centred @ vectors[:, :k]
+
+
+@principal_components.rule("loadings")
+def leading_eigenvectors(check: Check, got: Any, expected: Any, X: ndarray, k: int) -> None:
+    check_loadings(check, check.numbers(got[1], "loadings", (X.shape[1], k)), np.cov(X.T), k)
+
+
+@principal_components.rule("scores")
+def follow_own_loadings(check: Check, got: Any, expected: Any, X: ndarray, k: int) -> None:
+    loadings = check.numbers(got[1], "loadings", (X.shape[1], k))
+    check.that(np.linalg.matrix_rank(loadings) == k, "Scores need k different directions; your loadings have fewer.")
+    check.close(got[2], (X - X.mean(axis=0)) @ loadings, "scores")
+
+
+@principal_components.alternative
+def by_svd_with_other_signs(X: ndarray, k: int) -> Any:
+    U, d, Vt = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    return list(d[:k] ** 2 / (len(X) - 1)), pd.DataFrame(-Vt[:k].T), -U[:, :k] * d[:k]
+
+
+@principal_components.mistake(
+    "Your variances are (n − 1)/n of the expected ones: 19/20 on 20 rows. Did you divide by n?", COVARIANCE
+)
+def divides_by_n(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = eigenpairs(centred.T @ centred / len(X))
+    return values[:k], vectors[:, :k], centred @ vectors[:, :k]
+
+
+@principal_components.mistake("You did not centre the columns, so your PC1 mostly points from the origin to the mean.")
+def not_centred(X: ndarray, k: int) -> Any:
+    values, vectors = eigenpairs(X.T @ X / (len(X) - 1))
+    return values[:k], vectors[:, :k], X @ vectors[:, :k]
+
+
+@principal_components.mistake("Your components come smallest first. `eigh` sorts in ascending order: reverse it.")
+def ascending(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = np.linalg.eigh(centred.T @ centred / (len(X) - 1))
+    return values[:k], vectors[:, :k], centred @ vectors[:, :k]
+
+
+@principal_components.mistake(
+    "You reordered the rows of the eigenvector matrix. The eigenvectors are its columns: index with `[:, order]`."
+)
+def sorts_rows(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = np.linalg.eigh(centred.T @ centred / (len(X) - 1))
+    return values[::-1][:k], vectors[::-1][:, :k], centred @ vectors[::-1][:, :k]
+
+
+@principal_components.mistake("You sorted the eigenvalues but left the eigenvectors in their old order.")
+def sorts_values_only(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = np.linalg.eigh(centred.T @ centred / (len(X) - 1))
+    return values[::-1][:k], vectors[:, :k], centred @ vectors[:, :k]
+
+
+@principal_components.mistake("You return standard deviations. The variances are the eigenvalues themselves.")
+def sdev_for_variance(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = eigenpairs(centred.T @ centred / (len(X) - 1))
+    return np.sqrt(values[:k]), vectors[:, :k], centred @ vectors[:, :k]
+
+
+@principal_components.mistake("Your scores do not have mean 0. Multiply the centred data by the loadings.", SCORES)
+def scores_not_centred(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = eigenpairs(centred.T @ centred / (len(X) - 1))
+    return values[:k], vectors[:, :k], X @ vectors[:, :k]
+
+
+def clouds_with_components(rng: Generator) -> dict[str, tuple[Any, ...]]:
+    cases = {}
+    for rows in (30, 8):
+        X = table(rng, rows, 2)
+        values, vectors = eigenpairs(np.cov(X.T))
+        # A proper rotation, so that its rows differ from its columns.
+        cases[f"a cloud of {rows} points"] = (X, values, vectors * [1, np.sign(np.linalg.det(vectors))])
+    return cases
+
+
+def cloud_with_arrows(X: ndarray, start: Any, arrows: ndarray) -> Any:
+    _, ax = plt.subplots()
+    ax.scatter(*X.T)
+    for arrow in arrows.T:
+        ax.arrow(*start, *arrow)
+    ax.set(xlabel="first variable", ylabel="second variable", aspect="equal")
+    return ax
+
+
+@Plot(cases=clouds_with_components, see=LATER, ban=READY_MADE)
+def plot_components(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X, X.mean(axis=0), loadings * np.sqrt(variances))
+
+
+@plot_components.rule("arrows")
+def arrows_from_the_mean(
+    check: Check, got: Drawing, expected: Drawing, X: ndarray, variances: ndarray, loadings: ndarray
+) -> None:
+    def drawn(start: ndarray, arrows: ndarray) -> bool:
+        return all(got.has_points(start + arrow) or got.has_points(start - arrow) for arrow in arrows.T)
+
+    mean, sdev = X.mean(axis=0), np.sqrt(variances)
+    check.that(got.has_points(X), "Your figure does not show every row of `X`, first column across and second up.")
+    if drawn(mean, loadings * sdev):
+        return
+    plot_components.blame("arrows_of_length_1", drawn(mean, loadings))
+    plot_components.blame("arrows_of_variance", drawn(mean, loadings * variances))
+    plot_components.blame("arrows_from_the_origin", drawn(np.zeros(2), loadings * sdev))
+    plot_components.blame("arrows_from_rows", drawn(mean, loadings.T * sdev))
+    check.that(False, "Each arrow should run from the mean along a column of `loadings`, for one standard deviation.")
+
+
+@plot_components.rule("frame")
+def honest_frame(check: Check, got: Drawing, expected: Drawing, X: ndarray, *_: Any) -> None:
+    check.that(len(got.points) >= len(X), "Your figure does not show a point for every row of `X`.")
+    plot_components.blame("unequal_scales", not got.equal_aspect)
+    check.that(got.xlabel and got.ylabel, "Label both axes.")
+
+
+@plot_components.alternative
+def with_annotate(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    plt.plot(X[:, 0], X[:, 1], "o")
+    for variance, loading in zip(variances, loadings.T, strict=True):
+        plt.annotate("", X.mean(axis=0) - variance**0.5 * loading, X.mean(axis=0), arrowprops={"arrowstyle": "->"})
+    plt.xlabel("x")
+    plt.ylabel("y")
+    plt.axis("equal")
+    return plt.gcf()
+
+
+@plot_components.alternative
+def with_quiver(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    ax = pd.DataFrame(X, columns=["x", "y"]).plot.scatter("x", "y")
+    ax.quiver(*np.tile(X.mean(axis=0), (2, 1)).T, *(loadings * variances**0.5), angles="xy", scale_units="xy", scale=1)
+    ax.set_aspect(1)
+    return ax
+
+
+@plot_components.mistake("Both arrows have length 1, which hides that PC1 has more spread. Multiply each by √λ.")
+def arrows_of_length_1(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X, X.mean(axis=0), loadings)
+
+
+@plot_components.mistake("Your arrows are as long as the variances, which are in squared units. Use √λ.")
+def arrows_of_variance(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X, X.mean(axis=0), loadings * variances)
+
+
+@plot_components.mistake("Your arrows start at the origin. Components pass through the mean of the cloud.")
+def arrows_from_the_origin(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X, (0, 0), loadings * np.sqrt(variances))
+
+
+@plot_components.mistake("Your arrows follow the rows of `loadings`. The loading vectors are its columns.", IN_NUMPY)
+def arrows_from_rows(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X, X.mean(axis=0), loadings.T * np.sqrt(variances))
+
+
+@plot_components.mistake("Your axes have different scales, so the right angle looks bent. Set the aspect to equal.")
+def unequal_scales(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    ax = cloud_with_arrows(X, X.mean(axis=0), loadings * np.sqrt(variances))
+    ax.set_aspect("auto")
+    return ax
+
+
+# 4. Judgement
+
+faulty_line = Choice(
+    "faulty_line",
+    "d",
+    see=IN_NUMPY,
+    wrong={
+        "a": "Line a is right: `axis=0` averages down the rows, which gives one mean for each variable.",
+        "b": "Line b is right: with observations in rows, XᵀX is variables by variables. The variances were right too.",
+        "c": "Line c is right: `argsort` sorts upwards and `[::-1]` reverses it. The variances were in order.",
+    },
+)
+
+same_analysis = Choice(
+    "same_analysis",
+    "c",
+    see=SIGNS,
+    wrong={
+        "a": "Flipping one element turns the vector onto another line. Only flipping every element keeps the line.",
+        "b": "A loading vector may be flipped, but then its scores flip with it.",
+        "d": "Doubling a loading vector keeps its line, but breaks the rule of length 1 and quadruples the variance.",
+    },
+)
+
+SAMPLES, GENES = 12, 500
+gene_components = Numbers("gene_components", min(SAMPLES - 1, GENES), "number of components", see=HOW_MANY)
+gene_components.mistake(
+    "one_a_sample", SAMPLES, "One too many. Centred rows add up to zero, so N of them span at most N − 1 directions."
+)
+gene_components.mistake(
+    "one_a_gene", GENES, "S has that many eigenvalues, but so few points cannot spread out in so many directions."
+)
+
+bodyfat_S = load_bodyfat().drop(columns="bodyfat").cov().to_numpy()
+bodyfat_top, plain_sum = eigenpairs(bodyfat_S)[0][0], bodyfat_S.sum()
+equal_weights = Numbers("equal_weights", plain_sum / 3 / bodyfat_top, "ratio", see=ALONG)
+equal_weights.mistake(
+    "not_unit", plain_sum / bodyfat_top, "No direction can beat PC1. Scale (1, 1, 1) to length 1 first.", LENGTH
+)
+equal_weights.mistake(
+    "average", plain_sum / 9 / bodyfat_top, "Weights of 1/3 add up to 1, but their squares must: use 1/√3.", LENGTH
+)
+equal_weights.mistake(
+    "of_the_total", plain_sum / 3 / np.trace(bodyfat_S), "You divided by the total variance, not by that of PC1."
+)

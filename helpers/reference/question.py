@@ -1,0 +1,48 @@
+"""What all kinds of question share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from helpers.checks import Check, KnownMistake
+from helpers.checks.failures import Place
+
+
+class HiddenCheck(Check):
+    """Says nothing on success, and never quotes the expected values."""
+
+    visible = False
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong answer that learners give, with the hint that names it."""
+
+    name: str
+    answer: Any
+    hint: str
+    see: Place
+
+    def failure(self) -> KnownMistake:
+        return KnownMistake(self.hint, self.see)
+
+
+class Question(ABC):
+    """One name that a student defines. `see` is where to read; `ban` lists what the answer may not call."""
+
+    def __init__(self, name: str, right: Any, see: Place, ban: Sequence[str] = ()) -> None:
+        self.name = name
+        self.right = right
+        self.see = see
+        self.ban = tuple(ban)
+        self.mistakes: list[Mistake] = []
+        self.alternatives: list[Any] = []
+
+    @abstractmethod
+    def check(self, answer: Any) -> None:
+        """The hidden test: raise CheckFailed unless the student's answer is right."""
+
+    @abstractmethod
+    def cell(self, answer: Any) -> str:
+        """The code of an answer cell that gives the right answer, an alternative or a mistake."""
