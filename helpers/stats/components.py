@@ -48,7 +48,7 @@ class Models:
 
 @dataclass
 class Validation:
-    """The outcome of cross-validation. The arrays have a column for each of the models with 0, ..., ncomp components."""
+    """The outcome of cross-validation. The arrays have a column for each model, with 0, ..., ncomp components."""
 
     segments: list[np.ndarray]
     kind: str
@@ -97,7 +97,7 @@ def choose_segments(n: int, validation: str | None, segments: Any, seed: int | N
         case "LOO":
             return list(np.arange(n)[:, None]), "leave-one-out"
         case "CV" if np.iterable(segments):
-            return given_segments(segments, n), "given"
+            return given_segments(segments, n), "user supplied"
         case "CV":
             chosen = cvsegments(n, segments, seed)
             return chosen, "leave-one-out" if len(chosen) == n else "random"

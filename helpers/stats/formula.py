@@ -16,6 +16,7 @@ from helpers.stats.terms import FUNCTIONS, Terms
 
 # A `quoted name`, a number, a name (which may hold dots, or be the dot), a comparison, or any other character.
 TOKEN = r"`[^`]+`|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?![\w.])|[\w.]+|[<>=!]=|\S"
+NUMBER_OR_OPERATOR = r"[\d.]+(?:[eE][-+]?\d+)?|[-+*/:^()<>]|[<>=!]="
 LONGEST_FORMULA = 200_000
 
 
@@ -45,14 +46,24 @@ def read_formula(formula: str, data: Any) -> Design:
     table = as_table(data, "data").infer_objects()
     left, right = (read_side(side, table.columns) for side in formula.split("~"))
     others = [name for name in table.columns if Column(name) not in left]
+    # As in R, a missing value costs a row even in a column that the formula only subtracts.
+    named = dict.fromkeys([word.name for word in left + right if isinstance(word, Column)] + others * ("." in right))
+    complete = complete_rows(table[list(named)])
+    omitted = len(table) - len(complete)
+
     predictors = plain_sum(right, others)
     if len(left) == 1 and isinstance(left[0], Column) and predictors is not None:
         response = left[0].name
-        used = table[[response, *(name for name in predictors if name != response)]]
+        used = complete[[response, *(name for name in predictors if name != response)]]
         if all(map(is_number, set(used.dtypes))):
-            complete = numeric_table(complete_rows(used), "data")
-            return Design(formula, complete.iloc[:, 1:], complete.iloc[:, 0], True, len(table) - len(complete))
-    return general_design(formula, table, left, right, others)
+            used = numeric_table(used, "data")
+            return Design(formula, used.iloc[:, 1:], used.iloc[:, 0], True, omitted)
+    response = Terms(f"I({for_terms(left, others, complete.columns)})", complete.columns, formula)
+    as_floats(complete[response.columns], "The response")
+    label = "".join(str(word.name) if isinstance(word, Column) else word for word in left)
+    y = response.evaluate(complete, "data").iloc[:, 0].rename(label)
+    terms = Terms(for_terms(right, others, complete.columns), complete.columns, formula)
+    return Design(formula, terms.evaluate(complete, "data"), y, terms.intercept, omitted, terms)
 
 
 @dataclass(frozen=True)
@@ -70,9 +81,8 @@ def read_side(side: str, columns: pd.Index) -> list[Column | str]:
     words: list[Column | str] = []
     for match in re.finditer("|".join([*whole_names, TOKEN]), side):
         word = match.group()
-        if word in FUNCTIONS and side[match.end() :].lstrip().startswith("("):
-            words.append(word)
-        elif re.fullmatch(r"[\d.]+(?:[eE][-+]?\d+)?|[-+*/:^(),<>]|[<>=!]=", word):
+        is_call = word in FUNCTIONS and side[match.end() :].lstrip().startswith("(")
+        if is_call or re.fullmatch(NUMBER_OR_OPERATOR, word):
             words.append(word)
         elif word.strip("`") in by_text:
             words.append(Column(by_text[word.strip("`")]))
@@ -105,33 +115,19 @@ def plain_sum(words: list[Column | str], others: list[Any]) -> list[Any] | None:
 def complete_rows(table: pd.DataFrame) -> pd.DataFrame:
     missing = table.isna().to_numpy()
     if (empty := missing.all(axis=0)).any():
-        raise ValueError(f"Column {listed(table.columns[empty])} has no values at all. Leave it out of the formula.")
+        raise ValueError(
+            f"Column {listed(table.columns[empty])} has no values at all. Remove it with .drop(columns=...)."
+        )
     complete = table[~missing.any(axis=1)]
     require_rows(len(complete), 2)
     return complete
 
 
-def general_design(
-    formula: str, table: pd.DataFrame, left: list[Column | str], right: list[Column | str], others: list[Any]
-) -> Design:
-    """The design for a formula with transformations, interactions, categories or no intercept."""
-
-    def translate(words: list[Column | str]) -> str:
-        return " ".join(code(word.name) if isinstance(word, Column) else expand(word) for word in words)
-
-    def code(name: Any) -> str:
-        return f"_{table.columns.get_loc(name)}_"
-
-    def expand(word: str) -> str:
-        return nested_sum([code(name) for name in others]) if word == "." else word.replace("^", "**")
-
-    response = Terms(f"I({translate(left)})", table.columns, formula)
-    terms = Terms(translate(right), table.columns, formula)
-    complete = complete_rows(table[response.columns.union(terms.columns, sort=False)])
-    as_floats(complete[response.columns], "The response")
-    label = "".join(str(word.name) if isinstance(word, Column) else word for word in left)
-    y = response.evaluate(complete, "data").iloc[:, 0].rename(label)
-    return Design(formula, terms.evaluate(complete, "data"), y, terms.intercept, len(table) - len(complete), terms)
+def for_terms(words: list[Column | str], others: list[Any], columns: pd.Index) -> str:
+    """The words as `Terms` reads them: columns by their numbers, the dot spelt out, and ** for ^."""
+    codes = {name: f"_{j}_" for j, name in enumerate(columns)}
+    spelling = {".": nested_sum([codes[name] for name in others if name in codes]), "^": "**"}
+    return " ".join(codes[word.name] if isinstance(word, Column) else spelling.get(word, word) for word in words)
 
 
 def nested_sum(names: list[str]) -> str:

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from helpers.stats.algebra import centre, redundant_columns
 from helpers.stats.formula import Design, read_formula
 from helpers.stats.inputs import is_constant, listed
@@ -22,10 +24,20 @@ def lm(formula: str, data: Any) -> "LinearFit":
     design = read_formula(formula, data)
     require_unique_solution(design)
     model = OLS(design.y, model_matrix(design, design.x), hasconst=design.intercept)
-    # statsmodels' own estimate of the rank is misled by a column with a large mean, and the rank is known to be full.
-    model.df_model = float(design.x.shape[1])
-    model.df_resid = float(len(design.y) - design.x.shape[1] - design.intercept)
-    return LinearFit(model.fit(method="qr"), design)
+    # statsmodels' own inverse would take a column with a large mean and a small variance for the intercept's copy.
+    model.pinv_wexog = inverse = left_inverse(design.x.to_numpy(), design.intercept)
+    model.normalized_cov_params, model.rank = inverse @ inverse.T, len(inverse)
+    return LinearFit(model.fit(), design)
+
+
+def left_inverse(x: np.ndarray, intercept: bool) -> np.ndarray:
+    """The matrix (X'X)⁻¹X' that turns y into the coefficients, found from the centred columns."""
+    if not intercept:
+        q, r = np.linalg.qr(x)
+        return np.linalg.solve(r, q.T)
+    centred, means = centre(x)
+    slopes = left_inverse(centred, intercept=False)
+    return np.vstack([1 / len(x) - means @ slopes, slopes])
 
 
 def require_unique_solution(design: Design) -> None:

@@ -78,7 +78,7 @@ class LinearSummary(Printed):
             lines.append(f"  ({omitted} observation{'s' * (omitted > 1)} deleted due to missingness)")
         if fit.df_model:
             lines += [
-                f"Multiple R-squared:  {self.r_squared:.4g},\tAdjusted R-squared:  {self.adj_r_squared:.4g}",
+                f"Multiple R-squared:  {self.r_squared:5.4g},\tAdjusted R-squared:  {self.adj_r_squared:5.4g}",
                 f"F-statistic: {fit.fvalue:5.4g} on {fit.df_model:.0f} and {fit.df_resid:.0f} DF,  p-value: "
                 + ("< 2.2e-16" if fit.f_pvalue < EPSILON else format_number(fit.f_pvalue)),
             ]

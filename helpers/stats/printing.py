@@ -19,7 +19,7 @@ def needed_digits(value: float, digits: int) -> tuple[int, int]:
 
 def format_numbers(numbers: Iterable[float], digits: int = 7) -> list[str]:
     """One format for all: enough decimals to give each `digits` significant digits, or scientific if shorter."""
-    values = [float(number) + 0.0 for number in numbers]  # adding 0.0 turns -0.0 into 0.0
+    values = [float(f"{number:z.14g}") for number in numbers]  # so that rounding error does not decide a tie
     finite = [value for value in values if np.isfinite(value)] or [0.0]
     needs = [needed_digits(value, digits) for value in finite]
     fixed = f".{max(0, *(count - 1 - power for count, power in needs))}f"
@@ -32,10 +32,11 @@ def format_number(number: float, digits: int = 4) -> str:
     return format_numbers([number], digits)[0]
 
 
-def rounded_alike(numbers: Iterable[float], digits: int) -> np.ndarray:
+def rounded_alike(numbers: Iterable[float], digits: int) -> list[float]:
     """Round all to the decimal place that gives the largest about `digits` significant digits."""
-    values = np.array(list(numbers), dtype=float)
-    return values.round(max(0, round(digits - np.log10(np.abs(values).max() or 1))))
+    values = [float(number) for number in numbers]
+    decimals = max(0, int(digits + 0.5 + 1e-9 - np.log10(max(map(abs, values)) or 1)))
+    return [round(value, decimals) for value in values]
 
 
 def format_columns(table: pd.DataFrame, digits: int = 7) -> pd.DataFrame:

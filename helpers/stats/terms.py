@@ -36,12 +36,11 @@ class Terms:
     def evaluate(self, table: pd.DataFrame, argument: str) -> pd.DataFrame:
         """The terms' columns for these rows, without the intercept."""
         import patsy
-        from patsy.builtins import C
 
         if not any(term.factors for term in self.terms):
             return pd.DataFrame(index=table.index)
         data = {f"_{j}_": for_patsy(table[self.all_columns[j]], argument) for j in self.used}
-        functions = ARITHMETIC | {"factor": C, "scale": patsy.stateful_transform(Scale)}
+        functions = ARITHMETIC | {"factor": factor, "scale": patsy.stateful_transform(Scale)}
         try:
             with np.errstate(all="ignore"):  # the log of 0 is reported below, by column
                 matrix = patsy.dmatrix(
@@ -66,7 +65,7 @@ class Terms:
     def r_name(self, name: str) -> str:
         """`_4_[T.virginica]` becomes `Speciesvirginica`, and `I(_0_ ** 2)` becomes `I(x^2)`."""
         name = name.replace(" ** ", "^").replace(" / ", "/")
-        name = re.sub(r"\[(?:T\.)?(.*?)(?:\.0)?\]", lambda match: f"\0{match[1]}", name)
+        name = re.sub(r"\[(?:T\.)?(.*?)\](?=:|$)", lambda match: f"\0{match[1]}", name)
         return self.real_names(name).replace("\0", "")
 
     def unreadable(self, error: Any) -> ValueError:
@@ -83,6 +82,14 @@ def for_patsy(column: pd.Series, argument: str) -> Any:
     if isinstance(column.dtype, pd.CategoricalDtype) and argument == "data":
         return column.cat.remove_unused_categories()
     return column.astype(object).to_numpy()
+
+
+def factor(x: Any) -> Any:
+    """R's `factor`: each distinct value is a category. The level 6.0 is called 6."""
+    from patsy.builtins import C
+
+    values = np.asarray(x).tolist()
+    return C([int(value) if isinstance(value, float) and value.is_integer() else value for value in values])
 
 
 class Scale:
