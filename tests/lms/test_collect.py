@@ -22,6 +22,8 @@ MOODLE = "Jane Doe_731_assignsubmission_file"
     [
         ("doejane_4821_99310_ps2-1.ipynb", "doejane-4821", None),
         ("doe--jane_late_4821_99310_ps2_12_34_final.ipynb", "doe-jane-4821", None),
+        ("77_LATE_4821_99310_ps2.ipynb", "77-4821", None),
+        ("77_4821_99310_ps2.ipynb", "77-4821", None),
         ("_4821_99310_ps2.ipynb.json", "student-4821", None),
         (f"{MOODLE}_ps2 (1).ipynb", "jane-doe", None),
         (unicodedata.normalize("NFD", "Zoë Müller_7_assignsubmission_file_/x.ipynb"), "zoe-muller", None),
@@ -61,11 +63,17 @@ def test_canvas_lateness_and_a_renaming_reach_the_grader(desk):
     assert desk.facts("roejo-2")["notes"] == []
 
 
-def test_dated_files_in_a_plain_folder_are_not_taken_for_canvas(desk):
-    desk.collect({"alice_2026_10_hw.ipynb": FIRST, "bob_2026_10_hw.ipynb": SECOND})
-    assert desk.students() == ["alice_2026_10_hw", "bob_2026_10_hw"]
-    desk.collect({"c/hw_1_2_x.ipynb": FIRST, "d/hw_1_2_x.ipynb": SECOND}, "--force", assignment=PS1)
-    assert desk.students(PS1) == ["c", "d"]
+@pytest.mark.parametrize("name", ["{}_2026_10_hw", "2026_10_{}", "hw_2026_10_{}", "{}/hw_1_2_x"])
+def test_numbers_in_a_plain_folder_are_not_taken_for_canvas(desk, name):
+    desk.collect({f"{name}.ipynb".format("alice"): FIRST, f"{name}.ipynb".format("bob"): SECOND})
+    assert "from a plain folder" in desk.out
+    assert [desk.work(id) for id in desk.students()] == [FIRST, SECOND]
+
+
+def test_names_inside_a_students_zip_stay_that_students(desk):
+    inner = {f"{name}_{n}_assignsubmission_file/roejo_2_99_a.ipynb": SECOND for n, name in enumerate("abc")}
+    desk.collect({"doejane_1_11_a.zip": zipped(inner), "roejo_2_12_a.ipynb": FIRST})
+    assert (desk.students(), desk.work("roejo-2")) == (["doejane-1", "roejo-2"], FIRST)
 
 
 def test_a_plain_folder_lists_what_belongs_to_nobody(desk):

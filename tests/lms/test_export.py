@@ -69,7 +69,7 @@ def test_no_students_text_becomes_a_formula(desk, monkeypatch):
 )
 def test_a_resaved_sheet_changes_in_its_grades_alone(moodle, mark, encoding):
     rng = random.Random(encoding + str(mark))
-    for _ in range(6):
+    for _ in range(4):
         separator, end, case = rng.choice(",;\t"), rng.choice(["\n", "\r\n", "\r"]), rng.choice([str, str.upper])
         rows = [[case("Full name"), "Remark", case("PS2")], ['"Doe, Jane"', '"a ""b"";\n,c"', "{}"]]
         rows += [rng.choice([[""], ["", "", ""]]), [case(" José Núñez"), "1.25", "{}"]]

@@ -87,10 +87,11 @@ def test_zips_within_the_limit_of_nesting_are_opened(desk):
     assert desk.work("doejane-1") == WORK
 
 
-def test_a_download_past_the_limit_is_refused_whole(desk, monkeypatch):
+@pytest.mark.parametrize("big", [{"a_1_11_a.ipynb": bytes(2**20)}, {"a_1_11_a.zip": zipped({"a.ipynb": bytes(2**20)})}])
+def test_a_download_past_the_limit_is_refused_whole(desk, monkeypatch, big):
     monkeypatch.setattr(download, "MAX_BYTES", 2**20)
     with pytest.raises(CourseError, match="limit of 1 MB"):
-        desk.collect({"doejane_1_11_a.ipynb": bytes(2**20), **HONEST})
+        desk.collect(big | HONEST)
     assert desk.students() == []
 
 

@@ -51,6 +51,10 @@ class Entry:
 class TooMuch(Exception):
     """A budget is spent."""
 
+    def __init__(self, budget: "Budget") -> None:
+        super().__init__(budget.limit)
+        self.budget = budget
+
 
 @dataclass
 class Budget:
@@ -64,7 +68,7 @@ class Budget:
 
     def spend(self, size: int, files: int) -> None:
         if size > self.size or files > self.files:
-            raise TooMuch(self.limit)
+            raise TooMuch(self)
         if self.outer:
             self.outer.spend(size, files)
         self.size -= size
@@ -95,12 +99,10 @@ class Download:
             entries = [self._file(path.resolve(), (_composed(path.name),))]
         else:
             entries = self._zip(path, (), self._budget)
-        # A lone zip is the download itself, wrapped once more, and has the whole budget.
-        budgets = [
-            self._budget if len(entries) == 1 else Budget(MAX_INNER_BYTES, MAX_INNER_FILES, self._budget)
-            for _ in entries
-        ]
-        return [inner for entry, budget in zip(entries, budgets, strict=True) for inner in self._open(entry, budget, 1)]
+        opened = []
+        for entry in entries:
+            opened += self._open(entry, Budget(MAX_INNER_BYTES, MAX_INNER_FILES, self._budget), 1)
+        return opened
 
     def _is_clutter(self, parts: Parts) -> bool:
         found = any(part.casefold() in CLUTTER or part.startswith("._") for part in parts)
@@ -157,6 +159,8 @@ class Download:
         try:
             members = self._zip(entry.file, entry.parts, budget)
         except TooMuch as error:
+            if error.budget is not budget:  # The whole download is too big, which is not this student's fault.
+                raise
             return [replace(entry, refusal=str(error))]
         except DAMAGED:
             return [replace(entry, refusal="it is not a readable zip file")]

@@ -11,7 +11,7 @@ from helpers.course.lms.text import printable
 LMS_NAMES = ("canvas", "moodle", "brightspace", "blackboard", "folder")
 
 CANVAS = re.compile(
-    r"(?P<prefix>(?:(?!LATE_|anon_)(?P<name>\S*?)_)??(?P<late>(?i:late)_)?(?P<id>\d{1,20}|anon_[A-Za-z0-9]+))_"
+    r"(?P<prefix>(?:(?=(?:LATE_)?anon_)|(?P<name>\S*?)_)(?P<late>(?i:late)_)?(?P<id>\d{1,20}|anon_[A-Za-z0-9]+))_"
     r"(?:(?P<attachment>\d{1,20})_(?P<file>.+)|(?P<online>(?:text|link)\.html))"
 )
 MOODLE = re.compile(
@@ -107,12 +107,12 @@ def labelled(lms: str, entries: list[Entry]) -> Labels:
 
 
 def recognise(entries: list[Entry]) -> str:
-    """The LMS that names the most senders; a tie goes to the one whose names are the outermost."""
+    """The outermost names decide, for a student chooses the inner ones; then the number of senders."""
     found = {lms: labels for lms in READERS if (labels := labelled(lms, entries))}
     if "canvas" in found and not _is_canvas(found["canvas"], entries):
         del found["canvas"]
     merit = {
-        lms: (len({label.id for _, label in labels}), -min(len(label.above) for _, label in labels))
+        lms: (-min(len(label.above) for _, label in labels), len({label.id for _, label in labels}))
         for lms, labels in found.items()
     }
     return max(merit, key=lambda lms: merit[lms], default="folder")
@@ -127,7 +127,10 @@ def _is_canvas(labels: Labels, entries: list[Entry]) -> bool:
     senders = {(label.above, label.id) for _, label in labels}
     one_name_each = len(senders) == len({(label.above, label.id, label.name) for _, label in labels})
     side_by_side = len(folders) <= len({id for _, id in senders})
-    return one_name_each and side_by_side and len(labels) >= len(others) and len(labels) > len(elsewhere)
+    uploads = {(label.attachment, label.file[0].removesuffix(".zip")) for _, label in labels}
+    one_file_each = len(senders) > 1 or len(uploads) == len(dict(uploads))
+    most = len(labels) >= len(others) and len(labels) > len(elsewhere)
+    return one_name_each and side_by_side and one_file_each and most
 
 
 def with_usernames(labels: Labels, known: Collection[str]) -> tuple[Labels, list[str]]:
