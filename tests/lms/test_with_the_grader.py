@@ -1,0 +1,34 @@
+"""Collect, grade for real, and export."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from helpers.course.grading import command as grade_command
+from tests.lms.desk import PS2, zipped
+
+ROOT = Path(__file__).parents[2]
+SHEET = "Student,ID,Problem set 2 (1002)\nSolved,1,{}\nBlank,2,{}\nPrinted,3,{}\nAbsent,4,\n"
+
+
+@pytest.mark.slow
+def test_a_week_from_download_to_sheet_and_then_an_unreadable_resubmission(desk):
+    shutil.copytree(ROOT / "source" / PS2, desk.course.source / PS2, dirs_exist_ok=True)
+    solved, blank = ((ROOT / step / PS2 / f"{PS2}.ipynb").read_bytes() for step in ("source", "release"))
+    kit = zipped({"kit/mine (1).ipynb": solved, "kit/lectures/02.ipynb": b'{"cells": []}'})
+    desk.collect({"solved_LATE_1_11_kit.zip": kit, "blank_2_12_a.ipynb": blank, "printed_3_13_a.pdf": b"%PDF-1.7"})
+    desk.run(grade_command, PS2, "--jobs", 1)
+
+    rows = {row["student_id"]: row for row in desk.plain(PS2)}
+    assert [row["status"] for row in rows.values()] == ["graded", "ungraded", "graded"]
+    assert "PDF" in rows["printed-3"]["notes"] and "late" in rows["solved-1"]["notes"]
+    score = float(rows["solved-1"]["score"])
+    assert score >= 0.8 * float(rows["solved-1"]["max_score"])
+    filled = desk.fill(SHEET.format("", "", ""))
+    assert filled.decode() == SHEET.format(f"{score:g}", 0, "")
+    assert "solved-1: explain-" in desk.out
+
+    desk.collect({"solved_1_14_a.pdf": b"%PDF-1.7"})
+    assert desk.fill(filled).decode() == SHEET.format("", 0, "")
+    assert f"was {score:g}" in desk.out
