@@ -55,7 +55,8 @@ def words_behind(name: str, code: list[ast.stmt]) -> set[str]:
             continue
         seen.add(step)
         sources = list(_sources(wanted, code, before, is_answer=wanted == name))
-        if all(isinstance(code[position], IMPORTS) for position in sources):
+        # A `getattr` is judged by its arguments, in `_mentioned`.
+        if wanted != "getattr" and all(isinstance(code[position], IMPORTS) for position in sources):
             words.add(wanted)
         for position in sources:
             statement = code[position]

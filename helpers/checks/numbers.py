@@ -27,7 +27,7 @@ def as_numbers(value: Any, what: str, shape: tuple[int, ...] | None = None) -> n
         raise CheckFailed(f"For the {what} you give {brief(value)}, but the check needs {wanted}.") from None
     if not np.isfinite(numbers).all():
         raise CheckFailed(
-            f"There is a NaN or an infinity in your {what}. Look for a division by zero or the root of a negative number."
+            f"There is a NaN or an infinity in your {what}. Look for a division by zero or a negative under a root."
         )
     # np.linalg.eig leaves imaginary parts of the size of rounding error.
     if np.abs(numbers.imag).max(initial=0) > RELATIVE_TOLERANCE * np.abs(numbers).max(initial=0):

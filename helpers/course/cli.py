@@ -17,7 +17,7 @@ COMMANDS = {
     "feedback": ("pages.feedback_command", "write a page for each student, and the zip to upload"),
     "export": ("lms.export_command", "write grades as CSV, or fill in the LMS's own sheet"),
     "report": ("pages.report_command", "show the class at a glance"),
-    "demo": ("demo", "do all of it on a simulated class, in a folder of its own"),
+    "demo": ("demo.command", "do all of it on a simulated class, in a folder of its own"),
 }
 MAKE_THEIR_OWN_FOLDER = ("init", "demo")
 

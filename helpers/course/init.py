@@ -16,7 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    course = lay_out(args.folder)
+    course = copy_template(args.folder)
+    publish(course, course.assignments())
     print(f"The course is in {course.root}, with its release built. The students' zip is in dist/.")
     print(f"Next, in that folder: set the time zone in {CONFIG_FILE}, then `course collect` and `course grade`.")
     return 0
@@ -28,7 +29,7 @@ def template() -> Path:
     return packaged if packaged.is_dir() else Path(__file__).parents[2]
 
 
-def lay_out(folder: Path) -> Course:
+def copy_template(folder: Path) -> Course:
     if folder.exists() and not (folder.is_dir() and {path.name for path in folder.iterdir()} <= {".git", ".venv"}):
         raise CourseError(f"{folder} already exists and is not an empty folder. Name a new one.")
     folder.mkdir(parents=True, exist_ok=True)
@@ -39,6 +40,4 @@ def lay_out(folder: Path) -> Course:
         else:
             shutil.copyfile(original, folder / name)
     (folder / "exchange").mkdir()
-    course = Course(folder)
-    publish(course, course.assignments())
-    return course
+    return Course(folder)

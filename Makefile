@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: install demo lab test test-slow test-browser test-packaging lint release drift example
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Python 3.11 or newer is needed: make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+demo: install
+	$(BIN)/course demo demo
+
+lab: install
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab
+
+test: install
+	$(BIN)/pytest -q -n 2 --dist loadfile
+
+test-slow: install
+	$(BIN)/pytest -q -m slow
+
+test-browser: install
+	$(BIN)/pytest -q -m browser
+
+test-packaging: install
+	$(BIN)/pytest -q -m packaging
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+release: install
+	$(BIN)/course release
+
+drift: install
+	$(BIN)/course release --check
+
+# The one graded notebook that git keeps.
+example: demo
+	rm -rf autograded/simulated-example
+	mkdir -p autograded/simulated-example/ps2-pca-by-hand
+	cp demo/autograded/*mistaken-01*/ps2-pca-by-hand/*.ipynb autograded/simulated-example/ps2-pca-by-hand/

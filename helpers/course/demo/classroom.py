@@ -1,0 +1,74 @@
+"""The simulated class: who is in it, and what each of them hands in."""
+
+import copy
+import random
+from collections.abc import Iterator
+
+import nbformat
+
+from helpers.course.folder import Course
+from helpers.course.lms.samples import Person
+from helpers.course.simulate import answered, blank
+from helpers.reference import questions
+from helpers.reference.question import Mistake, Question
+from helpers.reference.values import Numbers
+
+FIRST_NAME = "Simulated"
+MISTAKEN = 12
+REPEATED_MISTAKES = 4
+
+
+def deal_mistakes(assignment: str) -> list[dict[str, Mistake]]:
+    """Every known mistake goes to some student, and a few go to several, as in a real class."""
+    asked, chance = questions(assignment), random.Random(assignment)
+    pile = [(question, mistake) for question in asked.values() for mistake in question.mistakes]
+    common = chance.sample(list(asked.values()), min(REPEATED_MISTAKES, len(asked)))
+    pile += [(question, question.mistakes[0]) for times, question in enumerate(common, start=1) for _ in range(times)]
+    hands: list[dict[str, Mistake]] = [{} for _ in range(MISTAKEN)]
+    for question, mistake in pile:
+        # Two mistakes in one chain of steps could cancel out.
+        free = [hand for hand in hands if _first_step(question) not in {_first_step(asked[name]) for name in hand}]
+        if free:
+            chance.choice([hand for hand in free if not hand] or free)[question.name] = mistake
+    return hands
+
+
+def _first_step(question: Question) -> Question:
+    return _first_step(question.follows[0]) if isinstance(question, Numbers) and question.follows else question
+
+
+def people(course: Course, assignment: str) -> list[Person]:
+    """The class, with what each hands in for this assignment."""
+    return [
+        Person(f"{FIRST_NAME} {name}", 4801 + number, work, late=name == "Late", file=file)
+        for number, (name, work, file) in enumerate(_hand_ins(course, assignment))
+    ]
+
+
+def _hand_ins(course: Course, assignment: str) -> Iterator[tuple[str, bytes | None, str]]:
+    right = answered(course, assignment)
+    yield "Right", _saved(right), ""
+    yield "Blank", _saved(blank(course, assignment)), ""
+    for number, hand in enumerate(deal_mistakes(assignment), start=1):
+        wrong = answered(course, assignment, {name: mistake.answer for name, mistake in hand.items()})
+        yield f"Mistaken-{number:02}", _saved(wrong), ""
+    other_ways = {name: question.alternatives[-1] for name, question in questions(assignment).items()}
+    yield "Late", _saved(answered(course, assignment, other_ways)), ""
+    yield "Damaged", _saved(_damaged(right)), f"{assignment} (1).ipynb"
+    yield "Truncated", _saved(right)[:2000], ""
+    yield "Absent", None, ""
+
+
+def _damaged(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    """Right work with its set-up cell deleted and a test cell pasted twice."""
+    notebook = copy.deepcopy(notebook)
+    notebook.cells = [cell for cell in notebook.cells if cell.id != "setup"]
+    tests = [
+        cell for cell in notebook.cells if cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("grade")
+    ]
+    notebook.cells.append(nbformat.from_dict({**tests[0], "id": "pasted"}))
+    return notebook
+
+
+def _saved(notebook: nbformat.NotebookNode) -> bytes:
+    return str(nbformat.writes(notebook)).encode()

@@ -1,0 +1,98 @@
+"""Do all of it on a simulated class, in a folder of its own."""
+
+import io
+import shutil
+from argparse import ArgumentParser, Namespace
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from pathlib import Path
+
+import pandas as pd
+
+from helpers.course import cli
+from helpers.course.demo.classroom import FIRST_NAME, people
+from helpers.course.errors import CourseError
+from helpers.course.folder import Course
+from helpers.course.grading.standing import Standing, standings
+from helpers.course.init import copy_template
+from helpers.course.lms.samples import write_download, write_sheet
+from helpers.course.release.command import publish
+
+MARKER = Path(".course", "demo")
+SHEET, FILLED, GRADES = "downloads/canvas-grades.csv", "uploads/canvas-grades.csv", "grades.csv"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", nargs="?", type=Path, default=Path("demo"), help="default: demo")
+    parser.add_argument("--only", nargs="+", default=[], metavar="ASSIGNMENT", help="default: all assignments")
+
+
+def run(args: Namespace) -> int:
+    print(f"Making a course, and a simulated class's Canvas downloads, in {args.folder} …", flush=True)
+    course = _fresh_course(args.folder)
+    assignments = course.assignments(args.only)
+    for assignment in assignments:
+        everybody = people(course, assignment)
+        download = f"downloads/{assignment}.zip"
+        write_download("canvas", assignment, everybody, course.root / download)
+        _command(course, "collect", assignment, download, quietly=True)
+    chosen = assignments if args.only else []
+    _command(course, "grade", *chosen)
+    results = {assignment: standings(course, assignment) for assignment in assignments}
+    write_sheet("canvas", {name: rows[0].max_score for name, rows in results.items()}, everybody, course.root / SHEET)
+    _command(course, "feedback", *chosen, quietly=True)
+    _command(course, "export", *chosen, "-o", GRADES, quietly=True)
+    _command(course, "export", *chosen, "--into", SHEET, "-o", FILLED, quietly=True)
+    _command(course, "report", *chosen, quietly=True)
+    print(f"\n{_table(results)}\nThe written answers are still to be marked, so these are the automatic points.")
+    _say_what_to_open(course, args.folder, assignments[0])
+    return 0
+
+
+def _fresh_course(folder: Path) -> Course:
+    """Replace an earlier demo, but never a folder that holds anybody's real work."""
+    if (folder / MARKER).is_file():
+        if any(FIRST_NAME.lower() not in path.name.lower() for path in folder.glob("submitted/*/")):
+            raise CourseError(f"{folder} holds work of students who are not simulated. Name another folder.")
+        for path in folder.iterdir():
+            if path.name not in (".git", ".venv"):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+    course = copy_template(folder)
+    (folder / MARKER).parent.mkdir(exist_ok=True)
+    (folder / MARKER).touch()
+    publish(course, course.assignments())
+    return course
+
+
+def _command(course: Course, *argv: str, quietly: bool = False) -> None:
+    """Run a command as an instructor would type it. A quiet one speaks only if it fails."""
+    print(f"$ course {' '.join(argv)}", flush=True)
+    said = io.StringIO()
+    with chdir(course.root):
+        if quietly:
+            with redirect_stdout(said), redirect_stderr(said):
+                code = cli.run(argv, course.root)
+        else:
+            code = cli.run(argv, course.root)
+    if code:
+        raise CourseError(f"`course {argv[0]}` failed in the demo.\n{said.getvalue()}")
+
+
+def _table(results: dict[str, list[Standing]]) -> str:
+    columns = {
+        assignment.partition("-")[0]: {row.name: row.status if row.score is None else f"{row.score:g}" for row in rows}
+        | {"out of": f"{rows[0].max_score:g}"}
+        for assignment, rows in results.items()
+    }
+    return str(pd.DataFrame(columns).to_string())
+
+
+def _say_what_to_open(course: Course, folder: Path, assignment: str) -> None:
+    things = {
+        "the class report": next(course.root.glob("reports/*.html")),
+        "a feedback page": min(course.feedback.glob(f"*mistaken*/{assignment}/*.html")),
+        "the filled-in Canvas sheet": course.root / FILLED,
+        "all grades, with notes": course.root / GRADES,
+    }
+    print("\nOpen:")
+    for what, path in things.items():
+        print(f"  {what:28}{folder / path.relative_to(course.root)}")

@@ -1,0 +1,63 @@
+import pytest
+from IPython.core.inputtransformer2 import TransformerManager
+
+from helpers.checks import READY_MADE, SOLVERS, Check, NotAllowed
+from helpers.checks.history import student_code
+
+SETUP = "import numpy as np\nfrom helpers.checks import Check\nfrom helpers.datasets import load_iris\nS = load_iris()"
+
+
+def judge(*cells):
+    with student_code([TransformerManager().transform_cell(cell) for cell in (SETUP, *cells)]):
+        Check(2, "Section").without("answer", "cov", *SOLVERS, *READY_MADE)
+    return "allowed"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["answer = [6, 1]"],
+        ["answer = S.mean()"],
+        ["np.linalg.eigh(S)", "answer = [6, 1]  # not from eigh"],
+        ["values = np.linalg.eigh(S)[0]\nanswer = [6, 1]\nprint(values, answer)"],
+        ["answer = np.linalg.eigvalsh(S)", "answer = [6, 1]"],
+        ["x = 6", "answer = [x, 1]", "x = np.linalg.eigh(S)"],
+        ["from numpy.linalg import eigh, norm", "answer = norm(S)"],
+        ["from numpy.linalg import *", "answer = norm(S)"],
+        ["X = np.cov(S)", "def answer(X):\n    cov = X.T @ X\n    return cov"],
+        ["def eig(S):\n    return np.roots(S)", "answer = eig(S)"],
+        ["v = np.linalg.eigh(S)", "answer = [v for v in (6, 1)]"],
+        ["def answer(X):\n    'Like np.linalg.eigh.'\n    return getattr(X, 'values', X)"],
+        ["this is not Python", "answer = 1"],
+    ],
+)
+def test_honest_work_is_allowed(cells):
+    assert judge(*cells) == "allowed"
+
+
+@pytest.mark.parametrize(
+    ("word", "cells"),
+    [
+        ("eigh", ["answer = np.linalg.eigh(S)[0]"]),
+        ("eigh", ["values, vectors = np.linalg.eigh(S)", "ordered = values[::-1]", "answer = ordered"]),
+        ("eigh", ["answer = np.linalg.eigh(S)[0]", "answer = answer[::-1]"]),
+        ("eigh", ["from numpy.linalg import eigh as solve", "answer = solve(S)"]),
+        ("eigh", ["from numpy.linalg import *", "answer = eigh(S)"]),
+        ("eigh", ["answer = []\nfor v in np.linalg.eigh(S)[0]:\n    answer.append(v)"]),
+        ("eigh", ["answer = np.zeros(2)\nanswer[:] = np.linalg.eigh(S)[0]"]),
+        ("eigh", ["answer = ...", "%%time\nanswer = np.linalg.eigh(S)"]),
+        ("eigh", ["answer = getattr(np.linalg, 'eigh')(S)"]),
+        ("svd", ["def answer(X):\n    return inner(X)", "def inner(X):\n    return np.linalg.svd(X)"]),
+        ("svd", ["solve = np.linalg.svd", "def answer(X, solve=solve):\n    return solve(X)"]),
+        ("cov", ["def answer(X):\n    return X.cov()"]),
+        ("sklearn", ["def answer(X):\n    from sklearn.decomposition import PCA\n    return PCA()"]),
+        ("helpers", ["import helpers as h", "answer = h.prcomp(S)"]),
+        ("helpers", ["from helpers import *", "answer = prcomp(S)"]),
+        ("getattr", ["answer = getattr(np.linalg, 'ei' + 'gh')(S)"]),
+        ("eval", ["answer = eval('np.linalg.eigh(S)')"]),
+        ("exec", ["answer = ...\nexec('answer = np.linalg.eigh(S)')"]),
+    ],
+)
+def test_a_ruled_out_call_is_found_and_named(word, cells):
+    with pytest.raises(NotAllowed, match=f"uses `{word}`"):
+        judge(*cells)

@@ -1,0 +1,111 @@
+import sys
+import warnings
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from helpers.checks import Check, CheckFailed, Unanswered
+from helpers.checks.history import student_code
+from helpers.reference.components import check_loadings
+from helpers.reference.inputs import with_variances
+from helpers.reference.question import HiddenCheck
+
+check = Check(2, "Section")
+V = np.array([[0.6, -0.8], [0.8, 0.6]])
+
+
+def complaint(action):
+    try:
+        with check:
+            action()
+    except CheckFailed as failure:
+        return str(failure)
+    return None
+
+
+@pytest.mark.parametrize(
+    "same",
+    [(6, 1), [[6], [1]], pd.Series([6, 1], dtype="Int64"), pd.DataFrame([[6, 1]]), [Fraction(6), 1 + 1e-17j]],
+)
+def test_any_container_of_the_right_numbers_passes(same):
+    assert complaint(lambda: check.close(same, [6, 1], "variances")) is None
+
+
+@pytest.mark.parametrize(
+    ("got", "words"),
+    [
+        ([5.7, 0.95], "19/20 of the expected values"),
+        ([1, 6], "reverse order"),
+        ([6**0.5, 1], "square root"),
+        ([600, 100], "percentage"),
+        ([18, 3], "3 times"),
+        ([8, 3], "shifted"),
+        ([6, -1], "wrong sign"),
+        ([6, 1, 0], "should be 2 numbers, not 3 numbers"),
+        ([6, np.nan], "NaN"),
+        ([6, 1j], "complex"),
+        (["6", "1"], "needs numbers"),
+    ],
+)
+def test_a_failure_says_how_the_numbers_differ_and_where_to_read(got, words):
+    message = complaint(lambda: check.close(got, [6, 1], "variances"))
+    assert words in message and message.endswith(" See lecture 2, “Section”.")
+
+
+def test_a_hidden_check_keeps_the_expected_value_to_itself():
+    assert "4.25" in complaint(lambda: check.close(1, 4.25, "score"))
+    assert "4.25" not in complaint(lambda: HiddenCheck(2, "Section").close(1, 4.25, "score"))
+
+
+def test_a_column_may_flip_but_not_one_element():
+    assert complaint(lambda: check.close(V * [1, -1], V, "loadings", signs=True)) is None
+    assert "wrong sign" in complaint(lambda: check.close(abs(V), V, "loadings", signs=True))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_loadings_may_turn_only_where_variances_tie(seed):
+    S = np.cov(with_variances(np.random.default_rng(seed), 20, [7, 3, 3, 1]).T)
+    tied, untied = (np.linalg.eigh(S)[1][:, ::-1].copy() for _ in range(2))
+    tied[:, 1:3], untied[:, :2] = tied[:, 1:3] @ V, untied[:, :2] @ V
+    assert complaint(lambda: check_loadings(check, tied, S, 4)) is None
+    assert "not eigenvectors" in complaint(lambda: check_loadings(check, untied, S, 4))
+
+
+@pytest.mark.parametrize("gap", [..., [6, ...]])
+def test_unanswered_says_just_that(gap):
+    assert complaint(lambda: check.numbers(gap, "variances")) == "Not answered."
+    assert Unanswered()._render_traceback_() == ["✗ Not answered."]
+
+
+def test_a_missing_return_is_told_from_an_empty_function():
+    def answer():
+        pass
+
+    with student_code(["def answer():\n    'Docstring.'"]):
+        assert complaint(lambda: check.call(answer)) == "Not answered."
+    with student_code(["def answer():\n    x = 1"]):
+        assert "`return` missing" in complaint(lambda: check.call(answer))
+
+
+def test_a_call_keeps_its_noise_and_its_changes_to_itself(capsys):
+    def noisy(values):
+        warnings.warn("careful", stacklevel=1)
+        print("debugging", file=sys.stderr)
+        values[0] = 9
+        return values
+
+    given = [1]
+    assert (check.call(noisy, given), given, capsys.readouterr().err) == ([9], [1], "")
+    assert "stopped with SystemExit" in complaint(lambda: check.call(sys.exit))
+
+
+@pytest.mark.parametrize("typed", ["b", " B ", "(b)", "b.", ["b"]])
+def test_a_letter_may_be_typed_in_any_usual_way(typed):
+    assert check.choice(typed, "abcd") == "b"
+
+
+@pytest.mark.parametrize("typed", ["ab", ["a", "b"], "e", 2, "abcd"])
+def test_hedging_is_not_a_choice(typed):
+    assert "one of the letters" in complaint(lambda: check.choice(typed, "abcd"))

@@ -1,0 +1,73 @@
+import subprocess
+import sys
+
+import pytest
+
+from helpers.course import cli
+from helpers.course.demo.classroom import deal_mistakes
+from helpers.course.folder import Course
+from helpers.reference import questions
+from tests.units.sitting import ASSIGNMENTS, COURSE
+
+
+def test_init_gives_a_course_with_its_release_and_gradebook(tmp_path):
+    assert cli.main(["init", str(tmp_path / "my course")]) == 0
+    course = Course(tmp_path / "my course")
+    with course.gradebook() as book:
+        assert sorted(each.name for each in book.assignments if each.max_score) == ASSIGNMENTS
+    assert len(list(course.release.rglob("*.ipynb"))) == 2 * len(ASSIGNMENTS)
+
+
+@pytest.mark.parametrize("command", ["init", "demo"])
+def test_a_folder_in_use_is_left_alone(tmp_path, capsys, command):
+    (tmp_path / "thesis.txt").write_text("mine")
+    assert cli.main([command, str(tmp_path)]) == 1
+    assert "not an empty folder" in capsys.readouterr().err
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]
+
+
+def test_a_demo_folder_that_has_real_work_is_not_replaced(tmp_path, capsys):
+    (tmp_path / "submitted/doe-jane").mkdir(parents=True)
+    (tmp_path / ".course").mkdir()
+    (tmp_path / ".course/demo").touch()
+    assert cli.main(["demo", str(tmp_path)]) == 1
+    assert "not simulated" in capsys.readouterr().err and (tmp_path / "submitted/doe-jane").is_dir()
+
+
+@pytest.mark.parametrize("command", ["release", "grade", "feedback", "report"])
+def test_outside_a_course_a_command_says_so(tmp_path, monkeypatch, capsys, command):
+    monkeypatch.chdir(tmp_path)
+    assert cli.main([command]) == 1
+    assert "not a course folder" in capsys.readouterr().err
+
+
+def test_a_broken_configuration_or_unknown_assignment_is_named(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(COURSE.root)
+    assert cli.main(["release", "--check", "ps99"]) == 1
+    assert "ps2-pca-by-hand" in capsys.readouterr().err
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "nbgrader_config.py").write_text("c.Course.timezone = Europe/Brussels")
+    assert cli.main(["release"]) == 1
+    assert "nbgrader_config.py cannot be read" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("typed", ["ps2", "PS2", "ps2-pca-by-hand", "source/ps2-pca-by-hand/"])
+def test_an_assignment_may_be_named_in_short(typed):
+    assert COURSE.assignments([typed]) == ["ps2-pca-by-hand"]
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_the_simulated_class_makes_every_known_mistake(assignment):
+    dealt = {(name, mistake.name) for hand in deal_mistakes(assignment) for name, mistake in hand.items()}
+    assert dealt == {(name, m.name) for name, question in questions(assignment).items() for m in question.mistakes}
+
+
+def test_the_course_has_eight_units_and_fifty_questions():
+    assert len(ASSIGNMENTS) == len(list(COURSE.source.glob("lectures/*.ipynb"))) == 8
+    assert sum(len(questions(assignment)) for assignment in ASSIGNMENTS) >= 50
+
+
+def test_importing_the_kit_loads_nothing_heavy_or_private():
+    code = "import sys, helpers, helpers.checks, helpers.datasets, helpers.plots; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert not loaded & {"matplotlib", "sklearn", "statsmodels", "nbgrader", "helpers.reference", "helpers.course"}

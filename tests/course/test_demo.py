@@ -1,0 +1,81 @@
+"""The whole course through the real grader, and through nbgrader as it comes."""
+
+import html
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from helpers.course import cli
+from helpers.course.demo.classroom import deal_mistakes
+from helpers.course.folder import Course
+from helpers.course.grading.standing import standings
+from tests.units.sitting import ASSIGNMENTS, grading, sitting
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run") / "demo"
+    assert cli.main(["demo", str(folder), "--only", "ps1"]) == 0
+    assert cli.main(["demo", str(folder)]) == 0
+    return Course(folder)
+
+
+def results(course, assignment):
+    return {row.name.removeprefix("Simulated "): row for row in standings(course, assignment)}
+
+
+def letters(text):
+    return re.sub(r"[\W_]", "", text)
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_right_work_earns_every_automatic_point_and_a_blank_none(demo, assignment):
+    rows = results(demo, assignment)
+    automatic = sum(grading(cell).points for cells in sitting(assignment).tests.values() for cell in cells)
+    assert [rows[name].score for name in ("Right", "Late", "Damaged", "Blank")] == [automatic] * 3 + [0]
+    assert (rows["Truncated"].status, rows["Truncated"].score) == ("ungraded", None)
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_each_feedback_page_names_the_mistakes_that_were_made(demo, assignment):
+    rows = results(demo, assignment)
+    for number, hand in enumerate(deal_mistakes(assignment), start=1):
+        row = rows[f"Mistaken-{number:02}"]
+        page = (demo.feedback / row.student / assignment / f"{assignment}.html").read_text(encoding="utf-8")
+        text = letters(html.unescape(re.sub(r"<[^>]*>", "", page)))
+        assert row.score < rows["Right"].score
+        assert [mistake.name for mistake in hand.values() if letters(mistake.hint) not in text] == []
+        assert "helpersreference" not in text and "MARKSCHEME" not in text
+
+
+def test_the_filled_sheet_holds_the_scores(demo):
+    sheet = pd.read_csv(demo.root / "uploads/canvas-grades.csv", index_col="Student")
+    for number, assignment in enumerate(ASSIGNMENTS, start=1001):
+        column, rows = sheet[f"{assignment} ({number})"], results(demo, assignment)
+        assert column["Mistaken-03, Simulated"] == rows["Mistaken-03"].score
+        assert column[["Truncated, Simulated", "Absent, Simulated"]].isna().all()
+
+
+def test_stock_nbgrader_gives_honest_work_the_same_scores(demo, tmp_path):
+    shutil.copytree(demo.source, tmp_path / "source", ignore=shutil.ignore_patterns("lectures"))
+    (tmp_path / "nbgrader_config.py").touch()
+    chosen = [results(demo, a)[name] for a in ASSIGNMENTS for name in ("Right", "Mistaken-01")]
+    chosen += [results(demo, ASSIGNMENTS[1])[name] for name in ("Blank", "Late")]
+    for row in chosen:
+        shutil.copytree(
+            demo.submitted / row.student / row.assignment, tmp_path / "submitted" / row.student / row.assignment
+        )
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for step in ("generate_assignment", "autograde"):
+        command = [sys.executable, "-m", "nbgrader", step, "--assignment", "ps*"]
+        subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)
+    with Course(tmp_path).gradebook() as book:
+        assert [book.find_submission(row.assignment, row.student).score for row in chosen] == [r.score for r in chosen]

@@ -1,0 +1,32 @@
+import ipywidgets
+import matplotlib.pyplot as plt
+import pytest
+
+from helpers.plots import display, show, slider
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    calls = []
+    monkeypatch.setattr(display, "display", lambda bundle, **options: calls.append((bundle, options["metadata"])))
+    plt.close("all")
+    return calls
+
+
+def test_a_figure_is_shown_once_with_its_alt_text(shown):
+    plt.plot([1, 2])
+    show('a "rising" line')
+    ((bundle, metadata),) = shown
+    assert metadata == {"image/png": {"alt": 'a "rising" line'}}
+    assert 'alt="a &quot;rising&quot; line"' in bundle["text/html"]
+    assert plt.get_fignums() == []
+
+
+def test_a_slider_starts_as_a_still_figure_and_redraws(shown, monkeypatch):
+    boxes, real = [], ipywidgets.VBox
+    monkeypatch.setattr(ipywidgets, "VBox", lambda children: boxes.append(children) or real(children))
+    slider(lambda power: plt.plot([1, 2**power, 1]), "power", [1, 2, 3], start=2.1, alt="a peak")
+    (control, view), still = boxes[0], shown[0][0]["image/png"]
+    assert control.value == 2 and still in view.value
+    control.value = 3
+    assert still not in view.value and 'alt="a peak"' in view.value
