@@ -16,3 +16,7 @@ c.Exchange.root = str(root / "exchange")
 
 # An unanswered cell runs quietly; its check says that it is unanswered.
 c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
+
+# `nbgrader generate_feedback` and Formgrader write the page of `course feedback`; their own shows the hidden tests.
+c.GenerateFeedback.exporter_class = "helpers.course.pages.exporter.FeedbackExporter"
+c.GenerateFeedback.force = True

@@ -3,7 +3,6 @@
 import re
 import zipfile
 from collections.abc import Iterator
-from importlib import metadata
 from pathlib import Path
 
 import helpers
@@ -13,7 +12,6 @@ from helpers.course.student.start import ORIGINAL
 
 TOP = "pca-course"
 INSTRUCTORS_CODE = {"course", "reference"}
-INSTRUCTORS_PACKAGES = {"filelock", "latex2mathml", "nbgrader", "nh3"}
 SECRET = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 EPOCH = (2000, 1, 1, 0, 0, 0)
 
@@ -37,14 +35,9 @@ def build_zip(course: Course, assignments: list[str]) -> Path:
     return unfinished.replace(path)
 
 
-def requirements() -> list[str]:
-    """What the course depends on, less what only an instructor uses."""
-    needed = [line for line in metadata.requires("pca-course") or [] if "extra ==" not in line]
-    return [line for line in needed if re.split(r"[^\w.-]", line)[0].lower() not in INSTRUCTORS_PACKAGES]
-
-
 def _instructions(course: Course) -> dict[str, bytes]:
-    here, packages = Path(__file__).parent, requirements()
+    here = Path(__file__).parent
+    packages = (here / "requirements.txt").read_text(encoding="utf-8").split()
     # On conda-forge, plain matplotlib brings Qt with it.
     conda = [re.sub(r"^matplotlib\b(?!-)", "matplotlib-base", line) for line in ["python>=3.11", *packages]]
     environment = ["name: pca-student", "channels:", "  - conda-forge", "  - nodefaults", "dependencies:"]

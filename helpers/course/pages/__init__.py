@@ -1,0 +1,1 @@
+"""Pages that work offline: feedback for each student, and a report for the instructor."""

@@ -1,0 +1,80 @@
+"""A student's feedback page, and the folder that nbgrader's exchange delivers it from."""
+
+import secrets
+from pathlib import Path
+
+from helpers.course.folder import Course
+from helpers.course.grading.standing import Standing, standings
+from helpers.course.lms.ledger import replacing
+from helpers.course.pages.marks import read_marks
+from helpers.course.pages.outline import read_outline
+from helpers.course.pages.render import render
+from helpers.course.pages.results import read_results
+
+TIMESTAMP = "timestamp.txt"
+SECRET = "submission_secret.txt"
+
+
+class Feedback:
+    """The pages of one assignment. The gradebook is read, and the prompts are rendered, once for the class."""
+
+    def __init__(self, course: Course, assignment: str) -> None:
+        self.course, self.assignment = course, assignment
+        self.outline = read_outline(course, assignment)
+        self.standings = {standing.student: standing for standing in standings(course, assignment)}
+        self.marks = read_marks(course, assignment)
+        self.file_name = f"{course.source_notebook(assignment).stem}.html"
+
+    def page(self, standing: Standing) -> str:
+        marks = self.marks[standing.student]
+        results = read_results(self.outline, standing.notebook, marks) if standing.notebook else []
+        readings: dict[object, list[int]] = {}
+        for number, result in enumerate(results, start=1):
+            for reading in dict.fromkeys(finding.reading for finding in result.findings if finding.reading):
+                readings.setdefault(reading, []).append(number)
+        waiting = sum(part.mark.out_of for result in results for part in result.parts if not part.mark.is_given)
+        return render(
+            "feedback.html",
+            title=self.outline.title,
+            standing=standing,
+            results=results,
+            readings=readings,
+            waiting=waiting,
+        )
+
+    def write(self, standing: Standing) -> Path:
+        """Make the student's folder hold today's page and what `nbgrader release_feedback` needs, and nothing else."""
+        folder = self.course.feedback / standing.student / self.assignment
+        page = self.page(standing).encode()
+        files = {name: page for name in (self.file_name, *self._other_names(standing))} | self._address(
+            standing, folder
+        )
+        for name, content in files.items():
+            with replacing(folder / name) as draft:
+                draft.write_bytes(content)
+        for path in folder.iterdir():
+            if path.name not in files and path.is_file():
+                path.unlink()
+        return folder / self.file_name
+
+    def _other_names(self, standing: Standing) -> list[str]:
+        """The exchange looks feedback up by the name of the file that was submitted, which may not be ours."""
+        submitted = self.course.submitted / standing.student / self.assignment
+        names = [f"{path.stem}.html" for path in sorted(submitted.glob("*.ipynb"))]
+        return names[:1] if (submitted / SECRET).is_file() and self.file_name not in names else []
+
+    def _address(self, standing: Standing, folder: Path) -> dict[str, bytes]:
+        """`release_feedback` stops the whole class at a folder without these, so work from an LMS gets them too."""
+        submitted = self.course.submitted / standing.student / self.assignment
+        timestamp = _token(submitted / TIMESTAMP)
+        # The secret names the page in a folder that everyone can read, so a stand-in must not be guessable.
+        secret = _token(submitted / SECRET) or secrets.token_hex(64).encode()
+        return {TIMESTAMP: timestamp, SECRET: secret}
+
+
+def _token(path: Path) -> bytes:
+    """The contents of one of the exchange's two short files. A student could have put anything in its place."""
+    if path.is_symlink() or not path.is_file() or path.stat().st_size > 1024:
+        return b""
+    content = path.read_bytes()
+    return content if content.isascii() else b""

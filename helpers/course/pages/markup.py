@@ -1,0 +1,134 @@
+"""Markdown, maths and code as HTML that runs nothing and loads nothing."""
+
+import re
+import secrets
+from collections.abc import Mapping
+from functools import lru_cache
+from html import escape
+
+import mistune
+import nh3
+from latex2mathml.converter import convert
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+LONGEST_TEXT = 20_000
+LONGEST_FORMULA = 2_000
+
+# As in Jupyter, maths is lifted out first, so that its underscores and bars are not read as Markdown.
+CODE_OR_MATHS = re.compile(
+    r"(?P<code>^ *(?P<fence>```|~~~).*?(?:^ *(?P=fence)|\Z)|``[^\n]+?``|`[^`\n]+`|\\\$)"
+    r"|\$\$(?P<block>.+?)\$\$"
+    r"|(?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\}.+?\\end\{(?P=name)\})"
+    r"|\$(?P<inline>(?:[^$\n\\]|\\.|\n(?!\s*\n))+?)\$",
+    re.DOTALL | re.MULTILINE,
+)
+# A macro can expand without end.
+MACRO = re.compile(r"\\(?:(?:re)?new(?:command|environment)|[gex]?def|let|DeclareMathOperator)(?![a-zA-Z])")
+BRACKETED = re.compile(r"<mo[^>]*>&#x0005B;</mo>(<mtable(?:(?!<mtable).)*?</mtable>)<mo[^>]*>&#x0005D;</mo>")
+
+TEXT_TAGS = (
+    "a b blockquote br code del details em h4 hr i kbd li ol p pre strong sub summary sup table tbody td th thead tr ul"
+)
+MATHS_TAGS = "math mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd \
+mtext mtr munder munderover"
+MATHS_ATTRIBUTES = "accent accentunder columnalign display displaystyle fence form linethickness lspace mathvariant \
+maxsize minsize movablelimits rspace scriptlevel stretchy width"
+CLEANER = nh3.Cleaner(
+    tags={*TEXT_TAGS.split(), *MATHS_TAGS.split()},
+    attributes={"a": {"href"}, "ol": {"start"}, **{tag: set(MATHS_ATTRIBUTES.split()) for tag in MATHS_TAGS.split()}},
+    allowed_classes={"mrow": {"matrix"}},
+    url_schemes={"https", "http", "mailto"},
+    url_relative="deny",
+)
+
+
+class Renderer(mistune.HTMLRenderer):
+    def heading(self, text: str, level: int, **attrs: object) -> str:
+        return f"<h4>{text}</h4>\n"  # Below the page's own headings, whatever the writer chose.
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        return f"<em>[picture: {text}]</em>"
+
+
+class TextRenderer(Renderer):
+    """For a student's words: a link shows where it leads, and leads nowhere."""
+
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        return text if text == escape(url) else f"{text} ({escape(url)})"
+
+
+PLUGINS = ["table", "strikethrough"]
+WITH_HTML = mistune.create_markdown(renderer=Renderer(escape=False), plugins=PLUGINS)
+WITHOUT_HTML = mistune.create_markdown(renderer=TextRenderer(escape=True), plugins=PLUGINS)
+WITH_LINE_BREAKS = mistune.create_markdown(renderer=Renderer(escape=True), plugins=PLUGINS, hard_wrap=True)
+
+
+def prompt(text: str) -> Markup:
+    """The author's Markdown, with such HTML as <details>."""
+    return _render(text, WITH_HTML)
+
+
+@lru_cache(maxsize=1024)
+def title_line(text: str) -> Markup:
+    """The author's heading, which may hold maths or code. Its leading “1.” is not the start of a list."""
+    html = prompt(re.sub(r"^(\d+)\.", r"\1\\.", text))
+    return Markup(str(html).strip().removeprefix("<p>").removesuffix("</p>"))
+
+
+def answer(text: str) -> Markup:
+    """A student's Markdown. Any HTML in it is shown as they typed it."""
+    return _render(shortened(text), WITHOUT_HTML)
+
+
+def comment(text: str) -> Markup:
+    """What the instructor typed in Formgrader's box."""
+    return _render(shortened(text), WITH_LINE_BREAKS)
+
+
+def sentence(text: str) -> Markup:
+    """A check's message, which may quote the student: plain text, but for `code`."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+@lru_cache(maxsize=1024)
+def code(text: str) -> Markup:
+    return Markup(highlight(shortened(text), PythonLexer(), HtmlFormatter(nowrap=True)).rstrip())
+
+
+def shortened(text: str) -> str:
+    if len(text) <= LONGEST_TEXT:
+        return text
+    return f"{text[:LONGEST_TEXT]}\n\n[{len(text) - LONGEST_TEXT:,} more characters are not shown]"
+
+
+def _render(text: str, markdown: mistune.Markdown) -> Markup:
+    text = text.encode(errors="replace").decode()
+    token, formulas = f"x{secrets.token_hex(8)}x", []
+
+    def lift(match: re.Match[str]) -> str:
+        if match["code"]:
+            return match[0]
+        formulas.append(_maths(match.groupdict(), match[0]))
+        return f"{token}{len(formulas) - 1}x"
+
+    try:
+        html = str(markdown(CODE_OR_MATHS.sub(lift, text)))
+    except RecursionError:
+        return Markup("<pre>{}</pre>").format(text)
+    return Markup(CLEANER.clean(re.sub(rf"{token}(\d+)x", lambda match: formulas[int(match[1])], html)))
+
+
+def _maths(found: Mapping[str, str | None], typed: str) -> str:
+    """MathML, or the formula as it was typed where it cannot be converted."""
+    latex, as_typed = found["inline"] or found["block"] or typed, f"<code>{escape(typed)}</code>"
+    if len(latex) > LONGEST_FORMULA or MACRO.search(latex):
+        return as_typed
+    try:
+        mathml = convert(latex, display="inline" if found["inline"] else "block")
+    except Exception:  # latex2mathml's errors share no base class.
+        return as_typed
+    # Brackets stretch only in a maths font, which not every computer has, so a matrix's are drawn by the style sheet.
+    return BRACKETED.sub(r'<mrow class="matrix">\1</mrow>', mathml)

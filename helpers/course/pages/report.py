@@ -1,0 +1,148 @@
+"""What the class did on one assignment: scores, each question's difficulty, and the commonest mistakes."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from statistics import mean, median
+
+from helpers.course.folder import Course
+from helpers.course.grading.standing import Standing, standings
+from helpers.course.pages.marks import read_marks
+from helpers.course.pages.outline import Question, read_outline
+from helpers.course.pages.results import NAMED, Finding, Reading, Result, read_results
+
+BANDS = 10
+
+
+@dataclass
+class Mistake:
+    finding: Finding
+    students: dict[str, Standing] = field(default_factory=dict)
+    questions: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Difficulty:
+    question: Question
+    states: Counter[str] = field(default_factory=Counter)
+    earned: float = 0.0
+    possible: float = 0.0  # over the answers that have a mark
+    out_of: float = 0.0
+    unmarked: list[Standing] = field(default_factory=list)
+
+    @property
+    def share(self) -> float | None:
+        return self.earned / self.possible if self.possible else None
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A lecture section to teach again, with the mistakes that point to it."""
+
+    reading: Reading | None
+    mistakes: list[Mistake]
+
+    @property
+    def students(self) -> int:
+        return len({student for mistake in self.mistakes for student in mistake.students})
+
+
+class Summary:
+    def __init__(self, course: Course, assignment: str) -> None:
+        outline, marks = read_outline(course, assignment), read_marks(course, assignment)
+        self.assignment, self.title = assignment, outline.title
+        self.standings = standings(course, assignment)
+        self.scored = [standing for standing in self.standings if standing.score is not None]
+        self.scores = [standing.score for standing in self.standings if standing.score is not None]
+        self.out_of = self.standings[0].max_score if self.standings else 0.0
+        self.questions = [Difficulty(question) for question in outline.questions]
+        self._mistakes: dict[Finding, Mistake] = {}
+        for standing in self.standings:
+            results = read_results(outline, standing.notebook, marks[standing.student]) if standing.notebook else []
+            for difficulty, result in zip(self.questions, results, strict=False):
+                self._count(standing, difficulty, result)
+
+    def _count(self, standing: Standing, difficulty: Difficulty, result: Result) -> None:
+        if not result.parts:
+            return  # The question was added after this work was graded.
+        difficulty.states[result.state] += 1
+        difficulty.out_of = result.out_of
+        if result.state == "unmarked":
+            difficulty.unmarked.append(standing)
+        else:
+            difficulty.earned += min(result.points, result.out_of)
+            difficulty.possible += result.out_of
+        for finding in result.findings:
+            if finding.kind in NAMED:
+                mistake = self._mistakes.setdefault(finding, Mistake(finding))
+                mistake.students[standing.student] = standing
+                mistake.questions.add(result.question.title)
+
+    def having(self, *statuses: str) -> list[Standing]:
+        return [standing for standing in self.standings if standing.status in statuses]
+
+    @property
+    def handed_in(self) -> int:
+        return len(self.standings) - len(self.having("missing"))
+
+    @property
+    def median(self) -> float:
+        return median(self.scores)
+
+    @property
+    def mean(self) -> float:
+        return mean(self.scores)
+
+    @property
+    def unmarked(self) -> int:
+        return sum(len(difficulty.unmarked) for difficulty in self.questions)
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        """The commonest first. A student counts once, however many questions or parts the mistake cost."""
+        return sorted(self._mistakes.values(), key=lambda each: (-len(each.students), min(each.questions)))
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        by_reading = defaultdict(list)
+        for mistake in self.mistakes:
+            by_reading[mistake.finding.reading].append(mistake)
+        lessons = [Lesson(reading, mistakes) for reading, mistakes in by_reading.items()]
+        return sorted(lessons, key=lambda lesson: -lesson.students)
+
+    @property
+    def hardest(self) -> Difficulty | None:
+        """Among the questions that are fully marked, the one on which the class lost the largest share."""
+        lossy = [each for each in self.questions if each.earned < each.possible and not each.unmarked]
+        return min(lossy, key=lambda each: each.earned / each.possible, default=None)
+
+    @property
+    def histogram(self) -> list[int]:
+        """Students in each tenth of the maximum. Full marks and extra credit count in the last."""
+        bands = Counter(min(BANDS - 1, max(0, int(self._share(score) * BANDS + 1e-9))) for score in self.scores)
+        return [bands[band] for band in range(BANDS)]
+
+    def _share(self, score: float) -> float:
+        return score / self.out_of if self.out_of else 0.0
+
+    @property
+    def struggling(self) -> list[Standing]:
+        """Those who cannot reach half marks, even with full marks for what is still unmarked."""
+        waiting: defaultdict[str, float] = defaultdict(float)
+        for difficulty in self.questions:
+            for standing in difficulty.unmarked:
+                waiting[standing.student] += difficulty.out_of
+        low = [each for each in self.scored if (each.raw_score or 0) + waiting[each.student] < self.out_of / 2]
+        return sorted(low, key=lambda standing: standing.raw_score or 0)
+
+    @property
+    def attention(self) -> list[tuple[str, tuple[str, ...], list[Standing]]]:
+        """Work that waits for the instructor: its status, the reasons, and everyone of whom they are true."""
+        groups = defaultdict(list)
+        for standing in self.having("ungraded") + self.having("needs-review"):
+            groups[standing.status, standing.notes].append(standing)
+        return [(str(status), notes, students) for (status, notes), students in groups.items()]
+
+    @property
+    def noted(self) -> list[Standing]:
+        """Graded work that was late or needed a repair."""
+        return [standing for standing in self.having("graded") if standing.notes]

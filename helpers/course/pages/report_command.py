@@ -1,0 +1,42 @@
+"""Show the class at a glance."""
+
+from argparse import ArgumentParser, Namespace
+from datetime import datetime
+
+from helpers.course.folder import Course
+from helpers.course.lms.ledger import replacing
+from helpers.course.pages.render import counted, render
+from helpers.course.pages.report import Summary
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="default: all")
+
+
+def run(course: Course, args: Namespace) -> int:
+    summaries = [Summary(course, assignment) for assignment in course.assignments(args.assignments)]
+    started = [summary for summary in summaries if summary.handed_in]
+    page = render(
+        "report.html",
+        course=course.course_id,
+        written=datetime.now(course.timezone),
+        summaries=started,
+        not_started=[summary for summary in summaries if not summary.handed_in],
+    )
+    path = course.root / "reports" / "report.html"
+    with replacing(path) as draft:
+        draft.write_text(page, encoding="utf-8")
+    for summary in started:
+        print(_in_a_line(summary))
+    if not started:
+        print("Nothing has been handed in yet.")
+    print(f"Open {path}")
+    return 0
+
+
+def _in_a_line(summary: Summary) -> str:
+    waiting = len(summary.having("ungraded", "needs-review"))
+    return (
+        f"{summary.assignment}: {summary.handed_in} handed in, {waiting} for your attention, "
+        f"{counted(summary.unmarked, 'written answer')} to mark."
+    )
