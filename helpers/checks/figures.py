@@ -19,7 +19,7 @@ def _artist(value: Any) -> Any:
     if "matplotlib.artist" not in sys.modules:
         return None
     if value is not None and value is sys.modules.get("matplotlib.pyplot"):
-        return value.gcf()
+        return sys.modules["matplotlib.pyplot"].gcf()
     if isinstance(value, np.ndarray) and value.dtype == object:
         value = list(value.flat)
     first = value[0] if isinstance(value, list | tuple) and value else value
@@ -71,8 +71,8 @@ def _series(ax: Any, rules: list[Any]) -> Iterator[Any]:
             yield group.get_offsets()
     for bars in ax.containers:
         if isinstance(bars, container.BarContainer):
-            across = int(bars.orientation == "horizontal")
-            yield [(bar.get_center()[across], size) for bar, size in zip(bars, bars.datavalues, strict=True)]
+            across, sizes = int(bars.orientation == "horizontal"), np.asarray(bars.datavalues)
+            yield [(bar.get_center()[across], size) for bar, size in zip(bars, sizes, strict=True)]
     for patch in ax.patches:
         if isinstance(patch, patches.FancyArrow):  # It has no public getter for its ends.
             x, y, u, v = (getattr(patch, f"_{name}") for name in ("x", "y", "dx", "dy"))

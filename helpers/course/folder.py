@@ -2,15 +2,12 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from nbgrader import api, dbutil
 from traitlets.config.loader import PyFileConfigLoader
 
 from helpers.course.errors import CourseError
-
-if TYPE_CHECKING:
-    from nbgrader.api import Gradebook
 
 CONFIG_FILE = "nbgrader_config.py"
 LECTURES = "lectures"
@@ -74,8 +71,16 @@ class Course:
             raise CourseError(f"{self.source / assignment} must hold exactly one notebook; it has {len(found)}.")
         return found[0]
 
-    def gradebook(self) -> "Gradebook":
+    def gradebook(self) -> api.Gradebook:
         """nbgrader's gradebook, for use in a `with` statement."""
-        from nbgrader.api import Gradebook
+        return api.Gradebook(self.db_url, self.course_id)
 
-        return Gradebook(self.db_url, self.course_id)
+
+def _schema_version() -> str:
+    from alembic.script import ScriptDirectory
+
+    return str(ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head())
+
+
+# To create a gradebook nbgrader runs the `alembic` program, which is on PATH only in an activated environment.
+api.get_alembic_version = _schema_version

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class Function(Question):
         self._make_cases = cases
         self._outcomes: dict[tuple[Implementation, str], Any] = {}
 
-    def __call__(self, right: Implementation) -> "Function":
+    def __call__(self, right: Implementation) -> Self:
         self.name, self.right = right.__name__, right
         return self
 
@@ -137,8 +137,9 @@ class Function(Question):
             return all(self._alike(check, got, theirs, each) for each in self.results)
         with suppress(CheckFailed):
             ours, other = (check.numbers(self._pick(result, part), part) for result in (got, theirs))
-            # Both are wrong already; this only names the mistake, so signs can be dropped altogether.
-            check.close(*((abs(ours), abs(other)) if part in self.signs else (ours, other)), part)
+            if part in self.signs:  # Both are wrong already; this only names the mistake.
+                ours, other = abs(ours), abs(other)
+            check.close(ours, other, part)
             return True
         return False
 

@@ -12,6 +12,7 @@ from helpers.course import cli
 from helpers.course.demo.classroom import FIRST_NAME, people
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
+from helpers.course.grading.source import read_source, total_points
 from helpers.course.grading.standing import Standing, standings
 from helpers.course.init import copy_template
 from helpers.course.lms.samples import write_download, write_sheet
@@ -32,13 +33,14 @@ def run(args: Namespace) -> int:
     assignments = course.assignments(args.only)
     for assignment in assignments:
         everybody = people(course, assignment)
-        download = f"downloads/{assignment}.zip"
-        write_download("canvas", assignment, everybody, course.root / download)
-        _command(course, "collect", assignment, download, quietly=True)
+        write_download("canvas", assignment, everybody, course.root / f"downloads/{assignment}.zip")
+    points = {name: total_points(read_source(course, name)) for name in assignments}
+    write_sheet("canvas", points, everybody, course.root / SHEET)
+    for assignment in assignments:
+        _command(course, "collect", assignment, f"downloads/{assignment}.zip", "--sheet", SHEET, quietly=True)
     chosen = assignments if args.only else []
     _command(course, "grade", *chosen)
     results = {assignment: standings(course, assignment) for assignment in assignments}
-    write_sheet("canvas", {name: rows[0].max_score for name, rows in results.items()}, everybody, course.root / SHEET)
     _command(course, "feedback", *chosen, quietly=True)
     _command(course, "export", *chosen, "-o", GRADES, quietly=True)
     _command(course, "export", *chosen, "--into", SHEET, "-o", FILLED, quietly=True)

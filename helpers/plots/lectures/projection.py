@@ -18,7 +18,7 @@ def _cloud(points: pd.DataFrame, ax: Axes) -> float:
     """Draw the points in a square frame around their mean, and return its half-width."""
     centre = points.mean().to_numpy()
     reach = 1.1 * float(np.linalg.norm(points - centre, axis=1).max())
-    ax.scatter(*points.to_numpy().T, s=16, color=GREY, alpha=0.7, linewidths=0)
+    ax.scatter(points.iloc[:, 0], points.iloc[:, 1], s=16, color=GREY, alpha=0.7, linewidths=0)
     ax.set(xlabel=points.columns[0], ylabel=points.columns[1], aspect="equal")
     ax.set(xlim=centre[0] + [-reach, reach], ylim=centre[1] + [-reach, reach])
     return reach
@@ -32,7 +32,7 @@ def shadow(points: pd.DataFrame, degrees: float, ax: Axes | None = None) -> Axes
     feet = centre + np.outer(scores, v)
     ax.plot(*(centre + np.outer([-reach, reach], v)).T, color=INK, linewidth=0.8)
     ax.add_collection(LineCollection(list(np.stack([points, feet], axis=1)), colors=GREY, linewidths=0.5, alpha=0.6))
-    ax.scatter(*feet.T, s=16, color=BLUE, zorder=3)
+    ax.scatter(feet[:, 0], feet[:, 1], s=16, color=BLUE, zorder=3)
     ax.set_title(f"{degrees:g}°: variance {scores.var(ddof=1):.2f}")
     return ax
 
