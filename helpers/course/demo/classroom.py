@@ -52,7 +52,7 @@ def _hand_ins(course: Course, assignment: str) -> Iterator[tuple[str, bytes | No
     for number, hand in enumerate(deal_mistakes(assignment), start=1):
         wrong = answered(course, assignment, {name: mistake.answer for name, mistake in hand.items()})
         yield f"Mistaken-{number:02}", _saved(wrong), ""
-    other_ways = {name: question.alternatives[-1] for name, question in questions(assignment).items()}
+    other_ways = {name: q.alternatives[-1] for name, q in questions(assignment).items() if _first_step(q) is q}
     yield "Late", _saved(answered(course, assignment, other_ways)), ""
     yield "Damaged", _saved(_damaged(right)), f"{assignment} (1).ipynb"
     yield "Truncated", _saved(right)[:2000], ""

@@ -37,6 +37,10 @@ def student_version(course: Course, assignment: str) -> NotebookNode:
     """The source notebook without its solutions, hidden tests and mark schemes."""
     path = course.source_notebook(assignment)
     notebook = read_notebook(path)
+    for number, cell in enumerate(notebook.cells, start=1):
+        for region in ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME"):
+            if cell.source.count(f"BEGIN {region}") != cell.source.count(f"END {region}"):
+                raise CourseError(f"{path} cannot be released: BEGIN and END {region} do not pair up in cell {number}.")
     try:
         for step in STEPS:
             notebook, _ = step(config=course.config).preprocess(notebook, {})
