@@ -27,10 +27,12 @@ def grading(cell):
 class Sitting:
     def __init__(self, assignment):
         self.notebook = nbformat.read(COURSE.source_notebook(assignment), as_version=4)
+        for cell in self.notebook.cells:  # JupyterLab gives a new cell an id of its own.
+            cell.id = grading(cell).get("grade_id", cell.id)
         code = [cell for cell in self.notebook.cells if cell.cell_type == "code"]
         self.setup = [cell.source for cell in code if cell.id.startswith("setup")]
         self.solutions = {cell.id: cell.source for cell in code if grading(cell).get("solution")}
-        self.stubs = {cell.id: cell.source for cell in blank(COURSE, assignment).cells if cell.id in self.solutions}
+        self.stubs = {grading(cell).get("grade_id"): cell.source for cell in blank(COURSE, assignment).cells}
         self.tests = {
             name: [cell for cell in code if grading(cell).get("grade") and cell.id.partition("-")[0] == name]
             for name in self.solutions

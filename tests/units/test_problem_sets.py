@@ -29,7 +29,6 @@ def test_every_answer_has_a_question_and_tests_that_start_hidden(assignment):
 def test_the_source_is_clean_and_ends_with_the_check(assignment):
     cells = sitting(assignment).notebook.cells
     assert not any(cell.get("outputs") for cell in cells)
-    assert all(grading(cell).get("grade_id", cell.id) == cell.id for cell in cells)
     assert (cells[-1].id, cells[-1].source) == ("hand-in", f'check_notebook("{assignment}")')
 
 
