@@ -45,10 +45,8 @@ class Feedback:
     def write(self, standing: Standing) -> Path:
         """Make the student's folder hold today's page and what `nbgrader release_feedback` needs, and nothing else."""
         folder = self.course.feedback / standing.student / self.assignment
-        page = self.page(standing).encode()
-        files = {name: page for name in (self.file_name, *self._other_names(standing))} | self._address(
-            standing, folder
-        )
+        names = [self.file_name, *self._other_names(standing)]
+        files = dict.fromkeys(names, self.page(standing).encode()) | self._address(standing)
         for name, content in files.items():
             with replacing(folder / name) as draft:
                 draft.write_bytes(content)
@@ -63,7 +61,7 @@ class Feedback:
         names = [f"{path.stem}.html" for path in sorted(submitted.glob("*.ipynb"))]
         return names[:1] if (submitted / SECRET).is_file() and self.file_name not in names else []
 
-    def _address(self, standing: Standing, folder: Path) -> dict[str, bytes]:
+    def _address(self, standing: Standing) -> dict[str, bytes]:
         """`release_feedback` stops the whole class at a folder without these, so work from an LMS gets them too."""
         submitted = self.course.submitted / standing.student / self.assignment
         timestamp = _token(submitted / TIMESTAMP)

@@ -4,11 +4,12 @@ import re
 import secrets
 from collections.abc import Mapping
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
+from xml.etree.ElementTree import tostring
 
 import mistune
 import nh3
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -27,7 +28,7 @@ CODE_OR_MATHS = re.compile(
 )
 # A macro can expand without end.
 MACRO = re.compile(r"\\(?:(?:re)?new(?:command|environment)|[gex]?def|let|DeclareMathOperator)(?![a-zA-Z])")
-BRACKETED = re.compile(r"<mo[^>]*>&#x0005B;</mo>(<mtable(?:(?!<mtable).)*?</mtable>)<mo[^>]*>&#x0005D;</mo>")
+BRACKETED = re.compile(r"<mo[^>]*>\[</mo>(<mtable(?:(?!<mtable).)*?</mtable>)<mo[^>]*>\]</mo>")
 
 TEXT_TAGS = (
     "a b blockquote br code del details em h4 hr i kbd li ol p pre strong sub summary sup table tbody td th thead tr ul"
@@ -127,7 +128,13 @@ def _maths(found: Mapping[str, str | None], typed: str) -> str:
     if len(latex) > LONGEST_FORMULA or MACRO.search(latex):
         return as_typed
     try:
-        mathml = convert(latex, display="inline" if found["inline"] else "block")
+        tree = convert_to_element(
+            latex.replace("{aligned}", "{align*}"), display="inline" if found["inline"] else "block"
+        )
+        # latex2mathml's own serialiser lets the HTML in a \text{} through.
+        for node in tree.iter():
+            node.text = node.text and unescape(node.text)
+        mathml = tostring(tree, encoding="unicode")
     except Exception:  # latex2mathml's errors share no base class.
         return as_typed
     # Brackets stretch only in a maths font, which not every computer has, so a matrix's are drawn by the style sheet.

@@ -31,7 +31,8 @@ class Difficulty:
 
     @property
     def share(self) -> float | None:
-        return self.earned / self.possible if self.possible else None
+        """Unknown until all are marked: blank answers get their 0 at once, so an early figure would mislead."""
+        return self.earned / self.possible if self.possible and not self.unmarked else None
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,7 @@ class Result:
     parts: list[Part] = field(default_factory=list)
     figures: list[str] = field(default_factory=list)  # as data: addresses
     comments: list[str] = field(default_factory=list)
+    is_by_hand: bool = False  # marked from a file that is not a notebook, so the answer is not at hand
 
     @property
     def points(self) -> float:
@@ -83,16 +84,19 @@ class Result:
         if self.points > 0 or not self.out_of:
             return "full" if self.points >= self.out_of - 1e-9 else "partial"
         kinds = {finding.kind for finding in self.findings}
-        return "unanswered" if kinds == {"Unanswered"} or not (kinds or self.answers) else "none"
+        return "unanswered" if kinds == {"Unanswered"} or not (kinds or self.answers or self.is_by_hand) else "none"
 
 
 def read_results(outline: Outline, notebook: Path, marks: Marks) -> list[Result]:
     cells = _read_cells(notebook)
     by_id = {name: cell for cell in cells if (name := grade_id(cell))}
     figures = _figures_by_question(outline, cells)
+    is_by_hand = not any(cell.get("execution_count") for cell in cells) and all(
+        mark.automatic is None for mark in marks.points.values()
+    )
     results = []
     for question, drawn in zip(outline.questions, figures, strict=True):
-        result = Result(question, figures=drawn)
+        result = Result(question, figures=drawn, is_by_hand=is_by_hand)
         for name, stub in question.stubs.items():
             cell = by_id.get(name)
             if cell and cell["source"].strip() and digest(cell) != digest({"source": stub}):
