@@ -1,5 +1,6 @@
 """Reads what a figure shows, whichever call drew it."""
 
+import math
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -32,24 +33,35 @@ def describe(value: Any) -> dict[str, Any]:
     """The whole figure that `value` belongs to, as plain data."""
     artist = _artist(value)
     panels = sorted(artist.figure.axes, key=lambda ax: ax is not artist)
-    return {"drawing": [_describe_axes(ax) for ax in panels]}
+    insets = [child for ax in panels for child in ax.child_axes if hasattr(child, "plot")]
+    return {"drawing": [_describe_axes(ax) for ax in panels + insets]}
 
 
 def _describe_axes(ax: Any) -> dict[str, Any]:
     legend = ax.get_legend()
-    rules = [line for line in ax.lines if line.get_transform() in (ax.get_xaxis_transform(), ax.get_yaxis_transform())]
+    # By identity: until the axes have been rescaled to their data, all these transforms compare equal.
+    horizontals = [line for line in ax.lines if line.get_transform() is ax.get_yaxis_transform()]
+    verticals = [line for line in ax.lines if line.get_transform() is ax.get_xaxis_transform()]
     return {
-        "xlabel": ax.get_xlabel(),
-        "ylabel": ax.get_ylabel(),
+        "xlabel": _label(ax, "x"),
+        "ylabel": _label(ax, "y"),
         "xscale": ax.get_xscale(),
         "yscale": ax.get_yscale(),
-        "equal_aspect": ax.get_aspect() == 1,
+        "equal_aspect": ax.get_aspect() == 1 or math.isclose(ax.get_box_aspect() or 0, ax.get_data_ratio()),
         "texts": [text.get_text() for text in [*ax.texts, *(legend.get_texts() if legend else [])]],
-        "series": [np.asarray(xy, float) for xy in _series(ax, rules) if len(xy)],
-        "horizontals": [float(r.get_ydata()[0]) for r in rules if r.get_transform() == ax.get_yaxis_transform()],
-        "verticals": [float(r.get_xdata()[0]) for r in rules if r.get_transform() == ax.get_xaxis_transform()],
+        "series": [np.asarray(xy, float) for xy in _series(ax, horizontals + verticals) if len(xy)],
+        "horizontals": [float(line.get_ydata()[0]) for line in horizontals],
+        "verticals": [float(line.get_xdata()[0]) for line in verticals],
         "images": [np.asarray(image.get_array(), float) for image in ax.images],
     }
+
+
+def _label(ax: Any, axis: str) -> str:
+    """The axis's own label, or else one that stands for it: on a twin, on a panel that shares it, or on the figure."""
+    shared, place = getattr(ax, f"get_shared_{axis}_axes")(), ax.get_position(original=True).bounds
+    kin = [other for other in ax.figure.axes if shared.joined(ax, other) or other.get_position(True).bounds == place]
+    labels = [getattr(each, f"get_{axis}label")() for each in [ax, *kin]]
+    return next(filter(None, labels), getattr(ax.figure, f"get_sup{axis}label")())
 
 
 def _series(ax: Any, rules: list[Any]) -> Iterator[Any]:
@@ -69,14 +81,25 @@ def _series(ax: Any, rules: list[Any]) -> Iterator[Any]:
             yield from group.get_segments()
         elif isinstance(group, collections.PathCollection):
             yield group.get_offsets()
+        elif isinstance(group, collections.PolyCollection) and group.get_transform() is ax.transData:
+            yield from (outline.vertices for outline in group.get_paths())
     for bars in ax.containers:
         if isinstance(bars, container.BarContainer):
             across, sizes = int(bars.orientation == "horizontal"), np.asarray(bars.datavalues)
             yield [(bar.get_center()[across], size) for bar, size in zip(bars, sizes, strict=True)]
+            if not across and any(bar.get_y() for bar in bars):  # Stacked bars show their tops too.
+                yield [(bar.get_center()[0], bar.get_y() + bar.get_height()) for bar in bars]
     for patch in ax.patches:
         if isinstance(patch, patches.FancyArrow):  # It has no public getter for its ends.
             x, y, u, v = (getattr(patch, f"_{name}") for name in ("x", "y", "dx", "dy"))
             yield [(x, y), (x + u, y + v)]
+        elif isinstance(patch, patches.Arrow):
+            yield patch.get_patch_transform().transform([(0, 0), (1, 0)])
+        elif isinstance(patch, patches.StepPatch):
+            heights, edges, _ = patch.get_data()
+            yield np.column_stack([(edges[:-1] + edges[1:]) / 2, heights])
+        elif isinstance(patch, patches.ConnectionPatch):
+            yield [patch.xy1, patch.xy2]
         elif isinstance(patch, patches.FancyArrowPatch):
             yield getattr(patch, "_posA_posB", None) or []
     yield from ([a.xyann, a.xy] for a in ax.texts if isinstance(a, text.Annotation) and a.arrow_patch is not None)
@@ -117,6 +140,13 @@ class Drawing:
         expected, drawn = np.atleast_2d(np.asarray(expected, float)), self.points
         slack = 1e-5 * np.abs(expected).max(axis=0) + 1e-9
         return all((np.abs(drawn - point) <= slack).all(axis=1).any() for point in expected)
+
+    def passes_through(self, heights: Any, within: float) -> bool:
+        """Whether these heights are drawn from left to right, by one call or by many, whatever else is drawn."""
+        (x, y), reached = self.points.T, -np.inf
+        for height in heights:
+            reached = x[(x > reached) & (np.abs(y - height) <= within)].min(initial=np.inf)
+        return bool(reached < np.inf)
 
     def has_heights(self, expected: Any) -> bool:
         """Whether one curve or row of bars has these heights from left to right, wherever it starts."""
