@@ -175,7 +175,7 @@ def covariance_matrix(X: ndarray) -> Any:
 @covariance_matrix.alternative
 def from_outer_products(X: ndarray) -> Any:
     mean = X.mean(axis=0)
-    return (sum(np.outer(row, row) - np.outer(mean, mean) for row in X) / (len(X) - 1)).tolist()
+    return np.sum([np.outer(row, row) - np.outer(mean, mean) for row in X], axis=0) / (len(X) - 1)
 
 
 @covariance_matrix.mistake("Your entries are (n − 1)/n of the expected ones: 19/20 on 20 rows. Did you divide by n?")

@@ -64,7 +64,7 @@ def predictors_and_slopes(predictors: pd.DataFrame, slopes: np.ndarray, truth: S
     left.set(xlim=(-3, 3), ylim=(-3, 3), aspect="equal", xlabel="first predictor", ylabel="second predictor")
     left.set_title(f"The predictors: r = {abs(predictors.corr().iloc[0, 1]):.2f}")
     _cross(right)
-    right.scatter(*slopes, s=10, color=BLUE, alpha=0.5, linewidths=0, label="one study")
+    right.scatter(slopes[0], slopes[1], s=10, color=BLUE, alpha=0.5, linewidths=0, label="one study")
     right.scatter(truth[0], truth[1], s=70, color=VERMILION, marker="X", edgecolors="white", label="the truth")
     right.set(xlim=(-4, 6), ylim=(-4, 6), aspect="equal", xlabel="first slope", ylabel="second slope")
     right.set_title(f"The slopes: standard deviation {slopes[0].std(ddof=1):.2f}")
