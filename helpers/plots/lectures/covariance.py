@@ -52,7 +52,8 @@ def products_of_deviations(points: pd.DataFrame, ax: Axes) -> None:
         chosen = deviations[np.sign(deviations.prod(axis=1)) == sign]
         for across, up in chosen:
             ax.add_patch(Rectangle(tuple(mean), across, up, color=colour, alpha=0.09, linewidth=0))
-        ax.scatter(*(mean + chosen).T, s=20, color=colour, marker=marker, label=label, zorder=3)
+        x, y = (mean + chosen).T
+        ax.scatter(x, y, s=20, color=colour, marker=marker, label=label, zorder=3)
     ax.set(xlabel=points.columns[0], ylabel=points.columns[1], aspect="equal")
     ax.set_title(f"covariance {points.cov().iloc[0, 1]:.2f}")
 
