@@ -1,6 +1,7 @@
 """Run a saved notebook from top to bottom in a fresh kernel."""
 
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,7 @@ class Failure:
 
     def __str__(self) -> str:
         text = " ".join(self.message.split())[:MESSAGE_LENGTH]
+        text = re.sub(r"\(\d+\.py, (line \d+)\)", r"(\1)", text)  # IPython's made-up file name would puzzle.
         return text if self.kind in (*CHECK_ERRORS, "Stopped") else f"{self.kind}: {text}".removesuffix(": ")
 
 

@@ -1,0 +1,58 @@
+"""nbgrader's own commands write and deliver our page."""
+
+import pytest
+from nbgrader.apps.api import NbGraderAPI
+from nbgrader.auth import Authenticator
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.exchange.default import (
+    ExchangeFetchFeedback,
+    ExchangeReleaseAssignment,
+    ExchangeReleaseFeedback,
+    ExchangeSubmit,
+)
+
+from tests.pages.small_course import NAME, RIGHT, SECRETS, command, filled_in, parse, words, write
+
+
+def formgrader(course):
+    """What Formgrader's buttons call."""
+    return NbGraderAPI(CourseDirectory(config=course.config), config=course.config)
+
+
+def test_formgraders_button_writes_the_same_page_over_an_old_one(course):
+    command(course, "feedback")
+    ours = {path: path.read_bytes() for path in course.feedback.rglob("*.html") if "empty" not in path.parts}
+    for path in ours:
+        path.write_text("old")
+    assert formgrader(course).generate_feedback(NAME, force=True)["success"]
+    assert {path: path.read_bytes() for path in ours} == ours
+    assert not [secret for page in ours.values() for secret in SECRETS if secret.encode() in page]
+
+
+@pytest.mark.parametrize("file_name", [f"{NAME}.ipynb", "my copy (1).ipynb"])
+def test_the_exchange_delivers_a_page_although_classmates_have_no_timestamp(course, tmp_path, file_name):
+    home = tmp_path / "home"
+    write(filled_in(course, {}), course.release / NAME / f"{NAME}.ipynb")
+    write(filled_in(course, RIGHT), home / NAME / file_name)
+
+    def exchange(step):
+        folders = CourseDirectory(config=course.config, assignment_id=NAME)
+        places = {"assignment_dir": str(home), "cache": str(tmp_path / "cache")}
+        step(coursedir=folders, authenticator=Authenticator(), config=course.config, **places).start()
+
+    exchange(ExchangeReleaseAssignment)
+    exchange(ExchangeSubmit)
+    assert formgrader(course).collect(NAME)["success"]
+    command(course, "grade", "--jobs", "1")
+    command(course, "feedback")
+    exchange(ExchangeReleaseFeedback)
+    exchange(ExchangeFetchFeedback)
+    [fetched] = home.glob(f"{NAME}/feedback/*/*.html")
+    assert words(parse(fetched).select_one(".score")) == "5 of 10 points so far"
+
+
+def test_a_link_in_place_of_the_timestamp_is_not_followed(course):
+    (course.root / "private.txt").write_text("private")
+    (course.submitted / "right" / NAME / "timestamp.txt").symlink_to(course.root / "private.txt")
+    command(course, "feedback")
+    assert (course.feedback / "right" / NAME / "timestamp.txt").read_text() == ""

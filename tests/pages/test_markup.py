@@ -1,0 +1,95 @@
+import random
+from pathlib import Path
+
+import pytest
+from bs4 import BeautifulSoup
+
+from helpers.course.folder import Course
+from helpers.course.grading.source import read_source, total_points
+from helpers.course.pages import markup
+from helpers.course.pages.outline import read_outline
+from tests.pages.small_course import active_parts, words
+
+COURSE = Course(Path(__file__).parents[2])
+PIECES = [
+    *"$`\n{}[]()<>&|*_\\\"'#!-\x00\ud800",
+    *["$$", "```", "\n\n"],
+    *[
+        " ",
+        "x",
+        "\\text{",
+        "\\href{http://127.0.0.1/}{a}",
+        "\\style{background:url(a)}{b}",
+        "\\color{",
+        "&lt;",
+        "&#60;",
+    ],
+    *["<script>", "</math>", "<img src=a onerror=b>", "<a href='http://127.0.0.1/'>", "<details open>", "<svg>"],
+    *["![a](a.png)", "[a](javascript:b)", "<http://127.0.0.1/>", "\\begin{bmatrix}", "\\end{bmatrix}", "\\frac", "^"],
+]
+
+
+def soup(html):
+    return BeautifulSoup(str(html).encode(errors="replace").decode(), "html.parser")
+
+
+def test_maths_is_not_read_as_markdown_nor_code_as_maths():
+    page = soup(
+        markup.prompt("| a |\n|---|\n| $|x_1| * y_2 * z$ |\n\n`$a$` costs \\$5 or \\$6\n\n```r\nfit$x + fit$y\n```")
+    )
+    assert len(page.select("math")) == 1 and len(page.select("td math msub")) == 2
+    assert [words(code) for code in page.select("code")] == ["$a$", "fit$x + fit$y"]
+    assert "costs $5 or $6" in words(page)
+
+
+def test_a_matrix_and_aligned_equations_become_tables():
+    page = soup(
+        markup.prompt(
+            r"$$\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}$$ $$\begin{aligned} a &= b \\ c &= d \end{aligned}$$"
+        )
+    )
+    assert [words(cell) for cell in page.select("math[display=block] .matrix mtd")] == ["1", "2", "3", "4"]
+    assert [words(row) for row in page.select("math")[1].select("mtr")] == ["a=b", "c=d"]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [r"$x^$", r"$\def\a{\a\a}\a$", "$" + "x+" * 1001 + "$"],
+    ids=["broken", "macro", "long"],
+)
+def test_a_formula_that_cannot_be_converted_is_shown_as_typed(formula):
+    assert soup(markup.answer(formula)).code.get_text() == formula
+
+
+def test_a_students_html_and_links_are_shown_as_text():
+    page = soup(markup.answer("<b>bold</b> [here](http://127.0.0.1/) $\\text{<i>}$"))
+    assert words(page) == "<b>bold</b> here (http://127.0.0.1/) <i>" and not page.select("a, b, i")
+
+
+def test_a_very_long_answer_is_cut_and_says_so():
+    assert "[5 more characters are not shown]" in markup.answer("x" * (markup.LONGEST_TEXT + 5))
+
+
+def test_no_jumble_of_markup_fails_runs_or_loads():
+    chance = random.Random(6)
+    for _ in range(400):
+        text = "".join(chance.choices(PIECES, k=chance.randint(1, 14)))
+        for html in (markup.answer(text), markup.answer(f"${text}$"), markup.code(text), markup.sentence(text)):
+            assert not active_parts(page := soup(html)) and not page.select("a, details"), text
+
+
+@pytest.mark.parametrize("assignment", COURSE.assignments())
+def test_every_question_of_the_course_has_its_title_its_points_and_its_maths(assignment):
+    questions = read_outline(COURSE, assignment).questions
+    source = read_source(COURSE, assignment)
+    points = {
+        cell.metadata.nbgrader.grade_id: cell.metadata.nbgrader.get("points", 0)
+        for cell in source.cells
+        if "nbgrader" in cell.metadata
+    }
+    assert sum(points[name] for question in questions for name in question.parts) == total_points(source)
+    for question in questions:
+        assert question.title[0].isdigit() and "point" not in question.title.partition("(")[2] and question.stubs
+        for page in (soup(passage.html) for passage in (question, question.section) if passage):
+            assert not [code for code in page.select("code") if code.get_text().startswith("$")], question.title
+            assert not [maths for maths in page.select("math") if {"\\", "&"} & set(maths.get_text())], question.title

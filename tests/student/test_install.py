@@ -1,0 +1,114 @@
+"""The zip, installed as a student installs it, where nothing of the course is present."""
+
+import json
+import os
+import secrets
+import shutil
+import signal
+import subprocess
+import sys
+import urllib.request
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from helpers.course import simulate
+from helpers.course.student.bundle import build_zip
+from tests.browser.lab import account, address, lab_options, wait_for
+from tests.student.unit_two import LECTURE, NOTEBOOK, PS2, unit_two
+
+pytestmark = pytest.mark.packaging
+
+BARE_PYTHON = Path(sys.base_prefix) / "bin" / "python3"
+
+
+class Desk:
+    def __init__(self, folder):
+        self.course = unit_two(folder / "course")
+        self.zip = build_zip(self.course, [PS2])
+        self.folder = folder / "Zoë's files"
+        self.kit, self.work = self.folder / "pca-course", self.folder / "pca-course-work"
+        self.environment = account(folder / "student")
+        paths = self.environment["PATH"].split(os.pathsep)
+        self.environment["PATH"] = os.pathsep.join(path for path in paths if Path(path) != Path(sys.executable).parent)
+        for name in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "VIRTUAL_ENV"):
+            self.environment.pop(name, None)
+        self.unpack()
+
+    def unpack(self):
+        with zipfile.ZipFile(self.zip) as archive:
+            archive.extractall(self.folder)
+        for path in (self.kit / "kit").rglob("*.py"):
+            os.utime(path, (10**9, 10**9))  # Unlike Python's, most unzippers restore the zip's one date.
+
+    def run(self, *command, cwd=None, **environment):
+        done = subprocess.run(
+            command, cwd=cwd or self.kit, env=self.environment | environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def study(self, python):
+        """Run the lecture, then the finished problem set with its last check."""
+        nbformat.write(simulate.answered(self.course, PS2), self.work / NOTEBOOK)
+        for name in (LECTURE, NOTEBOOK):
+            ran = self.run(python, "-m", "nbconvert", "--execute", "--to=notebook", "--stdout", name, cwd=self.work)
+        said = "".join(output.text for output in nbformat.reads(ran, as_version=4).cells[-1].outputs)
+        assert f"Ready to hand in: {PS2}.ipynb" in said
+
+
+def test_one_command_installs_and_opens_jupyterlab_and_a_later_zip_keeps_the_work(tmp_path):
+    desk, token = Desk(tmp_path), secrets.token_hex(16)
+    log = tmp_path / "student" / "server.log"
+    with log.open("w") as output:
+        start = subprocess.Popen(
+            [BARE_PYTHON, "start.py", *lab_options(token)],
+            cwd=desk.kit,
+            env=desk.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+    try:
+        wait_for(
+            lambda: start.poll() is not None or "Opening JupyterLab" in log.read_text(), "the packages", seconds=1500
+        )
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(f"{address(desk.environment, start)}/api/contents?token={token}") as response:
+            assert {entry["name"] for entry in json.load(response)["content"]} == {"lectures", PS2}
+    finally:
+        if start.poll() is None:
+            os.killpg(start.pid, signal.SIGTERM)
+        start.wait()
+
+    python = desk.kit / ".venv" / "bin" / "python"
+    desk.study(python)
+    absent = "from importlib.util import find_spec; print([find_spec(f'helpers.{n}') for n in ('reference', 'course')])"
+    assert desk.run(python, "-c", absent) == "[None, None]\n"
+
+    # An older kit that differs in neither size nor date, which is all that Python's cache looks at.
+    module, answers = desk.kit / "kit" / "helpers" / "checks" / "handin.py", (desk.work / NOTEBOOK).read_bytes()
+    module.write_bytes(module.read_bytes().replace(b"The last cell", b"The lost cell"))
+    os.utime(module, (10**9, 10**9))
+    shutil.rmtree(module.parent / "__pycache__")
+    docstring = (python, "-c", "import helpers.checks.handin as module; print(module.__doc__)")
+    assert "lost" in desk.run(*docstring)
+    desk.unpack()
+    assert "Installing" not in desk.run(BARE_PYTHON, "start.py", "--no-lab", PIP_NO_INDEX="1")
+    assert "last" in desk.run(*docstring)
+    assert (desk.work / NOTEBOOK).read_bytes() == answers
+
+
+def test_the_conda_route_gives_the_same_course(tmp_path):
+    micromamba = shutil.which("micromamba")
+    if not micromamba:
+        pytest.skip("needs micromamba")
+    desk, python = Desk(tmp_path), tmp_path / "conda" / "bin" / "python"
+    desk.run(micromamba, "create", "--yes", "--quiet", "--prefix", tmp_path / "conda", "--file", "environment.yml")
+    desk.run(python, "start.py", "--conda", "--no-lab")
+    assert not (desk.kit / ".venv").exists()
+    desk.environment["PATH"] = os.pathsep.join([str(python.parent), desk.environment["PATH"]])
+    desk.study(python)
