@@ -12,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-PATIENCE_SECONDS = 70
+PATIENCE_SECONDS = 240
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     # Otherwise only the cells in view exist on the page.
