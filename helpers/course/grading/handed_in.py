@@ -10,12 +10,17 @@ from itertools import islice
 from pathlib import Path
 
 from helpers.course.folder import Course
+from helpers.course.grading.limits import MB
 
 TIMESTAMP = "timestamp.txt"
 COLLECTED = "collected.json"
 MOST_FILES = 500
 LARGEST_HASHED = 2**30
 LITTER = {"__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini"}
+
+
+class Ungradable(Exception):
+    """A submission cannot be given a score; the message says why."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +39,9 @@ def submitters(course: Course, assignment: str) -> list[str]:
     return sorted(folder.name for folder in folders if (folder / assignment).is_dir())
 
 
-def files_in(folder: Path) -> dict[str, Path]:
-    """The student's files by relative name; one more than MOST_FILES if there are too many."""
-    return {path.relative_to(folder).as_posix(): path for path in islice(_walk(folder), MOST_FILES + 1)}
+def files_in(folder: Path, most: int | None = MOST_FILES + 1) -> dict[str, Path]:
+    """The files by relative name. The listing stops as soon as it shows that there are too many."""
+    return {path.relative_to(folder).as_posix(): path for path in islice(_walk(folder), most)}
 
 
 def _walk(folder: Path) -> Iterator[Path]:
@@ -93,3 +98,14 @@ def printable(text: object, longest: int = 80) -> str:
     whole = str(text)
     line = "".join(letter if letter.isprintable() else " " for letter in whole[:longest])
     return line + "…" * (len(whole) > longest)
+
+
+def read_files(files: dict[str, Path], most_mb: float) -> dict[str, bytes]:
+    if len(files) > MOST_FILES:
+        raise Ungradable(f"The submission has more than {MOST_FILES} files.")
+    try:
+        if (size := sum(path.stat().st_size for path in files.values()) / MB) > most_mb:
+            raise Ungradable(f"The submission is {size:.1f} MB, over the size limit of {most_mb:g} MB.")
+        return {name: path.read_bytes() for name, path in files.items()}
+    except OSError as error:
+        raise Ungradable(f"{printable(Path(error.filename or '').name)} cannot be read: {error.strerror}.") from error

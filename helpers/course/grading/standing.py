@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
@@ -38,7 +38,10 @@ class Entry:
     """A submission as the gradebook has it."""
 
     id: str = ""
+    submission: str = ""
     extension: timedelta | None = None
+    time: datetime | None = None
+    penalty: float | None = None
     score: float = 0.0
     unmarked: list[str] = field(default_factory=list)
     flagged: list[str] = field(default_factory=list)
@@ -126,13 +129,16 @@ class Register:
 def _entries(book: Gradebook, assignment: str) -> defaultdict[str, Entry]:
     entries: defaultdict[str, Entry] = defaultdict(Entry)
     submissions = (
-        select(SubmittedAssignment.student_id, SubmittedNotebook.id, SubmittedAssignment.extension)
+        select(SubmittedAssignment.student_id, SubmittedNotebook.id, SubmittedAssignment.id)
+        .add_columns(SubmittedAssignment.extension, SubmittedAssignment.timestamp)
+        .add_columns(SubmittedNotebook.late_submission_penalty)
+        .select_from(SubmittedAssignment)
         .join(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
         .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
         .where(Assignment.name == assignment)
     )
-    for student, entry_id, extension in book.db.execute(submissions):
-        entries[student] = Entry(entry_id, extension)
+    for student, *columns in book.db.execute(submissions):
+        entries[student] = Entry(*columns)
     grades = (
         submissions.with_only_columns(SubmittedAssignment.student_id, BaseCell.name, Grade.score)
         .add_columns(Grade.auto_score, Grade.manual_score, Grade.needs_manual_grade)

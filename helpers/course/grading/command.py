@@ -1,0 +1,115 @@
+"""Grade what is new or changed, into autograded/ and the gradebook."""
+
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import TYPE_CHECKING
+
+from helpers.course.errors import CourseError
+from helpers.course.folder import Course
+from helpers.course.grading import handed_in
+from helpers.course.grading.limits import Limits
+
+if TYPE_CHECKING:
+    from helpers.course.grading.bench import Bench
+    from helpers.course.grading.ledger import Ledger
+
+MOST_JOBS_UNASKED = 8
+LONGEST_EXTENSION_HOURS = 24 * 366
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="all of them if none is named")
+    parser.add_argument("--jobs", type=_count, metavar="N", help="submissions at a time (default: one a core, up to 8)")
+    parser.add_argument("--force", action="store_true", help="grade again even what has not changed")
+    one = parser.add_argument_group("decisions about one student's work on one assignment")
+    one.add_argument("--accept", action="append", default=[], metavar="STUDENT", help="settle a needs-review")
+    one.add_argument(
+        "--by-hand", action="append", default=[], metavar="STUDENT", help="open ungraded work in Formgrader"
+    )
+    one.add_argument(
+        "--extend",
+        action="append",
+        default=[],
+        nargs=2,
+        metavar=("STUDENT", "HOURS"),
+        help="move the due date; 0 undoes it",
+    )
+
+
+def run(course: Course, args: Namespace) -> int:
+    from helpers.course.grading.bench import Bench
+    from helpers.course.grading.drafting import draft
+    from helpers.course.grading.ledger import Ledger
+    from helpers.course.grading.records import open_gradebook, sole_grader
+    from helpers.course.grading.summary import advice
+
+    limits, assignments = Limits.from_settings(course.config.Grading), course.assignments(args.assignments)
+    has_decisions = bool(args.accept or args.by_hand or args.extend)
+    if has_decisions and len(assignments) != 1:
+        raise CourseError("Name the one assignment that this is about, as in `course grade ps2 --accept STUDENT`.")
+    statuses: set[str] = set()
+    troubles: list[str] = []
+    with sole_grader(course), open_gradebook(course) as book, Bench(course, limits, args.jobs or _cores()) as bench:
+        for assignment in assignments:
+            if not has_decisions and not handed_in.submitters(course, assignment):
+                continue
+            try:
+                statuses |= _grade(Ledger(course, book, draft(course, assignment, limits)), bench, args)
+            except CourseError as error:  # One broken assignment does not hold up the others.
+                troubles.append(str(error))
+    for line in advice(statuses):
+        print(line)
+    for warning in bench.warnings():
+        print(f"Warning: {warning}", file=sys.stderr)
+    if troubles:
+        raise CourseError("\n".join(troubles))
+    if not statuses:
+        print(f"There is nothing to grade in {course.submitted}. Bring work in with `course collect`.")
+    return 0
+
+
+def _grade(ledger: "Ledger", bench: "Bench", args: Namespace) -> set[str]:
+    from tqdm import tqdm
+
+    from helpers.course.grading import decisions
+    from helpers.course.grading.run import grade, students_to_grade
+    from helpers.course.grading.summary import summary
+
+    for student, hours in args.extend:
+        decisions.extend(ledger, student, _hours(hours))
+    # What is accepted is the result that the instructor has seen, not one that this run may bring.
+    for student in args.accept:
+        decisions.accept(ledger, student)
+    if students := students_to_grade(ledger, args.force):
+        pace = 0.1 if sys.stderr.isatty() else 10
+        results = grade(ledger, bench, students)
+        for _ in tqdm(results, ledger.assignment, len(students), unit=" submissions", mininterval=pace):
+            pass
+    for student in args.by_hand:
+        decisions.open_for_marking(ledger, student)
+    standings = ledger.settle_lateness()
+    print("\n".join(summary(ledger.assignment, standings, len(students))), flush=True)
+    return {standing.status for standing in standings}
+
+
+def _cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, MOST_JOBS_UNASKED)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 256:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to 256")
+    return int(text)
+
+
+def _hours(text: str) -> float:
+    try:
+        if 0 <= float(text) <= LONGEST_EXTENSION_HOURS:
+            return float(text)
+    except ValueError:
+        pass
+    raise CourseError(
+        f"An extension is a number of hours from 0 to {LONGEST_EXTENSION_HOURS}, such as 48; not {text!r}."
+    )

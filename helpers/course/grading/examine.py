@@ -1,0 +1,191 @@
+"""Runs a rebuilt notebook: the student's cells on their side, the test cells here."""
+
+import ast
+import io
+import math
+import sys
+import warnings
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType
+from typing import Any
+
+from helpers.checks import CheckFailed, Unanswered
+from helpers.checks.history import student_code
+from helpers.course.errors import CourseError
+from helpers.course.grading import syntax
+from helpers.course.grading.blueprint import Slot
+from helpers.course.grading.limits import MB
+from helpers.course.grading.rebuild import Rebuilt, Step
+from helpers.course.grading.sandbox.chance import fix_seeds
+from helpers.course.grading.sanitise import Output, OutputFilter, error_output, safe_text
+from helpers.course.grading.stand_ins import Namespace, in_words, likeness
+from helpers.course.grading.student_side import StudentSide
+from helpers.course.grading.watch import Stopped
+
+
+@dataclass(frozen=True)
+class Statement:
+    code: CodeType
+    is_hidden: bool
+
+
+class Examination:
+    def __init__(self, rebuilt: Rebuilt, student: StudentSide) -> None:
+        self.rebuilt, self.student = rebuilt, student
+        self.filter = OutputFilter(int(student.limits.output_mb * MB))
+        answers = frozenset().union(*(step.slot.names for step in rebuilt.steps if step.slot))
+        self.namespace = Namespace(student, self.filter, answers)
+        self.code_so_far: list[str] = []
+        self.defined: set[str] = set()
+        self.scores: dict[str, float] = {}
+        self.outputs: dict[int, list[Output]] = {}
+
+    def run(self) -> None:
+        fix_seeds()
+        try:
+            for position, step in enumerate(self.rebuilt.steps):
+                if step.slot and step.slot.role == "test":
+                    self.outputs[position] = self._test(step.slot)
+                    self._lend_names(step.slot, position)
+                elif step.cell.kind == "code":
+                    self._prepare_judge(step)
+                    self.outputs[position] = self._cell(step)
+        finally:
+            if pyplot := sys.modules.get("matplotlib.pyplot"):
+                pyplot.close("all")
+        if self.filter.has_cut:
+            self.rebuilt.notes.append("Very long output was cut short; that costs no points.")
+        if self.student.seconds_left <= 0:
+            seconds = self.student.limits.total_seconds
+            self.rebuilt.doubts.append(f"The notebook used up its {seconds:g} seconds, so later answers got no points.")
+
+    def _prepare_judge(self, step: Step) -> None:
+        """The judge has its own data and imports, which the student cannot replace."""
+        if not step.slot or step.slot.is_answer:
+            return
+        try:
+            with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+                exec(_judges_part(step.slot.released, step.slot.role == "setup"), self.namespace)
+        except Exception as error:
+            if step.slot.role == "setup":
+                raise CourseError(f"Its cell {step.slot.grade_id} fails with {in_words(error)}.") from error
+        for name in self.namespace.answers:
+            self.namespace.pop(name, None)
+
+    def _cell(self, step: Step) -> list[Output]:
+        code, names = step.cell.text, step.slot.names if step.slot else frozenset()
+        if step.is_blank:
+            if names & self.defined:  # The answer is in another cell, and the placeholder would wipe it out.
+                return []
+            self.namespace.blank |= names
+        elif step.is_students:
+            self.defined |= syntax.defines(code)
+        self.code_so_far.append(syntax.python_of(code))
+        try:
+            reply = self.student.run(code, self.filter.room, is_setup=bool(step.slot and step.slot.role == "setup"))
+        except Stopped as stop:
+            self.namespace.mishaps.update(dict.fromkeys(names, str(stop)))
+            if self.student.seconds_left > 0:
+                which = f"The cell {step.slot.grade_id or step.slot.cell['id']}" if step.slot else "An added cell"
+                self.rebuilt.notes.append(f"{which} {stop}; the other cells were still run.")
+            return [*self.filter.keep(stop.outputs), error_output("Stopped", f"This cell {stop}.")]
+        outputs = self.filter.keep(reply.get("outputs"))
+        if "error" in reply:
+            outputs.append(self._error(step, reply["error"]))
+        return outputs
+
+    def _error(self, step: Step, claimed: Any) -> Output:
+        error = likeness(claimed)
+        line = claimed.get("line") if isinstance(claimed, dict) else None
+        where = f" (line {line})" if type(line) is int and 0 < line < 10**6 else ""
+        if step.slot and isinstance(error, NotImplementedError):
+            self.namespace.blank |= step.slot.names
+        elif step.slot and not step.is_blank:
+            self.namespace.mishaps.update(dict.fromkeys(step.slot.names, f"stopped with {in_words(error)}{where}"))
+        return error_output(type(error).__name__, str(error), [f"{type(error).__name__}: {error}{where}"])
+
+    def _test(self, slot: Slot) -> list[Output]:
+        namespace = self.namespace
+        namespace.begin_test()
+        self.scores[slot.grade_id] = 0.0
+        failure: BaseException | None = None
+        value = None
+        with student_code(self.code_so_far), warnings.catch_warnings(action="ignore"):
+            for statement in _test_statements(slot.cell["source"], slot.hidden_lines, slot.grade_id):
+                # After a hidden failure the visible part still runs, for the student's figure is worth seeing.
+                if failure and (statement.is_hidden or not namespace.has_called and not namespace.is_visible):
+                    continue
+                try:
+                    value = self._execute(statement, is_silent=failure is not None)
+                except (Exception, SystemExit) as error:
+                    failure = failure or error
+                    if isinstance(error, Unanswered) or not statement.is_hidden:
+                        break
+        namespace.end_figures()
+        if namespace.stop and self.student.seconds_left > 0:
+            self.rebuilt.notes.append(f"In the test {slot.grade_id}, {namespace.stop.sentence}")
+        if failure := failure or namespace.stop:
+            lines = failure._render_traceback_() if isinstance(failure, CheckFailed) else None
+            return [*namespace.outputs, error_output(type(failure).__name__, str(failure), lines)]
+        self.scores[slot.grade_id] = _credit(value, slot.points or 0.0)
+        return namespace.outputs
+
+    def _execute(self, statement: Statement, is_silent: bool) -> Any:
+        namespace, printed = self.namespace, io.StringIO()
+        if namespace.is_visible == statement.is_hidden:
+            namespace.end_figures()
+            namespace.is_visible = not statement.is_hidden
+        try:
+            with redirect_stdout(printed), redirect_stderr(io.StringIO()):
+                return eval(statement.code, namespace)
+        finally:
+            if printed.getvalue() and namespace.is_visible and not is_silent:
+                namespace.outputs.append(
+                    {"output_type": "stream", "name": "stdout", "text": safe_text(printed.getvalue())}
+                )
+
+    def _lend_names(self, slot: Slot, position: int) -> None:
+        """In their own kernel, students can use what a visible test defines, such as its example."""
+        code = {place: step.cell.text for place, step in enumerate(self.rebuilt.steps) if _is_run(step)}
+        lent = syntax.defines(slot.released)
+        wanted = set().union(*(lent & syntax.reads(text) for place, text in code.items() if place > position))
+        if wanted and wanted.difference(*(syntax.defines(text) for place, text in code.items() if place < position)):
+            with suppress(Stopped):
+                self.student.run(slot.released, room=0)
+
+
+def _is_run(step: Step) -> bool:
+    return step.cell.kind == "code" and (step.slot is None or step.slot.role != "test")
+
+
+@lru_cache(maxsize=256)
+def _judges_part(code: str, is_setup: bool) -> CodeType:
+    if is_setup:
+        return compile(syntax.python_of(code), "setup", "exec")
+    imports: list[ast.stmt] = [each for each in syntax.statements(code) if isinstance(each, syntax.IMPORTS)]
+    return compile(ast.Module(imports, []), "imports", "exec")
+
+
+@lru_cache(maxsize=256)
+def _test_statements(code: str, hidden_lines: frozenset[int], grade_id: str) -> list[Statement]:
+    try:
+        body = ast.parse(syntax.python_of(code)).body
+    except SyntaxError as error:
+        raise CourseError(f"Its test {grade_id} has a syntax error in line {error.lineno}.") from error
+    statements = []
+    for node in body:
+        is_hidden = not hidden_lines.isdisjoint(range(node.lineno, (node.end_lineno or node.lineno) + 1))
+        if isinstance(node, ast.Expr):
+            statements.append(Statement(compile(ast.Expression(node.value), grade_id, "eval"), is_hidden))
+        else:
+            statements.append(Statement(compile(ast.Module([node], []), grade_id, "exec"), is_hidden))
+    return statements
+
+
+def _credit(value: Any, points: float) -> float:
+    """As in nbgrader, a test whose last line is a number gives that many points."""
+    if type(value) not in (int, float) or value < 0 or (isinstance(value, float) and math.isnan(value)):
+        return points
+    return float(min(value, points))

@@ -1,0 +1,44 @@
+"""What one submission may use. Each limit is set as `c.Grading.<name>` in nbgrader_config.py."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from helpers.course.errors import CourseError
+
+MB = 2**20
+
+
+@dataclass(frozen=True)
+class Limits:
+    cell_seconds: float = 30
+    total_seconds: float = 300
+    memory_mb: float = 2048
+    output_mb: float = 5
+    answer_mb: float = 16
+    file_mb: float = 50
+    disk_mb: float = 200
+    submission_mb: float = 100
+    confine: bool = True
+    readable: tuple[str, ...] = ()
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> "Limits":
+        known = [each.name for each in fields(cls)]
+        for name, value in settings.items():
+            if name not in known:
+                raise CourseError(f"c.Grading.{name} is not a setting. The settings are: {', '.join(known)}.")
+            if wanted := _wanted(name, value):
+                raise CourseError(f"c.Grading.{name} = {value!r} in nbgrader_config.py must be {wanted}.")
+        return cls(**{**settings, "readable": tuple(settings.get("readable", ()))})
+
+
+def _wanted(name: str, value: Any) -> str:
+    if name == "confine":
+        return "" if isinstance(value, bool) else "True or False"
+    if name == "readable":
+        is_paths = isinstance(value, list | tuple) and all(isinstance(path, str) for path in value)
+        return "" if is_paths else "a list of paths, each in quotes"
+    is_amount = type(value) in (int, float) and math.isfinite(value) and 0 < value <= 10**6
+    return "" if is_amount else "a positive number, at most a million"

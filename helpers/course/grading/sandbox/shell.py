@@ -1,0 +1,152 @@
+"""An IPython shell with no kernel around it, whose outputs go into a list."""
+
+import base64
+import io
+import sys
+import traceback
+from typing import Any
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+SHOWN = ["text/plain", "text/html", "text/markdown", "image/png", "image/jpeg"]
+LONGEST_TEXT = 20_000
+
+
+class Screen:
+    """The outputs of the request in hand. Text beyond what would be kept is not gathered at all."""
+
+    def __init__(self) -> None:
+        self.outputs: list[dict[str, Any]] = []
+        self.text_left = self.data_left = 0
+
+    def clear(self, room: int) -> None:
+        self.outputs, self.text_left, self.data_left = [], min(room, LONGEST_TEXT + 1), room
+
+    def write(self, name: str, text: str) -> None:
+        if not (text := text[: self.text_left]):
+            return
+        self.text_left -= len(text)
+        if self.outputs and self.outputs[-1].get("name") == name:
+            self.outputs[-1]["text"] += text
+        else:
+            self.outputs.append({"name": name, "text": text})
+
+    def show(self, bundle: dict[str, Any]) -> None:
+        data = {}
+        for kind in SHOWN:
+            value = bundle.get(kind)
+            if isinstance(value, bytes):
+                value = base64.b64encode(value).decode()
+            if isinstance(value, str):
+                value = value[: LONGEST_TEXT + 1] if kind == "text/plain" else value
+                if len(value) + 100 <= self.data_left:
+                    data[kind] = value
+                    self.data_left -= len(value) + 100
+        if data:
+            self.outputs.append({"data": data})
+
+
+screen = Screen()
+
+
+class Stream(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def write(self, text: str) -> int:
+        screen.write(self.name, text)
+        return len(text)
+
+    def close(self) -> None:
+        """`exit()` closes streams, and later cells still print."""
+
+
+class Publisher(DisplayPublisher):
+    def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
+        screen.show(data)
+
+    def clear_output(self, wait: bool = False) -> None:
+        screen.outputs.clear()
+
+
+class ResultHook(DisplayHook):
+    def write_output_prompt(self) -> None:
+        """A notebook has no prompts."""
+
+    def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
+        screen.show(format_dict)
+
+    def finish_displayhook(self) -> None:
+        self._is_active = False
+
+
+class Shell(InteractiveShell):
+    def showtraceback(self, *args: Any, **kwargs: Any) -> None:
+        """The error is reported once, with the cell's result."""
+
+    showsyntaxerror = showindentationerror = showtraceback
+
+    def ask_exit(self) -> None:
+        """`exit()` must not take finished work with it."""
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        """There is no screen."""
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        """Figures are always inline."""
+        return None, "inline"
+
+    def system(self, cmd: str) -> None:
+        print(f"Commands are not run during grading: {cmd}")
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> list[str]:
+        self.system(cmd)
+        return []
+
+
+def new_shell() -> Shell:
+    config = Config()
+    config.HistoryManager.enabled = False
+    config.InteractiveShell.display_page = True
+    shell = Shell.instance(config=config, displayhook_class=ResultHook, display_pub_class=Publisher)
+    shell.display_formatter.active_types = SHOWN
+    return shell
+
+
+def show_figures(wanted: bool) -> None:
+    """Close every open figure, as the end of a cell does, drawing it first if it is wanted."""
+    if (pyplot := sys.modules.get("matplotlib.pyplot")) is None:
+        return
+    for number in pyplot.get_fignums():
+        figure = pyplot.figure(number)
+        if wanted and screen.data_left > 0:
+            try:
+                screen.show({"text/plain": repr(figure), "image/png": as_png(figure)})
+            except Exception as error:
+                screen.write("stdout", f"A figure could not be drawn: {type(error).__name__}: {error}\n")
+        pyplot.close(figure)
+
+
+def as_png(figure: Any) -> bytes:
+    picture = io.BytesIO()
+    # A figure with a layout engine fits already; cropping would draw it a second time.
+    crop = None if figure.get_layout_engine() else "tight"
+    figure.savefig(picture, format="png", dpi=80, bbox_inches=crop, pil_kwargs={"compress_level": 3})
+    return picture.getvalue()
+
+
+def describe_error(error: BaseException) -> dict[str, Any]:
+    family = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
+    lines = [
+        line for frame, line in traceback.walk_tb(error.__traceback__) if "ipython-input" in frame.f_code.co_filename
+    ]
+    try:
+        text = str(error)[:2000]
+    except Exception:
+        text = ""
+    return {"name": type(error).__name__, "family": family.__name__, "text": text, "line": lines[0] if lines else None}

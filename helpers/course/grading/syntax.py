@@ -1,0 +1,119 @@
+"""What a code cell says, found without running it."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
+INNER_SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+# These magics only wrap ordinary code.
+WRAPPERS = re.compile(r"\A\s*%%(time|capture|prun)\b.*|(?:^|(?<=[ \t]))%time[ \t]+", re.MULTILINE)
+LOOKS_LIKE_DEFINITION = re.compile(r"^(?:def[ \t]+(\w+)|(\w+)[ \t]*=)", re.MULTILINE)
+
+
+@lru_cache(maxsize=256)
+def python_of(code: str) -> str:
+    """The cell with IPython's own syntax turned into Python."""
+    if _parse(code) is not None:
+        return code
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    try:
+        return TransformerManager().transform_cell(WRAPPERS.sub("", code))
+    except Exception:
+        return code
+
+
+@lru_cache(maxsize=256)
+def _parse(code: str) -> ast.Module | None:
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
+        return ast.parse(code)
+    return None
+
+
+def statements(code: str) -> list[ast.stmt]:
+    tree = _parse(python_of(code))
+    return tree.body if tree else []
+
+
+@lru_cache(maxsize=256)
+def defines(code: str) -> frozenset[str]:
+    """The names that the cell binds or, if it has a syntax error, was meant to."""
+    if (tree := _parse(python_of(code))) is None:
+        return frozenset(function or variable for function, variable in LOOKS_LIKE_DEFINITION.findall(code))
+    return frozenset(binds(tree))
+
+
+def binds(tree: ast.AST) -> Iterator[str]:
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, DEFINITIONS):
+            yield node.name
+        elif isinstance(node, IMPORTS):
+            yield from (alias.asname or alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+        elif not isinstance(node, INNER_SCOPES):
+            pending += ast.iter_child_nodes(node)
+
+
+@lru_cache(maxsize=256)
+def reads(code: str) -> frozenset[str]:
+    """The names that the cell takes from other cells."""
+    nodes = [node for statement in statements(code) for node in ast.walk(statement)]
+    loaded = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+    local = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    for function in (node for node in nodes if isinstance(node, ast.FunctionDef)):
+        local.update(name for line in function.body for name in binds(line))
+    return frozenset(loaded - local)
+
+
+def is_untouched(code: str, stub: str) -> bool:
+    """Whether the cell says no more than the released one, comments and placeholders aside."""
+    if _parse(python_of(code)) is None:
+        return code.split() == stub.split()
+    try:
+        return _substance(code) <= _substance(stub)
+    except RecursionError:
+        return False
+
+
+@lru_cache(maxsize=256)
+def _substance(code: str) -> frozenset[str]:
+    found = set()
+    for statement in statements(code):
+        if isinstance(statement, ast.FunctionDef):
+            found.add(repr((statement.name, [ast.dump(line) for line in statement.body if not _is_filler(line)])))
+        elif not _is_filler(statement):
+            found.add(ast.dump(statement))
+    return frozenset(found)
+
+
+def _is_filler(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
+            return True
+    return False
+
+
+def additions(code: str, original: str, *, assignments: bool) -> str:
+    """The imports and new definitions that a student wrote into a cell of the instructor's."""
+    theirs = {ast.dump(statement) for statement in statements(original)}
+    taken = defines(original)
+    kinds = (*DEFINITIONS, ast.Assign) if assignments else DEFINITIONS
+    try:
+        return "\n".join(
+            ast.unparse(statement)
+            for statement in statements(code)
+            if ast.dump(statement) not in theirs
+            and (isinstance(statement, IMPORTS) or (isinstance(statement, kinds) and set(binds(statement)) - taken))
+        )
+    except RecursionError:
+        return ""

@@ -1,0 +1,83 @@
+"""Turns an examined notebook into a result: the autograded notebook and the points."""
+
+import json
+import re
+from typing import Any
+
+from helpers.course.grading.blueprint import Blueprint, Slot, squeezed
+from helpers.course.grading.handed_in import digest
+from helpers.course.grading.rebuild import Rebuilt, Step
+from helpers.course.grading.result import Result
+from helpers.course.grading.sanitise import Output, safe_attachments, safe_markdown
+
+FOR_THE_INSTRUCTOR = "mark-scheme"
+MOST_NOTES = 30
+
+
+def write_up(
+    blueprint: Blueprint, rebuilt: Rebuilt, scores: dict[str, float], outputs: dict[int, list[Output]]
+) -> Result:
+    notes, doubts = (tuple(dict.fromkeys(each))[:MOST_NOTES] for each in (rebuilt.notes, rebuilt.doubts))
+    cells = []
+    for position, step in enumerate(rebuilt.steps):
+        cells.append(_cell(step, position, outputs.get(position)))
+        if step.slot and step.slot.role == "written":
+            cells.append(_aside(f"mark-scheme-{position}", step.slot.model))
+    if notes or doubts:
+        lines = [
+            re.sub(r"([^\w ])", lambda sign: f"&#{ord(sign[0])};", note.replace("\\", "/")) for note in doubts + notes
+        ]
+        cells.insert(0, _aside("grading-notes", "\n".join(["**From the grader**\n", *(f"- {line}" for line in lines)])))
+    notebook = {"cells": cells, "metadata": blueprint.metadata, "nbformat": 4, "nbformat_minor": 5}
+    graded = [(step, step.slot) for step in rebuilt.steps if step.slot and step.slot.points is not None]
+    return Result(
+        notebook=json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n",
+        scores={slot.grade_id: _points(step, slot, scores) for step, slot in graded},
+        answers=_answers(rebuilt.steps),
+        blank=frozenset(step.slot.grade_id for step in rebuilt.steps if step.slot and step.is_blank),
+        notes=notes,
+        doubts=doubts,
+    )
+
+
+def _points(step: Step, slot: Slot, scores: dict[str, float]) -> float | None:
+    if slot.role == "test":
+        return scores.get(slot.grade_id, 0.0)
+    return 0.0 if step.is_blank else None
+
+
+def _cell(step: Step, position: int, outputs: list[Output] | None) -> dict[str, Any]:
+    cell = dict(step.slot.cell) if step.slot else {"id": f"added-by-student-{position}", "metadata": {}}
+    if step.cell.kind == "code":
+        count = None if outputs is None else position + 1
+        return cell | {
+            "cell_type": "code",
+            "source": step.cell.text,
+            "outputs": outputs or [],
+            "execution_count": count,
+        }
+    if not step.is_students:
+        return cell | {"source": step.cell.text}
+    # A raw cell would reach Formgrader's page untouched, so it becomes markdown too.
+    attachments = safe_attachments(step.cell.attachments)
+    cell |= {"cell_type": "markdown", "source": safe_markdown(step.cell.text, attachments)}
+    return cell | ({"attachments": attachments} if attachments else {})
+
+
+def _aside(cell_id: str, text: str) -> dict[str, Any]:
+    return {"id": cell_id, "cell_type": "markdown", "metadata": {"tags": [FOR_THE_INSTRUCTOR]}, "source": text}
+
+
+def _answers(steps: list[Step]) -> dict[str, str]:
+    """A test stands or falls with the answer above it."""
+    answers, latest = {}, ""
+    for step in steps:
+        if step.slot and step.slot.is_answer:
+            text = squeezed(step.cell.text) if step.slot.role == "written" else step.cell.text.strip()
+            answers[step.slot.grade_id] = digest(
+                "" if step.is_blank else [text, safe_attachments(step.cell.attachments)]
+            )
+            latest = answers[step.slot.grade_id] if step.slot.role == "answer" else latest
+        elif step.slot and step.slot.role == "test":
+            answers[step.slot.grade_id] = latest
+    return answers
