@@ -20,6 +20,8 @@ c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
 # `nbgrader generate_feedback` and Formgrader write the page of `course feedback`; their own shows the hidden tests.
 c.GenerateFeedback.exporter_class = "helpers.course.pages.exporter.FeedbackExporter"
 c.GenerateFeedback.force = True
+# `nbgrader generate_assignment` and Formgrader record what a problem set's last cell needs to find damage.
+c.GenerateAssignment.exporter_class = "helpers.course.student.exporter.StampingExporter"
 
 # `nbgrader autograde` and Formgrader's button use the grader of `course grade`. Limits: docs/grading.md.
 c.Autograde.pre_convert_hook = "helpers.course.grading.hooks.prepare"

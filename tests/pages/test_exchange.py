@@ -1,5 +1,6 @@
 """nbgrader's own commands write and deliver our page."""
 
+import nbformat
 import pytest
 from nbgrader.apps.api import NbGraderAPI
 from nbgrader.auth import Authenticator
@@ -49,6 +50,12 @@ def test_the_exchange_delivers_a_page_although_classmates_have_no_timestamp(cour
     exchange(ExchangeFetchFeedback)
     [fetched] = home.glob(f"{NAME}/feedback/*/*.html")
     assert words(parse(fetched).select_one(".score")) == "5 of 10 points so far"
+
+
+def test_formgraders_release_carries_the_same_record_of_cells_as_ours(course):
+    assert formgrader(course).generate_assignment(NAME)["success"]
+    released = nbformat.read(course.release / NAME / f"{NAME}.ipynb", as_version=4)
+    assert released.metadata.pca_course == filled_in(course, {}).metadata.pca_course
 
 
 def test_a_link_in_place_of_the_timestamp_is_not_followed(course):

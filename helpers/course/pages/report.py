@@ -147,3 +147,16 @@ class Summary:
     def noted(self) -> list[Standing]:
         """Graded work that was late or needed a repair."""
         return [standing for standing in self.having("graded") if standing.notes]
+
+
+def falling_behind(summaries: list[Summary]) -> list[tuple[Standing, list[str]]]:
+    """Students who missed, or scored under half on, two problem sets or more; the worst first."""
+    who: dict[str, Standing] = {}
+    setbacks: defaultdict[str, list[str]] = defaultdict(list)
+    for summary in summaries:
+        for standing in summary.having("missing") + summary.struggling:
+            who[standing.student] = standing
+            what = "missing" if standing.status == "missing" else "under half"
+            setbacks[standing.student].append(f"{summary.assignment.partition('-')[0]} {what}")
+    behind = [(who[student], found) for student, found in sorted(setbacks.items()) if len(found) > 1]
+    return sorted(behind, key=lambda entry: -len(entry[1]))

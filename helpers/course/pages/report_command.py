@@ -6,7 +6,7 @@ from datetime import datetime
 from helpers.course.folder import Course
 from helpers.course.lms.ledger import replacing
 from helpers.course.pages.render import counted, render
-from helpers.course.pages.report import Summary
+from helpers.course.pages.report import Summary, falling_behind
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,6 +21,7 @@ def run(course: Course, args: Namespace) -> int:
         course=course.course_id,
         written=datetime.now(course.timezone),
         summaries=started,
+        behind=falling_behind(started),
         not_started=[summary for summary in summaries if not summary.handed_in],
     )
     path = course.root / "reports" / "report.html"
