@@ -27,6 +27,23 @@ def principal_axes(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return d, vt.T
 
 
+def leading_axes(x: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The first `count` of `principal_axes`, less any that are only rounding error.
+
+    The eigenvectors of x'x or xx', whichever is smaller, are quicker to find than the SVD. But squaring x loses the
+    small singular values, so they serve only if no small one is wanted.
+    """
+    wide = x.shape[1] > len(x)
+    squares, vectors = np.linalg.eigh(x @ x.T if wide else x.T @ x)
+    squares, vectors = squares[::-1][:count], vectors[:, ::-1][:, :count]
+    if squares[-1] > 1e-6 * squares[0]:
+        d = np.sqrt(squares)
+        return d, x.T @ (vectors / d) if wide else vectors.copy()
+    d, v = principal_axes(x)
+    count = min(count, int((d > rounding_error(x)).sum()))
+    return d[:count], v[:, :count]
+
+
 def largest_positive(v: np.ndarray) -> np.ndarray:
     """Choose each column's sign so that its largest element is positive (the first of them, if they tie)."""
     size = np.abs(v)

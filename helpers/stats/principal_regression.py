@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.stats.algebra import largest_positive, principal_axes, rounding_error
+from helpers.stats.algebra import largest_positive, leading_axes
 from helpers.stats.components import Components, Method, fit_components
 from helpers.stats.components_fit import ComponentFit
 
@@ -29,9 +29,8 @@ def pcr(
 
 def principal_components(x: np.ndarray, y: np.ndarray, ncomp: int) -> Components:
     """The directions in which the centred x varies most. The response plays no part in choosing them."""
-    singular_values, axes = principal_axes(x)
-    ncomp = min(ncomp, int((singular_values > rounding_error(x)).sum()))
-    loadings = largest_positive(axes[:, :ncomp])
+    _, axes = leading_axes(x, ncomp)
+    loadings = largest_positive(axes)
     return Components(projection=loadings, loadings=loadings, scores=x @ loadings)
 
 

@@ -7,16 +7,14 @@ import warnings
 
 import numpy as np
 
-from helpers.stats.algebra import principal_axes, rounding_error
+from helpers.stats.algebra import leading_axes
 
 MOST_SWEEPS = 100_000
 
 
 def ridge(x: np.ndarray, y: np.ndarray, lambdas: np.ndarray) -> np.ndarray:
-    """The closed form b = V diag(1 / (d² + nλ)) V' x' y, where one SVD serves every λ."""
-    d, v = principal_axes(x)
-    real = d > rounding_error(x)
-    d, v = d[real], v[:, real]
+    """The closed form b = V diag(1 / (d² + nλ)) V' x' y, where one decomposition of x serves every λ."""
+    d, v = leading_axes(x, len(x) - 1)  # n centred rows span at most n - 1 dimensions
     return (y @ x @ v) / (d**2 + len(y) * lambdas[:, None]) @ v.T
 
 
