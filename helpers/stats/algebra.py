@@ -15,6 +15,11 @@ def centre(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return centred, mean + remainder
 
 
+def triangle(x: np.ndarray) -> np.ndarray:
+    """The R of x = QR: at most as many rows as columns, with the same lengths of and angles between the columns."""
+    return np.asarray(np.linalg.qr(x, mode="r"))
+
+
 def principal_axes(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The singular values d and right singular vectors V of x = U diag(d) V', largest first."""
     n, p = x.shape
@@ -22,7 +27,7 @@ def principal_axes(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         v, d, _ = np.linalg.svd(x.T, full_matrices=False)  # LAPACK is quicker on a tall matrix
         return d, v
     if n > 2 * p:
-        x = np.linalg.qr(x, mode="r")  # a small triangle with the same d and V, which saves computing U
+        x = triangle(x)  # a small triangle with the same d and V, which saves computing U
     _, d, vt = np.linalg.svd(x, full_matrices=False)
     return d, vt.T
 
@@ -58,5 +63,5 @@ def rounding_error(x: np.ndarray) -> float:
 
 def redundant_columns(x: np.ndarray) -> np.ndarray:
     """Which columns are linear combinations of the columns before them. `x` has no more columns than rows."""
-    new_part = np.abs(np.diag(np.linalg.qr(x, mode="r")))
+    new_part = np.abs(np.diag(triangle(x)))
     return new_part <= 1e-10 * np.linalg.norm(x, axis=0)

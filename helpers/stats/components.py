@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from helpers.stats.algebra import centre
+from helpers.stats.algebra import centre, triangle
 from helpers.stats.folds import cvsegments, given_segments
 from helpers.stats.formula import Design, read_formula
 from helpers.stats.inputs import is_constant, require_variation, true_or_false, whole_number
@@ -74,7 +74,7 @@ def cross_validate(
     x, y, n = design.x.to_numpy(), design.y.to_numpy(), len(design.y)
     if x.shape[1] > n and not scale:
         # n rows span at most n dimensions. Rotating into them changes no prediction, and makes every fold small.
-        x = np.linalg.qr(centre(x)[0].T, mode="r").T
+        x = triangle(centre(x)[0].T).T
     residuals, fold_mse = np.empty((n, ncomp + 1)), np.zeros(ncomp + 1)
     for held_out in segments:
         x_train, y_train = np.delete(x, held_out, axis=0), np.delete(y, held_out)

@@ -17,7 +17,7 @@ def lm(formula: str, data: Any) -> "LinearFit":
 
     The result is statsmodels' (`.params`, `.bse`, `.pvalues`, `.rsquared`, `.resid`, ...) with R's `.summary()`.
     """
-    from statsmodels.regression.linear_model import OLS
+    from statsmodels.regression.linear_model import OLS, OLSResults
 
     from helpers.stats.least_squares_fit import LinearFit, model_matrix
 
@@ -27,7 +27,7 @@ def lm(formula: str, data: Any) -> "LinearFit":
     # statsmodels' own inverse would take a column with a large mean and a small variance for the intercept's copy.
     model.pinv_wexog = inverse = left_inverse(design.x.to_numpy(), design.intercept)
     model.normalized_cov_params, model.rank = inverse @ inverse.T, len(inverse)
-    return LinearFit(model.fit(), design)
+    return LinearFit(OLSResults(model, inverse @ model.endog, model.normalized_cov_params), design)
 
 
 def left_inverse(x: np.ndarray, intercept: bool) -> np.ndarray:

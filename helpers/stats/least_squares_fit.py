@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from statsmodels.regression.linear_model import RegressionResultsWrapper
+from statsmodels.regression.linear_model import OLSResults, RegressionResultsWrapper
 
 from helpers.stats.formula import Design
 from helpers.stats.inputs import EPSILON
@@ -23,8 +23,8 @@ def model_matrix(design: Design, x: pd.DataFrame) -> pd.DataFrame:
 class LinearFit(Printed, RegressionResultsWrapper):
     """Everything that statsmodels' fit has, with R's `coef`, `predict` and `summary`."""
 
-    def __init__(self, fit: RegressionResultsWrapper, design: Design) -> None:
-        super().__init__(fit._results)
+    def __init__(self, results: OLSResults, design: Design) -> None:
+        super().__init__(results)
         self._design = design
 
     @property

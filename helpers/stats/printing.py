@@ -53,7 +53,8 @@ class Matrix:
     def __str__(self) -> str:
         labels = ["", *map(str, self.cells.index)]
         margin = [label.ljust(max(map(len, labels))) for label in labels]
-        done, lines = [], margin
+        done: list[str] = []
+        lines = margin
         for name, cells in self.cells.items():
             column = [str(name), *cells]
             width = max(map(len, column)) + self.gap
