@@ -30,6 +30,7 @@ def test_formgraders_button_writes_the_same_page_over_an_old_one(course):
     assert not [secret for page in ours.values() for secret in SECRETS if secret.encode() in page]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file_name", [f"{NAME}.ipynb", "my copy (1).ipynb"])
 def test_the_exchange_delivers_a_page_although_classmates_have_no_timestamp(course, tmp_path, file_name):
     home = tmp_path / "home"

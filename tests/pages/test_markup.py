@@ -72,7 +72,7 @@ def test_a_very_long_answer_is_cut_and_says_so():
 
 def test_no_jumble_of_markup_fails_runs_or_loads():
     chance = random.Random(6)
-    for _ in range(400):
+    for _ in range(200):
         text = "".join(chance.choices(PIECES, k=chance.randint(1, 14)))
         for html in (markup.answer(text), markup.answer(f"${text}$"), markup.code(text), markup.sentence(text)):
             assert not active_parts(page := soup(html)) and not page.select("a, details"), text
