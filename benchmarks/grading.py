@@ -27,6 +27,7 @@ from helpers.course import simulate
 from helpers.course.folder import Course
 from helpers.course.grading.sandbox.launch import REPEATABLE
 from helpers.course.grading.sync import sync_assignment
+from helpers.course.init import copy_template
 from helpers.reference import questions
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
@@ -55,8 +56,7 @@ class Timing:
 
 def new_class(folder: Path, name: str, size: int) -> tuple[Course, str]:
     """Each student makes up to three known mistakes, and adds a cell, so that no two submissions are alike."""
-    subprocess.run([SCRIPTS / "course", "init", folder], check=True, capture_output=True, env=ENVIRONMENT)
-    course = Course(folder)
+    course = copy_template(folder)
     [assignment] = course.assignments([name])
     sync_assignment(course, assignment)
     asked = [question for question in questions(assignment).values() if question.mistakes]

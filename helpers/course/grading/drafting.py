@@ -31,7 +31,8 @@ def draft_slots(course: Course, assignment: str) -> tuple[NotebookNode, tuple[Sl
         kept = _processed(course, source, AS_KEPT)
         released = _processed(course, kept, AS_RELEASED)
     except (RuntimeError, ValueError, ValidationError) as error:
-        reason = handed_in.printable(getattr(error, "message", error), 300)
+        cause = error.__context__ or error
+        reason = handed_in.printable(getattr(cause, "message", cause), 300)
         raise CourseError(f"{course.source_notebook(assignment)} is not a sound nbgrader notebook: {reason}") from error
     markers = preprocessors.ClearHiddenTests(config=course.config)
     cells = zip(source.cells, kept.cells, released.cells, strict=True)

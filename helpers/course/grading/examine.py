@@ -76,6 +76,7 @@ class Examination:
 
     def _cell(self, step: Step) -> list[Output]:
         code, names = step.cell.text, step.slot.names if step.slot else frozenset()
+        self.namespace.has_drawn = False
         if step.is_blank:
             if names & self.defined:  # The answer is in another cell, and the placeholder would wipe it out.
                 return []

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -73,16 +74,10 @@ def digest(value: object) -> str:
 
 
 def receipt(folder: Path) -> Receipt:
-    from nbgrader.utils import parse_utc
-
-    time, unreadable = None, False
     try:
-        with (folder / TIMESTAMP).open(encoding="utf-8-sig") as file:
-            time = parse_utc(file.read(200).strip())
-    except FileNotFoundError:
-        pass
-    except (OSError, ValueError, OverflowError, TypeError):
-        unreadable = True
+        time, unreadable = _time_in(folder / TIMESTAMP), False
+    except (OSError, ValueError, OverflowError, TypeError) as error:
+        time, unreadable = None, not isinstance(error, FileNotFoundError)
     try:
         collected = json.loads((folder / COLLECTED).read_bytes())
         notes = tuple(printable(note, 1000) for note in collected.get("notes", ()))
@@ -91,6 +86,17 @@ def receipt(folder: Path) -> Receipt:
         return Receipt(time, unreadable, False, (), False)
     except (OSError, ValueError, TypeError, AttributeError, RecursionError):
         return Receipt(time, unreadable, False, (f"{COLLECTED} cannot be read, so lateness may be unknown.",), True)
+
+
+def _time_in(path: Path) -> datetime:
+    from nbgrader.utils import parse_utc
+
+    with path.open(encoding="utf-8-sig") as file:
+        text = file.read(200).strip()
+    if not re.match(r"\d{4}-\d\d-\d\d", text):
+        raise ValueError("day and month could be either way round")
+    # After a space, nbgrader would read +0100 as a hundred seconds.
+    return parse_utc(re.sub(r" (?=[+-]\d)", "", text))
 
 
 def printable(text: object, longest: int = 80) -> str:

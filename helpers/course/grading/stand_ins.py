@@ -26,6 +26,8 @@ class Namespace(dict[str, Any]):
         # By name: what went wrong in the cell that should define it, and whether that cell is blank.
         self.mishaps: dict[str, str] = {}
         self.blank: set[str] = set()
+        # Drawing takes most of the time, so only the first test of an answer that draws anything is shown.
+        self.has_drawn = False
         self.begin_test()
 
     def begin_test(self) -> None:
@@ -62,13 +64,16 @@ class Namespace(dict[str, Any]):
             raise CheckFailed(self.stop.sentence)
         room = self.filter.room if self.is_visible else 0
         try:
-            reply = self.student.ask({**request, "room": room, "most": self.student.limits.answer_mb * MB})
+            reply = self.student.ask(
+                {**request, "room": room, "draw": not self.has_drawn, "most": self.student.limits.answer_mb * MB}
+            )
         except Stopped as stop:
             self.stop = CheckFailed(f"`{name}` {stop}.")
             raise CheckFailed(self.stop.sentence) from None
         if self.is_visible:
             # nbgrader reads anything on stderr as a failed test.
             shown = self.filter.keep(reply.get("outputs"))
+            self.has_drawn |= any("image/png" in output.get("data", ()) for output in shown)
             self.outputs += [{**output, "name": "stdout"} if "name" in output else output for output in shown]
         return reply
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg as FigureCanvas
 
-from helpers.course.grading.sandbox.shell import screen, show_figures
+from helpers.course.grading.sandbox.shell import show_figures
 
 __all__ = ["FigureCanvas", "show"]
 
 
 def show(*args: Any, **kwargs: Any) -> None:
-    show_figures(wanted=screen.data_left > 0)
+    show_figures()

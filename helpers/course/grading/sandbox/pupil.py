@@ -58,7 +58,7 @@ class Pupil:
                 request = wire.parse(wire.read(requests))
             except EOFError:
                 return
-            screen.clear(request.get("room", 0))
+            screen.clear(request.get("room", 0), request.get("draw", True))
             try:
                 self.is_busy = True
                 reply = getattr(self, request["do"])(request)
@@ -87,7 +87,7 @@ class Pupil:
 
     def run(self, request: dict[str, Any]) -> dict[str, Any]:
         result = self.shell.run_cell(request["code"], store_history=True)
-        show_figures(wanted=True)
+        show_figures()
         error = result.error_before_exec or result.error_in_exec
         return {} if error is None else {"error": describe_error(error)}
 
@@ -108,7 +108,7 @@ class Pupil:
         return reply
 
     def figures(self, request: dict[str, Any]) -> dict[str, Any]:
-        show_figures(wanted=True)
+        show_figures()
         return {}
 
     def modules(self, request: dict[str, Any]) -> dict[str, Any]:

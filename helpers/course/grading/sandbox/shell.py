@@ -21,8 +21,10 @@ class Screen:
     def __init__(self) -> None:
         self.outputs: list[dict[str, Any]] = []
         self.text_left = self.data_left = 0
+        self.wants_figures = False
 
-    def clear(self, room: int) -> None:
+    def clear(self, room: int, wants_figures: bool) -> None:
+        self.wants_figures = wants_figures
         self.outputs, self.text_left, self.data_left = [], min(room, LONGEST_TEXT + 1), room
 
     def write(self, name: str, text: str) -> None:
@@ -118,13 +120,13 @@ def new_shell() -> Shell:
     return shell
 
 
-def show_figures(wanted: bool) -> None:
+def show_figures() -> None:
     """Close every open figure, as the end of a cell does, drawing it first if it is wanted."""
     if (pyplot := sys.modules.get("matplotlib.pyplot")) is None:
         return
     for number in pyplot.get_fignums():
         figure = pyplot.figure(number)
-        if wanted and screen.data_left > 0:
+        if screen.wants_figures and screen.data_left > 0:
             try:
                 screen.show({"text/plain": repr(figure), "image/png": as_png(figure)})
             except Exception as error:
@@ -134,8 +136,9 @@ def show_figures(wanted: bool) -> None:
 
 def as_png(figure: Any) -> bytes:
     picture = io.BytesIO()
-    # A figure with a layout engine fits already; cropping would draw it a second time.
-    crop = None if figure.get_layout_engine() else "tight"
+    # Fitting the picture to its contents lays it out twice, so that is left for figures that may spill over.
+    may_spill = min(figure.get_size_inches()) < 4 or figure.legends or any(ax.get_legend() for ax in figure.axes)
+    crop = "tight" if may_spill and not figure.get_layout_engine() else None
     figure.savefig(picture, format="png", dpi=80, bbox_inches=crop, pil_kwargs={"compress_level": 3})
     return picture.getvalue()
 

@@ -1,0 +1,191 @@
+"""The commands as an instructor runs them: killed, doubled, locked out, unconfined, and through nbgrader."""
+
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
+
+import psutil
+import pytest
+from nbgrader.apps.api import NbGraderAPI
+from nbgrader.coursedir import CourseDirectory
+
+from helpers.course import cli
+from helpers.course.errors import CourseError
+from helpers.course.grading.sync import sync_assignment
+from tests.grading.scratch_course import (
+    FULL,
+    NAME,
+    Work,
+    edit_source,
+    grade,
+    hand_in,
+    make_course,
+    mark_by_hand,
+    printed,
+    results,
+)
+
+pytestmark = pytest.mark.slow
+
+GRADE = [sys.executable, "-m", "helpers.course", "grade", "--jobs", "1"]
+CHEAT = "import helpers.reference\ntotal = 21"
+
+
+def start(course, **options):
+    return subprocess.Popen(
+        GRADE, cwd=course.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
+    )
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 200
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_a_killed_run_leaves_nothing_behind_and_the_next_finishes(tmp_path, how):
+    course = make_course(tmp_path / "course", "c.Grading.cell_seconds = 30")
+    (temporary := tmp_path / "temporary").mkdir()
+    for number in range(6):
+        hand_in(course, f"s{number}", Work().add("import time; time.sleep(0.4)"))
+    with start(course, env={**os.environ, "TMPDIR": str(temporary)}, preexec_fn=heed_interrupts) as run:
+        wait_until((course.autograded / "s1").exists)
+        family = psutil.Process(run.pid).children(recursive=True)
+        run.send_signal(how)
+        assert "Traceback" not in run.communicate()[1] and run.returncode != 0
+    wait_until(lambda: all(map(has_ended, family)))
+    assert family and not list(temporary.iterdir())
+    assert {standing.score for standing in results(course).values()} == {FULL, None}
+    assert {standing.score for standing in grade(course).values()} == {FULL}
+
+
+def heed_interrupts():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def test_two_runs_wait_for_a_locked_gradebook_and_for_each_other(tmp_path):
+    course = make_course(tmp_path)
+    hand_in(course, "ada", Work())
+    sync_assignment(course, NAME)
+    with closing(sqlite3.connect(tmp_path / "gradebook.db")) as formgrader:
+        formgrader.execute("begin exclusive")
+        runs = [start(course), start(course)]
+        waits = sorted(run.stderr.readline() for run in runs)
+    assert "another grading run" in waits[0] and "gradebook" in waits[1]
+    reports = sorted(run.communicate()[0] for run in runs)
+    assert "(0 new" in reports[0] and "(1 new" in reports[1]
+    assert results(course)["ada"].score == FULL
+
+
+def test_without_confinement_grading_works_and_says_what_is_missing(tmp_path, capsys, monkeypatch):
+    course = make_course(tmp_path, "c.Grading.confine = False")
+    monkeypatch.setenv("INSTRUCTORS_SECRET", "hunter2")
+    spy = "import os, sys; print('SEES', 'INSTRUCTORS_SECRET' in os.environ)"
+    linger = (
+        "import subprocess; print('PID', subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)']).pid)"
+    )
+    hand_in(course, "ada", Work(total=CHEAT).add(f"{spy}\n{linger}"))
+    hand_in(course, "bob", Work(centre="import os; os._exit(1)"))
+    ada, bob = grade(course).values()
+    assert (ada.score, bob.score) == (FULL - 1, FULL - 2) and "SEES False" in printed(ada)
+    with suppress(psutil.NoSuchProcess):
+        assert has_ended(psutil.Process(int(printed(ada).split("PID ")[1].split()[0])))
+    warning = capsys.readouterr().err
+    assert "not fully confined" in warning and "gradebook" in warning and "network" in warning
+
+
+def test_the_unconfined_path_needs_nothing_that_windows_lacks():
+    script = """
+import sys, psutil, filelock, nbgrader.api, nbgrader.preprocessors, IPython, pandas
+sys.modules.update(dict.fromkeys(["resource", "fcntl", "pwd", "grp", "termios"]))
+import os, socket, signal
+del os.fork, os.killpg, os.setsid, os.uname, os.O_PATH, socket.send_fds, socket.AF_UNIX, signal.SIGKILL
+from helpers.course.grading import command, decisions, examine, hooks, judge, limits, write_up
+from helpers.course.grading.sandbox import fresh, launch, quotas
+import matplotlib
+matplotlib.get_cachedir()
+sys.platform = "win32"
+quotas.limit_student(limits.Limits())
+launcher = launch.new_launcher(limits.Limits(), [])
+launcher.stop(launcher.start())
+launcher.close()
+print(launch.missing_protection(launcher), [name for name in sys.modules if name.endswith((".nursery", "sandbox.kernel"))])
+"""
+    said = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "confinement needs Linux" in said and said.endswith("[]\n")
+
+
+def test_an_old_kernel_keeps_the_guards_that_it_has(tmp_path, capsys, monkeypatch):
+    from helpers.course.grading.sandbox import launch
+
+    # Landlock's first system call is replaced by one that no kernel has, in the nursery that the judge starts.
+    patch = "import helpers.course.grading.sandbox.landlock as old; old.CREATE_RULESET = 9999\n"
+    inject = f"import helpers.course.grading.sandbox.launch as l; l.BOOT = l.BOOT.replace('del sys', {patch!r} + 'del sys')\n"
+    monkeypatch.setattr(launch, "BOOT", launch.BOOT.replace("del sys", inject + "del sys"))
+    course = make_course(tmp_path)
+    hand_in(course, "ada", Work().add("import socket; socket.socket()"))
+    ada = grade(course)["ada"]
+    warning = capsys.readouterr().err
+    assert ada.score == FULL and "not permitted" in printed(ada)
+    assert "does not offer landlock" in warning and "network" not in warning
+
+
+def test_a_notebook_that_uses_up_its_time_keeps_earlier_points(tmp_path):
+    course = make_course(tmp_path, "c.Grading.total_seconds = 3")
+    sleep = "import time; time.sleep(20)"
+    hand_in(course, "ada", Work().add(sleep, "total-test").add(sleep, "total-test"))
+    ada = grade(course)["ada"]
+    assert (ada.status, ada.score) == ("needs-review", 1) and "used up its 3 seconds" in ada.notes[0]
+
+
+def test_a_judge_that_dies_costs_one_submission_until_the_next_run(tmp_path):
+    course = make_course(tmp_path)
+    edit_source(course, ("assert total == X.sum()", "import os; assert total == 21 or os._exit(1)"))
+    hand_in(course, "ada", Work(total="total = 0"))
+    hand_in(course, "bob", Work())
+    ada, bob = grade(course).values()
+    assert (ada.status, bob.score) == ("ungraded", FULL) and "tries again" in ada.notes[0]
+
+
+def test_a_setup_cell_that_fails_stops_the_run_rather_than_giving_zeros(tmp_path):
+    course = make_course(tmp_path)
+    edit_source(course, ("import numpy as np", "import numpy as np, not_installed"))
+    hand_in(course, "ada", Work())
+    with pytest.raises(CourseError, match="ps1 was not graded.*not_installed"):
+        cli.run(["grade"], course.root)
+    assert results(course)["ada"].score is None
+
+
+def test_nbgrader_autograde_and_formgraders_button_repair_and_protect(tmp_path):
+    course = make_course(tmp_path)
+    hand_in(course, "ada", {"ps1 (1).ipynb": b"\xef\xbb\xbf" + bytes(Work().paste("total-test")), "page.html": "<p>"})
+    hand_in(course, "bob", {"ps1.ipynb": Work(total=CHEAT), "timestamp.txt": "2030-01-01 10:00:00 UTC"})
+    hand_in(course, "cy", b"")
+    run = subprocess.run(
+        [sys.executable, "-m", "nbgrader", "autograde", NAME], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert [standing.score for standing in results(course).values()] == [FULL, FULL - 1, None], run.stderr
+    assert run.returncode == 1 and "is empty" in run.stderr
+    assert [path.name for path in (course.autograded / "ada" / NAME).iterdir()] == ["ps1.ipynb"]
+
+    mark_by_hand(course, "bob", "explain", 2)
+    hand_in(course, "bob", Work())
+    children = psutil.Process().children()
+    api = NbGraderAPI(CourseDirectory(config=course.config), config=course.config)
+    assert api.autograde(NAME, "bob")["success"]
+    assert results(course)["bob"].score == FULL + 2 and api.get_autograded_students(NAME) == {"ada", "bob"}
+    assert psutil.Process().children() == children
+    with start(course) as again:
+        assert "(0 new" in again.communicate()[0]
