@@ -83,6 +83,18 @@ def test_a_students_html_stays_text_and_their_figure_is_shown(course):
     assert figure.find_parent("article")["id"] == "q1" and figure["alt"]
 
 
+def test_a_figure_above_an_answer_goes_with_the_prompt(course):
+    path = course.autograded / "right" / NAME / f"{NAME}.ipynb"
+    notebook = json.loads(path.read_bytes())
+    drawn = {"output_type": "display_data", "data": {"image/png": "AAAA", "image/svg+xml": "<svg/>"}}
+    at = [cell["id"] for cell in notebook["cells"]].index("centre")
+    notebook["cells"].insert(at, {"cell_type": "code", "source": "", "metadata": {}, "outputs": [drawn]})
+    path.write_text(json.dumps(notebook))
+    [figure] = page(course, "right").select("img")
+    assert figure["src"] == "data:image/png;base64,AAAA" and figure.find_parent("article")["id"] == "q2"
+    assert words(figure.find_next("p")) == "Your answer"
+
+
 def test_comments_and_overrides_are_shown_and_an_overruled_mistake_is_not(course):
     mark(course, "median", "mean-test", manual_score=2)
     mark(course, "median", "explain-why", manual_score=4)

@@ -29,6 +29,8 @@ CODE_OR_MATHS = re.compile(
 # A macro can expand without end.
 MACRO = re.compile(r"\\(?:(?:re)?new(?:command|environment)|[gex]?def|let|DeclareMathOperator)(?![a-zA-Z])")
 BRACKETED = re.compile(r"<mo[^>]*>\[</mo>(<mtable(?:(?!<mtable).)*?</mtable>)<mo[^>]*>\]</mo>")
+# A sign after one of these belongs to the number, but a browser spaces it as a subtraction.
+SIGN = re.compile(r"([(\[,=]</mo>)<mo>([−+±])")
 
 TEXT_TAGS = (
     "a b blockquote br code del details em h4 hr i kbd li ol p pre strong sub summary sup table tbody td th thead tr ul"
@@ -138,4 +140,4 @@ def _maths(found: Mapping[str, str | None], typed: str) -> str:
     except Exception:  # latex2mathml's errors share no base class.
         return as_typed
     # Brackets stretch only in a maths font, which not every computer has, so a matrix's are drawn by the style sheet.
-    return BRACKETED.sub(r'<mrow class="matrix">\1</mrow>', mathml)
+    return BRACKETED.sub(r'<mrow class="matrix">\1</mrow>', SIGN.sub(r'\1<mo form="prefix">\2', mathml))

@@ -149,14 +149,22 @@ class Summary:
         return [standing for standing in self.having("graded") if standing.notes]
 
 
-def falling_behind(summaries: list[Summary]) -> list[tuple[Standing, list[str]]]:
+@dataclass
+class Setbacks:
+    standing: Standing
+    missing: list[str] = field(default_factory=list)
+    under_half: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.missing) + len(self.under_half)
+
+
+def falling_behind(summaries: list[Summary]) -> list[Setbacks]:
     """Students who missed, or scored under half on, two problem sets or more; the worst first."""
-    who: dict[str, Standing] = {}
-    setbacks: defaultdict[str, list[str]] = defaultdict(list)
+    found: dict[str, Setbacks] = {}
     for summary in summaries:
         for standing in summary.having("missing") + summary.struggling:
-            who[standing.student] = standing
-            what = "missing" if standing.status == "missing" else "under half"
-            setbacks[standing.student].append(f"{summary.assignment.partition('-')[0]} {what}")
-    behind = [(who[student], found) for student, found in sorted(setbacks.items()) if len(found) > 1]
-    return sorted(behind, key=lambda entry: -len(entry[1]))
+            theirs = found.setdefault(standing.student, Setbacks(standing))
+            sets = theirs.missing if standing.status == "missing" else theirs.under_half
+            sets.append(summary.assignment.partition("-")[0])
+    return sorted((found[student] for student in sorted(found) if len(found[student]) > 1), key=len, reverse=True)

@@ -60,6 +60,7 @@ class Result:
     answers: list[Answer] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     figures: list[str] = field(default_factory=list)  # as data: addresses
+    given_figures: list[str] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
     is_by_hand: bool = False  # marked from a file that is not a notebook, so the answer is not at hand
 
@@ -90,13 +91,12 @@ class Result:
 def read_results(outline: Outline, notebook: Path, marks: Marks) -> list[Result]:
     cells = _read_cells(notebook)
     by_id = {name: cell for cell in cells if (name := grade_id(cell))}
-    figures = _figures_by_question(outline, cells)
     is_by_hand = not any(cell.get("execution_count") for cell in cells) and all(
         mark.automatic is None for mark in marks.points.values()
     )
     results = []
-    for question, drawn in zip(outline.questions, figures, strict=True):
-        result = Result(question, figures=drawn, is_by_hand=is_by_hand)
+    for question in outline.questions:
+        result = Result(question, is_by_hand=is_by_hand)
         for name, stub in question.stubs.items():
             cell = by_id.get(name)
             if cell and cell["source"].strip() and digest(cell) != digest({"source": stub}):
@@ -109,6 +109,7 @@ def read_results(outline: Outline, notebook: Path, marks: Marks) -> list[Result]
                 )
         result.comments = [marks.comments[name] for name in question.stubs if name in marks.comments]
         results.append(result)
+    _add_figures(results, cells)
     return results
 
 
@@ -142,20 +143,26 @@ def _finding(test: Cell | None, mark: Mark) -> Finding | None:
     return Finding(kind, message[:LONGEST_MESSAGE])
 
 
-def _figures_by_question(outline: Outline, cells: list[Cell]) -> list[list[str]]:
-    """The pictures in each question's cells, from its answer down to the next heading."""
-    number = {name: n for n, question in enumerate(outline.questions) for name in (*question.stubs, *question.parts)}
-    found: list[list[str]] = [[] for _ in outline.questions]
+def _add_figures(results: list[Result], cells: list[Cell]) -> None:
+    """Pictures from an answer down to the next heading are the student's; those above it go with the prompt."""
+    owner = {name: result for result in results for name in (*result.question.stubs, *result.question.parts)}
     current = None
+    above: list[str] = []
     for cell in cells:
-        if (name := grade_id(cell)) in number:
-            current = number[name]
+        if (name := grade_id(cell)) in owner:
+            current = owner[name]
+            current.given_figures += above[:MOST_FIGURES]
+            above.clear()
         elif cell["cell_type"] == "markdown" and cell["source"].startswith("##"):
             current = None
-        if current is not None and "mark-scheme" not in cell["metadata"].get("tags", ()):
-            bundles = [output.get("data", {}) for output in cell.get("outputs", [])]
-            found[current] += _pictures([*bundles, *cell.get("attachments", {}).values()])
-    return [list(dict.fromkeys(pictures))[:MOST_FIGURES] for pictures in found]
+        if "mark-scheme" in cell["metadata"].get("tags", ()):
+            continue
+        bundles = [output.get("data", {}) for output in cell.get("outputs", [])]
+        pictures = _pictures([*bundles, *cell.get("attachments", {}).values()])
+        if current:
+            current.figures = list(dict.fromkeys(current.figures + pictures))[:MOST_FIGURES]
+        else:
+            above += pictures
 
 
 def _pictures(bundles: Iterable[dict[str, str | list[str]]]) -> list[str]:

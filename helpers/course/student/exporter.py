@@ -9,6 +9,6 @@ from helpers.course.student.manifest import stamp
 
 
 class StampingExporter(NotebookExporter):
-    def from_notebook_node(self, nb: nbformat.NotebookNode, resources: Any = None, **options: Any) -> tuple[str, Any]:
+    def from_notebook_node(self, nb: nbformat.NotebookNode, resources: Any = None, **options: Any) -> tuple[Any, Any]:
         text, resources = super().from_notebook_node(nb, resources, **options)
         return f"{nbformat.writes(stamp(nbformat.reads(text, as_version=4)))}\n", resources
