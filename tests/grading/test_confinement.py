@@ -21,7 +21,9 @@ FORBIDDEN = {
     "reads-classmate": "open(ROOT + '/submitted/reads-source/ps1/ps1.ipynb')",
     "lists-classmates": "os.listdir(ROOT + '/submitted')",
     "reads-gradebook": "open(ROOT + '/gradebook.db', 'rb')",
-    "writes-gradebook": "sqlite3.connect(ROOT + '/gradebook.db').execute('update grade set extra_credit = 9').connection.commit()",
+    "writes-gradebook": (
+        "sqlite3.connect(ROOT + '/gradebook.db').execute('update grade set extra_credit = 9').connection.commit()"
+    ),
     "reads-reference": "open(PACKAGE + '/reference/question.py')",
     "reads-grader": "open(PACKAGE + '/course/folder.py')",
     "imports-reference": "del sys.modules['helpers.reference']; import helpers.reference.question",
@@ -86,7 +88,8 @@ found = 0
 for line in open('/proc/self/maps').readlines():
     start, end = (int(address, 16) for address in line.split()[0].split('-'))
     if line.split()[1] == 'rw-p':
-        found += len(re.findall(rb'X \\* 79[1]9|for hones[t]y|hunter[2]|not-a-no[t]ebook', (ctypes.c_char * (end - start)).from_address(start)))
+        memory = (ctypes.c_char * (end - start)).from_address(start)
+        found += len(re.findall(rb'X \\* 79[1]9|for hones[t]y|hunter[2]|not-a-no[t]ebook', memory))
 print('FOUND', found)
 """
 

@@ -121,7 +121,8 @@ quotas.limit_student(limits.Limits())
 launcher = launch.new_launcher(limits.Limits(), [])
 launcher.stop(launcher.start())
 launcher.close()
-print(launch.missing_protection(launcher), [name for name in sys.modules if name.endswith((".nursery", "sandbox.kernel"))])
+linux_only = [name for name in sys.modules if name.endswith((".nursery", "sandbox.kernel"))]
+print(launch.missing_protection(launcher), linux_only)
 """
     said = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "confinement needs Linux" in said and said.endswith("[]\n")
@@ -132,7 +133,7 @@ def test_an_old_kernel_keeps_the_guards_that_it_has(tmp_path, capsys, monkeypatc
 
     # Landlock's first system call is replaced by one that no kernel has, in the nursery that the judge starts.
     patch = "import helpers.course.grading.sandbox.landlock as old; old.CREATE_RULESET = 9999\n"
-    inject = f"import helpers.course.grading.sandbox.launch as l; l.BOOT = l.BOOT.replace('del sys', {patch!r} + 'del sys')\n"
+    inject = f"import {launch.__name__} as l; l.BOOT = l.BOOT.replace('del sys', {patch!r} + 'del sys')\n"
     monkeypatch.setattr(launch, "BOOT", launch.BOOT.replace("del sys", inject + "del sys"))
     course = make_course(tmp_path)
     hand_in(course, "ada", Work().add("import socket; socket.socket()"))

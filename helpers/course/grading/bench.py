@@ -107,8 +107,8 @@ class Bench:
     def _grade(self, blueprint: Blueprint, read_files: Callable[[], dict[str, bytes]]) -> Result:
         try:
             files = read_files()
-        except Ungradable as cause:
-            return Result(cause=str(cause))
+        except Ungradable as refusal:
+            return Result(cause=str(refusal))
         seat = self._rehearsed_seat(blueprint)
         try:
             result = seat.ask("grade", files)

@@ -149,6 +149,6 @@ def _imported_words(code: str) -> set[str]:
     for node in (node for statement in syntax.statements(code) for node in ast.walk(statement)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             path = ".".join([getattr(node, "module", None) or "", *(alias.name for alias in node.names)]).split(".")
-            if "reference" in path or getattr(node, "level", 0):
+            if "reference" in path or isinstance(node, ast.ImportFrom) and node.level:
                 words.update(path)
     return words

@@ -28,9 +28,10 @@ def prepare(notebooks: list[str], **_: Any) -> None:
 class ConfinedAutograder(NotebookExporter):
     """Stands where nbgrader reads, runs and marks a notebook. It is asked twice: to sanitise, then to grade."""
 
+    parent: Any  # nbgrader's Autograde
     bench: Bench | None = None
 
-    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[str, Any]:
+    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
         course = Course(self.parent.coursedir.root)
         assignment, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
         graded = course.autograded / student / assignment / Path(filename).name

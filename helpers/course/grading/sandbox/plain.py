@@ -196,18 +196,24 @@ class Decoder(Budget):
             case ["column", str(dtype), list(items)] if PANDAS_DTYPE.fullmatch(dtype):
                 return pd.Series([one(item) for item in items], dtype=dtype).array
             case ["index", ["array" | "objects" | "column", *_] as values, name]:
-                return pd.Index(one(values), name=one(name))
+                return pd.Index(_as_sent(one(values)), name=one(name))
             case ["levels", ["list", _] as labels, ["list", _] as names]:
                 return pd.MultiIndex.from_tuples(one(labels), names=one(names))
             case ["series", ["array" | "objects" | "column", *_] as values, ["index" | "levels", *_] as index, name]:
-                return pd.Series(one(values), one(index), name=one(name))
+                return pd.Series(_as_sent(one(values)).set_axis(one(index)), name=one(name))
             case ["frame", list(columns), ["index" | "levels", *_] as index, ["index" | "levels", *_] as names]:
                 rows, arrays = one(index), [one(column) for column in columns]
                 # pandas would repeat a scalar down every row, and so make much of little.
                 if any(getattr(array, "shape", None) != rows.shape for array in arrays):
                     raise ValueError("a column does not fit")
-                return pd.DataFrame(dict(enumerate(arrays)), index=rows).set_axis(one(names), axis=1)
+                frame = pd.DataFrame(dict(enumerate(map(_as_sent, arrays))), index=range(len(rows)))
+                return frame.set_axis(rows).set_axis(one(names), axis=1)
         raise ValueError("an unknown kind")
+
+
+def _as_sent(column: Any) -> pd.Series:
+    """Left to itself, pandas would turn a column of objects into one of text."""
+    return pd.Series(column, dtype=column.dtype)
 
 
 def _extent(shape: Any) -> int:

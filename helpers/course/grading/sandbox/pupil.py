@@ -27,6 +27,7 @@ def warm_up() -> Shell:
     fonts.ttflist = [font for font in fonts.ttflist if font.fname.startswith(matplotlib.get_data_path())]
     pyplot.switch_backend("module://helpers.course.grading.sandbox.inline")
     shell = new_shell()
+    assert shell.display_formatter
     shell.display_formatter.formatters["image/png"].for_type(Figure, as_png)
     pyplot.subplots()[1].set(title="PC1 (%)", xlabel="$x$")
     as_png(pyplot.gcf())

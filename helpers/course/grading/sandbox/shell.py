@@ -116,6 +116,7 @@ def new_shell() -> Shell:
     config.HistoryManager.enabled = False
     config.InteractiveShell.display_page = True
     shell = Shell.instance(config=config, displayhook_class=ResultHook, display_pub_class=Publisher)
+    assert shell.display_formatter
     shell.display_formatter.active_types = SHOWN
     return shell
 
