@@ -113,7 +113,7 @@ def load_gasoline() -> pd.DataFrame:
 
     Credit: Kalivas (1997), through R's pls package.
     """
-    return pd.read_csv(DATA / "gasoline.csv")
+    return pd.read_csv(DATA / "gasoline.csv").copy()  # In one block: pandas warns when adding to 402 separate ones.
 
 
 LOADERS: dict[str, Callable[[], pd.DataFrame]] = {

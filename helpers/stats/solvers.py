@@ -27,7 +27,7 @@ def elastic_net(x: np.ndarray, y: np.ndarray, lambdas: np.ndarray, alpha: float)
         penalised = [elastic_net(x, y, lambdas[lambdas > 0], alpha)] if lambdas[0] else []
         return np.vstack([*penalised, ridge(x, y, lambdas[lambdas == 0])])
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        rough = enet_path(x, y, l1_ratio=alpha, alphas=lambdas)[1].T
+        rough = enet_path(x, y, l1_ratio=alpha, alphas=lambdas, max_iter=100)[1].T
     x, y = x / np.sqrt(len(y)), y / np.sqrt(len(y))
     if len(y) > x.shape[1]:
         q, x = np.linalg.qr(x)  # fewer rows, and the same problem

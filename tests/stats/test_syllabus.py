@@ -1,8 +1,10 @@
 """The figures that the slides print."""
 
+import numpy as np
+from matplotlib import pyplot
 from pytest import approx
 
-from helpers import datasets, glmnet, lm, pcr, prcomp, select_ncomp, vif
+from helpers import cv_glmnet, datasets, glmnet, lm, pcr, prcomp, select_ncomp, vif
 from tests.stats.tables import read, split
 
 X, Y = split("bodyfat")
@@ -51,3 +53,21 @@ def test_pcr():
 def test_ridge_as_printed_and_exactly():
     assert shows(glmnet(X, Y, 0, 10**-1.2, thresh=1e-7).coef(), [-4.6532088, 0.6433295, 0.2965686, -0.2391984], 7)
     assert shows(glmnet(X, Y, 0, 10**-1.2).coef(), [-5.0254332, 0.6318034, 0.3062996, -0.2331898], 7)
+
+
+def test_lambda_min_depends_on_the_folds():
+    lambdas = 10 ** np.linspace(2, -2, 41)
+    chosen = [cv_glmnet(X, Y, 0, lambdas, seed=seed).lambda_min for seed in range(1, 201)]
+    assert [min(chosen), max(chosen)] == approx([0.01, 1])
+
+
+def test_the_one_sigma_choice_can_be_drawn():
+    fit = pcr("bodyfat ~ .", read("bodyfat"), validation="CV", seed=1)
+    assert select_ncomp(fit, plot=True) == 1
+    assert "RMSEP" in pyplot.gca().get_ylabel()
+    pyplot.close()
+
+
+def test_a_lambda_off_the_path_can_be_fitted_exactly():
+    path = glmnet(X, Y, 0, [10, 1])
+    assert shows(path.coef(10**-1.2, exact=True), [-5.0254332, 0.6318034, 0.3062996, -0.2331898], 7)
