@@ -7,7 +7,7 @@ import pandas as pd
 from numpy import ndarray
 from numpy.random import Generator
 
-from helpers.checks import READY_MADE
+from helpers.checks import READY_MADE, Check
 from helpers.datasets import load_longley
 from helpers.plots.lectures.covariance import shuffled_clouds
 from helpers.reference.functions import Function
@@ -77,9 +77,10 @@ seedlings_vif = Numbers(
     1 / (1 - seedling_r**2),
     "VIF",
     see=VIF,
-    within=0.02,
+    within=0.04,  # The VIF magnifies any rounding of the correlation.
     follows=(seedlings_covariance, lambda own: 1 / (1 - correlation(own) ** 2)),
 )
+seedlings_vif.alternative(1 / (1 - round(seedling_r, 2) ** 2))
 seedlings_vif.mistake("r_not_squared", 1 / (1 - seedling_r), "You used the correlation itself. R² is its square.")
 seedlings_vif.mistake("one_over_r_squared", 1 / seedling_r**2, "You divided by R². Divide by what is left, 1 − R².")
 
@@ -107,6 +108,11 @@ matching_clouds.mistake(
     "strength_swapped",
     with_swapped(3, 4),
     "You swapped the two rising clouds. With the same variances, the larger covariance makes the thinner cloud.",
+)
+matching_clouds.mistake(
+    "axes_and_strength_swapped",
+    with_swapped(0, 1)[:3] + with_swapped(3, 4)[3:],
+    "You swapped two pairs. The top left entry is the variance across, and a larger covariance makes a thinner cloud.",
 )
 
 impossible_matrix = Choice(
@@ -209,6 +215,18 @@ def divides_by_columns(X: ndarray) -> Any:
     return centred.T @ centred / (X.shape[1] - 1)
 
 
+@covariance_matrix.mistake("You divided by the number of columns. Divide by the number of rows less one.", DATA_MATRIX)
+def divides_by_all_columns(X: ndarray) -> Any:
+    centred = X - X.mean(axis=0)
+    return centred.T @ centred / X.shape[1]
+
+
+@covariance_matrix.mistake("You divided by 19, which is N − 1 only for the lecture's 20 women. Use `len(X) - 1`.")
+def divides_by_19(X: ndarray) -> Any:
+    centred = X - X.mean(axis=0)
+    return centred.T @ centred / 19
+
+
 def predictor_tables(rng: Generator) -> dict[str, tuple[Any, ...]]:
     def overlapping(rows: int, columns: int) -> ndarray:
         return table(rng, rows, columns) + rng.normal(size=(rows, columns))  # The noise keeps the VIFs moderate.
@@ -228,6 +246,16 @@ def predictor_tables(rng: Generator) -> dict[str, tuple[Any, ...]]:
 @Function("VIFs", cases=predictor_tables, see=VIF, ban=READY_MADE)
 def inflation_factors(X: ndarray) -> Any:
     return 1 / (1 - side_r_squared(X))
+
+
+@inflation_factors.rule("VIFs")
+def as_closely_as_the_visible_check(check: Check, got: Any, expected: Any, X: ndarray) -> None:
+    check.close(got, expected, "VIFs", within=1e-3)
+
+
+@inflation_factors.alternative
+def rounded_like_the_example(X: ndarray) -> Any:
+    return (1 / (1 - side_r_squared(X))).round(4)
 
 
 @inflation_factors.alternative
@@ -275,6 +303,16 @@ def r_squared_only(X: ndarray) -> Any:
 @inflation_factors.mistake("You squared R² once more. It is a square already: the VIF is 1 / (1 − R²).")
 def squared_twice(X: ndarray) -> Any:
     return 1 / (1 - side_r_squared(X) ** 2)
+
+
+@inflation_factors.mistake("You took the unexplained share for R², so you return 1 / R². R² is 1 minus that share.")
+def unexplained_for_r_squared(X: ndarray) -> Any:
+    return 1 / side_r_squared(X)
+
+
+@inflation_factors.mistake("You return the VIF of the first column only. Is your `return` inside the loop?")
+def first_column_only(X: ndarray) -> Any:
+    return [1 / (1 - side_r_squared(X)[0])]
 
 
 faulty_line = Choice(

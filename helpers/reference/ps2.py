@@ -57,6 +57,12 @@ diagonal_variance.mistake(
 diagonal_variance.mistake(
     "no_covariance", np.trace(A) / 2, "You averaged the two variances. The covariance also enters vᵀSv."
 )
+diagonal_variance.mistake(
+    "total", np.trace(A), "This is the total variance, the sum of the diagonal of S. Along one line it is vᵀSv."
+)
+diagonal_variance.mistake(
+    "halves", A.sum() / 4, "Loadings of 1/2 add up to 1, but their squares must: use 1/√2.", LENGTH
+)
 
 variances_a = Numbers("variances_a", values_a, "variances", see=WORKED, ban=ON_PAPER)
 variances_a.mistake("ascending", values_a[::-1], "These are the right eigenvalues, but PC1 has the larger one.")
@@ -88,6 +94,11 @@ loading_a.mistake(
     SIGNS,
 )
 loading_a.mistake("second", vectors_a[:, 1], "This eigenvector belongs to the smaller eigenvalue, so it is PC2.")
+loading_a.mistake(
+    "swapped",
+    vectors_a[::-1, 0],
+    "Your two loadings have changed places. An equation a·v₁ + b·v₂ = 0 is solved by (b, −a), not by (a, −b).",
+)
 
 score_a = Numbers(
     "score_a",
@@ -138,6 +149,11 @@ loadings_b.mistake(
 loadings_b.mistake(
     "unsorted", vectors_b[:, [1, 0, 2]], "These are the right eigenvectors, but not in order of decreasing variance."
 )
+loadings_b.mistake(
+    "ascending",
+    vectors_b[:, ::-1],
+    "Your first and last columns have changed places. Multiply each by S to see which eigenvalue it belongs to.",
+)
 
 kept_b = Numbers(
     "kept_b",
@@ -187,6 +203,14 @@ def direction_not_unit(X: ndarray, direction: ndarray) -> Any:
 @variance_along.mistake("You measured the spread around zero. A variance is measured around the mean: centre first.")
 def spread_around_zero(X: ndarray, direction: ndarray) -> Any:
     return np.sum((X @ direction / np.linalg.norm(direction)) ** 2) / (len(X) - 1)
+
+
+@variance_along.mistake(
+    "You made the elements of `direction` add up to 1, but their squares must. Divide by `np.linalg.norm(direction)`.",
+    LENGTH,
+)
+def direction_over_its_sum(X: ndarray, direction: ndarray) -> Any:
+    return np.var(X @ direction / direction.sum(), ddof=1)
 
 
 def tables_with_k(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -277,6 +301,25 @@ def scores_not_centred(X: ndarray, k: int) -> Any:
     return values[:k], vectors[:, :k], X @ vectors[:, :k]
 
 
+@principal_components.mistake(
+    "The lecture's order `[2, 1, 0]` fits three variables only. Reverse any number of them with `[::-1]`."
+)
+def three_variables_only(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = np.linalg.eigh(centred.T @ centred / (len(X) - 1))
+    order = [2, 1, 0][:k]
+    return values[order], vectors[:, order], centred @ vectors[:, order]
+
+
+@principal_components.mistake(
+    "You divided by 19, which is N − 1 only for the lecture's 20 people. Use `len(X) - 1`.", COVARIANCE
+)
+def divides_by_19(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = eigenpairs(centred.T @ centred / 19)
+    return values[:k], vectors[:, :k], centred @ vectors[:, :k]
+
+
 def clouds_with_components(rng: Generator) -> dict[str, tuple[Any, ...]]:
     cases = {}
     for rows in (30, 8):
@@ -296,7 +339,7 @@ def cloud_with_arrows(X: ndarray, start: Any, arrows: ndarray) -> Any:
     return ax
 
 
-@Plot(cases=clouds_with_components, see=LATER, ban=READY_MADE)
+@Plot(cases=clouds_with_components, see=WORKED, ban=READY_MADE)
 def plot_components(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
     return cloud_with_arrows(X, X.mean(axis=0), loadings * np.sqrt(variances))
 
@@ -314,6 +357,8 @@ def arrows_from_the_mean(
         return
     plot_components.blame("arrows_of_length_1", drawn(mean, loadings))
     plot_components.blame("arrows_of_variance", drawn(mean, loadings * variances))
+    plot_components.blame("arrows_of_two_sdev", drawn(mean, 2 * loadings * sdev))
+    plot_components.blame("tip_for_step", drawn(mean, mean[:, None] + loadings * sdev))
     plot_components.blame("arrows_from_the_origin", drawn(np.zeros(2), loadings * sdev))
     plot_components.blame("arrows_from_rows", drawn(mean, loadings.T * sdev))
     check.that(False, "Each arrow should run from the mean along a column of `loadings`, for one standard deviation.")
@@ -353,6 +398,16 @@ def arrows_of_length_1(X: ndarray, variances: ndarray, loadings: ndarray) -> Any
 @plot_components.mistake("Your arrows are as long as the variances, which are in squared units. Use √λ.")
 def arrows_of_variance(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
     return cloud_with_arrows(X, X.mean(axis=0), loadings * variances)
+
+
+@plot_components.mistake("Your arrows are two standard deviations long, as in the lecture. This question asks for one.")
+def arrows_of_two_sdev(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X, X.mean(axis=0), 2 * loadings * np.sqrt(variances))
+
+
+@plot_components.mistake("You gave `ax.arrow` the position of the tip. Its `dx` and `dy` are the step from the start.")
+def tip_for_step(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X, X.mean(axis=0), X.mean(axis=0)[:, None] + loadings * np.sqrt(variances))
 
 
 @plot_components.mistake("Your arrows start at the origin. Components pass through the mean of the cloud.")
@@ -404,6 +459,9 @@ gene_components.mistake(
 gene_components.mistake(
     "one_a_gene", GENES, "S has that many eigenvalues, but so few points cannot spread out in so many directions."
 )
+gene_components.mistake(
+    "genes_less_one", GENES - 1, "The limit N − 1 counts the observations, which here are the samples, not the genes."
+)
 
 bodyfat_S = load_bodyfat().drop(columns="bodyfat").cov().to_numpy()
 bodyfat_top, plain_sum = eigenpairs(bodyfat_S)[0][0], bodyfat_S.sum()
@@ -416,4 +474,7 @@ equal_weights.mistake(
 )
 equal_weights.mistake(
     "of_the_total", plain_sum / 3 / np.trace(bodyfat_S), "You divided by the total variance, not by that of PC1."
+)
+equal_weights.mistake(
+    "of_sdev", np.sqrt(plain_sum / 3 / bodyfat_top), "This is the ratio of the standard deviations. Use the variances."
 )

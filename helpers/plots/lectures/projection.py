@@ -50,11 +50,13 @@ def turning_line(points: pd.DataFrame, degrees: float) -> Axes:
     return left
 
 
-def _arrow(ax: Axes, start: ArrayLike, step: ArrayLike, colour: str, label: str, reach: float) -> None:
+def _arrow(ax: Axes, start: ArrayLike, step: ArrayLike, colour: str, label: str, gap: float, turn: float = 0) -> None:
+    """The label stands `gap` from the tip: straight ahead, or `turn` degrees anticlockwise from there."""
     tip = np.add(start, step)
     style = {"arrowstyle": "-|>", "color": colour, "linewidth": 2, "shrinkA": 0, "shrinkB": 0}
     ax.annotate("", tuple(tip), tuple(np.asarray(start)), arrowprops=style)
-    x, y = tip + 0.13 * reach * np.asarray(step) / np.linalg.norm(step)
+    across, up = np.asarray(step)
+    x, y = tip + gap * _direction(np.degrees(np.arctan2(up, across)) + turn)
     backing = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 1}
     ax.text(x, y, label, color=colour, ha="center", va="center", weight="bold", bbox=backing)
 
@@ -65,7 +67,7 @@ def component_arrows(points: pd.DataFrame, variances: ArrayLike, loadings: Array
     reach = _cloud(points, ax)
     steps = (2 * np.sqrt(variances) * np.asarray(loadings)).T
     for number, (step, colour) in enumerate(zip(steps, (BLUE, VERMILION), strict=False), start=1):
-        _arrow(ax, points.mean().to_numpy(), step, colour, f"PC{number}", reach)
+        _arrow(ax, points.mean().to_numpy(), step, colour, f"PC{number}", 0.13 * reach)
     return ax
 
 
@@ -75,8 +77,10 @@ def turn_and_stretch(covariance: ArrayLike, angles: list[float]) -> None:
     _, axes = plt.subplots(1, len(angles), figsize=(2.9 * len(angles), 2.5), sharey=True)
     for ax, degrees in zip(axes, angles, strict=True):
         v = _direction(degrees)
-        _arrow(ax, (0, 0), np.asarray(covariance) @ v, VERMILION, "Sv", 0.6 * reach)
-        _arrow(ax, (0, 0), v, BLUE, "v", 0.5 * reach)
+        image = np.asarray(covariance) @ v
+        away_from_image = 55 if image @ _direction(degrees + 90) < 0 else -55
+        _arrow(ax, (0, 0), image, VERMILION, "Sv", 0.08 * reach)
+        _arrow(ax, (0, 0), v, BLUE, "v", 0.08 * reach, away_from_image)
         ax.add_patch(plt.Circle((0, 0), 1, fill=False, color=GREY, linestyle=":"))
         ax.set(xlim=(-1.3, 0.95 * reach), ylim=(-1.3, 0.55 * reach), aspect="equal", title=f"v at {degrees:.1f}°")
         ax.set_xlabel("X")
