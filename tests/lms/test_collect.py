@@ -206,6 +206,15 @@ def test_moodles_worksheet_adds_time_and_lateness_which_then_stay(desk):
     assert desk.earlier("jane-doe") == []
 
 
+@pytest.mark.parametrize("lms", ["canvas", "moodle", "brightspace", "blackboard"])
+def test_with_a_sheet_those_who_handed_nothing_in_are_listed(desk, lms):
+    people = [Person("Jane Doe", 7, FIRST), Person("Jo Roe", 8)]
+    sheet = write_sheet(lms, {PS2: 10}, people, desk.folder / "s.csv")
+    assert desk.collect(write_download(lms, PS2, people, desk.folder / "d.zip"), "--sheet", sheet) == 0
+    absent = desk.out.partition("with no work in this download:")[2]
+    assert "Roe" in absent and "Doe" not in absent
+
+
 @pytest.mark.parametrize(("local", "utc"), [("2026-10-25-02-30-00", "00:30:00"), ("2026-03-29-02-30-00", "00:30:00")])
 def test_when_the_clocks_change_the_earlier_reading_counts(desk, local, utc):
     desk.collect({f"PS2_jdoe_attempt_{local}_{PS2}.ipynb": FIRST})

@@ -42,6 +42,7 @@ class Collection:
     unplaced: list[Entry] = field(default_factory=list)
     refused: list[Entry] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)
     clutter: int = 0
     kept_aside: int = 0
 
@@ -88,6 +89,8 @@ class Collection:
         if self.sheet:
             without_row = consult(self.sheet, senders, self.assignment, self.course.timezone)
             self.remarks += [f"{sender.shown} has no row of their own in {self.sheet.path}." for sender in without_row]
+            present = {sender.row.id for sender in senders if sender.row}
+            self.absent = [row.name or row.id for row in self.sheet.people(self.assignment) if row.id not in present]
         return senders
 
     def _labels(self, entries: list[Entry], known: dict[str, Party]) -> Labels:

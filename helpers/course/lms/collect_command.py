@@ -82,6 +82,7 @@ def _list_troubles(done: Collection) -> None:
     )
     print_list("No notebook, so it will be ungraded:", [id for id, attempt in filed.items() if not attempt.notebooks])
     print_list("To review:", [f"{id}: {' '.join(attempt.notes)}" for id, attempt in filed.items() if attempt.review])
+    print_list("In the sheet, with no work in this download:", done.absent)
     print_list("Note:", done.remarks + done.identities.remarks)
     print_list("Refused:", [describe(entry) for entry in done.refused])
     print_list("Not placed:", [describe(entry) for entry in done.unplaced])
