@@ -45,4 +45,4 @@ drift: install
 example: demo
 	rm -rf autograded/simulated-example
 	mkdir -p autograded/simulated-example/ps2-pca-by-hand
-	cp demo/autograded/*mistaken-01*/ps2-pca-by-hand/*.ipynb autograded/simulated-example/ps2-pca-by-hand/
+	cp demo/autograded/mistaken01*/ps2-pca-by-hand/*.ipynb autograded/simulated-example/ps2-pca-by-hand/

@@ -4,10 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import nbformat
 import pandas as pd
 import pytest
 
+from tests.student.unit_two import PS2
 from tests.units.sitting import COURSE
 
 pytestmark = pytest.mark.packaging
@@ -29,11 +32,26 @@ def clone(tmp_path):
 
 
 def demo_scores(prefix, folder, *options):
-    """The demo's scores on problem set 2. Its grader must be as well confined as a checkout's."""
     printed = run(prefix / "bin/course", "demo", "demo", *options, cwd=folder)
     assert "Open:" in printed
-    grades = pd.read_csv(folder / "demo/grades.csv").query("assignment == 'ps2-pca-by-hand'")
+    grades = pd.read_csv(folder / "demo/grades.csv").query(f"assignment == '{PS2}'")
     return grades.set_index("last_name").score[["Right", "Damaged", "Blank"]].tolist()
+
+
+def reaches(prefix, course):
+    """Which of the instructor's files, wherever this install keeps them, a student's code can read."""
+    package = Path(run(prefix / "bin/python", "-c", "import helpers; print(helpers.__path__[0])", cwd=course).strip())
+    files = [package / "checks/check.py", package / "reference/ps2.py", course / "source" / PS2 / f"{PS2}.ipynb"]
+    files += package.glob(f"course/template/source/{PS2}/*.ipynb")
+    assert all(path.is_file() for path in files)
+    notebook = nbformat.read(course / "release" / PS2 / f"{PS2}.ipynb", as_version=4)
+    notebook.cells += [nbformat.v4.new_code_cell(f"open({str(path)!r}); print('read {path.name}')") for path in files]
+    (course / "submitted/prying" / PS2).mkdir(parents=True)
+    nbformat.write(notebook, course / "submitted/prying" / PS2 / f"{PS2}.ipynb")
+    run(prefix / "bin/course", "grade", PS2, cwd=course)
+    graded = nbformat.read(course / "autograded/prying" / PS2 / f"{PS2}.ipynb", as_version=4)
+    printed = "".join(output.get("text", "") for cell in graded.cells for output in cell.get("outputs", []))
+    return [path.name for path in files if f"read {path.name}" in printed]
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
@@ -45,6 +63,7 @@ def test_pip(clone, tmp_path, route):
     run("env/bin/pip", "install", "--quiet", "--constraint", clone / "constraints.txt", target, cwd=tmp_path)
     shutil.rmtree(clone)
     assert demo_scores(tmp_path / "env", tmp_path, "--only", "ps2") == [25, 25, 0]
+    assert reaches(tmp_path / "env", tmp_path / "demo") == ["check.py"]
     assert "up to date" in run(tmp_path / "env/bin/course", "release", "--check", "ps2", cwd=tmp_path / "demo")
 
 
@@ -52,4 +71,5 @@ def test_conda(clone, tmp_path):
     assert shutil.which("micromamba"), "this test needs micromamba on PATH"
     run("micromamba", "create", "--yes", "--quiet", "--prefix", tmp_path / "env", "-f", "environment.yml", cwd=clone)
     assert demo_scores(tmp_path / "env", tmp_path) == [25, 25, 0]
+    assert reaches(tmp_path / "env", tmp_path / "demo") == ["check.py"]
     assert "up to date" in run(tmp_path / "env/bin/course", "release", "--check", cwd=tmp_path / "demo")

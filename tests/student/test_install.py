@@ -15,9 +15,10 @@ import nbformat
 import pytest
 
 from helpers.course import simulate
+from helpers.course.init import copy_template
 from helpers.course.student.bundle import build_zip
 from tests.browser.lab import account, address, lab_options, wait_for
-from tests.student.unit_two import LECTURE, NOTEBOOK, PS2, unit_two
+from tests.student.unit_two import NOTEBOOK, unit_two
 
 pytestmark = pytest.mark.packaging
 
@@ -25,9 +26,10 @@ BARE_PYTHON = Path(sys.base_prefix) / "bin" / "python3"
 
 
 class Desk:
-    def __init__(self, folder):
-        self.course = unit_two(folder / "course")
-        self.zip = build_zip(self.course, [PS2])
+    def __init__(self, folder, make_course):
+        self.course = make_course(folder / "course")
+        self.assignments = self.course.assignments()
+        self.zip = build_zip(self.course, self.assignments)
         self.folder = folder / "Zoë's files"
         self.kit, self.work = self.folder / "pca-course", self.folder / "pca-course-work"
         self.environment = account(folder / "student")
@@ -51,16 +53,19 @@ class Desk:
         return done.stdout
 
     def study(self, python):
-        """Run the lecture, then the finished problem set with its last check."""
-        nbformat.write(simulate.answered(self.course, PS2), self.work / NOTEBOOK)
-        for name in (LECTURE, NOTEBOOK):
-            ran = self.run(python, "-m", "nbconvert", "--execute", "--to=notebook", "--stdout", name, cwd=self.work)
-        said = "".join(output.text for output in nbformat.reads(ran, as_version=4).cells[-1].outputs)
-        assert f"Ready to hand in: {PS2}.ipynb" in said
+        """Run each lecture, then each finished problem set with its last check."""
+        for lecture, assignment in zip(sorted(self.work.glob("lectures/*.ipynb")), self.assignments, strict=True):
+            finished = self.work / assignment / f"{assignment}.ipynb"
+            nbformat.write(simulate.answered(self.course, assignment), finished)
+            for path in (lecture, finished):
+                ran = self.run(python, "-m", "nbconvert", "--execute", "--to=notebook", "--stdout", path, cwd=self.work)
+                assert '"name": "stderr"' not in ran, path.name
+            said = "".join(output.text for output in nbformat.reads(ran, as_version=4).cells[-1].outputs)
+            assert f"Ready to hand in: {finished.name}" in said
 
 
 def test_one_command_installs_and_opens_jupyterlab_and_a_later_zip_keeps_the_work(tmp_path):
-    desk, token = Desk(tmp_path), secrets.token_hex(16)
+    desk, token = Desk(tmp_path, copy_template), secrets.token_hex(16)
     log = tmp_path / "student" / "server.log"
     with log.open("w") as output:
         start = subprocess.Popen(
@@ -78,7 +83,7 @@ def test_one_command_installs_and_opens_jupyterlab_and_a_later_zip_keeps_the_wor
         )
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with direct.open(f"{address(desk.environment, start)}/api/contents?token={token}") as response:
-            assert {entry["name"] for entry in json.load(response)["content"]} == {"lectures", PS2}
+            assert {entry["name"] for entry in json.load(response)["content"]} == {"lectures", *desk.assignments}
     finally:
         if start.poll() is None:
             os.killpg(start.pid, signal.SIGTERM)
@@ -106,7 +111,7 @@ def test_the_conda_route_gives_the_same_course(tmp_path):
     micromamba = shutil.which("micromamba")
     if not micromamba:
         pytest.skip("needs micromamba")
-    desk, python = Desk(tmp_path), tmp_path / "conda" / "bin" / "python"
+    desk, python = Desk(tmp_path, unit_two), tmp_path / "conda" / "bin" / "python"
     desk.run(micromamba, "create", "--yes", "--quiet", "--prefix", tmp_path / "conda", "--file", "environment.yml")
     desk.run(python, "start.py", "--conda", "--no-lab")
     assert not (desk.kit / ".venv").exists()
