@@ -50,7 +50,12 @@ def shows(got: Drawing, heights: ndarray) -> bool:
 
 
 def wrong_shares(sdev: ndarray) -> dict[str, ndarray]:
-    return {"shares_of_sdev": sdev / sdev.sum(), "variances_not_shares": sdev**2, "sdev_not_shares": sdev}
+    return {
+        "shares_of_sdev": sdev / sdev.sum(),
+        "variances_not_shares": sdev**2,
+        "sdev_not_shares": sdev,
+        "smallest_first": sdev[::-1] ** 2 / np.sum(sdev**2),
+    }
 
 
 @plot_scree.rule("shares")
@@ -66,7 +71,7 @@ def shares_of_the_variance(check: Check, got: Drawing, expected: Drawing, sdev: 
 def running_total(check: Check, got: Drawing, expected: Drawing, sdev: ndarray) -> None:
     shares = sdev**2 / np.sum(sdev**2)
     own = [heights for heights in wrong_shares(sdev).values() if shows(got, heights)]
-    if any(shows(got, heights.cumsum()) for heights in [shares, *own]):
+    if any(shows(got, heights.cumsum()) for heights in [shares, shares.round(2), *own]):
         return
     plot_scree.blame("what_is_left", shows(got, 1 - shares.cumsum()))
     check.that(False, "Your figure does not show the running total of the shares, ending at 1 or 100%.")
@@ -87,6 +92,12 @@ def rounded_percentages_on_twin_axes(sdev: ndarray) -> Any:
     twin = plt.gca().twinx()
     twin.scatter(names, percent.cumsum() / 100)
     return twin
+
+
+@plot_scree.alternative
+def rounded_before_adding_up(sdev: ndarray) -> Any:
+    shares = np.round(sdev**2 / np.sum(sdev**2), 2)
+    return bars_and_curve(shares, shares.cumsum())
 
 
 @plot_scree.alternative
@@ -139,6 +150,12 @@ def variances_not_shares(sdev: ndarray) -> Any:
 @plot_scree.mistake("You drew the standard deviations. Square them, and divide by the total of the squares.")
 def sdev_not_shares(sdev: ndarray) -> Any:
     return bars_and_curve(sdev, sdev.cumsum())
+
+
+@plot_scree.mistake("You drew the smallest component first. `sdev` is already in order, with PC1 at the start.")
+def smallest_first(sdev: ndarray) -> Any:
+    shares = sdev[::-1] ** 2 / np.sum(sdev**2)
+    return bars_and_curve(shares, shares.cumsum())
 
 
 @plot_scree.mistake("Your curve shows what is still unexplained. The cumulative share rises, and ends at 1.")
@@ -206,6 +223,11 @@ def are_drawn(tips: ndarray, arrows: ndarray) -> bool:
     return False
 
 
+def are_drawn_by_two_factors(tips: ndarray, arrows: ndarray) -> bool:
+    """Whether the tips include every arrow, stretched by any one factor across and any other up."""
+    return any(are_drawn(tips / factors, arrows) for factors in tips / arrows[0] if factors.all())
+
+
 def directions(arrows: ndarray) -> ndarray:
     return arrows / np.linalg.norm(arrows, axis=1, keepdims=True)
 
@@ -214,10 +236,13 @@ def directions(arrows: ndarray) -> ndarray:
 def first_two_scores(check: Check, got: Drawing, expected: Drawing, scores: ndarray, *_: Any) -> None:
     columns, signs = plane_shown(got, scores)
     plot_biplot.blame("counts_from_one", columns == [1, 2])
-    check.that(
-        got.has_points(scores[:, :2] * signs[0]),
-        "Your figure should have a marker for every row of `scores`, with PC1 across and PC2 up.",
-    )
+    plot_biplot.blame("axes_swapped", columns == [1, 0])
+    plane = scores[:, :2]
+    if got.has_points(plane * signs[0]):
+        return
+    sizes = [np.ptp(plane, axis=0), np.abs(plane).max(axis=0), plane.std(axis=0), plane.std(axis=0, ddof=1)]
+    plot_biplot.blame("scores_rescaled", any(got.has_points(plane / size) for size in sizes))
+    check.that(False, "Your figure should have a marker for every row of `scores`, with PC1 across and PC2 up.")
 
 
 @plot_biplot.rule("arrows")
@@ -234,8 +259,8 @@ def loadings_stretched_alike(
     plot_biplot.blame("flipped_alone", drawn(arrows))
     plot_biplot.blame("lengths_ignored", drawn(directions(arrows)))
     plot_biplot.blame("arrows_from_columns", drawn(loadings.T[:, columns]))
-    plot_biplot.blame("two_factors", drawn(arrows * np.abs(scores[:, columns]).max(axis=0)))
     plot_biplot.blame("weighted_by_sdev", drawn(arrows * scores[:, columns].std(axis=0)))
+    plot_biplot.blame("two_factors", are_drawn_by_two_factors(tips, arrows))
     check.that(
         False, "Each variable needs an arrow from the origin to its loadings on PC1 and PC2, all times the same factor."
     )
@@ -336,6 +361,19 @@ def flipped_alone(scores: ndarray, loadings: ndarray, names: list[str]) -> Any:
 @plot_biplot.mistake("You drew PC2 and PC3. Python counts from zero, so PC1 is column 0.", SCORE_PLOT)
 def counts_from_one(scores: ndarray, loadings: ndarray, names: list[str]) -> Any:
     return points_and_arrows(scores[:, 1:3], 3 * loadings[:, 1:3], names)
+
+
+@plot_biplot.mistake("You drew PC2 across and PC1 up. Swap them.", SCORE_PLOT)
+def axes_swapped(scores: ndarray, loadings: ndarray, names: list[str]) -> Any:
+    return points_and_arrows(scores[:, [1, 0]], 3 * loadings[:, [1, 0]], names)
+
+
+@plot_biplot.mistake(
+    "You rescaled each column of scores, which changes the distances between observations. "
+    "Draw the scores as they are, and stretch only the arrows."
+)
+def scores_rescaled(scores: ndarray, loadings: ndarray, names: list[str]) -> Any:
+    return points_and_arrows(scores[:, :2] / np.ptp(scores[:, :2], axis=0), loadings[:, :2], names)
 
 
 @plot_biplot.mistake("Your axes have different scales, which bends angles and distances. Set the aspect to equal.")

@@ -46,6 +46,11 @@ svd_variances.mistake("sums", SINGULAR_VALUES**2, "These are sums of squares. Di
 svd_variances.mistake(
     "not_squared", SINGULAR_VALUES / (ROWS - 1), "Square the singular values before you divide them by N − 1."
 )
+svd_variances.mistake(
+    "shares",
+    SINGULAR_VALUES**2 / (SINGULAR_VALUES**2).sum(),
+    "These are the shares of the total. For the variances, divide the squares by N − 1, not by their sum.",
+)
 
 SDEV = np.array([6, 3, 2])
 first_share = Numbers("first_share", SDEV[0] ** 2 / (SDEV**2).sum(), "proportion", see=READING)
@@ -76,6 +81,11 @@ standardised_variances.mistake(
 standardised_variances.mistake(
     "sdev", np.sqrt(one_plus_minus_r), "These are standard deviations. The eigenvalues themselves are the variances."
 )
+standardised_variances.mistake(
+    "r_squared",
+    1 + climate_r**2 * np.array([1, -1]),
+    "Your variances are 1 ± r². The determinant gives (1 − λ)² = r², so take the square root of both sides.",
+)
 
 CENTER, SCALE, PATIENT = np.array([70, 120]), np.array([5, 15]), np.array([80, 105])
 ROTATION = np.array([[1, -1], [1, 1]]) / np.sqrt(2)
@@ -91,6 +101,16 @@ patient_scores.mistake(
     (PATIENT - CENTER) / SCALE @ ROTATION.T,
     "You used the rows of the rotation. Each component's loadings are a column.",
     READING,
+)
+patient_scores.mistake(
+    "sign_dropped",
+    abs(PATIENT - CENTER) / SCALE @ ROTATION,
+    "Her pressure is below the mean, so its standardised value is negative. Keep that sign.",
+)
+patient_scores.mistake(
+    "pc2_flipped",
+    patient_scores.right * [1, -1],
+    "Your score on PC2 has the wrong sign for the table's loadings, where the minus belongs to pulse.",
 )
 
 # 2. In code
@@ -145,6 +165,31 @@ def of_the_transpose_with_pandas(X: ndarray, k: int, scale: bool) -> Any:
 @pca_by_svd.mistake("You did not centre the columns. The SVD does not do that for you, so your PC1 points at the mean.")
 def not_centred(X: ndarray, k: int, scale: bool) -> Any:
     return leading_components(prepared(X, True) if scale else X, k)
+
+
+@pca_by_svd.mistake(
+    "You subtracted one mean from the whole table. `X` is a numpy array, so ask for `X.mean(axis=0)`.", COVARIANCE
+)
+def one_mean_for_all(X: ndarray, k: int, scale: bool) -> Any:
+    return leading_components((X - X.mean()) / (X.std(ddof=1) if scale else 1), k)
+
+
+@pca_by_svd.mistake("You divide by √19, which is right only for 20 rows. Take N from the shape of `X`.")
+def always_twenty_rows(X: ndarray, k: int, scale: bool) -> Any:
+    sdev, loadings, scores = leading_components(prepared(X, scale), k)
+    return sdev * np.sqrt((len(X) - 1) / 19), loadings, scores
+
+
+@pca_by_svd.mistake("Your scores come from the raw `X`. Multiply the loadings by the table that went into the SVD.")
+def scores_of_raw_rows(X: ndarray, k: int, scale: bool) -> Any:
+    sdev, loadings, _ = leading_components(prepared(X, scale), k)
+    return sdev, loadings, X @ loadings
+
+
+@pca_by_svd.mistake("With `scale=True`, your scores come from rows that are only centred. Use the standardised rows.")
+def scores_of_unscaled_rows(X: ndarray, k: int, scale: bool) -> Any:
+    sdev, loadings, _ = leading_components(prepared(X, scale), k)
+    return sdev, loadings, prepared(X, False) @ loadings
 
 
 @pca_by_svd.mistake("Your standard deviations are √((n − 1)/n) of the expected ones. Did you divide by √n?", COVARIANCE)
@@ -243,6 +288,20 @@ def spread_with_n(X: ndarray, loadings: ndarray, new: ndarray) -> Any:
     return (new - X.mean(axis=0)) / X.std(axis=0) @ loadings
 
 
+@project_rows.mistake(
+    "You used one mean and one spread for the whole table. `X` is a numpy array, so pass `axis=0` to both.", COVARIANCE
+)
+def no_axis(X: ndarray, loadings: ndarray, new: ndarray) -> Any:
+    return (new - X.mean()) / X.std(ddof=1) @ loadings
+
+
+@project_rows.mistake(
+    "numpy's `mean` and `std` pool the whole table unless you pass `axis=0`, and `std` needs `ddof=1` too.", COVARIANCE
+)
+def as_if_in_pandas(X: ndarray, loadings: ndarray, new: ndarray) -> Any:
+    return (new - X.mean()) / X.std() @ loadings
+
+
 # 3. Translating
 
 
@@ -297,6 +356,11 @@ def no_square_root(components: ndarray, explained_variance: ndarray, n: int) -> 
     return explained_variance * (n - 1) / n, components.T
 
 
+@from_sklearn.mistake("The factor 149/150 belongs to the 150 irises. Work it out from `n`.")
+def always_150_rows(components: ndarray, explained_variance: ndarray, n: int) -> Any:
+    return np.sqrt(explained_variance * 149 / 150), components.T
+
+
 def statsmodels_outputs(rng: Generator) -> dict[str, tuple[Any, ...]]:
     cases = {}
     for kind, (X, k) in tables_to_translate(rng).items():
@@ -324,6 +388,11 @@ def sums_for_variances(eigenvals: ndarray, factors: ndarray) -> Any:
 @from_statsmodels.mistake("You divided by N. That is right only after statsmodels has standardised; here use N − 1.")
 def sums_over_n(eigenvals: ndarray, factors: ndarray) -> Any:
     return np.sqrt(eigenvals / len(factors)), factors * np.sqrt(eigenvals)
+
+
+@from_statsmodels.mistake("`eigenvals` over N − 1 are the variances. R's `sdev` holds their square roots.", READING)
+def root_forgotten(eigenvals: ndarray, factors: ndarray) -> Any:
+    return eigenvals / (len(factors) - 1), factors * np.sqrt(eigenvals)
 
 
 @from_statsmodels.mistake("You return `factors` as they are, with columns of length 1. They are U: stretch each by d.")
@@ -394,4 +463,19 @@ distance_of_1962.mistake(
     "raw_score",
     distance * leading_components(prepared(early, True), 1)[0][0],
     "This is the score itself. Divide it by the standard deviation of PC1.",
+)
+distance_of_1962.mistake(
+    "over_the_variance",
+    distance / leading_components(prepared(early, True), 1)[0][0],
+    "You divided the score by the variance of PC1. Divide it by the standard deviation.",
+)
+distance_of_1962.mistake(
+    "nine_years",
+    last_year_in_sdevs(early[:-1], True, early[:-1].mean(axis=0)),
+    "You left out 1956. A slice by position stops before its end; `economy.loc[1947:1956]` includes it.",
+)
+distance_of_1962.mistake(
+    "eleven_years",
+    last_year_in_sdevs(everything[:11], True, everything[:11].mean(axis=0)),
+    "You included 1957. Unlike a slice by position, `.loc` includes its end.",
 )

@@ -23,7 +23,9 @@ ANGLES = (4, "Angles and correlations")
 CLOSEST = (4, "The closest line and plane")
 RECONSTRUCTION = (4, "Reconstruction")
 STANDARDISE = (3, "When to standardise")
+SVD = (3, "The singular value decomposition")
 IN_NUMPY = (2, "PCA in numpy, step by step")
+COVARIANCE = (1, "The covariance matrix")
 
 
 def reaching(parts: Any, threshold: float) -> int:
@@ -240,6 +242,30 @@ def keeps_the_smallest(X: ndarray, k: int, standardise: bool) -> Any:
 @reconstruct.mistake("You return `X` itself, as all the components together do. Keep only the first `k`.")
 def keeps_everything(X: ndarray, k: int, standardise: bool) -> Any:
     return projected(X - X.mean(axis=0), X.shape[1]) + X.mean(axis=0)
+
+
+@reconstruct.mistake(
+    "You did not centre the columns. Subtract their means before the SVD, and add them back last.", SVD
+)
+def not_centred(X: ndarray, k: int, standardise: bool) -> Any:
+    sd = X.std(axis=0, ddof=1) if standardise else 1
+    return projected(X / sd, k) * sd
+
+
+@reconstruct.mistake(
+    "You used one mean for the whole table. `X` is a numpy array, so pass `axis=0` to `mean` and `std`.", COVARIANCE
+)
+def one_mean_for_all(X: ndarray, k: int, standardise: bool) -> Any:
+    sd = X.std() if standardise else 1
+    return projected((X - X.mean()) / sd, k) * sd + X.mean()
+
+
+@reconstruct.mistake("You took the first k columns of Vᵀ. The loading vectors are its rows: transpose it first.", SVD)
+def columns_of_vt(X: ndarray, k: int, standardise: bool) -> Any:
+    sd = X.std(axis=0, ddof=1) if standardise else 1
+    scaled = (X - X.mean(axis=0)) / sd
+    loadings = np.linalg.svd(scaled, full_matrices=False)[2][:, :k]
+    return scaled @ loadings @ loadings.T * sd + X.mean(axis=0)
 
 
 # 3. Reading USArrests

@@ -36,8 +36,9 @@ def variances_and_loadings(variances: pd.Series, loadings: pd.Series, title: str
     figure.suptitle(title)
 
 
-def pixel_map(values: ArrayLike, ax: Axes, title: str) -> None:
-    """One number for each pixel of an 8 × 8 picture, with a colour bar."""
+def pixel_map(values: ArrayLike, ax: Axes, title: str, ringed: tuple[int, int]) -> None:
+    """One number for each pixel of an 8 × 8 picture, with a colour bar and a ring at one (row, column)."""
     picture = ax.imshow(np.reshape(values, (8, 8)), vmin=0)
+    ax.scatter(*ringed[::-1], s=900, facecolors="none", edgecolors=VERMILION, linewidths=2, clip_on=False, zorder=3)
     ax.set(title=title, xticks=[], yticks=[])
     ax.figure.colorbar(picture, ax=ax, shrink=0.85)
