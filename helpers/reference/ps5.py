@@ -48,6 +48,9 @@ component_slopes.mistake(
     COVARIANCES / np.sqrt(VARIANCES * TIMBER_VARIANCE),
     "These are the correlations with timber. A slope is the covariance over the component's variance.",
 )
+component_slopes.mistake(
+    "upside_down", 1 / GAMMA, "Your fractions are upside down. A slope is the covariance over the variance."
+)
 
 timber_shares = Numbers(
     "timber_shares",
@@ -68,6 +71,11 @@ timber_shares.mistake(
 )
 timber_shares.mistake(
     "not_squared", np.sqrt(timber_shares.right), "These are the sizes of the correlations. A share is their square."
+)
+timber_shares.mistake(
+    "slope_not_squared",
+    abs(GAMMA) * VARIANCES / TIMBER_VARIANCE,
+    "You did not square the slopes. Multiplying a component by γ multiplies its variance by γ².",
 )
 
 timber_slopes = Numbers(
@@ -121,9 +129,12 @@ def slopes_along(X: ndarray, y: ndarray, directions: ndarray) -> Any:
 
 
 def regressions(rng: Generator) -> dict[str, tuple[Any, ...]]:
-    """Each kind of table, with a response and a k that parts no tied components."""
+    """Each kind of table, with a response and a k. None has tied components: `eig` would leave those correlated."""
     cases = {}
-    for (kind, X), k in zip(tables(rng).items(), [2, 1, 4, 3, 2, 2], strict=True):
+    kinds = [(kind, X) for kind, X in tables(rng).items() if "same variance" not in kind]
+    # `eig` returns the components of this one out of order.
+    kinds.insert(1, ("a table of nearly uncorrelated columns", rng.normal(10, [4, 3, 6, 5, 8, 7], (200, 6))))
+    for (kind, X), k in zip(kinds, [2, 3, 1, 4, 2, 2], strict=True):
         y = (X / X.std(axis=0)) @ rng.normal(size=X.shape[1]) + rng.normal(30, 1, len(X))
         cases[f"{kind}, with k = {k}"] = (X, (10 * y).astype(int) if X.dtype.kind == "i" else y, k)
     return cases | {"a table of 3 columns, with k = 3": (table(rng, 15, 3), rng.normal(5, 2, 15), 3)}
@@ -151,6 +162,16 @@ def by_eigh_and_normal_equations(X: ndarray, y: ndarray, k: int) -> Any:
     return [fit[0], pd.Series(loadings @ fit[1:])]
 
 
+@pcr_coefficients.alternative
+def by_sorted_eig_and_covariances(X: ndarray, y: ndarray, k: int) -> Any:
+    values, vectors = np.linalg.eig(np.cov(X.T))
+    slopes = np.zeros(X.shape[1])
+    for i in np.argsort(-values.real)[:k]:
+        loading = vectors[:, i].real
+        slopes += loading * np.cov(X @ loading, y)[0, 1] / values[i].real
+    return y.mean() - X.mean(axis=0) @ slopes, slopes
+
+
 @pcr_coefficients.mistake(
     "Your intercept is the mean of y, which goes with centred predictors. For X as given, subtract slopes times means."
 )
@@ -174,6 +195,20 @@ def not_centred(X: ndarray, y: ndarray, k: int) -> Any:
 def ascending(X: ndarray, y: ndarray, k: int) -> Any:
     slopes = slopes_along(X, y, np.linalg.eigh(np.cov(X.T))[1][:, :k])
     return y.mean() - X.mean(axis=0) @ slopes, slopes
+
+
+@pcr_coefficients.mistake(
+    "`eig` does not sort its eigenvalues, so you kept the wrong components. Use `eigh`.", IN_NUMPY
+)
+def not_sorted(X: ndarray, y: ndarray, k: int) -> Any:
+    slopes = slopes_along(X, y, np.linalg.eig(np.cov(X.T))[1][:, :k].real)
+    return y.mean() - X.mean(axis=0) @ slopes, slopes
+
+
+@pcr_coefficients.mistake("Your two results have changed places. Return the intercept first, then the slopes.")
+def slopes_first(X: ndarray, y: ndarray, k: int) -> Any:
+    slopes = slopes_along(X, y, leading_loadings(X, k))
+    return slopes, y.mean() - X.mean(axis=0) @ slopes
 
 
 @pcr_coefficients.mistake("You took columns of the SVD's Vᵀ. The loading vectors are its rows: use `Vt[:k].T`.")
@@ -243,6 +278,18 @@ def over_variances(X: ndarray, loadings: ndarray, gamma: ndarray) -> Any:
     return loadings @ gamma / X.var(axis=0, ddof=1)
 
 
+@slopes_in_units.mistake(
+    "You took one standard deviation of the whole table. Pass `axis=0` to get one for each column."
+)
+def one_sd_for_all(X: ndarray, loadings: ndarray, gamma: ndarray) -> Any:
+    return loadings @ gamma / X.std(ddof=1)
+
+
+@slopes_in_units.mistake("You used PC1 only. Each of the k components adds its loading vector times its slope.", BACK)
+def first_component_only(X: ndarray, loadings: ndarray, gamma: ndarray) -> Any:
+    return loadings[:, 0] * gamma[0] / X.std(axis=0, ddof=1)
+
+
 def fits_with_new_rows(rng: Generator) -> dict[str, tuple[Any, ...]]:
     cases = {}
     for kind, (X, y, k) in regressions(rng).items():
@@ -284,6 +331,19 @@ def deviations(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any
 @predict_new_rows.mistake("Your regression has no intercept, and its scores are not centred. Centre X and y first.")
 def through_the_origin(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
     return X_new @ loadings @ np.linalg.lstsq(X @ loadings, y, rcond=None)[0]
+
+
+@predict_new_rows.mistake("You subtracted one mean of the whole table. Pass `axis=0` to get one for each column.")
+def one_mean_for_all(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
+    return y.mean() + (X_new - X.mean()) @ slopes_along(X, y, loadings)
+
+
+@predict_new_rows.mistake(
+    "Your slopes are n/(n − 1) times too large. `np.cov` divides by n − 1, but `np.var` by n unless you pass `ddof=1`.",
+    FIRST,
+)
+def variance_over_n(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
+    return y.mean() + (X_new - X.mean(axis=0)) @ slopes_along(X, y, loadings) * len(X) / (len(X) - 1)
 
 
 def scores_with_responses(rng: Generator) -> dict[str, tuple[Any, ...]]:

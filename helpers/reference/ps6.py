@@ -73,6 +73,11 @@ pooled_rmsep.mistake(
 pooled_rmsep.mistake(
     "unweighted", root_mean_square(FOLD_RMSES), "You gave each fold the same weight. Give each row the same weight."
 )
+pooled_rmsep.mistake(
+    "over_folds",
+    np.sqrt(SIZES @ FOLD_RMSES**2 / len(SIZES)),
+    "You divided the sum of squares by the number of folds. Divide it by the number of rows.",
+)
 pooled_rmsep.mistake("no_root", pooled_rmsep.right**2, "That is the mean squared error. Take its root.")
 
 CURVE, ROWS = np.array([9.0, 6.0, 4.7, 4.3, 4.6, 4.0, 4.2, 4.9]), 100
@@ -136,7 +141,7 @@ def cross_validate_pcr(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> 
 def pools_own_residuals(check: Check, got: Any, expected: Any, X: ndarray, *_: Any) -> None:
     residuals = check.numbers(got[0], "residuals", (len(X),))
     check.that(residuals.any(), "The RMSEP must follow from your residuals, and those are all zero.")
-    check.close(got[1], root_mean_square(residuals), "RMSEP")
+    check.close(got[1], root_mean_square(residuals), "RMSEP", within=0.0005)
 
 
 @cross_validate_pcr.alternative
@@ -150,6 +155,12 @@ def with_pandas_and_eigh(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -
         parts.append(y[fold] - y[train.index].mean() - scores.loc[fold] @ gamma)
     residuals = pd.concat(parts).sort_index()
     return residuals, np.linalg.norm(residuals) / len(y) ** 0.5
+
+
+@cross_validate_pcr.alternative
+def to_three_decimals(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
+    residuals = held_out_residuals(X, y, folds, k)
+    return list(residuals), round(root_mean_square(residuals), 3)
 
 
 @cross_validate_pcr.mistake(
@@ -177,6 +188,18 @@ def no_root(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
 def spread_of_residuals(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
     residuals = held_out_residuals(X, y, folds, k)
     return residuals, residuals.std()
+
+
+@cross_validate_pcr.mistake("You divided the sum of squares by N − 1. An RMSEP divides by N.", POOLING)
+def over_n_less_1(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
+    residuals = held_out_residuals(X, y, folds, k)
+    return residuals, np.sqrt(np.sum(residuals**2) / (len(y) - 1))
+
+
+@cross_validate_pcr.mistake("Only the first fold has its residuals. Is your `return` inside the loop?")
+def first_fold_only(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
+    residuals = held_out_residuals(X, y, folds[:1], k)
+    return residuals, root_mean_square(residuals)
 
 
 @cross_validate_pcr.mistake("These are training residuals. Fit each model without its fold's rows.", FLATTERS)
@@ -247,6 +270,11 @@ def backwards(rmsep: ndarray, se: ndarray) -> Any:
     return bars_below_the_lowest(rmsep, se)[-1]
 
 
+@one_sigma_choice.mistake("You return the RMSEP of the chosen model. Return its position, the number of components.")
+def its_rmsep(rmsep: ndarray, se: ndarray) -> Any:
+    return rmsep[bars_below_the_lowest(rmsep, se)[0]]
+
+
 @one_sigma_choice.mistake("Your answer is one too high. Position 0 holds the model with no component.")
 def counted_from_1(rmsep: ndarray, se: ndarray) -> Any:
     return bars_below_the_lowest(rmsep, se)[0] + 1
@@ -304,6 +332,7 @@ def level_with_the_lowest(check: Check, got: Drawing, expected: Drawing, rmsep: 
     levels = np.array([*got.horizontals, *flat])
     if not np.isclose(levels, rmsep.min()).any():
         plot_rmsep.blame("line_above_the_lowest", np.isclose(levels, rmsep.min() + se[rmsep.argmin()]).any())
+        plot_rmsep.blame("line_at_the_foot_of_a_bar", np.isclose(levels, (rmsep - se).min()).any())
         check.that(False, "Your figure has no horizontal line at the lowest RMSEP.")
     check.that(got.xlabel and got.ylabel, "Label both axes.")
 
@@ -333,6 +362,11 @@ def line_above_the_lowest(rmsep: ndarray, se: ndarray) -> Any:
     return curve_with_bars(rmsep, se, rmsep.min() + se[rmsep.argmin()])
 
 
+@plot_rmsep.mistake("Your line is at the foot of the lowest bar, so no bar can dip below it. Use the lowest RMSEP.")
+def line_at_the_foot_of_a_bar(rmsep: ndarray, se: ndarray) -> Any:
+    return curve_with_bars(rmsep, se, (rmsep - se).min())
+
+
 def splits(rng: Generator) -> dict[str, tuple[Any, ...]]:
     # So many weak columns that the held-out rows change which are kept.
     noise = rng.normal(size=(24, 60)) * rng.uniform(0.5, 4, 60) + rng.uniform(2, 12, 60)
@@ -341,7 +375,8 @@ def splits(rng: Generator) -> dict[str, tuple[Any, ...]]:
         "a tall table": (table(rng, 120, 6), 30, 4, 1),
         "a table whose columns are on very different scales": (table(rng, 30, 4) * [100, 1, 0.1, 5], 6, 4, 2),
         "a table of whole numbers": (np.round(table(rng, 20, 5) * 3).astype(int), 5, 3, 2),
-        "a single held-out row": (table(rng, 15, 5), 1, 4, 3),
+        # With only one, standardising it by itself would raise an error, and lose the points for the columns too.
+        "two held-out rows": (table(rng, 15, 5), 2, 4, 3),
     }
     return {
         kind: (X, response(rng, X), rng.permutation(len(X)) < held_out, keep, k)
@@ -372,12 +407,13 @@ def chosen_on_training_rows(
     check: Check, got: Any, expected: Any, X: ndarray, y: ndarray, test: ndarray, keep: int, k: int
 ) -> None:
     """Right columns earn this part, whichever rows the scaling and the PCA then use."""
-    if test.sum() == 1:  # One row cannot be standardised by itself; that slip belongs to the other part.
-        return
     X = X[:, strongest(X[~test], y[~test], keep)]
-    by_training, each_by_itself = standardised_like(X, X[~test]), standardised_like(X, X[~test])
-    each_by_itself[test] = standardised_like(X[test], X[test])
-    scalings = [by_training, standardised_like(X, X), each_by_itself, X]
+    scalings = [standardised_like(X, X[~test]), standardised_like(X, X), X]
+    for ddof in (0, 1):
+        each_by_itself = np.empty(X.shape)
+        for rows in (test, ~test):
+            each_by_itself[rows] = (X[rows] - X[rows].mean(axis=0)) / X[rows].std(axis=0, ddof=ddof)
+        scalings.append(each_by_itself)
     accepted = [predicted_part(Z, y, test, k) for scaled in scalings for Z in (scaled, first_scores(scaled, k))]
     given = check.numbers(got, "predictions", (test.sum(),))
     check.that(
