@@ -98,6 +98,11 @@ shrinkage_factors.mistake(
     SINGULAR / (SINGULAR**2 + LAMBDA),
     "One d is missing from the numerator. With λ = 0 every factor should be 1.",
 )
+shrinkage_factors.mistake(
+    "penalty_squared",
+    SINGULAR**2 / (SINGULAR**2 + LAMBDA**2),
+    "You squared λ too. Only the singular values are squared.",
+)
 
 # 2. In code
 
@@ -197,6 +202,14 @@ def sample_sd(X: ndarray, y: ndarray, lam: float) -> Any:
     return y.mean() - X.mean(axis=0) @ slopes, slopes
 
 
+@ridge.mistake(
+    "On an array, `X.mean()` and `X.std()` give one number for the whole table. Pass `axis=0` for each column's.", PRICE
+)
+def whole_table(X: ndarray, y: ndarray, lam: float) -> Any:
+    slopes = penalised_slopes((X - X.mean()) / X.std(), y - y.mean(), lam) / X.std()
+    return y.mean() - X.mean(axis=0) @ slopes, slopes
+
+
 @ridge.mistake("You added λ to every element of ZᵀZ. It goes on the diagonal only: `lam * np.eye(D)`.")
 def added_everywhere(X: ndarray, y: ndarray, lam: float) -> Any:
     Z = standardised(X)
@@ -282,6 +295,11 @@ def response_sample_sd(sklearn_alpha: float, y: ndarray) -> Any:
     return sklearn_alpha * y.std(ddof=1) / len(y), sklearn_alpha / len(y)
 
 
+@convert_penalty.mistake("You rounded the penalties. They can be tiny, so return them with all their digits.")
+def rounded(sklearn_alpha: float, y: ndarray) -> Any:
+    return round(sklearn_alpha * y.std() / len(y), 3), round(sklearn_alpha / len(y), 3)
+
+
 def error_curves(rng: Generator) -> dict[str, tuple[Any, ...]]:
     lambdas = rng.uniform(1, 3) * 10 ** np.linspace(2, -2, 9)
     cvm = np.array([15, 9, 6.6, 5.7, 5.2, 5, 5.1, 5.4, 6.5])
@@ -324,7 +342,7 @@ def first_within(lambdas: ndarray, cvm: ndarray, cvsd: ndarray) -> Any:
     return lambdas[best], lambdas[cvm <= cvm[best] + cvsd[best]][0]
 
 
-@choose_lambdas.mistake("You gave each λ its own standard error, as pls does. glmnet uses the one at the lowest error.")
+@choose_lambdas.mistake("You gave each λ its own standard error, as in lecture 6. Use the one at the lowest error.")
 def own_standard_error(lambdas: ndarray, cvm: ndarray, cvsd: ndarray) -> Any:
     return lambdas[cvm.argmin()], lambdas[cvm - cvsd <= cvm.min()].max()
 
@@ -429,7 +447,9 @@ def against_position(lambdas: ndarray, slopes: ndarray) -> Any:
 
 longley = load_longley()
 economy, employed = longley.drop(columns="Employed"), longley["Employed"]
-longley_cv = cv_glmnet(economy, employed, alpha=0, lambdas=10 ** np.linspace(1, -4, 21), foldid=np.arange(16) // 4)
+longley_cv, lasso_cv = (
+    cv_glmnet(economy, employed, alpha, 10 ** np.linspace(1, -4, 21), foldid=np.arange(16) // 4) for alpha in (0, 1)
+)
 lowest, simplest = longley_cv.lambda_min, longley_cv.lambda_1se
 within_limit = longley_cv.cvm <= longley_cv.cvm[lowest] + longley_cv.cvsd[lowest]
 
@@ -439,6 +459,12 @@ longley_lambdas.mistake(
     "backwards",
     [lowest, longley_cv.lambdas[within_limit].min()],
     "You ran the one-sigma rule backwards. It takes the largest λ within the limit, not the smallest.",
+)
+longley_lambdas.mistake(
+    "lasso",
+    [lasso_cv.lambda_min, lasso_cv.lambda_1se],
+    "These are the λs of the lasso, which `cv_glmnet` fits by default. For ridge, pass `alpha=0`.",
+    LIBRARIES,
 )
 
 
@@ -454,6 +480,9 @@ year_slope = Numbers(
     follows=(longley_lambdas, lambda own: slope_of_year(own[1])),
 )
 year_slope.mistake("at_lambda_min", slope_of_year(lowest), "This is the slope at `lambda_min`, not at `lambda_1se`.")
+year_slope.mistake(
+    "lasso", lasso_cv.coef()["Year"], "Only the lasso makes a slope exactly 0. For ridge, pass `alpha=0`.", LIBRARIES
+)
 year_slope.mistake(
     "scaling_not_undone",
     year_slope.right * economy["Year"].std(ddof=0),

@@ -39,6 +39,11 @@ def column_rmsep(predictions: Any, y: Any) -> ndarray:
 VARIANCES, WITH_RESPONSE = np.array([25, 16]), np.array([5, -12])
 pls_weights = Numbers("pls_weights", unit(WITH_RESPONSE), "weights", see=PLS, signs=True)
 pls_weights.mistake("not_unit", WITH_RESPONSE, "The direction is right, but the weights must have length 1.")
+pls_weights.mistake(
+    "sizes_add_to_1",
+    WITH_RESPONSE / np.abs(WITH_RESPONSE).sum(),
+    "The sizes of your weights add up to 1. For a length of 1, their squares must.",
+)
 pls_weights.mistake("pc1", [1, 0], "This is PC1, which ignores the response. PLS follows the covariances with y.")
 pls_weights.mistake(
     "least_squares",
@@ -79,7 +84,7 @@ def calibrations(rng: Generator) -> dict[str, tuple[Any, ...]]:
     cases = {}
     for kind, X in tables(rng).items():
         y = 40 + (X - X.mean(axis=0)) / X.std(axis=0) @ rng.normal(0, 3, X.shape[1]) + rng.normal(size=len(X))
-        cases[kind] = (X[:-2], y[:-2].astype(X.dtype), X[-2:])
+        cases[kind] = (X, y.astype(X.dtype), 2 * X[:2] - X[-2:])
     X, y, new = next(iter(cases.values()))
     return cases | {"a single new row": (X, y, new[:1])}
 
@@ -115,6 +120,18 @@ def new_not_centred(X: ndarray, y: ndarray, new: ndarray) -> Any:
     return regression_along(centred.T @ y, centred, y, new)
 
 
+@pls_predict.mistake("On an array, `X.mean()` is one number for the whole table. Pass `axis=0` for each column's mean.")
+def whole_table(X: ndarray, y: ndarray, new: ndarray) -> Any:
+    centred = X - X.mean()
+    return regression_along(centred.T @ (y - y.mean()), centred, y, new - X.mean())
+
+
+@pls_predict.mistake("These are the fitted values of `X`. Give the rows of `new` their scores, with the same weights.")
+def fitted_values(X: ndarray, y: ndarray, new: ndarray) -> Any:
+    centred = X - X.mean(axis=0)
+    return regression_along(centred.T @ y, centred, y, centred)
+
+
 @pls_predict.mistake("You predict the centred response. Add the mean of `y` back.")
 def mean_not_added(X: ndarray, y: ndarray, new: ndarray) -> Any:
     centred = X - X.mean(axis=0)
@@ -143,13 +160,17 @@ def contests(rng: Generator) -> dict[str, tuple[Any, ...]]:
         y, noise = rng.normal(87, 2, rows), rng.normal(size=(rows, len(rmseps)))
         return y[:, None] + noise * rmseps / np.sqrt(np.mean(noise**2, axis=0)), y
 
+    # Each wrong way of choosing lands on a column of its own, so that none gets another's hint.
+    five, y = candidates(30, [2, 0.7, 0.5, 0.3, 0.6])
+    five += y.mean() - five.mean(axis=0) + [0, 0.1, -0.1, 0.1, 0.1]
+    one_large_error = np.array([[0, 2, 4], [0, 2, -4], [5, 2, 0]])
     guesses = np.array([[5, 3, 1], [7, 5, 3], [5, 3, 1]])
     return {
-        "five candidates": (*candidates(30, [2, 0.7, 0.5, 0.3, 0.6]), *candidates(12, [2.2, 0.35, 0.6, 0.45, 0.8])),
+        "five candidates": (five, y, *candidates(12, [2.2, 0.35, 0.6, 0.45, 0.8])),
         "more candidates than rows": (*candidates(4, [3, 2, 1.5, 1, 0.4, 0.9]), *candidates(3, [1, 2, 3, 2, 1.7, 4])),
         "a square table": (*candidates(3, [0.2, 0.5, 0.9]), *candidates(3, [0.8, 0.6, 0.3])),
         "a tie, in whole numbers": (guesses, np.array([2, 4, 2]), guesses[:2], np.array([0, 3])),
-        "a candidate with one large error": (np.array([[0, 2], [0, 2], [5, 2]]), np.zeros(3), *candidates(6, [1, 2])),
+        "a candidate with one large error": (one_large_error, np.zeros(3), *candidates(6, [3, 2, 1])),
     }
 
 
@@ -198,6 +219,27 @@ def cv_error_reported(cv_predictions: ndarray, y_train: ndarray, test_prediction
 def no_root(cv_predictions: ndarray, y_train: ndarray, test_predictions: ndarray, y_test: ndarray) -> Any:
     chosen = column_rmsep(cv_predictions, y_train).argmin()
     return chosen, column_rmsep(test_predictions, y_test)[chosen] ** 2
+
+
+@choose_and_test.mistake("You chose by the mean error, in which misses up and down cancel. Square before you average.")
+def by_mean_error(cv_predictions: ndarray, y_train: ndarray, test_predictions: ndarray, y_test: ndarray) -> Any:
+    chosen = np.abs(np.mean(cv_predictions.T - y_train, axis=1)).argmin()
+    return chosen, column_rmsep(test_predictions, y_test)[chosen]
+
+
+@choose_and_test.mistake("You chose by the sizes of the errors. The RMSEP squares them, so a large one costs more.")
+def by_absolute_error(cv_predictions: ndarray, y_train: ndarray, test_predictions: ndarray, y_test: ndarray) -> Any:
+    chosen = np.abs(cv_predictions.T - y_train).mean(axis=1).argmin()
+    return chosen, column_rmsep(test_predictions, y_test)[chosen]
+
+
+@choose_and_test.mistake(
+    "You report the standard deviation of the errors, which forgives a constant offset. Subtract no mean.",
+    (6, "Pooling the errors"),
+)
+def deviation_reported(cv_predictions: ndarray, y_train: ndarray, test_predictions: ndarray, y_test: ndarray) -> Any:
+    chosen = column_rmsep(cv_predictions, y_train).argmin()
+    return chosen, np.std(test_predictions[:, chosen] - y_test)
 
 
 @choose_and_test.mistake("You count the columns from 1. Count from 0, as Python does.")
@@ -251,6 +293,18 @@ def not_squared(first: ndarray, second: ndarray) -> Any:
     return gaps.mean(), gaps.std(ddof=1) / np.sqrt(len(gaps))
 
 
+@compare_errors.mistake("You squared the differences of the errors. Square each model's errors first, then subtract.")
+def squared_afterwards(first: ndarray, second: ndarray) -> Any:
+    gaps = (first - second) ** 2
+    return gaps.mean(), gaps.std(ddof=1) / np.sqrt(len(gaps))
+
+
+@compare_errors.mistake("You divide by √15, as the lecture does for its 15 samples. Use the length of the arrays.")
+def always_fifteen(first: ndarray, second: ndarray) -> Any:
+    gaps = first**2 - second**2
+    return gaps.mean(), gaps.std(ddof=1) / np.sqrt(15)
+
+
 def predictions(rng: Generator) -> dict[str, tuple[Any, ...]]:
     measured = [rng.normal(87, 2, 20), rng.normal(10, 3, 6)]
     return {f"{len(y)} samples": (y, (y + y.mean()) / 2 + rng.normal(0.4, 0.3, len(y))) for y in measured}
@@ -275,6 +329,8 @@ def measured_across(check: Check, got: Drawing, expected: Drawing, measured: nda
         plot_predictions.blame("axes_swapped", got.has_points(np.column_stack([predicted, measured])))
         check.that(False, "Your figure should show a point for every sample, `measured` across and `predicted` up.")
     check.that(got.xlabel and got.ylabel, "Label both axes.")
+    across, up = got.xlabel.lower(), got.ylabel.lower()
+    plot_predictions.blame("labels_swapped", across.startswith("predicted") and up.startswith("measured"))
 
 
 @plot_predictions.rule("line")
@@ -308,6 +364,13 @@ def between_the_limits(measured: ndarray, predicted: ndarray) -> Any:
 @plot_predictions.mistake("Your axes are swapped. Put `measured` across and `predicted` up.")
 def axes_swapped(measured: ndarray, predicted: ndarray) -> Any:
     return points_with_line(predicted, measured, predicted)
+
+
+@plot_predictions.mistake("Your points are right, but the labels are swapped: the measured values run across.")
+def labels_swapped(measured: ndarray, predicted: ndarray) -> Any:
+    ax = points_with_line(measured, predicted, measured)
+    ax.set(xlabel="Predicted octane", ylabel="Measured octane")
+    return ax
 
 
 @plot_predictions.mistake(
@@ -345,6 +408,11 @@ best_ncomp.mistake(
     "These are one too few. Take the lowest error, not the one-sigma rule, and mind that the table starts at 0.",
 )
 best_ncomp.mistake(
+    "one_too_many",
+    best_ncomp.right + 1,
+    "These are one too many. The table starts at 0 components, so there is no need to add 1 to a position.",
+)
+best_ncomp.mistake(
     "on_the_test_set",
     [pcr_test.argmin(), pls_test.argmin()],
     "You chose on the test set. Choose by cross-validation on `train`, and keep `test` for the end.",
@@ -356,11 +424,17 @@ best_ncomp.mistake(
     "The error on the fitted rows always falls with more components. Use the cross-validated error.",
 )
 
-ridge = cv_glmnet(train.drop(columns="octane"), train["octane"], 0, np.geomspace(10, 0.0001, 11), foldid=foldid)
+ridge, lasso = (
+    cv_glmnet(train.drop(columns="octane"), train["octane"], alpha, np.geomspace(10, 0.0001, 11), foldid=foldid)
+    for alpha in (0, 1)
+)
 ridge_test = pd.Series(column_rmsep(ridge.predict(test, ridge.lambdas), test["octane"]), ridge.lambdas)
 
 ridge_rmsep = Numbers("ridge_rmsep", np.sqrt(ridge.cvm.min()), "RMSEP", see=CONTEST)
 ridge_rmsep.mistake("no_root", ridge.cvm.min(), "`cvm` is the mean squared error. Take its square root.")
+ridge_rmsep.mistake(
+    "lasso", np.sqrt(lasso.cvm.min()), "This is the error of the lasso, the default. For ridge, pass `alpha=0`.", LASSO
+)
 ridge_rmsep.mistake(
     "at_lambda_1se", np.sqrt(ridge.cvm[ridge.lambda_1se]), "This is the error at `lambda_1se`, not the lowest one."
 )
@@ -382,7 +456,14 @@ final_rmsep = Numbers(
     error_of_the_winner(ridge_rmsep.right),
     "RMSEP",
     see=CONTEST,
+    within=0.0005,  # PLS and ridge differ only in the third decimal.
     follows=(ridge_rmsep, error_of_the_winner),
+)
+final_rmsep.alternative(np.round(final_rmsep.right, 3))
+final_rmsep.mistake(
+    "pls",
+    pls_test[pls_cv.argmin()],
+    "This is the test error of PLS. Compare the three cross-validated RMSEPs: another method has the lowest.",
 )
 final_rmsep.mistake(
     "method_chosen_on_the_test_set",

@@ -27,7 +27,10 @@ def spectra(absorbance: pd.DataFrame, response: pd.Series) -> None:
 
 
 def along_the_spectrum(curves: pd.DataFrame, label: str) -> None:
-    """A panel for each column, which has a value for each wavelength. One that is mostly zero is drawn as spikes."""
+    """A panel for each column, which has a value for each wavelength.
+
+    The curves share a vertical scale. A column that is mostly zero is drawn as spikes, on a scale of its own.
+    """
     figure, axes = plt.subplots(curves.shape[1], 1, figsize=(8.4, 1.4 + 1.1 * curves.shape[1]), sharex=True)
     for ax, name, colour in zip(axes, curves, PALETTE, strict=False):
         values = curves[name].to_numpy()
@@ -36,6 +39,8 @@ def along_the_spectrum(curves: pd.DataFrame, label: str) -> None:
             ax.vlines(WAVELENGTHS, 0, values, color=colour)
         else:
             ax.plot(WAVELENGTHS, values, color=colour, linewidth=1.2)
+            if ax is not axes[0]:
+                ax.sharey(axes[0])
         ax.set_title(name, loc="left")
     axes[-1].set_xlabel(ACROSS)
     figure.supylabel(label, fontsize=10)
