@@ -6,6 +6,7 @@ Only the statements that an answer depends on count, so checking a result with a
 import ast
 import builtins
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from helpers.checks.failures import NotAllowed
 from helpers.checks.history import statements
@@ -73,7 +74,7 @@ def _sources(name: str, code: list[ast.stmt], before: int, is_answer: bool) -> I
     """Positions of the statements that gave `name` its value, latest first."""
     for position in reversed(range(before)):
         statement = code[position]
-        if name in _changed(statement):
+        if name in _changed_by(statement):
             yield position
             if name in _replaced(statement):
                 return
@@ -93,6 +94,11 @@ def _replaced(node: ast.AST) -> set[str]:
     if isinstance(node, ast.Assign | ast.AnnAssign):
         return _stored(node)
     return set()
+
+
+@lru_cache(maxsize=1024)
+def _changed_by(statement: ast.stmt) -> frozenset[str]:
+    return frozenset(_changed(statement))
 
 
 def _changed(node: ast.AST) -> set[str]:

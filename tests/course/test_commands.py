@@ -71,3 +71,8 @@ def test_importing_the_kit_loads_nothing_heavy_or_private():
     code = "import sys, helpers, helpers.checks, helpers.datasets, helpers.plots; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert not loaded & {"matplotlib", "sklearn", "statsmodels", "nbgrader", "helpers.reference", "helpers.course"}
+
+
+def test_the_processes_that_mark_do_not_spend_time_importing_nbgrader():
+    code = "import sys, helpers.course.grading.judge, helpers.course.grading.examine; print(*sys.modules)"
+    assert "nbgrader" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
