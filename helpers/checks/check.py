@@ -118,7 +118,7 @@ class Check:
         """Names given as text, in lower case, with dots and underscores read as spaces."""
         if answer is ... or (isinstance(answer, list | tuple) and any(each is ... for each in answer)):
             raise Unanswered
-        given = answer.split(",") if isinstance(answer, str) else list(answer) if np.iterable(answer) else [answer]
+        given = _names_in(answer, count) if isinstance(answer, str) else [*answer] if np.iterable(answer) else [answer]
         self.that(
             len(given) == count and all(isinstance(each, str) for each in given),
             f"Give the {what} as {'one name' if count == 1 else f'a list of {count} names, each'} in quotes; "
@@ -133,3 +133,9 @@ class Check:
     def without(self, name: str, *banned: str) -> None:
         """Refuse the answer called `name` if it is built on one of these functions or packages."""
         refuse_banned(name, banned)
+
+
+def _names_in(text: str, count: int) -> list[str]:
+    """Several names typed as one text: "a, b", "a b" or, for single letters, "ab"."""
+    readings = (text.split(","), text.split(), list(text.strip()))
+    return next((names for names in readings if len(names) == count), readings[0])

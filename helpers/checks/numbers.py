@@ -92,7 +92,7 @@ def _guesses(got: np.ndarray, expected: np.ndarray, within: float | None) -> Ite
     if got.size > 1:
         yield np.flip(expected, axis=-1), "the expected values in reverse order"
         yield expected.T, "the expected matrix with rows and columns swapped"
-        yield np.abs(expected) * np.sign(got), "values of the right size, but some have the wrong sign"
+        yield np.copysign(expected, got), "values of the right size, but some have the wrong sign"
     if got.size > 1 or within is None:
         ratio = float(np.sum(got * expected) / np.sum(expected**2))
         fraction = Fraction(ratio).limit_denominator(1000) if np.isfinite(ratio) else Fraction(0)
@@ -103,3 +103,6 @@ def _guesses(got: np.ndarray, expected: np.ndarray, within: float | None) -> Ite
         yield expected + (got - expected).mean(axis=0), "the expected values shifted by a constant"
     if within is not None and agree(got, expected, 10 * within):
         yield got, "nearly the expected result, but rounded too coarsely"
+    if within is None:
+        for decimals in range(1, 7):
+            yield expected.round(decimals), f"the expected {values} rounded. Keep every digit"

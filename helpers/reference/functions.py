@@ -78,7 +78,7 @@ class Function(Question):
                 got = self._run(check, answer, case)
                 for each in [part] if part else self.parts:
                     if failure := self._failure(check, got, case, each):
-                        raise self._explain(check, failure, got, case, each)
+                        raise self._explain(check, failure, answer, got, case, each)
 
     def _run(self, check: Check, implementation: Implementation, case: str) -> Any:
         """The result, or the failure that came instead."""
@@ -113,14 +113,19 @@ class Function(Question):
             return failure
         return None
 
-    def _explain(self, check: Check, failure: CheckFailed, got: Any, case: str, part: str) -> CheckFailed:
+    def _explain(self, check: Check, failure: CheckFailed, answer: Any, got: Any, case: str, part: str) -> CheckFailed:
         """The hint of the known mistake that fails in the very same way, or else what was seen."""
         if isinstance(failure, Unanswered | KnownMistake):
             return failure
-        suspects = []
+        evidence, suspects = {case: got}, []
+        if isinstance(got, int | np.integer):  # On one input, two wrong counts are easily equal by chance.
+            evidence |= {other: self._run(check, answer, other) for other in self.cases if other != case}
         for mistake in self.mistakes:
             theirs = self._outcome(check, mistake.answer, case)
-            if self._same(check, got, theirs, part) and self._failure(check, theirs, case, part):
+            if self._failure(check, theirs, case, part) and all(
+                self._same(check, seen, self._outcome(check, mistake.answer, each), part)
+                for each, seen in evidence.items()
+            ):
                 suspects.append((sum(self._same(check, got, theirs, other) for other in self.parts), mistake))
         if suspects:
             return max(suspects, key=lambda suspect: suspect[0])[1].failure()

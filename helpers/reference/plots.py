@@ -37,5 +37,5 @@ class Plot(Function):
     def _read(self, check: Check, result: Any) -> Drawing:
         return check.drawing(result)
 
-    def _explain(self, check: Check, failure: Any, got: Any, case: str, part: str) -> Any:
+    def _explain(self, check: Check, failure: Any, answer: Any, got: Any, case: str, part: str) -> Any:
         return failure

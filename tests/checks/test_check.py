@@ -9,6 +9,7 @@ import pytest
 from helpers.checks import Check, CheckFailed, Unanswered
 from helpers.checks.history import student_code
 from helpers.reference.components import check_loadings
+from helpers.reference.functions import Function
 from helpers.reference.inputs import with_variances
 from helpers.reference.question import HiddenCheck
 
@@ -52,6 +53,32 @@ def test_any_container_of_the_right_numbers_passes(same):
 def test_a_failure_says_how_the_numbers_differ_and_where_to_read(got, words):
     message = complaint(lambda: check.close(got, [6, 1], "variances"))
     assert words in message and message.endswith(" See lecture 2, “Section”.")
+
+
+def test_a_zero_is_not_a_wrong_sign():
+    assert "wrong sign" not in complaint(lambda: check.close([6, 0], [6, 1], "variances"))
+
+
+@pytest.mark.parametrize("decimals", [1, 2, 4])
+def test_a_rounded_result_is_called_rounded(decimals):
+    shares = np.array([1, 2, 4]) / 7
+    assert "rounded" in complaint(lambda: check.close(shares.round(decimals), shares, "shares"))
+
+
+def test_a_count_that_equals_a_mistake_on_one_input_does_not_get_its_hint():
+    question = Function("count", cases=lambda rng: {"two": (2,), "three": (3,)}, see=(2, "Section"))(lambda n: n)
+    question.mistake("You doubled it.")(lambda n: 2 * n)
+    assert "You doubled it." in complaint(lambda: question.check(lambda n: n + n))
+    assert "You doubled it." not in complaint(lambda: question.check(lambda n: n * n))
+
+
+@pytest.mark.parametrize("typed", ["ECA", "e c a", "E, C, A", ("E", "c", "A")])
+def test_a_row_of_letters_may_be_typed_in_any_usual_way(typed):
+    assert check.labels(typed, "clouds", 3) == ["e", "c", "a"]
+
+
+def test_a_name_of_two_words_stays_one_name():
+    assert check.labels("North Dakota", "state") == ["north dakota"]
 
 
 def test_a_hidden_check_keeps_the_expected_value_to_itself():
