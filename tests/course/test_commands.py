@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from helpers.course import cli
-from helpers.course.demo.classroom import deal_mistakes
+from helpers.course.demo.classroom import deal_mistakes, students_needed
 from helpers.course.folder import Course
 from helpers.reference import questions
 from tests.units.sitting import ASSIGNMENTS, COURSE
@@ -58,7 +58,8 @@ def test_an_assignment_may_be_named_in_short(typed):
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_the_simulated_class_makes_every_known_mistake(assignment):
-    dealt = {(name, mistake.name) for hand in deal_mistakes(assignment) for name, mistake in hand.items()}
+    hands = deal_mistakes(assignment, students_needed(ASSIGNMENTS))
+    dealt = {(name, mistake.name) for hand in hands for name, mistake in hand.items()}
     assert dealt == {(name, m.name) for name, question in questions(assignment).items() for m in question.mistakes}
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from helpers.course import cli
-from helpers.course.demo.classroom import deal_mistakes
+from helpers.course.demo.classroom import deal_mistakes, students_needed
 from helpers.course.folder import Course
 from helpers.course.grading.standing import standings
 from tests.units.sitting import ASSIGNMENTS, grading, sitting
@@ -47,7 +47,7 @@ def test_right_work_earns_every_automatic_point_and_a_blank_none(demo, assignmen
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_each_feedback_page_names_the_mistakes_that_were_made(demo, assignment):
     rows = results(demo, assignment)
-    for number, hand in enumerate(deal_mistakes(assignment), start=1):
+    for number, hand in enumerate(deal_mistakes(assignment, students_needed(ASSIGNMENTS)), start=1):
         row = rows[f"Mistaken-{number:02}"]
         page = (demo.feedback / row.student / assignment / f"{assignment}.html").read_text(encoding="utf-8")
         text = letters(html.unescape(re.sub(r"<[^>]*>", "", page)))

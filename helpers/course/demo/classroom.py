@@ -2,7 +2,8 @@
 
 import copy
 import random
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import nbformat
 
@@ -14,17 +15,22 @@ from helpers.reference.question import Mistake, Question
 from helpers.reference.values import Numbers
 
 FIRST_NAME = "Simulated"
-MISTAKEN = 12
 REPEATED_MISTAKES = 4
 
 
-def deal_mistakes(assignment: str) -> list[dict[str, Mistake]]:
+def students_needed(assignments: Sequence[str]) -> int:
+    """How many students it takes to make every known mistake, with at most one each in a chain of steps."""
+    asked = [question for assignment in assignments for question in questions(assignment).values()]
+    return max(Counter(_first_step(question) for question in asked for _ in question.mistakes).values())
+
+
+def deal_mistakes(assignment: str, students: int) -> list[dict[str, Mistake]]:
     """Every known mistake goes to some student, and a few go to several, as in a real class."""
     asked, chance = questions(assignment), random.Random(assignment)
     pile = [(question, mistake) for question in asked.values() for mistake in question.mistakes]
     common = chance.sample(list(asked.values()), min(REPEATED_MISTAKES, len(asked)))
     pile += [(question, question.mistakes[0]) for times, question in enumerate(common, start=1) for _ in range(times)]
-    hands: list[dict[str, Mistake]] = [{} for _ in range(MISTAKEN)]
+    hands: list[dict[str, Mistake]] = [{} for _ in range(students)]
     for question, mistake in pile:
         # Two mistakes in one chain of steps could cancel out.
         free = [hand for hand in hands if _first_step(question) not in {_first_step(asked[name]) for name in hand}]
@@ -49,7 +55,7 @@ def _hand_ins(course: Course, assignment: str) -> Iterator[tuple[str, bytes | No
     right = answered(course, assignment)
     yield "Right", _saved(right), ""
     yield "Blank", _saved(blank(course, assignment)), ""
-    for number, hand in enumerate(deal_mistakes(assignment), start=1):
+    for number, hand in enumerate(deal_mistakes(assignment, students_needed(course.assignments())), start=1):
         wrong = answered(course, assignment, {name: mistake.answer for name, mistake in hand.items()})
         yield f"Mistaken-{number:02}", _saved(wrong), ""
     other_ways = {name: q.alternatives[-1] for name, q in questions(assignment).items() if _first_step(q) is q}
