@@ -112,6 +112,7 @@ import sys, psutil, filelock, nbgrader.api, nbgrader.preprocessors, IPython, pan
 sys.modules.update(dict.fromkeys(["resource", "fcntl", "pwd", "grp", "termios"]))
 import os, socket, signal
 del os.fork, os.killpg, os.setsid, os.uname, os.O_PATH, socket.send_fds, socket.AF_UNIX, signal.SIGKILL
+psutil.Process.kill = lambda process: os.kill(process.pid, 9)  # On Windows psutil needs no SIGKILL either.
 from helpers.course.grading import command, decisions, examine, hooks, judge, limits, write_up
 from helpers.course.grading.sandbox import fresh, launch, quotas
 import matplotlib

@@ -73,7 +73,7 @@ class Publisher(DisplayPublisher):
         screen.show(data)
 
     def clear_output(self, wait: bool = False) -> None:
-        screen.outputs.clear()
+        """A widget calls this to clear its own area, which here would be the whole cell's output."""
 
 
 class ResultHook(DisplayHook):
