@@ -54,6 +54,6 @@ def _image_tag(png: str, alt: str) -> str:
 
 
 def _display(png: str, alt: str, widget: dict[str, Any] | None = None) -> None:
-    # JupyterLab takes alt text only from HTML; nbconvert takes it from the metadata.
+    # JupyterLab takes alt text only from HTML; nbconvert's classic template takes it from the metadata.
     bundle = {**(widget or {}), "text/html": _image_tag(png, alt), "image/png": png, "text/plain": alt}
     display(bundle, raw=True, metadata={"image/png": {"alt": alt}})
