@@ -1,0 +1,16 @@
+"""Gradebooks and students' notebooks are keyed by these names, so none that was released may go."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.units.sitting import grading, sitting
+
+RELEASED = json.loads(Path(__file__).with_name("released_ids.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("assignment", RELEASED)
+def test_every_released_grade_id_is_still_there(assignment):
+    present = {grading(cell).get("grade_id") for cell in sitting(assignment).notebook.cells}
+    assert set(RELEASED[assignment]) - present == set()
