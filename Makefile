@@ -46,3 +46,4 @@ example: demo
 	rm -rf autograded/simulated-example
 	mkdir -p autograded/simulated-example/ps2-pca-by-hand
 	cp demo/autograded/mistaken01*/ps2-pca-by-hand/*.ipynb autograded/simulated-example/ps2-pca-by-hand/
+	$(BIN)/ruff format autograded/simulated-example
