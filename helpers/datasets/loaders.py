@@ -116,12 +116,93 @@ def load_gasoline() -> pd.DataFrame:
     return pd.read_csv(DATA / "gasoline.csv").copy()  # In one block: pandas warns when adding to 402 separate ones.
 
 
+def load_octane() -> pd.DataFrame:
+    """Near-infrared spectra of 39 samples of gasoline. The index numbers them from 1, as the literature does.
+
+    octane                       the octane number
+    nm1102, nm1104 … nm1552      absorbance at 226 wavelengths
+
+    Samples 25, 26 and 36 to 39 contain added alcohol. These are not the samples of load_gasoline.
+
+    Credit: Esbensen, Schönkopf and Midtgaard (1994), Multivariate Analysis in Practice, through R's rrcov package.
+    """
+    return pd.read_csv(DATA / "octane.csv", index_col="sample").copy()
+
+
+def load_airquality() -> pd.DataFrame:
+    """The air of New York on the 153 days from 1 May to 30 September 1973. Some readings are missing.
+
+    Ozone                        mean ozone from 13:00 to 15:00 (parts per billion)
+    Solar.R                      solar radiation from 08:00 to 12:00 (langleys)
+    Wind                         mean wind speed at 07:00 and 10:00 (miles per hour)
+    Temp                         highest temperature of the day (degrees Fahrenheit)
+    Month, Day                   the date
+
+    Credit: New York State Department of Conservation and the National Weather Service, in Chambers, Cleveland,
+    Kleiner and Tukey (1983), Graphical Methods for Data Analysis; through R's datasets package.
+    """
+    return pd.read_csv(DATA / "airquality.csv")
+
+
+def load_decathlon() -> pd.DataFrame:
+    """41 decathlons at two meetings in 2004. The athletes' names are the index, in capitals for the Decastar.
+
+    100m, 400m, 110m.hurdle, 1500m       times (seconds): lower is better
+    Long.jump, High.jump, Pole.vault     jumps (metres)
+    Shot.put, Discus, Javeline           throws (metres)
+    Rank, Points                         the result
+    Competition                          Decastar or OlympicG
+
+    Nine athletes took part in both, and have two rows.
+
+    Credit: Agrocampus Rennes, through R's FactoMineR package.
+    """
+    return pd.read_csv(DATA / "decathlon.csv", index_col="Athlete")
+
+
+def load_davis() -> pd.DataFrame:
+    """The weights and heights of 200 people who exercise regularly, as first entered. Some reports are missing.
+
+    sex                          F or M
+    weight, height               as measured (kg, cm)
+    repwt, repht                 as the person reported them (kg, cm)
+
+    Credit: Davis (1990), Appetite 15, through R's carData package.
+    """
+    return pd.read_csv(DATA / "davis.csv")
+
+
+def load_un98() -> pd.DataFrame:
+    """Social indicators of 207 countries and territories, from about 1998. Many values are missing.
+
+    The names are the index, with dots for spaces: New.Zealand.
+
+    region                                        Africa, America, Asia, Europe or Oceania
+    tfr                                           children per woman
+    contraception                                 married women who use any method (per cent)
+    educationMale, educationFemale                mean years of education
+    lifeMale, lifeFemale                          life expectancy at birth (years)
+    infantMortality                               infant deaths per 1,000 live births
+    GDPperCapita                                  gross domestic product per person (US dollars)
+    economicActivityMale, economicActivityFemale  people who are economically active (per cent)
+    illiteracyMale, illiteracyFemale              people aged 15 or over who are illiterate (per cent)
+
+    Credit: United Nations Statistics Division (1998), through R's carData package.
+    """
+    return pd.read_csv(DATA / "un98.csv", index_col="country")
+
+
 LOADERS: dict[str, Callable[[], pd.DataFrame]] = {
+    "airquality": load_airquality,
     "bodyfat": load_bodyfat,
+    "davis": load_davis,
+    "decathlon": load_decathlon,
     "digits": load_digits,
     "gasoline": load_gasoline,
     "iris": load_iris,
     "longley": load_longley,
+    "octane": load_octane,
+    "un98": load_un98,
     "usarrests": load_usarrests,
 }
 

@@ -6,25 +6,31 @@ from helpers import datasets
 from helpers.datasets.loaders import LOADERS
 
 SHAPES = {
+    "airquality": (153, 6),
     "bodyfat": (20, 4),
+    "davis": (200, 5),
+    "decathlon": (41, 13),
     "digits": (1797, 65),
     "gasoline": (60, 402),
     "iris": (150, 5),
     "longley": (16, 7),
+    "octane": (39, 227),
+    "un98": (207, 13),
     "usarrests": (50, 4),
 }
+GAPS_IN_R = {"airquality": 44, "davis": 34, "un98": 551}
 
 
 @pytest.mark.parametrize("name", LOADERS)
-def test_each_call_gives_a_fresh_and_complete_frame(name):
+def test_each_call_gives_a_fresh_frame_with_only_its_own_gaps(name):
     load = getattr(datasets, f"load_{name}")
     spoiled = load()
-    first = spoiled.iloc[0, 0]
-    spoiled.iloc[0, 0] = -99
+    first = spoiled.iloc[0, 1]
+    spoiled.iloc[0, 1] = -99
     fresh = load()
-    assert fresh.iloc[0, 0] == first
+    assert fresh.iloc[0, 1] == first
     assert fresh.shape == SHAPES[name]
-    assert fresh.notna().all(axis=None)
+    assert fresh.isna().sum().sum() == GAPS_IN_R.get(name, 0)
 
 
 @pytest.mark.parametrize("name", LOADERS)
@@ -40,7 +46,7 @@ def test_describe_ignores_case_and_spaces():
 
 
 def test_describe_says_what_it_accepts():
-    with pytest.raises(ValueError, match="Choose from bodyfat, digits"):
+    with pytest.raises(ValueError, match="Choose from airquality, bodyfat"):
         datasets.describe("wine")
     with pytest.raises(TypeError, match="name in quotes"):
         datasets.describe(datasets.load_bodyfat())
