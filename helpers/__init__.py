@@ -5,20 +5,49 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from helpers import datasets
-    from helpers.plots import biplot, coefplot, cvplot, loadingplot, pairs, scoreplot, screeplot, validationplot
-    from helpers.stats import cv_glmnet, cvsegments, glmnet, lm, pcr, plsr, prcomp, select_ncomp, vif
+    from helpers.plots import (
+        biplot,
+        circleplot,
+        coefplot,
+        cvplot,
+        loadingplot,
+        outlierplot,
+        pairs,
+        parallelplot,
+        scoreplot,
+        screeplot,
+        validationplot,
+    )
+    from helpers.stats import (
+        cv_glmnet,
+        cvsegments,
+        fill_gaps,
+        glmnet,
+        lm,
+        parallel_analysis,
+        pcr,
+        plsr,
+        prcomp,
+        select_ncomp,
+        vif,
+    )
 
 __all__ = [
     "biplot",
+    "circleplot",
     "coefplot",
     "cv_glmnet",
     "cvplot",
     "cvsegments",
     "datasets",
+    "fill_gaps",
     "glmnet",
     "lm",
     "loadingplot",
+    "outlierplot",
     "pairs",
+    "parallel_analysis",
+    "parallelplot",
     "pcr",
     "plsr",
     "prcomp",

@@ -7,20 +7,25 @@ from helpers.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, PURPLE,
 
 if TYPE_CHECKING:
     from helpers.plots.biplots import biplot
+    from helpers.plots.circle import circleplot
     from helpers.plots.display import show, slider
     from helpers.plots.loadings import loadingplot
+    from helpers.plots.outlier_map import outlierplot
     from helpers.plots.paths import coefplot
     from helpers.plots.scatter_matrix import pairs
     from helpers.plots.scores import scoreplot
-    from helpers.plots.scree import screeplot
+    from helpers.plots.scree import parallelplot, screeplot
     from helpers.plots.validation import cvplot, validationplot
 
 _MODULE_OF = {
     "biplot": "biplots",
+    "circleplot": "circle",
     "coefplot": "paths",
     "cvplot": "validation",
     "loadingplot": "loadings",
+    "outlierplot": "outlier_map",
     "pairs": "scatter_matrix",
+    "parallelplot": "scree",
     "scoreplot": "scores",
     "screeplot": "scree",
     "show": "display",
@@ -40,10 +45,13 @@ __all__ = [
     "VERMILION",
     "use_style",
     "biplot",
+    "circleplot",
     "coefplot",
     "cvplot",
     "loadingplot",
+    "outlierplot",
     "pairs",
+    "parallelplot",
     "scoreplot",
     "screeplot",
     "show",

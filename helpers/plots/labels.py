@@ -59,6 +59,10 @@ class Labels(Artist):
     def avoid_arrows(self, tips: np.ndarray) -> None:
         self.shafts = np.vstack([self.shafts, *np.linspace(0 * tips, tips, 30)])
 
+    def avoid_line(self, points: np.ndarray) -> None:
+        """Keep off a line, given as points that lie close together."""
+        self.shafts = np.vstack([self.shafts, points])
+
     def draw(self, renderer: RendererBase) -> None:
         if not self.texts:
             return

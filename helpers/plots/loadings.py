@@ -10,10 +10,12 @@ from helpers.plots.canvas import axes, legend_below, plane, zero_line
 from helpers.plots.components import Components
 from helpers.plots.labels import Labels
 from helpers.plots.style import GREY, PALETTE, VERMILION
-from helpers.plots.variables import FEW, draw_arrows, spectrum, with_room_for_names
+from helpers.plots.variables import FEW, WAVELENGTH, draw_arrows, spectrum, with_room_for_names
 
 DASHES = ("-", (0, (5, 1.2)), (0, (1.2, 1)), (0, (5, 1.2, 1.2, 1.2)))
 HATCHES = ("", "", "///", "", "...", "", "xxx", "")
+MOST_BARS = 40
+NEIGHBOURS_CORRELATE = 0.9
 
 
 def loadingplot(
@@ -22,14 +24,15 @@ def loadingplot(
     """Plot the loadings of a prcomp, pcr or plsr fit.
 
     components  one component or several, numbered from 1; the first two by default
-    kind        "bars" (the default for up to 20 variables), "curves" (the default for more, such as a spectrum),
-                or "arrows" in the plane of two components
+    kind        "bars", "curves", or "arrows" in the plane of two components;
+                by default curves for a spectrum, and otherwise bars for the 40 variables that load most
     """
     found = Components.of(fit)
     if components is None:
         components = (1, 2)[: found.loadings.shape[1]]
+    most = MOST_BARS if kind is None else len(found.loadings)
     if kind is None:
-        kind = "bars" if len(found.loadings) <= FEW else "curves"
+        kind = "curves" if _is_spectrum(found) else "bars"
     if kind == "arrows":
         return _arrows(found, found.plane(np.atleast_1d(components).tolist()), ax)
     if kind not in ("bars", "curves"):
@@ -37,23 +40,40 @@ def loadingplot(
     columns = found.columns(components)
     if len(columns) > len(PALETTE):
         raise ValueError(f"At most {len(PALETTE)} components can be told apart in one plot; got {len(columns)}.")
-    return _bars(found, columns, ax) if kind == "bars" else _curves(found, columns, ax)
+    return _bars(found, columns, most, ax) if kind == "bars" else _curves(found, columns, ax)
 
 
-def _bars(found: Components, columns: list[int], ax: Axes | None) -> Axes:
+def _is_spectrum(found: Components) -> bool:
+    """Whether a line from each variable to the next means something. Names such as Q1, Q2, … do not show that."""
+    count, scale = len(found.loadings), spectrum(found.loadings.index)
+    if count <= FEW or (scale is None and count <= MOST_BARS):
+        return False
+    if scale is not None and scale[1] == WAVELENGTH:
+        return True
+    arrows = found.loadings.to_numpy() * found.scores.std().to_numpy()
+    lengths = np.linalg.norm(arrows, axis=1)
+    like_the_next = (arrows[:-1] * arrows[1:]).sum(axis=1) > NEIGHBOURS_CORRELATE * lengths[:-1] * lengths[1:]
+    return bool(like_the_next.mean() > 0.5)
+
+
+def _bars(found: Components, columns: list[int], most: int, ax: Axes | None) -> Axes:
     """Bars lie flat, so that long names need no turning."""
-    rows = np.arange(len(found.loadings))
+    sizes = np.abs(found.loadings.to_numpy()[:, columns]).max(axis=1)
+    shown = found.loadings.iloc[np.sort(np.argsort(-sizes, kind="stable")[:most])]
+    rows = np.arange(len(shown))
     ax = axes(ax, (6.4, np.clip(1.5 + 0.2 * len(rows) * len(columns), 3, 9)))
     thickness = 0.76 / len(columns)
     for i, column in enumerate(columns):
         offset = (i - (len(columns) - 1) / 2) * thickness
         look: dict[str, Any] = {"color": PALETTE[i], "hatch": HATCHES[i], "edgecolor": "white", "linewidth": 0.5}
-        ax.barh(rows + offset, found.loadings.iloc[:, column], thickness, label=found.caption(column), **look)
+        ax.barh(rows + offset, shown.iloc[:, column], thickness, label=found.caption(column), **look)
     ax.axvline(0, color=GREY, linewidth=0.8)
-    ax.set_yticks(rows, [str(name) for name in found.loadings.index], parse_math=False)
+    ax.set_yticks(rows, [str(name) for name in shown.index], parse_math=False)
     ax.tick_params(axis="y", length=0)
     ax.grid(axis="x", color="#E4E4E4")
-    reach = 1.08 * np.abs(found.loadings.to_numpy()[:, columns]).max()
+    reach = 1.08 * sizes.max()
+    if len(shown) < len(sizes):
+        ax.set_ylabel(f"The {most} of {len(sizes)} variables that load most")
     ax.set(xlabel="Loading", xlim=(-reach, reach), ylim=(len(rows) - 0.5, -0.5), axisbelow=True)
     legend_below(ax)
     return ax

@@ -1,10 +1,12 @@
 """The rows of a data set as points: their groups, their names, and the ones to single out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 
@@ -14,6 +16,7 @@ from helpers.plots.style import BLUE, INK, MARKERS, PALETTE, VERMILION
 
 NAMED_BY_DEFAULT = 60
 MOST_LABELS = 300
+GROUP_COLOURS = (*PALETTE, "#882255", "#999933")
 
 # At one nominal size a square looks heavier than a disc, and a triangle or cross lighter.
 EQUAL_WEIGHT = {"o": 1.0, "s": 0.85, "D": 0.75, "*": 2.2}
@@ -51,15 +54,17 @@ class Points:
     def key_inches(self) -> float:
         return 0 if self.groups is None else 1.2
 
-    def draw(self, ax: Axes, xy: np.ndarray, labels: Labels) -> None:
+    def draw(self, ax: Axes, xy: np.ndarray, labels: Labels, also_in_key: Sequence[Artist] = ()) -> None:
         size = 16 if self.crowded else marker_size(len(xy))
         drawn = scatter(ax, xy, self.groups, size)
-        if self.groups is not None:
-            title = None if self.groups.name is None else str(self.groups.name)
-            if is_measurement(self.groups):
+        title = None if self.groups is None or self.groups.name is None else str(self.groups.name)
+        if self.groups is not None and not is_measurement(self.groups):
+            legend_beside(ax, [*drawn, *also_in_key], title)
+        else:
+            if self.groups is not None:
                 colour_bar(ax, drawn[0], title)
-            else:
-                legend_beside(ax, drawn, title)
+            if also_in_key:
+                legend_beside(ax, also_in_key)
         if self.highlighted.any():
             ring = VERMILION if self.groups is None else INK
             x, y = xy[self.highlighted].T
@@ -83,14 +88,20 @@ def scatter(ax: Axes, xy: np.ndarray, groups: pd.Series | None, size: float) -> 
     if is_measurement(groups):
         return [ax.scatter(x, y, c=groups.to_numpy(dtype=float), cmap=colour_scale(), **look)]
     levels = pd.Categorical(groups).remove_unused_categories()
-    colours = (*PALETTE, "#882255", "#999933")
     drawn = []
     for code, level in enumerate(levels.categories):
         member = levels.codes == code
         marker = MARKERS[code]
-        look.update(color=colours[code], marker=marker, s=size * EQUAL_WEIGHT.get(marker, 1.3), label=str(level))
+        look.update(color=GROUP_COLOURS[code], marker=marker, s=size * EQUAL_WEIGHT.get(marker, 1.3), label=str(level))
         drawn.append(ax.scatter(x[member], y[member], **look))
     return drawn
+
+
+def scatter_new(ax: Axes, xy: np.ndarray) -> PathCollection:
+    """Rows that took no part in the fit. They are hollow, as no group is."""
+    size = 1.2 * marker_size(len(xy))
+    x, y = xy.T
+    return ax.scatter(x, y, s=size, marker="D", facecolors="none", edgecolors=INK, zorder=3, label="New rows")
 
 
 def marker_size(count: int) -> float:
@@ -125,9 +136,13 @@ def _one_per_row(rows: pd.Index, values: Any, argument: str) -> pd.Series:
     return series
 
 
+def has_few_names(rows: pd.Index) -> bool:
+    return len(rows) <= NAMED_BY_DEFAULT and not pd.api.types.is_numeric_dtype(rows)
+
+
 def _names(rows: pd.Index, labels: Any) -> list[str]:
     if labels is None:
-        labels = len(rows) <= NAMED_BY_DEFAULT and not pd.api.types.is_numeric_dtype(rows)
+        labels = has_few_names(rows)
     if isinstance(labels, bool):
         return [str(row) if labels else "" for row in rows]
     return ["" if pd.isna(name) else str(name) for name in _one_per_row(rows, labels, "labels")]

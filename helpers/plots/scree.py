@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from helpers.plots.canvas import axes, count_axis
-from helpers.plots.components import Components, is_whole, percent
+from helpers.plots.canvas import RULE, axes, count_axis
+from helpers.plots.components import Components, is_whole, percent, require
 from helpers.plots.style import BLUE, GREY, INK, VERMILION
 
 VALUES_PRINTED = 8
+PAST_THE_KEPT = 10
 
 
 def screeplot(
@@ -50,6 +51,29 @@ def screeplot(
         ax.legend(handles=handles, loc="best" if not cumulative or shares.sum() < 70 else "center right", frameon=False)
     count_axis(ax, "Component")
     ax.set(ylabel="Variance explained (%)", xlim=(0.4, len(shares) + 0.6))
+    return ax
+
+
+def parallelplot(analysis: Any, *, ax: Axes | None = None) -> Axes:
+    """Plot the result of parallel_analysis: each component's variance, and what shuffled columns give by chance.
+
+    >>> from helpers import datasets, parallel_analysis
+    >>> ax = parallelplot(parallel_analysis(datasets.load_usarrests(), seed=1))
+    """
+    require(analysis, "variances", "parallel_analysis")
+    variances = analysis.variances.head(analysis.ncomp + PAST_THE_KEPT)
+    numbers = np.arange(1, len(variances) + 1)
+    ax = axes(ax)
+    kept = numbers <= analysis.ncomp
+    for chosen, colour, label in [(kept, BLUE, "Kept"), (~kept, RULE, "Not kept")]:
+        if chosen.any():
+            ax.bar(numbers[chosen], variances["observed"][chosen], width=0.7, color=colour, label=label)
+    chance = f"Shuffled columns stay below this {100 * analysis.level:g}% of the time"
+    ax.plot(numbers, variances["limit"], "o-", color=VERMILION, label=chance)
+    ax.legend(frameon=False)
+    count_axis(ax, "Component")
+    ax.margins(y=0.15)
+    ax.set(ylabel="Variance", xlim=(0.4, len(numbers) + 0.6))
     return ax
 
 

@@ -13,6 +13,7 @@ from helpers.plots.labels import Labels
 FEW = 20
 NAMED_AMONG_MANY = 8
 LETTER_INCHES = 0.085
+WAVELENGTH = "Wavelength (nm)"
 
 
 def spectrum(names: pd.Index) -> tuple[np.ndarray, str] | None:
@@ -24,7 +25,7 @@ def spectrum(names: pd.Index) -> tuple[np.ndarray, str] | None:
     positions = pd.Index([float(number) for _, number, _ in parts])
     if not (positions.is_monotonic_increasing or positions.is_monotonic_decreasing):
         return None
-    return positions.to_numpy(), "Wavelength (nm)" if units == {"nm"} else "Variable"
+    return positions.to_numpy(), WAVELENGTH if units == {"nm"} else "Variable"
 
 
 def with_room_for_names(points: np.ndarray, tips: np.ndarray, names: pd.Index, inches: float) -> np.ndarray:

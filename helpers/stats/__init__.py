@@ -2,7 +2,9 @@
 
 from helpers.stats.collinearity import vif
 from helpers.stats.folds import cvsegments
+from helpers.stats.gaps import fill_gaps
 from helpers.stats.least_squares import lm
+from helpers.stats.parallel import parallel_analysis
 from helpers.stats.partial_least_squares import plsr
 from helpers.stats.penalised import glmnet
 from helpers.stats.penalised_cv import cv_glmnet
@@ -10,4 +12,16 @@ from helpers.stats.principal_components import prcomp
 from helpers.stats.principal_regression import pcr
 from helpers.stats.selection import select_ncomp
 
-__all__ = ["cv_glmnet", "cvsegments", "glmnet", "lm", "pcr", "plsr", "prcomp", "select_ncomp", "vif"]
+__all__ = [
+    "cv_glmnet",
+    "cvsegments",
+    "fill_gaps",
+    "glmnet",
+    "lm",
+    "parallel_analysis",
+    "pcr",
+    "plsr",
+    "prcomp",
+    "select_ncomp",
+    "vif",
+]

@@ -1,11 +1,12 @@
 """Principal component analysis, as R's `prcomp`."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from helpers.stats import interpretation, outliers
 from helpers.stats.algebra import centre, largest_positive, principal_axes
 from helpers.stats.inputs import (
     is_constant,
@@ -24,6 +25,16 @@ def prcomp(x: Any, center: bool = True, scale: bool = False, rank: int | None = 
 
     `center` subtracts each column's mean, `scale` divides by its standard deviation, and `rank` keeps only the
     first components. Variances divide by n - 1. The largest loading of each component is positive.
+
+    The result has the fields `sdev` (one for each component), `rotation` (variables × components), `x` (the scores:
+    rows × components), `center` and `scale`.
+
+    >>> from helpers.datasets import load_usarrests
+    >>> pca = prcomp(load_usarrests(), scale=True)
+    >>> pca.sdev.round(2).tolist()
+    [1.57, 0.99, 0.6, 0.42]
+    >>> pca.x.loc["Texas"].round(2).tolist()
+    [1.34, 0.41, -0.49, -0.64]
     """
     table = numeric_table(x)
     data, n = table.to_numpy(), len(table)
@@ -44,13 +55,27 @@ def prcomp(x: Any, center: bool = True, scale: bool = False, rank: int | None = 
     if rank is not None:
         rank = whole_number(rank, "rank", 1, 10**9)
     rotation = largest_positive(axes[:, :rank])
+    scores = data @ rotation
     return Prcomp(
         sdev=pd.Series(singular_values / np.sqrt(n - 1), names),
         rotation=pd.DataFrame(rotation, table.columns, names[:rank], copy=False),
-        x=pd.DataFrame(data @ rotation, table.index, names[:rank], copy=False),
+        x=pd.DataFrame(scores, table.index, names[:rank], copy=False),
         center=False if means is None else pd.Series(means, table.columns),
         scale=False if spreads is None else pd.Series(spreads, table.columns),
+        beyond_rank=Remainder.of(data - scores @ rotation.T) if rotation.shape[1] < len(names) else Remainder(),
     )
+
+
+class Remainder(NamedTuple):
+    """The sums of squares that lie in the components which `rank` left out."""
+
+    rows: np.ndarray | float = 0.0
+    variables: np.ndarray | float = 0.0
+
+    @classmethod
+    def of(cls, residuals: np.ndarray) -> "Remainder":
+        squares = residuals**2
+        return cls(squares.sum(axis=1), squares.sum(axis=0))
 
 
 @dataclass(repr=False, eq=False)
@@ -62,6 +87,7 @@ class Prcomp(Printed):
     x: pd.DataFrame  # the scores: a row for each observation, a column for each component
     center: pd.Series | Literal[False]  # what was subtracted from each variable
     scale: pd.Series | Literal[False]  # what each variable was then divided by
+    beyond_rank: Remainder = Remainder()
 
     def explvar(self) -> pd.Series:
         """The percentage of the total variance that each component explains."""
@@ -80,14 +106,16 @@ class Prcomp(Printed):
 
     def predict(self, new: Any = None) -> pd.DataFrame:
         """The scores of new rows, which are centred and scaled with the figures of the original data."""
-        if new is None:
-            return self.x.copy()
+        return self.x.copy() if new is None else self.prepare(new) @ self.rotation
+
+    def prepare(self, new: Any) -> pd.DataFrame:
+        """New rows in the units that the PCA saw: centred and scaled as the original data were."""
         rows = numeric_table(new_rows(new, self.rotation.index), "new")
         if self.center is not False:
             rows = rows - self.center
         if self.scale is not False:
             rows = rows / self.scale
-        return rows @ self.rotation
+        return rows
 
     def reconstruct(self, k: int) -> pd.DataFrame:
         """The data as the first k components describe them, in the original units."""
@@ -98,6 +126,57 @@ class Prcomp(Printed):
         if self.center is not False:
             rows = rows + self.center
         return rows
+
+    def correlations(self) -> pd.DataFrame:
+        """The correlation of each variable (row) with each component's scores (column). NaN for a constant variable.
+
+        >>> from helpers.datasets import load_usarrests
+        >>> prcomp(load_usarrests(), scale=True).correlations().loc["Murder"].round(2).tolist()
+        [0.84, -0.42, -0.2, -0.27]
+        """
+        return interpretation.correlations(self)
+
+    def contributions(self, of: str = "variables") -> pd.DataFrame:
+        """The per cent of each component that is due to each of the "variables" or "rows". Columns add up to 100.
+
+        >>> from helpers.datasets import load_usarrests
+        >>> prcomp(load_usarrests(), scale=True).contributions()["PC2"].round(1).to_dict()
+        {'Murder': 17.5, 'Assault': 3.5, 'UrbanPop': 76.2, 'Rape': 2.8}
+        """
+        return interpretation.contributions(self, of)
+
+    def cos2(self, of: str = "variables") -> pd.DataFrame:
+        """The share of each of the "variables" or "rows" that each component shows. Over all components it is 1.
+
+        >>> from helpers.datasets import load_usarrests
+        >>> prcomp(load_usarrests(), scale=True).cos2(of="rows").loc["Alaska"].round(2).tolist()
+        [0.41, 0.12, 0.45, 0.02]
+        """
+        return interpretation.cos2(self, of)
+
+    def distances(self, k: int, new: Any = None) -> pd.DataFrame:
+        """How far each row, or each `new` row, lies from the model with k components, in the units that the PCA saw.
+
+        T2  along the components: the sum of the k squared scores, each divided by its component's variance
+        Q   away from them: the squared distance between the row and its reconstruction
+
+        >>> from helpers.datasets import load_usarrests
+        >>> prcomp(load_usarrests(), scale=True).distances(2).loc["Alaska"].round(2).to_dict()
+        {'T2': 2.64, 'Q': 4.27}
+        """
+        return outliers.distances(self, k, new)
+
+    def limits(self, k: int, level: float = 0.95, new: bool = False) -> pd.Series:
+        """The `T2` and the `Q` below which a share `level` of normally distributed rows stay.
+
+        With new=True, the limit of T2 is that for rows which took no part in the fit. The limit of Q is approximate,
+        and too low for new rows unless the fit has many more rows than variables.
+
+        >>> from helpers.datasets import load_usarrests
+        >>> prcomp(load_usarrests(), scale=True).limits(2).round(2).to_dict()
+        {'T2': 5.75, 'Q': 1.65}
+        """
+        return outliers.limits(self, k, level, new)
 
     def _blocks(self) -> list[Block]:
         return [

@@ -1,0 +1,39 @@
+"""The correlation circle: each variable's correlations with two components."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Circle
+
+from helpers.plots.canvas import plane
+from helpers.plots.components import Components, require
+from helpers.plots.labels import Labels
+from helpers.plots.style import GREY, VERMILION
+from helpers.plots.variables import draw_arrows, with_room_for_names
+
+INCHES = 5.2
+
+
+def circleplot(fit: Any, components: Sequence[int] = (1, 2), *, ax: Axes | None = None) -> Axes:
+    """Plot each variable of a prcomp fit as an arrow to its correlations with two components.
+
+    An arrow's squared length is its variable's cos² in this plane: 1 at the outer circle, a half at the dotted one.
+    A constant variable has no arrow.
+
+    >>> from helpers import datasets, prcomp
+    >>> ax = circleplot(prcomp(datasets.load_usarrests(), scale=True))
+    """
+    require(fit, "correlations", "prcomp")
+    found = Components.of(fit)
+    across, up = found.plane(components)
+    tips = fit.correlations().iloc[:, [across, up]].dropna()
+    square = np.array([[-1.0, -1.0], [1.0, 1.0]])
+    ax = plane(ax, with_room_for_names(square, tips.to_numpy(), tips.index, INCHES), INCHES, margin=0.04)
+    ax.add_patch(Circle((0, 0), 1, fill=False, color=GREY, linewidth=1))
+    ax.add_patch(Circle((0, 0), np.sqrt(0.5), fill=False, color=GREY, linewidth=0.8, linestyle=":"))
+    draw_arrows(ax, tips.to_numpy(), tips.index, Labels(ax), VERMILION)
+    ax.set(xticks=np.linspace(-1, 1, 5), yticks=np.linspace(-1, 1, 5))
+    ax.set(xlabel=f"Correlation with {found.caption(across)}", ylabel=f"Correlation with {found.caption(up)}")
+    return ax

@@ -1,0 +1,78 @@
+"""Missing values, filled in by iterated reconstruction."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.stats.algebra import principal_axes
+from helpers.stats.inputs import (
+    as_floats,
+    as_table,
+    listed,
+    numeric_table,
+    require_rows,
+    require_variation,
+    true_or_false,
+    whole_number,
+)
+
+SETTLED = 1e-7  # of a column's standard deviation
+
+
+def fill_gaps(x: Any, k: int, scale: bool = False, shrink: bool = False, max_rounds: int = 2000) -> pd.DataFrame:
+    """A copy of `x` in which each missing value is what k principal components predict from the rest of its row.
+
+    The gaps start at their columns' means. Each round makes a PCA of the filled table, standardised if `scale`, and
+    puts its reconstruction into the gaps, until they stop moving. Observed values never change. k=0 leaves the means,
+    and so does a row with no values at all.
+
+    With many gaps or a large k the filled values can run wild. `shrink` holds them back, by trusting each component
+    only as far as its variance exceeds the mean variance of the dropped ones (Josse and Husson, 2012).
+
+    >>> table = pd.DataFrame({"a": [1, 2, 3, 4], "b": [10, 20, None, 40]})
+    >>> fill_gaps(table, k=1)["b"].round(2).tolist()
+    [10.0, 20.0, 30.0, 40.0]
+    """
+    table = as_table(x, "x")
+    gaps = np.isnan(as_floats(table, "x"))
+    filled = with_means(table).to_numpy(copy=True)
+    n, p = filled.shape
+    require_rows(n, 2)
+    k = whole_number(k, "k", 0, min(n - 1, p) - 1, " (with more, any value would fit a gap)")
+    shrink, max_rounds = true_or_false(shrink, "shrink"), whole_number(max_rounds, "max_rounds", 1, 10**6)
+    if true_or_false(scale, "scale"):
+        require_variation(filled, table.columns)
+
+    tolerance = SETTLED * filled.std(axis=0) + 1e-13 * np.abs(filled).max(axis=0)
+    for _ in range(max_rounds):
+        previous, filled = filled, np.where(gaps, reconstruction(filled, k, scale, shrink), filled)
+        if (np.abs(filled - previous) <= tolerance).all():
+            break
+    else:
+        remedy = "a smaller k" if shrink else "shrink=True, a smaller k"
+        message = f"The filled values still move after {max_rounds} rounds. Try {remedy} or a larger max_rounds."
+        warnings.warn(message, stacklevel=2)
+    return pd.DataFrame(filled, table.index, table.columns)
+
+
+def with_means(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with each column's mean in its gaps."""
+    if (empty := table.isna().all()).any():
+        raise ValueError(f"x has no values at all in column {listed(table.columns[empty])}. Leave it out.")
+    numbers = pd.DataFrame(as_floats(table, "x"), columns=table.columns)
+    finite = numeric_table(numbers.fillna(0))
+    return numbers.fillna(finite.sum() / numbers.count())
+
+
+def reconstruction(data: np.ndarray, k: int, scale: bool, shrink: bool) -> np.ndarray:
+    """The data as their first k components describe them."""
+    means, spreads = data.mean(axis=0), data.std(axis=0) if scale else 1.0
+    prepared = (data - means) / spreads
+    singular_values, axes = principal_axes(prepared)
+    scores = prepared @ axes[:, :k]
+    squares = singular_values[: len(data) - 1] ** 2
+    if shrink and (noise := squares[k:].mean()):
+        scores *= 1 - noise / squares[:k]
+    return scores @ axes[:, :k].T * spreads + means

@@ -1,0 +1,62 @@
+"""Parallel analysis: which components hold more variance than unrelated columns would give by chance."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.stats.inputs import numeric_table, whole_number
+from helpers.stats.outliers import checked_level
+from helpers.stats.principal_components import prcomp
+from helpers.stats.printing import Block, Matrix, Printed
+
+
+def parallel_analysis(
+    x: Any, scale: bool = True, shuffles: int = 1000, level: float = 0.95, seed: int | None = None
+) -> "ParallelAnalysis":
+    """Compare each component's variance with its variance when every column of `x` is shuffled on its own.
+
+    Shuffling keeps each column's values and destroys the correlations (Horn, 1965; Buja and Eyuboglu, 1992). The
+    columns are standardised unless scale=False. `seed` makes the shuffles repeatable.
+
+    The result has the fields `variances`, with the columns `observed` and `limit`, and `ncomp`.
+
+    >>> from helpers.datasets import load_usarrests
+    >>> analysis = parallel_analysis(load_usarrests(), seed=1)
+    >>> analysis.ncomp
+    1
+    >>> analysis.variances.loc["PC1"].round(1).to_dict()
+    {'observed': 2.5, 'limit': 1.5}
+    """
+    shuffles, level = whole_number(shuffles, "shuffles", 20, 100_000), checked_level(level)
+    table = numeric_table(x)
+    pca = prcomp(table, scale=scale)
+    data = pca.prepare(table).to_numpy()
+    observed = pca.sdev.iloc[: len(data) - 1] ** 2
+
+    random = np.random.default_rng(None if seed is None else whole_number(seed, "seed", 0, 2**32 - 1))
+    by_chance = [variances(random.permuted(data, axis=0))[: len(observed)] for _ in range(shuffles)]
+    limit = np.quantile(by_chance, level, axis=0)
+    above = observed.to_numpy() > limit * (1 + 1e-9)  # a tie must not be decided by rounding
+    ncomp = int(np.logical_and.accumulate(above).sum())
+    return ParallelAnalysis(pd.DataFrame({"observed": observed, "limit": limit}), ncomp, level)
+
+
+def variances(centred: np.ndarray) -> np.ndarray:
+    """The components' variances, largest first. X'X and XX' have the same ones, so the smaller will do."""
+    n, p = centred.shape
+    return np.linalg.eigvalsh(centred.T @ centred if p <= n else centred @ centred.T)[::-1] / (n - 1)
+
+
+@dataclass(repr=False, eq=False)
+class ParallelAnalysis(Printed):
+    """The result of `parallel_analysis`."""
+
+    variances: pd.DataFrame  # a row for each component: its `observed` variance, and the `limit` of chance
+    ncomp: int  # how many components exceed their limit, up to the first that does not
+    level: float  # the share of the shuffles that stay below a limit
+
+    def _blocks(self) -> list[Block]:
+        shown = self.variances.head(self.ncomp + 3).T.map("{:#.3g}".format)
+        return [f"Components above the {100 * self.level:g}% limit of chance: {self.ncomp}", Matrix(shown)]
