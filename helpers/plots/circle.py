@@ -13,7 +13,7 @@ from helpers.plots.labels import Labels
 from helpers.plots.style import GREY, VERMILION
 from helpers.plots.variables import draw_arrows, with_room_for_names
 
-INCHES = 5.2
+INCHES = 4.8
 
 
 def circleplot(fit: Any, components: Sequence[int] = (1, 2), *, ax: Axes | None = None) -> Axes:
