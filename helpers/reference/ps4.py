@@ -10,9 +10,9 @@ from numpy.random import Generator
 from helpers import prcomp
 from helpers.checks import READY_MADE, Check
 from helpers.datasets import load_usarrests
-from helpers.reference import pca_plots
 from helpers.reference.functions import Function
 from helpers.reference.inputs import table, tables
+from helpers.reference.plot_questions import biplot, scree
 from helpers.reference.values import Choice, Labels, Numbers
 
 SCORE_PLOT = (4, "The score plot")
@@ -133,8 +133,8 @@ def strictly_above(sdev: ndarray, threshold: float) -> Any:
     return np.argmax(np.cumsum(sdev**2) / np.sum(sdev**2) > threshold) + 1
 
 
-plot_scree = pca_plots.plot_scree
-plot_biplot = pca_plots.plot_biplot
+plot_scree = scree.plot_scree
+plot_biplot = biplot.plot_biplot
 
 
 def tables_to_rebuild(rng: Generator) -> dict[str, tuple[Any, ...]]:
