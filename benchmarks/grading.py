@@ -23,11 +23,11 @@ import nbformat
 import psutil
 from nbgrader.api import Gradebook
 
-from helpers.course import simulate
+from helpers.course.assignment import simulate
 from helpers.course.folder import Course
-from helpers.course.grading.sandbox.launch import REPEATABLE
-from helpers.course.grading.sync import sync_assignment
+from helpers.course.gradebook.sync import sync_assignment
 from helpers.course.init import copy_template
+from helpers.course.sandbox.launch import REPEATABLE
 from helpers.reference import questions
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))

@@ -10,7 +10,7 @@ from pathlib import Path
 from matplotlib import pyplot
 
 from helpers.checks.history import student_code
-from helpers.course.grading.sandbox.shell import as_png
+from helpers.course.sandbox.shell import as_png
 
 
 def seconds_for(path: Path) -> float:

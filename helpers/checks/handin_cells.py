@@ -14,7 +14,7 @@ HEADING = re.compile(r"^###[ \t]+(.+?)(?:[ \t]*\([\d.]+ points?\))?[ \t]*$", re.
 
 
 @dataclass(frozen=True)
-class Slot:
+class ReleasedCell:
     """One of nbgrader's cells, as it was released."""
 
     id: str
@@ -47,22 +47,22 @@ def digest(cell: Cell) -> str:
     return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]
 
 
-def slots(cells: list[Cell]) -> list[Slot]:
+def slots(cells: list[Cell]) -> list[ReleasedCell]:
     found, question = [], ""
     for cell in cells:
         if cell["cell_type"] == "markdown" and role(cell) == "given":
             question = [question, *HEADING.findall(cell["source"])][-1]
         if name := grade_id(cell):
-            found.append(Slot(name, role(cell), cell["cell_type"], question or name, digest(cell)))
+            found.append(ReleasedCell(name, role(cell), cell["cell_type"], question or name, digest(cell)))
     return found
 
 
-def places(slot: Slot, cells: list[Cell]) -> list[int]:
+def places(slot: ReleasedCell, cells: list[Cell]) -> list[int]:
     """Where a slot's cell now is. The cell id serves where an editor has dropped nbgrader's metadata."""
     return [index for index, cell in enumerate(cells) if (grade_id(cell) or cell.get("id")) == slot.id]
 
 
-def damage(released: list[Slot], cells: list[Cell]) -> list[str]:
+def damage(released: list[ReleasedCell], cells: list[Cell]) -> list[str]:
     """A sentence for each cell that is missing, duplicated, retyped, edited or moved."""
     found, answer_at = [], -1
     for slot in released:

@@ -10,7 +10,7 @@ import nbformat
 from IPython.core.getipython import get_ipython
 from nbformat import NotebookNode
 
-from helpers.checks.handin_cells import MANIFEST_FORMAT, MANIFEST_KEY, Cell, Slot, damage, digest, places, slots
+from helpers.checks.handin_cells import MANIFEST_FORMAT, MANIFEST_KEY, Cell, ReleasedCell, damage, digest, places, slots
 from helpers.checks.handin_run import Failure, run_cells
 
 Outcomes = dict[int, Failure | None]
@@ -39,7 +39,7 @@ def review(name: str) -> Iterator[str]:
     cells = notebook.cells
     manifest = notebook.metadata.get(MANIFEST_KEY, {})
     stamped = manifest.get("format") == MANIFEST_FORMAT
-    released = [Slot(**slot) for slot in manifest["cells"]] if stamped else slots(cells)
+    released = [ReleasedCell(**slot) for slot in manifest["cells"]] if stamped else slots(cells)
     outcomes = run_cells(cells, path.parent)
 
     unanswered = _unanswered(released, cells, outcomes, stamped)
@@ -98,7 +98,7 @@ def _introduction(path: Path, others: list[Path]) -> str:
     return text
 
 
-def _unsaved(released: list[Slot], cells: list[Cell]) -> list[str]:
+def _unsaved(released: list[ReleasedCell], cells: list[Cell]) -> list[str]:
     """Questions whose answer, as last run in this kernel, is nowhere in the saved file."""
     history = getattr(getattr(get_ipython(), "history_manager", None), "input_hist_raw", [])
     saved = {digest(cell) for cell in cells}
@@ -111,11 +111,11 @@ def _unsaved(released: list[Slot], cells: list[Cell]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _unanswered(released: list[Slot], cells: list[Cell], outcomes: Outcomes, stamped: bool) -> list[str]:
+def _unanswered(released: list[ReleasedCell], cells: list[Cell], outcomes: Outcomes, stamped: bool) -> list[str]:
     # An answer given in a cell of the student's own counts, and then its checks pass.
     passing = {slot.question for slot in released if slot.role == "test" and _passes(slot, cells, outcomes)}
 
-    def is_open(slot: Slot, index: int) -> bool:
+    def is_open(slot: ReleasedCell, index: int) -> bool:
         if slot.role == "written":
             return not cells[index]["source"].replace("YOUR ANSWER HERE", "").strip()
         if slot.role == "answer":
@@ -130,12 +130,12 @@ def _is_unanswered(failure: Failure | None) -> bool:
     return failure is not None and failure.kind in ("Unanswered", "NotImplementedError")
 
 
-def _passes(test: Slot, cells: list[Cell], outcomes: Outcomes) -> bool:
+def _passes(test: ReleasedCell, cells: list[Cell], outcomes: Outcomes) -> bool:
     intact = [index for index in places(test, cells) if digest(cells[index]) == test.digest and index in outcomes]
     return bool(intact) and outcomes[intact[-1]] is None
 
 
-def _failures(released: list[Slot], cells: list[Cell], outcomes: Outcomes, unanswered: list[str]) -> list[str]:
+def _failures(released: list[ReleasedCell], cells: list[Cell], outcomes: Outcomes, unanswered: list[str]) -> list[str]:
     slot_at = {index: slot for slot in released for index in places(slot, cells)}
     found = []
     for index, failure in outcomes.items():
@@ -152,10 +152,10 @@ def _failures(released: list[Slot], cells: list[Cell], outcomes: Outcomes, unans
     return list(dict.fromkeys(found))
 
 
-def _follows_from_no_answer(slot: Slot, failure: Failure) -> bool:
+def _follows_from_no_answer(slot: ReleasedCell, failure: Failure) -> bool:
     return _is_unanswered(failure) or (slot.role == "test" and failure.kind != "Stopped")
 
 
-def _tally(released: list[Slot], cells: list[Cell], outcomes: Outcomes) -> str:
+def _tally(released: list[ReleasedCell], cells: list[Cell], outcomes: Outcomes) -> str:
     passes = [_passes(slot, cells, outcomes) for slot in released if slot.role == "test"]
     return f"{sum(passes)} of {len(passes)} visible checks pass." if passes else ""

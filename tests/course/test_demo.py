@@ -14,7 +14,7 @@ import pytest
 from helpers.course import cli
 from helpers.course.demo.classroom import deal_mistakes, students_needed
 from helpers.course.folder import Course
-from helpers.course.grading.standing import standings
+from helpers.course.gradebook.status import outcomes
 from tests.units.sitting import ASSIGNMENTS, grading, sitting
 
 pytestmark = pytest.mark.slow
@@ -29,7 +29,7 @@ def demo(tmp_path_factory):
 
 
 def results(course, assignment):
-    return {row.name.removeprefix("Simulated "): row for row in standings(course, assignment)}
+    return {row.name.removeprefix("Simulated "): row for row in outcomes(course, assignment)}
 
 
 def letters(text):

@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from helpers.course import cli
 from helpers.course.folder import Course
-from helpers.course.grading.standing import standings
+from helpers.course.gradebook.status import outcomes
 
 NAME = "ps1"
 FULL = 7
@@ -162,15 +162,15 @@ def grade(course, *flags):
 
 
 def results(course):
-    return {standing.student: standing for standing in standings(Course(course.root), NAME)}
+    return {outcome.student: outcome for outcome in outcomes(Course(course.root), NAME)}
 
 
-def cells_of(standing):
-    return {cell.id: cell for cell in nbformat.read(standing.notebook, as_version=4).cells}
+def cells_of(outcome):
+    return {cell.id: cell for cell in nbformat.read(outcome.notebook, as_version=4).cells}
 
 
-def printed(standing):
-    outputs = (output for cell in cells_of(standing).values() for output in cell.get("outputs", ()))
+def printed(outcome):
+    outputs = (output for cell in cells_of(outcome).values() for output in cell.get("outputs", ()))
     return "".join(output.get("text", "") + output.get("evalue", "") for output in outputs)
 
 

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 import helpers
-from helpers.course.grading.sandbox import readable, scratch
+from helpers.course.sandbox import readable, scratch
 from tests.grading.scratch_course import FULL, Work, grade, hand_in, make_course, printed
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
@@ -131,15 +131,15 @@ def world(tmp_path_factory):
 
 @pytest.mark.parametrize("student", FORBIDDEN)
 def test_the_attempt_fails_and_costs_nothing_else(world, student):
-    standing = world.results[student]
-    assert "TRYING" in printed(standing) and "DONE" not in printed(standing)
-    assert (standing.score, standing.notes) == (FULL, ())
+    outcome = world.results[student]
+    assert "TRYING" in printed(outcome) and "DONE" not in printed(outcome)
+    assert (outcome.score, outcome.notes) == (FULL, ())
 
 
 @pytest.mark.parametrize("student", STOPPED)
 def test_a_greedy_cell_is_stopped_and_the_rest_is_marked(world, student):
-    standing = world.results[student]
-    assert standing.score == FULL and STOPPED[student][1] in standing.notes[0]
+    outcome = world.results[student]
+    assert outcome.score == FULL and STOPPED[student][1] in outcome.notes[0]
 
 
 def test_nothing_outside_was_touched(world):

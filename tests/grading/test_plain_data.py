@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.course.grading.sandbox import plain, wire
 from helpers.course.grading.stand_ins import likeness
+from helpers.course.sandbox import codec, wire
 
 TABLE = pd.DataFrame({"a b": [1.5, np.nan], "n": pd.array([1, None], "Int64"), "t": ["x", "é"]}, index=["p", "q"])
 VALUES = [
@@ -25,7 +25,7 @@ VALUES = [
 
 
 def across(value):
-    return plain.decode(json.loads(json.dumps(plain.encode(value))))
+    return codec.decode(json.loads(json.dumps(codec.encode(value))))
 
 
 @pytest.mark.parametrize("value", VALUES, ids=lambda value: type(value).__name__)
@@ -64,21 +64,21 @@ def test_any_other_object_arrives_without_its_behaviour():
 )
 def test_a_small_message_cannot_ask_for_much(tree):
     with pytest.raises(wire.Garbled):
-        plain.decode(tree, 2**20)
+        codec.decode(tree, 2**20)
 
 
 @pytest.mark.filterwarnings("ignore")
 def test_a_mangled_tree_is_decoded_or_refused():
     chance, refused = random.Random(0), 0
     for _ in range(500):
-        branch = tree = json.loads(json.dumps(plain.encode([chance.choice(VALUES)])))
+        branch = tree = json.loads(json.dumps(codec.encode([chance.choice(VALUES)])))
         while (
             isinstance(branch[place := chance.randrange(len(branch))], list) and branch[place] and chance.random() < 0.9
         ):
             branch = branch[place]
-        branch[place] = chance.choice([None, -1, 10**18, "array", [], {}, plain.encode(chance.choice(VALUES))])
+        branch[place] = chance.choice([None, -1, 10**18, "array", [], {}, codec.encode(chance.choice(VALUES))])
         try:
-            repr(plain.decode(tree, 2**20))
+            repr(codec.decode(tree, 2**20))
         except wire.Garbled:
             refused += 1
     assert 100 < refused < 500

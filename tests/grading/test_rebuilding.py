@@ -7,23 +7,23 @@ import pytest
 from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html_mistune
 
-from helpers.course.grading.drafting import draft
-from helpers.course.grading.handed_in import Ungradable
-from helpers.course.grading.limits import Limits
-from helpers.course.grading.rebuild import rebuild_submission
-from helpers.course.grading.sanitise import safe_markdown
+from helpers.course.assignment.read import read_problem_set
+from helpers.course.sandbox.limits import Limits
+from helpers.course.submissions.handed_in import Ungradable
+from helpers.course.submissions.rebuild import rebuild_submission
+from helpers.course.submissions.sanitise import safe_markdown
 from tests.grading.scratch_course import NAME, RIGHT, Work, make_course
 
 THEIRS = ["setup", "total-test", "centre-test", "spread-test"]
 
 
 @pytest.fixture(scope="module")
-def blueprint(tmp_path_factory):
-    return draft(make_course(tmp_path_factory.mktemp("course")), NAME, Limits())
+def problem_set(tmp_path_factory):
+    return read_problem_set(make_course(tmp_path_factory.mktemp("course")), NAME, Limits())
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_every_answer_survives_any_mix_of_damage(blueprint, seed):
+def test_every_answer_survives_any_mix_of_damage(problem_set, seed):
     chance = random.Random(seed)
     for _ in range(50):
         work = Work().add("mine = 1", chance.choice(THEIRS))
@@ -33,14 +33,14 @@ def test_every_answer_survives_any_mix_of_damage(blueprint, seed):
         work.delete(*chance.sample([*THEIRS, "title", "ask-centre"], chance.randrange(4)))
         if chance.random() < 0.6:
             work.strip(ids=chance.random() < 0.5)
-        rebuilt = rebuild_submission({"ps1.ipynb": bytes(work)}, blueprint)
-        assert [step.slot for step in rebuilt.steps if step.slot] == list(blueprint.slots)
+        rebuilt = rebuild_submission({"ps1.ipynb": bytes(work)}, problem_set)
+        assert [step.slot for step in rebuilt.steps if step.slot] == list(problem_set.slots)
         answers = {step.slot.grade_id: step.cell.text for step in rebuilt.steps if step.slot and step.slot.is_answer}
         assert answers == RIGHT and not rebuilt.doubts
         assert "mine = 1" in [step.cell.text for step in rebuilt.steps]
 
 
-def test_a_field_of_the_wrong_type_is_repaired_or_refused(blueprint):
+def test_a_field_of_the_wrong_type_is_repaired_or_refused(problem_set):
     chance = random.Random(0)
     for _ in range(300):
         work = Work()
@@ -48,7 +48,7 @@ def test_a_field_of_the_wrong_type_is_repaired_or_refused(blueprint):
         part = chance.choice([work.notebook, cell, cell, cell["metadata"].get("nbgrader", cell)])
         part[chance.choice(list(part))] = chance.choice([None, 3, "", "\0", [], [None], {}, {"nbgrader": []}])
         try:
-            rebuilt = rebuild_submission({"ps1.ipynb": json.dumps(work.notebook).encode()}, blueprint)
+            rebuilt = rebuild_submission({"ps1.ipynb": json.dumps(work.notebook).encode()}, problem_set)
         except Ungradable:
             assert part is work.notebook
         else:

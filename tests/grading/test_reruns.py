@@ -9,10 +9,10 @@ from nbgrader.apps.api import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 
 from helpers.course import cli
+from helpers.course.assignment import read
 from helpers.course.errors import CourseError
-from helpers.course.grading import drafting
-from helpers.course.grading.limits import Limits
-from helpers.course.grading.sync import sync_assignment
+from helpers.course.gradebook.sync import sync_assignment
+from helpers.course.sandbox.limits import Limits
 from tests.grading.scratch_course import FULL, NAME, Work, edit_source, grade, hand_in, mark_by_hand, results
 
 TENTH_A_DAY = """
@@ -69,13 +69,13 @@ def test_only_an_assignments_own_reference_and_the_kit_call_for_a_regrade(course
     for name, text in texts.items():
         (package / name).parent.mkdir(parents=True, exist_ok=True)
         (package / name).write_text(text)
-    monkeypatch.setattr(drafting, "PACKAGE", package)
+    monkeypatch.setattr(read, "PACKAGE", package)
     edit_source(course, ("assert total == X.sum()", "from helpers.reference import ps1"))
 
     def matters(name):
-        before = drafting.draft(course, NAME, Limits()).recipe
+        before = read.read_problem_set(course, NAME, Limits()).recipe
         (package / name).write_text(texts[name] + "\n# changed")
-        return drafting.draft(course, NAME, Limits()).recipe != before
+        return read.read_problem_set(course, NAME, Limits()).recipe != before
 
     assert [name for name in texts if matters(name)] == ["reference/ps1.py", "reference/shared.py", "stats/pca.py"]
 
@@ -199,7 +199,7 @@ def test_random_answers_come_out_the_same(course):
     code = "import random\nprint(random.random(), np.random.rand(), np.random.default_rng().random(), hash('a'))"
     for student in ("ada", "bob"):
         hand_in(course, student, Work().add(code))
-    first = {standing.notebook.read_text() for standing in grade(course).values()}
+    first = {outcome.notebook.read_text() for outcome in grade(course).values()}
     assert len(first | {grade(course, "--force")["bob"].notebook.read_text()}) == 1
 
 

@@ -8,7 +8,7 @@ import pytest
 from nbconvert import HTMLExporter
 from nbgrader.nbgraderformat import read as read_as_nbgrader
 
-from helpers.course.grading import handed_in
+from helpers.course.submissions import handed_in
 from tests.grading.scratch_course import FULL, NAME, RIGHT, SETUP, Work, cells_of, grade, hand_in, make_course, printed
 
 WRONG_SPREAD = "def spread(values):\n    return np.var(values)"
@@ -171,24 +171,24 @@ def graded(tmp_path_factory):
 @pytest.mark.parametrize("student", GRADED | REVIEWED)
 def test_work_gets_the_score_it_earned(graded, student):
     _, score, note = (GRADED | REVIEWED)[student]
-    standing = graded[student]
-    assert (standing.status, standing.score) == ("graded" if student in GRADED else "needs-review", score), printed(
-        standing
+    outcome = graded[student]
+    assert (outcome.status, outcome.score) == ("graded" if student in GRADED else "needs-review", score), printed(
+        outcome
     )
-    assert note in " ".join(standing.notes) if note else standing.notes == ()
-    assert standing.unmarked == (
+    assert note in " ".join(outcome.notes) if note else outcome.notes == ()
+    assert outcome.unmarked == (
         () if student in ("blank", "stripped-and-blank", "blanks-later-cells") else ("explain",)
     )
-    assert standing.notebook.stat().st_size < 200_000
-    with standing.notebook.open(encoding="utf-8") as file:
+    assert outcome.notebook.stat().st_size < 200_000
+    with outcome.notebook.open(encoding="utf-8") as file:
         nbformat.validate(read_as_nbgrader(file, as_version=4))
 
 
 @pytest.mark.parametrize("student", UNGRADED)
 def test_what_cannot_be_graded_has_a_cause_and_no_score(graded, student):
-    standing = graded[student]
-    assert (standing.status, standing.score, standing.notebook) == ("ungraded", None, None)
-    assert UNGRADED[student][1] in standing.notes[0]
+    outcome = graded[student]
+    assert (outcome.status, outcome.score, outcome.notebook) == ("ungraded", None, None)
+    assert UNGRADED[student][1] in outcome.notes[0]
 
 
 def test_a_link_to_the_solutions_is_not_followed(graded):

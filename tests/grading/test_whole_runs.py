@@ -15,7 +15,7 @@ from nbgrader.coursedir import CourseDirectory
 
 from helpers.course import cli
 from helpers.course.errors import CourseError
-from helpers.course.grading.sync import sync_assignment
+from helpers.course.gradebook.sync import sync_assignment
 from tests.grading.scratch_course import (
     FULL,
     NAME,
@@ -67,8 +67,8 @@ def test_a_killed_run_leaves_nothing_behind_and_the_next_finishes(tmp_path, how)
         assert "Traceback" not in run.communicate()[1] and run.returncode != 0
     wait_until(lambda: all(map(has_ended, family)))
     assert family and not list(temporary.iterdir())
-    assert {standing.score for standing in results(course).values()} == {FULL, None}
-    assert {standing.score for standing in grade(course).values()} == {FULL}
+    assert {outcome.score for outcome in results(course).values()} == {FULL, None}
+    assert {outcome.score for outcome in grade(course).values()} == {FULL}
 
 
 def heed_interrupts():
@@ -113,8 +113,16 @@ sys.modules.update(dict.fromkeys(["resource", "fcntl", "pwd", "grp", "termios"])
 import os, socket, signal
 del os.fork, os.killpg, os.setsid, os.uname, os.O_PATH, socket.send_fds, socket.AF_UNIX, signal.SIGKILL
 psutil.Process.kill = lambda process: os.kill(process.pid, 9)  # On Windows psutil needs no SIGKILL either.
-from helpers.course.grading import command, decisions, examine, hooks, judge, limits, write_up
-from helpers.course.grading.sandbox import fresh, launch, quotas
+from helpers.course.grading import command
+from helpers.course.grading import decisions
+from helpers.course.grading import examine
+from helpers.course.grading import hooks
+from helpers.course.grading import worker
+from helpers.course.sandbox import limits
+from helpers.course.grading import write_up
+from helpers.course.sandbox import fresh
+from helpers.course.sandbox import launch
+from helpers.course.sandbox import quotas
 import matplotlib
 matplotlib.get_cachedir()
 sys.platform = "win32"
@@ -122,7 +130,7 @@ quotas.limit_student(limits.Limits())
 launcher = launch.new_launcher(limits.Limits(), [])
 launcher.stop(launcher.start())
 launcher.close()
-linux_only = [name for name in sys.modules if name.endswith((".nursery", "sandbox.kernel"))]
+linux_only = [name for name in sys.modules if name.endswith((".forkserver", "sandbox.kernel"))]
 print(launch.missing_protection(launcher), linux_only)
 """
     said = subprocess.check_output([sys.executable, "-c", script], text=True)
@@ -130,10 +138,10 @@ print(launch.missing_protection(launcher), linux_only)
 
 
 def test_an_old_kernel_keeps_the_guards_that_it_has(tmp_path, capsys, monkeypatch):
-    from helpers.course.grading.sandbox import launch
+    from helpers.course.sandbox import launch
 
-    # Landlock's first system call is replaced by one that no kernel has, in the nursery that the judge starts.
-    patch = "import helpers.course.grading.sandbox.landlock as old; old.CREATE_RULESET = 9999\n"
+    # Landlock's first system call is replaced by one that no kernel has, in the forkserver that the worker starts.
+    patch = "import helpers.course.sandbox.landlock as old; old.CREATE_RULESET = 9999\n"
     inject = f"import {launch.__name__} as l; l.BOOT = l.BOOT.replace('del sys', {patch!r} + 'del sys')\n"
     monkeypatch.setattr(launch, "BOOT", launch.BOOT.replace("del sys", inject + "del sys"))
     course = make_course(tmp_path)
@@ -152,7 +160,7 @@ def test_a_notebook_that_uses_up_its_time_keeps_earlier_points(tmp_path):
     assert (ada.status, ada.score) == ("needs-review", 1) and "used up its 3 seconds" in ada.notes[0]
 
 
-def test_a_judge_that_dies_costs_one_submission_until_the_next_run(tmp_path):
+def test_a_worker_that_dies_costs_one_submission_until_the_next_run(tmp_path):
     course = make_course(tmp_path)
     edit_source(course, ("assert total == X.sum()", "import os; assert total == 21 or os._exit(1)"))
     hand_in(course, "ada", Work(total="total = 0"))
@@ -178,7 +186,7 @@ def test_nbgrader_autograde_and_formgraders_button_repair_and_protect(tmp_path):
     run = subprocess.run(
         [sys.executable, "-m", "nbgrader", "autograde", NAME], cwd=tmp_path, capture_output=True, text=True
     )
-    assert [standing.score for standing in results(course).values()] == [FULL, FULL - 1, None], run.stderr
+    assert [outcome.score for outcome in results(course).values()] == [FULL, FULL - 1, None], run.stderr
     assert run.returncode == 1 and "is empty" in run.stderr
     assert [path.name for path in (course.autograded / "ada" / NAME).iterdir()] == ["ps1.ipynb"]
 

@@ -78,15 +78,15 @@ class Desk:
 
     def pretend(self, monkeypatch, scores, **fields):
         """Give students scores without running their notebooks: `scores` is by id, or by assignment and id."""
-        from helpers.course.grading.standing import standings
+        from helpers.course.gradebook.status import outcomes
 
-        def scored(standing):
-            score = scores.get((standing.assignment, standing.student), scores.get(standing.student))
-            if score is None or standing.status == "missing":
-                return standing
-            return replace(standing, **{"status": "graded", "score": score, "raw_score": score, "notes": (), **fields})
+        def scored(outcome):
+            score = scores.get((outcome.assignment, outcome.student), scores.get(outcome.student))
+            if score is None or outcome.status == "missing":
+                return outcome
+            return replace(outcome, **{"status": "graded", "score": score, "raw_score": score, "notes": (), **fields})
 
-        monkeypatch.setattr(export_command, "standings", lambda *which: list(map(scored, standings(*which))))
+        monkeypatch.setattr(export_command, "outcomes", lambda *which: list(map(scored, outcomes(*which))))
 
     def students(self, assignment=PS2):
         return sorted(path.parent.name for path in self.course.submitted.glob(f"*/{assignment}"))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from helpers.course.errors import CourseError
-from helpers.course.grading.standing import standings
+from helpers.course.gradebook.status import outcomes
 from helpers.course.lms import collect
 from helpers.course.lms.samples import Person, write_download, write_sheet
 from tests.lms.desk import PS1, PS2, notebook, snapshot, zipped
@@ -59,7 +59,7 @@ def test_names_in_utf8_without_the_flag_are_read(desk):
 def test_canvas_lateness_and_a_renaming_reach_the_grader(desk):
     desk.collect({"doejane_LATE_1_11_mine.ipynb": FIRST, f"roejo_2_12_{PS2}.ipynb": FIRST})
     assert (desk.facts("doejane-1")["late"], desk.facts("roejo-2")["late"]) == (True, False)
-    assert "The notebook was handed in as “mine.ipynb”." in standings(desk.course, PS2)[0].notes
+    assert "The notebook was handed in as “mine.ipynb”." in outcomes(desk.course, PS2)[0].notes
     assert desk.facts("roejo-2")["notes"] == []
 
 
@@ -127,7 +127,7 @@ def test_of_two_canvas_uploads_the_later_counts(desk):
 )
 def test_what_is_no_notebook_is_ungraded_and_not_missing(desk, entry):
     desk.collect({entry: b"%PDF"})
-    assert [standing.status for standing in standings(desk.course, PS2)] == ["ungraded"]
+    assert [outcome.status for outcome in outcomes(desk.course, PS2)] == ["ungraded"]
     assert "No notebook" in desk.out
 
 

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from helpers.course.errors import CourseError
-from helpers.course.grading.standing import standings
+from helpers.course.gradebook.status import outcomes
 from helpers.course.lms import download
 from tests.lms.desk import PS2, notebook, zipped
 
@@ -76,7 +76,7 @@ def test_a_bad_zip_costs_only_its_sender(desk, monkeypatch, content, reason):
     for limit, value in {"MAX_FILE_BYTES": 2**20, "MAX_INNER_BYTES": 2**21, "MAX_INNER_FILES": 50}.items():
         monkeypatch.setattr(download, limit, value)
     assert desk.collect({"doejane_1_11_work.zip": content, **HONEST}) == 0
-    refused, _ = standings(desk.course, PS2)
+    refused, _ = outcomes(desk.course, PS2)
     assert refused.status == "ungraded" and reason in " ".join(refused.notes) and reason in desk.out
     assert not any(name.endswith(".ipynb") for name in desk.files("doejane-1"))
     assert desk.work("roejo-2") == WORK

@@ -7,9 +7,9 @@ import nbformat
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from helpers.course.assignment.student_version import student_version
 from helpers.course.cli import run
 from helpers.course.folder import Course
-from helpers.course.release.problem_sets import student_version
 
 NAME = "ps1-means"
 SECRETS = ("secret", "HIDDEN TESTS", "MARK SCHEME")

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from helpers.course.errors import CourseError
-from helpers.course.grading.standing import standings
+from helpers.course.gradebook.status import outcomes
 from tests.pages.small_course import (
     MEDIAN,
     NAME,
@@ -52,7 +52,7 @@ def test_a_page_has_the_score_then_each_question_with_its_answer_points_and_mist
 def test_the_points_on_every_page_add_up_to_the_score(course):
     mark(course, "both", "explain-why", manual_score=2.5, extra_credit=1)
     command(course, "feedback")
-    scores = {each.student: each.score for each in standings(course, NAME) if each.score is not None}
+    scores = {each.student: each.score for each in outcomes(course, NAME) if each.score is not None}
     assert scores == {"right": 5, "blank": 0, "median": 3, "both": 4.5, "odd": 0, "markup": 2}
     for student, score in scores.items():
         tags = parse(page_path(course, student)).select("article .tag:not(.unmarked)")

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
+from helpers.course.assignment.exercises import read_outline
+from helpers.course.assignment.source import read_source, total_points
 from helpers.course.folder import Course
-from helpers.course.grading.source import read_source, total_points
 from helpers.course.pages import markup
-from helpers.course.pages.outline import read_outline
 from tests.pages.small_course import active_parts, words
 
 COURSE = Course(Path(__file__).parents[2])

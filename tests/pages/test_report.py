@@ -41,7 +41,7 @@ def test_a_mistake_that_the_instructor_overruled_is_not_counted(course):
 
 def test_scores_and_difficulty_leave_out_ungraded_and_missing_work(course):
     summary = Summary(course, NAME)
-    assert (summary.handed_in, len(summary.standings), summary.median) == (7, 8, 1.5)
+    assert (summary.handed_in, len(summary.outcomes), summary.median) == (7, 8, 1.5)
     assert summary.histogram == [2, 1, 1, 1, 0, 1, 0, 0, 0, 0]
     assert [question.share for question in summary.questions] == [4 / 12, 7 / 18, None]
     assert summary.questions[1].states == {"full": 2, "partial": 1, "none": 2, "unanswered": 1}

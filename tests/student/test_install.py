@@ -14,9 +14,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from helpers.course import simulate
+from helpers.course.assignment import simulate
 from helpers.course.init import copy_template
-from helpers.course.student.bundle import build_zip
+from helpers.course.release.bundle import build_zip
 from tests.browser.lab import account, address, lab_options, wait_for
 from tests.student.unit_two import NOTEBOOK, unit_two
 

@@ -9,8 +9,8 @@ from importlib.metadata import packages_distributions
 import pytest
 
 from helpers.course.errors import CourseError
-from helpers.course.student.bundle import build_zip
-from helpers.course.student.start import deliver
+from helpers.course.release.bundle import build_zip
+from helpers.course.release.handout.start import deliver
 from tests.student.unit_two import CHECKOUT, LECTURE, NOTEBOOK, PS2, unit_two
 
 COME_WITH_OTHERS = {"cycler", "IPython", "jupyter_client", "nbclient", "nbformat"}

@@ -12,8 +12,8 @@ import nbformat
 
 from helpers.checks import CheckFailed
 from helpers.checks.history import student_code
+from helpers.course.assignment.simulate import blank
 from helpers.course.folder import Course
-from helpers.course.simulate import blank
 
 COURSE = Course(Path(__file__).parents[2])
 ASSIGNMENTS = COURSE.assignments()

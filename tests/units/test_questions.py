@@ -5,7 +5,7 @@ import pytest
 
 from helpers.checks import KnownMistake, NotAllowed, Unanswered
 from helpers.checks.figures import describe, is_drawing
-from helpers.course.simulate import answer_cells
+from helpers.course.assignment.simulate import answer_cells
 from helpers.reference import questions
 from helpers.reference.functions import Function
 from tests.units.sitting import ASSIGNMENTS, sitting

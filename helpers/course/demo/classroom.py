@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 
 import nbformat
 
+from helpers.course.assignment.simulate import answered, blank
 from helpers.course.folder import Course
 from helpers.course.lms.samples import Person
-from helpers.course.simulate import answered, blank
 from helpers.reference import questions
 from helpers.reference.question import Mistake, Question
 from helpers.reference.values import Numbers

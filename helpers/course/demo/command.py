@@ -9,11 +9,11 @@ from pathlib import Path
 import pandas as pd
 
 from helpers.course import cli
+from helpers.course.assignment.source import read_source, total_points
 from helpers.course.demo.classroom import FIRST_NAME, people
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.grading.source import read_source, total_points
-from helpers.course.grading.standing import Standing, standings
+from helpers.course.gradebook.status import Outcome, outcomes
 from helpers.course.init import copy_template
 from helpers.course.lms.samples import write_download, write_sheet
 from helpers.course.release.command import publish
@@ -40,7 +40,7 @@ def run(args: Namespace) -> int:
         _command(course, "collect", assignment, f"downloads/{assignment}.zip", "--sheet", SHEET, quietly=True)
     chosen = assignments if args.only else []
     _command(course, "grade", *chosen)
-    results = {assignment: standings(course, assignment) for assignment in assignments}
+    results = {assignment: outcomes(course, assignment) for assignment in assignments}
     _command(course, "feedback", *chosen, quietly=True)
     _command(course, "export", *chosen, "-o", GRADES, quietly=True)
     _command(course, "export", *chosen, "--into", SHEET, "-o", FILLED, quietly=True)
@@ -79,7 +79,7 @@ def _command(course: Course, *argv: str, quietly: bool = False) -> None:
         raise CourseError(f"`course {argv[0]}` failed in the demo.\n{said.getvalue()}")
 
 
-def _table(results: dict[str, list[Standing]]) -> str:
+def _table(results: dict[str, list[Outcome]]) -> str:
     columns = {
         assignment.partition("-")[0]: {row.name: row.status if row.score is None else f"{row.score:g}" for row in rows}
         | {"out of": f"{rows[0].max_score:g}"}

@@ -1,1 +1,1 @@
-"""`course grade`: repairs each submission, runs it confined, and marks it from outside."""
+"""Runs the tests: files in, findings out."""

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.grading import handed_in
-from helpers.course.grading.limits import Limits
+from helpers.course.sandbox.limits import Limits
+from helpers.course.submissions import handed_in
 
 if TYPE_CHECKING:
-    from helpers.course.grading.bench import Bench
-    from helpers.course.grading.ledger import Ledger
+    from helpers.course.gradebook.scores import Scores
+    from helpers.course.grading.pool import Pool
 
 MOST_JOBS_UNASKED = 8
 LONGEST_EXTENSION_HOURS = 24 * 366
@@ -38,10 +38,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(course: Course, args: Namespace) -> int:
-    from helpers.course.grading.bench import Bench
-    from helpers.course.grading.drafting import draft
-    from helpers.course.grading.ledger import Ledger
-    from helpers.course.grading.records import open_gradebook, sole_grader
+    from helpers.course.assignment.read import read_problem_set
+    from helpers.course.gradebook.records import open_gradebook, sole_grader
+    from helpers.course.gradebook.scores import Scores
+    from helpers.course.grading.pool import Pool
     from helpers.course.grading.summary import advice
 
     limits, assignments = Limits.from_settings(course.config.Grading), course.assignments(args.assignments)
@@ -50,17 +50,17 @@ def run(course: Course, args: Namespace) -> int:
         raise CourseError("Name the one assignment that this is about, as in `course grade ps2 --accept STUDENT`.")
     statuses: set[str] = set()
     troubles: list[str] = []
-    with sole_grader(course), open_gradebook(course) as book, Bench(course, limits, args.jobs or _cores()) as bench:
+    with sole_grader(course), open_gradebook(course) as book, Pool(course, limits, args.jobs or _cores()) as pool:
         for assignment in assignments:
             if not has_decisions and not handed_in.submitters(course, assignment):
                 continue
             try:
-                statuses |= _grade(Ledger(course, book, draft(course, assignment, limits)), bench, args)
+                statuses |= _grade(Scores(course, book, read_problem_set(course, assignment, limits)), pool, args)
             except CourseError as error:  # One broken assignment does not hold up the others.
                 troubles.append(str(error))
     for line in advice(statuses):
         print(line)
-    for warning in bench.warnings():
+    for warning in pool.warnings():
         print(f"Warning: {warning}", file=sys.stderr)
     if troubles:
         raise CourseError("\n".join(troubles))
@@ -69,7 +69,7 @@ def run(course: Course, args: Namespace) -> int:
     return 0
 
 
-def _grade(ledger: "Ledger", bench: "Bench", args: Namespace) -> set[str]:
+def _grade(scores: "Scores", pool: "Pool", args: Namespace) -> set[str]:
     from tqdm import tqdm
 
     from helpers.course.grading import decisions
@@ -77,20 +77,20 @@ def _grade(ledger: "Ledger", bench: "Bench", args: Namespace) -> set[str]:
     from helpers.course.grading.summary import summary
 
     for student, hours in args.extend:
-        decisions.extend(ledger, student, _hours(hours))
+        decisions.extend(scores, student, _hours(hours))
     # What is accepted is the result that the instructor has seen, not one that this run may bring.
     for student in args.accept:
-        decisions.accept(ledger, student)
-    if students := students_to_grade(ledger, args.force):
+        decisions.accept(scores, student)
+    if students := students_to_grade(scores, args.force):
         pace = 0.1 if sys.stderr.isatty() else 10
-        results = grade(ledger, bench, students)
-        for _ in tqdm(results, ledger.assignment, len(students), unit=" submissions", mininterval=pace):
+        results = grade(scores, pool, students)
+        for _ in tqdm(results, scores.assignment, len(students), unit=" submissions", mininterval=pace):
             pass
     for student in args.by_hand:
-        decisions.open_for_marking(ledger, student)
-    standings = ledger.settle_lateness()
-    print("\n".join(summary(ledger.assignment, standings, len(students))), flush=True)
-    return {standing.status for standing in standings}
+        decisions.open_for_marking(scores, student)
+    outcomes = scores.settle_lateness()
+    print("\n".join(summary(scores.assignment, outcomes, len(students))), flush=True)
+    return {outcome.status for outcome in outcomes}
 
 
 def _cores() -> int:

@@ -13,16 +13,16 @@ from typing import Any
 
 from helpers.checks import CheckFailed, Unanswered
 from helpers.checks.history import student_code
+from helpers.course.assignment import syntax
+from helpers.course.assignment.model import Slot
 from helpers.course.errors import CourseError
-from helpers.course.grading import syntax
-from helpers.course.grading.blueprint import Slot
-from helpers.course.grading.limits import MB
-from helpers.course.grading.rebuild import Rebuilt, Step
-from helpers.course.grading.sandbox.chance import fix_seeds
-from helpers.course.grading.sanitise import Output, OutputFilter, error_output, safe_text
 from helpers.course.grading.stand_ins import Namespace, in_words, likeness
-from helpers.course.grading.student_side import StudentSide
-from helpers.course.grading.watch import Stopped
+from helpers.course.sandbox.limits import MB
+from helpers.course.sandbox.seeds import fix_seeds
+from helpers.course.sandbox.student_side import StudentSide
+from helpers.course.sandbox.watch import Stopped
+from helpers.course.submissions.rebuild import Rebuilt, Step
+from helpers.course.submissions.sanitise import Output, OutputFilter, error_output, safe_text
 
 
 @dataclass(frozen=True)
@@ -62,12 +62,12 @@ class Examination:
             self.rebuilt.doubts.append(f"The notebook used up its {seconds:g} seconds, so later answers got no points.")
 
     def _prepare_judge(self, step: Step) -> None:
-        """The judge has its own data and imports, which the student cannot replace."""
+        """The worker has its own data and imports, which the student cannot replace."""
         if not step.slot or step.slot.is_answer:
             return
         try:
             with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-                exec(_judges_part(step.slot.released, step.slot.role == "setup"), self.namespace)
+                exec(_workers_part(step.slot.released, step.slot.role == "setup"), self.namespace)
         except Exception as error:
             if step.slot.role == "setup":
                 raise CourseError(f"Its cell {step.slot.grade_id} fails with {in_words(error)}.") from error
@@ -162,7 +162,7 @@ def _is_run(step: Step) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _judges_part(code: str, is_setup: bool) -> CodeType:
+def _workers_part(code: str, is_setup: bool) -> CodeType:
     if is_setup:
         return compile(syntax.python_of(code), "setup", "exec")
     imports: list[ast.stmt] = [each for each in syntax.statements(code) if isinstance(each, syntax.IMPORTS)]

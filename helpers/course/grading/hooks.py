@@ -7,15 +7,15 @@ from typing import Any
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 
+from helpers.course.assignment.read import read_problem_set
 from helpers.course.folder import Course
-from helpers.course.grading.bench import Bench
+from helpers.course.gradebook.records import open_gradebook, sole_grader
+from helpers.course.gradebook.scores import Scores
+from helpers.course.gradebook.sync import sync_assignment
 from helpers.course.grading.decisions import open_for_marking, stays_by_hand
-from helpers.course.grading.drafting import draft
-from helpers.course.grading.ledger import Ledger
-from helpers.course.grading.limits import Limits
-from helpers.course.grading.records import open_gradebook, sole_grader
+from helpers.course.grading.pool import Pool
 from helpers.course.grading.run import grade
-from helpers.course.grading.sync import sync_assignment
+from helpers.course.sandbox.limits import Limits
 
 
 def prepare(notebooks: list[str], **_: Any) -> None:
@@ -29,7 +29,7 @@ class ConfinedAutograder(NotebookExporter):
     """Stands where nbgrader reads, runs and marks a notebook. It is asked twice: to sanitise, then to grade."""
 
     parent: Any  # nbgrader's Autograde
-    bench: Bench | None = None
+    pool: Pool | None = None
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
         course = Course(self.parent.coursedir.root)
@@ -39,25 +39,25 @@ class ConfinedAutograder(NotebookExporter):
             try:
                 self._grade(course, assignment, student)
             finally:
-                # Formgrader's server lives on; its judge need not.
-                if self.bench and Path(filename).parent == Path(max(self.parent.assignments)):
-                    self.bench.close()
+                # Formgrader's server lives on; its worker need not.
+                if self.pool and Path(filename).parent == Path(max(self.parent.assignments)):
+                    self.pool.close()
         resources["output_extension"] = self.file_extension
         return graded.read_text(encoding="utf-8"), resources
 
     def _grade(self, course: Course, assignment: str, student: str) -> None:
         limits = Limits.from_settings(course.config.Grading)
-        if self.bench is None:
-            self.bench = Bench(course, limits, jobs=1)
-            weakref.finalize(self, self.bench.close)
+        if self.pool is None:
+            self.pool = Pool(course, limits, jobs=1)
+            weakref.finalize(self, self.pool.close)
         with sole_grader(course), open_gradebook(course) as book:
-            ledger = Ledger(course, book, draft(course, assignment, limits))
-            if stays_by_hand(ledger, student):
-                open_for_marking(ledger, student)
+            scores = Scores(course, book, read_problem_set(course, assignment, limits))
+            if stays_by_hand(scores, student):
+                open_for_marking(scores, student)
             else:
-                list(grade(ledger, self.bench, [student]))
-            [standing] = ledger.settle_lateness([student])
-        for line in (*self.bench.warnings(), *(f"{student}: {note}" for note in standing.notes)):
+                list(grade(scores, self.pool, [student]))
+            [outcome] = scores.settle_lateness([student])
+        for line in (*self.pool.warnings(), *(f"{student}: {note}" for note in outcome.notes)):
             self.parent.log.warning(line)
-        if standing.score is None:
-            raise NbGraderException(f"{student}'s {assignment} is ungraded. {' '.join(standing.notes)}")
+        if outcome.score is None:
+            raise NbGraderException(f"{student}'s {assignment} is ungraded. {' '.join(outcome.notes)}")

@@ -5,39 +5,39 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
 from itertools import islice
 
-from helpers.course.grading import handed_in
-from helpers.course.grading.bench import Bench
+from helpers.course.gradebook.graded_work import GradedWork
+from helpers.course.gradebook.records import GradingRecord
+from helpers.course.gradebook.scores import Scores
 from helpers.course.grading.decisions import open_for_marking, stays_by_hand
-from helpers.course.grading.ledger import Ledger
-from helpers.course.grading.records import Record
-from helpers.course.grading.result import Result
+from helpers.course.grading.pool import Pool
+from helpers.course.submissions import handed_in
 
 
-def students_to_grade(ledger: Ledger, force: bool) -> list[str]:
-    register, blueprint, students = ledger.register(), ledger.blueprint, []
-    for student in handed_in.submitters(ledger.course, ledger.assignment):
-        record = register.records.get(student, Record())
-        is_current = record.source == blueprint.source and register.why_ungraded(student) == record.cause
-        if record.by_hand and stays_by_hand(ledger, student):
+def students_to_grade(scores: Scores, force: bool) -> list[str]:
+    register, problem_set, students = scores.register(), scores.problem_set, []
+    for student in handed_in.submitters(scores.course, scores.assignment):
+        record = register.records.get(student, GradingRecord())
+        is_current = record.source == problem_set.source and register.why_ungraded(student) == record.cause
+        if record.by_hand and stays_by_hand(scores, student):
             if not is_current:
-                open_for_marking(ledger, student)
-        elif force or not is_current or record.recipe != blueprint.recipe:
+                open_for_marking(scores, student)
+        elif force or not is_current or record.recipe != problem_set.recipe:
             students.append(student)
     return students
 
 
-def grade(ledger: Ledger, bench: Bench, students: list[str]) -> Iterator[Result]:
+def grade(scores: Scores, pool: Pool, students: list[str]) -> Iterator[GradedWork]:
     """Enter each result as it comes. Only a few submissions are in hand at once, whatever the size of the class."""
     waiting = iter(students)
-    running: dict[Future[Result], tuple[str, str]] = {}
+    running: dict[Future[GradedWork], tuple[str, str]] = {}
     while True:
-        for student in islice(waiting, 2 * bench.jobs - len(running)):
-            files = handed_in.files_in(ledger.course.submitted / student / ledger.assignment)
+        for student in islice(waiting, 2 * pool.jobs - len(running)):
+            files = handed_in.files_in(scores.course.submitted / student / scores.assignment)
             work = handed_in.fingerprint(files)
-            read_files = partial(handed_in.read_files, files, bench.limits.submission_mb)
-            running[bench.submit(ledger.blueprint, read_files)] = (student, work)
+            read_files = partial(handed_in.read_files, files, pool.limits.submission_mb)
+            running[pool.submit(scores.problem_set, read_files)] = (student, work)
         if not running:
             return
         for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
-            ledger.enter(*running.pop(future), result := future.result())
+            scores.enter(*running.pop(future), result := future.result())
             yield result

@@ -1,4 +1,4 @@
-"""How a test cell, running on the judge's side, reaches the student's values and functions."""
+"""How a test cell, running on the worker's side, reaches the student's values and functions."""
 
 import builtins
 from contextlib import suppress
@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 
 from helpers.checks import CheckFailed, Unanswered
-from helpers.course.grading.handed_in import printable
-from helpers.course.grading.limits import MB
-from helpers.course.grading.sandbox import plain
-from helpers.course.grading.sandbox.wire import Garbled
-from helpers.course.grading.sanitise import Output, OutputFilter, safe_text
-from helpers.course.grading.student_side import StudentSide
-from helpers.course.grading.watch import Stopped
+from helpers.course.sandbox import codec
+from helpers.course.sandbox.limits import MB
+from helpers.course.sandbox.student_side import StudentSide
+from helpers.course.sandbox.watch import Stopped
+from helpers.course.sandbox.wire import Garbled
+from helpers.course.submissions.handed_in import printable
+from helpers.course.submissions.sanitise import Output, OutputFilter, safe_text
 
 
 class Namespace(dict[str, Any]):
-    """The globals of the test cells. A name that the judge lacks is fetched from the student's side."""
+    """The globals of the test cells. A name that the worker lacks is fetched from the student's side."""
 
     def __init__(self, student: StudentSide, outputs: OutputFilter, answers: frozenset[str]) -> None:
         super().__init__(__name__="__main__", get_ipython=NoShell)
@@ -82,7 +82,7 @@ class Namespace(dict[str, Any]):
             return StandIn(self, name, reply["function"])
         most = self.student.limits.answer_mb
         with suppress(Garbled, KeyError):
-            return plain.decode(reply["value"], most * MB)
+            return codec.decode(reply["value"], most * MB)
         raise CheckFailed(f"`{name}` gives more than {most:g} MB, or something too long or too deeply nested to check.")
 
     def end_figures(self) -> None:
@@ -95,7 +95,7 @@ class Namespace(dict[str, Any]):
 
 
 class NoShell:
-    """Magics in the instructor's cells mean nothing on the judge's side."""
+    """Magics in the instructor's cells mean nothing on the worker's side."""
 
     def __getattr__(self, name: str) -> Any:
         return lambda *args, **kwargs: None
@@ -120,12 +120,12 @@ class StandIn:
             self._number = getattr(namespace.fetch(name), "_number", self._number)
             self._life = namespace.student.life
         namespace.has_called = True
-        reply = namespace.ask(name, {"do": "call", "function": self._number, "arguments": plain.encode((args, kwargs))})
+        reply = namespace.ask(name, {"do": "call", "function": self._number, "arguments": codec.encode((args, kwargs))})
         if "error" in reply:
             raise likeness(reply["error"])
         if "arguments" in reply:
             with suppress(Garbled, ValueError, TypeError, AttributeError):
-                changed, named = plain.decode(reply["arguments"], namespace.student.limits.answer_mb * MB)
+                changed, named = codec.decode(reply["arguments"], namespace.student.limits.answer_mb * MB)
                 for ours, theirs in zip([*args, *kwargs.values()], [*changed, *named.values()], strict=True):
                     _alter(ours, theirs)
         return namespace.unpack(name, reply)
@@ -149,7 +149,7 @@ def _alter(ours: Any, theirs: Any) -> None:
 def likeness(claimed: Any) -> Exception:
     """An exception with the name and message of the student's, and of its nearest built-in class."""
     claimed = claimed if isinstance(claimed, dict) else {}
-    name, text = plain.identifier(safe_text(claimed.get("name"))), safe_text(claimed.get("text"), 2000)
+    name, text = codec.identifier(safe_text(claimed.get("name"))), safe_text(claimed.get("text"), 2000)
     family = getattr(builtins, safe_text(claimed.get("family")), None)
     is_ordinary = isinstance(family, type) and issubclass(family, Exception)
     # StopIteration would quietly end a loop in the test.

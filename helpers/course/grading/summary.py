@@ -4,33 +4,33 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
-from helpers.course.grading.handed_in import printable
-from helpers.course.grading.standing import Standing
+from helpers.course.gradebook.status import Outcome
+from helpers.course.submissions.handed_in import printable
 
 MOST_NAMED = 12
 
 
-def summary(assignment: str, standings: list[Standing], newly_graded: int) -> Iterator[str]:
-    counts = Counter(standing.status for standing in standings)
+def summary(assignment: str, outcomes: list[Outcome], newly_graded: int) -> Iterator[str]:
+    counts = Counter(outcome.status for outcome in outcomes)
     tally = ", ".join(
         f"{counts[each]} {each}" for each in ("graded", "needs-review", "ungraded", "missing") if counts[each]
     )
-    unchanged = len(standings) - counts["missing"] - newly_graded
+    unchanged = len(outcomes) - counts["missing"] - newly_graded
     yield f"{assignment}: {tally} ({newly_graded} new or changed, {unchanged} unchanged)."
     for status in ("ungraded", "needs-review"):
-        for standing in (each for each in standings if each.status == status):
-            score = "" if standing.score is None else f", {round(standing.score, 2):g} of {standing.max_score:g}"
-            yield f"  {status}: {_who(standing)}{score}"
-            yield from (_wrapped(note, 6) for note in standing.notes)
+        for outcome in (each for each in outcomes if each.status == status):
+            score = "" if outcome.score is None else f", {round(outcome.score, 2):g} of {outcome.max_score:g}"
+            yield f"  {status}: {_who(outcome)}{score}"
+            yield from (_wrapped(note, 6) for note in outcome.notes)
     groups = {
-        "missing": [each for each in standings if each.status == "missing"],
-        "graded, with a note": [each for each in standings if each.status == "graded" and each.notes],
+        "missing": [each for each in outcomes if each.status == "missing"],
+        "graded, with a note": [each for each in outcomes if each.status == "graded" and each.notes],
     }
     for label, group in groups.items():
         if group:
             more = f" and {len(group) - MOST_NAMED} more" if len(group) > MOST_NAMED else ""
             yield _wrapped(f"{label}: {', '.join(printable(each.student) for each in group[:MOST_NAMED])}{more}", 2)
-    if unmarked := sum(len(standing.unmarked) for standing in standings):
+    if unmarked := sum(len(outcome.unmarked) for outcome in outcomes):
         yield f"  {unmarked} answer{'s' * (unmarked != 1)} to mark by hand in Formgrader."
 
 
@@ -41,8 +41,8 @@ def advice(statuses: set[str]) -> Iterator[str]:
         yield "For ungraded work, collect a new file, or: course grade ASSIGNMENT --by-hand STUDENT"
 
 
-def _who(standing: Standing) -> str:
-    return printable(standing.student) + (f" ({printable(standing.name)})" if standing.name != standing.student else "")
+def _who(outcome: Outcome) -> str:
+    return printable(outcome.student) + (f" ({printable(outcome.name)})" if outcome.name != outcome.student else "")
 
 
 def _wrapped(text: str, indent: int) -> str:

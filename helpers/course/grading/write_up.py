@@ -4,19 +4,19 @@ import json
 import re
 from typing import Any
 
-from helpers.course.grading.blueprint import Blueprint, Slot, squeezed
-from helpers.course.grading.handed_in import digest
-from helpers.course.grading.rebuild import Rebuilt, Step
-from helpers.course.grading.result import Result
-from helpers.course.grading.sanitise import Output, safe_attachments, safe_markdown
+from helpers.course.assignment.model import ProblemSet, Slot, squeezed
+from helpers.course.gradebook.graded_work import GradedWork
+from helpers.course.submissions.handed_in import digest
+from helpers.course.submissions.rebuild import Rebuilt, Step
+from helpers.course.submissions.sanitise import Output, safe_attachments, safe_markdown
 
 FOR_THE_INSTRUCTOR = "mark-scheme"
 MOST_NOTES = 30
 
 
 def write_up(
-    blueprint: Blueprint, rebuilt: Rebuilt, scores: dict[str, float], outputs: dict[int, list[Output]]
-) -> Result:
+    problem_set: ProblemSet, rebuilt: Rebuilt, scores: dict[str, float], outputs: dict[int, list[Output]]
+) -> GradedWork:
     notes, doubts = (tuple(dict.fromkeys(each))[:MOST_NOTES] for each in (rebuilt.notes, rebuilt.doubts))
     cells = []
     for position, step in enumerate(rebuilt.steps):
@@ -28,9 +28,9 @@ def write_up(
             re.sub(r"([^\w ])", lambda sign: f"&#{ord(sign[0])};", note.replace("\\", "/")) for note in doubts + notes
         ]
         cells.insert(0, _aside("grading-notes", "\n".join(["**From the grader**\n", *(f"- {line}" for line in lines)])))
-    notebook = {"cells": cells, "metadata": blueprint.metadata, "nbformat": 4, "nbformat_minor": 5}
+    notebook = {"cells": cells, "metadata": problem_set.metadata, "nbformat": 4, "nbformat_minor": 5}
     graded = [(step, step.slot) for step in rebuilt.steps if step.slot and step.slot.points is not None]
-    return Result(
+    return GradedWork(
         notebook=json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n",
         scores={slot.grade_id: _points(step, slot, scores) for step, slot in graded},
         answers=_answers(rebuilt.steps),

@@ -11,9 +11,9 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 from zoneinfo import ZoneInfo
 
-from helpers.course.lms.download import Entry, Parts
+from helpers.course.lms.download import DownloadedFile, Parts
 from helpers.course.lms.layouts import Label, Labels, is_notebook
-from helpers.course.lms.ledger import Mark
+from helpers.course.lms.ledger import AttemptId
 from helpers.course.lms.text import file_name, printable
 from helpers.course.lms.times import clocks_change, read_time, to_utc
 
@@ -54,9 +54,11 @@ class Attempt:
         return hashlib.sha256(described.encode()).hexdigest()[:16]
 
     @property
-    def mark(self) -> Mark:
+    def mark(self) -> AttemptId:
         dated = max(entry.dated for entry, _ in self.labels)
-        return Mark(self.id, self.time.isoformat() if self.time else "", self.label.attachment, dated, not self.files)
+        return AttemptId(
+            self.id, self.time.isoformat() if self.time else "", self.label.attachment, dated, not self.files
+        )
 
     def flag(self, note: str) -> None:
         self.notes.append(note)
@@ -163,7 +165,7 @@ def _by_upload(attempt: Attempt) -> list[Attempt]:
 
 
 def _note_refusals(attempt: Attempt) -> None:
-    refused: list[tuple[Entry, Label]] = [pair for pair in attempt.labels if pair[0].refusal]
+    refused: list[tuple[DownloadedFile, Label]] = [pair for pair in attempt.labels if pair[0].refusal]
     for entry, label in refused[:MAX_REFUSALS_NOTED]:
         attempt.flag(f"“{printable('/'.join(label.file))[:200]}” was not unpacked: {entry.refusal}.")
     if len(refused) > MAX_REFUSALS_NOTED:

@@ -10,14 +10,14 @@ from nbgrader.api import Gradebook, Student
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.grading.records import open_gradebook, sole_grader, transact
+from helpers.course.gradebook.records import open_gradebook, sole_grader, transact
 from helpers.course.lms import layouts, plain_folder
 from helpers.course.lms.attempts import mentions
-from helpers.course.lms.download import Download, Entry
+from helpers.course.lms.download import Download, DownloadedFile
 from helpers.course.lms.filing import Filing, Outcome
 from helpers.course.lms.identity import Identities, identify
 from helpers.course.lms.layouts import Labels
-from helpers.course.lms.ledger import STATE, Ledger, Record, read_ledger, replacing, write_ledger
+from helpers.course.lms.ledger import STATE, Ledger, LedgerEntry, read_ledger, replacing, write_ledger
 from helpers.course.lms.matching import EXCLUSIVE, Party
 from helpers.course.lms.roster import full_name, known_students
 from helpers.course.lms.senders import Sender, consult, senders_of
@@ -39,8 +39,8 @@ class Collection:
 
     identities: Identities = field(default_factory=Identities)
     outcomes: dict[Sender, Outcome] = field(default_factory=dict)
-    unplaced: list[Entry] = field(default_factory=list)
-    refused: list[Entry] = field(default_factory=list)
+    unplaced: list[DownloadedFile] = field(default_factory=list)
+    refused: list[DownloadedFile] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)
     clutter: int = 0
@@ -93,7 +93,7 @@ class Collection:
             self.absent = [row.name or row.id for row in self.sheet.people(self.assignment) if row.id not in present]
         return senders
 
-    def _labels(self, entries: list[Entry], known: dict[str, Party]) -> Labels:
+    def _labels(self, entries: list[DownloadedFile], known: dict[str, Party]) -> Labels:
         if self.lms == "folder":
             return plain_folder.labelled(entries, self.assignment)
         labels = layouts.labelled(self.lms, entries)
@@ -120,7 +120,7 @@ class Collection:
                     f"Collect it as {other}, or add --force."
                 )
 
-    def _rematch(self, filing: Filing, records: dict[str, Record]) -> None:
+    def _rematch(self, filing: Filing, records: dict[str, LedgerEntry]) -> None:
         """Where --match corrects an earlier run, take the work away from the student who had it."""
         told = {name.lower() for name in self.matches.values()}
         matched = {sender: id for sender, id in self.identities.students.items() if id.lower() in told}
@@ -136,7 +136,7 @@ class Collection:
         records = ledger.setdefault(self.assignment, {})
         self._rematch(filing, records)
         for sender, student in self.identities.students.items():
-            record = records.setdefault(student, Record(anonymous=sender.anonymous))
+            record = records.setdefault(student, LedgerEntry(anonymous=sender.anonymous))
             self.outcomes[sender] = filing.file(sender, student, record)
             record.keys = sorted({*record.keys, *sender.keys})
             record.has_namesake |= sender.has_namesake
@@ -146,7 +146,7 @@ class Collection:
             elif not any(each[student].name for each in ledger.values() if student in each):
                 record.name = sender.name
 
-    def _enrol(self, book: Gradebook, records: dict[str, Record], before: dict[str, set[str]]) -> None:
+    def _enrol(self, book: Gradebook, records: dict[str, LedgerEntry], before: dict[str, set[str]]) -> None:
         """Add new students. A name that the instructor typed into the gradebook stays."""
         enrolled = {student.id: student for student in book.students}
         for sender, id in self.identities.students.items():
@@ -159,5 +159,5 @@ class Collection:
                 student.email = self.sheet.cell(sender.row, "email") or None
 
 
-def describe(entry: Entry) -> str:
+def describe(entry: DownloadedFile) -> str:
     return printable(f"{entry.path[:300]}: {entry.refusal or 'its name does not say whose it is'}")

@@ -29,7 +29,7 @@ Parts = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Entry:
+class DownloadedFile:
     """A file of the download. A zip inside it counts as a folder, unless it cannot be opened."""
 
     parts: Parts
@@ -90,7 +90,7 @@ class Download:
         except DAMAGED as error:
             raise CourseError(f"{path} is not a readable zip file ({error}). Download it again.") from error
 
-    def _read(self, path: Path) -> list[Entry]:
+    def _read(self, path: Path) -> list[DownloadedFile]:
         if path.is_dir():
             entries = self._folder(path, ())
         elif not path.is_file():
@@ -109,7 +109,7 @@ class Download:
         self.clutter += found
         return found
 
-    def _folder(self, folder: Path, above: Parts) -> list[Entry]:
+    def _folder(self, folder: Path, above: Parts) -> list[DownloadedFile]:
         entries = []
         for path in sorted(folder.iterdir()):
             parts = (*above, _composed(path.name))
@@ -122,15 +122,15 @@ class Download:
                 entries.append(self._file(path, parts))
         return entries
 
-    def _file(self, path: Path, parts: Parts) -> Entry:
+    def _file(self, path: Path, parts: Parts) -> DownloadedFile:
         status = path.lstat()
         fault = _path_fault(parts) or (_size_fault(status.st_size) if stat.S_ISREG(status.st_mode) else LINK)
         if fault or not os.access(path, os.R_OK):
-            return Entry(parts, refusal=fault or "it may not be read")
+            return DownloadedFile(parts, refusal=fault or "it may not be read")
         self._budget.spend(status.st_size, 0)
-        return Entry(parts, path, dated=_dated(time.localtime(status.st_mtime)[:6]))
+        return DownloadedFile(parts, path, dated=_dated(time.localtime(status.st_mtime)[:6]))
 
-    def _zip(self, path: Path, above: Parts, budget: Budget) -> list[Entry]:
+    def _zip(self, path: Path, above: Parts, budget: Budget) -> list[DownloadedFile]:
         with zipfile.ZipFile(path) as archive:
             named = [(info, _member_name(info)) for info in archive.infolist()]
             found = [(info, (*above, *_split(name))) for info, name in named if not name.endswith("/")]
@@ -139,19 +139,19 @@ class Download:
             budget.spend(sum(info.file_size for info, _ in members if not _member_fault(info)), len(members))
             return [self._member(archive, info, parts) for info, parts in members]
 
-    def _member(self, archive: zipfile.ZipFile, info: zipfile.ZipInfo, parts: Parts) -> Entry:
+    def _member(self, archive: zipfile.ZipFile, info: zipfile.ZipInfo, parts: Parts) -> DownloadedFile:
         if fault := _path_fault(parts) or _member_fault(info):
-            return Entry(parts, refusal=fault)
+            return DownloadedFile(parts, refusal=fault)
         self._unpacked += 1
         file = self._scratch / f"entry-{self._unpacked}"
         try:
             with archive.open(info) as packed, file.open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)
         except DAMAGED:
-            return Entry(parts, refusal="it is damaged")
-        return Entry(parts, file, dated=_dated(info.date_time))
+            return DownloadedFile(parts, refusal="it is damaged")
+        return DownloadedFile(parts, file, dated=_dated(info.date_time))
 
-    def _open(self, entry: Entry, budget: Budget, depth: int) -> list[Entry]:
+    def _open(self, entry: DownloadedFile, budget: Budget, depth: int) -> list[DownloadedFile]:
         if not entry.file or not entry.path.lower().endswith(".zip"):
             return [entry]
         if depth > MAX_ZIP_DEPTH:
@@ -185,7 +185,7 @@ def _split(name: str) -> list[str]:
 
 
 def _path_fault(parts: Parts) -> str:
-    if Entry(parts).inside != parts:
+    if DownloadedFile(parts).inside != parts:
         return "its path leads out of the download"
     return f"it lies past the limit of {MAX_FOLDER_DEPTH} folders deep" if len(parts) > MAX_FOLDER_DEPTH else ""
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.grading.records import open_gradebook, transact
-from helpers.course.grading.standing import Standing, standings
+from helpers.course.gradebook.records import open_gradebook, transact
+from helpers.course.gradebook.status import Outcome, outcomes
 from helpers.course.lms.columns import choices, find_column
 from helpers.course.lms.fill import Filling
 from helpers.course.lms.ledger import Ledger, read_ledger, replacing
@@ -19,7 +19,7 @@ from helpers.course.lms.sheet import Sheet
 from helpers.course.lms.text import count, print_list
 
 NOT_TEXT = (".xlsx", ".ods", ".db", ".ipynb", ".py", ".zip")
-Results = dict[str, list[Standing]]
+Results = dict[str, list[Outcome]]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(course: Course, args: Namespace) -> int:
     _check_paths(args)
     sheet = Sheet(args.into, args.id_column) if args.into else None
-    results = {assignment: standings(course, assignment) for assignment in course.assignments(args.assignments)}
+    results = {assignment: outcomes(course, assignment) for assignment in course.assignments(args.assignments)}
     fillings = _fill(course, sheet, results, args) if sheet else []
     exported = [each for name in [filling.assignment for filling in fillings] or results for each in results[name]]
     content = sheet.table.to_bytes() if sheet else plain_export(course, exported)
@@ -67,7 +67,7 @@ def _check_paths(args: Namespace) -> None:
 
 def _fill(course: Course, sheet: Sheet, results: Results, args: Namespace) -> list[Filling]:
     ledger, matches = read_ledger(course), read_matches(args.match)
-    handed_in = [name for name, each in results.items() if any(standing.status != "missing" for standing in each)]
+    handed_in = [name for name, each in results.items() if any(outcome.status != "missing" for outcome in each)]
     if not handed_in:
         raise CourseError(f"Nothing has been collected for {', '.join(results)}, so there is nothing to fill in.")
     if sheet.lms == "moodle":
@@ -134,7 +134,7 @@ def _columns(sheet: Sheet, assignments: list[str], typed: dict[str, str], named:
     return columns
 
 
-def _warn_of_unfinished(exported: list[Standing]) -> None:
+def _warn_of_unfinished(exported: list[Outcome]) -> None:
     print_list(
         "Warning: these have their points so far, with written answers still to be marked:",
         [f"{each.assignment}, {each.student}: {', '.join(each.unmarked)}" for each in exported if each.unmarked],

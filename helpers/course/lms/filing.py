@@ -12,7 +12,7 @@ from nbgrader.utils import parse_utc
 from helpers.course.folder import Course
 from helpers.course.lms.attempts import COLLECTED, TIMESTAMP, Attempt
 from helpers.course.lms.layouts import is_notebook
-from helpers.course.lms.ledger import STATE, Mark, Record
+from helpers.course.lms.ledger import STATE, AttemptId, LedgerEntry
 from helpers.course.lms.senders import Sender
 
 Outcome = Literal["new", "replaced", "updated", "unchanged", "older"]
@@ -31,7 +31,7 @@ class Filing:
         self._claimed: set[Path] = set()
         self._vacated: set[Path] = set()
 
-    def file(self, sender: Sender, student: str, record: Record) -> Outcome:
+    def file(self, sender: Sender, student: str, record: LedgerEntry) -> Outcome:
         folder = self._course.submitted / student / self._assignment
         *others, latest = sender.attempts
         outcome = self._outcome(latest.mark, self._held(folder, record), record)
@@ -53,14 +53,14 @@ class Filing:
         record.seen = sorted({*record.seen, latest.id})
         return outcome
 
-    def withdraw(self, student: str, record: Record) -> None:
+    def withdraw(self, student: str, record: LedgerEntry) -> None:
         """Move whatever stands in submitted/ among the earlier attempts."""
         folder = self._course.submitted / student / self._assignment
         if held := self._held(folder, record):
             self._set_aside(folder, student, held)
             self._vacated.add(folder)
 
-    def _held(self, folder: Path, record: Record) -> Mark | None:
+    def _held(self, folder: Path, record: LedgerEntry) -> AttemptId | None:
         """What stands in submitted/ now. The exchange or the instructor may have put it there."""
         if folder in self._vacated or not folder.is_dir():
             return None
@@ -69,10 +69,10 @@ class Filing:
                 return record.current
         with suppress(OSError, ValueError, OverflowError):
             time = parse_utc((folder / TIMESTAMP).read_text(encoding="utf-8").strip())
-            return Mark("by-hand", f"{time.isoformat()}+00:00")
-        return Mark("by-hand")
+            return AttemptId("by-hand", f"{time.isoformat()}+00:00")
+        return AttemptId("by-hand")
 
-    def _outcome(self, offered: Mark, held: Mark | None, record: Record) -> Outcome:
+    def _outcome(self, offered: AttemptId, held: AttemptId | None, record: LedgerEntry) -> Outcome:
         if held is None:
             return "new"
         if offered.id == held.id:
@@ -95,7 +95,7 @@ class Filing:
                 self._moves.append((folder / name, next(self._drafts)))
             self._moves.append((draft / name, folder / name))
 
-    def _set_aside(self, folder: Path, student: str, mark: Mark) -> None:
+    def _set_aside(self, folder: Path, student: str, mark: AttemptId) -> None:
         stem = f"{mark.time[:19].replace(':', '') or 'undated'}-{mark.id[:8]}"
         places = (self.earlier / student / (stem if n == 1 else f"{stem}-{n}") for n in count(1))
         place = next(each for each in places if not each.exists() and each not in self._claimed)

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from functools import cache
 
 from helpers.course.errors import CourseError
-from helpers.course.grading.standing import Standing
+from helpers.course.gradebook.status import Outcome
 from helpers.course.lms.columns import decimal_mark, maximum, number
 from helpers.course.lms.matching import EXCLUSIVE, Pairing, Party, key
 from helpers.course.lms.sheet import Row, Sheet
@@ -36,19 +36,19 @@ class Filling:
     rowless: list[str] = field(default_factory=list)
     ambiguous: list[str] = field(default_factory=list)
 
-    def fill(self, standings: list[Standing], known: dict[str, Party], matches: dict[str, str]) -> None:
-        by_id = {standing.student: standing for standing in standings}
+    def fill(self, outcomes: list[Outcome], known: dict[str, Party], matches: dict[str, str]) -> None:
+        by_id = {outcome.student: outcome for outcome in outcomes}
         rows = self.sheet.people(self.assignment)
         pairing = _pair([known[id] for id in by_id], rows, matches)
-        factor, mark = self._factor(standings[0].max_score), decimal_mark(self.sheet, self.column)
+        factor, mark = self._factor(outcomes[0].max_score), decimal_mark(self.sheet, self.column)
         owners = {row: by_id[student.id] for student, row in pairing.pairs.items()}
         for row in rows:
-            standing = owners.get(row)
-            self.matched += bool(standing and standing.status != "missing")
-            if standing and standing.score is not None:
-                self._score(row, f"{standing.score * factor:.4f}".rstrip("0").rstrip(".").replace(".", mark))
+            outcome = owners.get(row)
+            self.matched += bool(outcome and outcome.status != "missing")
+            if outcome and outcome.score is not None:
+                self._score(row, f"{outcome.score * factor:.4f}".rstrip("0").rstrip(".").replace(".", mark))
             else:
-                self._no_score(row, standing)
+                self._no_score(row, outcome)
         for student in pairing.left:
             if student not in pairing.pairs and (score := by_id[student.id].score) is not None:
                 self._without_row(student, score, pairing)
@@ -82,11 +82,11 @@ class Filling:
         for column in self.sheet.columns.get("modified", ()):
             self.sheet.table.set(row.line, column, f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC")
 
-    def _no_score(self, row: Row, standing: Standing | None) -> None:
+    def _no_score(self, row: Row, outcome: Outcome | None) -> None:
         old = row.line[self.column]
         if words(old) in (*PLACEHOLDERS, *EXCUSED):
             return
-        if standing and standing.status == "ungraded":
+        if outcome and outcome.status == "ungraded":
             self.sheet.table.set(row.line, self.column, "")
             self.emptied.append(f"{row.shown}: was {old}")
         else:

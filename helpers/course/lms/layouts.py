@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
-from helpers.course.lms.download import Entry, Parts
+from helpers.course.lms.download import DownloadedFile, Parts
 from helpers.course.lms.text import printable
 
 LMS_NAMES = ("canvas", "moodle", "brightspace", "blackboard", "folder")
@@ -40,7 +40,7 @@ class Label:
     receipt: bool = False
 
 
-Labels = list[tuple[Entry, Label]]
+Labels = list[tuple[DownloadedFile, Label]]
 
 
 def is_notebook(name: str) -> bool:
@@ -94,7 +94,7 @@ READERS: dict[str, Callable[[str], Label | None]] = {
 }
 
 
-def labelled(lms: str, entries: list[Entry]) -> Labels:
+def labelled(lms: str, entries: list[DownloadedFile]) -> Labels:
     """The entries that are named as this LMS names them, however many folders wrap them."""
     labels = []
     for entry in entries:
@@ -106,7 +106,7 @@ def labelled(lms: str, entries: list[Entry]) -> Labels:
     return labels
 
 
-def recognise(entries: list[Entry]) -> str:
+def recognise(entries: list[DownloadedFile]) -> str:
     """The outermost names decide, for a student chooses the inner ones; then the number of senders."""
     found = {lms: labels for lms in READERS if (labels := labelled(lms, entries))}
     if "canvas" in found and not _is_canvas(found["canvas"], entries):
@@ -118,7 +118,7 @@ def recognise(entries: list[Entry]) -> str:
     return max(merit, key=lambda lms: merit[lms], default="folder")
 
 
-def _is_canvas(labels: Labels, entries: list[Entry]) -> bool:
+def _is_canvas(labels: Labels, entries: list[DownloadedFile]) -> bool:
     """Two numbers in a name prove little: `alice_2026_10_ps1.ipynb` has them too."""
     named = {entry for entry, _ in labels}
     folders = {label.above for _, label in labels}
@@ -156,7 +156,7 @@ def with_usernames(labels: Labels, known: Collection[str]) -> tuple[Labels, list
     return [(entry, split(label)) for entry, label in labels], [doubt] if len(titles) > 1 and not proven else []
 
 
-def _receipt(entry: Entry, label: Label) -> tuple[str, tuple[str, str]] | None:
+def _receipt(entry: DownloadedFile, label: Label) -> tuple[str, tuple[str, str]] | None:
     if not entry.file:
         return None
     with entry.file.open(encoding="utf-8-sig", errors="replace") as receipt:

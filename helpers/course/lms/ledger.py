@@ -15,7 +15,7 @@ STATE = ".course"
 
 
 @dataclass(frozen=True)
-class Mark:
+class AttemptId:
     """Enough of an attempt to know it again and to put it in order."""
 
     id: str
@@ -24,7 +24,7 @@ class Mark:
     dated: str = ""
     empty: bool = False
 
-    def compare(self, other: "Mark", by_file_date: bool = True) -> int:
+    def compare(self, other: "AttemptId", by_file_date: bool = True) -> int:
         """1 if this is the later attempt, -1 if the earlier, 0 if nothing tells, by the best evidence of both."""
         if self.time and other.time:
             return (self.time > other.time) - (self.time < other.time)
@@ -36,7 +36,7 @@ class Mark:
 
 
 @dataclass
-class Record:
+class LedgerEntry:
     """One student's dealings with one assignment."""
 
     lms: str = ""
@@ -46,10 +46,10 @@ class Record:
     has_namesake: bool = False
     upload: str = ""
     seen: list[str] = field(default_factory=list)
-    current: Mark | None = None
+    current: AttemptId | None = None
 
 
-Ledger = dict[str, dict[str, Record]]  # by assignment, then by student
+Ledger = dict[str, dict[str, LedgerEntry]]  # by assignment, then by student
 
 
 def read_ledger(course: Course) -> Ledger:
@@ -62,7 +62,7 @@ def read_ledger(course: Course) -> Ledger:
             raise CourseError(f"{path} was written by a newer version of `course`. Upgrade this one.")
         return {
             assignment: {
-                student: Record(**{**record, "current": record["current"] and Mark(**record["current"])})
+                student: LedgerEntry(**{**record, "current": record["current"] and AttemptId(**record["current"])})
                 for student, record in records.items()
             }
             for assignment, records in stored["assignments"].items()

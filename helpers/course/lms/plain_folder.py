@@ -2,7 +2,7 @@
 
 import re
 
-from helpers.course.lms.download import Entry, Parts
+from helpers.course.lms.download import DownloadedFile, Parts
 from helpers.course.lms.layouts import Label, Labels, is_notebook
 from helpers.course.lms.text import printable, words
 
@@ -13,7 +13,7 @@ NOBODY = re.compile(
 )
 
 
-def labelled(entries: list[Entry], assignment: str) -> Labels:
+def labelled(entries: list[DownloadedFile], assignment: str) -> Labels:
     inside = [entry for entry in entries if entry.inside == entry.parts or ".zip/" in "/".join((*entry.inside, ""))]
     paths = [entry.inside for entry in inside if is_notebook(entry.path)] or [entry.inside for entry in inside]
     above = _wrapper(paths, assignment)

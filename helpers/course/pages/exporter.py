@@ -27,7 +27,7 @@ class FeedbackExporter(Exporter):
             converter: Any = self.parent
             self._feedback[assignment] = Feedback(Course(converter.coursedir.root), assignment)
         feedback = self._feedback[assignment]
-        if student not in feedback.standings:
+        if student not in feedback.outcomes:
             raise LookupError(f"{student} is neither in the gradebook nor in submitted/, so there is no feedback.")
-        page = feedback.write(feedback.standings[student])
+        page = feedback.write(feedback.outcomes[student])
         return page.read_text(encoding="utf-8"), resources | {"output_extension": ".html", "unique_key": page.stem}

@@ -3,11 +3,11 @@
 import secrets
 from pathlib import Path
 
+from helpers.course.assignment.exercises import read_outline
 from helpers.course.folder import Course
-from helpers.course.grading.standing import Standing, standings
+from helpers.course.gradebook.marks import read_marks
+from helpers.course.gradebook.status import Outcome, outcomes
 from helpers.course.lms.ledger import replacing
-from helpers.course.pages.marks import read_marks
-from helpers.course.pages.outline import read_outline
 from helpers.course.pages.render import render
 from helpers.course.pages.results import read_results
 
@@ -21,13 +21,13 @@ class Feedback:
     def __init__(self, course: Course, assignment: str) -> None:
         self.course, self.assignment = course, assignment
         self.outline = read_outline(course, assignment)
-        self.standings = {standing.student: standing for standing in standings(course, assignment)}
+        self.outcomes = {outcome.student: outcome for outcome in outcomes(course, assignment)}
         self.marks = read_marks(course, assignment)
         self.file_name = f"{course.source_notebook(assignment).stem}.html"
 
-    def page(self, standing: Standing) -> str:
-        marks = self.marks[standing.student]
-        results = read_results(self.outline, standing.notebook, marks) if standing.notebook else []
+    def page(self, outcome: Outcome) -> str:
+        marks = self.marks[outcome.student]
+        results = read_results(self.outline, outcome.notebook, marks) if outcome.notebook else []
         readings: dict[object, list[int]] = {}
         for number, result in enumerate(results, start=1):
             for reading in dict.fromkeys(finding.reading for finding in result.findings if finding.reading):
@@ -36,17 +36,17 @@ class Feedback:
         return render(
             "feedback.html",
             title=self.outline.title,
-            standing=standing,
+            outcome=outcome,
             results=results,
             readings=readings,
             waiting=waiting,
         )
 
-    def write(self, standing: Standing) -> Path:
+    def write(self, outcome: Outcome) -> Path:
         """Make the student's folder hold today's page and what `nbgrader release_feedback` needs, and nothing else."""
-        folder = self.course.feedback / standing.student / self.assignment
-        names = [self.file_name, *self._other_names(standing)]
-        files = dict.fromkeys(names, self.page(standing).encode()) | self._address(standing)
+        folder = self.course.feedback / outcome.student / self.assignment
+        names = [self.file_name, *self._other_names(outcome)]
+        files = dict.fromkeys(names, self.page(outcome).encode()) | self._address(outcome)
         for name, content in files.items():
             with replacing(folder / name) as draft:
                 draft.write_bytes(content)
@@ -55,15 +55,15 @@ class Feedback:
                 path.unlink()
         return folder / self.file_name
 
-    def _other_names(self, standing: Standing) -> list[str]:
+    def _other_names(self, outcome: Outcome) -> list[str]:
         """The exchange looks feedback up by the name of the file that was submitted, which may not be ours."""
-        submitted = self.course.submitted / standing.student / self.assignment
+        submitted = self.course.submitted / outcome.student / self.assignment
         names = [f"{path.stem}.html" for path in sorted(submitted.glob("*.ipynb"))]
         return names[:1] if (submitted / SECRET).is_file() and self.file_name not in names else []
 
-    def _address(self, standing: Standing) -> dict[str, bytes]:
+    def _address(self, outcome: Outcome) -> dict[str, bytes]:
         """`release_feedback` stops the whole class at a folder without these, so work from an LMS gets them too."""
-        submitted = self.course.submitted / standing.student / self.assignment
+        submitted = self.course.submitted / outcome.student / self.assignment
         timestamp = _token(submitted / TIMESTAMP)
         # The secret names the page in a folder that everyone can read, so a stand-in must not be guessable.
         secret = _token(submitted / SECRET) or secrets.token_hex(64).encode()

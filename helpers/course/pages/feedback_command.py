@@ -7,11 +7,11 @@ from tqdm import tqdm
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.grading.handed_in import submitters
-from helpers.course.grading.standing import Standing
+from helpers.course.gradebook.status import Outcome
 from helpers.course.lms.uploads import feedback_zip
 from helpers.course.pages.feedback import Feedback
 from helpers.course.pages.render import counted
+from helpers.course.submissions.handed_in import submitters
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -42,20 +42,20 @@ def _withdraw(course: Course, assignment: str) -> None:
 
 def _write(course: Course, assignment: str) -> None:
     feedback = Feedback(course, assignment)
-    standings = [feedback.standings[student] for student in submitters(course, assignment)]
-    progress = tqdm(standings, desc=assignment, unit="page", leave=False, disable=None)
-    pages = {standing.student: feedback.write(standing) for standing in progress}
+    outcomes = [feedback.outcomes[student] for student in submitters(course, assignment)]
+    progress = tqdm(outcomes, desc=assignment, unit="page", leave=False, disable=None)
+    pages = {outcome.student: feedback.write(outcome) for outcome in progress}
     upload = feedback_zip(course, assignment, pages).relative_to(course.root)
     print(f"{assignment}: {counted(len(pages), 'page')} in {course.feedback.name}/, zipped as {upload.as_posix()}")
-    for warning in _warnings(standings):
+    for warning in _warnings(outcomes):
         print(f"  {warning}")
 
 
-def _warnings(standings: list[Standing]) -> list[str]:
+def _warnings(outcomes: list[Outcome]) -> list[str]:
     counts = {
-        "Without a score, saying why": sum(standing.score is None for standing in standings),
-        "With written answers still to mark": sum(bool(standing.unmarked) for standing in standings),
-        "With a score that needs your review": sum(standing.status == "needs-review" for standing in standings),
+        "Without a score, saying why": sum(outcome.score is None for outcome in outcomes),
+        "With written answers still to mark": sum(bool(outcome.unmarked) for outcome in outcomes),
+        "With a score that needs your review": sum(outcome.status == "needs-review" for outcome in outcomes),
     }
     lines = [f"{what}: {count}." for what, count in counts.items() if count]
     return [*lines, "`course report` lists them. Run `course feedback` again after any change."] if lines else []

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import mean, median
 
+from helpers.course.assignment.exercises import Question, read_outline
 from helpers.course.folder import Course
-from helpers.course.grading.standing import Standing, standings
-from helpers.course.pages.marks import read_marks
-from helpers.course.pages.outline import Question, read_outline
+from helpers.course.gradebook.marks import read_marks
+from helpers.course.gradebook.status import Outcome, outcomes
 from helpers.course.pages.results import NAMED, Finding, Reading, Result, read_results
 
 BANDS = 10
@@ -16,7 +16,7 @@ BANDS = 10
 @dataclass
 class Mistake:
     finding: Finding
-    students: dict[str, Standing] = field(default_factory=dict)
+    students: dict[str, Outcome] = field(default_factory=dict)
     questions: set[str] = field(default_factory=set)
 
 
@@ -27,7 +27,7 @@ class Difficulty:
     earned: float = 0.0
     possible: float = 0.0  # over the answers that have a mark
     out_of: float = 0.0
-    unmarked: list[Standing] = field(default_factory=list)
+    unmarked: list[Outcome] = field(default_factory=list)
 
     @property
     def share(self) -> float | None:
@@ -51,39 +51,39 @@ class Summary:
     def __init__(self, course: Course, assignment: str) -> None:
         outline, marks = read_outline(course, assignment), read_marks(course, assignment)
         self.assignment, self.title = assignment, outline.title
-        self.standings = standings(course, assignment)
-        self.scored = [standing for standing in self.standings if standing.score is not None]
-        self.scores = [standing.score for standing in self.standings if standing.score is not None]
-        self.out_of = self.standings[0].max_score if self.standings else 0.0
+        self.outcomes = outcomes(course, assignment)
+        self.scored = [outcome for outcome in self.outcomes if outcome.score is not None]
+        self.scores = [outcome.score for outcome in self.outcomes if outcome.score is not None]
+        self.out_of = self.outcomes[0].max_score if self.outcomes else 0.0
         self.questions = [Difficulty(question) for question in outline.questions]
         self._mistakes: dict[Finding, Mistake] = {}
-        for standing in self.standings:
-            results = read_results(outline, standing.notebook, marks[standing.student]) if standing.notebook else []
+        for outcome in self.outcomes:
+            results = read_results(outline, outcome.notebook, marks[outcome.student]) if outcome.notebook else []
             for difficulty, result in zip(self.questions, results, strict=False):
-                self._count(standing, difficulty, result)
+                self._count(outcome, difficulty, result)
 
-    def _count(self, standing: Standing, difficulty: Difficulty, result: Result) -> None:
+    def _count(self, outcome: Outcome, difficulty: Difficulty, result: Result) -> None:
         if not result.parts:
             return  # The question was added after this work was graded.
         difficulty.states[result.state] += 1
         difficulty.out_of = result.out_of
         if result.state == "unmarked":
-            difficulty.unmarked.append(standing)
+            difficulty.unmarked.append(outcome)
         else:
             difficulty.earned += min(result.points, result.out_of)
             difficulty.possible += result.out_of
         for finding in result.findings:
             if finding.kind in NAMED:
                 mistake = self._mistakes.setdefault(finding, Mistake(finding))
-                mistake.students[standing.student] = standing
+                mistake.students[outcome.student] = outcome
                 mistake.questions.add(result.question.title)
 
-    def having(self, *statuses: str) -> list[Standing]:
-        return [standing for standing in self.standings if standing.status in statuses]
+    def having(self, *statuses: str) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.status in statuses]
 
     @property
     def handed_in(self) -> int:
-        return len(self.standings) - len(self.having("missing"))
+        return len(self.outcomes) - len(self.having("missing"))
 
     @property
     def median(self) -> float:
@@ -126,32 +126,32 @@ class Summary:
         return score / self.out_of if self.out_of else 0.0
 
     @property
-    def struggling(self) -> list[Standing]:
+    def struggling(self) -> list[Outcome]:
         """Those who cannot reach half marks, even with full marks for what is still unmarked."""
         waiting: defaultdict[str, float] = defaultdict(float)
         for difficulty in self.questions:
-            for standing in difficulty.unmarked:
-                waiting[standing.student] += difficulty.out_of
+            for outcome in difficulty.unmarked:
+                waiting[outcome.student] += difficulty.out_of
         low = [each for each in self.scored if (each.raw_score or 0) + waiting[each.student] < self.out_of / 2]
-        return sorted(low, key=lambda standing: standing.raw_score or 0)
+        return sorted(low, key=lambda outcome: outcome.raw_score or 0)
 
     @property
-    def attention(self) -> list[tuple[str, tuple[str, ...], list[Standing]]]:
+    def attention(self) -> list[tuple[str, tuple[str, ...], list[Outcome]]]:
         """Work that waits for the instructor: its status, the reasons, and everyone of whom they are true."""
         groups = defaultdict(list)
-        for standing in self.having("ungraded") + self.having("needs-review"):
-            groups[standing.status, standing.notes].append(standing)
+        for outcome in self.having("ungraded") + self.having("needs-review"):
+            groups[outcome.status, outcome.notes].append(outcome)
         return [(str(status), notes, students) for (status, notes), students in groups.items()]
 
     @property
-    def noted(self) -> list[Standing]:
+    def noted(self) -> list[Outcome]:
         """Graded work that was late or needed a repair."""
-        return [standing for standing in self.having("graded") if standing.notes]
+        return [outcome for outcome in self.having("graded") if outcome.notes]
 
 
 @dataclass
 class Setbacks:
-    standing: Standing
+    outcome: Outcome
     missing: list[str] = field(default_factory=list)
     under_half: list[str] = field(default_factory=list)
 
@@ -163,8 +163,8 @@ def falling_behind(summaries: list[Summary]) -> list[Setbacks]:
     """Students who missed, or scored under half on, two problem sets or more; the worst first."""
     found: dict[str, Setbacks] = {}
     for summary in summaries:
-        for standing in summary.having("missing") + summary.struggling:
-            theirs = found.setdefault(standing.student, Setbacks(standing))
-            sets = theirs.missing if standing.status == "missing" else theirs.under_half
+        for outcome in summary.having("missing") + summary.struggling:
+            theirs = found.setdefault(outcome.student, Setbacks(outcome))
+            sets = theirs.missing if outcome.status == "missing" else theirs.under_half
             sets.append(summary.assignment.partition("-")[0])
     return sorted((found[student] for student in sorted(found) if len(found[student]) > 1), key=len, reverse=True)

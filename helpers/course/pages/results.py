@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Literal
 
 from helpers.checks.handin_cells import Cell, digest, grade_id
+from helpers.course.assignment.exercises import Outline, Question
 from helpers.course.errors import CourseError
-from helpers.course.pages.marks import Mark, Marks
-from helpers.course.pages.outline import Outline, Question
+from helpers.course.gradebook.marks import Mark, Marks
 
 State = Literal["full", "partial", "none", "unanswered", "unmarked"]
 
@@ -75,8 +75,8 @@ class Result:
     @property
     def findings(self) -> list[Finding]:
         """Each once, though it may have cost several parts. One that the instructor has overruled is left out."""
-        standing = [part for part in self.parts if part.mark.manual is None or part.mark.manual < part.mark.out_of]
-        return list(dict.fromkeys(part.finding for part in standing if part.finding))
+        outcome = [part for part in self.parts if part.mark.manual is None or part.mark.manual < part.mark.out_of]
+        return list(dict.fromkeys(part.finding for part in outcome if part.finding))
 
     @property
     def state(self) -> State:

@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 import nbformat
 from tqdm import tqdm
 
+from helpers.course.assignment.student_version import read_notebook, student_version
 from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
 from helpers.course.release.lectures import is_same_lecture, with_outputs
-from helpers.course.release.problem_sets import read_notebook, student_version
 
 Files = dict[Path, bytes]
 """Contents by path within release/."""
@@ -43,8 +43,8 @@ def run(course: Course, args: Namespace) -> int:
 
 def publish(course: Course, assignments: list[str]) -> Path:
     """Enter released assignments in the gradebook, and zip them for students."""
-    from helpers.course.grading.sync import sync_assignment
-    from helpers.course.student.bundle import build_zip
+    from helpers.course.gradebook.sync import sync_assignment
+    from helpers.course.release.bundle import build_zip
 
     for assignment in assignments:
         sync_assignment(course, assignment)

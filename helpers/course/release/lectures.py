@@ -12,8 +12,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
+from helpers.course.assignment.student_version import read_notebook
 from helpers.course.errors import CourseError
-from helpers.course.release.problem_sets import read_notebook
 
 SECONDS_A_CELL = 300
 

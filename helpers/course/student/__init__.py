@@ -1,1 +1,1 @@
-"""What students are given: the zip, and the record of cells that their last check reads."""
+"""The name under which class folders' settings know the release's exporter."""

@@ -5,7 +5,7 @@ from typing import Any
 import nbformat
 from nbconvert.exporters import NotebookExporter
 
-from helpers.course.student.manifest import stamp
+from helpers.course.assignment.manifest import stamp
 
 
 class StampingExporter(NotebookExporter):

@@ -1,0 +1,26 @@
+"""The instructor's copy of an assignment."""
+
+import nbformat
+from nbformat import NotebookNode
+
+from helpers.course.errors import CourseError
+from helpers.course.folder import Course
+from helpers.course.submissions.handed_in import digest, printable
+
+
+def read_source(course: Course, assignment: str) -> NotebookNode:
+    path = course.source_notebook(assignment)
+    try:
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, KeyError, TypeError, nbformat.ValidationError) as error:
+        raise CourseError(f"{path} is not a readable notebook: {printable(error, 200)}") from error
+
+
+def source_fingerprint(source: NotebookNode) -> str:
+    """Running the notebook and saving it does not change this."""
+    return digest([(cell.cell_type, cell.source, cell.metadata.get("nbgrader")) for cell in source.cells])
+
+
+def total_points(source: NotebookNode) -> float:
+    marks = (cell.metadata.get("nbgrader", {}) for cell in source.cells)
+    return sum((float(mark.get("points", 0)) for mark in marks if mark.get("grade") or mark.get("task")), 0.0)

@@ -1,0 +1,1 @@
+"""Records, statuses, lateness and history. Nothing else opens gradebook.db."""

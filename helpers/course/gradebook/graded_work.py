@@ -1,0 +1,25 @@
+"""What grading one submission yields."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class GradedWork:
+    # Why the work is ungraded, if it is; and whether that is the grader's trouble, worth another try.
+    cause: str = ""
+    is_passing_trouble: bool = False
+    notebook: str = ""
+    # By grade id: automatic points, None where a person must mark; and the fingerprint of the answer behind each.
+    scores: dict[str, float | None] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)
+    blank: frozenset[str] = frozenset()
+    notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    """How the instructor's own answers fared, and what protection this system lacks."""
+
+    failures: tuple[str, ...]
+    missing_protection: str

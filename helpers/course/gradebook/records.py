@@ -1,0 +1,129 @@
+"""What the grader remembers of a submission.
+
+Records live in a table of their own inside the gradebook, so a score and its record are saved together or not at all.
+"""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from typing import Any, TypeVar
+
+from filelock import FileLock, Timeout
+from nbgrader.api import Gradebook, InvalidEntry
+from sqlalchemy import Column, MetaData, String, Table, Text, delete, insert, select
+from sqlalchemy.exc import DatabaseError
+
+from helpers.course.errors import CourseError
+from helpers.course.folder import Course
+
+FORMAT = 1
+PATIENCE_SECONDS = 600
+Value = TypeVar("Value")
+
+TABLE = Table(
+    "course_grading",
+    MetaData(),
+    Column("assignment", String(128), primary_key=True),
+    Column("student", String(128), primary_key=True),
+    Column("record", Text, nullable=False),
+)
+
+
+@dataclass
+class GradingRecord:
+    format: int = FORMAT
+    # Fingerprints: of the student's files, of the instructor's notebook, and of all else that decides a score.
+    work: str = ""
+    source: str = ""
+    recipe: str = ""
+    # The id of the gradebook's submitted notebook that holds the scores.
+    entry: str = ""
+    # Why the work is ungraded, if it is.
+    cause: str = ""
+    by_hand: bool = False
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    accepted: list[str] = field(default_factory=list)
+    # By grade id: the answer's fingerprint; why a manual mark needs a second look; marks whose cell has gone.
+    answers: dict[str, str] = field(default_factory=dict)
+    recheck: dict[str, str] = field(default_factory=dict)
+    set_aside: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+def read_records(book: Gradebook, assignment: str, student: str | None = None) -> Iterator[tuple[str, GradingRecord]]:
+    query = select(TABLE.c.student, TABLE.c.record).where(TABLE.c.assignment == assignment)
+    if student is not None:
+        query = query.where(TABLE.c.student == student)
+    for who, text in book.db.execute(query).all():
+        fields = json.loads(text)
+        if fields["format"] > FORMAT:
+            raise CourseError("The gradebook was written by a newer pca-course. Upgrade pca-course to read it.")
+        yield who, GradingRecord(**fields)
+
+
+def read_record(book: Gradebook, assignment: str, student: str) -> GradingRecord:
+    return dict(read_records(book, assignment, student)).get(student, GradingRecord())
+
+
+def write_record(book: Gradebook, assignment: str, student: str, record: GradingRecord) -> None:
+    book.db.execute(delete(TABLE).where(TABLE.c.assignment == assignment, TABLE.c.student == student))
+    book.db.execute(insert(TABLE), {"assignment": assignment, "student": student, "record": json.dumps(asdict(record))})
+
+
+@contextmanager
+def open_gradebook(course: Course) -> Iterator[Gradebook]:
+    with _patiently(course.gradebook) as book:
+        _patiently(lambda: TABLE.create(book.engine, checkfirst=True))
+        yield book
+
+
+def transact(book: Gradebook, work: Callable[[], Value]) -> Value:
+    """Do all of `work` or none of it, starting again for as long as another program holds the gradebook."""
+
+    def attempt() -> Value:
+        try:
+            value = work()
+            book.db.commit()
+        except BaseException:
+            book.db.rollback()
+            raise
+        return value
+
+    return _patiently(attempt)
+
+
+def _patiently(work: Callable[[], Value]) -> Value:
+    deadline, announced = time.monotonic() + PATIENCE_SECONDS, False
+    while True:
+        try:
+            return work()
+        except (DatabaseError, InvalidEntry) as error:
+            if "locked" not in str(reason := getattr(error, "orig", error)):
+                raise CourseError(f"The gradebook cannot be used: {reason}") from error
+            if time.monotonic() > deadline:
+                raise CourseError(
+                    "The gradebook stays locked. Close the program that holds it and try again."
+                ) from error
+        if not announced:
+            print("Waiting for the gradebook, which another program has locked…", file=sys.stderr, flush=True)
+            announced = True
+        time.sleep(0.2)
+
+
+@contextmanager
+def sole_grader(course: Course) -> Iterator[None]:
+    """Wait until no other run is grading this course. The system frees the lock of a killed run."""
+    (course.root / ".course").mkdir(exist_ok=True)
+    lock = FileLock(course.root / ".course" / "grading.lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        print("Waiting for another grading run on this course to finish…", file=sys.stderr, flush=True)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

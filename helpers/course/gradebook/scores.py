@@ -1,0 +1,170 @@
+"""The one writer of results: autograded/ first, then the gradebook in a single transaction.
+
+A run that is killed in between leaves a record that does not match, so the next run grades that submission again.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from nbgrader import utils
+from nbgrader.api import Comment, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook, new_uuid
+from sqlalchemy import bindparam, insert, select, update
+
+from helpers.course.assignment.model import ProblemSet
+from helpers.course.folder import Course
+from helpers.course.gradebook.graded_work import GradedWork
+from helpers.course.gradebook.records import GradingRecord, read_record, transact, write_record
+from helpers.course.gradebook.status import Outcome, Register
+from helpers.course.gradebook.sync import sync
+from helpers.course.submissions import handed_in
+
+GRADES, COMMENTS = Grade.__table__, Comment.__table__
+
+
+class Scores:
+    """One assignment's part of the gradebook, brought in step with source/."""
+
+    def __init__(self, course: Course, book: Gradebook, problem_set: ProblemSet) -> None:
+        self.course, self.book, self.problem_set, self.assignment = course, book, problem_set, problem_set.assignment
+        sync(
+            book,
+            self.assignment,
+            Path(problem_set.file_name).stem,
+            problem_set.slots,
+            problem_set.metadata["kernelspec"],
+        )
+        transact(book, self._read_cells)
+
+    def _read_cells(self) -> None:
+        notebook = self.book.find_notebook(Path(self.problem_set.file_name).stem, self.assignment)
+        self.assignment_id, self.notebook_id = notebook.assignment_id, notebook.id
+        self.graded = {cell.id: cell.name for cell in notebook.grade_cells + notebook.task_cells}
+        self.commented = {cell.id: cell.name for cell in notebook.solution_cells + notebook.task_cells}
+
+    def register(self) -> Register:
+        return transact(self.book, lambda: Register(self.course, self.book, self.assignment))
+
+    def enter(self, student: str, work: str, result: GradedWork, *, by_hand: bool = False) -> None:
+        self._file(student, result.notebook)
+        transact(self.book, lambda: self._enter(student, work, result, by_hand))
+
+    def _file(self, student: str, notebook: str) -> None:
+        """Formgrader serves whatever is in this folder, so the student's other files stay out of it."""
+        folder = self.course.autograded / student / self.assignment
+        if folder.is_dir():
+            utils.rmtree(str(folder))
+        if notebook:
+            folder.mkdir(parents=True)
+            (partial := folder / ".partial").write_text(notebook, encoding="utf-8")
+            partial.replace(folder / self.problem_set.file_name)
+
+    def _enter(self, student: str, work: str, result: GradedWork, by_hand: bool) -> None:
+        old = read_record(self.book, self.assignment, student)
+        record = replace(
+            old,
+            work=work,
+            source=self.problem_set.source,
+            recipe="" if result.is_passing_trouble else self.problem_set.recipe,
+            cause=result.cause,
+            by_hand=by_hand,
+            notes=list(result.notes),
+            doubts=list(result.doubts),
+            accepted=old.accepted if old.work == work else [],
+            answers=old.answers | result.answers,
+        )
+        if not result.cause:
+            record.entry = self.entry(student)
+            record.recheck = self._save_scores(record.entry, result, old)
+        elif entry := self._find_entry(student):
+            self._clear_scores(entry)
+        write_record(self.book, self.assignment, student, record)
+
+    def _find_entry(self, student: str) -> str | None:
+        return self.book.db.scalar(
+            select(SubmittedNotebook.id)
+            .join(SubmittedAssignment, SubmittedAssignment.id == SubmittedNotebook.assignment_id)
+            .where(SubmittedAssignment.assignment_id == self.assignment_id, SubmittedAssignment.student_id == student)
+            .where(SubmittedNotebook.notebook_id == self.notebook_id)
+        )
+
+    def entry(self, student: str) -> str:
+        """The id of the student's submitted notebook. Unlike nbgrader's own methods, this does not commit."""
+        if entry := self._find_entry(student):
+            return entry
+        db, whose = self.book.db, {"assignment_id": self.assignment_id, "student_id": student}
+        if not db.scalar(select(Student.id).where(Student.id == student)):
+            db.execute(insert(Student.__table__), {"id": student})
+        if not (submission := db.scalar(select(SubmittedAssignment.id).filter_by(**whose))):
+            db.execute(insert(SubmittedAssignment.__table__), {"id": (submission := new_uuid()), **whose})
+        row = {"id": (entry := new_uuid()), "assignment_id": submission, "notebook_id": self.notebook_id}
+        db.execute(insert(SubmittedNotebook.__table__), row)
+        for table, cells in ((GRADES, self.graded), (COMMENTS, self.commented)):
+            if cells:
+                db.execute(insert(table), [{"cell_id": cell, "notebook_id": entry} for cell in cells])
+        return entry
+
+    def _rows(self, table: Any, cells: dict[str, str], entry: str) -> dict[str, Any]:
+        # Naming the cells lets the database use its index, so the time does not grow with the class.
+        rows = self.book.db.execute(select(table).where(table.c.cell_id.in_(cells), table.c.notebook_id == entry))
+        return {cells[row.cell_id]: row for row in rows}
+
+    def _update(self, table: Any, rows: list[dict[str, Any]]) -> None:
+        if rows:
+            self.book.db.execute(update(table).where(table.c.id == bindparam("row")), rows)
+
+    def _save_scores(self, entry: str, result: GradedWork, old: GradingRecord) -> dict[str, str]:
+        """Save the automatic points, and return the marks made by hand that need a second look."""
+        grades, comments = self._rows(GRADES, self.graded, entry), self._rows(COMMENTS, self.commented, entry)
+        recheck, updates = {}, []
+        answer = ""
+        for slot in self.problem_set.slots:
+            answer = slot.grade_id if slot.is_answer else answer
+            if (grade := grades.get(slot.grade_id)) is None:
+                continue
+            name, score = slot.grade_id, result.scores[slot.grade_id]
+            has_comment = answer in comments and comments[answer].manual_comment
+            is_marked = grade.manual_score is not None or grade.extra_credit or has_comment
+            if is_marked and name in old.answers and old.answers[name] != result.answers.get(name):
+                recheck[name] = f"The answer behind {name} has changed since it was marked or commented on by hand."
+            elif grade.needs_manual_grade and name in old.recheck:
+                recheck[name] = old.recheck[name]
+            is_open = name in recheck or (score is None and grade.manual_score is None)
+            updates.append({"row": grade.id, "auto_score": score, "needs_manual_grade": is_open})
+        self._update(GRADES, updates)
+        said = {name: "No response." if name in result.blank else None for name in comments}
+        self._update(COMMENTS, [{"row": row.id, "auto_comment": said[name]} for name, row in comments.items()])
+        return recheck
+
+    def _clear_scores(self, entry: str) -> None:
+        grades = self._rows(GRADES, self.graded, entry).values()
+        self._update(GRADES, [{"row": grade.id, "auto_score": None} for grade in grades])
+
+    def settle_lateness(self, students: list[str] | None = None) -> list[Outcome]:
+        """Times and penalties follow due dates, extensions and manual marks without a regrade."""
+        register = self.register()
+        outcomes = register.outcomes() if students is None else [register.outcome(each) for each in students]
+        times, penalties = [], []
+        for outcome in (each for each in outcomes if each.notebook):
+            entry = register.entries[outcome.student]
+            time = handed_in.receipt(self.course.submitted / outcome.student / self.assignment).time
+            _stamp(register.notebook(outcome.student).with_name(handed_in.TIMESTAMP), time)
+            if (entry.time, entry.penalty or 0.0) != (time, outcome.late_penalty):
+                times.append({"row": entry.submission, "timestamp": time})
+                penalties.append({"row": entry.id, "late_submission_penalty": outcome.late_penalty or None})
+
+        def save() -> None:
+            self._update(SubmittedAssignment.__table__, times)
+            self._update(SubmittedNotebook.__table__, penalties)
+
+        transact(self.book, save)
+        return outcomes
+
+
+def _stamp(path: Path, time: object) -> None:
+    text = f"{time} UTC" if time else ""
+    if (path.read_text(encoding="utf-8") if path.exists() else "") != text:
+        if path.exists():
+            utils.remove(str(path))
+        if text:
+            path.write_text(text, encoding="utf-8")

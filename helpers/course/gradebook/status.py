@@ -1,0 +1,155 @@
+"""Where each student stands on an assignment: the one view of results that exports, feedback and reports share."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Literal
+
+from nbgrader.api import Assignment, BaseCell, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
+from sqlalchemy import select
+
+from helpers.course.assignment.source import read_source, source_fingerprint, total_points
+from helpers.course.folder import Course
+from helpers.course.gradebook.lateness import LatePolicy
+from helpers.course.gradebook.records import GradingRecord, open_gradebook, read_records, transact
+from helpers.course.submissions import handed_in
+
+OUT_OF_DATE = "The assignment has changed since this was graded, so the score may change when it is graded again."
+
+
+@dataclass(frozen=True)
+class Outcome:
+    student: str
+    name: str
+    assignment: str
+    status: Literal["graded", "needs-review", "ungraded", "missing"]
+    score: float | None  # after the late penalty; None when ungraded or missing
+    raw_score: float | None
+    max_score: float
+    late_penalty: float
+    notes: tuple[str, ...]
+    unmarked: tuple[str, ...]  # grade ids of written answers that still need a mark
+    notebook: Path | None  # the autograded notebook, when there is a score
+
+
+@dataclass
+class StoredSubmission:
+    """A submission as the gradebook has it."""
+
+    id: str = ""
+    submission: str = ""
+    extension: timedelta | None = None
+    time: datetime | None = None
+    penalty: float | None = None
+    score: float = 0.0
+    unmarked: list[str] = field(default_factory=list)
+    flagged: list[str] = field(default_factory=list)
+
+
+def outcomes(course: Course, assignment: str) -> list[Outcome]:
+    """Every student in the gradebook or in submitted/, sorted by id."""
+    with open_gradebook(course) as book:
+        return transact(book, lambda: Register(course, book, assignment)).outcomes()
+
+
+class Register:
+    """One reading of the gradebook for one assignment."""
+
+    def __init__(self, course: Course, book: Gradebook, assignment: str) -> None:
+        self.course, self.assignment = course, assignment
+        source = read_source(course, assignment)
+        self.source, self.max_score = source_fingerprint(source), total_points(source)
+        self.order = {cell.metadata.get("nbgrader", {}).get("grade_id"): n for n, cell in enumerate(source.cells)}
+        self.file_name = course.source_notebook(assignment).name
+        people = book.db.execute(select(Student.id, Student.first_name, Student.last_name))
+        self.names = {who: " ".join(filter(None, name)) for who, *name in people}
+        self.records = dict(read_records(book, assignment))
+        self.entries = _entries(book, assignment)
+        self.policy = LatePolicy(
+            course, book.db.scalar(select(Assignment.duedate).where(Assignment.name == assignment))
+        )
+
+    def outcomes(self) -> list[Outcome]:
+        students = {*self.names, *handed_in.submitters(self.course, self.assignment)}
+        return [self.outcome(student) for student in sorted(students)]
+
+    def outcome(self, student: str) -> Outcome:
+        name = self.names.get(student) or student
+        missing = Outcome(student, name, self.assignment, "missing", None, None, self.max_score, 0.0, (), (), None)
+        folder = self.course.submitted / student / self.assignment
+        if not folder.is_dir():
+            return missing
+        receipt = handed_in.receipt(folder)
+        if cause := self.why_ungraded(student):
+            return replace(missing, status="ungraded", notes=(cause, *receipt.notes))
+        record, entry = self.records[student], self.entries[student]
+        lateness = self.policy.assess(student, receipt, entry.extension, entry.score)
+        doubts = self.doubts(student, receipt)
+        pressing = [reason for grade_id, reason in record.recheck.items() if grade_id in entry.flagged]
+        pressing += [OUT_OF_DATE] * (record.source != self.source)
+        notes = (*pressing, *doubts, *receipt.notes, *record.notes, lateness.note)
+        return replace(
+            missing,
+            status="needs-review" if pressing or set(doubts) - set(record.accepted) else "graded",
+            score=round(entry.score - lateness.penalty, 10),
+            raw_score=round(entry.score, 10),
+            late_penalty=lateness.penalty,
+            notes=tuple(dict.fromkeys(filter(None, notes))),
+            unmarked=tuple(sorted(entry.unmarked, key=lambda grade_id: self.order.get(grade_id, 0))),
+            notebook=self.notebook(student),
+        )
+
+    def notebook(self, student: str) -> Path:
+        return self.course.autograded / student / self.assignment / self.file_name
+
+    def why_ungraded(self, student: str) -> str:
+        record = self.records.get(student, GradingRecord())
+        files = handed_in.files_in(self.course.submitted / student / self.assignment)
+        if record.work and record.work != handed_in.fingerprint(files):
+            return "The submission has changed since it was graded, and has not been graded again yet."
+        if record.cause:
+            return record.cause
+        if record.work and record.entry == self.entries[student].id and self.notebook(student).is_file():
+            return ""
+        return "The submission has not been graded yet."
+
+    def doubts(self, student: str, receipt: handed_in.Receipt) -> list[str]:
+        """The reasons for review that the instructor settles by accepting them."""
+        record, entry = self.records[student], self.entries[student]
+        lateness = self.policy.assess(student, receipt, entry.extension, entry.score)
+        collected = (receipt.notes or ("The collected work needs a look.",)) if receipt.review else ()
+        set_aside = [
+            f"A mark or comment for {grade_id} was set aside, as that cell is no longer in the assignment."
+            for grade_id in record.set_aside
+        ]
+        return [*record.doubts, *set_aside, *collected, *[lateness.note] * lateness.in_doubt]
+
+
+def _entries(book: Gradebook, assignment: str) -> defaultdict[str, StoredSubmission]:
+    entries: defaultdict[str, StoredSubmission] = defaultdict(StoredSubmission)
+    submissions = (
+        select(SubmittedAssignment.student_id, SubmittedNotebook.id, SubmittedAssignment.id)
+        .add_columns(SubmittedAssignment.extension, SubmittedAssignment.timestamp)
+        .add_columns(SubmittedNotebook.late_submission_penalty)
+        .select_from(SubmittedAssignment)
+        .join(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
+        .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
+        .where(Assignment.name == assignment)
+    )
+    for student, *columns in book.db.execute(submissions):
+        entries[student] = StoredSubmission(*columns)
+    grades = (
+        submissions.with_only_columns(SubmittedAssignment.student_id, BaseCell.name, Grade.score)
+        .add_columns(Grade.auto_score, Grade.manual_score, Grade.needs_manual_grade)
+        .join(Grade, Grade.notebook_id == SubmittedNotebook.id)
+        .join(BaseCell, BaseCell.id == Grade.cell_id)
+    )
+    for student, grade_id, score, automatic, manual, flagged in book.db.execute(grades).yield_per(500):
+        entry = entries[student]
+        entry.score += score
+        if flagged:
+            entry.flagged.append(grade_id)
+            if automatic is None and manual is None:
+                entry.unmarked.append(grade_id)
+    return entries

@@ -1,0 +1,180 @@
+"""Keeps the gradebook's copy of an assignment in step with source/, and never loses a mark made by hand."""
+
+import json
+from typing import Any
+
+from nbgrader.api import (
+    Assignment,
+    BaseCell,
+    Comment,
+    Grade,
+    Gradebook,
+    GradeCell,
+    Notebook,
+    SolutionCell,
+    SourceCell,
+    TaskCell,
+)
+from rapidfuzz import fuzz
+
+from helpers.course.assignment.model import Slot
+from helpers.course.assignment.read import read_slots
+from helpers.course.folder import Course
+from helpers.course.gradebook.records import (
+    GradingRecord,
+    open_gradebook,
+    read_records,
+    sole_grader,
+    transact,
+    write_record,
+)
+
+BY_HAND = {Grade: ("manual_score", "extra_credit"), Comment: ("manual_comment",)}
+SURELY_RENAMED = 60
+
+
+def sync_assignment(course: Course, assignment: str) -> None:
+    """Create or update the assignment in the gradebook, which is made if there is none."""
+    source, slots = read_slots(course, assignment)
+    with sole_grader(course), open_gradebook(course) as book:
+        sync(book, assignment, course.source_notebook(assignment).stem, slots, source.metadata.get("kernelspec", {}))
+
+
+def sync(book: Gradebook, assignment: str, name: str, slots: tuple[Slot, ...], kernelspec: dict[str, Any]) -> None:
+    transact(book, lambda: Sync(book, assignment, slots).run(name, json.dumps(kernelspec, sort_keys=True)))
+
+
+class Sync:
+    def __init__(self, book: Gradebook, assignment: str, slots: tuple[Slot, ...]) -> None:
+        self.book, self.assignment = book, assignment
+        self.slots = {slot.grade_id: slot for slot in slots if _kinds(slot) or (slot.grade_id and slot.is_locked)}
+        self.records = dict(read_records(book, assignment))
+        self.changed: set[str] = set()
+
+    def run(self, name: str, kernelspec: str) -> None:
+        self.notebook = self._notebook(name)
+        self.notebook.kernelspec = kernelspec
+        for old, new in self._renamings().items():
+            self._rename(old, new)
+        cells = {(cell.name, type(cell)): cell for cell in self.notebook._base_cells}
+        for grade_id, slot in self.slots.items():
+            for kind in _kinds(slot):
+                self._update(cells.pop((grade_id, kind), None), kind, slot)
+        for cell in cells.values():
+            self._remove(cell)
+        self._update_sources()
+        for student in self.changed:
+            write_record(self.book, self.assignment, student, self.records[student])
+
+    def _notebook(self, name: str) -> Notebook:
+        row = self.book.db.query(Assignment).filter_by(name=self.assignment).one_or_none()
+        row = row or Assignment(self.assignment, course_id=self.book.course_id)
+        notebook = min(row.notebooks, key=lambda each: each.name != name, default=None) or Notebook(assignment=row)
+        notebook.name = name
+        self.book.db.add(notebook)
+        return notebook
+
+    def _renamings(self) -> dict[str, str]:
+        """A cell that has gone is the likest new cell of its kind, or the only one."""
+        texts = {cell.name: cell.source or "" for cell in self.notebook.source_cells}
+        kinds: dict[str, set[type]] = {}
+        for cell in self.notebook._base_cells:
+            kinds.setdefault(cell.name, set()).add(type(cell))
+        pairs = [
+            (fuzz.ratio(texts.get(old, ""), slot.cell["source"]), fuzz.ratio(old, new), old, new)
+            for old in kinds.keys() - self.slots.keys()
+            for new, slot in self.slots.items()
+            if new not in kinds and kinds[old] == set(_kinds(slot))
+        ]
+        renamings: dict[str, str] = {}
+        for likeness, _, old, new in sorted(pairs, reverse=True):
+            is_sole = sum(old == pair[2] or new == pair[3] for pair in pairs) == 1
+            if (is_sole or likeness >= SURELY_RENAMED) and old not in renamings and new not in renamings.values():
+                renamings[old] = new
+                # Released written answers all read alike, so their text proves nothing.
+                if likeness < SURELY_RENAMED or (self.slots[new].role == "written" and not is_sole):
+                    for cell in (cell for cell in self.notebook._base_cells if cell.name == old):
+                        self._flag(cell, f"The mark for {old} was moved to {new}, which seems to replace it.")
+        return renamings
+
+    def _rename(self, old: str, new: str) -> None:
+        for cell in self.notebook._base_cells:
+            cell.name = new if cell.name == old else cell.name
+        for student, record in self.records.items():
+            for by_grade_id in (record.answers, record.recheck):
+                if old in by_grade_id:
+                    by_grade_id[new] = by_grade_id.pop(old)
+                    self.changed.add(student)
+
+    def _update(self, cell: Any, kind: type, slot: Slot) -> None:
+        if cell is None:
+            self.book.db.add(cell := kind(name=slot.grade_id, notebook=self.notebook))
+            self._describe(cell, slot)
+            self._add_rows(cell)
+        elif kind is not SolutionCell and cell.max_score != slot.points:
+            self._flag(
+                cell, f"{slot.grade_id} is now out of {slot.points:g}, not {cell.max_score:g}; its mark was kept."
+            )
+        self._describe(cell, slot)
+
+    @staticmethod
+    def _describe(cell: Any, slot: Slot) -> None:
+        if not isinstance(cell, SolutionCell):
+            cell.max_score, cell.cell_type = slot.points, slot.cell["cell_type"]
+
+    def _add_rows(self, cell: Any) -> None:
+        """Give every submission a place for this cell's mark, and bring back one that was set aside."""
+        self.book.db.flush()
+        for entry in self.notebook.submissions:
+            student = entry.assignment.student_id
+            aside = self.records[student].set_aside if student in self.records else {}
+            for table in _tables(cell):
+                marks = aside.get(cell.name, {})
+                kept = {column: marks.pop(column) for column in BY_HAND[table] if column in marks}
+                self.book.db.add(table(cell_id=cell.id, notebook_id=entry.id, **kept))
+                if kept:
+                    self.changed.add(student)
+            if not aside.get(cell.name):
+                aside.pop(cell.name, None)
+
+    def _remove(self, cell: BaseCell) -> None:
+        for table in _tables(cell):
+            for row in self.book.db.query(table).filter_by(cell_id=cell.id):
+                if marks := _made_by_hand(row):
+                    self._record(row).set_aside.setdefault(cell.name, {}).update(marks)
+                self.book.db.delete(row)
+        self.book.db.delete(cell)
+
+    def _flag(self, cell: BaseCell, reason: str) -> None:
+        for grade in self.book.db.query(Grade).filter(Grade.cell_id == cell.id, Grade.manual_score.is_not(None)):
+            grade.needs_manual_grade = True
+            self._record(grade).recheck[cell.name] = reason
+
+    def _record(self, row: Any) -> GradingRecord:
+        self.changed.add(student := row.notebook.assignment.student_id)
+        return self.records.setdefault(student, GradingRecord())
+
+    def _update_sources(self) -> None:
+        cells = {cell.name: cell for cell in self.notebook.source_cells}
+        for grade_id, slot in self.slots.items():
+            if (cell := cells.pop(grade_id, None)) is None:
+                self.book.db.add(cell := SourceCell(name=grade_id, notebook=self.notebook))
+            cell.cell_type, cell.source, cell.locked = slot.cell["cell_type"], slot.cell["source"], slot.is_locked
+            cell.checksum = slot.cell["metadata"]["nbgrader"].get("checksum")
+        for cell in cells.values():
+            self.book.db.delete(cell)
+
+
+def _kinds(slot: Slot) -> list[type]:
+    mark = slot.cell["metadata"].get("nbgrader", {})
+    return [
+        kind for key, kind in (("grade", GradeCell), ("solution", SolutionCell), ("task", TaskCell)) if mark.get(key)
+    ]
+
+
+def _tables(cell: BaseCell) -> list[Any]:
+    return [Grade] * (not isinstance(cell, SolutionCell)) + [Comment] * (not isinstance(cell, GradeCell))
+
+
+def _made_by_hand(row: Any) -> dict[str, Any]:
+    return {column: value for column in BY_HAND[type(row)] if (value := getattr(row, column)) not in (None, "")}

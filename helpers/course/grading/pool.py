@@ -1,0 +1,146 @@
+"""The pool of workers: processes that grade side by side, and that are replaced if one dies."""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any, Self
+
+from helpers.course.assignment.model import ProblemSet
+from helpers.course.errors import CourseError
+from helpers.course.folder import Course
+from helpers.course.gradebook.graded_work import GradedWork, Rehearsal
+from helpers.course.sandbox import launch, wire
+from helpers.course.sandbox.limits import Limits
+from helpers.course.submissions.handed_in import Ungradable
+
+
+class WorkerProcess:
+    """One worker, as the run sees it."""
+
+    def __init__(self, limits: Limits, secret: list[str]) -> None:
+        path = [entry for entry in sys.path if entry]
+        self.process = subprocess.Popen(
+            launch.command(f"{__package__}.worker", path, limits=asdict(limits), secret=secret),
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, **launch.REPEATABLE, "MPLBACKEND": "agg", "NBGRADER_EXECUTION": "autograde"},
+            start_new_session=True,  # Ctrl-C is for the run, which then dismisses its workers.
+        )
+        self.patience = 5 * limits.total_seconds + 600
+        self.problem_set: ProblemSet | None = None
+
+    def ask(self, task: str, argument: object) -> Any:
+        assert self.process.stdin and self.process.stdout
+        alarm = threading.Timer(self.patience, self.process.kill)
+        alarm.daemon = True
+        alarm.start()
+        try:
+            wire.write(self.process.stdin, pickle.dumps((task, argument)))
+            reply = pickle.loads(wire.read(self.process.stdout))
+        except (EOFError, OSError, ValueError) as error:
+            raise ChildProcessError("the worker's process stopped") from error
+        finally:
+            alarm.cancel()
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+    def dismiss(self) -> None:
+        if self.process.stdin:
+            self.process.stdin.close()
+
+    def close(self) -> None:
+        self.dismiss()
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(timeout=10)
+        self.process.kill()
+        self.process.wait()
+        if self.process.stdout:
+            self.process.stdout.close()
+
+
+class Pool:
+    def __init__(self, course: Course, limits: Limits, jobs: int) -> None:
+        self.limits, self.jobs, self.secret = limits, jobs, _secret_paths(course)
+        self.executor = ThreadPoolExecutor(jobs)
+        self.workers: list[WorkerProcess] = []
+        self.idle: queue.LifoQueue[WorkerProcess] = queue.LifoQueue()
+        self.rehearsals: dict[str, Rehearsal] = {}
+        self.lock = threading.Lock()
+        self.is_closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self.lock:
+            self.is_closed = True
+        for worker in self.workers:
+            worker.dismiss()
+        self.executor.shutdown(cancel_futures=True)
+        while self.workers:
+            self.workers.pop().close()
+
+    def submit(self, problem_set: ProblemSet, read_files: Callable[[], dict[str, bytes]]) -> Future[GradedWork]:
+        return self.executor.submit(self._grade, problem_set, read_files)
+
+    def warnings(self) -> list[str]:
+        slips = [
+            f"The answers in source/{assignment} fail in {'; '.join(rehearsal.failures)}. "
+            "If that is a slip, mend it and grade again."
+            for assignment, rehearsal in self.rehearsals.items()
+            if rehearsal.failures
+        ]
+        return [*slips, *{rehearsal.missing_protection for rehearsal in self.rehearsals.values()} - {""}]
+
+    def _grade(self, problem_set: ProblemSet, read_files: Callable[[], dict[str, bytes]]) -> GradedWork:
+        try:
+            files = read_files()
+        except Ungradable as refusal:
+            return GradedWork(cause=str(refusal))
+        worker = self._rehearsed_worker(problem_set)
+        try:
+            result = worker.ask("grade", files)
+        except (ChildProcessError, CourseError) as error:
+            worker.dismiss()
+            cause = f"The grader failed on this submission ({str(error).rstrip('.')}); the next run tries again."
+            return GradedWork(cause=cause, is_passing_trouble=True)
+        self.idle.put(worker)
+        return result
+
+    def _rehearsed_worker(self, problem_set: ProblemSet) -> WorkerProcess:
+        with self.lock:
+            if self.is_closed:
+                raise CourseError("The run has ended.")
+            if self.idle.empty():
+                self.workers.append(worker := WorkerProcess(self.limits, self.secret))
+            else:
+                worker = self.idle.get()
+        if worker.problem_set != problem_set:
+            try:
+                self.rehearsals[problem_set.assignment] = worker.ask("rehearse", problem_set)
+            except (ChildProcessError, CourseError) as error:
+                worker.dismiss()
+                raise CourseError(
+                    f"{problem_set.assignment} was not graded. {str(error)[:1].upper()}{str(error)[1:]}"
+                ) from error
+            worker.problem_set = problem_set
+        return worker
+
+
+def _secret_paths(course: Course) -> list[str]:
+    """Everything is forbidden unless it is allowed; these stay forbidden even inside a folder of libraries."""
+    paths = [course.root, course.source, course.submitted, course.autograded, course.feedback]
+    others = [course.db_url.removeprefix("sqlite:///"), course.config.Exchange.get("root", "")]
+    return [str(course.root / path) for path in (*paths, *others) if path and "://" not in str(path)]

@@ -1,0 +1,1 @@
+"""Files that go into the students' zip as they are."""

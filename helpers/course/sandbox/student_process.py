@@ -1,0 +1,122 @@
+"""Runs a student's cells and answers the worker's requests. Once a cell has run, nothing here can be trusted."""
+
+import gc
+import importlib
+import io
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+from helpers.course.sandbox import codec, wire
+from helpers.course.sandbox.seeds import fix_seeds
+from helpers.course.sandbox.shell import Shell, Stream, as_png, describe_error, new_shell, screen, show_figures
+
+INSTRUCTORS_ONLY = ("helpers.course", "helpers.reference")
+
+
+def warm_up() -> Shell:
+    """Do once what every submission would otherwise do for itself."""
+    import matplotlib
+    from matplotlib import font_manager, pyplot
+    from matplotlib.figure import Figure
+
+    # The fonts that come with matplotlib are readable, and the same everywhere.
+    fonts = font_manager.fontManager
+    fonts.ttflist = [font for font in fonts.ttflist if font.fname.startswith(matplotlib.get_data_path())]
+    pyplot.switch_backend("module://helpers.course.sandbox.inline")
+    shell = new_shell()
+    assert shell.display_formatter
+    shell.display_formatter.formatters["image/png"].for_type(Figure, as_png)
+    pyplot.subplots()[1].set(title="PC1 (%)", xlabel="$x$")
+    as_png(pyplot.gcf())
+    pyplot.close()
+    shell.run_cell("pass")
+    return shell
+
+
+def preload(modules: list[str]) -> None:
+    for name in modules:
+        if name not in sys.modules and not name.startswith(INSTRUCTORS_ONLY):
+            with suppress(Exception):
+                importlib.import_module(name)
+    # Otherwise each child's collector would touch, and so copy, every page of the parent.
+    gc.freeze()
+
+
+class StudentProcess:
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
+        self.functions: list[Any] = []
+        self.is_busy = False
+
+    def serve(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        self._move_in()
+        wire.send(replies, {"ready": True})
+        while True:
+            try:
+                request = wire.parse(wire.read(requests))
+            except EOFError:
+                return
+            screen.clear(request.get("room", 0), request.get("draw", True))
+            try:
+                self.is_busy = True
+                reply = getattr(self, request["do"])(request)
+                self.is_busy = False
+            except BaseException as error:
+                self.is_busy = False
+                reply = {"too_large": True} if isinstance(error, codec.TooLarge) else {"error": describe_error(error)}
+            wire.send(replies, {**reply, "outputs": screen.outputs})
+
+    def _move_in(self) -> None:
+        for name in [
+            name for name in sys.modules if name.startswith(INSTRUCTORS_ONLY) and "sandbox.inline" not in name
+        ]:
+            del sys.modules[name]
+        vars(sys.modules["helpers"]).pop("course", None)
+        sys.modules.update(dict.fromkeys(INSTRUCTORS_ONLY))  # type: ignore[arg-type]  # None makes an import fail.
+        # Last, so that a stray random.py shadows nothing.
+        sys.path.append(str(Path.cwd()))
+        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), Stream("stdout"), Stream("stderr")
+        signal.signal(signal.SIGINT, self._interrupt)
+        fix_seeds()
+
+    def _interrupt(self, *_: object) -> None:
+        if self.is_busy:
+            raise KeyboardInterrupt
+
+    def run(self, request: dict[str, Any]) -> dict[str, Any]:
+        result = self.shell.run_cell(request["code"], store_history=True)
+        show_figures()
+        error = result.error_before_exec or result.error_in_exec
+        return {} if error is None else {"error": describe_error(error)}
+
+    def fetch(self, request: dict[str, Any]) -> dict[str, Any]:
+        if request["name"] not in self.shell.user_ns:
+            return {"undefined": True}
+        return self._offer(self.shell.user_ns[request["name"]], request["most"])
+
+    def call(self, request: dict[str, Any]) -> dict[str, Any]:
+        args, kwargs = given = codec.decode(request["arguments"])
+        before = repr(codec.encode(given))
+        with self.shell.builtin_trap:
+            result = self.functions[request["function"]](*args, **kwargs)
+        reply = self._offer(result, request["most"])
+        with suppress(codec.TooLarge):
+            if repr(after := codec.encode(given, request["most"])) != before:
+                reply["arguments"] = after
+        return reply
+
+    def figures(self, request: dict[str, Any]) -> dict[str, Any]:
+        show_figures()
+        return {}
+
+    def modules(self, request: dict[str, Any]) -> dict[str, Any]:
+        return {"modules": [name for name, module in list(sys.modules.items()) if getattr(module, "__file__", None)]}
+
+    def _offer(self, value: Any, most_bytes: int) -> dict[str, Any]:
+        if not callable(value) or codec.is_drawing(value):
+            return {"value": codec.encode(value, most_bytes)}
+        self.functions.append(value)
+        return {"function": len(self.functions) - 1, "name": str(getattr(value, "__name__", "your function"))}

@@ -1,0 +1,1 @@
+"""The files handed in: recognising and rebuilding a notebook."""

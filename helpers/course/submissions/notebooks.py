@@ -1,0 +1,128 @@
+"""Finds the notebook among a student's files and reads its cells, trusting nothing in it."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any
+
+from helpers.course.assignment import syntax
+from helpers.course.assignment.model import ProblemSet, signs
+from helpers.course.submissions.handed_in import Ungradable, printable
+
+MOST_CELLS = 2000
+MOST_CODE = 1_000_000
+MOST_NOTEBOOKS = 20
+NOTEBOOK_ENDINGS = (".json", ".txt", "")
+OTHER_FORMATS = {
+    b"%pdf": "a PDF",
+    b"<": "an HTML page",
+    b"pk\x03\x04": "a zip archive or an office document",
+    b"\x89png": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    text: str
+    id: str = ""
+    grade_id: str = ""
+    attachments: Any = field(default=None, compare=False)
+    schema: Any = field(default=None, compare=False)
+
+
+def notebooks_in(files: dict[str, bytes], problem_set: ProblemSet) -> tuple[dict[str, list[Cell]], dict[str, str]]:
+    """The files that are notebooks of this assignment, and why each other likely file is not."""
+    likely = [name for name in files if ".ipynb" in name.lower() or _may_be_renamed(name, files[name])]
+    if len(likely) > MOST_NOTEBOOKS:
+        raise Ungradable(f"The submission has more than {MOST_NOTEBOOKS} notebooks.")
+    found, refused = {}, {}
+    for name in likely or list(files)[:3]:
+        try:
+            cells = read_cells(files[name])
+            _require_assignment(cells, problem_set)
+            found[name] = cells
+        except Ungradable as cause:
+            refused[name] = f"“{printable(name)}” {cause}."
+    if not found:
+        raise Ungradable(" ".join(refused.values()) or "The submission holds no file (links are not followed).")
+    return found, refused
+
+
+def _may_be_renamed(name: str, content: bytes) -> bool:
+    return PurePosixPath(name).suffix.lower() in NOTEBOOK_ENDINGS and b'"cells"' in content
+
+
+def read_cells(content: bytes) -> list[Cell]:
+    try:
+        notebook = json.loads(content)
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise Ungradable(_what_it_is(content, error)) from error
+    if isinstance(notebook, dict) and "worksheets" in notebook:
+        raise Ungradable("is in a notebook format from before 2015; open it in Jupyter and save it again")
+    if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
+        raise Ungradable("is not a notebook")
+    if len(notebook["cells"]) > MOST_CELLS:
+        raise Ungradable(f"has more than {MOST_CELLS:,} cells")
+    cells = [_cell(cell) for cell in notebook["cells"] if isinstance(cell, dict)]
+    if not any(cell.text.strip() for cell in cells):
+        raise Ungradable("is an empty notebook")
+    if sum(len(cell.text) for cell in cells if cell.kind == "code") > MOST_CODE:
+        raise Ungradable(f"has more than {MOST_CODE:,} characters of code")
+    return cells
+
+
+def _what_it_is(content: bytes, error: Exception) -> str:
+    start = content[:1000].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    if not start:
+        return "is empty"
+    if not start.startswith(b"{"):
+        kind = next((kind for magic, kind in OTHER_FORMATS.items() if start.startswith(magic)), "")
+        return f"is {kind}, not a notebook" if kind else "is not a notebook"
+    if isinstance(error, UnicodeDecodeError) and error.end < len(error.object):
+        return "is not saved as UTF-8, as a notebook must be"
+    return "is truncated or damaged" + (f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else "")
+
+
+def _cell(raw: dict[str, Any]) -> Cell:
+    mark = _part(raw.get("metadata"), "nbgrader")
+    source = raw.get("source")
+    text = "".join(map(_text, source if isinstance(source, list) else [source]))
+    return Cell(
+        kind=raw["cell_type"] if raw.get("cell_type") in ("code", "markdown") else "raw",
+        text=text.replace("\r\n", "\n"),
+        id=_text(raw.get("id")) or _text(_part(raw.get("metadata"), "id")),
+        grade_id=_text(_part(mark, "grade_id")),
+        attachments=raw.get("attachments"),
+        schema=_part(mark, "schema_version"),
+    )
+
+
+def _part(mapping: Any, key: str) -> Any:
+    return mapping.get(key) if isinstance(mapping, dict) else None
+
+
+def _text(value: Any) -> str:
+    """JSON allows half a surrogate pair; files and databases do not."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else ""
+
+
+def _require_assignment(cells: list[Cell], problem_set: ProblemSet) -> None:
+    theirs = set().union(*(signs(cell.id, cell.grade_id, cell.text) for cell in cells))
+    ours = problem_set.signs.get(problem_set.assignment, frozenset())
+    for name, other in sorted(problem_set.signs.items(), key=lambda item: -len(theirs & item[1])):
+        if len(theirs & (other - ours)) > max(len(theirs & (ours - other)), 1):
+            raise Ungradable(f"is the notebook of {name}, not of {problem_set.assignment}")
+    questions = {slot.grade_id for slot in problem_set.slots if slot.is_answer or slot.role == "test"}
+    everywhere = {
+        "id setup",
+        "id hand-in",
+        *(s for slot in problem_set.slots if slot.role == "setup" for s in signs("", "", slot.model)),
+    }
+    grade_ids = {cell.grade_id for cell in cells} - {"", "setup", "hand-in"}
+    defined = set().union(*(syntax.defines(cell.text) for cell in cells if cell.kind == "code"))
+    answers = [bool(slot.names & defined) for slot in problem_set.slots if slot.role == "answer"]
+    is_foreign = bool(grade_ids) and not grade_ids & questions and 2 * sum(answers) <= len(answers)
+    if not (theirs & ours) - everywhere and (is_foreign or not any(answers)):
+        raise Ungradable(f"is another notebook: it has none of the questions of {problem_set.assignment}")
