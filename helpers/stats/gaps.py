@@ -29,7 +29,7 @@ def fill_gaps(x: Any, k: int, scale: bool = False, shrink: bool = False, max_rou
     and so does a row with no values at all.
 
     With many gaps or a large k the filled values can run wild. `shrink` holds them back, by trusting each component
-    only as far as its variance exceeds the mean variance of the dropped ones (Josse and Husson, 2012).
+    only as far as its variance exceeds the noise in the dropped ones (Josse and Husson, 2012).
 
     >>> table = pd.DataFrame({"a": [1, 2, 3, 4], "b": [10, 20, None, 40]})
     >>> fill_gaps(table, k=1)["b"].round(2).tolist()
@@ -72,7 +72,12 @@ def reconstruction(data: np.ndarray, k: int, scale: bool, shrink: bool) -> np.nd
     prepared = (data - means) / spreads
     singular_values, axes = principal_axes(prepared)
     scores = prepared @ axes[:, :k]
-    squares = singular_values[: len(data) - 1] ** 2
-    if shrink and (noise := squares[k:].mean()):
-        scores *= 1 - noise / squares[:k]
+    if shrink and (noise := noise_in_a_component(singular_values**2, k, *data.shape)):
+        scores *= 1 - noise / singular_values[:k] ** 2
     return scores @ axes[:, :k].T * spreads + means
+
+
+def noise_in_a_component(squares: np.ndarray, k: int, n: int, p: int) -> float:
+    """The part of a kept component's sum of squares that is noise, judged by the dropped components."""
+    in_one_value = squares[k:].sum() / ((n - 1 - k) * (p - k))
+    return float(min(in_one_value * n * p / min(n - 1, p), squares[k]))

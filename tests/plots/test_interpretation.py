@@ -1,8 +1,6 @@
 """The correlation circle, the outlier map, ellipses, new rows and parallel analysis."""
 
 import doctest
-import json
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -25,8 +23,7 @@ from helpers import (
 from helpers.plots import circle, outlier_map, scores, scree
 from helpers.stats import gaps, parallel, principal_components
 from tests.plots import drawn
-
-RECORDED = json.loads((Path(__file__).parents[1] / "stats/data/interpretation.json").read_text())
+from tests.stats.interpretation_in_r import RECORDED
 
 
 @pytest.mark.parametrize("module", [circle, outlier_map, scores, scree, gaps, parallel, principal_components])

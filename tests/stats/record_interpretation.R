@@ -1,5 +1,5 @@
-# Records what FactoMineR and rrcov say of some PCAs. Run it from the repository's root.
-suppressMessages({library(FactoMineR); library(rrcov); library(jsonlite)})
+# Records what FactoMineR, rrcov and missMDA say of some PCAs. Run it from the repository's root.
+suppressMessages({library(FactoMineR); library(rrcov); library(missMDA); library(jsonlite)})
 
 table_of <- function(name, columns) read.csv(sprintf("helpers/datasets/data/%s.csv", name))[, columns]
 tables <- list(
@@ -28,11 +28,24 @@ answers <- function(name, scale) {
   )
 }
 
+# Every 17th value, counted down the columns, is hidden.
+fillings <- function(name, scale, method) {
+  x <- as.matrix(tables[[name]])
+  hidden <- seq(1, length(x), by = 17)
+  x[hidden] <- NA
+  filled <- imputePCA(x, ncp = 2, scale = scale, method = method, threshold = 1e-18, maxiter = 20000)$completeObs
+  list(table = name, scale = scale, shrink = method != "EM", values = filled[hidden])
+}
+options <- expand.grid(
+  name = c("decathlon", "octane"), scale = c(FALSE, TRUE), method = c("EM", "Regularized"), stringsAsFactors = FALSE
+)
+
 ellipses <- coord.ellipse(data.frame(iris[5], prcomp(iris[1:4])$x[, 1:2]), level.conf = 0.9, npoint = 8)$res
 write_json(
   list(
-    versions = sapply(c("base", "FactoMineR", "rrcov"), function(p) paste(p, packageVersion(p))),
+    versions = sapply(c("base", "FactoMineR", "rrcov", "missMDA"), function(p) paste(p, packageVersion(p))),
     fits = unname(Map(answers, rep(names(tables), each = 2), c(FALSE, TRUE))),
+    fillings = unname(Map(fillings, options$name, options$scale, options$method)),
     iris_ellipses = lapply(split(ellipses[2:3], ellipses[1]), as.matrix),
     iris_first_scores = prcomp(iris[1:4])$x[1, 1:2]
   ),

@@ -1,10 +1,9 @@
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from statsmodels.multivariate.pca import PCA
 
 from helpers import datasets, fill_gaps, prcomp
+from tests.stats.interpretation_in_r import RECORDED, TABLES
 
 AIR = datasets.load_airquality().iloc[:, :4]
 
@@ -27,13 +26,13 @@ def test_the_gaps_hold_their_own_reconstruction_and_nothing_else_changes(scale):
     assert_allclose(filled, air.fillna(prcomp(filled, scale=scale).reconstruct(1)), atol=1e-3)
 
 
-def test_it_agrees_with_statsmodels():
-    holed = datasets.load_iris().iloc[:, :4].mask(np.random.default_rng(1).random((150, 4)) < 0.05)
-    filled = fill_gaps(holed, 1)
-    # statsmodels does not find the means afresh in each round, so it is given ours.
-    centred = (holed - filled.mean()).to_numpy()
-    theirs = PCA(centred, 1, standardize=False, demean=False, missing="fill-em", tol_em=1e-12, max_em_iter=999)
-    assert_allclose(filled, holed.fillna(pd.DataFrame(theirs.projection, columns=holed.columns) + filled.mean()), 1e-4)
+@pytest.mark.parametrize("r", RECORDED["fillings"], ids=lambda r: f"{r['table']}-{r['scale']}-{r['shrink']}")
+def test_the_filled_values_are_those_of_missmda(r):
+    table = TABLES[r["table"]]
+    values = table.to_numpy().flatten(order="F")
+    values[::17] = np.nan
+    filled = fill_gaps(values.reshape(table.shape, order="F"), 2, scale=r["scale"], shrink=r["shrink"])
+    assert_allclose(filled.to_numpy().flatten(order="F")[::17], r["values"], rtol=1e-4, atol=1e-7)
 
 
 def test_no_components_leave_the_means_and_no_gaps_leave_the_table():

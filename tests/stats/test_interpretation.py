@@ -1,8 +1,6 @@
 """Correlations, contributions, cos², T² and Q: against FactoMineR and rrcov, and against their definitions."""
 
-import json
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,14 +8,9 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from helpers import datasets, prcomp
+from helpers import prcomp
+from tests.stats.interpretation_in_r import RECORDED, TABLES
 
-RECORDED = json.loads((Path(__file__).parent / "data/interpretation.json").read_text())
-TABLES = {
-    "decathlon": datasets.load_decathlon().iloc[:, :10],
-    "usarrests": datasets.load_usarrests(),
-    "octane": datasets.load_octane().iloc[:, 1::5],
-}
 ARRESTS = TABLES["usarrests"]
 
 
