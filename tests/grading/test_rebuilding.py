@@ -8,7 +8,6 @@ from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html_mistune
 
 from helpers.course.assignment.read import read_problem_set
-from helpers.course.sandbox.limits import Limits
 from helpers.course.submissions.handed_in import Ungradable
 from helpers.course.submissions.rebuild import rebuild_submission
 from helpers.course.submissions.sanitise import safe_markdown
@@ -19,7 +18,7 @@ THEIRS = ["setup", "total-test", "centre-test", "spread-test"]
 
 @pytest.fixture(scope="module")
 def problem_set(tmp_path_factory):
-    return read_problem_set(make_course(tmp_path_factory.mktemp("course")), NAME, Limits())
+    return read_problem_set(make_course(tmp_path_factory.mktemp("course")), NAME)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -12,7 +12,6 @@ from helpers.course import cli
 from helpers.course.assignment import read
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.sync import sync_assignment
-from helpers.course.sandbox.limits import Limits
 from tests.grading.scratch_course import FULL, NAME, Work, edit_source, grade, hand_in, mark_by_hand, results
 
 TENTH_A_DAY = """
@@ -73,9 +72,9 @@ def test_only_an_assignments_own_reference_and_the_kit_call_for_a_regrade(course
     edit_source(course, ("assert total == X.sum()", "from helpers.reference import ps1"))
 
     def matters(name):
-        before = read.read_problem_set(course, NAME, Limits()).recipe
+        before = read.read_problem_set(course, NAME).recipe
         (package / name).write_text(texts[name] + "\n# changed")
-        return read.read_problem_set(course, NAME, Limits()).recipe != before
+        return read.read_problem_set(course, NAME).recipe != before
 
     assert [name for name in texts if matters(name)] == ["reference/ps1.py", "reference/shared.py", "stats/pca.py"]
 

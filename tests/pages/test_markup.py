@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from helpers.course.assignment.exercises import read_outline
+from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import read_source, total_points
 from helpers.course.folder import Course
 from helpers.course.pages import markup
@@ -80,7 +80,7 @@ def test_no_jumble_of_markup_fails_runs_or_loads():
 
 @pytest.mark.parametrize("assignment", COURSE.assignments())
 def test_every_question_of_the_course_has_its_title_its_points_and_its_maths(assignment):
-    questions = read_outline(COURSE, assignment).questions
+    questions = read_problem_set(COURSE, assignment).exercises
     source = read_source(COURSE, assignment)
     points = {
         cell.metadata.nbgrader.grade_id: cell.metadata.nbgrader.get("points", 0)
@@ -90,6 +90,6 @@ def test_every_question_of_the_course_has_its_title_its_points_and_its_maths(ass
     assert sum(points[name] for question in questions for name in question.parts) == total_points(source)
     for question in questions:
         assert question.title[0].isdigit() and "point" not in question.title.partition("(")[2] and question.stubs
-        for page in (soup(passage.html) for passage in (question, question.section) if passage):
+        for page in (soup(markup.prompt(passage.text)) for passage in (question, question.section) if passage):
             assert not [code for code in page.select("code") if code.get_text().startswith("$")], question.title
             assert not [maths for maths in page.select("math") if {"\\", "&"} & set(maths.get_text())], question.title

@@ -1,17 +1,15 @@
-"""The questions of an assignment, holding nothing that a student may not see."""
+"""A problem set as its reader sees it: headed exercises, holding nothing that a student may not see."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from typing import TYPE_CHECKING
 
-from markupsafe import Markup
+from helpers.checks.handin_cells import HEADING
 
-from helpers.checks.handin_cells import HEADING, grade_id, role
-from helpers.course.assignment.student_version import student_version
-from helpers.course.folder import Course
-from helpers.course.pages import markup
+if TYPE_CHECKING:
+    from helpers.course.assignment.model import Slot
 
-TITLE = re.compile(r"^#[ \t]+(.+)$", re.MULTILINE)
 SECTION = re.compile(r"^##[ \t]+(.+)$", re.MULTILINE)
 
 
@@ -20,57 +18,43 @@ class Passage:
     title: str
     text: str = ""
 
-    @cached_property
-    def html(self) -> Markup:
-        return markup.prompt(self.text)
-
 
 @dataclass
-class Question(Passage):
-    section: Passage | None = None  # set on the first question of each section
+class Exercise(Passage):
+    section: Passage | None = None  # set on the first exercise of each section
     stubs: dict[str, str] = field(default_factory=dict)  # each answer cell as released, by grade id
     parts: dict[str, str] = field(default_factory=dict)  # what to call each cell that earns points, by grade id
-    written: set[str] = field(default_factory=set)
+    written: set[str] = field(default_factory=set)  # the parts that a person marks
 
 
-@dataclass(frozen=True)
-class Outline:
-    assignment: str
-    title: str
-    questions: list[Question]
-
-
-def read_outline(course: Course, assignment: str) -> Outline:
-    """Read from the student's version, so no hidden test, solution or mark scheme is ever at hand."""
-    cells = student_version(course, assignment).cells
-    questions: list[Question] = []
-    section, question = None, None
-    for cell in cells:
-        kind, name = role(cell), grade_id(cell) or ""
-        if kind == "given" and cell.cell_type == "markdown":
-            before, *headed = HEADING.split(cell.source, maxsplit=1)
+def exercises_in(slots: "Iterable[Slot]") -> list[Exercise]:
+    exercises: list[Exercise] = []
+    section, exercise = None, None
+    for slot in slots:
+        if slot.role == "prose" and slot.points is None:
+            before, *headed = HEADING.split(slot.released, maxsplit=1)
             if len(opening := SECTION.split(before, maxsplit=1)) == 3:
-                section, question = Passage(opening[1], opening[2]), None
-            elif passage := question or section:
+                section, exercise = Passage(opening[1], opening[2]), None
+            elif passage := exercise or section:
                 passage.text += f"\n\n{before}"
             if headed:
-                question = Question(headed[0], headed[1])
-        elif kind != "given":
-            question = question or Question(name)
-            if not (question.stubs or question.parts):
-                question.section, section = section, None
-                questions.append(question)
-            _add(question, kind, name, cell.source)
-    titles = [title for cell in cells if cell.cell_type == "markdown" for title in TITLE.findall(cell.source)]
-    return Outline(assignment, titles[0] if titles else assignment, questions)
+                exercise = Exercise(headed[0], headed[1])
+        elif slot.is_answer or slot.points is not None:
+            exercise = exercise or Exercise(slot.grade_id)
+            if not (exercise.stubs or exercise.parts):
+                exercise.section, section = section, None
+                exercises.append(exercise)
+            _add(exercise, slot)
+    return exercises
 
 
-def _add(question: Question, kind: str, name: str, source: str) -> None:
-    if kind == "test":
+def _add(exercise: Exercise, slot: "Slot") -> None:
+    name = slot.grade_id
+    if slot.role == "test":
         part = name.partition("-")[2]
-        question.parts[name] = "Checks" if part in ("", "test") else re.sub(r"[-_]", " ", part).capitalize()
+        exercise.parts[name] = "Checks" if part in ("", "test") else re.sub(r"[-_]", " ", part).capitalize()
         return
-    question.stubs[name] = source
-    if kind == "written":
-        question.written.add(name)
-        question.parts[name] = "Written answer"
+    exercise.stubs[name] = slot.released
+    if slot.points is not None:
+        exercise.written.add(name)
+        exercise.parts[name] = "Written answer" if slot.role == "written" else "Marked by your instructor"

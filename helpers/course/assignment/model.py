@@ -1,9 +1,14 @@
-"""An assignment as the worker sees it: the instructor's cells, each with its role."""
+"""The one model of a problem set: the instructor's cells, each with its role."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
+from helpers.course.assignment.exercises import Exercise, exercises_in
+
 Role = Literal["prose", "setup", "given", "answer", "written", "test"]
+TITLE = re.compile(r"^#[ \t]+(.+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,15 @@ class ProblemSet:
     # Fingerprints: of the notebook, and of all else that decides a score.
     source: str
     recipe: str
+
+    @cached_property
+    def exercises(self) -> list[Exercise]:
+        return exercises_in(self.slots)
+
+    @property
+    def title(self) -> str:
+        titles = (title for slot in self.slots if slot.role == "prose" for title in TITLE.findall(slot.released))
+        return next(titles, self.assignment)
 
 
 def squeezed(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Makes an assignment's problem_set from source/, with the same preprocessors as nbgrader's release."""
+"""Reads a problem set from source/, with the same preprocessors as nbgrader's release."""
 
 import ast
 import copy
@@ -11,6 +11,7 @@ from typing import Any
 
 from nbformat import NotebookNode, ValidationError
 from nbgrader import preprocessors, utils
+from nbgrader.nbgraderformat.common import SchemaMismatchError
 
 from helpers.course.assignment import syntax
 from helpers.course.assignment.model import ProblemSet, Role, Slot, signs
@@ -23,25 +24,25 @@ from helpers.course.submissions import handed_in
 
 AS_KEPT = ("LockCells", "ClearSolutions", "ClearOutput", "CheckCellMetadata", "ComputeChecksums")
 AS_RELEASED = ("ClearHiddenTests", "ClearMarkScheme")
-QUIET = logging.Logger("drafting", logging.CRITICAL)
+QUIET = logging.Logger("reading", logging.CRITICAL)
 
 
-def read_slots(course: Course, assignment: str) -> tuple[NotebookNode, tuple[Slot, ...]]:
-    source = read_source(course, assignment)
+def _slots(course: Course, assignment: str, source: NotebookNode) -> tuple[Slot, ...]:
     try:
         kept = _processed(course, source, AS_KEPT)
         released = _processed(course, kept, AS_RELEASED)
-    except (RuntimeError, ValueError, ValidationError) as error:
+    except (RuntimeError, ValueError, ValidationError, SchemaMismatchError) as error:
         cause = error.__context__ or error
         reason = handed_in.printable(getattr(cause, "message", cause), 300)
         raise CourseError(f"{course.source_notebook(assignment)} is not a sound nbgrader notebook: {reason}") from error
     markers = preprocessors.ClearHiddenTests(config=course.config)
     cells = zip(source.cells, kept.cells, released.cells, strict=True)
-    return source, tuple(_slot(number, *versions, markers) for number, versions in enumerate(cells))
+    return tuple(_slot(number, *versions, markers) for number, versions in enumerate(cells))
 
 
-def read_problem_set(course: Course, assignment: str, limits: Limits) -> ProblemSet:
-    source, slots = read_slots(course, assignment)
+def read_problem_set(course: Course, assignment: str) -> ProblemSet:
+    source, limits = read_source(course, assignment), Limits.from_settings(course.config.Grading)
+    slots = _slots(course, assignment, source)
     found = handed_in.files_in(course.source / assignment)
     files = {name: path for name, path in found.items() if not _is_ignored(course, path)}
     code = {path.relative_to(PACKAGE).as_posix(): path for path in _code_behind(slots)}
@@ -130,7 +131,7 @@ def _code_behind(slots: tuple[Slot, ...]) -> list[Path]:
     paths = {
         path
         for path in handed_in.files_in(PACKAGE, most=None).values()
-        if path.is_relative_to(course / "grading")
+        if any(path.is_relative_to(course / name) for name in ("assignment", "submissions", "sandbox", "grading"))
         or not (path.is_relative_to(course) or path.is_relative_to(reference))
     }
     modules = handed_in.files_in(reference, most=None)

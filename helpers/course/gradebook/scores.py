@@ -27,13 +27,7 @@ class Scores:
 
     def __init__(self, course: Course, book: Gradebook, problem_set: ProblemSet) -> None:
         self.course, self.book, self.problem_set, self.assignment = course, book, problem_set, problem_set.assignment
-        sync(
-            book,
-            self.assignment,
-            Path(problem_set.file_name).stem,
-            problem_set.slots,
-            problem_set.metadata["kernelspec"],
-        )
+        sync(book, problem_set)
         transact(book, self._read_cells)
 
     def _read_cells(self) -> None:

@@ -1,6 +1,7 @@
 """Keeps the gradebook's copy of an assignment in step with source/, and never loses a mark made by hand."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 from nbgrader.api import (
@@ -17,8 +18,8 @@ from nbgrader.api import (
 )
 from rapidfuzz import fuzz
 
-from helpers.course.assignment.model import Slot
-from helpers.course.assignment.read import read_slots
+from helpers.course.assignment.model import ProblemSet, Slot
+from helpers.course.assignment.read import read_problem_set
 from helpers.course.folder import Course
 from helpers.course.gradebook.records import (
     GradingRecord,
@@ -35,13 +36,14 @@ SURELY_RENAMED = 60
 
 def sync_assignment(course: Course, assignment: str) -> None:
     """Create or update the assignment in the gradebook, which is made if there is none."""
-    source, slots = read_slots(course, assignment)
+    problem_set = read_problem_set(course, assignment)
     with sole_grader(course), open_gradebook(course) as book:
-        sync(book, assignment, course.source_notebook(assignment).stem, slots, source.metadata.get("kernelspec", {}))
+        sync(book, problem_set)
 
 
-def sync(book: Gradebook, assignment: str, name: str, slots: tuple[Slot, ...], kernelspec: dict[str, Any]) -> None:
-    transact(book, lambda: Sync(book, assignment, slots).run(name, json.dumps(kernelspec, sort_keys=True)))
+def sync(book: Gradebook, problem_set: ProblemSet) -> None:
+    name, kernelspec = Path(problem_set.file_name).stem, json.dumps(problem_set.metadata["kernelspec"], sort_keys=True)
+    transact(book, lambda: Sync(book, problem_set.assignment, problem_set.slots).run(name, kernelspec))
 
 
 class Sync:

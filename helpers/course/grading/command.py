@@ -55,7 +55,7 @@ def run(course: Course, args: Namespace) -> int:
             if not has_decisions and not handed_in.submitters(course, assignment):
                 continue
             try:
-                statuses |= _grade(Scores(course, book, read_problem_set(course, assignment, limits)), pool, args)
+                statuses |= _grade(Scores(course, book, read_problem_set(course, assignment)), pool, args)
             except CourseError as error:  # One broken assignment does not hold up the others.
                 troubles.append(str(error))
     for line in advice(statuses):

@@ -51,7 +51,7 @@ class ConfinedAutograder(NotebookExporter):
             self.pool = Pool(course, limits, jobs=1)
             weakref.finalize(self, self.pool.close)
         with sole_grader(course), open_gradebook(course) as book:
-            scores = Scores(course, book, read_problem_set(course, assignment, limits))
+            scores = Scores(course, book, read_problem_set(course, assignment))
             if stays_by_hand(scores, student):
                 open_for_marking(scores, student)
             else:

@@ -3,7 +3,7 @@
 import secrets
 from pathlib import Path
 
-from helpers.course.assignment.exercises import read_outline
+from helpers.course.assignment.read import read_problem_set
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import read_marks
 from helpers.course.gradebook.status import Outcome, outcomes
@@ -20,14 +20,14 @@ class Feedback:
 
     def __init__(self, course: Course, assignment: str) -> None:
         self.course, self.assignment = course, assignment
-        self.outline = read_outline(course, assignment)
+        self.problem_set = read_problem_set(course, assignment)
         self.outcomes = {outcome.student: outcome for outcome in outcomes(course, assignment)}
         self.marks = read_marks(course, assignment)
         self.file_name = f"{course.source_notebook(assignment).stem}.html"
 
     def page(self, outcome: Outcome) -> str:
         marks = self.marks[outcome.student]
-        results = read_results(self.outline, outcome.notebook, marks) if outcome.notebook else []
+        results = read_results(self.problem_set, outcome.notebook, marks) if outcome.notebook else []
         readings: dict[object, list[int]] = {}
         for number, result in enumerate(results, start=1):
             for reading in dict.fromkeys(finding.reading for finding in result.findings if finding.reading):
@@ -35,7 +35,7 @@ class Feedback:
         waiting = sum(part.mark.out_of for result in results for part in result.parts if not part.mark.is_given)
         return render(
             "feedback.html",
-            title=self.outline.title,
+            title=self.problem_set.title,
             outcome=outcome,
             results=results,
             readings=readings,

@@ -69,6 +69,7 @@ WITHOUT_HTML = mistune.create_markdown(renderer=TextRenderer(escape=True), plugi
 WITH_LINE_BREAKS = mistune.create_markdown(renderer=Renderer(escape=True), plugins=PLUGINS, hard_wrap=True)
 
 
+@lru_cache(maxsize=1024)
 def prompt(text: str) -> Markup:
     """The author's Markdown, with such HTML as <details>."""
     return _render(text, WITH_HTML)

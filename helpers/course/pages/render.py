@@ -30,7 +30,17 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    filters = (number, counted, percent, markup.title_line, markup.answer, markup.comment, markup.sentence, markup.code)
+    filters = (
+        number,
+        counted,
+        percent,
+        markup.prompt,
+        markup.title_line,
+        markup.answer,
+        markup.comment,
+        markup.sentence,
+        markup.code,
+    )
     environment.filters |= {function.__name__: function for function in filters}
     return environment
 

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import mean, median
 
-from helpers.course.assignment.exercises import Question, read_outline
+from helpers.course.assignment.exercises import Exercise
+from helpers.course.assignment.read import read_problem_set
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import read_marks
 from helpers.course.gradebook.status import Outcome, outcomes
@@ -22,7 +23,7 @@ class Mistake:
 
 @dataclass
 class Difficulty:
-    question: Question
+    question: Exercise
     states: Counter[str] = field(default_factory=Counter)
     earned: float = 0.0
     possible: float = 0.0  # over the answers that have a mark
@@ -49,16 +50,16 @@ class Lesson:
 
 class Summary:
     def __init__(self, course: Course, assignment: str) -> None:
-        outline, marks = read_outline(course, assignment), read_marks(course, assignment)
-        self.assignment, self.title = assignment, outline.title
+        problem_set, marks = read_problem_set(course, assignment), read_marks(course, assignment)
+        self.assignment, self.title = assignment, problem_set.title
         self.outcomes = outcomes(course, assignment)
         self.scored = [outcome for outcome in self.outcomes if outcome.score is not None]
         self.scores = [outcome.score for outcome in self.outcomes if outcome.score is not None]
         self.out_of = self.outcomes[0].max_score if self.outcomes else 0.0
-        self.questions = [Difficulty(question) for question in outline.questions]
+        self.questions = [Difficulty(question) for question in problem_set.exercises]
         self._mistakes: dict[Finding, Mistake] = {}
         for outcome in self.outcomes:
-            results = read_results(outline, outcome.notebook, marks[outcome.student]) if outcome.notebook else []
+            results = read_results(problem_set, outcome.notebook, marks[outcome.student]) if outcome.notebook else []
             for difficulty, result in zip(self.questions, results, strict=False):
                 self._count(outcome, difficulty, result)
 

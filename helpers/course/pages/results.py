@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from helpers.checks.handin_cells import Cell, digest, grade_id
-from helpers.course.assignment.exercises import Outline, Question
+from helpers.course.assignment.exercises import Exercise
+from helpers.course.assignment.model import ProblemSet
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.marks import Mark, Marks
 
@@ -56,7 +57,7 @@ class Answer:
 
 @dataclass
 class Result:
-    question: Question
+    question: Exercise
     answers: list[Answer] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     figures: list[str] = field(default_factory=list)  # as data: addresses
@@ -88,14 +89,14 @@ class Result:
         return "unanswered" if kinds == {"Unanswered"} or not (kinds or self.answers or self.is_by_hand) else "none"
 
 
-def read_results(outline: Outline, notebook: Path, marks: Marks) -> list[Result]:
+def read_results(problem_set: ProblemSet, notebook: Path, marks: Marks) -> list[Result]:
     cells = _read_cells(notebook)
     by_id = {name: cell for cell in cells if (name := grade_id(cell))}
     is_by_hand = not any(cell.get("execution_count") for cell in cells) and all(
         mark.automatic is None for mark in marks.points.values()
     )
     results = []
-    for question in outline.questions:
+    for question in problem_set.exercises:
         result = Result(question, is_by_hand=is_by_hand)
         for name, stub in question.stubs.items():
             cell = by_id.get(name)
