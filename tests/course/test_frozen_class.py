@@ -1,0 +1,76 @@
+"""A class folder that release 1.0 wrote opens whole.
+
+class-1.0.zip holds a simulated class on two problem sets, with 1.0's nbgrader_config.py, notebooks, gradebook and
+ledger: marks and comments made by hand, extra credit, a late penalty, an extension, and work on paper. Its folder
+exported/ has what 1.0 exported. The zip is never made again.
+"""
+
+import csv
+import shutil
+from pathlib import Path
+
+import pytest
+from bs4 import BeautifulSoup
+
+from helpers.course import cli
+
+PS1, PS2 = "ps1-collinearity", "ps2-pca-by-hand"
+SHEET = "downloads/brightspace.csv"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    shutil.unpack_archive(Path(__file__).with_name("class-1.0.zip"), tmp_path)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def course(*arguments):
+    assert cli.run(arguments, Path.cwd()) == 0
+
+
+def rows(path):
+    """All but the notes, whose wording may improve."""
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return [row | {"notes": bool(row["notes"])} for row in csv.DictReader(file)]
+
+
+def page(student, assignment=PS2):
+    [path] = Path("feedback").glob(f"*{student}*/{assignment}/*.html")
+    return " ".join(BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser").body.get_text().split())
+
+
+def assert_the_same_marks():
+    course("export", "-o", "grades.csv")
+    assert rows("grades.csv") == rows("exported/grades.csv")
+    course("export", "--into", SHEET, "-o", "filled.csv")
+    assert Path("filled.csv").read_bytes() == Path("exported/brightspace.csv").read_bytes()
+    course("feedback")
+    course("report")
+    for row in rows("exported/grades.csv"):
+        if row["score"]:
+            assert f"{float(row['score']):g} of {float(row['max_score']):g}" in page(
+                row["student_id"], row["assignment"]
+            )
+    assert "A neat way to the eigenvector." in page("right")
+    assert "extra credit of 1.5" in page("right")
+    assert "late penalty of 2.7" in page("-late")
+    assert "within the extension" in page("extended")
+    assert "truncated" in page("truncated")
+    assert "Say which variable dominates, and why." in page("mistaken", PS1)
+    assert "changed this mark from 0 to 0.5" in page("mistaken")
+    assert "Read lecture 2" in page("mistaken")
+
+
+def test_it_exports_and_gives_feedback_before_any_regrade(folder):
+    assert_the_same_marks()
+
+
+@pytest.mark.slow
+def test_it_collects_and_regrades_with_the_same_marks(folder):
+    students = sorted(folder.glob("submitted/*/*"))
+    for name in ("ps1", "ps2"):
+        course("collect", name, f"downloads/{name}.zip", "--sheet", SHEET)
+    assert sorted(folder.glob("submitted/*/*")) == students
+    course("grade", "--force", "--jobs", "1")
+    assert_the_same_marks()
