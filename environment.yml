@@ -5,24 +5,39 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - alembic>=1.13
   - anyascii>=0.3.2
   - babel>=2.10
   - beautifulsoup4>=4.12
+  - cycler>=0.12
   - filelock>=3.13
+  - ipython>=8.24
   - ipywidgets>=8.1
+  - jinja2>=3.1
+  - jupyter_client>=8.6
   - jupyterlab>=4.2
   - latex2mathml>=3.77
+  - markupsafe>=2.1
   - matplotlib-base>=3.9
+  - mistune>=3.0.2
+  - nbclient>=0.10
+  - nbconvert>=7.16
+  - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10
-  - nh3>=0.3
+  - nh3>=0.3.6
   - numpy>=2.0
   - pandas>=2.2
   - patsy>=1.0
   - pca>=2.10
+  - psutil>=5.9.8
+  - pygments>=2.18
+  - rapidfuzz>=3.9
   - scikit-learn>=1.5
   - scipy>=1.13
+  - sqlalchemy>=2.0.31
   - statsmodels>=0.14.4
   - tqdm>=4.66
+  - traitlets>=5.14
   - pip
   - pip:
       - --editable .

@@ -1,10 +1,14 @@
-"""The three lists of dependencies agree."""
+"""The three lists of dependencies agree with each other and with what the code imports."""
 
+import ast
 import re
+import sys
 import tomllib
+from importlib.metadata import packages_distributions
 
 import yaml
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from tests.units.sitting import COURSE
 
@@ -24,3 +28,22 @@ def test_every_dependency_has_a_pinned_version_that_it_allows():
     pins = dict(re.findall(r"^([\w.-]+)==(\S+)$", (COURSE.root / "constraints.txt").read_text().lower(), re.MULTILINE))
     for requirement in map(Requirement, PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"]):
         assert pins[requirement.name] in requirement.specifier
+
+
+def imported_by(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.module.partition(".")[0]
+
+
+def test_every_library_that_the_course_imports_is_declared():
+    declared = {canonicalize_name(Requirement(each).name) for each in PROJECT["dependencies"]}
+    at_hand = {"helpers", *sys.stdlib_module_names}
+    at_hand |= {
+        name for name, owners in packages_distributions().items() if declared & {*map(canonicalize_name, owners)}
+    }
+    paths = [*COURSE.root.glob("helpers/**/*.py"), *COURSE.source.glob("*/*.py"), COURSE.root / "nbgrader_config.py"]
+    assert len(paths) > 100
+    assert {name: path.name for path in paths for name in imported_by(path) if name not in at_hand} == {}
