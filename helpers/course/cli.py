@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
 
 from helpers.course.errors import CourseError
@@ -23,6 +24,10 @@ MAKE_THEIR_OWN_FOLDER = ("init", "demo")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        # Redirected output on Windows is in a code page that lacks most of the world's letters.
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
         return run(sys.argv[1:] if argv is None else argv, Path.cwd())
     except (CourseError, OSError) as error:
