@@ -11,6 +11,7 @@ from sqlalchemy import select
 
 from helpers.course.assignment.source import read_source, source_fingerprint, total_points
 from helpers.course.folder import Course
+from helpers.course.gradebook.groups import members
 from helpers.course.gradebook.lateness import LatePolicy
 from helpers.course.gradebook.records import GradingRecord, open_gradebook, read_records, transact
 from helpers.course.submissions import handed_in
@@ -31,6 +32,12 @@ class Outcome:
     notes: tuple[str, ...]
     unmarked: tuple[str, ...]  # grade ids of written answers that still need a mark
     notebook: Path | None  # the autograded notebook, when there is a score
+    partners: tuple[tuple[str, str], ...] = ()  # the id and name of each other member of the group
+    partner_of: str = ""  # in `per_student`: the member whose id the work is filed and marked under
+
+    @property
+    def filed_under(self) -> str:
+        return self.partner_of or self.student
 
 
 @dataclass
@@ -48,9 +55,20 @@ class StoredSubmission:
 
 
 def outcomes(course: Course, assignment: str) -> list[Outcome]:
-    """Every student in the gradebook or in submitted/, sorted by id."""
+    """Every submission, a group's once, and every student who has none, sorted by id."""
     with open_gradebook(course) as book:
         return transact(book, lambda: Register(course, book, assignment)).outcomes()
+
+
+def per_student(outcomes: list[Outcome]) -> list[Outcome]:
+    """One for each student: every member of a group has the group's result."""
+    everyone = list(outcomes)
+    for outcome in outcomes:
+        group = ((outcome.student, outcome.name), *outcome.partners)
+        for student, name in outcome.partners:
+            others = tuple(member for member in group if member[0] != student)
+            everyone.append(replace(outcome, student=student, name=name, partners=others, partner_of=outcome.student))
+    return sorted(everyone, key=lambda outcome: outcome.student)
 
 
 class Register:
@@ -64,6 +82,8 @@ class Register:
         self.file_name = course.source_notebook(assignment).name
         people = book.db.execute(select(Student.id, Student.first_name, Student.last_name))
         self.names = {who: " ".join(filter(None, name)) for who, *name in people}
+        groups = members(course, assignment)
+        self.partners = {holder: [member.id for member in group[1:]] for holder, group in groups.items()}
         self.records = dict(read_records(book, assignment))
         self.entries = _entries(book, assignment)
         self.policy = LatePolicy(
@@ -71,7 +91,7 @@ class Register:
         )
 
     def outcomes(self) -> list[Outcome]:
-        students = {*self.names, *handed_in.submitters(self.course, self.assignment)}
+        students = {*self.names, *self.partners}.difference(*self.partners.values())
         return [self.outcome(student) for student in sorted(students)]
 
     def outcome(self, student: str) -> Outcome:
@@ -80,9 +100,11 @@ class Register:
         folder = self.course.submitted / student / self.assignment
         if not folder.is_dir():
             return missing
+        partners = tuple((each, self.names.get(each) or each) for each in self.partners.get(student, ()))
+        ungraded = replace(missing, status="ungraded", partners=partners)
         receipt = handed_in.receipt(folder)
         if cause := self.why_ungraded(student):
-            return replace(missing, status="ungraded", notes=(cause, *receipt.notes))
+            return replace(ungraded, notes=(cause, *receipt.notes))
         record, entry = self.records[student], self.entries[student]
         lateness = self.policy.assess(student, receipt, entry.extension, entry.score)
         doubts = self.doubts(student, receipt)
@@ -90,7 +112,7 @@ class Register:
         pressing += [OUT_OF_DATE] * (record.source != self.source)
         notes = (*pressing, *doubts, *receipt.notes, *record.notes, lateness.note)
         return replace(
-            missing,
+            ungraded,
             status="needs-review" if pressing or set(doubts) - set(record.accepted) else "graded",
             score=round(entry.score - lateness.penalty, 10),
             raw_score=round(entry.score, 10),

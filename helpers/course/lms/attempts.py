@@ -11,9 +11,9 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 from zoneinfo import ZoneInfo
 
+from helpers.course.gradebook.ledger import AttemptId
 from helpers.course.lms.download import DownloadedFile, Parts
 from helpers.course.lms.layouts import Label, Labels, is_notebook
-from helpers.course.lms.ledger import AttemptId
 from helpers.course.lms.text import file_name, printable
 from helpers.course.lms.times import clocks_change, read_time, to_utc
 

@@ -9,7 +9,9 @@ from tempfile import TemporaryDirectory
 from nbgrader.api import Gradebook, Student
 
 from helpers.course.errors import CourseError
+from helpers.course.files import replacing
 from helpers.course.folder import Course
+from helpers.course.gradebook.ledger import STATE, Ledger, LedgerEntry, read_ledger, write_ledger
 from helpers.course.gradebook.records import open_gradebook, sole_grader, transact
 from helpers.course.lms import layouts, plain_folder
 from helpers.course.lms.attempts import mentions
@@ -17,7 +19,6 @@ from helpers.course.lms.download import Download, DownloadedFile
 from helpers.course.lms.filing import Filing, Outcome
 from helpers.course.lms.identity import Identities, identify
 from helpers.course.lms.layouts import Labels
-from helpers.course.lms.ledger import STATE, Ledger, LedgerEntry, read_ledger, replacing, write_ledger
 from helpers.course.lms.matching import EXCLUSIVE, Party
 from helpers.course.lms.roster import full_name, known_students
 from helpers.course.lms.senders import Sender, consult, senders_of

@@ -6,10 +6,10 @@ from collections import Counter
 from pathlib import Path
 
 from helpers.course.folder import Course
+from helpers.course.gradebook.ledger import STATE
 from helpers.course.lms.collect import Collection, describe
 from helpers.course.lms.filing import Outcome
 from helpers.course.lms.layouts import LMS_NAMES
-from helpers.course.lms.ledger import STATE
 from helpers.course.lms.matching import read_matches
 from helpers.course.lms.sheet import Sheet
 from helpers.course.lms.text import count, print_list

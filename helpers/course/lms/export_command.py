@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from helpers.course.errors import CourseError
+from helpers.course.files import replacing
 from helpers.course.folder import Course
+from helpers.course.gradebook.ledger import Ledger, read_ledger
 from helpers.course.gradebook.records import open_gradebook, transact
 from helpers.course.gradebook.status import Outcome, outcomes
 from helpers.course.lms.columns import choices, find_column
 from helpers.course.lms.fill import Filling
-from helpers.course.lms.ledger import Ledger, read_ledger, replacing
 from helpers.course.lms.matching import read_matches
 from helpers.course.lms.plain_export import plain_export
 from helpers.course.lms.roster import known_students

@@ -10,9 +10,9 @@ from typing import Literal
 from nbgrader.utils import parse_utc
 
 from helpers.course.folder import Course
+from helpers.course.gradebook.ledger import STATE, AttemptId, LedgerEntry
 from helpers.course.lms.attempts import COLLECTED, TIMESTAMP, Attempt
 from helpers.course.lms.layouts import is_notebook
-from helpers.course.lms.ledger import STATE, AttemptId, LedgerEntry
 from helpers.course.lms.senders import Sender
 
 Outcome = Literal["new", "replaced", "updated", "unchanged", "older"]

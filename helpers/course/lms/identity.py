@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from helpers.course.errors import CourseError
-from helpers.course.lms.ledger import Ledger
+from helpers.course.gradebook.ledger import Ledger
 from helpers.course.lms.matching import EXCLUSIVE, Pairing, Party, key
 from helpers.course.lms.senders import Sender
 from helpers.course.lms.text import student_id

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from helpers.course.folder import Course
-from helpers.course.lms.ledger import Ledger
+from helpers.course.gradebook.ledger import Ledger
 from helpers.course.lms.matching import Party, key
 
 if TYPE_CHECKING:

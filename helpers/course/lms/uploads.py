@@ -3,8 +3,9 @@
 import zipfile
 from pathlib import Path
 
+from helpers.course.files import replacing
 from helpers.course.folder import Course
-from helpers.course.lms.ledger import read_ledger, replacing
+from helpers.course.gradebook.ledger import read_ledger
 
 
 def feedback_zip(course: Course, assignment: str, pages: dict[str, Path]) -> Path:

@@ -4,10 +4,10 @@ import secrets
 from pathlib import Path
 
 from helpers.course.assignment.read import read_problem_set
+from helpers.course.files import replacing
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import read_marks
 from helpers.course.gradebook.status import Outcome, outcomes
-from helpers.course.lms.ledger import replacing
 from helpers.course.pages.render import render
 from helpers.course.pages.results import read_results
 

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
+from helpers.course.files import replacing
 from helpers.course.folder import Course
-from helpers.course.lms.ledger import replacing
 from helpers.course.pages.render import counted, render
 from helpers.course.pages.report import Summary, falling_behind
 

@@ -1,16 +1,13 @@
 """What has been collected from whom: .course/ledger.json."""
 
 import json
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 
-FORMAT = 1
+FORMAT = 2  # Format 1 has no groups.
 STATE = ".course"
 
 
@@ -47,6 +44,8 @@ class LedgerEntry:
     upload: str = ""
     seen: list[str] = field(default_factory=list)
     current: AttemptId | None = None
+    sent_as: str = ""  # the download's own id for `current`, which in a group may be a partner's or the group's
+    group: str = ""
 
 
 Ledger = dict[str, dict[str, LedgerEntry]]  # by assignment, then by student
@@ -58,7 +57,7 @@ def read_ledger(course: Course) -> Ledger:
         return {}
     try:
         stored = json.loads(path.read_text(encoding="utf-8"))
-        if stored["format"] != FORMAT:
+        if stored["format"] > FORMAT:
             raise CourseError(f"{path} was written by a newer version of `course`. Upgrade this one.")
         return {
             assignment: {
@@ -77,15 +76,3 @@ def write_ledger(ledger: Ledger, path: Path) -> None:
         for assignment, records in ledger.items()
     }
     path.write_text(json.dumps({"format": FORMAT, "assignments": assignments}, sort_keys=True), encoding="utf-8")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft that takes the place of `path` only once it is complete."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
