@@ -3,13 +3,26 @@
 import base64
 import html
 import io
+import os
+import zlib
 from collections.abc import Callable, Iterable
 from typing import Any
 
 import matplotlib.pyplot as plt
 from IPython.display import display
 
-DOTS_PER_INCH = 100
+# `course site` sets this. Its pages have no Python behind them, and may fill a wall.
+FOR_SITE = "PCA_COURSE_FOR_SITE"
+DOTS_PER_INCH = 160 if FOR_SITE in os.environ else 100
+MOST_FRAMES = 100
+
+# A saved notebook keeps a widget's place but not the widget, and JupyterLab fills that place with an error.
+ASLEEP = "Run this cell to move the slider."
+IN_PLACE_OF_A_LOST_WIDGET = f"""<style>
+.jp-OutputArea-child:has(.slider-still) + * > .jp-OutputArea-output:not(:has(*)) {{ font-size: 0 }}
+.jp-OutputArea-child:has(.slider-still) + * > .jp-OutputArea-output:not(:has(*))::after {{
+  content: "{ASLEEP}"; font-size: var(--jp-content-font-size1) }}
+</style>"""
 
 
 def show(alt: str) -> None:
@@ -19,8 +32,6 @@ def show(alt: str) -> None:
 
 def slider(draw: Callable[[Any], object], label: str, values: Iterable[Any], *, start: Any = None, alt: str) -> None:
     """Redraw `draw(value)` as a slider moves. Without a running kernel, the figure at `start` stands in for it."""
-    import ipywidgets
-
     options = list(values)
 
     def picture(value: Any) -> str:
@@ -28,18 +39,42 @@ def slider(draw: Callable[[Any], object], label: str, values: Iterable[Any], *, 
         return _take_picture()
 
     first = options[0] if start is None else min(options, key=lambda value: abs(value - start))
+    if FOR_SITE in os.environ:
+        _display_frames(picture, label, options, first, alt)
+    else:
+        _display_widget(picture, label, options, first, alt)
+
+
+def _display_frames(picture: Callable[[Any], str], label: str, options: list[Any], first: Any, alt: str) -> None:
+    step = -(-len(options) // MOST_FRAMES)
+    kept = [value for place, value in enumerate(options) if place % step == 0 or value in (first, options[-1])]
+    frames, start = [(_readout(value), picture(value)) for value in kept], kept.index(first)
+    _display(frames[start][1], alt, slider={"label": label, "start": start, "frames": frames})
+
+
+def _display_widget(picture: Callable[[Any], str], label: str, options: list[Any], first: Any, alt: str) -> None:
+    """The still figure is an output of its own, which the widget hides for as long as it lives."""
+    import ipywidgets
+
+    still = picture(first)
+    name = f"still-{zlib.crc32(still.encode())}"
+    hide_still = f"<style>.{name} {{ display: none }}</style>"
     control = ipywidgets.SelectionSlider(
-        options=[(f"{value:.3g}", value) for value in options],
+        options=[(_readout(value), value) for value in options],
         value=first,
         description=label,
         continuous_update=False,
         style={"description_width": "initial"},
         layout={"width": "32em"},
     )
-    still = picture(first)
-    view = ipywidgets.HTML(_image_tag(still, alt))
-    control.observe(lambda change: setattr(view, "value", _image_tag(picture(change.new), alt)), "value")
-    _display(still, alt, ipywidgets.VBox([control, view])._repr_mimebundle_())
+    view = ipywidgets.HTML(_image_tag(still, alt) + hide_still)
+    control.observe(lambda change: setattr(view, "value", _image_tag(picture(change.new), alt) + hide_still), "value")
+    _display(still, alt, f'<div class="slider-still {name}">{_image_tag(still, alt)}</div>{IN_PLACE_OF_A_LOST_WIDGET}')
+    display({**ipywidgets.VBox([control, view])._repr_mimebundle_(), "text/plain": ASLEEP}, raw=True, metadata={})
+
+
+def _readout(value: Any) -> str:
+    return f"{value:.3g}" if abs(value) < 1000 else f"{value:.0f}"
 
 
 def _take_picture() -> str:
@@ -53,7 +88,7 @@ def _image_tag(png: str, alt: str) -> str:
     return f'<img src="data:image/png;base64,{png}" alt="{html.escape(alt)}" style="max-width: 100%">'
 
 
-def _display(png: str, alt: str, widget: dict[str, Any] | None = None) -> None:
+def _display(png: str, alt: str, markup: str | None = None, **metadata: object) -> None:
     # JupyterLab takes alt text only from HTML; nbconvert's classic template takes it from the metadata.
-    bundle = {**(widget or {}), "text/html": _image_tag(png, alt), "image/png": png, "text/plain": alt}
-    display(bundle, raw=True, metadata={"image/png": {"alt": alt}})
+    bundle = {"text/html": markup or _image_tag(png, alt), "image/png": png, "text/plain": alt}
+    display(bundle, raw=True, metadata={"image/png": {"alt": alt}, **metadata})

@@ -103,6 +103,7 @@ def move_the_slider(week, student):
     expect(figure).not_to_have_attribute("src", before)
     figure.scroll_into_view_if_needed()
     week.picture(student.page, "slider")
+    expect(cell.locator("img:visible")).to_have_count(1)
     expect(student.notebook.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
 

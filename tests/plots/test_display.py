@@ -30,3 +30,20 @@ def test_a_slider_starts_as_a_still_figure_and_redraws(shown, monkeypatch):
     assert control.value == 2 and still in view.value
     control.value = 3
     assert still not in view.value and 'alt="a peak"' in view.value
+
+
+def test_a_sliders_still_figure_outlives_its_widget(shown):
+    slider(lambda power: plt.plot([1, 2**power, 1]), "power", [1, 2], alt="a peak")
+    (still, _), (widget, _) = shown
+    assert set(still) == {"text/html", "image/png", "text/plain"}
+    assert widget["text/plain"] == "Run this cell to move the slider."
+
+
+def test_for_the_site_a_slider_draws_its_frames_beforehand(shown, monkeypatch):
+    monkeypatch.setenv(display.FOR_SITE, "1")
+    monkeypatch.setattr(display, "MOST_FRAMES", 2)
+    slider(lambda power: plt.plot([1, 2**power, 1]), "power", range(6), start=1, alt="a peak")
+    ((bundle, metadata),) = shown
+    frames = metadata["slider"]["frames"]
+    assert [readout for readout, _ in frames] == ["0", "1", "3", "5"]
+    assert frames[metadata["slider"]["start"]] == ("1", bundle["image/png"])
