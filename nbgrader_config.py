@@ -11,6 +11,9 @@ c.CourseDirectory.root = str(root)
 # The time zone of an LMS download's times, such as "Europe/Brussels".
 c.Course.timezone = "UTC"
 
+# False takes the asides that compare a lecture with its sources out of release/ and the site.
+c.Course.source_asides = True
+
 # On JupyterHub, name a folder that every student can read and write.
 c.Exchange.root = str(root / "exchange")
 

@@ -5,6 +5,7 @@ import re
 import nbformat
 import pytest
 
+from helpers.course.release.lectures import ASIDE_TAG
 from tests.units.sitting import COURSE
 
 pytestmark = pytest.mark.parametrize("name", sorted(p.name for p in (COURSE.source / "lectures").glob("*.ipynb")))
@@ -75,3 +76,16 @@ def test_every_figure_in_the_prose_is_one_that_the_code_gives(name):
         if figure not in cell.metadata.get("quoted", []) and not is_known(figure, per_cent)
     ]
     assert unknown == []
+
+
+def test_only_asides_speak_of_the_sources(name):
+    for cell in cells(name):
+        is_aside = ASIDE_TAG in cell.metadata.get("tags", [])
+        assert is_aside == cell.source.startswith("> **For readers of the sources.** "), cell.id
+        assert is_aside or not re.search(r"the (slides|article)\b", cell.source, re.IGNORECASE), cell.id
+
+
+def test_its_closing_points_to_its_practice(name):
+    if not (COURSE.release / "practice" / name).exists():
+        pytest.skip("This lecture has no practice notebook.")
+    assert f"(../practice/{name})" in "".join(cell.source for cell in cells(name)[-2:])

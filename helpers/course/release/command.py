@@ -11,7 +11,7 @@ from tqdm import tqdm
 from helpers.course.assignment.student_version import read_notebook, student_version
 from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
-from helpers.course.release.lectures import is_same_lecture, with_outputs
+from helpers.course.release.lectures import is_same_lecture, with_chosen_asides, with_outputs
 
 Files = dict[Path, bytes]
 """Contents by path within release/."""
@@ -65,7 +65,7 @@ def _lecture_files(course: Course, scope: set[Path] | None) -> Files:
     )
     notebooks = [path for path in files if path.suffix == ".ipynb"]
     for path in tqdm(notebooks, desc="Running lectures", unit="lecture", leave=False, disable=None):
-        fresh, released = with_outputs(course.source / path), course.release / path
+        fresh, released = with_chosen_asides(course, with_outputs(course.source / path)), course.release / path
         try:
             unchanged = is_same_lecture(fresh, read_notebook(released))
         except (CourseError, FileNotFoundError):

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,12 +15,24 @@ from nbformat import NotebookNode
 
 from helpers.course.assignment.student_version import read_notebook
 from helpers.course.errors import CourseError
+from helpers.course.folder import Course
 
 SECONDS_A_CELL = 300
+ASIDE_TAG = "source-aside"
+WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
-def with_outputs(path: Path) -> NotebookNode:
-    """Run the lecture. An error or a warning in any cell refuses it."""
+def with_chosen_asides(course: Course, lecture: NotebookNode) -> NotebookNode:
+    """The lecture, less its asides on the course's sources if the instructor has turned them off."""
+    wanted = course.config.Course.get("source_asides", True)
+    if not isinstance(wanted, bool):
+        raise CourseError(f"c.Course.source_asides is {wanted!r}. Write True or False, without quotes.")
+    lecture.cells = [cell for cell in lecture.cells if wanted or ASIDE_TAG not in cell.metadata.get("tags", [])]
+    return lecture
+
+
+def with_outputs(path: Path, variables: Mapping[str, str] | None = None) -> NotebookNode:
+    """Run the lecture, with these environment variables. An error or a warning in any cell refuses it."""
     notebook = read_notebook(path)
     metadata = notebook.metadata.copy()
     # With no kernel folders to search, the kernel is this Python, whatever else is installed.
@@ -33,7 +46,7 @@ def with_outputs(path: Path) -> NotebookNode:
         try:
             client.execute(
                 cwd=str(path.parent),
-                env=environment | {"IPYTHONDIR": scratch, "OPENBLAS_NUM_THREADS": "1"},
+                env=environment | {"IPYTHONDIR": scratch, "OPENBLAS_NUM_THREADS": "1", **(variables or {})},
                 stderr=subprocess.DEVNULL,
             )
         except CellExecutionError as error:
@@ -42,16 +55,23 @@ def with_outputs(path: Path) -> NotebookNode:
             raise CourseError(f"{path} did not finish: {error}") from error
     notebook.metadata = metadata
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            _tidy(output, path)
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if not _needs_its_kernel(output)]
+            for output in cell.outputs:
+                _tidy(output, path)
     return notebook
+
+
+def _needs_its_kernel(output: NotebookNode) -> bool:
+    data = output.get("data", {})
+    return WIDGET in data and "image/png" not in data
 
 
 def _tidy(output: NotebookNode, path: Path) -> None:
     if output.get("name") == "stderr":
         raise CourseError(f"{path} gives a warning: {output.text.strip()}")
     data = output.get("data", {})
-    if "image/png" in data:  # Without a kernel a slider is its picture, and one copy of that will do.
+    if "image/png" in data:  # One copy of a picture will do.
         output.data = {kind: data[kind] for kind in ("image/png", "text/plain") if kind in data}
 
 
