@@ -1,0 +1,36 @@
+"""The gradebook's list of students."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, fields
+
+from nbgrader import api
+from sqlalchemy import select
+
+from helpers.course.folder import Course
+from helpers.course.gradebook.records import open_gradebook, transact
+
+
+@dataclass
+class Student:
+    id: str
+    first_name: str | None = None
+    last_name: str | None = None
+    email: str | None = None
+    lms_user_id: str | None = None
+
+    @property
+    def full_name(self) -> str:
+        return " ".join(filter(None, (self.first_name, self.last_name)))
+
+
+def read_students(course: Course) -> dict[str, Student]:
+    query = select(*(getattr(api.Student, each.name) for each in fields(Student))).order_by(api.Student.id)
+    with open_gradebook(course) as book:
+        return {row.id: Student(*row) for row in transact(book, lambda: book.db.execute(query).all())}
+
+
+def save_students(course: Course, students: Iterable[Student]) -> None:
+    """Add the new ones and update the others."""
+    rows = [asdict(student) for student in students]
+    with open_gradebook(course) as book:
+        transact(book, lambda: [book.db.merge(api.Student(**row)) for row in rows])
