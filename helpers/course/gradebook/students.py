@@ -1,7 +1,8 @@
-"""The gradebook's list of students."""
+"""The gradebook's list of students, and when their work is due."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
+from datetime import datetime
 
 from nbgrader import api
 from sqlalchemy import select
@@ -34,3 +35,9 @@ def save_students(course: Course, students: Iterable[Student]) -> None:
     rows = [asdict(student) for student in students]
     with open_gradebook(course) as book:
         transact(book, lambda: [book.db.merge(api.Student(**row)) for row in rows])
+
+
+def due_dates(course: Course) -> dict[str, datetime | None]:
+    query = select(api.Assignment.name, api.Assignment.duedate)
+    with open_gradebook(course) as book:
+        return {row.name: row.duedate for row in transact(book, lambda: book.db.execute(query).all())}
