@@ -46,6 +46,12 @@ def has_empty_body(name: str) -> bool:
     return True
 
 
+def prints(name: str) -> bool:
+    """Whether the function called `name` shows something."""
+    latest = next((each for each in reversed(statements()) if name in _replaced(each)), None)
+    return latest is not None and any(read in ("print", "display") for read, _ in _reads(latest))
+
+
 def words_behind(name: str, code: list[ast.stmt]) -> set[str]:
     """The attributes, imports and undefined names in every statement that `name` depends on."""
     words: set[str] = set()

@@ -1,18 +1,20 @@
 """The checks that test cells are written with."""
 
+import builtins
 import copy
 import io
 import re
+import sysconfig
 import warnings
-from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, redirect_stderr, redirect_stdout
 from types import TracebackType
 from typing import Any, Self
 
 import numpy as np
 
-from helpers.checks.by_hand import has_empty_body, refuse_banned
-from helpers.checks.failures import CheckFailed, Unanswered
+from helpers.checks.by_hand import has_empty_body, prints, refuse_banned
+from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
 from helpers.checks.figures import Drawing
 from helpers.checks.numbers import agree, align_signs, as_numbers, brief, difference
 
@@ -28,6 +30,8 @@ class Check:
 
     def __init__(self, lecture: int, section: str) -> None:
         self.see = (lecture, section)
+        self.passed: tuple[Any, ...] = ()  # The arguments of the last call, as the function left them.
+        self.outdated: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -35,6 +39,7 @@ class Check:
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
         if error is None:
             if self.visible:
+                self.warn_of_outdated_code()
                 print("✓ The visible checks pass. Hidden tests follow when you hand in.")
         elif isinstance(error, CheckFailed):
             if not isinstance(error, Unanswered):
@@ -55,36 +60,46 @@ class Check:
             raise Unanswered
         self.that(callable(function), f"The answer should be a function, but it is {brief(function)}.")
         name = getattr(function, "__name__", "your function")
+        self.passed = copy.deepcopy(args)
         try:
             # nbgrader fails a test that writes to stderr, and printing would show the hidden inputs.
-            with warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):
-                if self.visible:
-                    result = function(*copy.deepcopy(args))
-                else:
-                    with redirect_stdout(io.StringIO()):
-                        result = function(*copy.deepcopy(args))
+            with (
+                warnings.catch_warnings(record=True, action="always") as raised,
+                redirect_stderr(io.StringIO()),
+                nullcontext() if self.visible else redirect_stdout(io.StringIO()),
+            ):
+                result = function(*self.passed)
         except CheckFailed:
             raise
         except NotImplementedError:
             raise Unanswered from None
         except (Exception, SystemExit) as error:
-            reason = " ".join(str(error).split())[:200].rstrip(".")
-            raise CheckFailed(f"`{name}` stopped with {type(error).__name__}: {reason}.") from error
+            raise CheckFailed(f"`{name}` stopped with {self._in_words(error)}.") from error
+        self.outdated |= {" ".join(str(each.message).split()) for each in raised or () if _is_outdated_code(each)}
         if result is None and not has_empty_body(name):
-            raise CheckFailed(f"`{name}` returns nothing. Is a `return` missing?")
+            if prints(name):
+                sentence = f"`{name}` prints, but returns nothing. `print` only shows a result: `return` it."
+                raise KnownMistake(sentence, mistake="printed_not_returned")
+            raise KnownMistake(f"`{name}` returns nothing. Is a `return` missing?", mistake="nothing_returned")
         if result is None or result is ...:
             raise Unanswered
         return result
 
+    def _in_words(self, error: BaseException) -> str:
+        if not self.visible:  # The error's text, and even a name of its own, could spell out a hidden input.
+            return next(kind.__name__ for kind in type(error).__mro__ if getattr(builtins, kind.__name__, None) is kind)
+        return f"{type(error).__name__}: {' '.join(str(error).split())[:200].rstrip('.')}"
+
+    def warn_of_outdated_code(self) -> None:
+        """Tell the student what worked here, but may not with the grader's versions of the libraries."""
+        for warning in sorted(self.outdated):
+            print(f"⚠ This works here, but a newer library may refuse it. Mend it before you hand in: {warning}")
+
     def unpack(self, result: Any, *names: str) -> tuple[Any, ...]:
-        """The several things that a function returns, in this order."""
-        if isinstance(result, dict) and set(names) <= set(result):
-            return tuple(result[name] for name in names)
-        self.that(
-            isinstance(result, tuple | list | np.ndarray) and len(result) == len(names),
-            f"Your function should return {len(names)} things: `return {', '.join(names)}`.",
-        )
-        return tuple(result)
+        """The several things that a function returns, in this order, whatever holds them."""
+        things = contents(result, names)
+        self.that(len(things) == len(names), f"Your function should return {len(names)} things: {returning(names)}.")
+        return things
 
     def numbers(self, value: Any, what: str, shape: tuple[int, ...] | None = None) -> np.ndarray:
         """The answer as an array of floats, of this shape."""
@@ -133,6 +148,27 @@ class Check:
     def without(self, name: str, *banned: str) -> None:
         """Refuse the answer called `name` if it is built on one of these functions or packages."""
         refuse_banned(name, banned)
+
+
+def contents(result: Any, names: Sequence[str]) -> tuple[Any, ...]:
+    """What a container of results holds: by these names if it has them all, or else in its own order."""
+    if getattr(result, "ndim", None) == 2 and hasattr(result, "iloc") and 1 in result.shape:
+        result = result.squeeze(axis=result.shape.index(1))
+    if hasattr(result, "items"):
+        named = {str(key).casefold(): value for key, value in result.items()}
+        if all(name.casefold() in named for name in names):
+            return tuple(named[name.casefold()] for name in names)
+        return (result,) if getattr(result, "ndim", 1) > 1 else tuple(value for _, value in result.items())
+    return tuple(result) if isinstance(result, tuple | list) or getattr(result, "ndim", 0) else (result,)
+
+
+def returning(names: Sequence[str]) -> str:
+    return f"`return {', '.join(names)}`"
+
+
+def _is_outdated_code(warning: warnings.WarningMessage) -> bool:
+    is_in_a_library = warning.filename.startswith((sysconfig.get_path("purelib"), sysconfig.get_path("stdlib")))
+    return issubclass(warning.category, DeprecationWarning | FutureWarning) and not is_in_a_library
 
 
 def _names_in(text: str, count: int) -> list[str]:

@@ -5,10 +5,11 @@ Place = tuple[int, str]
 
 
 class CheckFailed(AssertionError):
-    """An answer is wrong."""
+    """An answer is wrong. `mistake` is the id of what went wrong, `a+b` for two things, or "" if that is unknown."""
 
-    def __init__(self, sentence: str, see: Place | None = None) -> None:
+    def __init__(self, sentence: str, see: Place | None = None, mistake: str = "") -> None:
         super().__init__(sentence)
+        self.mistake = mistake
         self.sentence = sentence
         self.see = see
 

@@ -2,17 +2,23 @@
 
 import ast
 import inspect
+import io
 import textwrap
 import zlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from functools import cached_property
+from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
 
 from helpers.checks import Check, CheckFailed, KnownMistake, Unanswered
+from helpers.checks.diagnosis import Diagnosis, Task
+from helpers.checks.examples import Examples, input_changed
 from helpers.checks.failures import Place
+from helpers.checks.outcomes import changed_arguments, is_same, sort_results, wrong_count
+from helpers.reference import recording
 from helpers.reference.question import HiddenCheck, Mistake, Question
 
 Implementation = Callable[..., Any]
@@ -27,6 +33,8 @@ class Function(Question):
 
     `what` names the result, or each of several results; a test cell may check one of those parts alone. A part must
     equal the right one unless it has a `rule`. `signs` lists the parts whose columns may point the other way.
+    `examples` gives the public inputs; without it they are drawn like the `cases`. With `keeps_inputs`, overwriting
+    an argument fails the first part.
     """
 
     def __init__(
@@ -37,12 +45,14 @@ class Function(Question):
         see: Place,
         ban: Sequence[str] = (),
         signs: Sequence[str] = (),
+        examples: Callable[[], dict[str, tuple[Any, ...]]] | None = None,
+        keeps_inputs: bool = False,
     ) -> None:
         super().__init__("", None, see, ban)
         self.results = (what,) if isinstance(what, str) else what
         self.signs = tuple(signs)
         self.rules: dict[str, Rule] = {}
-        self._make_cases = cases
+        self.make_cases, self.examples, self.keeps_inputs = cases, examples, keeps_inputs
         self._outcomes: dict[tuple[Implementation, str], Any] = {}
 
     def __call__(self, right: Implementation) -> Self:
@@ -67,23 +77,72 @@ class Function(Question):
 
     @cached_property
     def cases(self) -> dict[str, tuple[Any, ...]]:
-        return self._make_cases(np.random.default_rng(zlib.crc32(self.name.encode())))
+        return self.make_cases(np.random.default_rng(zlib.crc32(self.name.encode())))
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.right).parameters)
+
+    def record(self) -> dict[str, Any]:
+        """The public examples and what each known mistake gives on them, for `try_examples`. It holds only values."""
+        return recording.record(self, self._public)
+
+    def flaws(self) -> list[str]:
+        if not self.results:
+            return []
+        names = [mistake.name for mistake in self.mistakes]
+        hidden, public = (
+            set().union(*(trial.told_apart() for trial in trials)) for trials in (self._hidden, self._public)
+        )
+        found = [f"The mistake {each.name} passes." for each in self.mistakes if not self.parts_failed_by(each.answer)]
+        found += [f"The mistakes {a} and {b} give the same." for a, b in combinations(names, 2) if (a, b) not in hidden]
+        found += [
+            f"The public examples cannot tell {other} from {one or 'the right answer'}."
+            for one, other in sorted(hidden - public)
+        ]
+        if any(is_same(trial.arguments, case) for trial in self._public for case in self.cases.values()):
+            found.append("A public example is also a hidden case.")
+        return found if self._public else ["There is no public example: give it `examples`."]
 
     def check(self, answer: Any, part: str | None = None) -> None:
         if part is not None and part not in self.parts:
             raise ValueError(f"{self.name} has no part {part!r}; it has {self.parts}")
+        changed: list[int] = []
         with HiddenCheck(*self.see) as check:
             check.without(self.name, *self.ban)
-            for case in self.cases:
+            for case, arguments in self.cases.items():
                 got = self._run(check, answer, case)
+                if self.keeps_inputs and part in (None, self.parts[0]) and len(check.passed) == len(arguments):
+                    changed += changed_arguments(arguments, check.passed)
                 for each in [part] if part else self.parts:
                     if failure := self._failure(check, got, case, each):
                         raise self._explain(check, failure, answer, got, case, each)
+            if changed:
+                raise input_changed(self.name, self.parameters[changed[0]])
+
+    def parts_failed_by(self, implementation: Implementation) -> list[str]:
+        """For our own implementations."""
+        check = HiddenCheck(*self.see)
+        return [
+            part
+            for part in self.parts
+            if any(self._failure(check, self._outcome(check, implementation, case), case, part) for case in self.cases)
+        ]
+
+    def rule_allows(self, part: str, outcome: tuple[Any, ...] | None, trial: recording.Trial) -> bool:
+        """A rule that allows None does not look at the result of this call at all."""
+        with suppress(Exception), np.errstate(all="ignore"):
+            self.rules[part](trial.check, outcome and self._bare(outcome), self._bare(trial.right), *trial.arguments)
+            return True
+        return False
 
     def _run(self, check: Check, implementation: Implementation, case: str) -> Any:
         """The result, or the failure that came instead."""
         try:
-            return self._read(check, check.call(implementation, *self.cases[case]))
+            result = check.call(implementation, *self.cases[case])
+            if len(self.results) < 2 or implementation is self.right:
+                return self._read(check, result)
+            return sort_results(result, self.results, self._outcome(check, self.right, case))
         except CheckFailed as failure:
             return failure
 
@@ -96,17 +155,35 @@ class Function(Question):
             self._outcomes[implementation, case] = self._run(check, implementation, case)
         return self._outcomes[implementation, case]
 
+    def _bare(self, outcome: Any) -> Any:
+        """Rules get a single result as it is, and several as a tuple."""
+        return outcome[0] if len(self.results) == 1 and not isinstance(outcome, CheckFailed) else outcome
+
     def _pick(self, result: Any, part: str) -> Any:
         return result[self.results.index(part)] if len(self.results) > 1 and part in self.results else result
 
     def _failure(self, check: Check, got: Any, case: str, part: str) -> CheckFailed | None:
         if isinstance(got, CheckFailed):
+            may_be_excused = self.results and part in self.rules and not isinstance(got, Unanswered)
+            if may_be_excused and self.rule_allows(part, None, self._hidden[list(self.cases).index(case)]):
+                return None
             return got
+        failure = self._compare(check, got, case, part, self.rules.get(part))
+        # A rule may tie a part to another. If that other is at fault, the right value still earns this one.
+        if failure and part in self.rules and part in self.results and not self._compare(check, got, case, part):
+            others = [other for other in self.results if other != part]
+            if any(self._compare(check, got, case, other, self.rules.get(other)) for other in others):
+                return None
+        return failure
+
+    def _compare(self, check: Check, got: Any, case: str, part: str, rule: Rule | None = None) -> CheckFailed | None:
         expected = self._outcome(check, self.right, case)
+        if self._pick(got, part) is None:
+            return wrong_count(self.results)
         try:
             with np.errstate(all="ignore"):
-                if part in self.rules:
-                    self.rules[part](check, got, expected, *self.cases[case])
+                if rule:
+                    rule(check, got, expected, *self.cases[case])
                 else:
                     check.close(self._pick(got, part), self._pick(expected, part), part, signs=part in self.signs)
         except CheckFailed as failure:
@@ -114,39 +191,44 @@ class Function(Question):
         return None
 
     def _explain(self, check: Check, failure: CheckFailed, answer: Any, got: Any, case: str, part: str) -> CheckFailed:
-        """The hint of the known mistake that fails in the very same way, or else what was seen."""
-        if isinstance(failure, Unanswered | KnownMistake):
+        """The mistake if one is found, or else a public example that goes wrong, or else what kind of input does."""
+        if isinstance(failure, Unanswered) or failure.mistake in {mistake.name for mistake in self.mistakes}:
             return failure
-        evidence, suspects = {case: got}, []
-        if isinstance(got, int | np.integer):  # On one input, two wrong counts are easily equal by chance.
-            evidence |= {other: self._run(check, answer, other) for other in self.cases if other != case}
-        for mistake in self.mistakes:
-            theirs = self._outcome(check, mistake.answer, case)
-            if self._failure(check, theirs, case, part) and all(
-                self._same(check, seen, self._outcome(check, mistake.answer, each), part)
-                for each, seen in evidence.items()
-            ):
-                suspects.append((sum(self._same(check, got, theirs, other) for other in self.parts), mistake))
-        if suspects:
-            return max(suspects, key=lambda suspect: suspect[0])[1].failure()
-        return CheckFailed(f"Tested on {case}. {failure.sentence}", failure.see)
+        task = self._task
+        outcomes = [task.run(check, answer, each) for each in range(len(self.cases))]
+        if finding := Diagnosis(task, check, answer, outcomes, part).finding():
+            return finding
+        if isinstance(failure, KnownMistake):
+            return failure
+        with redirect_stdout(io.StringIO()):
+            shown = self._examples.shown(self._examples.outcomes(Check(*self.see), answer), part)
+        return shown or CheckFailed(f"Tested on {case}. {failure.sentence}", failure.see)
 
-    def _same(self, check: Check, got: Any, theirs: Any, part: str) -> bool:
-        if isinstance(got, CheckFailed) or isinstance(theirs, CheckFailed):
-            errors = [getattr(outcome, "__cause__", None) for outcome in (got, theirs)]
-            return None not in errors and str(errors[0]) == str(errors[1])
-        return self._alike(check, got, theirs, part)
+    @cached_property
+    def _hidden(self) -> list[recording.Trial]:
+        return [recording.Trial(self, arguments) for arguments in self.cases.values()]
 
-    def _alike(self, check: Check, got: Any, theirs: Any, part: str) -> bool:
-        if part not in self.results:
-            return all(self._alike(check, got, theirs, each) for each in self.results)
-        with suppress(CheckFailed):
-            ours, other = (check.numbers(self._pick(result, part), part) for result in (got, theirs))
-            if part in self.signs:  # Both are wrong already; this only names the mistake.
-                ours, other = abs(ours), abs(other)
-            check.close(ours, other, part)
-            return True
-        return False
+    @cached_property
+    def _public(self) -> list[recording.Trial]:
+        return recording.public_trials(self)
+
+    @cached_property
+    def _examples(self) -> Examples:
+        return Examples(self.record())
+
+    @cached_property
+    def _task(self) -> Task:
+        check, cases = HiddenCheck(*self.see), list(self.cases)
+        return Task(
+            self.name,
+            self.parameters,
+            self.results,
+            self.signs,
+            list(self.cases.values()),
+            [trial.right for trial in self._hidden],
+            lambda outcome, case, part: self._failure(check, self._bare(outcome), cases[case], part),
+            recording.suspects(self, self._hidden),
+        )
 
     def cell(self, answer: Any) -> str:
         return "\n\n\n".join(_definitions(answer, self.name))

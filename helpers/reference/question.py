@@ -25,7 +25,7 @@ class Mistake:
     see: Place
 
     def failure(self) -> KnownMistake:
-        return KnownMistake(self.hint, self.see)
+        return KnownMistake(self.hint, self.see, self.name)
 
 
 class Question(ABC):
@@ -42,6 +42,10 @@ class Question(ABC):
     @abstractmethod
     def check(self, answer: Any) -> None:
         """The hidden test: raise CheckFailed unless the student's answer is right."""
+
+    def flaws(self) -> list[str]:
+        """What would make marks or hints unfair, a sentence each."""
+        return []
 
     @abstractmethod
     def cell(self, answer: Any) -> str:

@@ -1,5 +1,6 @@
 """Questions whose answer is a value: numbers, a name, or a choice."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -22,6 +23,10 @@ class Value(Question):
 
     def alternative(self, answer: Any) -> None:
         self.alternatives.append(answer)
+
+    @abstractmethod
+    def record(self) -> dict[str, Any]:
+        """The form of the answer, for `read_form`. Nothing in it gives the answer away."""
 
     def cell(self, answer: Any) -> str:
         return f"{self.name} = {np.asarray(answer).tolist()!r}"
@@ -49,6 +54,9 @@ class Numbers(Value):
         self.what, self.within, self.signs, self.follows = what, within, signs, follows
         decimals = max(0, int(np.ceil(-np.log10(within))))
         self.alternative(np.round(-self.right if signs else self.right, decimals))
+
+    def record(self) -> dict[str, Any]:
+        return {"kind": "numbers", "see": list(self.see), "what": self.what, "shape": list(self.right.shape)}
 
     def check(self, answer: Any, earlier: Callable[[], Any] | None = None) -> None:
         """`earlier` fetches the student's earlier answer, so that its absence costs nothing here."""
@@ -92,6 +100,9 @@ class Labels(Value):
         self.what = what
         self.alternative(np.char.swapcase(right))
 
+    def record(self) -> dict[str, Any]:
+        return {"kind": "labels", "see": list(self.see), "what": self.what, "count": int(np.size(self.right))}
+
     def check(self, answer: Any) -> None:
         with HiddenCheck(*self.see) as check:
             count = np.size(self.right)
@@ -113,6 +124,9 @@ class Choice(Value):
         self.alternative(f"({right.upper()})")
         for letter, hint in wrong.items():
             self.mistake(f"option_{letter}", letter, hint)
+
+    def record(self) -> dict[str, Any]:
+        return {"kind": "choice", "see": list(self.see), "what": "letter", "options": self.options}
 
     def check(self, answer: Any) -> None:
         with HiddenCheck(*self.see) as check:
