@@ -174,7 +174,7 @@ def _typed(value: Any) -> str:
     if isinstance(value, list):
         return brief(f"[{', '.join(map(_typed, value))}]", 300).strip("'\"")
     numbers = None if isinstance(value, bool) or np.asarray(value, object).size == 0 else numbers_in(value)
-    if numbers is None or getattr(value, "dtype", None) == bool:
+    if numbers is None or np.asarray(value).dtype.kind == "b":
         return brief(value.tolist() if isinstance(value, np.ndarray) else value, 300)
     text = np.array2string(
         numbers.reshape(np.shape(value)), separator=", ", formatter={"all": "{:.5g}".format}, threshold=60, edgeitems=2
