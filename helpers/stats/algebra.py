@@ -5,14 +5,18 @@ import numpy as np
 from helpers.stats.inputs import EPSILON
 
 
-def centre(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def centre(x: np.ndarray, weights: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
     """The columns less their means, and those means."""
-    mean = x.mean(axis=0)
+    mean = column_means(x, weights)
     centred = x - mean
     # A large mean is rounded by an amount that matters beside a tiny variance; a second pass removes it.
-    remainder = centred.mean(axis=0)
+    remainder = column_means(centred, weights)
     centred -= remainder
     return centred, mean + remainder
+
+
+def column_means(x: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    return x.mean(axis=0) if weights is None else weights @ x / weights.sum()
 
 
 def triangle(x: np.ndarray) -> np.ndarray:

@@ -1,32 +1,68 @@
 """Variance inflation factors, as `vif` in R's car package."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.stats.algebra import centre, redundant_columns
+from helpers.stats.formula import Design
 from helpers.stats.inputs import is_constant, listed, numeric_table
+from helpers.stats.r_arguments import explains_r_arguments
 
 
-def vif(x: Any) -> pd.Series:
+@explains_r_arguments
+def vif(x: Any) -> Any:
     """1 / (1 - R²) for each predictor, where R² comes from regressing it on all the others.
 
-    `x` is the table of predictors, without the response, or the result of `lm`.
+    `x` is the table of predictors, without the response, or the result of `lm`. The result is a Series. If a term
+    has several columns, as a factor or `poly` has, it is a table of generalised VIFs (Fox and Monette 1992):
+
+        GVIF               how much the other terms inflate the squared volume of the term's confidence region
+        Df                 the term's number of columns
+        GVIF^(1/(2*Df))    comparable between terms, and with the square root of a VIF
+
+    >>> from helpers import datasets, vif
+    >>> vif(datasets.load_bodyfat().drop(columns="bodyfat")).round(1).tolist()
+    [708.8, 564.3, 104.6]
     """
-    table = numeric_table(x.design.x if hasattr(type(x), "design") else x)
-    n, p = table.shape
-    if n <= p:
+    design = x.design if hasattr(type(x), "design") else None
+    table = numeric_table(x if design is None else design.x)
+    unit = unit_columns(table, design)
+    # The VIFs are the diagonal of the inverse of the correlation matrix, which is V diag(1 / d²) V'.
+    _, d, vt = np.linalg.svd(unit, full_matrices=False)
+    root = vt.T / d
+    labels = table.columns if design is None else pd.Index(design.term_labels())
+    if labels.is_unique:
+        return pd.Series((root**2).sum(axis=1), table.columns, name="VIF")
+    terms = {label: labels == label for label in labels}
+    inflation = pd.Series({label: volume(unit[:, own]) * volume(root[own].T) for label, own in terms.items()})
+    df = pd.Series({label: own.sum() for label, own in terms.items()})
+    return pd.DataFrame({"GVIF": inflation, "Df": df, "GVIF^(1/(2*Df))": inflation ** (1 / (2 * df))})
+
+
+def volume(columns: np.ndarray) -> float:
+    """The squared volume that the columns span."""
+    return float(np.linalg.det(columns.T @ columns))
+
+
+def unit_columns(table: pd.DataFrame, design: Design | None) -> np.ndarray:
+    """The predictors as the fit sees them, centred and weighted, with length 1."""
+    values, (n, p) = table.to_numpy(), table.shape
+    weights = np.ones(n) if design is None or design.weights is None else design.weights.to_numpy()
+    if design is not None and not design.intercept:
+        warnings.warn("Without an intercept, VIFs also grow with the predictors' distance from 0.", stacklevel=4)
+    elif n <= p:
         raise ValueError(f"With {n} rows and {p} columns every VIF is infinite. Use at most {n - 1} columns.")
-    if (constant := is_constant(table.to_numpy())).any():
+    elif (constant := is_constant(values)).any():
         raise ValueError(f"Column {listed(table.columns[constant])} is constant, so it has no VIF. Leave it out.")
-    centred, _ = centre(table.to_numpy())
-    unit = centred / np.linalg.norm(centred, axis=0)
-    if (redundant := redundant_columns(unit)).any():
+    else:
+        values, _ = centre(values, weights)
+    values = values * np.sqrt(weights)[:, None]
+    if (redundant := np.flatnonzero(redundant_columns(values[:, :n]))).size:
         raise ValueError(
             f"Column {listed(table.columns[redundant])} is an exact linear combination of the columns "
             "before it, so its VIF is infinite. Leave it out."
         )
-    # The VIFs are the diagonal of the inverse of the correlation matrix, which is V diag(1 / d²) V'.
-    _, d, vt = np.linalg.svd(unit, full_matrices=False)
-    return pd.Series(((vt.T / d) ** 2).sum(axis=1), table.columns, name="VIF")
+    return values / np.linalg.norm(values, axis=0)

@@ -114,7 +114,7 @@ def choose_ncomp(asked: int | None, x: pd.DataFrame, segments: list[np.ndarray])
     if fewest_rows < 2:
         raise ValueError("A training fold has only one row. Use more rows or more segments.")
     if asked is not None and ncomp >= fewest_rows:
-        warnings.warn(f"ncomp is reduced to {fewest_rows - 1}: a training fold has {fewest_rows} rows.", stacklevel=4)
+        warnings.warn(f"ncomp is reduced to {fewest_rows - 1}: a training fold has {fewest_rows} rows.", stacklevel=5)
     return min(ncomp, fewest_rows - 1)
 
 
@@ -146,6 +146,6 @@ def fit_components(
     models = regress(method, design.x.to_numpy(), design.y.to_numpy(), wanted, scale)
     found = models.components.scores.shape[1]
     if found < wanted and ncomp is not None:
-        warnings.warn(f"ncomp is reduced to {found}: a further component would be rounding error.", stacklevel=3)
+        warnings.warn(f"ncomp is reduced to {found}: a further component would be rounding error.", stacklevel=4)
     models.slopes = models.slopes[:, : found + 1]
     return method, design, models, cross_validate(method, design, found, scale, segments, kind) if segments else None

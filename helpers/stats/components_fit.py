@@ -10,6 +10,7 @@ from helpers.stats.components import Method, Models, Validation
 from helpers.stats.formula import Design
 from helpers.stats.inputs import whole_number
 from helpers.stats.printing import Block, Matrix, Printed, format_columns
+from helpers.stats.r_arguments import explains_r_arguments
 
 
 class ComponentFit(Printed):
@@ -24,12 +25,14 @@ class ComponentFit(Printed):
         self.loadings = pd.DataFrame(models.components.loadings, design.x.columns, names)
         self.segments = validation.segments if validation else None  # row positions, counted from 0
 
+    @explains_r_arguments
     def coef(self, ncomp: int | None = None) -> pd.Series:
         """The intercept and slopes of the model with `ncomp` components, in the original units."""
         slopes = self._models.slopes[:, self._model(ncomp)]
         intercept = self._models.y_mean - self._models.x_mean @ slopes
         return pd.Series([intercept, *slopes], ["(Intercept)", *self.loadings.index], name=self.response)
 
+    @explains_r_arguments
     def predict(self, new: Any = None, ncomp: int | None = None) -> pd.Series:
         """Predictions for new rows, or the fitted values, from the model with `ncomp` components."""
         x = self._design.x if new is None else self._design.rows(new)
@@ -43,12 +46,24 @@ class ComponentFit(Printed):
         """Each row's response less its prediction when it was held out, for 0, ..., ncomp components."""
         return pd.DataFrame(self._validated().residuals, self.scores.index).rename_axis(columns="ncomp")
 
-    def rmsep(self) -> pd.DataFrame:
-        """The root mean squared error of prediction, for 0, ..., ncomp components.
+    @explains_r_arguments
+    def rmsep(self, new: Any = None) -> pd.DataFrame:
+        """The root mean squared error of prediction: a column for each of 0, ..., ncomp components.
 
-        CV pools the held-out residuals of all folds. It is a little pessimistic, because each fold's model sees fewer
-        rows than the final one; adjCV corrects for that (Mevik and Cederkvist 2004).
+        Without `new`, the rows are CV and adjCV. CV pools the held-out residuals of all folds. It is a little
+        pessimistic, because each fold's model sees fewer rows than the final one; adjCV corrects for that (Mevik and
+        Cederkvist 2004). With `new`, a table that has the response too, the one row "test" is the error on its
+        complete rows.
+
+        >>> from helpers import datasets, pcr
+        >>> data = datasets.load_bodyfat()
+        >>> pcr("bodyfat ~ .", data[:15]).rmsep(data[15:]).round(2)
+        ncomp     0    1     2     3
+        test   4.09  1.5  1.65  2.25
         """
+        if new is not None:
+            test = self._mse(*self._design.test_set(new))
+            return pd.DataFrame([test], ["test"]).rename_axis(columns="ncomp") ** 0.5
         cv = (self.cv_residuals() ** 2).mean()
         adjusted = cv + self._training_mse() - self._validated().fold_mse
         adjusted[0] = cv[0]
@@ -69,7 +84,10 @@ class ComponentFit(Printed):
         return self.ncomp if ncomp is None else whole_number(ncomp, "ncomp", 0, self.ncomp, " (the number fitted)")
 
     def _training_mse(self) -> np.ndarray:
-        residuals = self._design.y.to_numpy()[:, None] - self._models.predict(self._design.x.to_numpy())
+        return self._mse(self._design.x, self._design.y)
+
+    def _mse(self, x: pd.DataFrame, y: pd.Series) -> np.ndarray:
+        residuals = y.to_numpy()[:, None] - self._models.predict(x.to_numpy())
         return (residuals**2).mean(axis=0)
 
     def _validated(self) -> Validation:

@@ -5,15 +5,21 @@ from typing import Any
 import numpy as np
 
 from helpers.stats.inputs import listed, whole_number
+from helpers.stats.r_arguments import explains_r_arguments
 from helpers.stats.r_random import RRandom
 
 ONE_A_ROW = " (the number of rows)"
 
 
+@explains_r_arguments
 def cvsegments(n: int, k: int, seed: int | None = None) -> list[np.ndarray]:
     """Shuffle the row positions 0, ..., n - 1 and deal them into k segments, like cards.
 
     With a seed, these are the segments of R's `set.seed(seed); pls::cvsegments(n, k)`, less 1.
+
+    >>> from helpers import cvsegments
+    >>> [rows.tolist() for rows in cvsegments(6, 3, seed=1)]
+    [[0, 5], [3, 1], [2, 4]]
     """
     n = whole_number(n, "n", 2, 10**8)
     k = whole_number(k, "The number of segments", 2, n, ONE_A_ROW)

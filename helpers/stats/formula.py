@@ -1,6 +1,6 @@
 """R's model formulas, such as `y ~ .`, `y ~ . - id` and `log(y) ~ a * b + I(a^2)`.
 
-Sums of numeric columns are read here. Anything more is translated for patsy, the formula library of statsmodels.
+Sums of numeric columns are read here. Anything more is translated for `Terms`.
 """
 
 import re
@@ -11,12 +11,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.stats.inputs import as_floats, as_table, is_number, listed, new_rows, numeric_table, require_rows
-from helpers.stats.terms import FUNCTIONS, Terms
+from helpers.stats.inputs import (
+    as_floats,
+    as_table,
+    is_number,
+    listed,
+    new_rows,
+    numeric_table,
+    require_rows,
+    row_weights,
+)
+from helpers.stats.terms import Terms
+from helpers.stats.variables import CONSTANTS, FUNCTIONS
 
 # A `quoted name`, a number, a name (which may hold dots, or be the dot), a comparison, or any other character.
-TOKEN = r"`[^`]+`|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?![\w.])|[\w.]+|[<>=!]=|\S"
-NUMBER_OR_OPERATOR = r"[\d.]+(?:[eE][-+]?\d+)?|[-+*/:^()<>]|[<>=!]="
+TOKEN = r"`[^`]+`|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?![\w.])|[\w.]+|[<>=!]=|\*\*|\S"
+NUMBER_OR_OPERATOR = r"[\d.]+(?:[eE][-+]?\d+)?|[-+*/:^()<>,=]|[<>=!]=|\*\*"
+ALIASES = {"True": "TRUE", "False": "FALSE"}
 LONGEST_FORMULA = 200_000
 
 
@@ -29,7 +40,9 @@ class Design:
     y: pd.Series
     intercept: bool
     omitted: int
-    terms: Terms | None = None
+    terms: Terms | None = None  # None if the predictors are plain columns
+    response: Terms | None = None  # None if the response is one
+    weights: pd.Series | None = None
 
     def rows(self, new: Any) -> pd.DataFrame:
         """The model's columns for new observations."""
@@ -37,8 +50,26 @@ class Design:
             return numeric_table(new_rows(new, self.x.columns), "new")
         return self.terms.evaluate(new_rows(new, self.terms.columns), "new")
 
+    def test_set(self, new: Any) -> tuple[pd.DataFrame, pd.Series]:
+        """The model's columns and the response, for the complete rows of new observations."""
+        table = as_table(new, "new")
+        responses = pd.Index([self.y.name]) if self.response is None else self.response.columns
+        if not responses.isin(table.columns).all():
+            raise ValueError(f"new needs the column {listed(responses)}, to compare the predictions with.")
+        predictors = self.x.columns if self.terms is None else self.terms.columns
+        table = new_rows(table, predictors.union(responses, sort=False)).dropna()
+        if table.empty:
+            raise ValueError("new has no complete row. Fill its gaps with .fillna().")
+        y = numeric_table(table[responses], "new") if self.response is None else self.response.evaluate(table, "new")
+        return self.rows(table), y.iloc[:, 0]
 
-def read_formula(formula: str, data: Any) -> Design:
+    def term_labels(self) -> list[Any]:
+        """The term of the formula that each column of x belongs to."""
+        return list(self.x.columns) if self.terms is None else self.terms.labels
+
+
+def read_formula(formula: str, data: Any, weights: Any = None) -> Design:
+    """`weights` is None, a column's name, or a number for each row of `data`."""
     if not isinstance(formula, str) or formula.count("~") != 1 or not all(map(str.strip, formula.split("~"))):
         raise ValueError('The formula must be a string such as "y ~ a + b", or "y ~ ." for all other columns.')
     if len(formula) > LONGEST_FORMULA:
@@ -46,24 +77,36 @@ def read_formula(formula: str, data: Any) -> Design:
     table = as_table(data, "data").infer_objects()
     left, right = (read_side(side, table.columns) for side in formula.split("~"))
     others = [name for name in table.columns if Column(name) not in left]
+    if isinstance(weights, str):
+        if weights not in table.columns:
+            raise ValueError(f"weights={weights!r} is not a column of data, which has {listed(table.columns, 12)}.")
+        weights = table[weights]
+    weights = None if weights is None else row_weights(weights, table.index, gaps=True)
     # As in R, a missing value costs a row even in a column that the formula only subtracts.
     named = dict.fromkeys([word.name for word in left + right if isinstance(word, Column)] + others * ("." in right))
-    complete = complete_rows(table[list(named)])
-    omitted = len(table) - len(complete)
+    table = table.loc[:, table.columns.isin(list(named))]
+    kept = complete_rows(table, weights)
+    omitted, weights = int((~kept).sum()), None if weights is None else weights[kept]
 
     predictors = plain_sum(right, others)
     if len(left) == 1 and isinstance(left[0], Column) and predictors is not None:
-        response = left[0].name
-        used = complete[[response, *(name for name in predictors if name != response)]]
+        name = left[0].name
+        used = table.loc[kept, [name, *(predictor for predictor in predictors if predictor != name)]]
         if all(map(is_number, set(used.dtypes))):
             used = numeric_table(used, "data")
-            return Design(formula, used.iloc[:, 1:], used.iloc[:, 0], True, omitted)
-    response = Terms(f"I({for_terms(left, others, complete.columns)})", complete.columns, formula)
-    as_floats(complete[response.columns], "The response")
+            return Design(formula, used.iloc[:, 1:], used.iloc[:, 0], True, omitted, weights=weights)
+    if "." in left:
+        raise ValueError("The dot stands for all other columns, so it belongs on the right of the ~.")
+    as_floats(table.loc[kept, [word.name for word in left if isinstance(word, Column)]], "The response")
+    left_codes = coded(left, table.columns)
+    response = Terms(["I", "(", *left_codes, ")"], table, kept, formula)
+    y = response.evaluate(table[kept], "data")
+    if y.shape[1] != 1 or {"factor", "as.factor", "ordered"} & set(left):
+        raise ValueError("The response must be one column of numbers. For classes use scikit-learn's classifiers.")
+    terms = Terms(coded(right, table.columns), table, kept, formula, response=left_codes)
     label = "".join(str(word.name) if isinstance(word, Column) else word for word in left)
-    y = response.evaluate(complete, "data").iloc[:, 0].rename(label)
-    terms = Terms(for_terms(right, others, complete.columns), complete.columns, formula)
-    return Design(formula, terms.evaluate(complete, "data"), y, terms.intercept, omitted, terms)
+    x = terms.evaluate(table[kept], "data")
+    return Design(formula, x, y.iloc[:, 0].rename(label), terms.intercept, omitted, terms, response, weights)
 
 
 @dataclass(frozen=True)
@@ -81,11 +124,20 @@ def read_side(side: str, columns: pd.Index) -> list[Column | str]:
     words: list[Column | str] = []
     for match in re.finditer("|".join([*whole_names, TOKEN]), side):
         word = match.group()
-        is_call = word in FUNCTIONS and side[match.end() :].lstrip().startswith("(")
-        if is_call or re.fullmatch(NUMBER_OR_OPERATOR, word):
-            words.append(word)
+        meant, following = ALIASES.get(word, word), side[match.end() :].lstrip()
+        is_call = word in FUNCTIONS and following.startswith("(")
+        is_keyword = words[-1:] == [","] and word.isidentifier() and re.match("=(?!=)", following)
+        if is_call or is_keyword or re.fullmatch(NUMBER_OR_OPERATOR, word):
+            words.append(meant)
         elif word.strip("`") in by_text:
             words.append(Column(by_text[word.strip("`")]))
+        elif meant in CONSTANTS:
+            words.append(meant)
+        elif following.startswith("(") and word[0].isalpha():
+            raise ValueError(
+                f"A formula cannot use {word}(). Compute that column first, with data.assign(name=...). "
+                f"The functions that a formula can use are {', '.join(FUNCTIONS)}."
+            )
         else:
             close = get_close_matches(word.strip("`").lower(), by_text, n=1)
             advice = f"Did you mean {close[0]!r}?" if close else f"Its columns are {listed(columns, most=12)}."
@@ -112,26 +164,18 @@ def plain_sum(words: list[Column | str], others: list[Any]) -> list[Any] | None:
     return list(chosen)
 
 
-def complete_rows(table: pd.DataFrame) -> pd.DataFrame:
+def complete_rows(table: pd.DataFrame, weights: pd.Series | None) -> np.ndarray:
     missing = table.isna().to_numpy()
     if (empty := missing.all(axis=0)).any():
         raise ValueError(
             f"Column {listed(table.columns[empty])} has no values at all. Remove it with .drop(columns=...)."
         )
-    complete = table[~missing.any(axis=1)]
-    require_rows(len(complete), 2)
+    complete = ~missing.any(axis=1) & (True if weights is None else weights.notna().to_numpy())
+    require_rows(int(complete.sum()), 2)
     return complete
 
 
-def for_terms(words: list[Column | str], others: list[Any], columns: pd.Index) -> str:
-    """The words as `Terms` reads them: columns by their numbers, the dot spelt out, and ** for ^."""
-    codes = {name: f"_{j}_" for j, name in enumerate(columns)}
-    spelling = {".": nested_sum([codes[name] for name in others if name in codes]), "^": "**"}
-    return " ".join(codes[word.name] if isinstance(word, Column) else spelling.get(word, word) for word in words)
-
-
-def nested_sum(names: list[str]) -> str:
-    """a + b + ..., bracketed in groups because patsy recurses once for each term of a flat sum."""
-    if len(names) > 20:
-        names = [nested_sum(list(group)) for group in np.array_split(names, 10)]
-    return f"({' + '.join(names) or 1})"
+def coded(words: list[Column | str], columns: pd.Index) -> list[str]:
+    """The words as `Terms` reads them, with _0_, _1_, ... for the columns and ** for ^."""
+    codes = {Column(name): f"_{j}_" for j, name in enumerate(columns)}
+    return [codes[word] if isinstance(word, Column) else word.replace("^", "**") for word in words]

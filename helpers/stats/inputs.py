@@ -84,6 +84,19 @@ def new_rows(new: Any, columns: pd.Index) -> pd.DataFrame:
     return table.set_axis(columns, axis="columns")
 
 
+def row_weights(given: Any, rows: pd.Index, gaps: bool = False) -> pd.Series:
+    """A weight of at least 0 for each row. With `gaps`, some may be missing."""
+    if np.shape(given) != (len(rows),):
+        raise ValueError(f"weights must hold one number for each of the {len(rows)} rows.")
+    if isinstance(given, pd.Series) and not given.index.equals(rows) and set(given.index) == set(rows):
+        raise ValueError("weights has the data's row labels in another order. Line them up with .loc[data.index].")
+    weights = as_floats(pd.Series(given).to_frame("weights"), "weights")[:, 0]
+    present = weights[~np.isnan(weights)] if gaps else weights
+    if not (np.isfinite(present) & (present >= 0)).all() or not present.any():
+        raise ValueError("Every weight must be a finite number of at least 0, and some must be above 0.")
+    return pd.Series(weights, rows, name="weights")
+
+
 def whole_number(value: Any, argument: str, low: int, high: int, why: str = "") -> int:
     """`value` as an int, which must lie between `low` and `high`."""
     if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high or float(value) % 1:

@@ -1,15 +1,20 @@
 """The result of `lm`: statsmodels' fit, printed as R prints it."""
 
+import warnings
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from statsmodels.regression.linear_model import OLSResults, RegressionResultsWrapper
+from scipy.stats import t as student_t
+from statsmodels.regression.linear_model import RegressionResults, RegressionResultsWrapper
 
+from helpers.stats.algebra import triangle
 from helpers.stats.formula import Design
-from helpers.stats.inputs import EPSILON
+from helpers.stats.inputs import EPSILON, row_weights
 from helpers.stats.printing import Block, Matrix, Printed, Vector, format_number, format_numbers, rounded_alike
+from helpers.stats.r_arguments import explains_r_arguments
 
 STARS = {0.001: "***", 0.01: "** ", 0.05: "*  ", 0.1: ".  "}
 LEGEND = "---\nSignif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
@@ -23,7 +28,7 @@ def model_matrix(design: Design, x: pd.DataFrame) -> pd.DataFrame:
 class LinearFit(Printed, RegressionResultsWrapper):
     """Everything that statsmodels' fit has, with R's `coef`, `predict` and `summary`."""
 
-    def __init__(self, results: OLSResults, design: Design) -> None:
+    def __init__(self, results: RegressionResults, design: Design) -> None:
         super().__init__(results)
         self._design = design
 
@@ -31,21 +36,70 @@ class LinearFit(Printed, RegressionResultsWrapper):
     def design(self) -> Design:
         return self._design
 
+    @explains_r_arguments
     def coef(self) -> pd.Series:
         """The coefficients, intercept first: the same as `.params`."""
         return self.params
 
-    def predict(self, new: Any = None) -> pd.Series:
-        """Predictions for new rows, or the fitted values."""
+    @explains_r_arguments
+    def predict(self, new: Any = None, interval: str | None = None, level: float = 0.95, weights: Any = None) -> Any:
+        """Predictions for new rows, or the fitted values: a Series, or with `interval` a table of fit, lwr and upr.
+
+        A "confidence" interval holds the mean response with probability `level`, and a "prediction" interval one new
+        observation. That observation's variance is σ² / `weights`: a number, or one for each row.
+
+        >>> from helpers import datasets, lm
+        >>> fit = lm("Employed ~ GNP", datasets.load_longley())
+        >>> fit.predict({"GNP": 400}, interval="prediction").round(1)
+            fit   lwr   upr
+        0  65.7  64.3  67.2
+        """
         x = self.design.x if new is None else self.design.rows(new)
-        return (model_matrix(self.design, x) @ self.params).rename(self.design.y.name)
+        matrix = model_matrix(self.design, x)[self.params.index]
+        fitted = (matrix @ self.params).rename(self.design.y.name)
+        if interval in (None, "none"):
+            return fitted
+        if interval not in ("confidence", "prediction"):
+            raise ValueError(f'interval must be None, "confidence" or "prediction", not {interval!r}.')
+        if not isinstance(level, Real) or not 0 < float(level) < 1:
+            raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+        self._require_spare_rows()
+        # A prediction is a weighted sum of the responses, so its variance is σ² times the sum of the squared weights.
+        variance = ((matrix @ triangle(self.model.pinv_wexog.T).T) ** 2).sum(axis="columns")
+        if interval == "prediction":
+            variance += 1 / self._weights_of(x.index, weights, are_new=new is not None)
+        margin = student_t.ppf((1 + level) / 2, self.df_resid) * np.sqrt(self.scale * variance)
+        return pd.DataFrame({"fit": fitted, "lwr": fitted - margin, "upr": fitted + margin})
+
+    def AIC(self, k: float = 2) -> float:
+        """R's `AIC`, which counts σ as a parameter. statsmodels' `.aic` does not, so it is 2 lower."""
+        return float(-2 * self.llf + k * (len(self.params) + 1))
+
+    def BIC(self) -> float:
+        """R's `BIC`, which counts σ as a parameter. statsmodels' `.bic` does not, so it is log(n) lower."""
+        return self.AIC(k=np.log(self.nobs))
 
     def summary(self) -> "LinearSummary":
         """R's summary; its numbers are in `.coefficients`, `.sigma`, `.r_squared` and `.adj_r_squared`."""
-        if not self.df_resid:
-            raise ValueError("The fit has as many coefficients as rows, so it has no standard errors. Use fewer terms.")
+        self._require_spare_rows()
         columns = {"Estimate": self.params, "Std. Error": self.bse, "t value": self.tvalues, "Pr(>|t|)": self.pvalues}
         return LinearSummary(pd.DataFrame(columns), np.sqrt(self.scale), self.rsquared, self.rsquared_adj, self)
+
+    def _require_spare_rows(self) -> None:
+        if not self.df_resid:
+            raise ValueError("The fit has as many coefficients as rows, so it has no standard errors. Use fewer terms.")
+
+    def _weights_of(self, rows: pd.Index, given: Any, are_new: bool) -> Any:
+        if given is not None:
+            return row_weights(given if np.ndim(given) else np.full(len(rows), given), rows)
+        if self.design.weights is None:
+            return 1
+        if are_new:
+            warnings.warn(
+                "The fit is weighted, and each new row is taken to have weight 1. Give weights.", stacklevel=4
+            )
+            return 1
+        return self.design.weights
 
     def _call(self) -> str:
         return f"\nCall:\nlm(formula = {self.design.formula})\n"
@@ -68,8 +122,13 @@ class LinearSummary(Printed):
     def _blocks(self) -> list[Block]:
         cells = coefficient_cells(self.coefficients)
         legend = [LEGEND] if "" in cells else []
-        residuals = residual_cells(self.fit.resid, self.fit.df_resid)
-        return [self.fit._call(), "Residuals:", residuals, "\nCoefficients:", Matrix(cells), *legend, self._footer()]
+        fit, weights = self.fit, self.fit.design.weights
+        heading, residuals = "Residuals:", fit.resid
+        if weights is not None:
+            heading = "Weighted " * (weights.nunique() > 1) + heading
+            residuals = (fit.design.y - fit.predict()) * np.sqrt(weights)
+        spread = residual_cells(residuals, fit.df_resid)
+        return [fit._call(), heading, spread, "\nCoefficients:", Matrix(cells), *legend, self._footer()]
 
     def _footer(self) -> str:
         fit, omitted = self.fit, self.fit.design.omitted

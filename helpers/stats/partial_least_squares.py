@@ -7,8 +7,10 @@ import numpy as np
 from helpers.stats.algebra import rounding_error
 from helpers.stats.components import Components, Method, fit_components
 from helpers.stats.components_fit import ComponentFit
+from helpers.stats.r_arguments import explains_r_arguments
 
 
+@explains_r_arguments
 def plsr(
     formula: str,
     data: Any,
@@ -18,7 +20,15 @@ def plsr(
     segments: Any = 10,
     seed: int | None = None,
 ) -> ComponentFit:
-    """Regress the response on 1, 2, ..., ncomp components chosen to covary with it. The arguments are `pcr`'s."""
+    """Regress the response on 1, 2, ..., ncomp components chosen to covary with it.
+
+    The arguments are `pcr`'s, and so is the result: `.scores`, `.loadings`, `.explvar()`, `.coef(ncomp)`,
+    `.predict(new, ncomp)`, `.rmsep()`, `.rmsep(new)`, `.ncomp`, `.segments` and `.summary()`.
+
+    >>> from helpers import datasets, plsr
+    >>> plsr("bodyfat ~ .", datasets.load_bodyfat()).coef(1).round(2).tolist()
+    [-15.18, 0.42, 0.46, 0.05]
+    """
     return ComponentFit(*fit_components(PLS, formula, data, ncomp, scale, validation, segments, seed))
 
 

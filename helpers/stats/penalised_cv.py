@@ -11,8 +11,10 @@ from helpers.stats.penalised import glmnet
 from helpers.stats.penalised_fit import Glmnet
 from helpers.stats.penalty_path import fit_path
 from helpers.stats.printing import Block, Matrix, format_numbers, rounded_alike
+from helpers.stats.r_arguments import explains_r_arguments
 
 
+@explains_r_arguments
 def cv_glmnet(
     x: Any,
     y: Any,
@@ -22,33 +24,68 @@ def cv_glmnet(
     foldid: Any = None,
     seed: int | None = None,
     thresh: float | None = None,
+    *,
+    weights: Any = None,
+    standardize: bool = True,
+    intercept: bool = True,
+    penalty_factor: Any = None,
+    nlambda: int = 100,
+    lambda_min_ratio: float | None = None,
 ) -> "CvGlmnet":
     """`glmnet`, with the cross-validated mean squared error at each λ.
 
     The folds are `nfolds` random ones, or given by `foldid`, a label for each row. `seed=n` gives the folds of
-    R's `set.seed(n)`.
+    R's `set.seed(n)`. The other arguments are `glmnet`'s, and `weights` also weight the errors.
+
+    The result is a `glmnet` fit to all the rows, which also has:
+
+        .cvm, .cvsd         the cross-validated error and its standard error, by λ
+        .lambda_min         the λ with the lowest error
+        .lambda_1se         the largest λ within one standard error of it: the default of .coef and .predict
+        .foldid             each row's fold
+
+    >>> from helpers import cv_glmnet, datasets
+    >>> data = datasets.load_bodyfat()
+    >>> cv = cv_glmnet(data.drop(columns="bodyfat"), data["bodyfat"], seed=1)
+    >>> cv.coef("lambda.1se").round(2).tolist()  # the lasso drops the third predictor
+    [-7.87, 0.07, 0.51, 0.0]
     """
-    fit = glmnet(x, y, alpha, lambdas, thresh)
-    x, y = fit._x.to_numpy(), fit._y.to_numpy()
+    fit = glmnet(
+        x,
+        y,
+        alpha,
+        lambdas,
+        thresh,
+        weights=weights,
+        standardize=standardize,
+        intercept=intercept,
+        penalty_factor=penalty_factor,
+        nlambda=nlambda,
+        lambda_min_ratio=lambda_min_ratio,
+    )
+    x, y, w = fit._x.to_numpy(), fit._y.to_numpy(), fit._weights
     require_rows(len(y), 3)
     foldid = random_foldid(len(y), nfolds, seed) if foldid is None else given_foldid(foldid, len(y))
     folds = [foldid == label for label in np.unique(foldid)]
+    if not all(w[fold].any() for fold in folds):
+        raise ValueError("Every row of one fold has weight 0. Leave out the rows of weight 0.")
 
     squared_errors = np.empty((len(y), len(fit.lambdas)))
+    # As in R, without given λs each fold finds its own sequence, and is read off at the full fit's λs.
+    given = None if lambdas is None else fit.lambdas
     for held_out in folds:
-        # As in R, without given λs each fold finds its own sequence, and is read off at the full fit's λs.
-        trained = fit_path(x[~held_out], y[~held_out], alpha, None if lambdas is None else fit.lambdas, thresh)
+        trained = fit_path(x[~held_out], y[~held_out], w[~held_out], given, fit._settings)
         squared_errors[held_out] = (y[held_out, None] - trained.predict(x[held_out], fit.lambdas)) ** 2
-    return CvGlmnet(fit, squared_errors.mean(axis=0), standard_error(squared_errors, folds), foldid)
+    return CvGlmnet(fit, np.average(squared_errors, 0, w), standard_error(squared_errors, w, folds), foldid)
 
 
-def standard_error(squared_errors: np.ndarray, folds: list[np.ndarray]) -> np.ndarray:
-    """Of the mean squared error: from the spread between folds, or between rows if folds average under three rows."""
-    if len(squared_errors) < 3 * len(folds):
-        return squared_errors.std(axis=0, ddof=1) / np.sqrt(len(squared_errors))
-    deviations = [squared_errors[fold].mean(axis=0) - squared_errors.mean(axis=0) for fold in folds]
-    variance = np.average(np.square(deviations), axis=0, weights=[fold.sum() for fold in folds])
-    return np.sqrt(variance / (len(folds) - 1))
+def standard_error(errors: np.ndarray, weights: np.ndarray, folds: list[np.ndarray]) -> np.ndarray:
+    """Of the mean error: from the spread between folds, or between rows if folds average under three rows."""
+    if len(errors) >= 3 * len(folds):
+        errors = np.array([np.average(errors[fold], 0, weights[fold]) for fold in folds])
+        weights = np.array([weights[fold].sum() for fold in folds])
+    variance = np.average((errors - np.average(errors, 0, weights)) ** 2, 0, weights)
+    return np.sqrt(variance / (len(errors) - 1))
 
 
 class CvGlmnet(Glmnet):
@@ -59,7 +96,7 @@ class CvGlmnet(Glmnet):
     """
 
     def __init__(self, fit: Glmnet, cvm: np.ndarray, cvsd: np.ndarray, foldid: np.ndarray) -> None:
-        super().__init__(fit._x, fit._y, fit.alpha, fit._fits)
+        super().__init__(fit._x, fit._y, fit._weights, fit._settings, fit._fits)
         self.cvm = pd.Series(cvm, self.path.index, name="cvm")
         self.cvsd = pd.Series(cvsd, self.path.index, name="cvsd")
         self.foldid = foldid

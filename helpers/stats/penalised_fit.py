@@ -1,14 +1,17 @@
 """The result of `glmnet`."""
 
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.stats.inputs import new_rows, numeric_table
-from helpers.stats.penalty_path import PenaltyPath, as_lambdas, fit_path
+from helpers.stats.penalty_path import PenaltyPath, fit_path
+from helpers.stats.penalty_settings import Settings, as_lambdas
 from helpers.stats.printing import Block, Matrix, Printed, format_numbers, rounded_alike
+from helpers.stats.r_arguments import explains_r_arguments
 
 
 class Glmnet(Printed):
@@ -17,12 +20,15 @@ class Glmnet(Printed):
     `.path` holds the slopes in the original units: a row for each λ and a column for each predictor.
     """
 
-    def __init__(self, x: pd.DataFrame, y: pd.Series, alpha: float, fits: PenaltyPath) -> None:
-        self._x, self._y, self._fits = x, y, fits
-        self.alpha = alpha
+    def __init__(
+        self, x: pd.DataFrame, y: pd.Series, weights: np.ndarray, settings: Settings, fits: PenaltyPath
+    ) -> None:
+        self._x, self._y, self._weights, self._settings, self._fits = x, y, weights, settings, fits
+        self.alpha = settings.alpha
         self.lambdas = fits.lambdas.copy()
         self.path = pd.DataFrame(fits.slopes, pd.Index(fits.lambdas, name="lambda"), x.columns)
 
+    @explains_r_arguments
     def coef(self, lam: Any = None, exact: bool = False) -> Any:
         """The intercept and slopes at `lam`: a Series, or for several λs a table with a column for each.
 
@@ -34,6 +40,7 @@ class Glmnet(Printed):
         values = np.vstack([fits.y_mean - slopes @ fits.x_mean, slopes.T])
         return self._labelled(values, pd.Index(["(Intercept)", *self._x.columns]), lam)
 
+    @explains_r_arguments
     def predict(self, new: Any = None, lam: Any = None, exact: bool = False) -> Any:
         """Predictions for new rows, or the fitted values, with the coefficients of `.coef(lam, exact)`."""
         lam = self._chosen(lam)
@@ -55,14 +62,15 @@ class Glmnet(Printed):
     def _fits_for(self, lam: Any, exact: bool) -> tuple[PenaltyPath, np.ndarray]:
         falling, lambdas = as_lambdas(lam), np.atleast_1d(lam).astype(float)
         if exact:
-            return fit_path(self._x.to_numpy(), self._y.to_numpy(), self.alpha, falling, None), lambdas
+            settings = replace(self._settings, thresh=None)
+            return fit_path(self._x.to_numpy(), self._y.to_numpy(), self._weights, falling, settings), lambdas
         lowest, highest = self.lambdas[-1], self.lambdas[0]
-        too_high = falling[0] > highest * 1.001 and self._fits.slopes[0].any()
+        too_high = falling[0] > highest * 1.001 and self._fits.slopes[0, self._settings.penalty_factor > 0].any()
         if too_high or falling[-1] < lowest * 0.999:
             warnings.warn(
                 f"lam lies outside the fitted λs ({lowest:.4g} to {highest:.4g}), so the nearest of them is used, "
                 "as in R. Add exact=True to fit at lam itself.",
-                stacklevel=3,
+                stacklevel=4,
             )
         return self._fits, lambdas
 

@@ -1,15 +1,16 @@
 """glmnet's conventions: how it standardises, which λs it tries, and how it answers between them."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from helpers.stats import solvers
 from helpers.stats.algebra import centre
+from helpers.stats.early_stopping import stopped_early
 from helpers.stats.inputs import is_constant
+from helpers.stats.penalty_settings import Settings
 
-STEPS = 100
+ENDLESS = 1e35  # a λ that leaves only the slopes without a penalty
 
 
 @dataclass
@@ -19,72 +20,91 @@ class PenaltyPath:
     lambdas: np.ndarray
     slopes: np.ndarray  # in the original units: a row for each λ, a column for each predictor
     explained: np.ndarray  # the R² of each fit
-    x_mean: np.ndarray
+    x_mean: np.ndarray  # this and y_mean are 0 without an intercept
     y_mean: float
 
     def slopes_at(self, lambdas: np.ndarray) -> np.ndarray:
-        """Slopes by straight lines between the fitted λs; beyond them, those of the nearest end."""
-        rows = np.arange(len(self.lambdas))
-        position = np.interp(lambdas, self.lambdas[::-1], rows[::-1])
-        above, below, share = np.floor(position).astype(int), np.ceil(position).astype(int), position[:, None] % 1
-        return (1 - share) * self.slopes[above] + share * self.slopes[below]
+        return solvers.read_off(self.lambdas, self.slopes, lambdas)
 
     def predict(self, x: np.ndarray, lambdas: np.ndarray) -> np.ndarray:
-        return self.y_mean + (x - self.x_mean) @ self.slopes_at(lambdas).T
+        return self.y_mean + solvers.read_off(self.lambdas, self.slopes @ (x - self.x_mean).T, lambdas).T
 
 
-def as_lambdas(given: Any) -> np.ndarray:
-    """The user's λs, largest first."""
-    lambdas = np.atleast_1d(given)
-    if lambdas.ndim > 1 or not lambdas.size or lambdas.dtype.kind not in "iuf":
-        raise ValueError(f"λ must be a number or a list of numbers, not {given!r}.")
-    if not (np.isfinite(lambdas) & (lambdas >= 0)).all():
-        raise ValueError("Every λ must be finite and at least 0. For powers of ten, write 10.0 ** exponents.")
-    return np.sort(lambdas.astype(float))[::-1]
+@dataclass
+class Problem:
+    """What `solvers` minimise: z and t are the weighted x and y, with mean square 1."""
+
+    z: np.ndarray
+    t: np.ndarray
+    l1: np.ndarray  # of the lasso
+    l2: np.ndarray  # of ridge
+    settings: Settings
+
+    def solve(self, lambdas: np.ndarray) -> np.ndarray:
+        alpha, thresh = self.settings.alpha, self.settings.thresh
+        if not self.z.size or not (self.t @ self.z).any():
+            return np.zeros((len(lambdas), self.z.shape[1]))
+        arguments = self.z, self.t, lambdas, alpha * self.l1, (1 - alpha) * self.l2
+        return solvers.exact(*arguments) if thresh is None else stopped_early(*arguments, thresh)
+
+    def default_path(self, wide: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Equal steps in log λ, down from the λ at which the first slope leaves 0, and the slopes at each.
+
+        Ridge has no such λ, and takes that of α = 0.001. The first λ stands for infinity, where even it has no slopes.
+        """
+        settings, free = self.settings, self.l1 == 0
+        first = self.solve(np.array([ENDLESS]))[0] * free if free.any() else np.zeros(len(free))
+        pull = np.abs((self.t - self.z @ first) @ self.z)[~free] / len(self.t)
+        largest = (pull / self.l1[~free]).max(initial=0) / max(settings.alpha, 0.001)
+        ratio = (0.01 if wide else 0.0001) if settings.lambda_min_ratio is None else settings.lambda_min_ratio
+        lambdas = largest * np.geomspace(1, max(ratio, 1e-6), settings.nlambda)  # R goes no lower
+        b = self.solve(np.array([ENDLESS, *lambdas[1:]]))
+        b[0] = first
+        return lambdas, b
+
+    def r_squared(self, b: np.ndarray) -> np.ndarray:
+        return 1 - ((self.t - b @ self.z.T) ** 2).mean(axis=1)
 
 
 def fit_path(
-    x: np.ndarray, y: np.ndarray, alpha: float, lambdas: np.ndarray | None, thresh: float | None
+    x: np.ndarray, y: np.ndarray, weights: np.ndarray, lambdas: np.ndarray | None, settings: Settings
 ) -> PenaltyPath:
     """Standardise x and y with divisor n, solve at λ / sd(y), and return to the original units."""
-    varies = ~is_constant(x)  # a constant column keeps a slope of 0
-    z, x_mean = centre(x)
-    z = z if varies.all() else z[:, varies]
-    x_sd, y_sd = z.std(axis=0), y.std() or 1.0
-    z /= x_sd
-    t = (y - y.mean()) / y_sd
+    wide = len(x) < x.shape[1]
+    if not weights.all():
+        x, y, weights = x[weights > 0], y[weights > 0], weights[weights > 0]
+    used = ~is_constant(x) & np.isfinite(settings.penalty_factor)  # the others keep a slope of 0
+    z, x_mean, x_size = standardised(x, weights, settings.intercept)
+    t, y_mean, y_size = (part[..., 0] for part in standardised(y[:, None], weights, settings.intercept))
+    z, x_size, factors = z if used.all() else z[:, used], x_size[used], settings.penalty_factor[used]
+    # The penalty falls on each slope times `unit`. Even without an intercept, R takes the standard deviation.
+    if not settings.standardize:
+        unit = np.ones(len(x_size))
+    else:
+        unit = x_size if settings.intercept else standardised(x[:, used], weights, centred=True)[2]
+    problem = Problem(z, t, factors * (unit / x_size), factors * (unit / x_size) ** 2, settings)
 
     if lambdas is None:
-        lambdas = y_sd * default_lambdas(z, t, alpha, wide=len(x) < x.shape[1])
-        # The first λ stands for infinity, where even ridge has no slopes.
-        b = np.vstack([np.zeros(z.shape[1]), solve(z, t, lambdas[1:] / y_sd, alpha, thresh)])
-        explained = r_squared(z, t, b)
+        lambdas, b = problem.default_path(wide)
+        explained = problem.r_squared(b)
         count = useful_steps(explained)
-        lambdas, b, explained = lambdas[:count], b[:count], explained[:count]
+        lambdas, b, explained = y_size * lambdas[:count], b[:count], explained[:count]
     else:
-        b = solve(z, t, lambdas / y_sd, alpha, thresh)
-        explained = r_squared(z, t, b)
-    slopes = np.zeros((len(lambdas), x.shape[1]))
-    slopes[:, varies] = b * y_sd / x_sd
-    return PenaltyPath(lambdas, slopes, explained, x_mean, y.mean())
+        b = problem.solve(lambdas / y_size)
+        explained = problem.r_squared(b)
+    slopes = np.zeros((len(b), x.shape[1]))
+    slopes[:, used] = b * (y_size / x_size)
+    return PenaltyPath(lambdas, slopes, explained, x_mean, float(y_mean))
 
 
-def solve(z: np.ndarray, t: np.ndarray, lambdas: np.ndarray, alpha: float, thresh: float | None) -> np.ndarray:
-    if not z.size or not (t @ z).any():
-        return np.zeros((len(lambdas), z.shape[1]))
-    if thresh is not None:
-        return solvers.stopped_early(z, t, lambdas, alpha, thresh)
-    return solvers.ridge(z, t, lambdas) if alpha == 0 else solvers.elastic_net(z, t, lambdas, alpha)
-
-
-def r_squared(z: np.ndarray, t: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return 1 - ((t - b @ z.T) ** 2).mean(axis=1)
-
-
-def default_lambdas(z: np.ndarray, t: np.ndarray, alpha: float, wide: bool) -> np.ndarray:
-    """Equal steps in log λ, down from the λ at which the first slope leaves 0. Ridge has none: it takes α = 0.001."""
-    largest = np.abs(t @ z).max(initial=0) / len(t) / max(alpha, 0.001)
-    return largest * np.geomspace(1, 0.01 if wide else 0.0001, STEPS)
+def standardised(x: np.ndarray, weights: np.ndarray, centred: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The weighted columns with mean square 1, what was subtracted from them, and what they were divided by."""
+    z, mean = centre(x, weights) if centred else (x.copy(), np.zeros(x.shape[1]))
+    z *= np.sqrt(weights / weights.mean())[:, None]
+    size = np.sqrt(np.einsum("ij,ij->j", z, z) / len(z))
+    size[size == 0] = 1
+    z /= size
+    return z, mean, size
 
 
 def useful_steps(explained: np.ndarray) -> int:

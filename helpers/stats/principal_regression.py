@@ -7,8 +7,10 @@ import numpy as np
 from helpers.stats.algebra import largest_positive, leading_axes
 from helpers.stats.components import Components, Method, fit_components
 from helpers.stats.components_fit import ComponentFit
+from helpers.stats.r_arguments import explains_r_arguments
 
 
+@explains_r_arguments
 def pcr(
     formula: str,
     data: Any,
@@ -23,6 +25,23 @@ def pcr(
     `formula` is a string such as "y ~ .". `scale` standardises the predictors, afresh in each training fold.
     `validation` is None, "LOO" (leave one out) or "CV". For "CV", `segments` is the number of random folds, or a
     list of lists of row positions counted from 0. `seed=n` gives the folds of R's `set.seed(n)`.
+
+    The result has:
+
+        .scores, .loadings      a row for each observation, or each predictor, and a column for each component
+        .explvar()              the percentage of the predictors' variance in each component
+        .coef(ncomp)            the intercept and slopes, in the original units
+        .predict(new, ncomp)    predictions
+        .rmsep(), .rmsep(new)   the error by number of components: cross-validated, or on a test set
+        .ncomp, .segments       the number of components fitted, and the folds
+        .summary()              R's tables
+
+    >>> from helpers import datasets, pcr
+    >>> fit = pcr("bodyfat ~ .", datasets.load_bodyfat(), validation="LOO")
+    >>> fit.rmsep().round(2)
+    ncomp     0    1     2     3
+    CV     5.24  2.7  2.76  2.83
+    adjCV  5.24  2.7  2.75  2.82
     """
     return ComponentFit(*fit_components(PCR, formula, data, ncomp, scale, validation, segments, seed))
 

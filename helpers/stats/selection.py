@@ -4,9 +4,11 @@ import numpy as np
 
 from helpers.stats.components_fit import ComponentFit
 from helpers.stats.inputs import whole_number
+from helpers.stats.r_arguments import explains_r_arguments
 from helpers.stats.r_random import RRandom
 
 
+@explains_r_arguments
 def select_ncomp(
     fit: ComponentFit,
     method: str = "onesigma",
@@ -20,6 +22,10 @@ def select_ncomp(
     "onesigma" accepts a model whose RMSEP is within its own standard error of the lowest. "randomization" accepts
     one that a test with `nperm` random sign changes does not find worse, at level `alpha`; `seed=n` gives the
     result of R's `set.seed(n)`. `plot=True` also draws the RMSEP curve with the choice marked.
+
+    >>> from helpers import datasets, pcr, select_ncomp
+    >>> select_ncomp(pcr("bodyfat ~ .", datasets.load_bodyfat(), validation="CV", seed=1))
+    1
     """
     if not isinstance(fit, ComponentFit):
         raise ValueError(f"fit must be the result of pcr or plsr, not a {type(fit).__name__}.")

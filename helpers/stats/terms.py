@@ -1,105 +1,125 @@
-"""Have patsy build the columns for a formula's terms, and give them R's names and order.
-
-In the text that patsy reads, the data's columns are called _0_, _1_, ..., whatever their real names.
-"""
+"""Build the columns for one side of a formula, by R's rules and with R's names."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from helpers.stats.expansion import Expansion, Term, spaced
 from helpers.stats.inputs import as_floats, is_number, listed, numeric_table
+from helpers.stats.variables import Data, Variable
 
-ARITHMETIC = {name: getattr(np, name) for name in ("log", "log2", "log10", "log1p", "exp", "sqrt", "abs", "sin", "cos")}
-FUNCTIONS = ("I", "factor", "scale", *ARITHMETIC)
 CODE = re.compile(r"\b_(\d+)_\b")
 
 
 class Terms:
-    """One side of a formula. The first table it evaluates fixes the levels of factors and the figures of `scale`."""
+    """One side of a formula, as it applies to `table`, of which the rows `kept` are fitted.
 
-    def __init__(self, text: str, all_columns: pd.Index, formula: str) -> None:
-        import patsy
+    `.labels` names each column's term, and `.crossed_factors` holds the labels of the interactions with a factor.
+    """
 
-        self.all_columns, self.formula = all_columns, formula
-        try:
-            terms = patsy.ModelDesc.from_formula(text).rhs_termlist
-        except patsy.PatsyError as error:
-            raise self.unreadable(error) from None
-        self.terms = sorted(terms, key=lambda term: len(term.factors))  # R puts interactions last
-        self.intercept = patsy.INTERCEPT in terms
-        self.used = sorted({int(number) for term in terms for number in CODE.findall(term.name())})
-        self.columns = all_columns[self.used]
-        self.layout: Any = None
+    def __init__(
+        self, words: list[str], table: pd.DataFrame, kept: np.ndarray, formula: str, response: list[str] | None = None
+    ) -> None:
+        self.all_columns, self.formula = table.columns, formula
+        with self.explained():
+            dot = [code for j in range(table.shape[1]) if (code := f"_{j}_") not in (response or [])]
+            expansion, itself = Expansion(words, dot), spaced(response or [])
+            self.intercept, self.places = expansion.intercept, expansion.places
+            self.terms = [term for term in expansion.terms if term != (itself,)]  # as in R
+            if any(itself in term for term in self.terms):
+                raise SyntaxError("the response is also part of an interaction")
+            codes = dict.fromkeys(code for term in self.terms for code in term)
+            self.used = sorted({int(number) for code in codes for number in CODE.findall(code)})
+            self.columns = table.columns[self.used]
+            data = self.data(table, "data")
+            logical = {f"_{j}_" for j in self.used if is_logical(table.iloc[:, j])}
+            self.variables = {code: Variable(code, self.r_name(code), data, logical, kept) for code in codes}
+            self.with_contrasts = self.choose_contrasts()
+            sizes = [len(self.term_columns(term, data, kept)) for term in self.terms]
+        labels = [":".join(self.variables[code].name for code in term) for term in self.terms]
+        self.labels = [label for label, size in zip(labels, sizes, strict=True) for _ in range(size)]
+        self.crossed_factors = {
+            label
+            for label, term in zip(labels, self.terms, strict=True)
+            if len(term) > 1 and any(self.variables[code].levels for code in term)
+        }
+
+    def choose_contrasts(self) -> dict[Term, list[str]]:
+        """The factors of each term that lose a column; the others get one for each level.
+
+        A factor loses one if the rest of its term lies within an earlier term, or if there is no rest. Without an
+        intercept, the first factor keeps all its columns (Chambers and Hastie 1992, chapter 2).
+        """
+        chosen, needs_intercept = {}, not self.intercept
+        for place, term in enumerate(self.terms):
+            factors = [code for code in sorted(term, key=self.places.__getitem__) if self.variables[code].levels]
+            earlier = [(), *self.terms[:place]] if factors else []
+            chosen[term] = [code for code in factors if any({*term} - {code} <= {*other} for other in earlier)]
+            if needs_intercept and factors:
+                chosen[term], needs_intercept = [code for code in chosen[term] if code != factors[0]], False
+        return chosen
 
     def evaluate(self, table: pd.DataFrame, argument: str) -> pd.DataFrame:
         """The terms' columns for these rows, without the intercept."""
-        import patsy
-
-        if not any(term.factors for term in self.terms):
+        if not self.terms:
             return pd.DataFrame(index=table.index)
-        data = {f"_{j}_": for_patsy(table[self.all_columns[j]], argument) for j in self.used}
-        functions = ARITHMETIC | {"factor": factor, "scale": patsy.stateful_transform(Scale)}
-        try:
-            with np.errstate(all="ignore"):  # the log of 0 is reported below, by column
-                matrix = patsy.dmatrix(
-                    self.layout or patsy.ModelDesc([], self.terms),
-                    data,
-                    eval_env=patsy.EvalEnvironment([functions]),
-                    NA_action=patsy.NAAction(NA_types=[]),
-                )
-        except (patsy.PatsyError, SyntaxError) as error:
-            raise self.unreadable(error) from None
-        self.layout = layout = matrix.design_info
-        order = [j for term in self.terms if term.factors for j in range(matrix.shape[1])[layout.slice(term)]]
-        names = pd.Index([self.r_name(layout.column_names[j]) for j in order])
-        values = np.asarray(matrix)[:, order]
+        if (gaps := table[self.columns].isna().any()).any():
+            raise ValueError(
+                f"{argument} has missing values in column {listed(self.columns[gaps])}. Drop those rows with .dropna()."
+            )
+        data, rows = self.data(table, argument), np.ones(len(table), dtype=bool)
+        with self.explained():
+            columns = [column for term in self.terms for column in self.term_columns(term, data, rows)]
+        names, values = pd.Index([name for name, _ in columns]), np.column_stack([values for _, values in columns])
         if (undefined := ~np.isfinite(values).all(axis=0)).any():
             raise ValueError(f"{listed(names[undefined])} is not finite in some rows of {argument}. Drop those rows.")
         return numeric_table(pd.DataFrame(values, table.index, names), argument)
 
+    def term_columns(self, term: Term, data: Data, rows: np.ndarray) -> list[tuple[str, np.ndarray]]:
+        """Every product of one column from each variable. The formula's earliest variable changes fastest."""
+        slowest_first = sorted(term, key=self.places.__getitem__, reverse=True)
+        choices = [
+            self.variables[code].columns(data, rows, code in self.with_contrasts[term]) for code in slowest_first
+        ]
+        products = []
+        for choice in product(*choices):
+            names, values = zip(*(choice[slowest_first.index(code)] for code in term), strict=True)
+            with np.errstate(all="ignore"):
+                products.append((":".join(names), np.prod(values, axis=0)))
+        return products
+
+    def data(self, table: pd.DataFrame, argument: str) -> Data:
+        return {f"_{j}_": floats_or_levels(table[self.all_columns[j]], argument) for j in self.used}
+
     def real_names(self, text: str) -> str:
         return CODE.sub(lambda match: str(self.all_columns[int(match[1])]), text)
 
-    def r_name(self, name: str) -> str:
-        """`_4_[T.virginica]` becomes `Speciesvirginica`, and `I(_0_ ** 2)` becomes `I(x^2)`."""
-        name = name.replace(" ** ", "^").replace(" / ", "/")
-        name = re.sub(r"\[(?:T\.)?(.*?)\](?=:|$)", lambda match: f"\0{match[1]}", name)
-        return self.real_names(name).replace("\0", "")
+    def r_name(self, code: str) -> str:
+        """`I(_0_**2)` becomes `I(x^2)`."""
+        return self.real_names(code.replace("**", "^"))
 
-    def unreadable(self, error: Any) -> ValueError:
-        reason = self.real_names(str(getattr(error, "message", error)))
-        return ValueError(f"The formula {self.formula!r} cannot be evaluated: {reason}")
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (SyntaxError, TypeError, RecursionError) as error:
+            reason = self.real_names(str(getattr(error, "msg", error)))
+            raise ValueError(f"The formula {self.formula!r} cannot be evaluated: {reason}.") from None
 
 
-def for_patsy(column: pd.Series, argument: str) -> Any:
-    """Numbers as floats and text as categories."""
-    if column.isna().any():
-        raise ValueError(f"{argument} has missing values in column {column.name!r}. Drop those rows with .dropna().")
+def is_logical(column: pd.Series) -> bool:
+    """A gap turns a column of True and False into one of objects, so its values decide."""
+    return pd.api.types.infer_dtype(column, skipna=True) == "boolean"
+
+
+def floats_or_levels(column: pd.Series, argument: str) -> Any:
+    if is_logical(column):
+        return column.astype("boolean").to_numpy(dtype=float, na_value=np.nan)
     if is_number(column.dtype) or column.dtype.kind in "mMc":
         return as_floats(column.to_frame(), argument)[:, 0]
-    if isinstance(column.dtype, pd.CategoricalDtype) and argument == "data":
-        return column.cat.remove_unused_categories()
-    return column.astype(object).to_numpy()
-
-
-def factor(x: Any) -> Any:
-    """R's `factor`: each distinct value is a category. The level 6.0 is called 6."""
-    from patsy.builtins import C
-
-    values = np.asarray(x).tolist()
-    return C([int(value) if isinstance(value, float) and value.is_integer() else value for value in values])
-
-
-class Scale:
-    """R's `scale`, which remembers the mean and standard deviation for new rows."""
-
-    def memorize_chunk(self, x: np.ndarray) -> None:
-        self.mean, self.sd = x.mean(), x.std(ddof=1)
-
-    def memorize_finish(self) -> None:
-        """patsy calls this after the last chunk, and there is only one."""
-
-    def transform(self, x: np.ndarray) -> np.ndarray:
-        return (x - self.mean) / self.sd
+    return pd.Categorical(column)

@@ -12,9 +12,25 @@ RESPONSES = {"bodyfat": "bodyfat", "mtcars": "mpg", "longley": "Employed", "gaso
 
 
 def read(name):
+    if name == "cars":
+        return cars_of_all_kinds()
     if name in ("bodyfat", "gasoline"):
         return getattr(datasets, f"load_{name}")()
     return pd.read_csv(DATA / f"{name}.csv")
+
+
+def cars_of_all_kinds():
+    """mtcars with a logical column, an ordered factor, a factor with its own order of levels, weights and gaps."""
+    cars = read("mtcars")
+    cars = cars.assign(
+        heavy=cars.wt > 3.3,
+        gears=pd.Categorical(cars.gear, [5, 3, 4], ordered=True).rename_categories(["five", "three", "four"]),
+        box=pd.Categorical(cars.am, [1, 0]).rename_categories(["manual", "automatic"]),
+        w=cars.carb / 2,
+    )
+    cars.loc[[3, 8], "w"] = 0, np.nan
+    cars.loc[[1, 19], "drat"] = np.nan
+    return cars
 
 
 def split(name):

@@ -106,3 +106,12 @@ def test_jupyter_gets_tables_in_which_names_stay_text():
 def test_heavy_libraries_load_only_when_needed():
     code = "import sys; from helpers import lm; assert not {'statsmodels', 'sklearn', 'matplotlib'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_lasso_gives_the_first_copy_of_a_column_the_whole_slope(seed):
+    data = simulated(12, 4 + 4 * seed, seed)
+    x = data.drop(columns="y")
+    path = glmnet(x.assign(twin=-2 * x.x0), data.y, lambdas=[1, 0.1, 0.01]).path
+    assert not path.twin.any()
+    assert_allclose(path[x.columns], glmnet(x, data.y, lambdas=[1, 0.1, 0.01]).path, atol=1e-9)
