@@ -27,7 +27,6 @@ dependencies:
   - nh3>=0.3.6
   - numpy>=2.0
   - pandas>=2.2
-  - patsy>=1.0
   - pca>=2.10
   - psutil>=5.9.8
   - pygments>=2.18

@@ -12,17 +12,17 @@ y <- values[, 1]
 x <- values[, -1]
 spectra <- data.frame(y = y, x = I(x))  # one matrix column, which is pls's quickest form
 
+least_error <- function(...) {
+  set.seed(1)
+  min(suppressWarnings(cv.glmnet(x, y, ...))$cvm)
+}
 task <- switch(args[1],
   pcr = function() RMSEP(pcr(y ~ x, data = spectra, ncomp = 20, validation = "LOO"))$val[1, 1, 21],
   prcomp = function() prcomp(x)$sdev[1],
-  ridge = function() {
-    set.seed(1)
-    min(suppressWarnings(cv.glmnet(x, y, alpha = 0))$cvm)
-  },
-  lasso = function() {
-    set.seed(1)
-    min(cv.glmnet(x, y)$cvm)
-  }
+  ridge = function() least_error(alpha = 0),
+  lasso = function() least_error(),
+  converged_lasso = function() least_error(thresh = 1e-14, maxit = 1e9),
+  converged_net = function() least_error(alpha = 0.5, thresh = 1e-14, maxit = 1e9)
 )
 figure <- task()
 times <- replicate(as.integer(args[4]), system.time(task()))

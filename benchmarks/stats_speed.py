@@ -19,13 +19,15 @@ import helpers
 
 R_SIDE = Path(__file__).with_suffix(".R")
 REPEATS = 3
+# R's glmnet stops early by default, and only approaches the exact solution when told not to.
+TOLERANCES = {"ridge": 0.05, "lasso": 0.05, "converged_lasso": 1e-4, "converged_net": 1e-4}
 
 
 class Case(NamedTuple):
     title: str
     task: str
     data: pd.DataFrame  # the response, then the predictors
-    target: float | None  # how many times as fast as R
+    target: float  # how many times as fast as R, by CPU time
 
 
 def simulated(n: int, p: int) -> pd.DataFrame:
@@ -50,7 +52,9 @@ def cases() -> list[Case]:
         Case("ridge cv_glmnet, gasoline", "ridge", gasoline, 1),
         Case("ridge cv_glmnet, 10,000 x 200", "ridge", simulated(10_000, 200), 1),
         Case("ridge cv_glmnet, 100 x 5,000", "ridge", simulated(100, 5_000), 1),
-        Case("lasso cv_glmnet, gasoline", "lasso", gasoline, None),
+        Case("lasso cv_glmnet, gasoline", "lasso", gasoline, 1),
+        Case("the same, R at thresh = 1e-14", "converged_lasso", gasoline, 1),
+        Case("alpha = 0.5, gasoline, R at thresh = 1e-14", "converged_net", gasoline, 1),
     ]
 
 
@@ -61,6 +65,8 @@ def our_task(case: Case) -> Callable[[], float]:
         "prcomp": lambda: helpers.prcomp(x).sdev.iloc[0],
         "ridge": lambda: helpers.cv_glmnet(x, y, alpha=0, seed=1).cvm.min(),
         "lasso": lambda: helpers.cv_glmnet(x, y, seed=1).cvm.min(),
+        "converged_lasso": lambda: helpers.cv_glmnet(x, y, seed=1).cvm.min(),
+        "converged_net": lambda: helpers.cv_glmnet(x, y, alpha=0.5, seed=1).cvm.min(),
     }[case.task]
 
 
@@ -98,11 +104,10 @@ def main() -> int:
     for case in cases():
         (r_wall, r_cpu, r_figure), (wall, cpu, figure) = time_r(case), time_ours(case)
         difference = abs(figure / r_figure - 1)
-        tolerance = 0.05 if case.task in ("ridge", "lasso") else 1e-8  # R's glmnet stops early by default
-        missed = r_wall / wall < (case.target or 0) or difference > tolerance
+        missed = r_cpu / cpu < case.target or difference > TOLERANCES.get(case.task, 1e-8)
         failed |= missed
         print(
-            f"{case.title:44}{r_wall:8.3f}{wall:9.3f}{r_wall / wall:7.1f}{r_cpu / cpu:7.1f}{case.target or '-':>7}"
+            f"{case.title:44}{r_wall:8.3f}{wall:9.3f}{r_wall / wall:7.1f}{r_cpu / cpu:7.1f}{case.target:>7}"
             f"  {difference:.0e}{'  MISSED' if missed else ''}",
             flush=True,
         )

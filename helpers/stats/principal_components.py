@@ -18,8 +18,10 @@ from helpers.stats.inputs import (
     whole_number,
 )
 from helpers.stats.printing import Block, Matrix, Printed, Vector, format_columns, format_numbers
+from helpers.stats.r_arguments import explains_r_arguments
 
 
+@explains_r_arguments
 def prcomp(x: Any, center: bool = True, scale: bool = False, rank: int | None = None) -> "Prcomp":
     """The principal components of `x`, which has a row for each observation and a column for each variable.
 
@@ -104,6 +106,7 @@ class Prcomp(Printed):
         }
         return PrcompSummary(pd.DataFrame(rows).T, kept=self.rotation.shape[1])
 
+    @explains_r_arguments
     def predict(self, new: Any = None) -> pd.DataFrame:
         """The scores of new rows, which are centred and scaled with the figures of the original data."""
         return self.x.copy() if new is None else self.prepare(new) @ self.rotation

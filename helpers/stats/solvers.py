@@ -7,7 +7,7 @@ import warnings
 
 import numpy as np
 
-from helpers.stats.algebra import leading_axes
+from helpers.stats.algebra import leading_axes, triangle
 
 MOST_STEPS = 100_000
 
@@ -44,7 +44,7 @@ def sparse(x: np.ndarray, y: np.ndarray, lambdas: np.ndarray, l1: np.ndarray, l2
 
     x, y = x / np.sqrt(len(y)), y / np.sqrt(len(y))
     if len(y) > x.shape[1]:
-        small = np.linalg.qr(np.column_stack([x, y]), mode="r")  # fewer rows, and the same problem
+        small = triangle(np.column_stack([x, y]))  # fewer rows, and the same problem
         x, y = small[:, :-1], small[:, -1]
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         b = descent_path(x, y, lambdas, l1, l2) if l2.any() else lasso_path(x / l1, y, lambdas) / l1

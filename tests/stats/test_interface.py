@@ -11,7 +11,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import helpers.stats
-from helpers import cv_glmnet, glmnet, lm, pcr, plsr, vif
+from helpers import cv_glmnet, glmnet, lm, pcr, plsr, prcomp, vif
 from tests.stats.tables import read, split
 
 CARS = read("cars")
@@ -25,7 +25,7 @@ def test_examples_run(module):
     assert not doctest.testmod(importlib.import_module(f"helpers.stats.{module}"), optionflags=flags).failed
 
 
-@pytest.mark.parametrize("name", sorted({*helpers.stats.__all__} - {"prcomp"}))
+@pytest.mark.parametrize("name", helpers.stats.__all__)
 def test_public_functions_have_an_example(name):
     assert ">>>" in getattr(helpers.stats, name).__doc__
 
@@ -59,6 +59,7 @@ def test_fits_can_be_pickled(make):
         (lambda: glmnet(X, Y, standardise=False), "Did you mean standardize"),
         (lambda: lm("mpg ~ wt", CARS, subset=CARS.heavy), "Choose the rows first"),
         (lambda: lm("mpg ~ wt", CARS).predict(newdata=CARS), "called new"),
+        (lambda: prcomp(X, scale_=True), "called scale"),
         (lambda: pcr("mpg ~ wt", CARS, weights=Y), "Only lm"),
         (lambda: pcr("mpg ~ wt", CARS).rmsep(estimate="train"), "training error"),
     ],
