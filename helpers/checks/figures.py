@@ -1,14 +1,20 @@
 """Reads what a figure shows, whichever call drew it."""
 
+import io
 import math
 import sys
-from collections.abc import Iterator
+import warnings
+from contextlib import redirect_stderr
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from helpers.checks.failures import CheckFailed
+from helpers.checks.figure_panels import Panel, overlaid, read_panels
 from helpers.checks.numbers import agree, brief
+
+LABEL_NAMES = ("set_xlabel", "set_ylabel", "xlabel", "ylabel")
 
 
 def is_drawing(value: Any) -> bool:
@@ -31,78 +37,66 @@ def _artist(value: Any) -> Any:
 
 def describe(value: Any) -> dict[str, Any]:
     """The whole figure that `value` belongs to, as plain data."""
+    from helpers.checks.figure_marks import legend_entries
+
     artist = _artist(value)
     panels = sorted(artist.figure.axes, key=lambda ax: ax is not artist)
     insets = [child for ax in panels for child in ax.child_axes if hasattr(child, "plot")]
-    return {"drawing": [_describe_axes(ax) for ax in panels + insets]}
+    # matplotlib remarks on odd limits as it settles them, and nbgrader fails a test that writes to stderr.
+    with warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):
+        return {"drawing": [_describe_axes(ax) for ax in panels + insets], "legend": legend_entries(artist.figure)}
 
 
 def _describe_axes(ax: Any) -> dict[str, Any]:
-    legend = ax.get_legend()
-    # By identity: until the axes have been rescaled to their data, all these transforms compare equal.
-    horizontals = [line for line in ax.lines if line.get_transform() is ax.get_yaxis_transform()]
-    verticals = [line for line in ax.lines if line.get_transform() is ax.get_xaxis_transform()]
+    from helpers.checks.figure_marks import marks_of, words_of
+
+    ax.get_xlim()  # Settles the automatic limits, which the aspect may then widen.
+    ax.apply_aspect()
     return {
+        "marks": marks_of(ax),
+        "words": words_of(ax),
         "xlabel": _label(ax, "x"),
         "ylabel": _label(ax, "y"),
+        "label_assigned": any(isinstance(vars(ax).get(name), str) for name in LABEL_NAMES),
         "xscale": ax.get_xscale(),
         "yscale": ax.get_yscale(),
-        "equal_aspect": ax.get_aspect() == 1 or math.isclose(ax.get_box_aspect() or 0, ax.get_data_ratio()),
-        "texts": [text.get_text() for text in [*ax.texts, *(legend.get_texts() if legend else [])]],
-        "series": [np.asarray(xy, float) for xy in _series(ax, horizontals + verticals) if len(xy)],
-        "horizontals": [float(line.get_ydata()[0]) for line in horizontals],
-        "verticals": [float(line.get_xdata()[0]) for line in verticals],
+        "equal_aspect": _has_equal_aspect(ax),
+        "limits": np.column_stack([ax.get_xlim(), ax.get_ylim()]),
+        "box": ax.get_position().get_points(),
+        "column": min(map(id, ax.get_shared_x_axes().get_siblings(ax))),
+        "ticks": _written_ticks(ax.xaxis),
         "images": [np.asarray(image.get_array(), float) for image in ax.images],
     }
 
 
+def _has_equal_aspect(ax: Any) -> bool:
+    if ax.get_aspect() != "auto":
+        return bool(ax.get_aspect() == 1)
+    # Automatic limits in a box of any shape agree only by chance.
+    on_purpose = ax.get_box_aspect() or not (ax.get_autoscalex_on() or ax.get_autoscaley_on())
+    return bool(on_purpose and math.isclose(ax.bbox.height / ax.bbox.width, ax.get_data_ratio(), rel_tol=0.02))
+
+
 def _label(ax: Any, axis: str) -> str:
     """The axis's own label, or else one that stands for it: on a twin, on a panel that shares it, or on the figure."""
+    from helpers.checks.figure_marks import is_legible
+
     shared, place = getattr(ax, f"get_shared_{axis}_axes")(), ax.get_position(original=True).bounds
     kin = [other for other in ax.figure.axes if shared.joined(ax, other) or other.get_position(True).bounds == place]
-    labels = [getattr(each, f"get_{axis}label")() for each in [ax, *kin]]
-    return next(filter(None, labels), getattr(ax.figure, f"get_sup{axis}label")())
+    rulers = [getattr(each, f"{axis}axis") for each in [ax, *kin] if each.axison]
+    labels = [each.label.get_text().strip() for each in rulers if each.get_visible() and is_legible(ax, each.label)]
+    return next(filter(None, labels), getattr(ax.figure, f"get_sup{axis}label")().strip())
 
 
-def _series(ax: Any, rules: list[Any]) -> Iterator[Any]:
-    """Every set of points, curve, row of bars and arrow, as rows of (x, y)."""
-    from matplotlib import collections, container, lines, patches, quiver, text
+def _written_ticks(axis: Any) -> list[tuple[float, str]]:
+    """The ticks' places and labels, where the labels are not matplotlib's own numbers."""
+    from matplotlib import category, ticker
 
-    for line in ax.lines:
-        if isinstance(line, lines.AxLine):
-            start = np.asarray(line.get_xy1(), float)
-            yield [start, line.get_xy2() if line.get_slope() is None else start + (1, line.get_slope())]
-        elif line not in rules:
-            yield line.get_xydata()
-    for group in ax.collections:
-        if isinstance(group, quiver.Quiver):
-            yield from ([(x, y), (x + u, y + v)] for x, y, u, v in np.broadcast(group.X, group.Y, group.U, group.V))
-        elif isinstance(group, collections.LineCollection):
-            yield from group.get_segments()
-        elif isinstance(group, collections.PathCollection):
-            yield group.get_offsets()
-        elif isinstance(group, collections.PolyCollection) and group.get_transform() is ax.transData:
-            yield from (outline.vertices for outline in group.get_paths())
-    for bars in ax.containers:
-        if isinstance(bars, container.BarContainer):
-            across, sizes = int(bars.orientation == "horizontal"), np.asarray(bars.datavalues)
-            yield [(bar.get_center()[across], size) for bar, size in zip(bars, sizes, strict=True)]
-            if not across and any(bar.get_y() for bar in bars):  # Stacked bars show their tops too.
-                yield [(bar.get_center()[0], bar.get_y() + bar.get_height()) for bar in bars]
-    for patch in ax.patches:
-        if isinstance(patch, patches.FancyArrow):  # It has no public getter for its ends.
-            x, y, u, v = (getattr(patch, f"_{name}") for name in ("x", "y", "dx", "dy"))
-            yield [(x, y), (x + u, y + v)]
-        elif isinstance(patch, patches.Arrow):
-            yield patch.get_patch_transform().transform([(0, 0), (1, 0)])
-        elif isinstance(patch, patches.StepPatch):
-            heights, edges, _ = patch.get_data()
-            yield np.column_stack([(edges[:-1] + edges[1:]) / 2, heights])
-        elif isinstance(patch, patches.ConnectionPatch):
-            yield [patch.xy1, patch.xy2]
-        elif isinstance(patch, patches.FancyArrowPatch):
-            yield getattr(patch, "_posA_posB", None) or []
-    yield from ([a.xyann, a.xy] for a in ax.texts if isinstance(a, text.Annotation) and a.arrow_patch is not None)
+    formatter = axis.get_major_formatter()
+    if not isinstance(formatter, ticker.FixedFormatter | ticker.FuncFormatter | category.StrCategoryFormatter):
+        return []
+    places = axis.get_majorticklocs()
+    return [(float(x), str(label)) for x, label in zip(places, formatter.format_ticks(places), strict=True)]
 
 
 class Drawing:
@@ -112,17 +106,25 @@ class Drawing:
         description = describe(value) if is_drawing(value) else value
         if not (isinstance(description, dict) and description.get("drawing")):
             raise CheckFailed(f"Your function should return the Axes that it drew on, but it returns {brief(value)}.")
-        panels = description["drawing"]
-        self.xlabel: str = panels[0]["xlabel"].strip()
-        self.ylabel: str = panels[0]["ylabel"].strip()
-        self.xscale: str = panels[0]["xscale"]
-        self.yscale: str = panels[0]["yscale"]
-        self.equal_aspect = bool(panels[0]["equal_aspect"])
-        self.texts: list[str] = [text for panel in panels for text in panel["texts"] if text]
-        self.series: list[np.ndarray] = [np.asarray(xy, float) for panel in panels for xy in panel["series"]]
-        self.horizontals: list[float] = [y for panel in panels for y in panel["horizontals"]]
-        self.verticals: list[float] = [x for panel in panels for x in panel["verticals"]]
-        self.images: list[np.ndarray] = [np.asarray(image) for panel in panels for image in panel["images"]]
+        self.panels = read_panels(description)
+        returned, marks = self.panels[0], [mark for panel in self.panels for mark in panel.marks if mark.inked]
+        self.xlabel, self.ylabel = returned.xlabel, returned.ylabel
+        self.xscale, self.yscale, self.equal_aspect = returned.xscale, returned.yscale, returned.equal_aspect
+        self.legend: list[str] = [text for text, _ in description["legend"]]
+        self.texts: list[str] = [text for panel in self.panels for text, _ in panel.words] + self.legend
+        self.horizontals: list[float] = [mark.horizontal for mark in marks if mark.horizontal is not None]
+        self.verticals: list[float] = [mark.vertical for mark in marks if mark.vertical is not None]
+        self.series: list[np.ndarray] = [
+            mark.xy if mark.through is None else mark.through
+            for mark in marks
+            if mark.horizontal is None and mark.vertical is None
+        ]
+        self.images: list[np.ndarray] = [image for panel in self.panels for image in panel.images]
+
+    @cached_property
+    def main(self) -> Panel:
+        """The panel that holds the data, with whatever is drawn over it on twin axes, as it appears there."""
+        return overlaid(self.panels)
 
     @property
     def points(self) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Seeded data matrices of the kinds that break careless code. None is centred."""
+"""Seeded data matrices of the kinds that break careless code."""
 
 import numpy as np
 
@@ -9,10 +9,15 @@ def table(rng: np.random.Generator, rows: int, columns: int) -> np.ndarray:
     return mixed * rng.uniform(0.5, 2, columns) + rng.uniform(2, 12, columns)
 
 
+def uncorrelated(rng: np.random.Generator, rows: int, variances: list[float]) -> np.ndarray:
+    """Scores, which are centred, with exactly these variances."""
+    noise = rng.normal(size=(rows, len(variances)))
+    return np.linalg.qr(noise - noise.mean(axis=0))[0] * np.sqrt(np.array(variances) * (rows - 1))
+
+
 def with_variances(rng: np.random.Generator, rows: int, variances: list[float]) -> np.ndarray:
     """Data whose principal components have exactly these variances."""
-    noise = rng.normal(size=(rows, len(variances)))
-    scores = np.linalg.qr(noise - noise.mean(axis=0))[0] * np.sqrt(np.array(variances) * (rows - 1))
+    scores = uncorrelated(rng, rows, variances)
     rotation = np.linalg.qr(rng.normal(size=(len(variances),) * 2))[0]
     return scores @ rotation.T + rng.uniform(2, 12, len(variances))
 

@@ -1,41 +1,144 @@
-"""Questions whose answer is a function that draws. They are marked on what is drawn."""
+"""Questions whose answer is a function that draws. They are marked on what a reader sees."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-import matplotlib.pyplot as plt
+import numpy as np
 
-from helpers.checks import Check
+from helpers.checks import Check, CheckFailed, KnownMistake
 from helpers.checks.failures import Place
+from helpers.checks.figure_examples import Hints, close_figures, inspect_figure, recorded, revived, try_figure
 from helpers.checks.figures import Drawing
+from helpers.checks.sights import Must
 from helpers.reference.functions import Cases, Function, Implementation
+from helpers.reference.question import HiddenCheck
+
+Demands = Callable[..., list[Must]]
+"""What a reader must see, for the arguments of one call."""
 
 
 class Plot(Function):
-    """Decorates the right implementation. Each part is a `rule`, which gets Drawings.
+    """Decorates the right implementation. Each part says what the figure `must_show`, or else has a `rule`.
 
-    A figure can be wrong in the same way in many styles, so a rule names a mistake itself, with `blame`.
+    `examples` holds the arguments of each public example; the student sees the figure of the last.
     """
 
-    def __init__(self, *, cases: Cases, see: Place, ban: Sequence[str] = ()) -> None:
+    def __init__(
+        self, *, cases: Cases, see: Place, ban: Sequence[str] = (), examples: Sequence[tuple[Any, ...]] = ()
+    ) -> None:
         super().__init__((), cases=cases, see=see, ban=ban)
+        self.public_arguments = [recorded(each, arrays=True) for each in examples]
+        self.demands: dict[str, Demands] = {}
+        self._drawings: dict[Implementation, list[Drawing | CheckFailed]] = {}
+
+    def must_show(self, part: str) -> Callable[[Demands], None]:
+        """Decorates the function that lists what a reader must see in this part."""
+        return lambda demands: self.demands.update({part: demands})
 
     def blame(self, mistake: str, condition: Any) -> None:
-        """Fail with the hint of the mistake of this name if the condition holds."""
+        """For a `rule`, which gets Drawings: fail with the hint of the mistake of this name if the condition holds."""
         known = {each.name: each for each in self.mistakes}[mistake]
         if condition:
             raise known.failure()
 
-    def _run(self, check: Check, implementation: Implementation, case: str) -> Any:
-        # Each call starts on a clean slate and leaves no figure of hidden inputs for the notebook to show.
-        plt.close("all")
+    @property
+    def parts(self) -> list[str]:
+        return list(dict.fromkeys([*self.demands, *self.rules]))
+
+    @property
+    def hints(self) -> Hints:
+        return {mistake.name: (mistake.hint, mistake.see) for mistake in self.mistakes}
+
+    def record(self) -> dict[str, Any]:
+        """The public examples and what must be seen on them, for `try_figure`. A `rule` is code, and is left out."""
+        examples = [
+            {
+                "arguments": given,
+                "parts": recorded({part: each(*revived(given)) for part, each in self.demands.items()}),
+            }
+            for given in self.public_arguments
+        ]
+        return {"see": list(self.see), "parts": self.parts, "hints": recorded(self.hints), "examples": examples}
+
+    def check(self, answer: Any, part: str | None = None) -> None:
+        if part is not None and part not in self.parts:
+            raise ValueError(f"{self.name} has no part {part!r}; it has {self.parts}")
+        with HiddenCheck(*self.see) as check:
+            check.without(self.name, *self.ban)
+            self._mark(check, self._draw(check, answer), [part] if part else self.parts)
+
+    def parts_failed_by(self, implementation: Implementation) -> list[str]:
+        """For our own implementations."""
+        return list(self._failures(implementation))
+
+    def flaws(self) -> list[str]:
+        found, record = [], self.record()
+        for mistake in self.mistakes:
+            told = {failure.mistake for failure in self._failures(mistake.answer).values()}
+            if not told:
+                found.append(f"The mistake {mistake.name} passes.")
+            elif self.demands and mistake.name not in told:
+                found.append(f"The mistake {mistake.name} is not told its own hint.")
+            elif self.public_arguments and not self.rules and _tried(record, mistake.answer) != mistake.name:
+                found.append(f"The public examples do not reveal the mistake {mistake.name}.")
+        return found
+
+    def _failures(self, implementation: Implementation) -> dict[str, CheckFailed]:
+        failures = {}
+        for part in self.parts:
+            try:
+                self._mark(HiddenCheck(*self.see), self._own_drawings(implementation), [part])
+            except CheckFailed as failure:
+                failures[part] = failure
+        return failures
+
+    def _own_drawings(self, implementation: Implementation) -> list[Drawing | CheckFailed]:
+        if implementation not in self._drawings:
+            self._drawings[implementation] = self._draw(HiddenCheck(*self.see), implementation)
+        return self._drawings[implementation]
+
+    def _draw(self, check: Check, implementation: Implementation) -> list[Drawing | CheckFailed]:
+        """The figure for each case, up to the first failure that comes instead of one."""
+        drawings: list[Drawing | CheckFailed] = []
         try:
-            return super()._run(check, implementation, case)
+            for arguments in self.cases.values():
+                # Each call starts on a clean slate, and no figure of hidden inputs is left for the notebook to show.
+                close_figures()
+                drawings.append(check.drawing(check.call(implementation, *arguments)))
+        except CheckFailed as failure:
+            drawings.append(failure)
         finally:
-            plt.close("all")
+            close_figures()
+        return drawings
 
-    def _read(self, check: Check, result: Any) -> Drawing:
-        return check.drawing(result)
+    def _mark(self, check: Check, drawings: list[Drawing | CheckFailed], parts: list[str]) -> None:
+        if self.demands and _never_changes(drawings):
+            raise KnownMistake(
+                f"`{self.name}` draws the same whatever it is given. Draw its arguments, not the notebook's variables.",
+                mistake="arguments_ignored",
+            )
+        for number, (got, arguments) in enumerate(zip(drawings, self.cases.values(), strict=False)):
+            if isinstance(got, CheckFailed):
+                raise got
+            for part in parts:
+                if part in self.demands:
+                    inspect_figure(got, self.demands[part](*arguments), self.hints)
+                if part in self.rules:
+                    with np.errstate(all="ignore"):
+                        self.rules[part](check, got, self._own_drawings(self.right)[number], *arguments)
 
-    def _explain(self, check: Check, failure: Any, answer: Any, got: Any, case: str, part: str) -> Any:
-        return failure
+
+def _never_changes(drawings: list[Drawing | CheckFailed]) -> bool:
+    shown = [each.points for each in drawings if isinstance(each, Drawing)]
+    return len(shown) > 1 and len(shown[0]) > 2 and all(np.array_equal(shown[0], other) for other in shown[1:])
+
+
+def _tried(record: dict[str, Any], implementation: Implementation) -> str | None:
+    """The mistake that a student with this answer is told before handing in."""
+    try:
+        try_figure(record, implementation)
+    except CheckFailed as failure:
+        return failure.mistake
+    finally:
+        close_figures()
+    return None

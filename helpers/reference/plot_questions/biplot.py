@@ -1,6 +1,6 @@
 """The biplot."""
 
-from itertools import pairwise, permutations, product
+from itertools import combinations
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -9,24 +9,41 @@ import pandas as pd
 from numpy import ndarray
 from numpy.random import Generator
 
-from helpers.checks import READY_MADE, Check
-from helpers.checks.figures import Drawing
-from helpers.reference.inputs import table
+from helpers.checks import READY_MADE
+from helpers.checks.sights import AllOf, AnyOf, Arrows, AxisLabels, Must, Names, Points, SameScale
+from helpers.reference.inputs import uncorrelated
 from helpers.reference.plots import Plot
 
 BIPLOT = (4, "The biplot")
 SCORE_PLOT = (4, "The score plot")
 SIGNS = (2, "Signs are arbitrary")
-ROUNDING = 0.006  # The eye forgives this much in a share or a loading.
 
 
 def analyses(rng: Generator) -> dict[str, tuple[Any, ...]]:
     cases = {}
-    for rows, names in [(30, ["nitrate", "oxygen", "silt", "depth", "flow"]), (9, ["wing", "beak", "tail"])]:
-        X = table(rng, rows, len(names))
-        loadings = np.linalg.eigh(np.cov(X.T))[1][:, ::-1]
-        cases[f"{rows} observations of {len(names)} variables"] = ((X - X.mean(axis=0)) @ loadings, loadings, names)
+    for rows, names in [(30, ["nitrate", "oxygen", "silt", "depth", "flow"]), (12, ["wing", "beak", "tail"])]:
+        while True:
+            scores = uncorrelated(rng, rows, [12, 7.5, 3, 1.4, 0.5][: len(names)])
+            loadings = np.linalg.qr(rng.normal(size=(len(names), len(names))))[0]
+            if is_easy_to_draw(scores[:, :2], loadings[:, :2]):
+                break
+        cases[f"{rows} observations of {len(names)} variables"] = (scores, loadings, names)
     return cases
+
+
+def is_easy_to_draw(points: ndarray, arrows: ndarray) -> bool:
+    """Whether the arrows lie well apart, and stay inside the cloud when the longest is stretched to its size."""
+    tips = arrows * np.abs(points).max() / np.abs(arrows).max()
+    inside = (tips > 1.05 * points.min(axis=0)).all() and (tips < 1.05 * points.max(axis=0)).all()
+    apart = min(np.linalg.norm(one - other) for one, other in combinations(arrows, 2)) > 0.4
+    return bool(inside and apart and np.abs(arrows).min() > 0.1 and np.ptp(np.linalg.norm(arrows, axis=1)) > 0.2)
+
+
+EXAMPLE = (
+    np.array([[8.0, 5, 1], [7, -6, -1], [-7, 6, -2], [-8, -5, 2], [4, 0, 3], [-3, 2, 0], [-1, -2, -3]]),
+    np.array([[14, 2, 5], [-5, 10, 10], [-2, -11, 10]]) / 15,
+    ["width", "height", "mass"],
+)
 
 
 def points_and_arrows(points: ndarray, tips: ndarray, names: list[str]) -> Any:
@@ -34,92 +51,72 @@ def points_and_arrows(points: ndarray, tips: ndarray, names: list[str]) -> Any:
     ax.scatter(*points.T)
     for name, tip in zip(names, tips, strict=True):
         ax.arrow(0, 0, *tip)
-        ax.annotate(name, tip)
+        ax.text(tip[0], tip[1], name)
     ax.set(xlabel="PC1", ylabel="PC2", aspect="equal")
     return ax
 
 
-@Plot(cases=analyses, see=BIPLOT, ban=READY_MADE)
+@Plot(cases=analyses, examples=[EXAMPLE], see=BIPLOT, ban=READY_MADE)
 def plot_biplot(scores: ndarray, loadings: ndarray, names: list[str]) -> Any:
     return points_and_arrows(scores[:, :2], 3 * loadings[:, :2], names)
-
-
-FLIPS = [np.array(signs) for signs in product((1, -1), repeat=2)]
-
-
-def plane_shown(got: Drawing, scores: ndarray) -> tuple[list[int], list[ndarray]]:
-    """Which columns of the scores are drawn across and up, and their signs; failing that, the first two, any signs."""
-    for columns, signs in product(permutations(range(3), 2), FLIPS):
-        if got.has_points(scores[:, columns] * signs):
-            return list(columns), [signs]
-    return [0, 1], FLIPS
-
-
-def arrow_tips(got: Drawing) -> ndarray:
-    """The far end of every stroke that starts or ends at the origin."""
-    strokes = [sorted(ends, key=np.linalg.norm) for xy in got.series for ends in pairwise(xy)]
-    return np.reshape([far for near, far in strokes if np.linalg.norm(near) < 1e-9 < np.linalg.norm(far)], (-1, 2))
-
-
-def are_drawn(tips: ndarray, arrows: ndarray) -> bool:
-    """Whether the tips include every arrow, all stretched by one positive factor."""
-    for factor in np.linalg.norm(tips, axis=1) / np.linalg.norm(arrows[0]):
-        if np.isclose(tips[:, None] / factor, arrows, rtol=0, atol=ROUNDING).all(axis=2).any(axis=0).all():
-            return True
-    return False
-
-
-def are_drawn_by_two_factors(tips: ndarray, arrows: ndarray) -> bool:
-    """Whether the tips include every arrow, stretched by any one factor across and any other up."""
-    return any(are_drawn(tips / factors, arrows) for factors in tips / arrows[0] if factors.all())
 
 
 def directions(arrows: ndarray) -> ndarray:
     return arrows / np.linalg.norm(arrows, axis=1, keepdims=True)
 
 
-@plot_biplot.rule("points")
-def first_two_scores(check: Check, got: Drawing, expected: Drawing, scores: ndarray, *_: Any) -> None:
-    columns, signs = plane_shown(got, scores)
-    plot_biplot.blame("counts_from_one", columns == [1, 2])
-    plot_biplot.blame("axes_swapped", columns == [1, 0])
+def stretched(tips: ndarray, signs_of: ndarray | None = None) -> Arrows:
+    return Arrows((0, 0), tips, stretch="all", flips=True, signs_of=signs_of)
+
+
+@plot_biplot.must_show("points")
+def first_two_scores(scores: ndarray, loadings: ndarray, names: list[str]) -> list[Must]:
     plane = scores[:, :2]
-    if got.has_points(plane * signs[0]):
-        return
     sizes = [np.ptp(plane, axis=0), np.abs(plane).max(axis=0), plane.std(axis=0), plane.std(axis=0, ddof=1)]
-    plot_biplot.blame("scores_rescaled", any(got.has_points(plane / size) for size in sizes))
-    check.that(False, "Your figure should have a marker for every row of `scores`, with PC1 across and PC2 up.")
+    return [
+        Must(
+            Points(plane, flips=True),
+            "Your figure should have a marker for every row of `scores`, with PC1 across and PC2 up.",
+            {
+                "counts_from_one": Points(scores[:, 1:3], flips=True),
+                "axes_swapped": Points(plane[:, ::-1], flips=True),
+                "scores_rescaled": AnyOf([Points(plane / size) for size in sizes]),
+                "two_rows": Points(scores[:2].T),
+                "rotated_again": Points((scores @ loadings)[:, :2]),
+            },
+        )
+    ]
 
 
-@plot_biplot.rule("arrows")
-def loadings_stretched_alike(
-    check: Check, got: Drawing, expected: Drawing, scores: ndarray, loadings: ndarray, names: list[str]
-) -> None:
-    def drawn(arrows: ndarray, flips: list[ndarray] = FLIPS) -> bool:
-        return any(are_drawn(tips, arrows * signs) for signs in flips)
+@plot_biplot.must_show("arrows")
+def loadings_stretched_alike(scores: ndarray, loadings: ndarray, names: list[str]) -> list[Must]:
+    plane, tips = scores[:, :2], loadings[:, :2]
+    same_slip = [AllOf([Points(scores[:, k], flips=True), stretched(loadings[:, k])]) for k in ([1, 2], [1, 0])]
+    return [
+        Must(
+            AnyOf([stretched(tips, signs_of=plane), *same_slip]),
+            "Each variable needs an arrow from the origin to its loadings on PC1 and PC2, all times the same factor.",
+            {
+                "flipped_alone": stretched(tips),
+                "lengths_ignored": stretched(directions(tips)),
+                "arrows_from_columns": stretched(loadings[:2].T),
+                "arrows_counted_from_one": stretched(loadings[:, 1:3]),
+                "arrows_swapped": stretched(tips[:, ::-1]),
+                "weighted_by_sdev": stretched(tips * plane.std(axis=0)),
+                "two_factors": Arrows((0, 0), tips, stretch="each axis"),
+            },
+        )
+    ]
 
-    (columns, signs), tips = plane_shown(got, scores), arrow_tips(got)
-    arrows = loadings[:, columns]
-    if drawn(arrows, signs) or (columns != [0, 1] and drawn(loadings[:, :2])):
-        return
-    plot_biplot.blame("flipped_alone", drawn(arrows))
-    plot_biplot.blame("lengths_ignored", drawn(directions(arrows)))
-    plot_biplot.blame("arrows_from_columns", drawn(loadings.T[:, columns]))
-    plot_biplot.blame("weighted_by_sdev", drawn(arrows * scores[:, columns].std(axis=0)))
-    plot_biplot.blame("two_factors", are_drawn_by_two_factors(tips, arrows))
-    check.that(
-        False, "Each variable needs an arrow from the origin to its loadings on PC1 and PC2, all times the same factor."
-    )
 
-
-@plot_biplot.rule("frame")
-def named_and_square(
-    check: Check, got: Drawing, expected: Drawing, scores: ndarray, loadings: ndarray, names: list[str]
-) -> None:
-    written = " ".join(got.texts).casefold()
-    check.that(all(name in written for name in names), "Write every variable's name beside its arrow.")
-    plot_biplot.blame("unequal_scales", not got.equal_aspect)
-    check.that(got.xlabel and got.ylabel, "Label both axes.")
+@plot_biplot.must_show("frame")
+def named_and_square(scores: ndarray, loadings: ndarray, names: list[str]) -> list[Must]:
+    labels = AxisLabels(r"\b(pc)?1\b|first", r"\b(pc)?2\b|second")
+    return [
+        Must(Names(names, stretched(loadings[:, :2]))),
+        Must(SameScale()),
+        Must(AnyOf([labels, AllOf([Points(scores[:, [1, 0]], flips=True), AxisLabels()])])),
+    ]
 
 
 @plot_biplot.alternative
@@ -227,3 +224,23 @@ def unequal_scales(scores: ndarray, loadings: ndarray, names: list[str]) -> Any:
     ax = points_and_arrows(scores[:, :2], 3 * loadings[:, :2], names)
     ax.set_aspect("auto")
     return ax
+
+
+@plot_biplot.mistake("You drew `scores[0]` against `scores[1]`, two observations. A component is a column.", SCORE_PLOT)
+def two_rows(scores: ndarray, loadings: ndarray, names: list[str]) -> Any:
+    return points_and_arrows(scores[:2].T, 3 * loadings[:, :2], names)
+
+
+@plot_biplot.mistake("You multiplied the scores by the loadings. They are rotated already: draw them as they are.")
+def rotated_again(scores: ndarray, loadings: ndarray, names: list[str]) -> Any:
+    return points_and_arrows((scores @ loadings)[:, :2], 3 * loadings[:, :2], names)
+
+
+@plot_biplot.mistake("Your arrows show the loadings on PC2 and PC3. Python counts from zero, so PC1 is column 0.")
+def arrows_counted_from_one(scores: ndarray, loadings: ndarray, names: list[str]) -> Any:
+    return points_and_arrows(scores[:, :2], 3 * loadings[:, 1:3], names)
+
+
+@plot_biplot.mistake("Your arrows have the loading on PC2 across and that on PC1 up. Swap them.")
+def arrows_swapped(scores: ndarray, loadings: ndarray, names: list[str]) -> Any:
+    return points_and_arrows(scores[:, :2], 3 * loadings[:, [1, 0]], names)

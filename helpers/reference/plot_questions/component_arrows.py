@@ -8,9 +8,9 @@ import pandas as pd
 from numpy import ndarray
 from numpy.random import Generator
 
-from helpers.checks import READY_MADE, Check
-from helpers.checks.figures import Drawing
-from helpers.reference.inputs import table
+from helpers.checks import READY_MADE
+from helpers.checks.sights import AnyOf, Arrows, AxisLabels, Must, Points, SameScale, Sight
+from helpers.reference.inputs import uncorrelated
 from helpers.reference.plots import Plot
 
 WORKED = (2, "The worked example")
@@ -19,11 +19,11 @@ IN_NUMPY = (2, "PCA in numpy, step by step")
 
 def clouds_with_components(rng: Generator) -> dict[str, tuple[Any, ...]]:
     cases = {}
-    for rows in (30, 8):
-        X = table(rng, rows, 2)
-        values, vectors = (part[..., ::-1] for part in np.linalg.eigh(np.cov(X.T)))
-        # A proper rotation, so that its rows differ from its columns.
-        cases[f"a cloud of {rows} points"] = (X, values, vectors * [1, np.sign(np.linalg.det(vectors))])
+    # No standard deviation is near 1 or 2 and no angle near 45°, where two mistakes would look alike.
+    for rows, variances, angle in [(30, [11.0, 2.4], 0.45), (8, [7.5, 0.4], 2.0)]:
+        loadings = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+        X = uncorrelated(rng, rows, variances) @ loadings.T + rng.uniform((4, 12), (8, 16))
+        cases[f"a cloud of {rows} points"] = (X, np.array(variances), loadings)
     return cases
 
 
@@ -36,36 +36,63 @@ def cloud_with_arrows(X: ndarray, start: Any, arrows: ndarray) -> Any:
     return ax
 
 
-@Plot(cases=clouds_with_components, see=WORKED, ban=READY_MADE)
+EXAMPLE = (
+    np.array([[14.0, 23.0], [6.0, 17.0], [8.8, 21.6], [11.2, 18.4], [10.0, 20.0]]),
+    np.array([12.5, 2.0]),
+    np.array([[0.8, -0.6], [0.6, 0.8]]),
+)
+
+
+@Plot(cases=clouds_with_components, examples=[EXAMPLE], see=WORKED, ban=READY_MADE)
 def plot_components(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
     return cloud_with_arrows(X, X.mean(axis=0), loadings * np.sqrt(variances))
 
 
-@plot_components.rule("arrows")
-def arrows_from_the_mean(
-    check: Check, got: Drawing, expected: Drawing, X: ndarray, variances: ndarray, loadings: ndarray
-) -> None:
-    def drawn(start: ndarray, arrows: ndarray) -> bool:
-        return all(got.has_points(start + arrow) or got.has_points(start - arrow) for arrow in arrows.T)
-
+@plot_components.must_show("arrows")
+def arrows_from_the_mean(X: ndarray, variances: ndarray, loadings: ndarray) -> list[Must]:
     mean, sdev = X.mean(axis=0), np.sqrt(variances)
-    check.that(got.has_points(X), "Your figure does not show every row of `X`, first column across and second up.")
-    if drawn(mean, loadings * sdev):
-        return
-    plot_components.blame("arrows_of_length_1", drawn(mean, loadings))
-    plot_components.blame("arrows_of_variance", drawn(mean, loadings * variances))
-    plot_components.blame("arrows_of_two_sdev", drawn(mean, 2 * loadings * sdev))
-    plot_components.blame("tip_for_step", drawn(mean, mean[:, None] + loadings * sdev))
-    plot_components.blame("arrows_from_the_origin", drawn(np.zeros(2), loadings * sdev))
-    plot_components.blame("arrows_from_rows", drawn(mean, loadings.T * sdev))
-    check.that(False, "Each arrow should run from the mean along a column of `loadings`, for one standard deviation.")
+
+    def arrows(columns: ndarray, start: Any = mean) -> Arrows:
+        return Arrows(start, columns.T, either_way=True)
+
+    steps = {
+        "arrows_of_length_1": loadings,
+        "arrows_of_variance": loadings * variances,
+        "arrows_of_two_sdev": 2 * loadings * sdev,
+        "arrows_from_rows": loadings.T * sdev,
+    }
+    wrong: dict[str, Sight] = {name: arrows(columns) for name, columns in steps.items()}
+    wrong |= {f"arrows_from_the_origin+{name}": arrows(columns, (0, 0)) for name, columns in steps.items()}
+    wrong |= {
+        "arrows_from_rows+arrows_of_length_1": arrows(loadings.T),
+        "arrows_from_rows+arrows_of_variance": arrows(loadings.T * variances),
+        "arrows_from_the_origin": arrows(loadings * sdev, (0, 0)),
+        "tip_for_step": arrows(mean[:, None] + loadings * sdev),
+        "step_for_tip": arrows(loadings * sdev - mean[:, None]),
+        "scaled_rows_as_arrows": arrows((loadings * sdev).T),
+        "rows_scaled": arrows(loadings * sdev[:, None]),
+        "lengths_swapped": arrows(loadings * sdev[::-1]),
+        "spread_of_the_columns": AnyOf([arrows(loadings * X.std(axis=0, ddof=ddof)) for ddof in (0, 1)]),
+        "mean_of_everything": arrows(loadings * sdev, (X.mean(), X.mean())),
+    }
+    return [
+        Must(
+            Points(X),
+            "Your figure does not show every row of `X` as a point, first column across and second up.",
+            {"cloud_centred": Points(X - mean), "axes_swapped": Points(X[:, ::-1]), "two_rows": Points(X[:2].T)},
+            basic=True,
+        ),
+        Must(
+            arrows(loadings * sdev),
+            "Each arrow should run from the mean along a column of `loadings`, for one standard deviation.",
+            wrong,
+        ),
+    ]
 
 
-@plot_components.rule("frame")
-def honest_frame(check: Check, got: Drawing, expected: Drawing, X: ndarray, *_: Any) -> None:
-    check.that(len(got.points) >= len(X), "Your figure does not show a point for every row of `X`.")
-    plot_components.blame("unequal_scales", not got.equal_aspect)
-    check.that(got.xlabel and got.ylabel, "Label both axes.")
+@plot_components.must_show("frame")
+def honest_frame(*_: ndarray) -> list[Must]:
+    return [Must(SameScale()), Must(AxisLabels())]
 
 
 @plot_components.alternative
@@ -122,3 +149,50 @@ def unequal_scales(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
     ax = cloud_with_arrows(X, X.mean(axis=0), loadings * np.sqrt(variances))
     ax.set_aspect("auto")
     return ax
+
+
+@plot_components.mistake("You gave `annotate` the step as its `xy`. That is the position of the tip: add the mean.")
+def step_for_tip(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X, X.mean(axis=0), loadings * np.sqrt(variances) - X.mean(axis=0)[:, None])
+
+
+@plot_components.mistake(
+    "You scaled the loading vectors, then drew the rows of the result. Draw its columns.", IN_NUMPY
+)
+def scaled_rows_as_arrows(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X, X.mean(axis=0), (loadings * np.sqrt(variances)).T)
+
+
+@plot_components.mistake("You scaled the rows of `loadings`, which turns the arrows. Each √λ belongs to a column.")
+def rows_scaled(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X, X.mean(axis=0), loadings * np.sqrt(variances)[:, None])
+
+
+@plot_components.mistake("Each arrow has the other's length. The first variance belongs to the first column.")
+def lengths_swapped(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X, X.mean(axis=0), loadings * np.sqrt(variances)[::-1])
+
+
+@plot_components.mistake("Your lengths are the standard deviations of the columns of `X`. Use the components', √λ.")
+def spread_of_the_columns(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X, X.mean(axis=0), loadings * X.std(axis=0))
+
+
+@plot_components.mistake("Your arrows start at the mean of all the numbers in `X`. Take each column's, with `axis=0`.")
+def mean_of_everything(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X, (X.mean(), X.mean()), loadings * np.sqrt(variances))
+
+
+@plot_components.mistake("You centred the cloud. Draw `X` as it is, and start the arrows at its mean.")
+def cloud_centred(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X - X.mean(axis=0), (0, 0), loadings * np.sqrt(variances))
+
+
+@plot_components.mistake("You drew the second column of `X` across and the first up. Swap them.")
+def axes_swapped(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X[:, ::-1], X.mean(axis=0), loadings * np.sqrt(variances))
+
+
+@plot_components.mistake("You drew `X[0]` against `X[1]`, which are two rows. The columns are `X[:, 0]` and `X[:, 1]`.")
+def two_rows(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X[:2].T, X.mean(axis=0), loadings * np.sqrt(variances))

@@ -8,8 +8,8 @@ import pandas as pd
 from numpy import ndarray
 from numpy.random import Generator
 
-from helpers.checks import READY_MADE, Check
-from helpers.checks.figures import Drawing
+from helpers.checks import READY_MADE
+from helpers.checks.sights import AnyOf, AxisLabels, LogAxis, Must, Paths, Sight
 from helpers.reference.inputs import table
 from helpers.reference.plots import Plot
 
@@ -20,6 +20,7 @@ def slope_paths(rng: Generator) -> dict[str, tuple[Any, ...]]:
     cases = {}
     for count, columns in [(5, 5), (12, 3)]:
         Z, y, lambdas = table(rng, 20, columns), rng.normal(size=20), np.geomspace(200, 0.02, count)
+        y = y + Z[:, 0] / Z[:, 0].std() - Z[:, 1] / Z[:, 1].std()
         Z = (Z - Z.mean(axis=0)) / Z.std(axis=0)
         cases[f"{count} λs and {columns} predictors"] = (
             lambdas,
@@ -35,40 +36,36 @@ def labelled_curves(across: ndarray, curves: ndarray, scale: str) -> Any:
     return ax
 
 
-@Plot(cases=slope_paths, see=LIMITS, ban=READY_MADE)
+# The first is square, so that rows taken for paths give a figure and not an error.
+EXAMPLES = [
+    (np.array([0.1, 2.0, 50.0]), np.array([[4.0, -2.0, 1.0], [2.5, 0.5, 1.5], [0.3, 0.1, 0.2]])),
+    (np.array([0.1, 1.0, 10.0, 100.0]), np.array([[4.0, -2.0], [2.5, 0.5], [1.0, 0.8], [0.2, 0.1]])),
+]
+
+
+@Plot(cases=slope_paths, examples=EXAMPLES, see=LIMITS, ban=READY_MADE)
 def plot_paths(lambdas: ndarray, slopes: ndarray) -> Any:
     return labelled_curves(lambdas, slopes, "log")
 
 
-def has_curves(drawing: Drawing, across: ndarray, curves: ndarray) -> bool:
-    return all(
-        drawing.has_points(np.column_stack([across, curve])) and drawing.has_heights(curve[np.argsort(across)])
-        for curve in curves.T
-    )
+@plot_paths.must_show("paths")
+def a_curve_for_each_predictor(lambdas: ndarray, slopes: ndarray) -> list[Must]:
+    rows = np.arange(len(lambdas))
+    wrong: dict[str, Sight] = {
+        "against_position": AnyOf([Paths(rows, slopes), Paths(rows + 1, slopes)]),
+        "order_reversed": Paths(lambdas[::-1], slopes),
+        "signs_dropped": Paths(lambdas, np.abs(slopes)),
+        "axes_swapped": Paths(slopes[:, 0], lambdas[:, None]),
+    }
+    if len(slopes.T) == len(lambdas):
+        wrong["rows_as_paths"] = Paths(lambdas, slopes.T)
+    absent = "Your figure should have one curve for each column of `slopes`, with `lambdas` across."
+    return [Must(Paths(lambdas, slopes), absent, wrong)]
 
 
-def has_paths(drawing: Drawing, lambdas: ndarray, slopes: ndarray) -> bool:
-    return any(has_curves(drawing, across, slopes) for across in (lambdas, np.log10(lambdas), np.log(lambdas)))
-
-
-@plot_paths.rule("paths")
-def a_curve_for_each_predictor(
-    check: Check, got: Drawing, expected: Drawing, lambdas: ndarray, slopes: ndarray
-) -> None:
-    if has_paths(got, lambdas, slopes):
-        return
-    plot_paths.blame("rows_as_paths", len(slopes.T) == len(lambdas) and has_paths(got, lambdas, slopes.T))
-    plot_paths.blame("against_position", has_curves(got, np.arange(len(lambdas)), slopes))
-    check.that(False, "Your figure should have one curve for each column of `slopes`, with `lambdas` across.")
-
-
-@plot_paths.rule("frame")
-def labelled_log_axis(check: Check, got: Drawing, expected: Drawing, lambdas: ndarray, slopes: ndarray) -> None:
-    check.that(len(got.points) >= slopes.size, "Your figure does not show every slope at every λ.")
-    logs_taken = any(np.isclose(got.points[:, 0], log(lambdas[-1])).any() for log in (np.log10, np.log))
-    plot_paths.blame("linear_axis", got.xscale != "log" and not logs_taken)
-    check.that(not (got.xscale == "log" and logs_taken), "You put the logarithms of λ on a log scale. Do only one.")
-    check.that(got.xlabel and got.ylabel, "Label both axes.")
+@plot_paths.must_show("frame")
+def labelled_log_axis(lambdas: ndarray, slopes: ndarray) -> list[Must]:
+    return [Must(LogAxis(lambdas)), Must(AxisLabels("λ|lambda|penalty", "slope|coef"))]
 
 
 @plot_paths.alternative
@@ -99,3 +96,23 @@ def rows_as_paths(lambdas: ndarray, slopes: ndarray) -> Any:
 @plot_paths.mistake("You drew the slopes against their row numbers. Put `lambdas` on the horizontal axis.")
 def against_position(lambdas: ndarray, slopes: ndarray) -> Any:
     return labelled_curves(np.arange(len(lambdas)), slopes, "log")
+
+
+@plot_paths.mistake("Your paths run backwards: the slopes grow with λ. Keep each row of `slopes` with its own λ.")
+def order_reversed(lambdas: ndarray, slopes: ndarray) -> Any:
+    return labelled_curves(lambdas[::-1], slopes, "log")
+
+
+@plot_paths.mistake("You drew the sizes of the slopes. Keep their signs: a path may cross zero.")
+def signs_dropped(lambdas: ndarray, slopes: ndarray) -> Any:
+    return labelled_curves(lambdas, np.abs(slopes), "log")
+
+
+@plot_paths.mistake("You drew the slopes across and λ up. Swap them.")
+def axes_swapped(lambdas: ndarray, slopes: ndarray) -> Any:
+    return labelled_curves(slopes, lambdas, "log")
+
+
+@plot_paths.mistake("You put the logarithms of λ on a log scale. Do only one.")
+def log_twice(lambdas: ndarray, slopes: ndarray) -> Any:
+    return labelled_curves(np.log10(lambdas), slopes, "log")

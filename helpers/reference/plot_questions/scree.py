@@ -8,17 +8,16 @@ import pandas as pd
 from numpy import ndarray
 from numpy.random import Generator
 
-from helpers.checks import READY_MADE, Check
-from helpers.checks.figures import Drawing
+from helpers.checks import READY_MADE
+from helpers.checks.sights import AnyOf, AxisLabels, Heights, Legend, Must, RunningTotal
 from helpers.reference.plots import Plot
 
 SCREE = (4, "The scree plot")
-ROUNDING = 0.006  # The eye forgives this much in a share or a loading.
 
 
 def sdevs(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return {
-        "7 components": (np.sort(rng.uniform(1.5, 9, 7))[::-1],),
+        "7 components": (np.array([8.5, 6, 5, 3.6, 2.9, 2.2, 1.5]) + rng.uniform(0, 0.4, 7),),
         "5 whole numbers, two of them equal": (np.array([7, 4, 4, 2, 1]),),
     }
 
@@ -31,48 +30,54 @@ def bars_and_curve(bars: ndarray, curve: ndarray) -> Any:
     return ax
 
 
-@Plot(cases=sdevs, see=SCREE, ban=READY_MADE)
+@Plot(cases=sdevs, examples=[(np.array([5.0, 3.5, 2.5, 1.5, 0.8]),)], see=SCREE, ban=READY_MADE)
 def plot_scree(sdev: ndarray) -> Any:
     shares = sdev**2 / np.sum(sdev**2)
     return bars_and_curve(shares, shares.cumsum())
 
 
-def shows(got: Drawing, heights: ndarray) -> bool:
-    return any(got.passes_through(whole * heights, whole * ROUNDING) for whole in (1, 100))
-
-
-def wrong_shares(sdev: ndarray) -> dict[str, ndarray]:
-    return {
+@plot_scree.must_show("shares")
+def shares_of_the_variance(sdev: ndarray) -> list[Must]:
+    wrong = {
         "shares_of_sdev": sdev / sdev.sum(),
         "variances_not_shares": sdev**2,
         "sdev_not_shares": sdev,
         "smallest_first": sdev[::-1] ** 2 / np.sum(sdev**2),
+        "over_the_total_sdev": sdev**2 / sdev.sum(),
+        "over_the_squared_total": sdev**2 / sdev.sum() ** 2,
+        "only_the_total_squared": sdev / np.sum(sdev**2),
+        "over_the_largest": sdev**2 / sdev[0] ** 2,
+        "over_their_number": sdev**2 / len(sdev),
     }
+    absent = "Your figure does not show each component's share of the total variance, from PC1 on the left."
+    return [Must(Heights(sdev**2 / np.sum(sdev**2)), absent, {name: Heights(each) for name, each in wrong.items()})]
 
 
-@plot_scree.rule("shares")
-def shares_of_the_variance(check: Check, got: Drawing, expected: Drawing, sdev: ndarray) -> None:
-    if shows(got, sdev**2 / np.sum(sdev**2)):
-        return
-    for mistake, heights in wrong_shares(sdev).items():
-        plot_scree.blame(mistake, shows(got, heights))
-    check.that(False, "Your figure does not show each component's share of the total variance, from PC1 on the left.")
-
-
-@plot_scree.rule("cumulative")
-def running_total(check: Check, got: Drawing, expected: Drawing, sdev: ndarray) -> None:
+@plot_scree.must_show("cumulative")
+def running_total(sdev: ndarray) -> list[Must]:
     shares = sdev**2 / np.sum(sdev**2)
-    own = [heights for heights in wrong_shares(sdev).values() if shows(got, heights)]
-    if any(shows(got, heights.cumsum()) for heights in [shares, shares.round(2), *own]):
-        return
-    plot_scree.blame("what_is_left", shows(got, 1 - shares.cumsum()))
-    check.that(False, "Your figure does not show the running total of the shares, ending at 1 or 100%.")
+    wrong = {
+        "what_is_left": 1 - shares.cumsum(),
+        "total_of_sdev": sdev.cumsum() / sdev.sum(),
+        "total_of_variances": np.cumsum(sdev**2),
+        "total_from_the_smallest": shares[::-1].cumsum(),
+    }
+    return [
+        Must(
+            AnyOf([Heights(shares.cumsum(), beside=shares), RunningTotal()]),
+            "Your figure does not show the running total of the shares, ending at 1 or 100%.",
+            {name: Heights(each) for name, each in wrong.items()},
+        )
+    ]
 
 
-@plot_scree.rule("labels")
-def labelled_axes(check: Check, got: Drawing, expected: Drawing, sdev: ndarray) -> None:
-    check.that(len(np.unique(got.points[:, 0])) >= len(sdev), "Your figure does not show every component.")
-    plot_scree.blame("no_labels", not (got.xlabel and got.ylabel))
+@plot_scree.must_show("labels")
+def labelled_axes(sdev: ndarray) -> list[Must]:
+    shares = sdev**2 / np.sum(sdev**2)
+    return [
+        Must(AxisLabels(r"component|\bpcs?\b", "varian|share|proportion|percent|%")),
+        Must(Legend([shares, shares.cumsum()], [r"each|individual|\bper\b|single", "cum|running"], needed=False)),
+    ]
 
 
 @plot_scree.alternative
@@ -161,3 +166,43 @@ def no_labels(sdev: ndarray) -> Any:
     ax = bars_and_curve(sdev**2 / np.sum(sdev**2), np.cumsum(sdev**2) / np.sum(sdev**2))
     ax.set(xlabel="", ylabel="")
     return ax
+
+
+@plot_scree.mistake("You divided the variances by the total of the standard deviations. Divide by their own total.")
+def over_the_total_sdev(sdev: ndarray) -> Any:
+    return bars_and_curve(sdev**2 / sdev.sum(), np.cumsum(sdev**2 / sdev.sum()))
+
+
+@plot_scree.mistake("You added the standard deviations, then squared. Square first, then add: `(sdev**2).sum()`.")
+def over_the_squared_total(sdev: ndarray) -> Any:
+    return bars_and_curve(sdev**2 / sdev.sum() ** 2, np.cumsum(sdev**2) / np.sum(sdev**2))
+
+
+@plot_scree.mistake("You divided the standard deviations by the total variance. Square them too.")
+def only_the_total_squared(sdev: ndarray) -> Any:
+    return bars_and_curve(sdev / np.sum(sdev**2), np.cumsum(sdev / np.sum(sdev**2)))
+
+
+@plot_scree.mistake("You divided by the largest variance. A share is a part of the total.")
+def over_the_largest(sdev: ndarray) -> Any:
+    return bars_and_curve(sdev**2 / sdev[0] ** 2, np.cumsum(sdev**2 / sdev[0] ** 2))
+
+
+@plot_scree.mistake("You divided by the number of components, which is the total only for standardised data.")
+def over_their_number(sdev: ndarray) -> Any:
+    return bars_and_curve(sdev**2 / len(sdev), np.cumsum(sdev**2 / len(sdev)))
+
+
+@plot_scree.mistake("Your running total adds up the standard deviations. Add up the shares of the variance.")
+def total_of_sdev(sdev: ndarray) -> Any:
+    return bars_and_curve(sdev**2 / np.sum(sdev**2), sdev.cumsum() / sdev.sum())
+
+
+@plot_scree.mistake("Your running total adds up the variances themselves. Add up their shares, to end at 1.")
+def total_of_variances(sdev: ndarray) -> Any:
+    return bars_and_curve(sdev**2 / np.sum(sdev**2), np.cumsum(sdev**2))
+
+
+@plot_scree.mistake("Your running total starts with the smallest component. Start with PC1.")
+def total_from_the_smallest(sdev: ndarray) -> Any:
+    return bars_and_curve(sdev**2 / np.sum(sdev**2), np.cumsum(sdev[::-1] ** 2) / np.sum(sdev**2))

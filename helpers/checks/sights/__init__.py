@@ -1,0 +1,27 @@
+"""The vocabulary in which a plot question says what a reader must see. A sight is data, and can be recorded."""
+
+from helpers.checks.sights.arrows import Arrows, Names
+from helpers.checks.sights.curves import Curve, ErrorBars, Heights, Line, Paths, RunningTotal
+from helpers.checks.sights.frame import AxisLabels, Legend, LogAxis, SameScale
+from helpers.checks.sights.points import Points
+from helpers.checks.sights.sight import AllOf, AnyOf, Must, Sight
+
+__all__ = [
+    "AllOf",
+    "AnyOf",
+    "Arrows",
+    "AxisLabels",
+    "Curve",
+    "ErrorBars",
+    "Heights",
+    "Legend",
+    "Line",
+    "LogAxis",
+    "Must",
+    "Names",
+    "Paths",
+    "Points",
+    "RunningTotal",
+    "SameScale",
+    "Sight",
+]
