@@ -69,7 +69,7 @@ def _flaws(drawing: Drawing, must: Must) -> list[Flaw]:
     flaw = must.sight.flaw(drawing)
     if flaw is None:
         return []
-    if not flaw.there:
+    if not (flaw.there or flaw.certain):
         for names, sight in must.instead.items():
             if sight.is_there(drawing):
                 return [Flaw(name) for name in names.split("+")]

@@ -69,12 +69,12 @@ class Plot(Function):
 
     def parts_failed_by(self, implementation: Implementation) -> list[str]:
         """For our own implementations."""
-        return list(self._failures(implementation))
+        return list(self.failures(implementation))
 
     def flaws(self) -> list[str]:
         found, record = [], self.record()
         for mistake in self.mistakes:
-            told = {failure.mistake for failure in self._failures(mistake.answer).values()}
+            told = {failure.mistake for failure in self.failures(mistake.answer).values()}
             if not told:
                 found.append(f"The mistake {mistake.name} passes.")
             elif self.demands and mistake.name not in told:
@@ -83,7 +83,8 @@ class Plot(Function):
                 found.append(f"The public examples do not reveal the mistake {mistake.name}.")
         return found
 
-    def _failures(self, implementation: Implementation) -> dict[str, CheckFailed]:
+    def failures(self, implementation: Implementation) -> dict[str, CheckFailed]:
+        """What each failing part says of one of our own implementations."""
         failures = {}
         for part in self.parts:
             try:

@@ -16,6 +16,8 @@ from helpers.checks.sights.sight import ABSENT, EYE, Flaw, Sight, mildest, near,
 OWN_SCALE = Flaw(
     "quiver_rescales",
     '`quiver` has chosen the lengths of your arrows itself. Pass `angles="xy", scale_units="xy", scale=1`.',
+    there=False,
+    certain=True,
 )
 
 
@@ -74,6 +76,10 @@ class Arrows(Sight):
             if table.any(axis=1).all():
                 yield [[strokes[i] for i in np.flatnonzero(row)] for row in table]
 
+    def count(self, drawing: Drawing) -> int:
+        """How many arrows leave the start, right or wrong."""
+        return len(self._from_start(strokes_in(drawing.main)))
+
     def _table(self, steps: Any, drawn: Any) -> ndarray:
         slack = 2 * EYE * np.abs(steps).max()
         return near(steps, drawn, slack) | (self.either_way & near(np.negative(steps), drawn, slack))
@@ -110,7 +116,7 @@ class Arrows(Sight):
         """What can be said for certain about arrows that are not the right ones."""
         steps, own = np.asarray(self.steps, float), self._from_start(strokes)
         if any(stroke.mark.own_scale for stroke in own) and not (self.stretch and _differ_in_length(own)):
-            return Flaw(OWN_SCALE.mistake, OWN_SCALE.sentence, there=False)
+            return OWN_SCALE
         if not own and not any(len(stroke.mark.xy) == 2 for stroke in strokes):
             return Flaw("no_arrows", "Your figure has no arrows.", there=False)
         drawn = np.reshape([stroke.step for stroke in own], (-1, 2))
@@ -141,7 +147,7 @@ def _differ_in_length(strokes: list[Stroke]) -> bool:
 class Names(Sight):
     """Each of the `names` beside its own one of the `arrows`, or in a legend that tells the arrows apart.
 
-    Where the arrows themselves are wrong, a name need only stand by one of them.
+    Where the arrows themselves are wrong, a name need only stand by one of them, and a missing arrow needs none.
     """
 
     names: Sequence[str]
@@ -151,6 +157,8 @@ class Names(Sight):
         panel, matches = drawing.main, next(self.arrows.matches(drawing), None)
         places = [[xy for text, xy in panel.words if _says(text, name)] for name in self.names]
         if not all(places):
+            if 0 < self.arrows.count(drawing) <= sum(map(bool, places)):
+                return None
             if not all(any(_says(text, name) for text in drawing.legend) for name in self.names):
                 written = sum(map(bool, places))
                 return Flaw("names_missing", f"Only {written} of the {len(places)} arrows have their name beside them.")

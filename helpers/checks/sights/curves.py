@@ -215,7 +215,8 @@ class Line(Sight):
             return _what_is_there(panel, bool(on_it))
         if not any(mark.inked for mark in spanning):
             return Flaw("invisible", "Your line cannot be seen: check its colour, width, style and `alpha`.")
-        rivals = [m for m in parallel if m not in on_it and m.inked and covered(m) > 0.9 and m.xy[0, 1 - along]]
+        off_the_axis = [mark for mark in parallel if abs(mark.xy[0, 1 - along]) > slack]
+        rivals = [mark for mark in off_the_axis if mark not in on_it and mark.inked and covered(mark) > 0.9]
         if self.alone and rivals and not any(mark.names for mark in on_it + rivals) and not panel.words:
             return Flaw("extra_lines", "Your figure has several such lines, and a reader cannot tell which one counts.")
         return None

@@ -17,11 +17,15 @@ EYE = 0.006
 
 @dataclass(frozen=True)
 class Flaw:
-    """Why a sight is not seen. Unless it is `there` in spite of that, a question's own mistakes may explain more."""
+    """Why a sight is not seen.
+
+    A question's own mistakes may explain more, unless the sight is `there` in spite of that or the cause is `certain`.
+    """
 
     mistake: str | None = None
     sentence: str = ""
     there: bool = True
+    certain: bool = False
 
 
 ABSENT = Flaw(there=False)

@@ -67,6 +67,7 @@ def arrows_from_the_mean(X: ndarray, variances: ndarray, loadings: ndarray) -> l
         "arrows_from_rows+arrows_of_length_1": arrows(loadings.T),
         "arrows_from_rows+arrows_of_variance": arrows(loadings.T * variances),
         "arrows_from_the_origin": arrows(loadings * sdev, (0, 0)),
+        "from_the_origin_to_the_tips": arrows(mean[:, None] + loadings * sdev, (0, 0)),
         "tip_for_step": arrows(mean[:, None] + loadings * sdev),
         "step_for_tip": arrows(loadings * sdev - mean[:, None]),
         "scaled_rows_as_arrows": arrows((loadings * sdev).T),
@@ -196,3 +197,8 @@ def axes_swapped(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
 @plot_components.mistake("You drew `X[0]` against `X[1]`, which are two rows. The columns are `X[:, 0]` and `X[:, 1]`.")
 def two_rows(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
     return cloud_with_arrows(X[:2].T, X.mean(axis=0), loadings * np.sqrt(variances))
+
+
+@plot_components.mistake("Your arrows end at the right places, but start at the origin. Start them at the mean.")
+def from_the_origin_to_the_tips(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
+    return cloud_with_arrows(X, (0, 0), X.mean(axis=0)[:, None] + loadings * np.sqrt(variances))
