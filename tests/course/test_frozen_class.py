@@ -13,6 +13,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from helpers.course import cli
+from helpers.course.folder import Course
+from helpers.course.gradebook.marks import read_marks
 
 PS1, PS2 = "ps1-collinearity", "ps2-pca-by-hand"
 SHEET = "downloads/brightspace.csv"
@@ -64,6 +66,18 @@ def assert_the_same_marks():
 
 def test_it_exports_and_gives_feedback_before_any_regrade(folder):
     assert_the_same_marks()
+
+
+def test_its_findings_are_read_from_its_notebooks(folder):
+    marks = read_marks(Course(folder), PS2)["simulated-mistaken-4802"].points
+    found = {grade_id: mark.finding for grade_id, mark in marks.items() if mark.finding}
+    assert {grade_id: (each.kind, each.reading.lecture) for grade_id, each in found.items()} == {
+        "diagonal_variance-test": ("mistake", 2),
+        "variance_along-test": ("mistake", 1),
+        "faulty_line-test": ("mistake", 2),
+        "gene_components-test": ("wrong", 2),
+    }
+    assert not any("See lecture" in each.sentence for each in found.values())
 
 
 @pytest.mark.slow

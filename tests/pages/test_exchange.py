@@ -12,7 +12,7 @@ from nbgrader.exchange.default import (
     ExchangeSubmit,
 )
 
-from tests.pages.small_course import NAME, RIGHT, SECRETS, command, filled_in, parse, words, write
+from tests.pages.small_course import NAME, RIGHT, SECRETS, command, filled_in, hand_in, parse, words, write
 
 
 def formgrader(course):
@@ -22,12 +22,23 @@ def formgrader(course):
 
 def test_formgraders_button_writes_the_same_page_over_an_old_one(course):
     command(course, "feedback")
-    ours = {path: path.read_bytes() for path in course.feedback.rglob("*.html") if "empty" not in path.parts}
+    ours = {path: path.read_bytes() for path in course.feedback.rglob("*.html")}
     for path in ours:
         path.write_text("old")
     assert formgrader(course).generate_feedback(NAME, force=True)["success"]
     assert {path: path.read_bytes() for path in ours} == ours
     assert not [secret for page in ours.values() for secret in SECRETS if secret.encode() in page]
+
+
+def test_formgraders_button_tells_of_work_that_is_now_ungraded(course):
+    command(course, "feedback")
+    hand_in(course, "right", {}).write_bytes(b"")
+    command(course, "grade", "--jobs", "1")
+    assert formgrader(course).generate_feedback(NAME, "right")["success"]
+    page = parse(course.feedback / "right" / NAME / f"{NAME}.html")
+    assert "Not graded" in words(page) and not page.select(".score")
+    assert len(list(course.feedback.rglob("*.html"))) == 7 and not list(course.root.glob("uploads/*"))
+    assert "no such submission" in formgrader(course).generate_feedback(NAME, "absent")["error"]
 
 
 @pytest.mark.slow

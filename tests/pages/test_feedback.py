@@ -1,10 +1,12 @@
 import json
 import zipfile
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import datetime
 
 import pytest
 
 from helpers.course.errors import CourseError
+from helpers.course.gradebook.records import sole_grader
 from helpers.course.gradebook.status import outcomes
 from tests.pages.small_course import (
     MEDIAN,
@@ -67,7 +69,7 @@ def test_a_blank_notebook_is_told_only_that(course):
 def test_no_page_holds_a_secret_even_when_a_hidden_test_quotes_one(course):
     assert "secret value" in (course.autograded / "odd" / NAME / f"{NAME}.ipynb").read_text(encoding="utf-8")
     odd = words(page(course, "odd"))
-    assert "could not be completed" in odd and "This cell stopped with SyntaxError" in odd
+    assert "is not right" in odd and "This cell stopped with SyntaxError" in odd
     pages = list(course.feedback.rglob("*.html"))
     assert len(pages) == 7
     assert not [secret for path in pages for secret in SECRETS if secret in path.read_text(encoding="utf-8")]
@@ -154,6 +156,17 @@ def test_a_failed_run_names_the_cause_and_leaves_no_old_zip(course):
     with pytest.raises(CourseError, match="right.*damaged.*--force"):
         command(course, "feedback")
     assert not list((course.root / "uploads").iterdir()) and not page_path(course, "right").exists()
+
+
+def test_a_second_run_waits_for_the_first(course, capsys):
+    with ThreadPoolExecutor() as threads:
+        with sole_grader(course):
+            runs = [threads.submit(command, course, "feedback") for _ in range(2)]
+            while "Waiting" not in capsys.readouterr().err:
+                assert not wait(runs, timeout=0.1).done
+            assert not course.feedback.exists()
+        assert [run.exception() for run in runs] == [None, None]
+    assert len(list(course.feedback.rglob("*.html"))) == 7
 
 
 def test_with_nothing_handed_in_there_is_an_error(tmp_path):

@@ -1,5 +1,5 @@
+from helpers.course.gradebook.findings import Reading
 from helpers.course.pages.report import Summary
-from helpers.course.pages.results import Reading
 from tests.pages.small_course import (
     MEDIAN,
     NAME,
@@ -27,16 +27,35 @@ def rows_under(page, heading):
 
 
 def test_mistakes_are_counted_by_student_commonest_first_each_with_its_section(course):
-    first, second = rows_under(report(course), "Commonest mistakes")
+    first, unnamed, second, _ = rows_under(report(course), "Commonest mistakes")
     assert (first[0], first[2]) == ("2 (33%)", "Lecture 1, “Averages”")
     assert first[1].startswith(MEDIAN) and first[1].endswith("both, median")
+    assert unnamed[0] == "2 (33%)" and "cannot name" in unnamed[1]
     assert (second[0], second[2]) == ("1 (17%)", "Lecture 1, “Centring”")
 
 
 def test_a_mistake_that_the_instructor_overruled_is_not_counted(course):
     mark(course, "median", "mean-test", manual_score=2)
     lessons = {lesson.reading: lesson.students for lesson in Summary(course, NAME).lessons}
-    assert lessons == {Reading(1, "Averages"): 1, Reading(1, "Centring"): 1}
+    assert lessons == {Reading(1, "Averages"): 1, Reading(1, "Centring"): 1, Reading(1, "Means"): 2, None: 1}
+
+
+def test_different_wrong_answers_to_one_question_lead_the_list(course):
+    for student in ("right", "blank", "markup"):
+        hand_in(course, student, RIGHT | {"mean": f"mean = {10 + len(student)}"})
+    command(course, "grade", "--jobs", "1")
+    [students, what, teach], *_ = rows_under(report(course), "Commonest mistakes")
+    assert students == "4 (67%)" and teach.startswith("1a. The mean") and what.endswith("(markup), odd, right")
+    assert Summary(course, NAME).lessons[0].students == 4
+
+
+def test_reports_on_different_sets_are_both_kept(course):
+    write(problem_set("ps2-more"), course.source / "ps2-more" / "ps2-more.ipynb")
+    hand_in(course, "right", RIGHT, "ps2-more")
+    for assignments in (["ps1"], ["ps2"], []):
+        report(course, *assignments)
+    sets = {path.stem: len(parse(path).select("section")) for path in course.root.glob("reports/*")}
+    assert sets == {NAME: 1, "ps2-more": 1, "all-sets": 2, "report": 2}
 
 
 def test_scores_and_difficulty_leave_out_ungraded_and_missing_work(course):

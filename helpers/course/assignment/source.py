@@ -21,6 +21,10 @@ def source_fingerprint(source: NotebookNode) -> str:
     return digest([(cell.cell_type, cell.source, cell.metadata.get("nbgrader")) for cell in source.cells])
 
 
+def grade_id_order(source: NotebookNode) -> dict[str, int]:
+    return {cell.metadata.get("nbgrader", {}).get("grade_id"): n for n, cell in enumerate(source.cells)}
+
+
 def total_points(source: NotebookNode) -> float:
     marks = (cell.metadata.get("nbgrader", {}) for cell in source.cells)
     return sum((float(mark.get("points", 0)) for mark in marks if mark.get("grade") or mark.get("task")), 0.0)

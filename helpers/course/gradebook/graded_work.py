@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from helpers.course.gradebook.findings import Finding
+
 
 @dataclass(frozen=True)
 class GradedWork:
@@ -12,6 +14,7 @@ class GradedWork:
     # By grade id: automatic points, None where a person must mark; and the fingerprint of the answer behind each.
     scores: dict[str, float | None] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
+    findings: dict[str, Finding] = field(default_factory=dict)
     blank: frozenset[str] = frozenset()
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()

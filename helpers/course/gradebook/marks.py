@@ -1,4 +1,4 @@
-"""Points and comments by student and grade id, read from the gradebook in one go."""
+"""Points, findings and comments by student and grade id, read from the gradebook in one go."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from nbgrader.api import Assignment, BaseCell, Comment, Grade, Gradebook, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import Select, select
 
+from helpers.course.assignment.source import grade_id_order, read_source
 from helpers.course.folder import Course
-from helpers.course.gradebook.records import open_gradebook, transact
+from helpers.course.gradebook.findings import Finding, findings_of_format_1
+from helpers.course.gradebook.records import open_gradebook, read_records, transact
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,8 @@ class Mark:
     automatic: float | None
     manual: float | None
     extra: float | None
+    # None also where the finding costs nothing: the instructor has overruled it, or an earlier mark is held.
+    finding: Finding | None = None
 
     @property
     def is_given(self) -> bool:
@@ -33,20 +37,35 @@ class Mark:
 class Marks:
     points: dict[str, Mark] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
+    is_by_hand: bool = False  # marked from a file that is not a notebook, so the answers are not at hand
 
 
 def read_marks(course: Course, assignment: str) -> defaultdict[str, Marks]:
+    """Each student's points are in the order of the notebook."""
     with open_gradebook(course) as book:
-        return transact(book, lambda: _read(book, assignment))
+        return transact(book, lambda: _read(course, book, assignment))
 
 
-def _read(book: Gradebook, assignment: str) -> defaultdict[str, Marks]:
+def _read(course: Course, book: Gradebook, assignment: str) -> defaultdict[str, Marks]:
     marks: defaultdict[str, Marks] = defaultdict(Marks)
+    findings: dict[tuple[str, str], Finding] = {}
+    holding: set[tuple[str, str]] = set()
+    for student, record in read_records(book, assignment):
+        marks[student].is_by_hand, found = record.by_hand, record.findings
+        if found is None:
+            notebook = next((course.autograded / student / assignment).glob("*.ipynb"), None)
+            found = findings_of_format_1(notebook) if notebook else {}
+        findings |= {(student, grade_id): each for grade_id, each in found.items()}
+        holding |= {(student, grade_id) for grade_id in record.held}
+    order = grade_id_order(read_source(course, assignment))
     grades = _rows(Grade, assignment).add_columns(
         Grade.max_score, Grade.auto_score, Grade.manual_score, Grade.extra_credit
     )
-    for student, grade_id, *values in book.db.execute(grades):
-        marks[student].points[grade_id] = Mark(*values)
+    rows = sorted(book.db.execute(grades), key=lambda row: order.get(row[1], len(order)))
+    for student, grade_id, out_of, automatic, manual, extra in rows:
+        counts = (student, grade_id) not in holding if manual is None else manual < out_of
+        finding = findings.get((student, grade_id)) if counts else None
+        marks[student].points[grade_id] = Mark(out_of, automatic, manual, extra, finding)
     for student, grade_id, text in book.db.execute(_rows(Comment, assignment).add_columns(Comment.manual_comment)):
         if text and text.strip():
             marks[student].comments[grade_id] = text

@@ -18,8 +18,9 @@ from sqlalchemy.exc import DatabaseError
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
+from helpers.course.gradebook.findings import Finding
 
-FORMAT = 1
+FORMAT = 2
 PATIENCE_SECONDS = 600
 Value = TypeVar("Value")
 
@@ -34,7 +35,6 @@ TABLE = Table(
 
 @dataclass
 class GradingRecord:
-    format: int = FORMAT
     # Fingerprints: of the student's files, of the instructor's notebook, and of all else that decides a score.
     work: str = ""
     source: str = ""
@@ -51,6 +51,10 @@ class GradingRecord:
     answers: dict[str, str] = field(default_factory=dict)
     recheck: dict[str, str] = field(default_factory=dict)
     set_aside: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # By grade id: the lower score that a regrade gave. The gradebook keeps the earlier one until a person decides.
+    held: dict[str, float] = field(default_factory=dict)
+    # By grade id. None for work that release 1.0 graded: see `findings_of_format_1`.
+    findings: dict[str, Finding] | None = field(default_factory=dict)
 
 
 def read_records(book: Gradebook, assignment: str, student: str | None = None) -> Iterator[tuple[str, GradingRecord]]:
@@ -59,8 +63,12 @@ def read_records(book: Gradebook, assignment: str, student: str | None = None) -
         query = query.where(TABLE.c.student == student)
     for who, text in book.db.execute(query).all():
         fields = json.loads(text)
-        if fields["format"] > FORMAT:
+        if (version := fields.pop("format")) > FORMAT:
             raise CourseError("The gradebook was written by a newer pca-course. Upgrade pca-course to read it.")
+        if version == 1:  # Its recipe was worked out another way, so it says nothing about today's.
+            fields |= {"recipe": "", "findings": None}
+        if found := fields["findings"]:
+            fields["findings"] = {grade_id: Finding.from_stored(each) for grade_id, each in found.items()}
         yield who, GradingRecord(**fields)
 
 
@@ -70,7 +78,8 @@ def read_record(book: Gradebook, assignment: str, student: str) -> GradingRecord
 
 def write_record(book: Gradebook, assignment: str, student: str, record: GradingRecord) -> None:
     book.db.execute(delete(TABLE).where(TABLE.c.assignment == assignment, TABLE.c.student == student))
-    book.db.execute(insert(TABLE), {"assignment": assignment, "student": student, "record": json.dumps(asdict(record))})
+    text = json.dumps({"format": FORMAT, **asdict(record)})
+    book.db.execute(insert(TABLE), {"assignment": assignment, "student": student, "record": text})
 
 
 @contextmanager
@@ -115,13 +124,13 @@ def _patiently(work: Callable[[], Value]) -> Value:
 
 @contextmanager
 def sole_grader(course: Course) -> Iterator[None]:
-    """Wait until no other run is grading this course. The system frees the lock of a killed run."""
+    """Wait until no other run collects, grades or writes feedback here. The system frees the lock of a killed run."""
     (course.root / ".course").mkdir(exist_ok=True)
     lock = FileLock(course.root / ".course" / "grading.lock")
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        print("Waiting for another grading run on this course to finish…", file=sys.stderr, flush=True)
+        print("Waiting for another run on this course to finish…", file=sys.stderr, flush=True)
         lock.acquire()
     try:
         yield

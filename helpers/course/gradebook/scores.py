@@ -3,7 +3,9 @@
 A run that is killed in between leaves a record that does not match, so the next run grades that submission again.
 """
 
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +14,31 @@ from nbgrader.api import Comment, Grade, Gradebook, Student, SubmittedAssignment
 from sqlalchemy import bindparam, insert, select, update
 
 from helpers.course.assignment.model import ProblemSet
+from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import GradedWork
-from helpers.course.gradebook.records import GradingRecord, read_record, transact, write_record
+from helpers.course.gradebook.records import GradingRecord, open_gradebook, read_record, transact, write_record
 from helpers.course.gradebook.status import Outcome, Register
 from helpers.course.gradebook.sync import sync
 from helpers.course.submissions import handed_in
 
 GRADES, COMMENTS = Grade.__table__, Comment.__table__
+
+
+@dataclass(frozen=True, order=True)
+class Move:
+    """An automatic mark that grading again has changed, or would lower."""
+
+    grade_id: str
+    before: float
+    after: float
+    is_held: bool
+
+
+@contextmanager
+def open_scores(course: Course, problem_set: ProblemSet) -> Iterator["Scores"]:
+    with open_gradebook(course) as book:
+        yield Scores(course, book, problem_set)
 
 
 class Scores:
@@ -29,6 +48,7 @@ class Scores:
         self.course, self.book, self.problem_set, self.assignment = course, book, problem_set, problem_set.assignment
         sync(book, problem_set)
         transact(book, self._read_cells)
+        self.moves: dict[str, list[Move]] = {}  # by student, since this was opened
 
     def _read_cells(self) -> None:
         notebook = self.book.find_notebook(Path(self.problem_set.file_name).stem, self.assignment)
@@ -36,8 +56,16 @@ class Scores:
         self.graded = {cell.id: cell.name for cell in notebook.grade_cells + notebook.task_cells}
         self.commented = {cell.id: cell.name for cell in notebook.solution_cells + notebook.task_cells}
 
-    def register(self) -> Register:
-        return transact(self.book, lambda: Register(self.course, self.book, self.assignment))
+    def register(self, knowing: str | None = None) -> Register:
+        """`knowing` is an id that the instructor typed, which must be a student's."""
+        recipe = self.problem_set.recipe
+        register = transact(self.book, lambda: Register(self.course, self.book, self.assignment, recipe))
+        if knowing is not None and knowing not in {*register.names, *register.partners}:
+            raise CourseError(f"There is no student with the id {knowing!r}. Use the id that `course grade` shows.")
+        return register
+
+    def record(self, student: str) -> GradingRecord:
+        return transact(self.book, lambda: read_record(self.book, self.assignment, student))
 
     def enter(self, student: str, work: str, result: GradedWork, *, by_hand: bool = False) -> None:
         self._file(student, result.notebook)
@@ -66,12 +94,15 @@ class Scores:
             doubts=list(result.doubts),
             accepted=old.accepted if old.work == work else [],
             answers=old.answers | result.answers,
+            held={},
+            findings=result.findings,
         )
         if not result.cause:
-            record.entry = self.entry(student)
-            record.recheck = self._save_scores(record.entry, result, old)
-        elif entry := self._find_entry(student):
-            self._clear_scores(entry)
+            record.entry, record.recheck = self.entry(student), {}
+            self.moves[student] = self._save_scores(result, old, record)
+        elif old.work != work and (entry := self._find_entry(student)):
+            # The marks of the same files stay, though they do not count, for the next run to compare with.
+            self.set_automatic(entry, dict.fromkeys(self.graded.values()))
         write_record(self.book, self.assignment, student, record)
 
     def _find_entry(self, student: str) -> str | None:
@@ -107,32 +138,42 @@ class Scores:
         if rows:
             self.book.db.execute(update(table).where(table.c.id == bindparam("row")), rows)
 
-    def _save_scores(self, entry: str, result: GradedWork, old: GradingRecord) -> dict[str, str]:
-        """Save the automatic points, and return the marks made by hand that need a second look."""
-        grades, comments = self._rows(GRADES, self.graded, entry), self._rows(COMMENTS, self.commented, entry)
-        recheck, updates = {}, []
-        answer = ""
+    def _save_scores(self, result: GradedWork, old: GradingRecord, record: GradingRecord) -> list[Move]:
+        """Save the automatic points. The record notes which are held, and which manual marks need a second look."""
+        grades = self._rows(GRADES, self.graded, record.entry)
+        comments = self._rows(COMMENTS, self.commented, record.entry)
+        moves, updates, answer = [], [], ""
         for slot in self.problem_set.slots:
             answer = slot.grade_id if slot.is_answer else answer
             if (grade := grades.get(slot.grade_id)) is None:
                 continue
-            name, score = slot.grade_id, result.scores[slot.grade_id]
+            name, score, before = slot.grade_id, result.scores[slot.grade_id], grade.auto_score
             has_comment = answer in comments and comments[answer].manual_comment
             is_marked = grade.manual_score is not None or grade.extra_credit or has_comment
             if is_marked and name in old.answers and old.answers[name] != result.answers.get(name):
-                recheck[name] = f"The answer behind {name} has changed since it was marked or commented on by hand."
-            elif grade.needs_manual_grade and name in old.recheck:
-                recheck[name] = old.recheck[name]
-            is_open = name in recheck or (score is None and grade.manual_score is None)
+                reason = f"The answer behind {name} has changed since it was marked or commented on by hand."
+            else:
+                reason = old.recheck.get(name, "") if grade.needs_manual_grade else ""
+            if score is not None and before is not None and score != before:
+                earlier = min(before, slot.points or 0.0)
+                is_held = score < earlier and old.work == record.work and grade.manual_score is None
+                moves.append(Move(name, before, score, is_held))
+                if is_held:
+                    record.held[name], score = score, earlier
+                elif (grade.manual_score not in (None, score) or grade.extra_credit) and not reason:
+                    reason = f"The test {name} now gives {score:g}, not {before:g}; what was given by hand was kept."
+            if reason:
+                record.recheck[name] = reason
+            is_open = bool(reason) or (score is None and grade.manual_score is None)
             updates.append({"row": grade.id, "auto_score": score, "needs_manual_grade": is_open})
         self._update(GRADES, updates)
         said = {name: "No response." if name in result.blank else None for name in comments}
         self._update(COMMENTS, [{"row": row.id, "auto_comment": said[name]} for name, row in comments.items()])
-        return recheck
+        return moves
 
-    def _clear_scores(self, entry: str) -> None:
-        grades = self._rows(GRADES, self.graded, entry).values()
-        self._update(GRADES, [{"row": grade.id, "auto_score": None} for grade in grades])
+    def set_automatic(self, entry: str, scores: Mapping[str, float | None]) -> None:
+        grades = self._rows(GRADES, self.graded, entry)
+        self._update(GRADES, [{"row": grades[name].id, "auto_score": scores[name]} for name in grades.keys() & scores])
 
     def settle_lateness(self, students: list[str] | None = None) -> list[Outcome]:
         """Times and penalties follow due dates, extensions and manual marks without a regrade."""

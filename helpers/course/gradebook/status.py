@@ -9,14 +9,16 @@ from typing import Literal
 from nbgrader.api import Assignment, BaseCell, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import select
 
-from helpers.course.assignment.source import read_source, source_fingerprint, total_points
+from helpers.course.assignment.read import read_problem_set
+from helpers.course.assignment.source import grade_id_order, read_source, source_fingerprint, total_points
+from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.groups import members
 from helpers.course.gradebook.lateness import LatePolicy
 from helpers.course.gradebook.records import GradingRecord, open_gradebook, read_records, transact
 from helpers.course.submissions import handed_in
 
-OUT_OF_DATE = "The assignment has changed since this was graded, so the score may change when it is graded again."
+OUT_OF_DATE = "The assignment or its tests have changed since this was graded, so grading again may change the score."
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Outcome:
     notebook: Path | None  # the autograded notebook, when there is a score
     partners: tuple[tuple[str, str], ...] = ()  # the id and name of each other member of the group
     partner_of: str = ""  # in `per_student`: the member whose id the work is filed and marked under
+    held: tuple[str, ...] = ()  # grade ids that keep an earlier mark, which a regrade would lower
 
     @property
     def filed_under(self) -> str:
@@ -52,12 +55,22 @@ class StoredSubmission:
     score: float = 0.0
     unmarked: list[str] = field(default_factory=list)
     flagged: list[str] = field(default_factory=list)
+    automatic: dict[str, float] = field(default_factory=dict)  # the marks that no person has replaced
+    too_high: list[str] = field(default_factory=list)  # a sentence for each manual mark above its cell's points
 
 
 def outcomes(course: Course, assignment: str) -> list[Outcome]:
     """Every submission, a group's once, and every student who has none, sorted by id."""
+    recipe = _recipe(course, assignment) if handed_in.submitters(course, assignment) else ""
     with open_gradebook(course) as book:
-        return transact(book, lambda: Register(course, book, assignment)).outcomes()
+        return transact(book, lambda: Register(course, book, assignment, recipe)).outcomes()
+
+
+def _recipe(course: Course, assignment: str) -> str:
+    try:
+        return read_problem_set(course, assignment).recipe
+    except CourseError:  # Scores can still be exported while the source is broken, as out of date.
+        return ""
 
 
 def per_student(outcomes: list[Outcome]) -> list[Outcome]:
@@ -74,11 +87,11 @@ def per_student(outcomes: list[Outcome]) -> list[Outcome]:
 class Register:
     """One reading of the gradebook for one assignment."""
 
-    def __init__(self, course: Course, book: Gradebook, assignment: str) -> None:
-        self.course, self.assignment = course, assignment
+    def __init__(self, course: Course, book: Gradebook, assignment: str, recipe: str) -> None:
+        self.course, self.assignment, self.recipe = course, assignment, recipe
         source = read_source(course, assignment)
         self.source, self.max_score = source_fingerprint(source), total_points(source)
-        self.order = {cell.metadata.get("nbgrader", {}).get("grade_id"): n for n, cell in enumerate(source.cells)}
+        self.order = grade_id_order(source)
         self.file_name = course.source_notebook(assignment).name
         people = book.db.execute(select(Student.id, Student.first_name, Student.last_name))
         self.names = {who: " ".join(filter(None, name)) for who, *name in people}
@@ -109,7 +122,13 @@ class Register:
         lateness = self.policy.assess(student, receipt, entry.extension, entry.score)
         doubts = self.doubts(student, receipt)
         pressing = [reason for grade_id, reason in record.recheck.items() if grade_id in entry.flagged]
-        pressing += [OUT_OF_DATE] * (record.source != self.source)
+        pressing += [
+            f"Grading again gave {grade_id} {lower:g} in place of {entry.automatic[grade_id]:g}; "
+            "the earlier mark counts until the instructor decides."
+            for grade_id, lower in self.held(student).items()
+        ]
+        has_new_recipe = record.recipe not in ("", self.recipe) and not record.by_hand
+        pressing += [OUT_OF_DATE] * (record.source != self.source or has_new_recipe)
         notes = (*pressing, *doubts, *receipt.notes, *record.notes, lateness.note)
         return replace(
             ungraded,
@@ -120,7 +139,13 @@ class Register:
             notes=tuple(dict.fromkeys(filter(None, notes))),
             unmarked=tuple(sorted(entry.unmarked, key=lambda grade_id: self.order.get(grade_id, 0))),
             notebook=self.notebook(student),
+            held=tuple(self.held(student)),
         )
+
+    def held(self, student: str) -> dict[str, float]:
+        """The lower scores that wait for a decision. Typing a mark into Formgrader is one."""
+        held = self.records.get(student, GradingRecord()).held
+        return {grade_id: lower for grade_id, lower in held.items() if grade_id in self.entries[student].automatic}
 
     def notebook(self, student: str) -> Path:
         return self.course.autograded / student / self.assignment / self.file_name
@@ -145,7 +170,7 @@ class Register:
             f"A mark or comment for {grade_id} was set aside, as that cell is no longer in the assignment."
             for grade_id in record.set_aside
         ]
-        return [*record.doubts, *set_aside, *collected, *[lateness.note] * lateness.in_doubt]
+        return [*record.doubts, *set_aside, *entry.too_high, *collected, *[lateness.note] * lateness.in_doubt]
 
 
 def _entries(book: Gradebook, assignment: str) -> defaultdict[str, StoredSubmission]:
@@ -163,13 +188,17 @@ def _entries(book: Gradebook, assignment: str) -> defaultdict[str, StoredSubmiss
         entries[student] = StoredSubmission(*columns)
     grades = (
         submissions.with_only_columns(SubmittedAssignment.student_id, BaseCell.name, Grade.score)
-        .add_columns(Grade.auto_score, Grade.manual_score, Grade.needs_manual_grade)
+        .add_columns(Grade.auto_score, Grade.manual_score, Grade.needs_manual_grade, Grade.max_score)
         .join(Grade, Grade.notebook_id == SubmittedNotebook.id)
         .join(BaseCell, BaseCell.id == Grade.cell_id)
     )
-    for student, grade_id, score, automatic, manual, flagged in book.db.execute(grades).yield_per(500):
+    for student, grade_id, score, automatic, manual, flagged, out_of in book.db.execute(grades).yield_per(500):
         entry = entries[student]
         entry.score += score
+        if manual is None and automatic is not None:
+            entry.automatic[grade_id] = automatic
+        elif manual is not None and manual > out_of:
+            entry.too_high.append(f"The mark for {grade_id} is {manual:g}, but that cell is out of {out_of:g}.")
         if flagged:
             entry.flagged.append(grade_id)
             if automatic is None and manual is None:

@@ -103,7 +103,8 @@ class Sync:
         for cell in self.notebook._base_cells:
             cell.name = new if cell.name == old else cell.name
         for student, record in self.records.items():
-            for by_grade_id in (record.answers, record.recheck):
+            tables: list[dict[str, Any]] = [record.answers, record.recheck, record.held, record.findings or {}]
+            for by_grade_id in tables:
                 if old in by_grade_id:
                     by_grade_id[new] = by_grade_id.pop(old)
                     self.changed.add(student)

@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="all of them if none is named")
     parser.add_argument("--jobs", type=_count, metavar="N", help="submissions at a time (default: one a core, up to 8)")
     parser.add_argument("--force", action="store_true", help="grade again even what has not changed")
+    parser.add_argument("--accept-lowered", action="store_true", help="let the marks fall that a regrade has held")
     one = parser.add_argument_group("decisions about one student's work on one assignment")
     one.add_argument("--accept", action="append", default=[], metavar="STUDENT", help="settle a needs-review")
     one.add_argument(
@@ -39,23 +40,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(course: Course, args: Namespace) -> int:
     from helpers.course.assignment.read import read_problem_set
-    from helpers.course.gradebook.records import open_gradebook, sole_grader
-    from helpers.course.gradebook.scores import Scores
+    from helpers.course.gradebook.records import sole_grader
+    from helpers.course.gradebook.scores import open_scores
     from helpers.course.grading.pool import Pool
     from helpers.course.grading.summary import advice
 
     limits, assignments = Limits.from_settings(course.config.Grading), course.assignments(args.assignments)
-    has_decisions = bool(args.accept or args.by_hand or args.extend)
+    has_decisions = bool(args.accept or args.accept_lowered or args.by_hand or args.extend)
     if has_decisions and len(assignments) != 1:
         raise CourseError("Name the one assignment that this is about, as in `course grade ps2 --accept STUDENT`.")
     statuses: set[str] = set()
     troubles: list[str] = []
-    with sole_grader(course), open_gradebook(course) as book, Pool(course, limits, args.jobs or _cores()) as pool:
+    with sole_grader(course), Pool(course, limits, args.jobs or _cores()) as pool:
         for assignment in assignments:
             if not has_decisions and not handed_in.submitters(course, assignment):
                 continue
             try:
-                statuses |= _grade(Scores(course, book, read_problem_set(course, assignment)), pool, args)
+                with open_scores(course, read_problem_set(course, assignment)) as scores:
+                    statuses |= _grade(scores, pool, args)
             except CourseError as error:  # One broken assignment does not hold up the others.
                 troubles.append(str(error))
     for line in advice(statuses):
@@ -72,25 +74,28 @@ def run(course: Course, args: Namespace) -> int:
 def _grade(scores: "Scores", pool: "Pool", args: Namespace) -> set[str]:
     from tqdm import tqdm
 
-    from helpers.course.grading import decisions
+    from helpers.course.gradebook import decisions
+    from helpers.course.grading.by_hand import open_for_marking
     from helpers.course.grading.run import grade, students_to_grade
-    from helpers.course.grading.summary import summary
+    from helpers.course.grading.summary import moved, summary
 
     for student, hours in args.extend:
         decisions.extend(scores, student, _hours(hours))
     # What is accepted is the result that the instructor has seen, not one that this run may bring.
     for student in args.accept:
         decisions.accept(scores, student)
+    if args.accept_lowered:
+        print(f"{scores.assignment}: held marks lowered: {decisions.accept_lowered(scores)}.")
     if students := students_to_grade(scores, args.force):
         pace = 0.1 if sys.stderr.isatty() else 10
         results = grade(scores, pool, students)
         for _ in tqdm(results, scores.assignment, len(students), unit=" submissions", mininterval=pace):
             pass
     for student in args.by_hand:
-        decisions.open_for_marking(scores, student)
+        open_for_marking(scores, student)
     outcomes = scores.settle_lateness()
-    print("\n".join(summary(scores.assignment, outcomes, len(students))), flush=True)
-    return {outcome.status for outcome in outcomes}
+    print(*summary(scores.assignment, outcomes, len(students)), *moved(scores.moves), sep="\n", flush=True)
+    return {outcome.status for outcome in outcomes} | {"held" for outcome in outcomes if outcome.held}
 
 
 def _cores() -> int:

@@ -16,6 +16,8 @@ from helpers.checks.history import student_code
 from helpers.course.assignment import syntax
 from helpers.course.assignment.model import Slot
 from helpers.course.errors import CourseError
+from helpers.course.gradebook.findings import Finding
+from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of
 from helpers.course.grading.stand_ins import Namespace, in_words, likeness
 from helpers.course.sandbox.limits import MB
 from helpers.course.sandbox.seeds import fix_seeds
@@ -29,6 +31,7 @@ from helpers.course.submissions.sanitise import Output, OutputFilter, error_outp
 class Statement:
     code: CodeType
     is_hidden: bool
+    text: str
 
 
 class Examination:
@@ -40,6 +43,8 @@ class Examination:
         self.code_so_far: list[str] = []
         self.defined: set[str] = set()
         self.scores: dict[str, float] = {}
+        self.findings: dict[str, Finding] = {}
+        self.is_answer_blank = False  # the latest one, which the next test is about
         self.outputs: dict[int, list[Output]] = {}
 
     def run(self) -> None:
@@ -77,6 +82,8 @@ class Examination:
     def _cell(self, step: Step) -> list[Output]:
         code, names = step.cell.text, step.slot.names if step.slot else frozenset()
         self.namespace.has_drawn = False
+        if step.slot and step.slot.is_answer:
+            self.is_answer_blank = step.is_blank and not names & self.defined
         if step.is_blank:
             if names & self.defined:  # The answer is in another cell, and the placeholder would wipe it out.
                 return []
@@ -112,7 +119,7 @@ class Examination:
         namespace.begin_test()
         self.scores[slot.grade_id] = 0.0
         failure: BaseException | None = None
-        value = None
+        value, visible_line = None, ""
         with student_code(self.code_so_far), warnings.catch_warnings(action="ignore"):
             for statement in _test_statements(slot.cell["source"], slot.hidden_lines, slot.grade_id):
                 # After a hidden failure the visible part still runs, for the student's figure is worth seeing.
@@ -120,17 +127,21 @@ class Examination:
                     continue
                 try:
                     value = self._execute(statement, is_silent=failure is not None)
-                except (Exception, SystemExit) as error:
-                    failure = failure or error
+                except BaseException as error:
+                    if not failure:
+                        failure, visible_line = error, "" if statement.is_hidden else statement.text
                     if isinstance(error, Unanswered) or not statement.is_hidden:
                         break
         namespace.end_figures()
         if namespace.stop and self.student.seconds_left > 0:
             self.rebuilt.notes.append(f"In the test {slot.grade_id}, {namespace.stop.sentence}")
         if failure := failure or namespace.stop:
+            self.findings[slot.grade_id] = finding_of(failure, visible_line, self.is_answer_blank)
             lines = failure._render_traceback_() if isinstance(failure, CheckFailed) else None
             return [*namespace.outputs, error_output(type(failure).__name__, str(failure), lines)]
         self.scores[slot.grade_id] = _credit(value, slot.points or 0.0)
+        if self.scores[slot.grade_id] < (slot.points or 0.0):
+            self.findings[slot.grade_id] = UNANSWERED if self.is_answer_blank else PART_OF_THE_POINTS
         return namespace.outputs
 
     def _execute(self, statement: Statement, is_silent: bool) -> Any:
@@ -179,9 +190,10 @@ def _test_statements(code: str, hidden_lines: frozenset[int], grade_id: str) -> 
     for node in body:
         is_hidden = not hidden_lines.isdisjoint(range(node.lineno, (node.end_lineno or node.lineno) + 1))
         if isinstance(node, ast.Expr):
-            statements.append(Statement(compile(ast.Expression(node.value), grade_id, "eval"), is_hidden))
+            compiled = compile(ast.Expression(node.value), grade_id, "eval")
         else:
-            statements.append(Statement(compile(ast.Module([node], []), grade_id, "exec"), is_hidden))
+            compiled = compile(ast.Module([node], []), grade_id, "exec")
+        statements.append(Statement(compiled, is_hidden, ast.unparse(node)))
     return statements
 
 

@@ -9,12 +9,13 @@ from nbgrader.converters import NbGraderException
 
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.folder import Course
-from helpers.course.gradebook.records import open_gradebook, sole_grader
-from helpers.course.gradebook.scores import Scores
+from helpers.course.gradebook.records import sole_grader
+from helpers.course.gradebook.scores import open_scores
 from helpers.course.gradebook.sync import sync_assignment
-from helpers.course.grading.decisions import open_for_marking, stays_by_hand
+from helpers.course.grading.by_hand import open_for_marking, stays_by_hand
 from helpers.course.grading.pool import Pool
 from helpers.course.grading.run import grade
+from helpers.course.grading.summary import moved
 from helpers.course.sandbox.limits import Limits
 
 
@@ -50,14 +51,13 @@ class ConfinedAutograder(NotebookExporter):
         if self.pool is None:
             self.pool = Pool(course, limits, jobs=1)
             weakref.finalize(self, self.pool.close)
-        with sole_grader(course), open_gradebook(course) as book:
-            scores = Scores(course, book, read_problem_set(course, assignment))
+        with sole_grader(course), open_scores(course, read_problem_set(course, assignment)) as scores:
             if stays_by_hand(scores, student):
                 open_for_marking(scores, student)
             else:
                 list(grade(scores, self.pool, [student]))
             [outcome] = scores.settle_lateness([student])
-        for line in (*self.pool.warnings(), *(f"{student}: {note}" for note in outcome.notes)):
+        for line in (*self.pool.warnings(), *moved(scores.moves), *(f"{student}: {note}" for note in outcome.notes)):
             self.parent.log.warning(line)
         if outcome.score is None:
             raise NbGraderException(f"{student}'s {assignment} is ungraded. {' '.join(outcome.notes)}")

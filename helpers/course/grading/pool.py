@@ -97,8 +97,7 @@ class Pool:
 
     def warnings(self) -> list[str]:
         slips = [
-            f"The answers in source/{assignment} fail in {'; '.join(rehearsal.failures)}. "
-            "If that is a slip, mend it and grade again."
+            f"The answers in source/{assignment} fail in {'; '.join(rehearsal.failures)}. Mend that and grade again."
             for assignment, rehearsal in self.rehearsals.items()
             if rehearsal.failures
         ]

@@ -8,7 +8,7 @@ from itertools import islice
 from helpers.course.gradebook.graded_work import GradedWork
 from helpers.course.gradebook.records import GradingRecord
 from helpers.course.gradebook.scores import Scores
-from helpers.course.grading.decisions import open_for_marking, stays_by_hand
+from helpers.course.grading.by_hand import open_for_marking, stays_by_hand
 from helpers.course.grading.pool import Pool
 from helpers.course.submissions import handed_in
 

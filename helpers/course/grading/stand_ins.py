@@ -44,6 +44,19 @@ class Namespace(dict[str, Any]):
             self.fetched[name] = self.fetch(name)
         return self.fetched[name]
 
+    def __delitem__(self, name: str) -> None:
+        """nbgrader's guide deletes a student's function for a moment, to see whether another one uses it."""
+        if name in self:
+            return super().__delitem__(name)
+        self.fetched.pop(name, None)
+        self.ask(name, {"do": "bind", "name": name, "function": None})
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        if isinstance(value, StandIn) and value.__name__ == name:
+            self.ask(name, {"do": "bind", "name": name, "function": value._number})
+        else:
+            super().__setitem__(name, value)
+
     def fetch(self, name: str) -> Any:
         reply = self.ask(name, {"do": "fetch", "name": name})
         if "error" in reply:
@@ -122,7 +135,9 @@ class StandIn:
         namespace.has_called = True
         reply = namespace.ask(name, {"do": "call", "function": self._number, "arguments": codec.encode((args, kwargs))})
         if "error" in reply:
-            raise likeness(reply["error"])
+            error = likeness(reply["error"])
+            vars(error)["raised_by"] = name
+            raise error
         if "arguments" in reply:
             with suppress(Garbled, ValueError, TypeError, AttributeError):
                 changed, named = codec.decode(reply["arguments"], namespace.student.limits.answer_mb * MB)
@@ -161,5 +176,5 @@ def likeness(claimed: Any) -> Exception:
     return kind.__new__(kind, text)
 
 
-def in_words(error: Exception) -> str:
+def in_words(error: BaseException) -> str:
     return f"{type(error).__name__}: {printable(error, 200).strip().rstrip('.')}".rstrip(": ")

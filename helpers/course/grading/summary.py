@@ -1,9 +1,10 @@
 """What a grading run says at its end."""
 
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from helpers.course.gradebook.scores import Move
 from helpers.course.gradebook.status import Outcome
 from helpers.course.submissions.handed_in import printable
 
@@ -17,11 +18,13 @@ def summary(assignment: str, outcomes: list[Outcome], newly_graded: int) -> Iter
     )
     unchanged = len(outcomes) - counts["missing"] - newly_graded
     yield f"{assignment}: {tally} ({newly_graded} new or changed, {unchanged} unchanged)."
+    alike = defaultdict(list)
     for status in ("ungraded", "needs-review"):
         for outcome in (each for each in outcomes if each.status == status):
-            score = "" if outcome.score is None else f", {round(outcome.score, 2):g} of {outcome.max_score:g}"
-            yield f"  {status}: {_who(outcome)}{score}"
-            yield from (_wrapped(note, 6) for note in outcome.notes)
+            alike[status, outcome.notes].append(outcome)
+    for (status, notes), group in alike.items():
+        yield _wrapped(f"{status}: {'; '.join(map(_who, group))}", 2)
+        yield from (_wrapped(note, 6) for note in notes)
     groups = {
         "missing": [each for each in outcomes if each.status == "missing"],
         "graded, with a note": [each for each in outcomes if each.status == "graded" and each.notes],
@@ -34,15 +37,32 @@ def summary(assignment: str, outcomes: list[Outcome], newly_graded: int) -> Iter
         yield f"  {unmarked} answer{'s' * (unmarked != 1)} to mark by hand in Formgrader."
 
 
+def moved(moves: dict[str, list[Move]]) -> Iterator[str]:
+    """Every mark that moved, with all the students for whom it moved alike."""
+    students = defaultdict(list)
+    for student in sorted(moves):
+        for move in moves[student]:
+            students[move].append(printable(student))
+    if students:
+        yield f"  Marks that moved: {sum(map(len, students.values()))}"
+    for move in sorted(students):
+        change = f"{move.grade_id}, from {move.before:g} to {move.after:g}{', held for review' * move.is_held}"
+        yield _wrapped(f"{change}: {', '.join(students[move])}", 6)
+
+
 def advice(statuses: set[str]) -> Iterator[str]:
     if "needs-review" in statuses:
         yield "When you have looked at a needs-review: course grade ASSIGNMENT --accept STUDENT"
+    if "held" in statuses:
+        yield "Held marks are exported as they were. To let them all fall: course grade ASSIGNMENT --accept-lowered"
     if "ungraded" in statuses:
         yield "For ungraded work, collect a new file, or: course grade ASSIGNMENT --by-hand STUDENT"
 
 
 def _who(outcome: Outcome) -> str:
-    return printable(outcome.student) + (f" ({printable(outcome.name)})" if outcome.name != outcome.student else "")
+    name = f" ({printable(outcome.name)})" if outcome.name != outcome.student else ""
+    score = "" if outcome.score is None else f", {round(outcome.score, 2):g} of {outcome.max_score:g}"
+    return printable(outcome.student) + name + score
 
 
 def _wrapped(text: str, indent: int) -> str:

@@ -30,6 +30,7 @@ class Worker:
     def rehearse(self, problem_set: ProblemSet) -> Rehearsal:
         """Grade the instructor's own answers. That proves the tests, and shows which libraries to keep loaded."""
         from helpers.course.grading.examine import Examination
+        from helpers.course.grading.findings import PART_OF_THE_POINTS
         from helpers.course.sandbox.student_side import StudentSide
         from helpers.course.submissions.rebuild import model_answers
 
@@ -48,6 +49,10 @@ class Worker:
                 if slot.role == "setup":
                     raise CourseError(f"Its cell {slot.grade_id} fails on the student's side with {reason}")
                 failures.append(f"{slot.grade_id or slot.cell['id']} ({reason})")
+        failed = examination.findings
+        failures += [f"{name} (not its full points)" for name in failed if failed[name] is PART_OF_THE_POINTS]
+        doubt = f"The instructor's own answer does not pass {', '.join(failed)}, so the marks there may be wrong."
+        self.doubts = [doubt] * bool(failed)
         return Rehearsal(tuple(failures), missing_protection(self.launcher))
 
     def grade(self, files: dict[str, bytes]) -> GradedWork:
@@ -65,7 +70,9 @@ class Worker:
         with closing(StudentSide(self.launcher, self.limits, extras | self.problem_set.files)) as student:
             examination = Examination(rebuilt, student)
             examination.run()
-        return write_up(self.problem_set, rebuilt, examination.scores, examination.outputs)
+        rebuilt.doubts[:0] = self.doubts
+        written_up = write_up(self.problem_set, rebuilt, examination.scores, examination.outputs)
+        return replace(written_up, findings=examination.findings)
 
 
 def main(settings: dict[str, Any]) -> None:

@@ -11,6 +11,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.ledger import Ledger, read_ledger
 from helpers.course.gradebook.records import open_gradebook, transact
 from helpers.course.gradebook.status import Outcome, outcomes
+from helpers.course.lms.by_question import by_question
 from helpers.course.lms.columns import choices, find_column
 from helpers.course.lms.fill import Filling
 from helpers.course.lms.matching import read_matches
@@ -27,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("assignments", metavar="ASSIGNMENT", nargs="*", help="all of them, if none is named")
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="the file to write")
     parser.add_argument("--into", metavar="SHEET", type=Path, help="the sheet from the LMS, of which FILE is a copy")
+    parser.add_argument("--by-question", action="store_true", help="a row for each graded cell, with its mistake")
     sheet = parser.add_argument_group("with --into")
     sheet.add_argument(
         "--column", action="append", default=[], metavar="[ASSIGNMENT=]HEADER", help="the column that takes the points"
@@ -44,7 +46,10 @@ def run(course: Course, args: Namespace) -> int:
     results = {assignment: outcomes(course, assignment) for assignment in course.assignments(args.assignments)}
     fillings = _fill(course, sheet, results, args) if sheet else []
     exported = [each for name in [filling.assignment for filling in fillings] or results for each in results[name]]
-    content = sheet.table.to_bytes() if sheet else plain_export(course, exported)
+    if args.by_question:
+        content, rows = by_question(course, exported)
+    else:
+        content, rows = sheet.table.to_bytes() if sheet else plain_export(course, exported), len(exported)
     with replacing(args.output.resolve()) as draft:
         draft.write_bytes(content)
     for filling in fillings:
@@ -52,7 +57,7 @@ def run(course: Course, args: Namespace) -> int:
     _warn_of_unfinished(exported)
     if sheet:
         _advise(sheet)
-    print(f"Wrote {args.output}." if sheet else f"Wrote {count(len(exported), 'row')} to {args.output}.")
+    print(f"Wrote {args.output}." if sheet else f"Wrote {count(rows, 'row')} to {args.output}.")
     return int(any(filling.ambiguous for filling in fillings))
 
 
@@ -60,6 +65,8 @@ def _check_paths(args: Namespace) -> None:
     output = args.output
     if not args.into and (args.column or args.match or args.id_column or args.scale):
         raise CourseError("--column, --match, --id-column and --scale go with --into SHEET.")
+    if args.into and args.by_question:
+        raise CourseError("--by-question writes a file of its own, so it does not go with --into.")
     if output.suffix.lower() in NOT_TEXT or (output.exists() and not output.is_file()):
         raise CourseError(f"{output} cannot take the grades, which are written as text. Name a file like grades.csv.")
     if args.into and args.into.exists() and output.exists() and output.samefile(args.into):

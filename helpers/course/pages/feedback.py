@@ -9,7 +9,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.marks import read_marks
 from helpers.course.gradebook.status import Outcome, outcomes
 from helpers.course.pages.render import render
-from helpers.course.pages.results import read_results
+from helpers.course.pages.results import marked_exercises
 
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
@@ -27,7 +27,7 @@ class Feedback:
 
     def page(self, outcome: Outcome) -> str:
         marks = self.marks[outcome.student]
-        results = read_results(self.problem_set, outcome.notebook, marks) if outcome.notebook else []
+        results = marked_exercises(self.problem_set, outcome.notebook, marks) if outcome.notebook else []
         readings: dict[object, list[int]] = {}
         for number, result in enumerate(results, start=1):
             for reading in dict.fromkeys(finding.reading for finding in result.findings if finding.reading):

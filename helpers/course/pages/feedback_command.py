@@ -7,6 +7,7 @@ from tqdm import tqdm
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
+from helpers.course.gradebook.records import sole_grader
 from helpers.course.gradebook.status import Outcome
 from helpers.course.lms.uploads import feedback_zip
 from helpers.course.pages.feedback import Feedback
@@ -19,36 +20,37 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(course: Course, args: Namespace) -> int:
-    assignments = course.assignments(args.assignments)
-    for assignment in assignments:
-        _withdraw(course, assignment)
-    handed_in = [assignment for assignment in assignments if submitters(course, assignment)]
-    if not handed_in:
+    said = [write_feedback(course, assignment) for assignment in course.assignments(args.assignments)]
+    if not any(said):
         raise CourseError("Nothing has been handed in, so there is no feedback. Run `course collect` first.")
-    for assignment in handed_in:
-        _write(course, assignment)
+    print(*(line for lines in said for line in lines), sep="\n")
     return 0
 
 
-def _withdraw(course: Course, assignment: str) -> None:
+def write_feedback(course: Course, assignment: str, students: list[str] | None = None) -> list[str]:
+    """Write these students' pages, or everybody's and their zip. Returns what to tell the instructor."""
+    with sole_grader(course):
+        _withdraw(course, assignment, students)
+        if not (chosen := students or submitters(course, assignment)):
+            return []
+        feedback = Feedback(course, assignment)
+        outcomes = [feedback.outcomes[student] for student in chosen]
+        progress = tqdm(outcomes, desc=assignment, unit="page", leave=False, disable=None)
+        pages = {outcome.student: feedback.write(outcome) for outcome in progress}
+        line = f"{assignment}: {counted(len(pages), 'page')} in {course.feedback.name}/"
+        if not students:
+            line += f", zipped as {feedback_zip(course, assignment, pages).relative_to(course.root).as_posix()}"
+    return [line, *(f"  {warning}" for warning in _warnings(outcomes))]
+
+
+def _withdraw(course: Course, assignment: str, students: list[str] | None) -> None:
     """Remove the last run's pages and zip first, so that not even a failed run leaves an old score to be sent."""
     (course.root / "uploads" / f"{assignment}-feedback.zip").unlink(missing_ok=True)
-    for student in course.feedback.glob("*"):
-        if (student / assignment).is_dir():
-            shutil.rmtree(student / assignment)
-            if not any(student.iterdir()):
-                student.rmdir()
-
-
-def _write(course: Course, assignment: str) -> None:
-    feedback = Feedback(course, assignment)
-    outcomes = [feedback.outcomes[student] for student in submitters(course, assignment)]
-    progress = tqdm(outcomes, desc=assignment, unit="page", leave=False, disable=None)
-    pages = {outcome.student: feedback.write(outcome) for outcome in progress}
-    upload = feedback_zip(course, assignment, pages).relative_to(course.root)
-    print(f"{assignment}: {counted(len(pages), 'page')} in {course.feedback.name}/, zipped as {upload.as_posix()}")
-    for warning in _warnings(outcomes):
-        print(f"  {warning}")
+    for folder in course.feedback.glob("*"):
+        if (folder / assignment).is_dir() and (not students or folder.name in students):
+            shutil.rmtree(folder / assignment)
+            if not any(folder.iterdir()):
+                folder.rmdir()
 
 
 def _warnings(outcomes: list[Outcome]) -> list[str]:

@@ -7,23 +7,30 @@ from statistics import mean, median
 from helpers.course.assignment.exercises import Exercise
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.folder import Course
+from helpers.course.gradebook.findings import Finding, Reading
 from helpers.course.gradebook.marks import read_marks
 from helpers.course.gradebook.status import Outcome, outcomes
-from helpers.course.pages.results import NAMED, Finding, Reading, Result, read_results
+from helpers.course.pages.results import MarkedExercise, marked_exercises
 
 BANDS = 10
 
 
 @dataclass
-class Mistake:
-    finding: Finding
+class Tally:
+    """The students who made one mistake in one exercise, or who got it wrong in ways that have no name."""
+
+    exercise: Exercise
+    finding: Finding  # the first of them
     students: dict[str, Outcome] = field(default_factory=dict)
-    questions: set[str] = field(default_factory=set)
+
+    @property
+    def is_named(self) -> bool:
+        return bool(self.finding.mistake) or self.finding.kind != "wrong"
 
 
 @dataclass
 class Difficulty:
-    question: Exercise
+    exercise: Exercise
     states: Counter[str] = field(default_factory=Counter)
     earned: float = 0.0
     possible: float = 0.0  # over the answers that have a mark
@@ -38,10 +45,13 @@ class Difficulty:
 
 @dataclass(frozen=True)
 class Lesson:
-    """A lecture section to teach again, with the mistakes that point to it."""
+    """A lecture section to teach again, or an exercise that names none, with the mistakes that point to it."""
 
-    reading: Reading | None
-    mistakes: list[Mistake]
+    mistakes: list[Tally]
+
+    @property
+    def reading(self) -> Reading | None:
+        return self.mistakes[0].finding.reading
 
     @property
     def students(self) -> int:
@@ -56,14 +66,16 @@ class Summary:
         self.scored = [outcome for outcome in self.outcomes if outcome.score is not None]
         self.scores = [outcome.score for outcome in self.outcomes if outcome.score is not None]
         self.out_of = self.outcomes[0].max_score if self.outcomes else 0.0
-        self.questions = [Difficulty(question) for question in problem_set.exercises]
-        self._mistakes: dict[Finding, Mistake] = {}
+        self.questions = [Difficulty(exercise) for exercise in problem_set.exercises]
+        self._mistakes: dict[tuple[int, str], Tally] = {}
         for outcome in self.outcomes:
-            results = read_results(problem_set, outcome.notebook, marks[outcome.student]) if outcome.notebook else []
+            results = (
+                marked_exercises(problem_set, outcome.notebook, marks[outcome.student]) if outcome.notebook else []
+            )
             for difficulty, result in zip(self.questions, results, strict=False):
                 self._count(outcome, difficulty, result)
 
-    def _count(self, outcome: Outcome, difficulty: Difficulty, result: Result) -> None:
+    def _count(self, outcome: Outcome, difficulty: Difficulty, result: MarkedExercise) -> None:
         if not result.parts:
             return  # The question was added after this work was graded.
         difficulty.states[result.state] += 1
@@ -74,10 +86,10 @@ class Summary:
             difficulty.earned += min(result.points, result.out_of)
             difficulty.possible += result.out_of
         for finding in result.findings:
-            if finding.kind in NAMED:
-                mistake = self._mistakes.setdefault(finding, Mistake(finding))
-                mistake.students[outcome.student] = outcome
-                mistake.questions.add(result.question.title)
+            if finding.kind != "unanswered":
+                tally = Tally(result.exercise, finding)
+                name = (finding.mistake or finding.sentence) if tally.is_named else ""
+                self._mistakes.setdefault((id(result.exercise), name), tally).students[outcome.student] = outcome
 
     def having(self, *statuses: str) -> list[Outcome]:
         return [outcome for outcome in self.outcomes if outcome.status in statuses]
@@ -99,17 +111,16 @@ class Summary:
         return sum(len(difficulty.unmarked) for difficulty in self.questions)
 
     @property
-    def mistakes(self) -> list[Mistake]:
-        """The commonest first. A student counts once, however many questions or parts the mistake cost."""
-        return sorted(self._mistakes.values(), key=lambda each: (-len(each.students), min(each.questions)))
+    def mistakes(self) -> list[Tally]:
+        """The commonest first. A student counts once, however many parts the mistake cost."""
+        return sorted(self._mistakes.values(), key=lambda each: (-len(each.students), not each.is_named))
 
     @property
     def lessons(self) -> list[Lesson]:
         by_reading = defaultdict(list)
         for mistake in self.mistakes:
-            by_reading[mistake.finding.reading].append(mistake)
-        lessons = [Lesson(reading, mistakes) for reading, mistakes in by_reading.items()]
-        return sorted(lessons, key=lambda lesson: -lesson.students)
+            by_reading[mistake.finding.reading or id(mistake.exercise)].append(mistake)
+        return sorted(map(Lesson, by_reading.values()), key=lambda lesson: -lesson.students)
 
     @property
     def hardest(self) -> Difficulty | None:

@@ -7,6 +7,10 @@ from helpers.course.files import replacing
 from helpers.course.folder import Course
 from helpers.course.pages.render import counted, render
 from helpers.course.pages.report import Summary, falling_behind
+from helpers.course.submissions.handed_in import digest
+
+LATEST = "report.html"
+LONGEST_NAME = 100
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,9 +28,11 @@ def run(course: Course, args: Namespace) -> int:
         behind=falling_behind(started),
         not_started=[summary for summary in summaries if not summary.handed_in],
     )
-    path = course.root / "reports" / "report.html"
-    with replacing(path) as draft:
-        draft.write_text(page, encoding="utf-8")
+    name = "+".join(sorted(summary.assignment for summary in summaries)) if args.assignments else "all-sets"
+    path = course.root / "reports" / f"{name if len(name) <= LONGEST_NAME else f'sets-{digest(name)[:8]}'}.html"
+    for each in (path, path.with_name(LATEST)):
+        with replacing(each) as draft:
+            draft.write_text(page, encoding="utf-8")
     for summary in started:
         print(_in_a_line(summary))
     if not started:

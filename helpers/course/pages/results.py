@@ -1,43 +1,24 @@
-"""How one student did on each question: their autograded notebook joined to their marks."""
+"""How one student did on each exercise: their autograded notebook joined to their marks."""
 
-import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
 from helpers.checks.handin_cells import Cell, digest, grade_id
 from helpers.course.assignment.exercises import Exercise
 from helpers.course.assignment.model import ProblemSet
-from helpers.course.errors import CourseError
+from helpers.course.gradebook.autograded import error_of, read_cells
+from helpers.course.gradebook.findings import LONGEST_SENTENCE, Finding
 from helpers.course.gradebook.marks import Mark, Marks
 
 State = Literal["full", "partial", "none", "unanswered", "unmarked"]
 
-NAMED = ("KnownMistake", "NotAllowed")
-FIT_TO_SHOW = ("CheckFailed", "Unanswered", *NAMED)
-UNEXPLAINED = "The checks could not be completed on this answer. Does it have the form that the question asks for?"
-READING = re.compile(r" See lecture (\d+), “([^“”]+)”\.\Z")
 BASE64 = re.compile(r"[A-Za-z0-9+/]+={0,2}")
-LONGEST_MESSAGE = 1_000
 MOST_FIGURES = 4
 LARGEST_FIGURE = 2_000_000
-
-
-@dataclass(frozen=True, order=True)
-class Reading:
-    lecture: int
-    section: str
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Why a check failed."""
-
-    kind: str
-    sentence: str
-    reading: Reading | None = None
 
 
 @dataclass(frozen=True)
@@ -45,7 +26,6 @@ class Part:
     label: str
     mark: Mark
     is_written: bool
-    finding: Finding | None
 
 
 @dataclass(frozen=True)
@@ -56,14 +36,14 @@ class Answer:
 
 
 @dataclass
-class Result:
-    question: Exercise
+class MarkedExercise:
+    exercise: Exercise
     answers: list[Answer] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     figures: list[str] = field(default_factory=list)  # as data: addresses
     given_figures: list[str] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
-    is_by_hand: bool = False  # marked from a file that is not a notebook, so the answer is not at hand
+    is_by_hand: bool = False
 
     @property
     def points(self) -> float:
@@ -75,9 +55,8 @@ class Result:
 
     @property
     def findings(self) -> list[Finding]:
-        """Each once, though it may have cost several parts. One that the instructor has overruled is left out."""
-        outcome = [part for part in self.parts if part.mark.manual is None or part.mark.manual < part.mark.out_of]
-        return list(dict.fromkeys(part.finding for part in outcome if part.finding))
+        """Each once, though it may have cost several parts."""
+        return list(dict.fromkeys(part.mark.finding for part in self.parts if part.mark.finding))
 
     @property
     def state(self) -> State:
@@ -86,67 +65,45 @@ class Result:
         if self.points > 0 or not self.out_of:
             return "full" if self.points >= self.out_of - 1e-9 else "partial"
         kinds = {finding.kind for finding in self.findings}
-        return "unanswered" if kinds == {"Unanswered"} or not (kinds or self.answers or self.is_by_hand) else "none"
+        return "unanswered" if kinds == {"unanswered"} or not (kinds or self.answers or self.is_by_hand) else "none"
 
 
-def read_results(problem_set: ProblemSet, notebook: Path, marks: Marks) -> list[Result]:
-    cells = _read_cells(notebook)
+def marked_exercises(problem_set: ProblemSet, notebook: Path, marks: Marks) -> list[MarkedExercise]:
+    cells = read_cells(notebook)
     by_id = {name: cell for cell in cells if (name := grade_id(cell))}
-    is_by_hand = not any(cell.get("execution_count") for cell in cells) and all(
-        mark.automatic is None for mark in marks.points.values()
-    )
     results = []
-    for question in problem_set.exercises:
-        result = Result(question, is_by_hand=is_by_hand)
-        for name, stub in question.stubs.items():
+    for exercise in problem_set.exercises:
+        result = MarkedExercise(exercise, is_by_hand=marks.is_by_hand)
+        for name, stub in exercise.stubs.items():
             cell = by_id.get(name)
-            if cell and cell["source"].strip() and digest(cell) != digest({"source": stub}):
-                result.answers.append(Answer(cell["source"], name in question.written, _own_error(cell)))
-        for name, label in question.parts.items():
+            if cell and cell["metadata"]["nbgrader"].get("task"):
+                result.answers += map(_answer, _added_after(cell, cells))
+            elif cell and cell["source"].strip() and digest(cell) != digest({"source": stub}):
+                result.answers.append(_answer(cell))
+        for name, label in exercise.parts.items():
             if mark := marks.points.get(name):
-                is_written = name in question.written
-                result.parts.append(
-                    Part(label, mark, is_written, None if is_written else _finding(by_id.get(name), mark))
-                )
-        result.comments = [marks.comments[name] for name in question.stubs if name in marks.comments]
+                result.parts.append(Part(label, mark, name in exercise.written))
+        result.comments = [marks.comments[name] for name in exercise.stubs if name in marks.comments]
         results.append(result)
     _add_figures(results, cells)
     return results
 
 
-def _read_cells(path: Path) -> list[Cell]:
-    """Plain JSON, as nbformat's validation would take most of the time for a class."""
-    try:
-        cells = json.loads(path.read_bytes())["cells"]
-        return [cell | {"source": "".join(cell["source"])} for cell in cells]
-    except (ValueError, KeyError, TypeError) as error:
-        raise CourseError(f"{path} is damaged. Run `course grade --force` to write it again.") from error
+def _answer(cell: Cell) -> Answer:
+    error = error_of(cell)
+    stopped = ": ".join(error)[:LONGEST_SENTENCE] if error and error[0] != "NotImplementedError" else ""
+    return Answer(cell["source"], cell["cell_type"] != "code", stopped)
 
 
-def _errors(cell: Cell | None) -> list[tuple[str, str]]:
-    outputs = cell.get("outputs", []) if cell else []
-    return [(output["ename"], output["evalue"]) for output in outputs if output["output_type"] == "error"]
+def _added_after(task: Cell, cells: list[Cell]) -> list[Cell]:
+    """A task has no answer cell: the student works in cells of their own, down to the next graded one."""
+    below = takewhile(lambda cell: not grade_id(cell), cells[cells.index(task) + 1 :])
+    return [cell for cell in below if cell["id"].startswith("added-by-student") and cell["source"].strip()]
 
 
-def _own_error(cell: Cell) -> str:
-    stopped = [f"{kind}: {message}" for kind, message in _errors(cell) if kind != "NotImplementedError"]
-    return stopped[0][:LONGEST_MESSAGE] if stopped else ""
-
-
-def _finding(test: Cell | None, mark: Mark) -> Finding | None:
-    if mark.automatic is None or (mark.automatic >= mark.out_of and not _errors(test)):
-        return None
-    kind, message = next(iter(_errors(test)), ("", ""))
-    if kind not in FIT_TO_SHOW:
-        return Finding("CheckFailed", UNEXPLAINED)  # Any other message may quote a hidden test.
-    if see := READING.search(message):
-        return Finding(kind, message[: see.start()][:LONGEST_MESSAGE], Reading(int(see[1]), see[2]))
-    return Finding(kind, message[:LONGEST_MESSAGE])
-
-
-def _add_figures(results: list[Result], cells: list[Cell]) -> None:
+def _add_figures(results: list[MarkedExercise], cells: list[Cell]) -> None:
     """Pictures from an answer down to the next heading are the student's; those above it go with the prompt."""
-    owner = {name: result for result in results for name in (*result.question.stubs, *result.question.parts)}
+    owner = {name: result for result in results for name in (*result.exercise.stubs, *result.exercise.parts)}
     current = None
     above: list[str] = []
     for cell in cells:

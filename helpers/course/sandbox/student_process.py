@@ -97,6 +97,12 @@ class StudentProcess:
             return {"undefined": True}
         return self._offer(self.shell.user_ns[request["name"]], request["most"])
 
+    def bind(self, request: dict[str, Any]) -> dict[str, Any]:
+        self.shell.user_ns.pop(request["name"], None)
+        if request["function"] is not None:
+            self.shell.user_ns[request["name"]] = self.functions[request["function"]]
+        return {}
+
     def call(self, request: dict[str, Any]) -> dict[str, Any]:
         args, kwargs = given = codec.decode(request["arguments"])
         before = repr(codec.encode(given))

@@ -1,0 +1,22 @@
+"""The notebooks in autograded/."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from helpers.course.errors import CourseError
+
+
+def read_cells(path: Path) -> list[dict[str, Any]]:
+    """Plain JSON, as nbformat's validation would take most of the time for a class."""
+    try:
+        cells = json.loads(path.read_bytes())["cells"]
+        return [cell | {"source": "".join(cell["source"])} for cell in cells]
+    except (ValueError, KeyError, TypeError) as error:
+        raise CourseError(f"{path} is damaged. Run `course grade --force` to write it again.") from error
+
+
+def error_of(cell: dict[str, Any]) -> tuple[str, str] | None:
+    """The name and the message of the error that stopped a cell."""
+    errors = (output for output in cell.get("outputs", []) if output["output_type"] == "error")
+    return next(((output["ename"], output["evalue"]) for output in errors), None)

@@ -1,0 +1,33 @@
+"""Turns the failure of a test into a finding that its student may read."""
+
+from helpers.checks import CheckFailed, KnownMistake, NotAllowed, Unanswered
+from helpers.course.gradebook.findings import LONGEST_SENTENCE, NOT_COMPLETED, NOT_RIGHT, Finding, Kind, Reading
+from helpers.course.grading.stand_ins import in_words
+from helpers.course.submissions.handed_in import printable
+from helpers.course.submissions.sanitise import safe_text
+
+KINDS: dict[type, Kind] = {Unanswered: "unanswered", KnownMistake: "mistake", NotAllowed: "not-allowed"}
+UNANSWERED = Finding("unanswered", Unanswered().sentence)
+PART_OF_THE_POINTS = Finding("wrong", "This answer is not wholly right: the test gives it less than its full points.")
+
+
+def finding_of(failure: BaseException, visible_line: str, is_blank: bool) -> Finding:
+    """`visible_line` is the statement that failed, unless it is hidden. A hidden one's message may give it away."""
+    if isinstance(failure, CheckFailed):
+        kind: Kind = next((kind for family, kind in KINDS.items() if isinstance(failure, family)), "wrong")
+        sentence = safe_text(failure.sentence)[:LONGEST_SENTENCE]
+        return Finding(kind, sentence, failure.mistake, failure.see and Reading(*failure.see))
+    function = getattr(failure, "raised_by", "")
+    if is_blank or (function and isinstance(failure, NotImplementedError)):
+        return UNANSWERED
+    if function:
+        error = in_words(failure) if visible_line else f"{type(failure).__name__} in a hidden test"
+        return Finding("wrong", f"`{function}` stopped with {error}.")
+    # pytest's failures are outside the family of Exception.
+    if not isinstance(failure, AssertionError) and isinstance(failure, Exception | SystemExit):
+        return Finding("wrong", NOT_COMPLETED)
+    if not visible_line:
+        return Finding("wrong", NOT_RIGHT)
+    is_short = "\n" not in visible_line and "`" not in visible_line
+    which = f"`{printable(visible_line, 200)}`" if is_short else f"with {in_words(failure)}"
+    return Finding("wrong", f"This answer is not right: it fails the visible test {which}.")
