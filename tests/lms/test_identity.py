@@ -78,7 +78,7 @@ def test_a_wrong_match_can_be_put_right(desk):
 
 def test_a_match_cannot_put_two_people_in_one_place(desk):
     desk.collect(moodle(p11=A))
-    with pytest.raises(CourseError, match="jane-doe already has"):
+    with pytest.raises(CourseError, match="jane-doe is someone else"):
         desk.collect(moodle(p12=B), "--match", "12=jane-doe")
     assert desk.work("jane-doe") == A
 

@@ -72,12 +72,12 @@ def test_collecting_again_changes_nothing_even_unzipped_and_wrapped(desk, lms):
 @pytest.mark.parametrize(
     ("entry", "expected"),
     [
-        ("doejane_LATE_4821_99310_ps2-1.ipynb", f"doejane_LATE_4821_99310_{PS2}-feedback.html"),
-        ("LATE_anon_aB3dE_99310_ps2.ipynb", f"LATE_anon_aB3dE_99310_{PS2}-feedback.html"),
+        ("doejane_LATE_4821_99310_ps2-1.html", f"doejane_LATE_4821_99310_{PS2}-feedback.html"),
+        ("LATE_anon_aB3dE_99310_ps2.html", f"LATE_anon_aB3dE_99310_{PS2}-feedback.html"),
         ("doejane_4821_text.html", "doejane-4821.html"),
-        ("Jane Doe_731_assignsubmission_file/a.ipynb", f"Jane Doe_731_assignsubmission_file/{PS2}-feedback.html"),
+        ("Jane Doe_731_assignsubmission_file/a.ipynb", f"Jane Doe_731_assignsubmission_file_/{PS2}-feedback.html"),
         ("Jane Doe_731_assignsubmission_file_/a.ipynb", f"Jane Doe_731_assignsubmission_file_/{PS2}-feedback.html"),
-        ("Jane Doe_731_assignsubmission_file_a.ipynb", f"Jane Doe_731_assignsubmission_file/{PS2}-feedback.html"),
+        ("Jane Doe_731_assignsubmission_file_a.ipynb", f"Jane Doe_731_assignsubmission_file_/{PS2}-feedback.html"),
         ("5-8 - Jane - Oct 9, 2026 930 AM - a.ipynb", f"5-8 - Jane - Oct 9, 2026 930 AM/{PS2}-feedback.html"),
         ("PS2_jdoe_attempt_2026-10-05-13-15-10_ps2.ipynb", "jdoe.html"),
     ],

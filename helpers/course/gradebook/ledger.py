@@ -2,9 +2,9 @@
 
 import json
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 
 from helpers.course.errors import CourseError
+from helpers.course.files import replacing
 from helpers.course.folder import Course
 
 FORMAT = 2  # Format 1 has no groups.
@@ -42,10 +42,12 @@ class LedgerEntry:
     anonymous: bool = False
     has_namesake: bool = False
     upload: str = ""
+    uploaded_as: str = ""  # the student's own name for the file that `upload` answers
     seen: list[str] = field(default_factory=list)
     current: AttemptId | None = None
     sent_as: str = ""  # the download's own id for `current`, which in a group may be a partner's or the group's
     group: str = ""
+    only_listed: bool = False  # nothing but a list of groups says that this student exists
 
 
 Ledger = dict[str, dict[str, LedgerEntry]]  # by assignment, then by student
@@ -70,9 +72,10 @@ def read_ledger(course: Course) -> Ledger:
         raise CourseError(f"{path} is damaged. Restore it, or delete it and collect each download again.") from error
 
 
-def write_ledger(ledger: Ledger, path: Path) -> None:
+def write_ledger(course: Course, ledger: Ledger) -> None:
     assignments = {
         assignment: {student: asdict(record) for student, record in records.items()}
         for assignment, records in ledger.items()
     }
-    path.write_text(json.dumps({"format": FORMAT, "assignments": assignments}, sort_keys=True), encoding="utf-8")
+    with replacing(course.root / STATE / "ledger.json") as draft:
+        draft.write_text(json.dumps({"format": FORMAT, "assignments": assignments}, sort_keys=True), encoding="utf-8")

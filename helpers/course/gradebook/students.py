@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 
 from nbgrader import api
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from helpers.course.folder import Course
 from helpers.course.gradebook.records import open_gradebook, transact
@@ -35,6 +35,13 @@ def save_students(course: Course, students: Iterable[Student]) -> None:
     rows = [asdict(student) for student in students]
     with open_gradebook(course) as book:
         transact(book, lambda: [book.db.merge(api.Student(**row)) for row in rows])
+
+
+def strike_off(course: Course, students: Iterable[str]) -> None:
+    """Remove those of them who have no work in the gradebook."""
+    query = delete(api.Student).where(api.Student.id.in_(list(students)), ~api.Student.submissions.any())
+    with open_gradebook(course) as book:
+        transact(book, lambda: book.db.execute(query, execution_options={"synchronize_session": False}))
 
 
 def due_dates(course: Course) -> dict[str, datetime | None]:

@@ -16,6 +16,7 @@ from helpers.course.lms.download import DownloadedFile, Parts
 from helpers.course.lms.layouts import Label, Labels, is_notebook
 from helpers.course.lms.text import file_name, printable
 from helpers.course.lms.times import clocks_change, read_time, to_utc
+from helpers.course.submissions.notebooks import FEEDBACK_HEADING
 
 TIMESTAMP, COLLECTED = "timestamp.txt", "collected.json"
 MAX_REFUSALS_NOTED = 5
@@ -35,6 +36,13 @@ class Attempt:
         """The label of the file that was uploaded last."""
         return max((label for _, label in self.labels), key=lambda label: label.attachment)
 
+    @property
+    def addressee(self) -> Label:
+        """The label of the upload that feedback answers: Canvas gives feedback the name of that file."""
+        chosen = {file for _, file in self.notebooks}
+        _, label = max(self.labels, key=lambda pair: (pair[0].file in chosen, pair[1].attachment))
+        return label
+
     @cached_property
     def files(self) -> list[tuple[Parts, Path]]:
         """Blackboard's receipt counts only when there is nothing else: then it holds the text that was typed."""
@@ -52,6 +60,15 @@ class Attempt:
         contents = [(parts, _digest(file)) for parts, file in self.files]
         described = json.dumps([contents, self.label.when, self.label.attachment, self.label.late])
         return hashlib.sha256(described.encode()).hexdigest()[:16]
+
+    @cached_property
+    def version(self) -> frozenset[str]:
+        """Equal for two copies of the same work, whatever their files are called."""
+        return frozenset(_digest(file) for _, file in self.notebooks or self.files)
+
+    @property
+    def order(self) -> tuple[str, int, str]:
+        return self.mark.time, self.mark.attachment, self.mark.dated
 
     @property
     def mark(self) -> AttemptId:
@@ -131,7 +148,8 @@ def _digest(file: Path) -> str:
 
 def mentions(notebook: Path, assignment: str) -> bool:
     """A problem set names itself in its last cell, which survives renaming and the loss of metadata."""
-    return assignment.encode() in notebook.read_bytes()
+    content = notebook.read_bytes()
+    return assignment.encode() in content and FEEDBACK_HEADING.encode() not in content
 
 
 def attempts_of(labels: Labels, assignment: str, zone: ZoneInfo) -> list[Attempt]:
@@ -145,7 +163,7 @@ def attempts_of(labels: Labels, assignment: str, zone: ZoneInfo) -> list[Attempt
         if attempt.label.when:
             attempt.set_time(attempt.label.when, zone)
         _note_refusals(attempt)
-    attempts.sort(key=lambda attempt: (attempt.mark.time, attempt.mark.attachment, attempt.mark.dated))
+    attempts.sort(key=lambda attempt: attempt.order)
     times = [read_time(attempt.label.when) for attempt in attempts if attempt.label.when]
     if len(times) > 1 and (None in times or all(time and clocks_change(time, zone) for time in times[-2:])):
         attempts[-1].flag("The times do not show for certain which attempt is the latest.")

@@ -2,26 +2,34 @@
 
 import shutil
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nbgrader.api import Gradebook, Student
-
 from helpers.course.errors import CourseError
-from helpers.course.files import replacing
 from helpers.course.folder import Course
+from helpers.course.gradebook.groups import groups_in
+from helpers.course.gradebook.handover import hand_over, marks_by_hand
 from helpers.course.gradebook.ledger import STATE, Ledger, LedgerEntry, read_ledger, write_ledger
-from helpers.course.gradebook.records import open_gradebook, sole_grader, transact
-from helpers.course.lms import layouts, plain_folder
+from helpers.course.gradebook.records import sole_grader
+from helpers.course.gradebook.students import Student, read_students, save_students, strike_off
+from helpers.course.lms import group_names, layouts, plain_folder
 from helpers.course.lms.attempts import mentions
 from helpers.course.lms.download import Download, DownloadedFile
+from helpers.course.lms.enrolment import Enrolment
 from helpers.course.lms.filing import Filing, Outcome
-from helpers.course.lms.identity import Identities, identify
+from helpers.course.lms.group_file import GroupFile
+from helpers.course.lms.hand_ins import HandIn, hand_ins
+from helpers.course.lms.identity import Identities
 from helpers.course.lms.layouts import Labels
 from helpers.course.lms.matching import EXCLUSIVE, Party
-from helpers.course.lms.roster import full_name, known_students
-from helpers.course.lms.senders import Sender, consult, senders_of
+from helpers.course.lms.placing import Placing
+from helpers.course.lms.roster import known_students
+from helpers.course.lms.senders import Sender, consult, read_status, senders_of
 from helpers.course.lms.sheet import Sheet
 from helpers.course.lms.text import first_and_last, printable
 
@@ -37,9 +45,11 @@ class Collection:
     sheet: Sheet | None = None
     matches: dict[str, str] = field(default_factory=dict)
     force: bool = False
+    group_file: GroupFile | None = None
 
     identities: Identities = field(default_factory=Identities)
-    outcomes: dict[Sender, Outcome] = field(default_factory=dict)
+    outcomes: dict[HandIn, Outcome] = field(default_factory=dict)
+    holders: dict[HandIn, str] = field(default_factory=dict)
     unplaced: list[DownloadedFile] = field(default_factory=list)
     refused: list[DownloadedFile] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
@@ -54,25 +64,95 @@ class Collection:
         with (
             sole_grader(self.course),
             TemporaryDirectory(prefix="collecting-", dir=self.course.root / STATE) as scratch,
-            open_gradebook(self.course) as book,
         ):
             for left_by_a_killed_run in set(Path(scratch).parent.glob("collecting-*")) - {Path(scratch)}:
                 shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
-            ledger = read_ledger(self.course)
-            known = transact(book, lambda: known_students(self.course, book, ledger, self.assignment))
-            senders = self._senders(Download(self.path, Path(scratch)), known)
-            self.identities = identify(senders, known, ledger, self.assignment, self.matches)
+            before = read_ledger(self.course)
+            ledger = deepcopy(before)
+            known = partial(known_students, self.course, ledger, self.assignment)
+            enrolment = Enrolment(ledger, self.assignment, known)
             filing = Filing(self.course, self.assignment, Path(scratch), self.force)
-            before = {id: {record.name for each in ledger.values() if (record := each.get(id))} for id in known}
-            self._file(filing, ledger)
-            with filing.carried_out(), replacing(self.course.root / STATE / "ledger.json") as draft:
-                write_ledger(ledger, draft)
-                transact(book, lambda: self._enrol(book, ledger[self.assignment], before))
-            self.kept_aside = filing.kept_aside
+            work = self._hand_ins(Download(self.path, Path(scratch)), enrolment, filing)
+            group_names.refuse_stranded(before, ledger, self.assignment, work)
+            marks = marks_by_hand(self.course, self.assignment)
+            placing = Placing(filing, enrolment.records, self.identities.students, marks)
+            placing.place(work)
+            unreal = enrolment.drop_unreal()
+            with self._names_saved_first(before, ledger), filing.carried_out():
+                self._enrol(enrolment.records, before)
+                hand_over(self.course, self.assignment, placing.handovers)
+                strike_off(self.course, unreal)
+                write_ledger(self.course, ledger)
+            self.outcomes, self.holders, self.kept_aside = placing.outcomes, placing.holders, filing.kept_aside
+            self.remarks += placing.remarks
 
-    def _senders(self, download: Download, known: dict[str, Party]) -> list[Sender]:
-        self.lms = self.lms or layouts.recognise(download.entries)
-        labels = self._labels(download.entries, known)
+    @contextmanager
+    def _names_saved_first(self, before: Ledger, ledger: Ledger) -> Iterator[None]:
+        """A run that is killed leaves folders behind, and the next must know whose they are."""
+        people = {
+            id: LedgerEntry(name=each.name, keys=each.keys, anonymous=each.anonymous, has_namesake=each.has_namesake)
+            for id, each in ledger[self.assignment].items()
+        }
+        write_ledger(self.course, before | {self.assignment: people | before.get(self.assignment, {})})
+        try:
+            yield
+        except BaseException:
+            write_ledger(self.course, before)
+            raise
+
+    def _hand_ins(self, download: Download, enrolment: Enrolment, filing: Filing) -> list[HandIn]:
+        """Without a file of groups, those of the last run hold."""
+        file, known = self.group_file, enrolment.known()
+        groups = list(file.groups if file else groups_in(enrolment.ledger, self.assignment))
+        senders = self._senders(download, known, groups)
+        sheets = [sheet for sheet in (self.sheet, file and file.sheet) if sheet]
+        named, people = group_names.sort_out(senders, groups, sheets, known.values(), self.assignment, self.force)
+        if not file:
+            group_names.refuse_worksheet(self.sheet)
+        elif any(sender.anonymous and sender.lms == "canvas" for sender in senders):
+            raise CourseError("Anonymous work cannot be joined to its groups. Collect it once Canvas shows the names.")
+        if self.sheet and people:
+            without_row = consult(self.sheet, people, self.assignment, self.course.timezone)
+            self.remarks += [f"{sender.shown} has no row of their own in {self.sheet.path}." for sender in without_row]
+        enrolment.disown(named)
+        members = {member.id for group in file.groups.values() for member in group} if file else set()
+        members -= {sender.id for sender in people}
+        matches = {theirs: id for theirs, id in self.matches.items() if theirs not in members}
+        self.identities = enrolment.found = enrolment.identify(people, matches)
+        students = dict(self.identities.students)
+        self._rematch(filing, enrolment.records)
+        enrolment.record(students)
+        if self.sheet:
+            enrolment.add_absent(self.sheet, people)
+        if file:
+            group_names.refuse_other_weeks(file, enrolment.ledger, self.assignment)
+            matches = {theirs: id for theirs, id in self.matches.items() if theirs in members}
+            enrolment.form_groups(file, matches, set(named.values()), has_roll=bool(self.sheet))
+        work = hand_ins(students, named, enrolment.groups)
+        group_names.refuse_unjoined(work, named)
+        if self.sheet:
+            self._read_rows(self.sheet, work, people)
+        return work
+
+    def _read_rows(self, sheet: Sheet, work: list[HandIn], people: list[Sender]) -> None:
+        """The times of groups' work, which stand in the members' rows; and who has no work."""
+        rows = {row.id: row for row in sheet.people(self.assignment)}
+        row_of = {
+            id: person.row
+            for person, id in self.identities.students.items()
+            if person.row and person.row.id in rows and person.row.line == rows[person.row.id].line
+        }
+        present = {sender.row.id for sender in people if sender.row}
+        for hand_in in work:
+            theirs = [row_of[student] for student in hand_in.students if student in row_of]
+            present |= {row.id for row in theirs}
+            if theirs and hand_in.sender.is_group and self.lms == "moodle":
+                read_status(sheet, theirs[0], hand_in.attempts[-1], self.course.timezone)
+        self.absent = [row.name or id for id, row in rows.items() if id not in present]
+
+    def _senders(self, download: Download, known: dict[str, Party], groups: list[str]) -> list[Sender]:
+        self.lms = self.lms or layouts.recognise(download.entries, groups)
+        labels = self._labels(download.entries, known, groups)
         placed = {id(entry) for entry, _ in labels}
         left = [entry for entry in download.entries if id(entry) not in placed]
         self.unplaced = [entry for entry in left if entry.refusal or entry.parts[-1] != "index.html"]
@@ -86,18 +166,12 @@ class Collection:
             )
         if not self.force:
             self._refuse_other_assignment(labels)
-        senders = senders_of(self.lms, labels, self.assignment, self.course.timezone)
-        if self.sheet:
-            without_row = consult(self.sheet, senders, self.assignment, self.course.timezone)
-            self.remarks += [f"{sender.shown} has no row of their own in {self.sheet.path}." for sender in without_row]
-            present = {sender.row.id for sender in senders if sender.row}
-            self.absent = [row.name or row.id for row in self.sheet.people(self.assignment) if row.id not in present]
-        return senders
+        return senders_of(self.lms, labels, self.assignment, self.course.timezone)
 
-    def _labels(self, entries: list[DownloadedFile], known: dict[str, Party]) -> Labels:
+    def _labels(self, entries: list[DownloadedFile], known: dict[str, Party], groups: list[str]) -> Labels:
         if self.lms == "folder":
             return plain_folder.labelled(entries, self.assignment)
-        labels = layouts.labelled(self.lms, entries)
+        labels = layouts.labelled(self.lms, entries, groups)
         if self.lms == "blackboard":
             parties = [*known.values(), *(self.sheet.people(self.assignment) if self.sheet else ())]
             logins = {each.partition("=")[2] for party in parties for each in party.of_kind("login")}
@@ -127,37 +201,30 @@ class Collection:
         matched = {sender: id for sender, id in self.identities.students.items() if id.lower() in told}
         for sender, student in matched.items():
             for other in [id for id, record in records.items() if id != student and sender.own_key in record.keys]:
+                if not records[other].current and not filing.holds(other):
+                    del records[other]
+                    continue
                 filing.withdraw(other, records.pop(other))
                 self.remarks.append(f"The work of {sender.shown} moves from {other} to {student}; grade it again.")
         for sender, student in matched.items():
             if student in records and sender.differs_from(Party(student, keys={*records[student].keys}), EXCLUSIVE):
-                raise CourseError(f"--match {sender.id}={student}: {student} already has someone else's work.")
+                raise CourseError(
+                    f"--match {sender.id}={student}: {student} is someone else in this assignment. "
+                    "Partners share their work through --groups FILE."
+                )
 
-    def _file(self, filing: Filing, ledger: Ledger) -> None:
-        records = ledger.setdefault(self.assignment, {})
-        self._rematch(filing, records)
-        for sender, student in self.identities.students.items():
-            record = records.setdefault(student, LedgerEntry(anonymous=sender.anonymous))
-            self.outcomes[sender] = filing.file(sender, student, record)
-            record.keys = sorted({*record.keys, *sender.keys})
-            record.has_namesake |= sender.has_namesake
-            # Canvas's `doejane` and a file's `jdoe` must not displace a full name.
-            if sender.row or sender.lms not in ("canvas", "folder"):
-                record.name = sender.name or record.name
-            elif not any(each[student].name for each in ledger.values() if student in each):
-                record.name = sender.name
-
-    def _enrol(self, book: Gradebook, records: dict[str, LedgerEntry], before: dict[str, set[str]]) -> None:
+    def _enrol(self, records: dict[str, LedgerEntry], before: Ledger) -> None:
         """Add new students. A name that the instructor typed into the gradebook stays."""
-        enrolled = {student.id: student for student in book.students}
-        for sender, id in self.identities.students.items():
-            if (student := enrolled.get(id)) is None:
-                book.db.add(student := Student(id=id))
-            ours = {"", *(" ".join(first_and_last(name)).strip()[:257] for name in before.get(id, ()))}
-            if (name := records[id].name) and full_name(student) in ours:
+        enrolled, changed = read_students(self.course), {}
+        for person, id in self.identities.students.items():
+            student = changed.setdefault(id, replace(enrolled.get(id) or Student(id)))
+            given = [each[id].name for each in before.values() if id in each]
+            ours = {"", *(" ".join(first_and_last(name)).strip()[:257] for name in given)}
+            if (name := records[id].name) and student.full_name in ours:
                 student.first_name, student.last_name = (part[:128] or None for part in first_and_last(name))
-            if self.sheet and sender.row and not student.email:
-                student.email = self.sheet.cell(sender.row, "email") or None
+            if self.sheet and person.row and not student.email and person.row.line in self.sheet.body:
+                student.email = self.sheet.cell(person.row, "email") or None
+        save_students(self.course, [student for id, student in changed.items() if student != enrolled.get(id)])
 
 
 def describe(entry: DownloadedFile) -> str:

@@ -9,6 +9,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.ledger import STATE
 from helpers.course.lms.collect import Collection, describe
 from helpers.course.lms.filing import Outcome
+from helpers.course.lms.group_file import read_group_file
 from helpers.course.lms.layouts import LMS_NAMES
 from helpers.course.lms.matching import read_matches
 from helpers.course.lms.sheet import Sheet
@@ -17,7 +18,7 @@ from helpers.course.lms.text import count, print_list
 OUTCOMES: dict[Outcome, str] = {
     "new": "new",
     "replaced": "replacing an earlier attempt",
-    "updated": "with a new time",
+    "updated": "with a new time or note",
     "unchanged": "already there",
     "older": "older than what is there",
 }
@@ -30,6 +31,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--sheet", type=Path, help="the LMS's grade sheet: full names, and for Moodle e-mail addresses and times"
     )
     parser.add_argument(
+        "--groups", type=Path, metavar="FILE", help="who works with whom: Canvas's groups, Moodle's worksheet or a list"
+    )
+    parser.add_argument(
         "--match",
         action="append",
         default=[],
@@ -38,14 +42,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--lms", choices=LMS_NAMES, help="where the download is from, if it is not recognised")
     parser.add_argument(
-        "--force", action="store_true", help="take this download even if it seems older, or another assignment's"
+        "--force",
+        action="store_true",
+        help="take this download even if it seems older, another assignment's or groups'",
     )
 
 
 def run(course: Course, args: Namespace) -> int:
     (assignment,) = course.assignments([args.assignment])
-    sheet = Sheet(args.sheet) if args.sheet else None
-    collection = Collection(course, assignment, args.path, args.lms or "", sheet, read_matches(args.match), args.force)
+    groups = read_group_file(args.groups, assignment) if args.groups else None
+    worksheet = groups.sheet if groups and groups.sheet and groups.sheet.lms == "moodle" else None
+    sheet, matches = Sheet(args.sheet) if args.sheet else worksheet, read_matches(args.match)
+    collection = Collection(course, assignment, args.path, args.lms or "", sheet, matches, args.force, groups)
     collection.run()
     _summarise(collection)
     _list_troubles(collection)
@@ -56,16 +64,20 @@ def _summarise(done: Collection) -> None:
     tally = Counter(done.outcomes.values())
     origin = "a plain folder" if done.lms == "folder" else done.lms.title()
     outcomes = ", ".join(f"{tally[outcome]} {text}" for outcome, text in OUTCOMES.items() if tally[outcome])
-    print(f"{done.assignment}, from {origin}: {count(len(done.outcomes), 'student')} ({outcomes or 'none filed'}).")
-    if late := sum(sender.attempts[-1].late for sender in done.outcomes):
+    sizes = [len(hand_in.students) for hand_in in done.outcomes]
+    whose = count(sum(sizes), "student")
+    if sum(sizes) > len(sizes):
+        whose = f"{count(len(sizes), 'submission')} for {whose}"
+    print(f"{done.assignment}, from {origin}: {whose} ({outcomes or 'none filed'}).")
+    if late := sum(each.attempts[-1].late for each in done.outcomes):
         print(f"{origin} marks {late} as late.")
-    if done.lms != "folder" and any(sender.attempts[-1].time for sender in done.outcomes):
+    if done.lms != "folder" and any(each.attempts[-1].time for each in done.outcomes):
         print(f"Times were read as {done.course.timezone} (c.Course.timezone in nbgrader_config.py).")
     if done.lms == "moodle" and not done.sheet:
         print("Moodle's download has no times and no lasting ids. Its grading worksheet has both: add --sheet FILE.")
     if done.identities.by_name:
         print(f"{count(done.identities.by_name, 'student')} recognised by name alone.")
-    if any(sender.anonymous for sender in done.outcomes):
+    if any(each.sender.anonymous for each in done.outcomes):
         print("Anonymous work is filed under anon-… ids. Once the names are shown, download and collect it again.")
     if done.kept_aside:
         print(f"{count(done.kept_aside, 'earlier attempt')} kept in {Path(STATE, 'attempts', done.assignment)}.")
@@ -74,11 +86,19 @@ def _summarise(done: Collection) -> None:
 
 
 def _list_troubles(done: Collection) -> None:
-    students = done.identities.students
-    filed = {students[sender]: sender.attempts[-1] for sender, outcome in done.outcomes.items() if outcome != "older"}
+    students = done.holders
+    filed = {students[each]: each.attempts[-1] for each, outcome in done.outcomes.items() if outcome != "older"}
+    print_list(
+        "Groups, each graded and marked under its first id:",
+        [
+            f"{each.group}: {', '.join(sorted(each.students, key=lambda id: id != holder))}"
+            for each, holder in students.items()
+            if len(each.students) > 1
+        ],
+    )
     print_list(
         "Left as it was, since what is there seems to be later (--force takes this download's):",
-        [students[sender] for sender, outcome in done.outcomes.items() if outcome == "older"],
+        [students[each] for each, outcome in done.outcomes.items() if outcome == "older"],
     )
     print_list("No notebook, so it will be ungraded:", [id for id, attempt in filed.items() if not attempt.notebooks])
     print_list("To review:", [f"{id}: {' '.join(attempt.notes)}" for id, attempt in filed.items() if attempt.review])

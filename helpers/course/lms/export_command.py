@@ -2,7 +2,6 @@
 
 import re
 from argparse import ArgumentParser, Namespace
-from functools import partial
 from pathlib import Path
 
 from helpers.course.errors import CourseError
@@ -10,7 +9,7 @@ from helpers.course.files import replacing
 from helpers.course.folder import Course
 from helpers.course.gradebook.ledger import Ledger, read_ledger
 from helpers.course.gradebook.records import open_gradebook, transact
-from helpers.course.gradebook.status import Outcome, outcomes
+from helpers.course.gradebook.status import Outcome, outcomes, per_student
 from helpers.course.lms.by_question import by_question
 from helpers.course.lms.columns import choices, find_column
 from helpers.course.lms.fill import Filling
@@ -43,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(course: Course, args: Namespace) -> int:
     _check_paths(args)
     sheet = Sheet(args.into, args.id_column) if args.into else None
-    results = {assignment: outcomes(course, assignment) for assignment in course.assignments(args.assignments)}
+    results = {name: per_student(outcomes(course, name)) for name in course.assignments(args.assignments)}
     fillings = _fill(course, sheet, results, args) if sheet else []
     exported = [each for name in [filling.assignment for filling in fillings] or results for each in results[name]]
     if args.by_question:
@@ -54,7 +53,7 @@ def run(course: Course, args: Namespace) -> int:
         draft.write_bytes(content)
     for filling in fillings:
         filling.report()
-    _warn_of_unfinished(exported)
+    _warn_of_unfinished([each for each in exported if not each.partner_of])
     if sheet:
         _advise(sheet)
     print(f"Wrote {args.output}." if sheet else f"Wrote {count(rows, 'row')} to {args.output}.")
@@ -84,11 +83,9 @@ def _fill(course: Course, sheet: Sheet, results: Results, args: Namespace) -> li
         print_list("Nothing has been collected for:", [name for name in results if name not in handed_in])
     columns = _columns(sheet, handed_in, _typed_columns(course, args.column, handed_in), bool(args.assignments))
     fillings = []
-    with open_gradebook(course) as book:
-        for assignment, column in columns.items():
-            known = transact(book, partial(known_students, course, book, ledger, assignment))
-            fillings.append(Filling(sheet, column, assignment, args.scale))
-            fillings[-1].fill(results[assignment], known, matches)
+    for assignment, column in columns.items():
+        fillings.append(Filling(sheet, column, assignment, args.scale))
+        fillings[-1].fill(results[assignment], known_students(course, ledger, assignment), matches)
     if not any(filling.matched or filling.ambiguous for filling in fillings):
         rowless = "".join(f"\n  {line}" for line in fillings[0].rowless)
         raise CourseError(

@@ -12,8 +12,9 @@ from nbgrader.utils import parse_utc
 from helpers.course.folder import Course
 from helpers.course.gradebook.ledger import STATE, AttemptId, LedgerEntry
 from helpers.course.lms.attempts import COLLECTED, TIMESTAMP, Attempt
+from helpers.course.lms.hand_ins import HandIn
 from helpers.course.lms.layouts import is_notebook
-from helpers.course.lms.senders import Sender
+from helpers.course.submissions.handed_in import receipt
 
 Outcome = Literal["new", "replaced", "updated", "unchanged", "older"]
 
@@ -31,21 +32,27 @@ class Filing:
         self._claimed: set[Path] = set()
         self._vacated: set[Path] = set()
 
-    def file(self, sender: Sender, student: str, record: LedgerEntry) -> Outcome:
-        folder = self._course.submitted / student / self._assignment
-        *others, latest = sender.attempts
+    def file(self, hand_in: HandIn, student: str, record: LedgerEntry) -> Outcome:
+        folder, sender = self._folder(student), hand_in.sender
+        *others, latest = hand_in.attempts
+        if self.holds(student) and _attempt_in(folder) == latest.id != (record.current and record.current.id):
+            record.current = latest.mark  # A killed run got this far.
         outcome = self._outcome(latest.mark, self._held(folder, record), record)
+        if outcome == "unchanged" and (latest.time or latest.review) and _is_doubt_news(latest, folder):
+            outcome = "updated"
         if outcome in ("new", "replaced"):
             if not latest.notebooks and (any(each.notebooks for each in others) or _has_notebook(folder)):
                 latest.flag("The latest attempt holds no notebook, but an earlier one does.")
             self.withdraw(student, record)
             self._moves.append((self._draft(latest, sender.lms), folder))
-            record.current, record.upload, record.lms = latest.mark, latest.label.upload, sender.lms
+            record.current = latest.mark
         elif outcome == "updated":
             self._retime(self._draft(latest, sender.lms), folder)
             record.current = latest.mark
         elif outcome == "older":
             others.append(latest)
+        if outcome != "older":
+            record.sent_as = sender.own_key
         for attempt in others:
             if attempt.id not in record.seen and (attempt is latest or attempt.id != latest.id):
                 self._set_aside(self._draft(attempt, sender.lms), student, attempt.mark)
@@ -53,9 +60,22 @@ class Filing:
         record.seen = sorted({*record.seen, latest.id})
         return outcome
 
+    def holds(self, student: str) -> bool:
+        return self._folder(student) not in self._vacated and self._folder(student).is_dir()
+
+    def discard_graded(self, student: str) -> None:
+        """Formgrader lists what is in autograded/, which grading writes anew."""
+        folder = self._course.autograded / student / self._assignment
+        if folder.is_dir() and folder not in self._vacated:
+            self._moves.append((folder, next(self._drafts)))
+            self._vacated.add(folder)
+
+    def _folder(self, student: str) -> Path:
+        return self._course.submitted / student / self._assignment
+
     def withdraw(self, student: str, record: LedgerEntry) -> None:
         """Move whatever stands in submitted/ among the earlier attempts."""
-        folder = self._course.submitted / student / self._assignment
+        folder = self._folder(student)
         if held := self._held(folder, record):
             self._set_aside(folder, student, held)
             self._vacated.add(folder)
@@ -64,9 +84,8 @@ class Filing:
         """What stands in submitted/ now. The exchange or the instructor may have put it there."""
         if folder in self._vacated or not folder.is_dir():
             return None
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            if record.current and json.loads((folder / COLLECTED).read_bytes())["attempt"] == record.current.id:
-                return record.current
+        if record.current and _attempt_in(folder) == record.current.id:
+            return record.current
         with suppress(OSError, ValueError, OverflowError):
             time = parse_utc((folder / TIMESTAMP).read_text(encoding="utf-8").strip())
             return AttemptId("by-hand", f"{time.isoformat()}+00:00")
@@ -90,7 +109,7 @@ class Filing:
         return draft
 
     def _retime(self, draft: Path, folder: Path) -> None:
-        for name in (TIMESTAMP, COLLECTED):
+        for name in (name for name in (TIMESTAMP, COLLECTED) if (draft / name).exists()):
             if (folder / name).exists():
                 self._moves.append((folder / name, next(self._drafts)))
             self._moves.append((draft / name, folder / name))
@@ -123,6 +142,17 @@ class Filing:
                 with suppress(OSError):
                     folder.rmdir()
             raise
+
+
+def _attempt_in(folder: Path) -> str:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return str(json.loads((folder / COLLECTED).read_bytes())["attempt"])
+    return ""
+
+
+def _is_doubt_news(attempt: Attempt, folder: Path) -> bool:
+    """Whether the same files have gained or lost a reason for review, as a draft does when it is submitted."""
+    return bool(attempt.notebooks) and attempt.review != receipt(folder).review
 
 
 def _has_notebook(folder: Path) -> bool:

@@ -12,7 +12,7 @@ from helpers.course.gradebook.status import Outcome
 from helpers.course.lms.columns import decimal_mark, maximum, number
 from helpers.course.lms.matching import EXCLUSIVE, Pairing, Party, key
 from helpers.course.lms.sheet import Row, Sheet
-from helpers.course.lms.text import count, print_list, printable, student_id, words
+from helpers.course.lms.text import count, print_list, printable, squashed, student_id, words
 
 EXCUSED = ("ex", "excused", "exempt")
 PLACEHOLDERS = ("", "needs grading", "in progress", "n a")
@@ -39,7 +39,11 @@ class Filling:
     def fill(self, outcomes: list[Outcome], known: dict[str, Party], matches: dict[str, str]) -> None:
         by_id = {outcome.student: outcome for outcome in outcomes}
         rows = self.sheet.people(self.assignment)
-        pairing = _pair([known[id] for id in by_id], rows, matches)
+        students = [known[id] for id in by_id]
+        self._refuse_groups([student for student in students if by_id[student.id].status != "missing"], rows)
+        pairing = _pair(students, rows, matches)
+        if matches:
+            self._note_rows_given_up(_pair(students, rows, {}), pairing)
         factor, mark = self._factor(outcomes[0].max_score), decimal_mark(self.sheet, self.column)
         owners = {row: by_id[student.id] for student, row in pairing.pairs.items()}
         for row in rows:
@@ -52,6 +56,25 @@ class Filling:
         for student in pairing.left:
             if student not in pairing.pairs and (score := by_id[student.id].score) is not None:
                 self._without_row(student, score, pairing)
+
+    def _refuse_groups(self, students: list[Party], rows: list[Row]) -> None:
+        """Moodle numbers its groups apart from its participants, so a group's number may be a stranger's."""
+        groups = {squashed(self.sheet.cell(row, "group")) for row in rows} - {"", *(squashed(row.name) for row in rows)}
+        for student in students:
+            if self.sheet.lms == "moodle" and squashed(student.name) in groups:
+                raise CourseError(
+                    f"“{student.name}” was collected as a student, but is a group in {self.sheet.path}. "
+                    f"Collect the download again with --groups {self.sheet.path}; your marks are kept."
+                )
+
+    def _note_rows_given_up(self, unaided: Pairing, pairing: Pairing) -> None:
+        for student, own in unaided.pairs.items():
+            given = pairing.pairs.get(student)
+            if isinstance(own, Row) and isinstance(given, Row) and own in pairing.free_right():
+                self.remarks.append(
+                    f"--match gives the score of {student.id} to {given.shown}, so {own.shown} gets none. "
+                    "If the two are partners, collect again with --groups FILE."
+                )
 
     def _factor(self, points: float) -> float:
         theirs = maximum(self.sheet, self.column)

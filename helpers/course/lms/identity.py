@@ -1,12 +1,13 @@
 """Which student each sender is: the same as in earlier assignments, a new one, or not to be told."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.ledger import Ledger
 from helpers.course.lms.matching import EXCLUSIVE, Pairing, Party, key
 from helpers.course.lms.senders import Sender
-from helpers.course.lms.text import student_id
+from helpers.course.lms.text import first_and_last, squashed, student_id
 
 
 @dataclass
@@ -27,6 +28,7 @@ def identify(
     pairing.by(lambda party: party.of_kind("attachment"), lambda party: party.keys if party.id in anonymous else set())
     pairing.by_ids()
     pairing.by(_own_ids, lambda party: {key("login", party.id)} | party.of_kind("login"), unless=EXCLUSIVE)
+    pairing.by(_typed_ids, partial(_numbers, assignment=assignment))
     named = pairing.by_names()
     with_namesake = {id for records in ledger.values() for id, record in records.items() if record.has_namesake}
     for sender in senders:
@@ -44,6 +46,11 @@ def identify(
                 found.remarks.append(
                     f"{sender.shown} was filed as {student.id}, who had another e-mail address. "
                     f"If they are two people, collect again with --match {sender.id}=NEW-ID."
+                )
+            elif sender.differs_from(student, EXCLUSIVE):
+                found.remarks.append(
+                    f"{sender.shown} was filed as {student.id}, who had another id in the LMS. "
+                    f"If they are partners, collect again with --match {sender.id}=NEW-ID and --groups FILE."
                 )
         else:
             found.students[sender] = id = student_id(_natural_id(sender, assignment), taken)
@@ -75,13 +82,28 @@ def _own_ids(sender: Party) -> set[str]:
     return {key("login", sender.id), *([key("login", _natural_id(sender, ""))] if sender.id.isdigit() else [])}
 
 
+def _typed_ids(sender: Party) -> set[str]:
+    assert isinstance(sender, Sender)
+    return set() if sender.lms else sender.of_kind("login")
+
+
+def _numbers(party: Party, assignment: str) -> set[str]:
+    """The LMS's numbers for a student, as an instructor may copy them into a list."""
+    numbers = party.of_kind("canvas", "brightspace", f"moodle/{assignment}=")
+    return {key("login", each.partition("=")[2]) for each in numbers}
+
+
 def _natural_id(sender: Sender, assignment: str) -> str:
-    label = sender.attempts[-1].label
+    first, last = first_and_last(sender.name)
+    listed_as = squashed(last + first) if sender.lms == "canvas" else f"{first} {last}"
+    name = sender.attempts[-1].label.name if sender.attempts else listed_as
     if sender.anonymous:
         return f"anon-{assignment.partition('-')[0]}-{sender.id.removeprefix('anon_')}"
+    if not sender.attempts and (usernames := sorted(sender.of_kind("username"))):
+        return usernames[0].partition("=")[2]
     if sender.lms in ("canvas", "brightspace"):
-        return f"{student_id(label.name)[:38]}-{sender.id}"
-    return label.name if sender.lms == "moodle" else sender.id
+        return f"{student_id(name)[:38]}-{sender.id}"
+    return name if sender.lms == "moodle" else sender.id
 
 
 def _namesake_remark(sender: Sender, id: str, known: dict[str, Party]) -> list[str]:

@@ -4,9 +4,10 @@ import os
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from functools import partial
 
 from helpers.course.lms.download import DownloadedFile, Parts
-from helpers.course.lms.text import printable
+from helpers.course.lms.text import printable, squashed
 
 LMS_NAMES = ("canvas", "moodle", "brightspace", "blackboard", "folder")
 
@@ -14,10 +15,12 @@ CANVAS = re.compile(
     r"(?P<prefix>(?:(?=(?:LATE_)?anon_)|(?P<name>\S*?)_)(?P<late>(?i:late)_)?(?P<id>\d{1,20}|anon_[A-Za-z0-9]+))_"
     r"(?:(?P<attachment>\d{1,20})_(?P<file>.+)|(?P<online>(?:text|link)\.html))"
 )
-MOODLE = re.compile(
-    r"(?P<prefix>(?P<name>.*?)_(?P<id>\d{1,20})_assignsubmission_)(?P<kind>[a-z]+)(?P<tail>_?)(?P<file>.*)"
-)
+MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d{1,20}))?_assignsubmission_[a-z]+_?(?P<file>.*)")
 BRIGHTSPACE = re.compile(r"(?P<id>\d{1,20})-\d+")
+BRIGHTSPACE_JOINED = re.compile(
+    r"(?P<id>\d{1,20})-\d+ - (?P<who>.+?)-(?P<when>[^\W\d_]+\.? \d\d?, 20\d\d \d{3,4}(?: [AP]M)?)"
+    r"(?: ?- ?(?P<file>.+)|(?P<suffix>\..+))?"
+)
 YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 BLACKBOARD = re.compile(r"(?P<head>.+?_.+?)_[^\W\d_]+_(?P<when>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 RECEIPT_NAME = re.compile(r"[^:：\n]+[:：] *(?P<name>.*?) *\((?P<username>[^()\n]+)\)")
@@ -60,15 +63,35 @@ def _canvas(part: str) -> Label | None:
     )
 
 
+def _canvas_group(part: str, groups: Collection[str]) -> Label | None:
+    """As Canvas does, take a group's name off first: the 1 of `team_1_4821_99310_ps2.ipynb` is not a user."""
+    for end in reversed([found.start() for found in re.finditer("_", part)]):
+        name = part[:end]
+        if squashed(name) in groups and (label := _canvas(f"x{part[end:]}")) and label.name == "x":
+            return replace(label, name=name, upload=label.upload and name + label.upload[1:])
+    return _canvas(part)
+
+
 def _moodle(part: str) -> Label | None:
     if not (found := MOODLE.fullmatch(part)):
         return None
-    folder = f"{found['prefix']}file{'' if found['file'] else found['tail']}/"
-    return Label(found["id"], found["name"], (found["file"],), upload=folder)
+    if not found["id"]:  # The group of those who are in none. Moodle takes no feedback back for it.
+        return Label(found["name"], found["name"], (found["file"],))
+    return Label(found["id"], found["name"], (found["file"],), upload=moodle_folder(found["name"], found["id"]))
+
+
+def moodle_folder(name: str, number: str) -> str:
+    """Moodle splits this at its underscores. Before 4.1 it needs the last one, and since then it allows it."""
+    return f"{name.replace('_', ' ')}_{number}_assignsubmission_file_/"
 
 
 def _brightspace(part: str) -> Label | None:
     """`<user>-<folder> - [<username> - ]<name> - <time>[ - <file>]`; the second number changes with the assignment."""
+    if joined := BRIGHTSPACE_JOINED.fullmatch(part):  # `<user>-<folder> - <last>-<first>-<time>`
+        last, *first = joined["who"].split("-")
+        name = f"{last}, {first[0]}" if len(first) == 1 else joined["who"]
+        file = joined["file"] or (f"file{joined['suffix']}" if joined["suffix"] else "")
+        return Label(joined["id"], name, (file,), when=joined["when"], upload=f"{part[: joined.end('when')]}/")
     pieces = part.split(" - ")
     at = next((n for n, piece in enumerate(pieces) if n > 1 and YEAR.search(piece)), 0)
     if not at or not (found := BRIGHTSPACE.fullmatch(pieces[0])):
@@ -94,21 +117,22 @@ READERS: dict[str, Callable[[str], Label | None]] = {
 }
 
 
-def labelled(lms: str, entries: list[DownloadedFile]) -> Labels:
+def labelled(lms: str, entries: list[DownloadedFile], groups: Collection[str] = ()) -> Labels:
     """The entries that are named as this LMS names them, however many folders wrap them."""
+    read = partial(_canvas_group, groups={*map(squashed, groups)}) if lms == "canvas" and groups else READERS[lms]
     labels = []
     for entry in entries:
         for depth, part in enumerate(entry.inside):
-            if len(part) < 1000 and (label := READERS[lms](part)):
+            if len(part) < 1000 and (label := read(part)):
                 file = tuple(filter(None, (*label.file, *entry.parts[depth + 1 :]))) or ("file",)
                 labels.append((entry, replace(label, file=file, above=entry.parts[:depth], name=printable(label.name))))
                 break
     return labels
 
 
-def recognise(entries: list[DownloadedFile]) -> str:
+def recognise(entries: list[DownloadedFile], groups: Collection[str] = ()) -> str:
     """The outermost names decide, for a student chooses the inner ones; then the number of senders."""
-    found = {lms: labels for lms in READERS if (labels := labelled(lms, entries))}
+    found = {lms: labels for lms in READERS if (labels := labelled(lms, entries, groups))}
     if "canvas" in found and not _is_canvas(found["canvas"], entries):
         del found["canvas"]
     merit = {

@@ -106,6 +106,9 @@ def read_matches(typed: Iterable[str]) -> dict[str, str]:
         if not theirs or not student:
             raise CourseError(f"--match {each} is not of the form ID=STUDENT, such as --match 731=jane-doe.")
         if matches.get(theirs, student) != student or (theirs not in matches and student in matches.values()):
-            raise CourseError(f"--match {each} contradicts an earlier --match: one id is one student.")
+            raise CourseError(
+                f"--match {each} contradicts an earlier --match: one id is one student. "
+                "Partners share their work through `course collect --groups FILE`."
+            )
         matches[theirs] = student
     return matches

@@ -1,24 +1,17 @@
 """The students that the course already knows, with every id that is known for them."""
 
-from typing import TYPE_CHECKING
-
 from helpers.course.folder import Course
 from helpers.course.gradebook.ledger import Ledger
+from helpers.course.gradebook.students import read_students
 from helpers.course.lms.matching import Party, key
-
-if TYPE_CHECKING:
-    from nbgrader.api import Gradebook, Student
+from helpers.course.lms.text import first_and_last, squashed
 
 
-def full_name(student: "Student") -> str:
-    return " ".join(filter(None, (student.first_name, student.last_name)))
-
-
-def known_students(course: Course, gradebook: "Gradebook", ledger: Ledger, assignment: str) -> dict[str, Party]:
+def known_students(course: Course, ledger: Ledger, assignment: str) -> dict[str, Party]:
     """Someone collected anonymously counts for that assignment alone, and there stands in for their named self."""
     students = {folder.name: Party(folder.name) for folder in sorted(course.submitted.glob("[!.]*/"))}
-    for student in gradebook.students:
-        party = students[student.id] = Party(student.id, full_name(student))
+    for student in read_students(course).values():
+        party = students[student.id] = Party(student.id, student.full_name)
         if student.email:
             party.keys.add(key("email", student.email))
         if student.lms_user_id:
@@ -29,6 +22,8 @@ def known_students(course: Course, gradebook: "Gradebook", ledger: Ledger, assig
             party = students.setdefault(id, Party(id))
             party.name = record.name or party.name
             party.keys.update(record.keys)
+            if record.only_listed:  # Canvas will call them `doejane`.
+                party.spellings.add(squashed("".join(first_and_last(record.name)[::-1])))
             collected.add(id)
             if record.anonymous and name != assignment:
                 elsewhere.add(id)

@@ -12,20 +12,24 @@ from helpers.course.lms.attempts import TIMESTAMP, Attempt, attempts_of
 from helpers.course.lms.layouts import Labels
 from helpers.course.lms.matching import Pairing, Party, key, participant
 from helpers.course.lms.sheet import Row, Sheet
-from helpers.course.lms.text import name_key, printable, words
+from helpers.course.lms.text import first_and_last, name_key, printable, squashed, words
 from helpers.course.lms.times import to_utc
 
 HIDDEN_NAME = re.compile(r"(participante?|teilnehmer( ?in)?|deelnemer|partecipante|) ?\d*")
 LATE_STATUS = re.compile(r"\b(late|zu spät|en retard|después|te laat|in ritardo)\b")
+DRAFT_STATUS = re.compile(r"(draft|entwurf|brouillon|borrador|kladwerk|concept|bozza|rascunho)\b")
 
 
 @dataclass(eq=False)
 class Sender(Party):
+    """Someone in a download or, without attempts, in a sheet or a list of groups."""
+
     lms: str = ""
     own_key: str = ""  # the id that the download itself gives
     attempts: list[Attempt] = field(default_factory=list)
     anonymous: bool = False
     has_namesake: bool = False
+    is_group: bool = False
     row: Row | None = None
 
     @property
@@ -70,6 +74,21 @@ def _sender(lms: str, attempts: list[Attempt], assignment: str) -> Sender:
     return sender
 
 
+def listed_in(sheet: Sheet, row: Row) -> Sender:
+    id = row.id if row.keys else row.name
+    person = Sender(id, row.name, row.keys or typed_as(id).keys, lms=sheet.lms, row=row)
+    person.anonymous = sheet.lms == "moodle" and not row.name
+    return person
+
+
+def typed_as(text: str) -> Sender:
+    """Someone as an instructor wrote them into a list: by any id, by e-mail address or by name."""
+    first, last = first_and_last(text)
+    if first:
+        return Sender(text, text, spellings={squashed(last + first), squashed(first + last)})
+    return Sender(text, "" if "@" in text else text, {key("login", text), *[key("email", text)] * ("@" in text)})
+
+
 def _read_timestamp(attempt: Attempt) -> None:
     """A folder that nbgrader's exchange once filled says when it was handed in."""
     for parts, file in attempt.files:
@@ -104,7 +123,16 @@ def consult(sheet: Sheet, senders: list[Sender], assignment: str, zone: ZoneInfo
         sender.row, sender.name = row, row.name or sender.name
         sender.keys |= row.keys
         sender.has_namesake = bool(row.name) and names[name_key(row.name)] > 1
-        if sender.lms == "moodle" and re.search(r"\d", handed_in := sheet.cell(row, "handed in")):
-            sender.attempts[-1].set_time(handed_in, zone)
-            sender.attempts[-1].late = LATE_STATUS.search(words(sheet.cell(row, "status"))) is not None
+        if sender.lms == "moodle":
+            read_status(sheet, row, sender.attempts[-1], zone)
     return [sender for sender in senders if not sender.row]
+
+
+def read_status(sheet: Sheet, row: Row, attempt: Attempt, zone: ZoneInfo) -> None:
+    """What Moodle's worksheet knows of an attempt and its download does not."""
+    status = words(sheet.cell(row, "status"))
+    if re.search(r"\d", handed_in := sheet.cell(row, "handed in")):
+        attempt.set_time(handed_in, zone)
+        attempt.late = LATE_STATUS.search(status) is not None
+    if DRAFT_STATUS.match(status):
+        attempt.flag("Moodle lists this as a draft: it was uploaded, but not submitted.")

@@ -8,19 +8,23 @@ from pathlib import Path
 from helpers.course.errors import CourseError
 from helpers.course.lms.matching import Party, key, participant
 from helpers.course.lms.table import Line, Table, readings
-from helpers.course.lms.text import first_and_last, printable, words
+from helpers.course.lms.text import first_and_last, printable, squashed, words
 
 MAX_TITLE_ROWS = 50
+GROUP_WORDS = (
+    "group|team|pair|gruppe|groupe|grupo|groep|gruppo|grupp|grupa|skupina|équipe|equipo|ryhmä|группы|nhóm|群組"
+)
 # Headers, in lower case and without spaces or punctuation.
 ROLES = {
     "id": "id|identifier|identifiant|identificador|identificatie|identificativo|studentid|userid|idnumber|sisuserid"
-    "|sisloginid|loginid|login|orgdefinedid|studentnumber|matrikelnummer",
+    "|sisloginid|loginid|login|orgdefinedid|studentnumber|matrikelnummer|canvasuserid",
     "username": "username|benutzername|anmeldename|nomdutilisateur|nombredeusuario|gebruikersnaam",
     "email": "e?mail(address|adres|adresse)?|adressedecourriel|courriel|direccióndecorreo",
     "name": "student|studentname|name|fullname|vollständigername|nomcomplet|nombrecompleto|volledigenaam|naam",
     "first": "firstname|givenname|forename|vorname|prénom|nombre|voornaam",
     "last": "lastname|surname|familyname|nachname|nom|nomdefamille|apellidos?|achternaam",
     "status": "status|statut|estado|stato",
+    "group": f"(?:{GROUP_WORDS})(name|number|no)?",
 }
 BRACKETED = re.compile(r"(?P<stem>.+?) ?[(（](?P<inner>[^()\d]+)[)）]")
 NUMBERED = re.compile(r"(?P<prefix>\D+?) ?(?P<number>\d+)")
@@ -37,9 +41,13 @@ class Row(Party):
         return f"line {self.line.number} ({self.name or self.id})"
 
 
-def _role(header: str) -> str:
-    squashed = words(header).replace(" ", "")
-    return next((role for role, pattern in ROLES.items() if re.fullmatch(pattern, squashed)), "")
+class NoHeader(CourseError):
+    """The file is text, but no sheet."""
+
+
+def role_of(header: str) -> str:
+    plain = squashed(header)
+    return next((role for role, pattern in ROLES.items() if re.fullmatch(pattern, plain)), "")
 
 
 def _moodle_columns(headers: list[str]) -> dict[str, list[int]]:
@@ -62,7 +70,7 @@ def _header_merit(line: Line, id_column: str) -> int:
     if sum(map(bool, headers)) < 2:
         return 0
     named = bool(id_column) and words(id_column) in map(words, headers)
-    return len(set(map(_role, headers)) - {"", "status"}) + bool(_moodle_columns(headers)) + 10 * named
+    return len(set(map(role_of, headers)) - {"", "status", "group"}) + bool(_moodle_columns(headers)) + 10 * named
 
 
 class Sheet:
@@ -72,7 +80,7 @@ class Sheet:
         best = max(options, key=lambda option: _header_merit(option[1], id_column), default=None)
         if best is None or _header_merit(best[1], id_column) < (10 if id_column else 1):
             wanted = repr(id_column) if id_column else "ID, Username, Email or Full name"
-            raise CourseError(
+            raise NoHeader(
                 f"{path} has no header with a column such as {wanted} in its first {MAX_TITLE_ROWS} rows. "
                 "Use the sheet as your LMS gave it, or name the column of students' ids with --id-column."
             )
@@ -81,7 +89,7 @@ class Sheet:
         self.headers = [printable(header) for header in self.header.values()]
         below = [line for line in self.table.lines[self.header.number :] if any(line.values())]
         self.body = [line for line in below if line.values() != self.header.values()]
-        self.columns = {role: [n for n, each in enumerate(self.headers) if _role(each) == role] for role in ROLES}
+        self.columns = {role: [n for n, each in enumerate(self.headers) if role_of(each) == role] for role in ROLES}
         if id_column:
             self.columns["id"] = [n for n, each in enumerate(self.headers) if words(each) == words(id_column)]
         self.lms = self._recognise()
@@ -94,7 +102,7 @@ class Sheet:
             return "brightspace"
         if any("total pts" in title for title in titles):
             return "blackboard"
-        if {"student", "id"} <= titles or {"id", "sis login id"} <= titles:
+        if {"student", "id"} <= titles or {"id", "sis login id"} <= titles or "canvas user id" in titles:
             return "canvas"
         moodle = _moodle_columns(self.headers)
         if not moodle and {"identifier", "grade"} <= titles:
@@ -106,7 +114,7 @@ class Sheet:
         self.columns["id"] = [n for n in self.columns["id"] if n != numbered[0]]
         self.columns["email"] = self.columns["email"] or self._columns_like(r"[^@\s]+@[^@\s]+")[:1]
         after = numbered[0] + 1
-        if not self.columns["name"] and after < len(self.headers) and not _role(self.headers[after]):
+        if not self.columns["name"] and after < len(self.headers) and not role_of(self.headers[after]):
             self.columns["name"] = [after] if len({line[after] for line in self.body}) > len(self.body) / 2 else []
         return "moodle"
 
@@ -163,14 +171,14 @@ class Sheet:
                 row.keys.add(key("email", id))
             if column in self.columns["username"]:
                 row.keys.add(key("username", id))
-            if self.lms == "canvas" and words(self.headers[column]) == "id":
+            if self.lms == "canvas" and words(self.headers[column]) in ("id", "canvas user id"):
                 row.keys.add(key("canvas", id))
         if found := NUMBERED.fullmatch(self._first(line, "participant")):
             row.id = found["number"]
             row.keys.add(participant(assignment, row.id))
         first, last = first_and_last(name)
         if "," in name:
-            row.spellings |= {words(f"{last} {first}"), words(last + first).replace(" ", "")}
+            row.spellings |= {words(f"{last} {first}"), squashed(last + first)}
         if username := self._first(line, "username"):  # Brightspace can put it before the name.
             row.spellings.add(words(f"{username} {first} {last}"))
         return row

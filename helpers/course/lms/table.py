@@ -54,6 +54,12 @@ def _is_quoted(cell: str) -> bool:
 
 def readings(path: Path) -> list[Table]:
     """The file as each separator would split it."""
+    text, encoding, mark = read_text(path)
+    return [Table(_lines(text, each), each, encoding, mark) for each in SEPARATORS if each in text[:100_000]]
+
+
+def read_text(path: Path) -> tuple[str, str, bytes]:
+    """The text, its encoding and its byte order mark."""
     if not path.is_file():
         raise CourseError(f"There is no file {path}.")
     if path.stat().st_size > MAX_SHEET_BYTES:
@@ -70,8 +76,7 @@ def readings(path: Path) -> list[Table]:
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     if "\0" in text or decoded.contains_replacement_characters or not data.endswith(body := text.encode(encoding)):
         raise CourseError(f"{path} is not text in a known encoding. Save it from your spreadsheet as “CSV UTF-8”.")
-    mark = data[: len(data) - len(body)]
-    return [Table(_lines(text, each), each, encoding, mark) for each in SEPARATORS if each in text[:100_000]]
+    return text, encoding, data[: len(data) - len(body)]
 
 
 def _lines(text: str, separator: str) -> list[Line]:

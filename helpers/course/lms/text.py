@@ -19,10 +19,16 @@ def printable(text: str) -> str:
     return "".join(c for c in spaced if unicodedata.category(c) not in ("Cc", "Cf", "Cs") or c in "\u200c\u200d")
 
 
+@cache
 def words(text: str) -> str:
     """The words alone, in lower case. Apostrophes vanish, as they do in an LMS's file names."""
     folded = re.sub("['’`ʼ]", "", unicodedata.normalize("NFKC", printable(text)).casefold())
     return " ".join("".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in folded).split())
+
+
+@cache
+def squashed(text: str) -> str:
+    return words(text).replace(" ", "")
 
 
 def first_and_last(name: str) -> tuple[str, str]:

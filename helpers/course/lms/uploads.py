@@ -1,22 +1,63 @@
 """Feedback pages, zipped as the LMS that the work came from takes them back."""
 
-import zipfile
-from pathlib import Path
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
 from helpers.course.files import replacing
 from helpers.course.folder import Course
-from helpers.course.gradebook.ledger import read_ledger
+from helpers.course.gradebook.ledger import LedgerEntry, read_ledger
+from helpers.course.lms.attempts import COLLECTED
+from helpers.course.lms.feedback_files import WRITERS, type_of, zipped
 
 
 def feedback_zip(course: Course, assignment: str, pages: dict[str, Path]) -> Path:
-    """Zip each student's page into uploads/. Where the LMS's way is not known, a page is `<student>.html`."""
-    records = read_ledger(course).get(assignment, {})
+    """Zip each student's page into uploads/. A group's members may share one entry, which the LMS gives to each."""
+    files = {}
+    for student, (name, _) in _entries(course, assignment, pages).items():
+        if name not in files:
+            files[name] = WRITERS[PurePosixPath(name).suffix](pages[student].read_text(encoding="utf-8"))
     path = course.root / "uploads" / f"{assignment}-feedback.zip"
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
-        for student, page in sorted(pages.items()):
-            prefix = records[student].upload if student in records else ""
-            # A fixed date, so that the same pages make the same zip.
-            member = zipfile.ZipInfo(f"{prefix}{assignment}-feedback.html" if prefix else f"{student}.html")
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, page.read_bytes(), zipfile.ZIP_DEFLATED)
+    with replacing(path) as draft:
+        draft.write_bytes(zipped(files))
     return path
+
+
+def delivery_notes(course: Course, assignment: str, students: Iterable[str]) -> Iterator[str]:
+    """What the instructor should know before they upload the zip."""
+    entries = _entries(course, assignment, students)
+    types = Counter(PurePosixPath(name).suffix for name, lms in entries.values() if lms == "canvas")
+    if types:
+        tally = ", ".join(f"{count} as {suffix}" for suffix, count in types.most_common())
+        yield f"Canvas gives feedback the name of the student's upload, so it has that file's type: {tally}."
+    by_hand = [name for name, lms in entries.values() if not lms]
+    records = read_ledger(course).get(assignment, {})
+    if by_hand and any(record.lms in ("canvas", "moodle") for record in records.values()):
+        yield f"The LMS cannot deliver these, so send them yourself from the zip: {', '.join(by_hand)}."
+
+
+def _entries(course: Course, assignment: str, students: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """Each student's name in the zip, and the LMS that delivers it. Where none can, the name is `<student>.html`."""
+    records, entries = read_ledger(course).get(assignment, {}), {}
+    for student in sorted(students):
+        record, suffix = records.get(student, LedgerEntry()), ".html"
+        if record.lms == "canvas":
+            suffix = type_of(record.uploaded_as or _only_upload(course.submitted / student / assignment))
+        # Release 1.0 noted Moodle's folder as the download had it.
+        prefix = re.sub(r"(?<=_assignsubmission_file)/$", "_/", record.upload)
+        is_deliverable = prefix and suffix
+        entries[student] = (
+            (f"{prefix}{assignment}-feedback{suffix}", record.lms) if is_deliverable else (f"{student}.html", "")
+        )
+    return entries
+
+
+def _only_upload(folder: Path) -> str:
+    """Release 1.0 did not note the upload's name, but the folder's own list of files shows it if there was one."""
+    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+        (name,) = {path.partition("/")[0] for path in json.loads((folder / COLLECTED).read_bytes())["files"].values()}
+        return str(name)
+    return ""

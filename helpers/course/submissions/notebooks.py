@@ -13,6 +13,7 @@ MOST_CELLS = 2000
 MOST_CODE = 1_000_000
 MOST_NOTEBOOKS = 20
 NOTEBOOK_ENDINGS = (".json", ".txt", "")
+FEEDBACK_HEADING = "# This is your feedback, not your work"
 OTHER_FORMATS = {
     b"%pdf": "a PDF",
     b"<": "an HTML page",
@@ -68,6 +69,8 @@ def read_cells(content: bytes) -> list[Cell]:
     cells = [_cell(cell) for cell in notebook["cells"] if isinstance(cell, dict)]
     if not any(cell.text.strip() for cell in cells):
         raise Ungradable("is an empty notebook")
+    if any(cell.kind == "markdown" and cell.text.startswith(FEEDBACK_HEADING) for cell in cells):
+        raise Ungradable("is the feedback that was sent back, not the work itself")
     if sum(len(cell.text) for cell in cells if cell.kind == "code") > MOST_CODE:
         raise Ungradable(f"has more than {MOST_CODE:,} characters of code")
     return cells

@@ -1,0 +1,92 @@
+"""Read `--groups FILE`: Canvas's group export, Moodle's worksheet, a table with a column of groups, or a plain list."""
+
+import csv
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from helpers.course.errors import CourseError
+from helpers.course.lms.senders import Sender, listed_in, typed_as
+from helpers.course.lms.sheet import MAX_TITLE_ROWS, NoHeader, Sheet, role_of
+from helpers.course.lms.table import read_text
+from helpers.course.lms.text import printable, words
+
+MAX_MEMBERS = 20
+# The comma comes last, because a name may hold one.
+SEPARATORS = "\t;|,"
+MEMBER_HEADER = re.compile(r"(student|member|partner|name)s? ?(\d+|[a-z])?")
+
+
+@dataclass
+class GroupFile:
+    path: Path
+    groups: dict[str, list[Sender]] = field(default_factory=dict)
+    sheet: Sheet | None = None  # the file itself, where an LMS made it
+
+    def add(self, group: str, member: Sender) -> None:
+        name = next((each for each in self.groups if each.casefold() == group.casefold()), group)
+        self.groups.setdefault(name, []).append(member)
+        if len(self.groups[name]) > MAX_MEMBERS:
+            raise CourseError(
+                f"{self.path} puts more than {MAX_MEMBERS} students into “{name[:80]}”, which is the limit for a group."
+            )
+
+
+def read_group_file(path: Path, assignment: str) -> GroupFile:
+    found, sheet = GroupFile(path), None
+    with suppress(NoHeader):
+        sheet = Sheet(path)
+    if sheet and sheet.columns["group"]:
+        _read_table(found, sheet, assignment)
+    elif sheet and not _is_header(sheet.headers):
+        raise CourseError(f"{path} has no column of groups. Give that column the header “Group”.")
+    else:
+        _read_list(found)
+    if not found.groups:
+        raise CourseError(f"{path} puts nobody into a group.")
+    return found
+
+
+def _read_table(found: GroupFile, sheet: Sheet, assignment: str) -> None:
+    found.sheet = sheet if sheet.lms else None
+    partners = [n for n, header in enumerate(sheet.headers) if _names_member(header) and not role_of(header)]
+    for row in sheet.people(assignment):
+        if group := sheet.cell(row, "group"):
+            found.add(group, listed_in(sheet, row))
+            for partner in filter(None, (row.line[column] for column in partners)):
+                found.add(group, typed_as(printable(partner)))
+
+
+def _read_list(found: GroupFile) -> None:
+    """A group on each line, perhaps after its name and a colon; or below a header such as `Group, Member 1, …`."""
+    text = read_text(found.path)[0]
+    lines = [line for line in text.splitlines() if not line.lstrip().startswith(("#", "sep=", "```"))]
+    separator = next((each for each in SEPARATORS if any(each in line.strip() for line in lines)), ",")
+    try:
+        rows = [list(map(printable, row)) for row in csv.reader(lines, delimiter=separator, skipinitialspace=True)]
+    except csv.Error as error:
+        raise CourseError(f"{found.path} cannot be read as a list of groups: {error}.") from error
+    header = next((n for n, row in enumerate(rows[:MAX_TITLE_ROWS]) if _is_header(row)), -1)
+    titles = rows[header] if header >= 0 else []
+    column = next((n for n, title in enumerate(titles) if role_of(title) == "group"), None)
+    others = {n for n, title in enumerate(titles) if title and not _names_member(title)}
+    for row in (row for row in rows[header + 1 :] if any(row) and not _is_header(row)):
+        if column is None:
+            name, _, row[0] = row[0].rpartition(":")
+        else:
+            name = row[column] if column < len(row) else ""
+        cells = [cell for n, cell in enumerate(row) if n not in others]
+        members = [each.strip() for cell in cells for each in re.split(r" (?:[&+]|and) ", cell) if each.strip()]
+        for member in members:
+            found.add(name.strip() or " & ".join(members), typed_as(member))
+
+
+def _is_header(cells: list[str]) -> bool:
+    """Columns of members and perhaps of groups. One of remarks may stand beside them, but none of ids."""
+    others = [cell for cell in cells if not _names_member(cell) and role_of(cell) != "group"]
+    return len(cells) - len(others) > 1 and not any(map(role_of, others))
+
+
+def _names_member(header: str) -> bool:
+    return MEMBER_HEADER.fullmatch(words(header)) is not None
