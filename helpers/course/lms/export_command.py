@@ -8,7 +8,6 @@ from helpers.course.errors import CourseError
 from helpers.course.files import replacing
 from helpers.course.folder import Course
 from helpers.course.gradebook.ledger import Ledger, read_ledger
-from helpers.course.gradebook.records import open_gradebook, transact
 from helpers.course.gradebook.status import Outcome, outcomes, per_student
 from helpers.course.lms.by_question import by_question
 from helpers.course.lms.columns import choices, find_column

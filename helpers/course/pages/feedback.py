@@ -7,7 +7,7 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.files import replacing
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import read_marks
-from helpers.course.gradebook.status import Outcome, outcomes
+from helpers.course.gradebook.status import Outcome, outcomes, per_student
 from helpers.course.pages.render import render
 from helpers.course.pages.results import marked_exercises
 
@@ -21,12 +21,12 @@ class Feedback:
     def __init__(self, course: Course, assignment: str) -> None:
         self.course, self.assignment = course, assignment
         self.problem_set = read_problem_set(course, assignment)
-        self.outcomes = {outcome.student: outcome for outcome in outcomes(course, assignment)}
+        self.outcomes = {outcome.student: outcome for outcome in per_student(outcomes(course, assignment))}
         self.marks = read_marks(course, assignment)
         self.file_name = f"{course.source_notebook(assignment).stem}.html"
 
     def page(self, outcome: Outcome) -> str:
-        marks = self.marks[outcome.student]
+        marks = self.marks[outcome.filed_under]
         results = marked_exercises(self.problem_set, outcome.notebook, marks) if outcome.notebook else []
         readings: dict[object, list[int]] = {}
         for number, result in enumerate(results, start=1):

@@ -9,7 +9,7 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.records import sole_grader
 from helpers.course.gradebook.status import Outcome
-from helpers.course.lms.uploads import feedback_zip
+from helpers.course.lms.uploads import delivery_notes, feedback_zip
 from helpers.course.pages.feedback import Feedback
 from helpers.course.pages.render import counted
 from helpers.course.submissions.handed_in import submitters
@@ -34,13 +34,15 @@ def write_feedback(course: Course, assignment: str, students: list[str] | None =
         if not (chosen := students or submitters(course, assignment)):
             return []
         feedback = Feedback(course, assignment)
-        outcomes = [feedback.outcomes[student] for student in chosen]
+        outcomes = [outcome for outcome in feedback.outcomes.values() if outcome.filed_under in chosen]
         progress = tqdm(outcomes, desc=assignment, unit="page", leave=False, disable=None)
         pages = {outcome.student: feedback.write(outcome) for outcome in progress}
         line = f"{assignment}: {counted(len(pages), 'page')} in {course.feedback.name}/"
+        notes = _warnings([outcome for outcome in outcomes if not outcome.partner_of])
         if not students:
             line += f", zipped as {feedback_zip(course, assignment, pages).relative_to(course.root).as_posix()}"
-    return [line, *(f"  {warning}" for warning in _warnings(outcomes))]
+            notes += delivery_notes(course, assignment, pages)
+    return [line, *(f"  {note}" for note in notes)]
 
 
 def _withdraw(course: Course, assignment: str, students: list[str] | None) -> None:
