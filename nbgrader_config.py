@@ -14,6 +14,9 @@ c.Course.timezone = "UTC"
 # False takes the asides that compare a lecture with its sources out of release/ and the site.
 c.Course.source_asides = True
 
+# "class" gives this class new numbers, and "student" gives each student their own. Set by set: {"ps3": "student"}.
+c.Course.numbers = "standard"
+
 # On JupyterHub, name a folder that every student can read and write.
 c.Exchange.root = str(root / "exchange")
 
@@ -23,7 +26,8 @@ c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
 # `nbgrader generate_feedback` and Formgrader write the page of `course feedback`; their own shows the hidden tests.
 c.GenerateFeedback.exporter_class = "helpers.course.pages.exporter.FeedbackExporter"
 c.GenerateFeedback.force = True
-# `nbgrader generate_assignment` and Formgrader record what a problem set's last cell needs to find damage.
+# `nbgrader generate_assignment` and Formgrader do what `course release` does, and nbgrader never copies a key.
+c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", "key.py"]
 c.GenerateAssignment.exporter_class = "helpers.course.student.exporter.StampingExporter"
 
 # `nbgrader autograde` and Formgrader's button use the grader of `course grade`. Limits: docs/grading.md.

@@ -4,6 +4,8 @@ from helpers.checks.by_hand import READY_MADE, SOLVERS
 from helpers.checks.check import Check
 from helpers.checks.failures import CheckFailed, KnownMistake, NotAllowed, Unanswered
 from helpers.checks.handin import check_notebook
+from helpers.checks.visible import check_answer, check_form
+from helpers.checks.worksheet import given, load_worksheet, show_question
 
 __all__ = [
     "READY_MADE",
@@ -13,5 +15,10 @@ __all__ = [
     "KnownMistake",
     "NotAllowed",
     "Unanswered",
+    "check_answer",
+    "check_form",
     "check_notebook",
+    "given",
+    "load_worksheet",
+    "show_question",
 ]

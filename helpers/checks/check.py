@@ -40,7 +40,7 @@ class Check:
         if error is None:
             if self.visible:
                 self.warn_of_outdated_code()
-                print("✓ The visible checks pass. Hidden tests follow when you hand in.")
+                print(self.success())
         elif isinstance(error, CheckFailed):
             if not isinstance(error, Unanswered):
                 error.see = error.see or self.see
@@ -48,6 +48,9 @@ class Check:
             raise CheckFailed(f"`{error.name}` is not defined. Run the cells above, and mend any that fails.") from None
         elif isinstance(error, Exception):
             raise CheckFailed("Your answer does not have the form that the question asks for.", self.see) from error
+
+    def success(self) -> str:
+        return "✓ The visible checks pass. Hidden tests follow when you hand in."
 
     def that(self, condition: Any, sentence: str) -> None:
         """Fail with this sentence unless the condition holds."""

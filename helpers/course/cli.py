@@ -12,6 +12,7 @@ from helpers.course.errors import CourseError
 # A command's module is imported only when it runs, which keeps start-up short.
 COMMANDS = {
     "init": ("init", "lay out a new copy of the course, ready to grade"),
+    "check": ("check", "prove the questions in source/"),
     "release": ("release.command", "build release/ and the students' zip"),
     "collect": ("lms.collect_command", "take an LMS download, zip or folder, into submitted/"),
     "grade": ("grading.command", "grade what is new or changed"),
@@ -41,6 +42,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 def run(argv: Sequence[str], folder: Path) -> int:
     """Run one command on the course in this folder."""
     parser = ArgumentParser(prog="course", description="Release, collect and grade the course in this folder.")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    if list(argv) == ["--version"]:
+        from importlib.metadata import version
+
+        print(f"course {version('pca-course')}")
+        return 0
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     parsers = {name: commands.add_parser(name, help=text, description=text) for name, (_, text) in COMMANDS.items()}
     name = argv[0] if argv and argv[0] in COMMANDS else parser.parse_args(argv or ["--help"]).command

@@ -11,6 +11,7 @@ from helpers.course.errors import CourseError
 
 CONFIG_FILE = "nbgrader_config.py"
 LECTURES = "lectures"
+STATE = ".course"
 
 
 class Course:
@@ -60,9 +61,16 @@ class Course:
         matches = [each for each in known if each.casefold() == typed] or [
             each for each in known if each.casefold().startswith(f"{typed}-")
         ]
-        if len(matches) != 1:
+        if len(matches) > 1:
+            raise CourseError(f"{name!r} is ambiguous: it could be {' or '.join(matches)}. Type more of the name.")
+        if not matches:
             raise CourseError(f"There is no assignment called {name!r}. This course has: {', '.join(known)}.")
         return matches[0]
+
+    def short_name(self, assignment: str) -> str:
+        """`ps2`, unless another assignment starts so too."""
+        start = assignment.partition("-")[0]
+        return start if [name.partition("-")[0] for name in self.assignments()].count(start) == 1 else assignment
 
     def source_notebook(self, assignment: str) -> Path:
         """The instructor's copy. An assignment is one notebook."""

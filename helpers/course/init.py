@@ -1,5 +1,6 @@
 """Lay out a new copy of the course, ready to grade."""
 
+import secrets
 import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from helpers.course.errors import CourseError
 from helpers.course.folder import CONFIG_FILE, Course
 from helpers.course.release.command import publish
+from helpers.reference.shipped import template
 
 CONTENTS = ("source", "release", CONFIG_FILE, "LICENSE", ".gitignore")
 
@@ -23,12 +25,6 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def template() -> Path:
-    """Where the course's files are: inside an installed wheel, or at the top of a checkout."""
-    packaged = Path(__file__).parent / "template"
-    return packaged if packaged.is_dir() else Path(__file__).parents[2]
-
-
 def copy_template(folder: Path) -> Course:
     if folder.exists() and not (folder.is_dir() and {path.name for path in folder.iterdir()} <= {".git", ".venv"}):
         raise CourseError(f"{folder} already exists and is not an empty folder. Name a new one.")
@@ -36,8 +32,22 @@ def copy_template(folder: Path) -> Course:
     for name in CONTENTS:
         original = template() / name
         if original.is_dir():
-            shutil.copytree(original, folder / name, ignore=shutil.ignore_patterns(".*"), copy_function=shutil.copyfile)
+            shutil.copytree(
+                original,
+                folder / name,
+                ignore=shutil.ignore_patterns(".*", "__pycache__"),
+                copy_function=shutil.copyfile,
+            )
         else:
             shutil.copyfile(original, folder / name)
     (folder / "exchange").mkdir()
+    add_seed(folder)
     return Course(folder)
+
+
+def add_seed(folder: Path) -> None:
+    with (folder / CONFIG_FILE).open("a", encoding="utf-8") as settings:
+        settings.write(
+            "\n# Own numbers follow from this secret. Keep it from students, and do not change it during a term.\n"
+            f'c.Course.seed = "{secrets.token_hex(16)}"\n'
+        )

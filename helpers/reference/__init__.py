@@ -1,11 +1,13 @@
-"""For instructors: the right answer and the known mistakes of every question, one module a problem set."""
+"""For instructors: the kinds of question, and right and wrong implementations for keys to use."""
 
-from importlib import import_module
+from typing import TYPE_CHECKING
 
-from helpers.reference.question import Question
+from helpers.reference.shipped import shipped_key
+
+if TYPE_CHECKING:
+    from helpers.reference.question import Question
 
 
-def questions(assignment: str) -> dict[str, Question]:
-    """The automatically graded questions of an assignment such as `ps2-pca-by-hand`, by the name that each defines."""
-    module = import_module(f"{__name__}.{assignment.partition('-')[0]}")
-    return {value.name: value for value in vars(module).values() if isinstance(value, Question)}
+def questions(assignment: str) -> dict[str, "Question"]:
+    """The automatic questions of a shipped set such as `ps2-pca-by-hand`, by the name that each defines."""
+    return shipped_key(assignment).questions

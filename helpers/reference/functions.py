@@ -37,6 +37,8 @@ class Function(Question):
     an argument fails the first part.
     """
 
+    kind = "function"
+
     def __init__(
         self,
         what: str | tuple[str, ...],
@@ -235,7 +237,7 @@ class Function(Question):
 
 
 def _definitions(function: Implementation, name: str) -> list[str]:
-    """The function's source under this name, after that of the plain functions of its module that it calls."""
+    """The function's source under this name, after that of our own plain functions that it calls."""
     definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
     assert isinstance(definition, ast.FunctionDef)
     definition.name, definition.decorator_list, definition.returns = name, [], None
@@ -245,7 +247,11 @@ def _definitions(function: Implementation, name: str) -> list[str]:
     needed = [
         source
         for called, value in used.items()
-        if inspect.isfunction(value) and value.__module__ == function.__module__ and value is not function
+        if inspect.isfunction(value) and value is not function and _is_copied(value, function)
         for source in _definitions(value, called)
     ]
     return [*dict.fromkeys(needed), ast.unparse(definition)]
+
+
+def _is_copied(called: Implementation, caller: Implementation) -> bool:
+    return called.__module__ == caller.__module__ or called.__module__.startswith(f"{__package__}.")

@@ -23,6 +23,8 @@ class Plot(Function):
     `examples` holds the arguments of each public example; the student sees the figure of the last.
     """
 
+    kind = "plot"
+
     def __init__(
         self, *, cases: Cases, see: Place, ban: Sequence[str] = (), examples: Sequence[tuple[Any, ...]] = ()
     ) -> None:

@@ -31,6 +31,8 @@ class Mistake:
 class Question(ABC):
     """One name that a student defines. `see` is where to read; `ban` lists what the answer may not call."""
 
+    kind = "value"
+
     def __init__(self, name: str, right: Any, see: Place, ban: Sequence[str] = ()) -> None:
         self.name = name
         self.right = right
@@ -38,6 +40,11 @@ class Question(ABC):
         self.ban = tuple(ban)
         self.mistakes: list[Mistake] = []
         self.alternatives: list[Any] = []
+        self.working: tuple[str, ...] = ()
+
+    def worked(self, *steps: str) -> None:
+        """The solution step by step, in Markdown, with this variant's numbers."""
+        self.working = steps
 
     @abstractmethod
     def check(self, answer: Any) -> None:

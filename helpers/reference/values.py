@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -124,6 +125,12 @@ class Choice(Value):
         self.alternative(f"({right.upper()})")
         for letter, hint in wrong.items():
             self.mistake(f"option_{letter}", letter, hint)
+
+    def relabel(self, letters: dict[str, str]) -> None:
+        """Give the options other letters. A mistake keeps its name, so that the class's mistakes can be counted."""
+        self.right = letters[self.right]
+        self.alternatives = [f"({self.right.upper()})"]
+        self.mistakes = [replace(mistake, answer=letters[mistake.answer]) for mistake in self.mistakes]
 
     def record(self) -> dict[str, Any]:
         return {"kind": "choice", "see": list(self.see), "what": "letter", "options": self.options}

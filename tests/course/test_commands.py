@@ -58,7 +58,7 @@ def test_an_assignment_may_be_named_in_short(typed):
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_the_simulated_class_makes_every_known_mistake(assignment):
-    hands = deal_mistakes(assignment, students_needed(ASSIGNMENTS))
+    hands = deal_mistakes(COURSE, assignment, students_needed(COURSE))
     dealt = {(name, mistake.name) for hand in hands for name, mistake in hand.items()}
     assert dealt == {(name, m.name) for name, question in questions(assignment).items() for m in question.mistakes}
 

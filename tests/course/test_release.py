@@ -1,13 +1,15 @@
 import shutil
+import zipfile
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from helpers.course import cli
-from helpers.course.init import template
-from helpers.course.release.command import problem_set_files
-from tests.units.sitting import ASSIGNMENTS, COURSE, HIDDEN, sitting
+from helpers.course.release import command
+from helpers.course.release.contents import problem_set_files
+from helpers.reference.shipped import template
+from tests.units.sitting import ASSIGNMENTS, COURSE, sitting
 
 PS2 = "ps2-pca-by-hand"
 NOTEBOOK = f"{PS2}/{PS2}.ipynb"
@@ -15,6 +17,8 @@ NOTEBOOK = f"{PS2}/{PS2}.ipynb"
 
 @pytest.fixture
 def course(tmp_path, monkeypatch):
+    """Starting the grader takes seconds, so the model answers are left to tests/course/test_own_course.py."""
+    monkeypatch.setattr(command, "failing_models", lambda *_: {})
     shutil.copytree(template() / "source" / PS2, tmp_path / "source" / PS2)
     shutil.copy(template() / "nbgrader_config.py", tmp_path)
     monkeypatch.chdir(tmp_path)
@@ -29,11 +33,11 @@ def edit(path, old, new):
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and "cache" not in path.parts}
 
 
-def write_lecture(course, code):
-    path = course / "source/lectures/02-pca-by-hand.ipynb"
+def write_lecture(course, code, name="02-pca-by-hand"):
+    path = course / f"source/lectures/{name}.ipynb"
     path.parent.mkdir(exist_ok=True)
     nbformat.write(new_notebook(cells=[new_code_cell(code, id="only")]), path)
 
@@ -44,15 +48,73 @@ def test_the_committed_problem_sets_are_those_of_the_source():
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
-def test_the_release_holds_no_solution_hidden_test_or_mark_scheme(assignment):
+def test_the_release_holds_no_solution_hidden_test_mark_scheme_or_key(assignment):
+    assert [path.name for path in (COURSE.release / assignment).glob("[!.]*")] == [f"{assignment}.ipynb"]
     released = nbformat.read(COURSE.release / assignment / f"{assignment}.ipynb", as_version=4)
-    for original, cell in zip(sitting(assignment).notebook.cells, released.cells, strict=True):
-        if "MARK SCHEME" in original.source:
+    for slot, cell in zip(sitting(assignment).problem_set.slots, released.cells, strict=True):
+        if "MARK SCHEME" in slot.model:
             assert cell.source == "YOUR ANSWER HERE"
-        elif "BEGIN SOLUTION" in original.source:
-            assert cell.source == original.source.partition("### BEGIN SOLUTION")[0] + "# YOUR CODE HERE"
-        else:
-            assert cell.source == HIDDEN.sub("", original.source)
+        elif "BEGIN SOLUTION" in slot.model:
+            assert cell.source == slot.model.partition("### BEGIN SOLUTION")[0] + "# YOUR CODE HERE"
+        elif slot.grade_id != "setup-checks":
+            assert cell.source == slot.model.rpartition("### END HIDDEN TESTS\n")[2] and "{{" not in cell.source
+
+
+def zipped(course, name):
+    with zipfile.ZipFile(course / "dist" / name) as archive:
+        return {path.partition("originals/")[2].removesuffix(".original") for path in archive.namelist()} - {""}
+
+
+def test_only_the_files_that_students_need_leave_the_instructor(course):
+    files = {"answers.py": "SECRET = 1", "tools.py": "import more", "more.py": "", "own.csv": "a", "truth.csv": "b"}
+    for name, text in files.items():
+        (course / "source" / PS2 / name).write_text(text)
+    edit(course / "source" / NOTEBOOK, "import numpy as np", "import numpy as np, tools")
+    edit(course / "source" / NOTEBOOK, "key.kept_b.check(", "import answers; open('truth.csv'); key.kept_b.check(")
+    assert cli.main(["release"]) == 0
+    wanted = {NOTEBOOK, f"{PS2}/tools.py", f"{PS2}/more.py", f"{PS2}/own.csv"}
+    assert (
+        zipped(course, "pca-course-ps2.zip")
+        == wanted
+        == {f"{PS2}/{p.name}" for p in (course / "release" / PS2).iterdir()}
+    )
+
+
+def test_headings_and_totals_follow_the_points(course):
+    path = course / "source" / NOTEBOOK
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells = [cell for cell in notebook.cells if "round-cloud" not in cell.id and "kept" not in cell.id]
+    by_id = {cell.id: cell for cell in notebook.cells}
+    by_id["score_a-test"].metadata.nbgrader.points = 2.5
+    by_id["ask-loading-a"].source = by_id["ask-loading-a"].source.replace("{{points}}", "9 points")
+    nbformat.write(notebook, path)
+    assert cli.main(["release"]) == 0
+    text = (course / "release" / NOTEBOOK).read_text(encoding="utf-8")
+    assert "28.5 points, of which 25.5 are" in text and "score (2.5 points)" in text and "of PC1 (2 points)" in text
+
+
+def test_a_resit_has_a_zip_of_its_own_and_a_short_name_is_then_ambiguous(course, capsys):
+    shutil.copytree(course / "source" / PS2, course / "source/ps2-resit")
+    assert cli.main(["release", PS2]) == cli.main(["release", "ps2-resit"]) == 0
+    assert zipped(course, f"pca-course-{PS2}.zip") == {NOTEBOOK}
+    assert zipped(course, "pca-course-ps2-resit.zip") == {f"ps2-resit/{PS2}.ipynb"}
+    assert cli.main(["release", "ps2"]) == 1 and "ambiguous" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "cause"),
+    [
+        (NOTEBOOK, "{{genes}}", "{{gens}}", "'gens', which no problem"),
+        (NOTEBOOK, "{{rule}}", "No rule.", "variances_a bans eig"),
+        (f"{PS2}/key.py", '"gene_components"', '"genes"', "a question gene_components"),
+        (f"{PS2}/key.py", "samples - 1, genes", "samples - 1, jeans", "key.py, line"),
+        ("../nbgrader_config.py", 'numbers = "standard"', 'numbers = "each"', "it has 'each'"),
+        ("../nbgrader_config.py", 'numbers = "standard"', 'numbers = "class"', "c.Course.seed"),
+    ],
+)
+def test_a_notebook_and_key_that_disagree_are_refused(course, capsys, file, old, new, cause):
+    edit(course / "source" / file, old, new)
+    assert cli.main(["release"]) == 1 and cause in capsys.readouterr().err
 
 
 def test_check_finds_an_edit_on_either_side_and_changes_nothing(course, capsys):
@@ -108,3 +170,10 @@ def test_a_lecture_that_fails_or_warns_is_not_released(course, capsys, code, cau
     write_lecture(course, code)
     assert cli.main(["release"]) == 1
     assert cause in capsys.readouterr().err and not (course / "release/lectures").exists()
+
+
+@pytest.mark.slow
+def test_a_lecture_of_ones_own_is_released_and_zipped(course):
+    write_lecture(course, "print(1)", "guest-talk")
+    assert cli.main(["release", "ps2"]) == 0
+    assert zipped(course, "pca-course-ps2.zip") == {NOTEBOOK, "lectures/guest-talk.ipynb"}

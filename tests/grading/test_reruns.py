@@ -9,7 +9,7 @@ from nbgrader.apps.api import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 
 from helpers.course import cli
-from helpers.course.assignment import read
+from helpers.course.assignment import read, recipe
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.sync import sync_assignment
 from tests.grading.scratch_course import FULL, NAME, Work, edit_source, grade, hand_in, mark_by_hand, results
@@ -63,20 +63,20 @@ def test_a_rerun_grades_only_what_changed(course, capsys):
 
 def test_only_an_assignments_own_reference_and_the_kit_call_for_a_regrade(course, tmp_path, monkeypatch):
     package = tmp_path / "package"
-    texts = {"reference/ps1.py": "from .shared import x", "reference/shared.py": "", "reference/ps2.py": ""}
+    texts = {"reference/mine.py": "from .shared import x", "reference/shared.py": "", "reference/ps2.py": ""}
     texts |= {"stats/pca.py": "", "course/cli.py": ""}
     for name, text in texts.items():
         (package / name).parent.mkdir(parents=True, exist_ok=True)
         (package / name).write_text(text)
-    monkeypatch.setattr(read, "PACKAGE", package)
-    edit_source(course, ("assert total == X.sum()", "from helpers.reference import ps1"))
+    monkeypatch.setattr(recipe, "PACKAGE", package)
+    edit_source(course, ("assert total == X.sum()", "from helpers.reference import mine"))
 
     def matters(name):
         before = read.read_problem_set(course, NAME).recipe
         (package / name).write_text(texts[name] + "\n# changed")
         return read.read_problem_set(course, NAME).recipe != before
 
-    assert [name for name in texts if matters(name)] == ["reference/ps1.py", "reference/shared.py", "stats/pca.py"]
+    assert [name for name in texts if matters(name)] == ["reference/mine.py", "reference/shared.py", "stats/pca.py"]
 
 
 def test_a_corrected_test_regrades_and_keeps_marks(marked):

@@ -1,14 +1,19 @@
 """The one model of a problem set: the instructor's cells, each with its role."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
+from helpers.checks.worksheet import Worksheet
 from helpers.course.assignment.exercises import Exercise, exercises_in
+from helpers.reference.dealing import Dealing
 
 Role = Literal["prose", "setup", "given", "answer", "written", "test"]
 TITLE = re.compile(r"^#[ \t]+(.+)$", re.MULTILINE)
+# Grade ids: the cell in which release records the checks, and the one in which a student says who they are.
+CHECKS_CELL, ID_CELL = "setup-checks", "student-id"
+MODEL_ID = "instructor"
 
 
 @dataclass(frozen=True)
@@ -37,17 +42,32 @@ class ProblemSet:
     file_name: str
     slots: tuple[Slot, ...]
     metadata: dict[str, Any]
-    # The data files that the assignment comes with.
+    # The files beside the notebook: those that students get, and those that only the tests may use.
     files: dict[str, bytes]
-    # What tells each of the course's notebooks from the others; see `signs`.
-    signs: dict[str, frozenset[str]]
+    private_files: dict[str, bytes]
+    dealing: Dealing
+    worksheet: Worksheet
     # Fingerprints: of the notebook, and of all else that decides a score.
     source: str
-    recipe: str
+    recipe: str = ""
+    # What tells each of the course's notebooks from the others; see `signs`.
+    signs: dict[str, frozenset[str]] = field(default_factory=dict)
 
     @cached_property
     def exercises(self) -> list[Exercise]:
-        return exercises_in(self.slots)
+        return exercises_in(self._as_seen_by(MODEL_ID))
+
+    def exercises_for(self, student_id: str) -> list[Exercise]:
+        """With the numbers of the student who typed this id."""
+        return exercises_in(self._as_seen_by(student_id)) if self.worksheet.is_personal else self.exercises
+
+    def _as_seen_by(self, student_id: str) -> list[Slot]:
+        prompts = {name: self.worksheet.fill(text, student_id) for name, text in self.worksheet.prompts.items()}
+        return [
+            replace(slot, role="prose", released=prompts[slot.grade_id]) if slot.grade_id in prompts else slot
+            for slot in self.slots
+            if slot.grade_id != ID_CELL
+        ]
 
     @property
     def title(self) -> str:

@@ -1,115 +1,75 @@
-"""Reads a problem set from source/, with the same preprocessors as nbgrader's release."""
+"""Reads a problem set from source/. Running its key takes seconds, so the result is kept until an input changes."""
 
-import ast
-import copy
 import json
-import logging
+import pickle
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from dataclasses import replace
 
-from nbformat import NotebookNode, ValidationError
-from nbgrader import preprocessors, utils
-from nbgrader.nbgraderformat.common import SchemaMismatchError
+from nbformat import NotebookNode
 
-from helpers.course.assignment import syntax
-from helpers.course.assignment.model import ProblemSet, Role, Slot, signs
+from helpers.checks.worksheet import Worksheet
+from helpers.course.assignment.model import ProblemSet, signs
+from helpers.course.assignment.numbers import dealing_of
+from helpers.course.assignment.points import fill_points
+from helpers.course.assignment.recipe import recipe_of
+from helpers.course.assignment.shared_files import files_beside, for_students
 from helpers.course.assignment.source import read_source, source_fingerprint
-from helpers.course.errors import CourseError
-from helpers.course.folder import Course
-from helpers.course.sandbox.limits import Limits
-from helpers.course.sandbox.readable import PACKAGE
-from helpers.course.submissions import handed_in
+from helpers.course.files import replacing
+from helpers.course.folder import STATE, Course
+from helpers.course.submissions.handed_in import digest
+from helpers.reference.dealing import Dealing
+from helpers.reference.shipped import KEY_FILE
 
-AS_KEPT = ("LockCells", "ClearSolutions", "ClearOutput", "CheckCellMetadata", "ComputeChecksums")
-AS_RELEASED = ("ClearHiddenTests", "ClearMarkScheme")
-QUIET = logging.Logger("reading", logging.CRITICAL)
-
-
-def _slots(course: Course, assignment: str, source: NotebookNode) -> tuple[Slot, ...]:
-    try:
-        kept = _processed(course, source, AS_KEPT)
-        released = _processed(course, kept, AS_RELEASED)
-    except (RuntimeError, ValueError, ValidationError, SchemaMismatchError) as error:
-        cause = error.__context__ or error
-        reason = handed_in.printable(getattr(cause, "message", cause), 300)
-        raise CourseError(f"{course.source_notebook(assignment)} is not a sound nbgrader notebook: {reason}") from error
-    markers = preprocessors.ClearHiddenTests(config=course.config)
-    cells = zip(source.cells, kept.cells, released.cells, strict=True)
-    return tuple(_slot(number, *versions, markers) for number, versions in enumerate(cells))
+SETTINGS = ("LockCells", "ClearSolutions", "ClearHiddenTests", "ClearMarkScheme", "CourseDirectory")
 
 
 def read_problem_set(course: Course, assignment: str) -> ProblemSet:
-    source, limits = read_source(course, assignment), Limits.from_settings(course.config.Grading)
-    slots = _slots(course, assignment, source)
-    found = handed_in.files_in(course.source / assignment)
-    files = {name: path for name, path in found.items() if not _is_ignored(course, path)}
-    code = {path.relative_to(PACKAGE).as_posix(): path for path in _code_behind(slots)}
+    source, dealing = read_source(course, assignment), dealing_of(course, assignment)
+    recipe = recipe_of(course, assignment, [cell.source for cell in source.cells if cell.cell_type == "code"])
+    settings = repr([course.config.get(name) or None for name in SETTINGS])
+    inputs = digest([course.source_notebook(assignment).name, source, recipe, repr(dealing), settings])
+    path = course.root / STATE / "cache" / f"{assignment}.pickle"
+    try:
+        kept_for, _, pickled = path.read_bytes().partition(b"\n")
+        problem_set = pickle.loads(pickled) if kept_for == inputs.encode() else None
+    except (OSError, pickle.PickleError, EOFError):
+        problem_set = None
+    if problem_set is None:
+        problem_set = replace(build_problem_set(course, assignment, dealing), recipe=recipe)
+        with suppress(OSError), replacing(path) as draft:
+            draft.write_bytes(f"{inputs}\n".encode() + pickle.dumps(problem_set))
+    return replace(problem_set, signs=dict(_signs_of_course(course)))
+
+
+def build_problem_set(course: Course, assignment: str, dealing: Dealing) -> ProblemSet:
+    """The set with these numbers, whatever the settings say."""
+    from helpers.course.assignment.slots import slots_of
+
+    notebook = read_source(course, assignment)
+    fingerprint = source_fingerprint(notebook)
+    files = {name: path.read_bytes() for name, path in files_beside(course, assignment).items()}
+    fill_points(notebook.cells)
+    worksheet = _from_key(course, assignment, notebook, dealing) if KEY_FILE in files else Worksheet(assignment)
+    slots = slots_of(course, assignment, notebook)
+    shared = for_students(course, files, slots)
     return ProblemSet(
         assignment=assignment,
         file_name=course.source_notebook(assignment).name,
         slots=slots,
-        metadata={"kernelspec": dict(source.metadata.get("kernelspec", {})), "language_info": {"name": "python"}},
-        files={name: path.read_bytes() for name, path in files.items()},
-        signs=dict(_signs_of_course(course)),
-        source=source_fingerprint(source),
-        recipe=handed_in.digest([handed_in.fingerprint(files), handed_in.fingerprint(code), repr(limits)]),
+        metadata={"kernelspec": dict(notebook.metadata.get("kernelspec", {})), "language_info": {"name": "python"}},
+        files={name: content for name, content in files.items() if name in shared},
+        private_files={name: content for name, content in files.items() if name not in shared},
+        dealing=dealing,
+        worksheet=worksheet,
+        source=fingerprint,
     )
 
 
-def _processed(course: Course, notebook: NotebookNode, steps: tuple[str, ...]) -> NotebookNode:
-    notebook, resources = copy.deepcopy(notebook), dict[str, Any]()
-    for step in steps:
-        notebook, resources = getattr(preprocessors, step)(config=course.config, log=QUIET).preprocess(
-            notebook, resources
-        )
-    return notebook
+def _from_key(course: Course, assignment: str, notebook: NotebookNode, dealing: Dealing) -> Worksheet:
+    from helpers.course.assignment.fill import fill_from_key
 
-
-def _slot(number: int, model: NotebookNode, kept: NotebookNode, released: NotebookNode, markers: Any) -> Slot:
-    mark = kept.metadata.get("nbgrader", {})
-    role, grade_id = _role(kept), mark.get("grade_id", "")
-    return Slot(
-        role=role,
-        cell={"id": f"cell-{number}", **json.loads(json.dumps(kept))},
-        released=released.source,
-        model=model.source,
-        grade_id=grade_id,
-        points=float(mark["points"]) if utils.is_grade(kept) or utils.is_task(kept) else None,
-        is_locked=utils.is_locked(kept),
-        names=frozenset(_names(grade_id, model.source, released.source) if role == "answer" else ()),
-        hidden_lines=frozenset(_hidden_lines(kept.source, markers)),
-    )
-
-
-def _role(cell: NotebookNode) -> Role:
-    if cell.cell_type != "code":
-        return "written" if utils.is_solution(cell) else "prose"
-    if utils.is_solution(cell):
-        return "answer"
-    if utils.is_grade(cell):
-        return "test"
-    return "setup" if cell.metadata.get("nbgrader", {}).get("grade_id", "").startswith("setup") else "given"
-
-
-def _names(grade_id: str, model: str, released: str) -> frozenset[str]:
-    return syntax.defines(model) & {grade_id} or syntax.defines(released) or syntax.defines(model)
-
-
-def _hidden_lines(code: str, markers: Any) -> Iterator[int]:
-    is_hidden = False
-    for number, line in enumerate(code.split("\n"), start=1):
-        is_hidden = (is_hidden or markers.begin_test_delimeter in line) and markers.end_test_delimeter not in line
-        if is_hidden:
-            yield number
-
-
-def _is_ignored(course: Course, path: Path) -> bool:
-    """What nbgrader keeps out of the release is kept from the student's side too."""
-    patterns = ["*.ipynb", *course.config.CourseDirectory.get("ignore", ["*.pyc", "feedback"])]
-    parts = path.relative_to(course.source).parts
-    return any(Path(part).match(pattern) for part in parts for pattern in patterns)
+    return fill_from_key(notebook, course.source / assignment, dealing)
 
 
 def _signs_of_course(course: Course) -> Iterator[tuple[str, frozenset[str]]]:
@@ -123,34 +83,3 @@ def _signs_of_course(course: Course) -> Iterator[tuple[str, frozenset[str]]]:
                 for cell, mark in zip(cells, marks, strict=True)
             )
             yield name, frozenset().union(*found)
-
-
-def _code_behind(slots: tuple[Slot, ...]) -> list[Path]:
-    """The kit, the grader, and those modules of the reference that this assignment's cells lead to."""
-    reference, course = PACKAGE / "reference", PACKAGE / "course"
-    paths = {
-        path
-        for path in handed_in.files_in(PACKAGE, most=None).values()
-        if any(path.is_relative_to(course / name) for name in ("assignment", "submissions", "sandbox", "grading"))
-        or not (path.is_relative_to(course) or path.is_relative_to(reference))
-    }
-    modules = handed_in.files_in(reference, most=None)
-    paths |= {path for name, path in modules.items() if not name.endswith(".py") or name == "__init__.py"}
-    pending = [slot.model for slot in slots if slot.cell["cell_type"] == "code"]
-    pending += [path.read_text(encoding="utf-8") for path in reference.glob("__init__.py")]
-    while pending:
-        words = _imported_words(pending.pop())
-        reached = {path for name, path in modules.items() if name.split("/")[0].removesuffix(".py") in words} - paths
-        paths |= reached
-        pending += [path.read_text(encoding="utf-8") for path in reached]
-    return sorted(paths)
-
-
-def _imported_words(code: str) -> set[str]:
-    words: set[str] = set()
-    for node in (node for statement in syntax.statements(code) for node in ast.walk(statement)):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            path = ".".join([getattr(node, "module", None) or "", *(alias.name for alias in node.names)]).split(".")
-            if "reference" in path or isinstance(node, ast.ImportFrom) and node.level:
-                words.update(path)
-    return words

@@ -1,19 +1,31 @@
-"""Made-up submissions, built from the reference's right answers and known mistakes."""
+"""Made-up submissions, built from a key's right answers and known mistakes."""
 
 from collections.abc import Mapping
 from typing import Any
 
-import nbformat
 import numpy as np
 from nbformat import NotebookNode
-from nbgrader.utils import is_solution
 
+from helpers.checks.handin_cells import grade_id, role
+from helpers.course.assignment.fill import with_answers
+from helpers.course.assignment.model import ID_CELL, MODEL_ID
+from helpers.course.assignment.numbers import dealing_of
+from helpers.course.assignment.source import read_source
 from helpers.course.assignment.student_version import student_version
 from helpers.course.folder import Course
-from helpers.reference import questions
+from helpers.reference.keys import Key, beside, load_key
+from helpers.reference.question import Question
+from helpers.reference.shipped import KEY_FILE
 from helpers.reference.values import Numbers
 
-WRITTEN_ANSWER = "This is a simulated answer. It is here to be marked by hand in Formgrader."
+WRITTEN_ANSWER = "This is a simulated answer. It is here to be marked by hand."
+
+
+def key_of(course: Course, assignment: str, student_id: str = MODEL_ID) -> Key:
+    """The class's own key with this student's numbers. A plain nbgrader assignment has an empty one."""
+    folder = course.source / assignment
+    key = load_key(folder) if (folder / KEY_FILE).is_file() else Key({})
+    return key.dealt(dealing_of(course, assignment), student_id)
 
 
 def blank(course: Course, assignment: str) -> NotebookNode:
@@ -21,25 +33,37 @@ def blank(course: Course, assignment: str) -> NotebookNode:
     return student_version(course, assignment)
 
 
-def answered(course: Course, assignment: str, answers: Mapping[str, Any] | None = None) -> NotebookNode:
-    """The instructor's solutions in the student's notebook, but for `answers`.
+def answered(
+    course: Course, assignment: str, answers: Mapping[str, Any] | None = None, student_id: str = MODEL_ID
+) -> NotebookNode:
+    """The instructor's solutions in the notebook of the student with this id, but for `answers`.
 
     `answers` maps a question's name to one of its alternatives or to the `answer` of one of its mistakes.
     """
-    source = nbformat.read(course.source_notebook(assignment), as_version=4)
-    solutions = {cell.metadata.nbgrader.grade_id: cell.source for cell in source.cells if is_solution(cell)}
-    solutions |= answer_cells(assignment, answers or {})
+    key = key_of(course, assignment, student_id)
+    with beside(course.source / assignment):
+        code = model_code(course, assignment, key) | answer_cells(key.questions, answers or {})
+    code[ID_CELL] = f'student_id = "{student_id}"'
     notebook = blank(course, assignment)
-    for cell in filter(is_solution, notebook.cells):
-        lines = solutions[cell.metadata.nbgrader.grade_id].splitlines()
-        code = "\n".join(line for line in lines if not line.endswith(("BEGIN SOLUTION", "END SOLUTION")))
-        cell.source = code if cell.cell_type == "code" else WRITTEN_ANSWER
+    for cell in notebook.cells:
+        if cell.metadata.get("nbgrader", {}).get("solution"):
+            cell.source = code.get(grade_id(cell) or "", WRITTEN_ANSWER)
     return notebook
 
 
-def answer_cells(assignment: str, answers: Mapping[str, Any]) -> dict[str, str]:
+def model_code(course: Course, assignment: str, key: Key) -> dict[str, str]:
+    """Each answer cell of the source notebook, by grade id, for the numbers of this key."""
+    cells = [cell for cell in read_source(course, assignment).cells if role(cell) == "answer"]
+    return {grade_id(cell) or "": _without_markers(with_answers(cell.source, key)) for cell in cells}
+
+
+def _without_markers(code: str) -> str:
+    return "\n".join(line for line in code.splitlines() if not line.endswith(("BEGIN SOLUTION", "END SOLUTION")))
+
+
+def answer_cells(asked: Mapping[str, Question], answers: Mapping[str, Any]) -> dict[str, str]:
     """The code for these answers, and for the later steps that a student would work out from them."""
-    asked, given = questions(assignment), dict(answers)
+    given = dict(answers)
     for name, question in asked.items():
         if not isinstance(question, Numbers) or question.follows is None:
             continue

@@ -1,5 +1,7 @@
 """The instructor's copy of an assignment."""
 
+from pathlib import Path
+
 import nbformat
 from nbformat import NotebookNode
 
@@ -9,7 +11,10 @@ from helpers.course.submissions.handed_in import digest, printable
 
 
 def read_source(course: Course, assignment: str) -> NotebookNode:
-    path = course.source_notebook(assignment)
+    return read_notebook(course.source_notebook(assignment))
+
+
+def read_notebook(path: Path) -> NotebookNode:
     try:
         return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, KeyError, TypeError, nbformat.ValidationError) as error:
@@ -26,5 +31,12 @@ def grade_id_order(source: NotebookNode) -> dict[str, int]:
 
 
 def total_points(source: NotebookNode) -> float:
-    marks = (cell.metadata.get("nbgrader", {}) for cell in source.cells)
-    return sum((float(mark.get("points", 0)) for mark in marks if mark.get("grade") or mark.get("task")), 0.0)
+    return sum(map(points_of, source.cells), 0.0)
+
+
+def points_of(cell: NotebookNode) -> float:
+    mark = cell.metadata.get("nbgrader", {})
+    try:
+        return float(mark.get("points", 0)) if mark.get("grade") or mark.get("task") else 0.0
+    except (TypeError, ValueError):
+        raise CourseError(f"The points of the cell {mark.get('grade_id')} are not a number.") from None

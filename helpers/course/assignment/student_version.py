@@ -1,57 +1,58 @@
 """A problem set as students receive it."""
 
-from pathlib import Path
+from dataclasses import asdict
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader import preprocessors
-from nbgrader.nbgraderformat import ValidationError
-from nbgrader.nbgraderformat.common import SchemaMismatchError
 
-from helpers.course.assignment.manifest import stamp
+from helpers.checks.handin_cells import MANIFEST_FORMAT, MANIFEST_KEY, slots
+from helpers.course.assignment.model import ProblemSet
+from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 
-# The steps of `nbgrader generate_assignment` that need no gradebook.
-STEPS = (
-    preprocessors.LockCells,
-    preprocessors.ClearSolutions,
-    preprocessors.ClearOutput,
-    preprocessors.CheckCellMetadata,
-    preprocessors.ClearHiddenTests,
-    preprocessors.ClearMarkScheme,
-    preprocessors.ComputeChecksums,
-    preprocessors.CheckCellMetadata,
+SECRET_SIGNS = (
+    *("helpers.reference", "from key import", "key.answer("),
+    *("begin solution", "end solution", "begin hidden", "end hidden", "mark scheme ="),
 )
-SECRET_SIGNS = ("helpers.reference", "begin solution", "end solution", "begin hidden", "end hidden", "mark scheme =")
-
-
-def read_notebook(path: Path) -> NotebookNode:
-    try:
-        return nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise CourseError(f"{path} is not a readable notebook: {error}") from error
+NOT_RUN = "*Type your id near the top and run this cell, to see the text with your own numbers.*"
 
 
 def student_version(course: Course, assignment: str) -> NotebookNode:
     """The source notebook without its solutions, hidden tests and mark schemes."""
-    path = course.source_notebook(assignment)
-    notebook = read_notebook(path)
-    for number, cell in enumerate(notebook.cells, start=1):
-        for region in ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME"):
-            if cell.source.count(f"BEGIN {region}") != cell.source.count(f"END {region}"):
-                raise CourseError(f"{path} cannot be released: BEGIN and END {region} do not pair up in cell {number}.")
-    try:
-        for step in STEPS:
-            notebook, _ = step(config=course.config).preprocess(notebook, {})
-    except (RuntimeError, ValueError, ValidationError, SchemaMismatchError) as error:
-        raise CourseError(f"{path} cannot be released: {error}") from error
-    for number, cell in enumerate(notebook.cells, start=1):
-        # nbgrader passes a misspelt marker, and the secret with it.
-        if leaks := [sign for sign in SECRET_SIGNS if sign in cell.source.casefold()]:
-            raise CourseError(
-                f"{path} cannot be released: students would see “{leaks[0]}” in cell {number}. "
-                "Check the spelling of that cell's BEGIN and END lines."
-            )
-    stamp(notebook)
+    return released_notebook(read_problem_set(course, assignment))
+
+
+def released_notebook(problem_set: ProblemSet) -> NotebookNode:
+    from nbgrader.utils import compute_checksum
+
+    _refuse_leaks(problem_set)
+    cells = [slot.cell | {"source": slot.released} for slot in problem_set.slots]
+    notebook = nbformat.from_dict(
+        {"cells": cells, "metadata": problem_set.metadata, "nbformat": 4, "nbformat_minor": 5}
+    )
+    for cell in notebook.cells:
+        if "checksum" in (mark := cell.metadata.get("nbgrader", {})):
+            mark.checksum = compute_checksum(cell)
+        if mark.get("grade_id") in problem_set.worksheet.prompts:
+            cell.outputs = [nbformat.v4.new_output("display_data", {"text/markdown": NOT_RUN})]
+    # The last cell needs this to recognise the notebook and to find damage.
+    notebook.metadata[MANIFEST_KEY] = {
+        "format": MANIFEST_FORMAT,
+        "assignment": problem_set.assignment,
+        "cells": [asdict(cell) for cell in slots(notebook.cells)],
+    }
     return notebook
+
+
+def _refuse_leaks(problem_set: ProblemSet) -> None:
+    """nbgrader passes a misspelt marker, and the secret with it."""
+    for slot in problem_set.slots:
+        refusal = f"{problem_set.file_name} cannot be released: in its cell {slot.grade_id or slot.cell['id']}"
+        for region in ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME"):
+            if slot.model.count(f"BEGIN {region}") != slot.model.count(f"END {region}"):
+                raise CourseError(f"{refusal}, BEGIN and END {region} do not pair up.")
+        if leaks := [sign for sign in SECRET_SIGNS if sign in slot.released.casefold()]:
+            raise CourseError(
+                f"{refusal}, students would see “{leaks[0]}”. Check the spelling of its BEGIN and END lines."
+            )

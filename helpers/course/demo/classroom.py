@@ -3,14 +3,13 @@
 import copy
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import nbformat
 
-from helpers.course.assignment.simulate import answered, blank
+from helpers.course.assignment.simulate import answered, blank, key_of
 from helpers.course.folder import Course
 from helpers.course.lms.samples import Person
-from helpers.reference import questions
 from helpers.reference.question import Mistake, Question
 from helpers.reference.values import Numbers
 
@@ -18,15 +17,15 @@ FIRST_NAME = "Simulated"
 REPEATED_MISTAKES = 4
 
 
-def students_needed(assignments: Sequence[str]) -> int:
+def students_needed(course: Course) -> int:
     """How many students it takes to make every known mistake, with at most one each in a chain of steps."""
-    asked = [question for assignment in assignments for question in questions(assignment).values()]
+    asked = [question for name in course.assignments() for question in key_of(course, name).questions.values()]
     return max(Counter(_first_step(question) for question in asked for _ in question.mistakes).values())
 
 
-def deal_mistakes(assignment: str, students: int) -> list[dict[str, Mistake]]:
+def deal_mistakes(course: Course, assignment: str, students: int) -> list[dict[str, Mistake]]:
     """Every known mistake goes to some student, and a few go to several, as in a real class."""
-    asked, chance = questions(assignment), random.Random(assignment)
+    asked, chance = key_of(course, assignment).questions, random.Random(assignment)
     pile = [(question, mistake) for question in asked.values() for mistake in question.mistakes]
     common = chance.sample(list(asked.values()), min(REPEATED_MISTAKES, len(asked)))
     pile += [(question, question.mistakes[0]) for times, question in enumerate(common, start=1) for _ in range(times)]
@@ -55,10 +54,12 @@ def _hand_ins(course: Course, assignment: str) -> Iterator[tuple[str, bytes | No
     right = answered(course, assignment)
     yield "Right", _saved(right), ""
     yield "Blank", _saved(blank(course, assignment)), ""
-    for number, hand in enumerate(deal_mistakes(assignment, students_needed(course.assignments())), start=1):
+    for number, hand in enumerate(deal_mistakes(course, assignment, students_needed(course)), start=1):
         wrong = answered(course, assignment, {name: mistake.answer for name, mistake in hand.items()})
         yield f"Mistaken-{number:02}", _saved(wrong), ""
-    other_ways = {name: q.alternatives[-1] for name, q in questions(assignment).items() if _first_step(q) is q}
+    other_ways = {
+        name: q.alternatives[-1] for name, q in key_of(course, assignment).questions.items() if _first_step(q) is q
+    }
     yield "Late", _saved(answered(course, assignment, other_ways)), ""
     yield "Damaged", _saved(_damaged(right)), f"{assignment} (1).ipynb"
     yield "Truncated", _saved(right)[:2000], ""

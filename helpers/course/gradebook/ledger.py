@@ -5,10 +5,9 @@ from dataclasses import asdict, dataclass, field
 
 from helpers.course.errors import CourseError
 from helpers.course.files import replacing
-from helpers.course.folder import Course
+from helpers.course.folder import STATE, Course
 
 FORMAT = 2  # Format 1 has no groups.
-STATE = ".course"
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,13 @@ from typing import Any
 
 from helpers.checks import CheckFailed, Unanswered
 from helpers.checks.history import student_code
+from helpers.checks.worksheet import plain_id
 from helpers.course.assignment import syntax
-from helpers.course.assignment.model import Slot
+from helpers.course.assignment.model import ID_CELL, Slot
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.findings import Finding
 from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of
+from helpers.course.grading.key_folder import KeyFolder
 from helpers.course.grading.stand_ins import Namespace, in_words, likeness
 from helpers.course.sandbox.limits import MB
 from helpers.course.sandbox.seeds import fix_seeds
@@ -35,8 +37,9 @@ class Statement:
 
 
 class Examination:
-    def __init__(self, rebuilt: Rebuilt, student: StudentSide) -> None:
-        self.rebuilt, self.student = rebuilt, student
+    def __init__(self, rebuilt: Rebuilt, student: StudentSide, folder: KeyFolder) -> None:
+        self.rebuilt, self.student, self.folder = rebuilt, student, folder
+        self.typed_id = ""
         self.filter = OutputFilter(int(student.limits.output_mb * MB))
         answers = frozenset().union(*(step.slot.names for step in rebuilt.steps if step.slot))
         self.namespace = Namespace(student, self.filter, answers)
@@ -55,8 +58,10 @@ class Examination:
                     self.outputs[position] = self._test(step.slot)
                     self._lend_names(step.slot, position)
                 elif step.cell.kind == "code":
-                    self._prepare_judge(step)
+                    self._prepare_worker(step)
                     self.outputs[position] = self._cell(step)
+                    if step.slot and step.slot.grade_id == ID_CELL:
+                        self._deal_numbers()
         finally:
             if pyplot := sys.modules.get("matplotlib.pyplot"):
                 pyplot.close("all")
@@ -66,7 +71,22 @@ class Examination:
             seconds = self.student.limits.total_seconds
             self.rebuilt.doubts.append(f"The notebook used up its {seconds:g} seconds, so later answers got no points.")
 
-    def _prepare_judge(self, step: Step) -> None:
+    def _deal_numbers(self) -> None:
+        """The tests use the numbers of the id that showed the student their questions."""
+        with suppress(CheckFailed):
+            self.typed_id = plain_id(self.namespace.fetch("student_id"))
+        self.folder.deal(self.typed_id)
+        self.namespace.answers -= {"student_id"}
+        self.namespace["student_id"] = self.typed_id
+        answered = [
+            step for step in self.rebuilt.steps if step.slot and step.slot.role == "answer" and not step.is_blank
+        ]
+        if answered and not self.typed_id:
+            self.rebuilt.doubts.append(
+                "No id was typed into `student_id`, so the questions with own numbers could not be marked."
+            )
+
+    def _prepare_worker(self, step: Step) -> None:
         """The worker has its own data and imports, which the student cannot replace."""
         if not step.slot or step.slot.is_answer:
             return

@@ -95,6 +95,10 @@ class Pool:
     def submit(self, problem_set: ProblemSet, read_files: Callable[[], dict[str, bytes]]) -> Future[GradedWork]:
         return self.executor.submit(self._grade, problem_set, read_files)
 
+    def rehearse(self, problem_set: ProblemSet) -> Rehearsal:
+        self.idle.put(self._rehearsed_worker(problem_set))
+        return self.rehearsals[problem_set.assignment]
+
     def warnings(self) -> list[str]:
         slips = [
             f"The answers in source/{assignment} fail in {'; '.join(rehearsal.failures)}. Mend that and grade again."
@@ -132,7 +136,7 @@ class Pool:
             except (ChildProcessError, CourseError) as error:
                 worker.dismiss()
                 raise CourseError(
-                    f"{problem_set.assignment} was not graded. {str(error)[:1].upper()}{str(error)[1:]}"
+                    f"{problem_set.assignment} cannot be graded. {str(error)[:1].upper()}{str(error)[1:]}"
                 ) from error
             worker.problem_set = problem_set
         return worker

@@ -13,6 +13,7 @@ from typing import IO, Any
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.graded_work import GradedWork, Rehearsal
+from helpers.course.grading.key_folder import KeyFolder
 from helpers.course.sandbox import quotas, wire
 from helpers.course.sandbox.launch import Launcher, missing_protection, new_launcher
 from helpers.course.sandbox.limits import Limits
@@ -26,6 +27,7 @@ REHEARSAL_SECONDS = 120
 class Worker:
     def __init__(self, launcher: Launcher) -> None:
         self.launcher, self.limits = launcher, launcher.limits
+        self.folder: KeyFolder | None = None
 
     def rehearse(self, problem_set: ProblemSet) -> Rehearsal:
         """Grade the instructor's own answers. That proves the tests, and shows which libraries to keep loaded."""
@@ -34,10 +36,13 @@ class Worker:
         from helpers.course.sandbox.student_side import StudentSide
         from helpers.course.submissions.rebuild import model_answers
 
+        if self.folder:
+            self.folder.close()
+        self.folder = KeyFolder(problem_set, self.launcher.home)
         self.problem_set, model = problem_set, model_answers(problem_set)
         limits = replace(self.limits, cell_seconds=REHEARSAL_SECONDS, total_seconds=2 * REHEARSAL_SECONDS)
         with closing(StudentSide(self.launcher, limits, problem_set.files)) as student:
-            examination = Examination(model, student)
+            examination = Examination(model, student, self.folder)
             examination.run()
             modules = student.ask({"do": "modules"})["modules"] if student.seconds_left > 0 else []
         self.launcher.preload(modules)
@@ -68,7 +73,8 @@ class Worker:
             return GradedWork(cause=str(cause))
         extras = {name: content for name, content in files.items() if ".ipynb" not in name.lower()}
         with closing(StudentSide(self.launcher, self.limits, extras | self.problem_set.files)) as student:
-            examination = Examination(rebuilt, student)
+            assert self.folder
+            examination = Examination(rebuilt, student, self.folder)
             examination.run()
         rebuilt.doubts[:0] = self.doubts
         written_up = write_up(self.problem_set, rebuilt, examination.scores, examination.outputs)

@@ -2,16 +2,16 @@
 
 import re
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
 
-import helpers
+from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
+from helpers.course.release.contents import files_under, lecture_names
 from helpers.course.release.handout.start import ORIGINAL
+from helpers.course.sandbox.readable import KIT, PACKAGE
 
 TOP = "pca-course"
-INSTRUCTORS_CODE = {"course", "reference"}
 SECRET = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 EPOCH = (2000, 1, 1, 0, 0, 0)
 
@@ -19,12 +19,11 @@ EPOCH = (2000, 1, 1, 0, 0, 0)
 def build_zip(course: Course, assignments: list[str]) -> Path:
     """Zip the released problem sets and their lectures into dist/. The same release gives the same bytes."""
     assignments = sorted(course.assignments(assignments))
-    files = _instructions(course) | _kit()
-    for assignment in assignments:
-        files |= _unit(course, assignment)
+    kit = {f"kit/helpers/{name}": content for name, content in kit_files().items()}
+    files = _instructions(course) | kit | _originals(course, assignments)
 
     # The name says which units are inside, so that nobody hands out the whole course by mistake.
-    path = course.root / "dist" / f"{TOP}-{'-'.join(name.split('-')[0] for name in assignments)}.zip"
+    path = course.root / "dist" / f"{TOP}-{'-'.join(map(course.short_name, assignments))}.zip"
     path.parent.mkdir(exist_ok=True)
     unfinished = path.with_suffix(".part")
     with zipfile.ZipFile(unfinished, "w") as archive:
@@ -56,23 +55,20 @@ def _text(lines: list[str]) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _kit() -> dict[str, bytes]:
-    package = Path(helpers.__file__).parent
-    return {
-        f"kit/helpers/{name.as_posix()}": (package / name).read_bytes()
-        for name in _files(package)
-        if name.parts[0] not in INSTRUCTORS_CODE
-    }
+def kit_files() -> dict[str, bytes]:
+    """The part of `helpers` that students get, by path within the package."""
+    return {name: path.read_bytes() for name, path in files_under(PACKAGE).items() if name.partition("/")[0] in KIT}
 
 
-def _unit(course: Course, assignment: str) -> dict[str, bytes]:
-    paths = [course.release / assignment / name for name in _files(course.release / assignment)]
-    if not any(path.suffix == ".ipynb" for path in paths):
-        raise CourseError(f"{assignment} has not been released. Run `course release {assignment}`.")
-    if number := re.match(r"ps(\d+)", assignment):
-        paths += (course.release / LECTURES).glob(f"{int(number[1]):02}-*.ipynb")
+def _originals(course: Course, assignments: list[str]) -> dict[str, bytes]:
+    paths = [course.release / LECTURES / name for name in lecture_names(course, assignments)]
+    for assignment in assignments:
+        problem_set = read_problem_set(course, assignment)
+        paths += [course.release / assignment / name for name in (problem_set.file_name, *problem_set.files)]
     files = {}
     for path in paths:
+        if not path.is_file():
+            raise CourseError(f"{path.relative_to(course.release)} has not been released. Run `course release`.")
         content = path.read_bytes()
         if secret := SECRET.search(content):
             raise CourseError(
@@ -80,11 +76,3 @@ def _unit(course: Course, assignment: str) -> dict[str, bytes]:
             )
         files[f"originals/{path.relative_to(course.release).as_posix()}{ORIGINAL}"] = content
     return files
-
-
-def _files(folder: Path) -> Iterator[Path]:
-    """The files in a folder, relative to it, without checkpoints, caches and editors' backups."""
-    for path in folder.rglob("*"):
-        name = path.relative_to(folder)
-        if path.is_file() and not any(part.startswith((".", "__pycache__")) or part[-1] == "~" for part in name.parts):
-            yield name

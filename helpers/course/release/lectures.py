@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from helpers.course.assignment.student_version import read_notebook
+from helpers.course.assignment.source import read_notebook
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 

@@ -11,7 +11,9 @@ from pathlib import Path
 import helpers
 
 PACKAGE = Path(helpers.__file__).resolve().parent
-INSTRUCTORS_ONLY = ("course", "reference")
+# All of the package that students get, in the zip and in the sandbox.
+KIT = ("__init__.py", "checks", "datasets", "plots", "stats")
+INSTRUCTORS_ONLY = tuple(sorted({path.stem for path in PACKAGE.iterdir() if path.name not in KIT} - {"__pycache__"}))
 SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
 SYSTEM_FILES = [
     "/etc/ld.so.cache",

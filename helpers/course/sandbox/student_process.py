@@ -9,11 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-from helpers.course.sandbox import codec, wire
+from helpers.course.sandbox import codec, readable, wire
 from helpers.course.sandbox.seeds import fix_seeds
 from helpers.course.sandbox.shell import Shell, Stream, as_png, describe_error, new_shell, screen, show_figures
 
-INSTRUCTORS_ONLY = ("helpers.course", "helpers.reference")
+INSTRUCTORS_ONLY = tuple(f"helpers.{name}" for name in readable.INSTRUCTORS_ONLY)
 
 
 def warm_up() -> Shell:

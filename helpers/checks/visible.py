@@ -1,0 +1,63 @@
+"""The check under each answer, from what was recorded when the problem set was released."""
+
+import sys
+from collections.abc import Callable
+from typing import Any, Self
+
+from helpers.checks.check import Check
+from helpers.checks.examples import read_form, try_examples
+from helpers.checks.failures import Unanswered
+from helpers.checks.figure_examples import try_figure
+from helpers.checks.worksheet import worksheet
+
+ON_EXAMPLES: dict[str, Callable[..., str | None]] = {"function": try_examples, "plot": try_figure}
+PASSED = "✓ {number} is right on the public examples. Hidden tests try other inputs when you hand in."
+FORM_ONLY = "{number} has the right form. Whether it is right is not checked until you hand in."
+
+
+class AnswerCheck(Check):
+    """The question's rule, then its public examples or, for a value, its form. A block may add checks of `answer`."""
+
+    def __init__(self, name: str, part: str | None, notebook: dict[str, Any]) -> None:
+        self.name, self.part, self.notebook = name, part, notebook
+        self.note = ""
+        self.question = worksheet().questions[name]
+        super().__init__(*self.question["see"])
+
+    def __enter__(self) -> Self:
+        try:
+            self.answer = self._checked()
+        except Exception as error:
+            self.__exit__(type(error), error, None)
+            raise
+        return self
+
+    def _checked(self) -> Any:
+        try:
+            answer = self.notebook[self.name]
+        except KeyError:
+            raise Unanswered(
+                f"`{self.name}` is not defined. Run its cell, mend it if it fails, and check again."
+            ) from None
+        self.without(self.name, *self.question["ban"])
+        if attempt := ON_EXAMPLES.get(self.question["kind"]):
+            self.note = attempt(self.question["record"], answer, self.part) or ""
+            return answer
+        return read_form(self.question["record"], answer)
+
+    def success(self) -> str:
+        number = self.question["number"] + (f" ({self.part})" if self.part else "")
+        if self.note:
+            return f"{number}: {self.note}"
+        return (PASSED if self.question["kind"] in ON_EXAMPLES else FORM_ONLY).format(number=number)
+
+
+def check_answer(name: str, part: str | None = None) -> None:
+    """Check the answer called `name`, or one part of it."""
+    with AnswerCheck(name, part, sys._getframe(1).f_globals):
+        pass
+
+
+def check_form(name: str) -> AnswerCheck:
+    """As `check_answer`, for a `with` block that adds checks of what any right answer must satisfy."""
+    return AnswerCheck(name, None, sys._getframe(1).f_globals)

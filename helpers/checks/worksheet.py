@@ -1,0 +1,113 @@
+"""What a released problem set carries for its checks: given numbers and recorded results, never a solution."""
+
+import base64
+import hashlib
+import json
+import re
+import sys
+import unicodedata
+import zlib
+from dataclasses import asdict, dataclass, field
+from functools import lru_cache
+from typing import Any, Self
+
+from helpers.checks.failures import CheckFailed
+
+FORMAT = 1
+PLACEHOLDER = re.compile(r"\{\{ ?([A-Za-z_]\w*) ?\}\}")
+NOT_LOADED = (
+    "Python has not run this notebook's set-up yet, or has been restarted since. "
+    "Choose Run → Run All Above Selected Cell, then run this cell again."
+)
+NO_ID = (
+    "This question has numbers of your own. Type your id between the quotes in the cell `student_id` near the top, "
+    "run that cell, and then run this one again."
+)
+
+
+def plain_id(typed: object) -> str:
+    """An id without its letter case and spaces, or nothing where none was given."""
+    text = str(typed) if isinstance(typed, str | int) else ""
+    return "".join(unicodedata.normalize("NFKC", text[:200]).casefold().split()).strip(".")
+
+
+def variant_of(salt: str, problem: str, student_id: str, variants: int) -> int:
+    """Which of a problem's variants is this student's. Each problem is dealt separately."""
+    digest = hashlib.sha256(f"{salt}/{problem}/{plain_id(student_id)}".encode(errors="replace")).digest()
+    return int.from_bytes(digest[:8]) % variants
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    assignment: str = ""
+    # By the name that it defines: a question's number, kind, rule, place to read and recorded results.
+    questions: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # By name, one entry for each variant, or just one where everybody has the same: for prompts, and for code.
+    texts: dict[str, list[str]] = field(default_factory=dict)
+    values: dict[str, list[Any]] = field(default_factory=dict)
+    problem_of: dict[str, str] = field(default_factory=dict)
+    salt: str = ""
+    # By grade id: the prompts that hold a student's own numbers.
+    prompts: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_personal(self) -> bool:
+        return any(len(column) > 1 for column in (*self.texts.values(), *self.values.values()))
+
+    def pack(self) -> str:
+        content = json.dumps({"format": FORMAT, **asdict(self)}, sort_keys=True, separators=(",", ":"))
+        return base64.b64encode(zlib.compress(content.encode(), 9)).decode()
+
+    @classmethod
+    @lru_cache(maxsize=4)
+    def unpack(cls, packed: str) -> Self:
+        try:
+            content = json.loads(zlib.decompress(base64.b64decode(packed)))
+        except (ValueError, zlib.error):
+            raise CheckFailed("The folded set-up cell has been changed. Take it from a fresh copy.") from None
+        if content.pop("format") > FORMAT:
+            raise CheckFailed("This notebook is newer than the course's code here. Unpack the latest zip.")
+        return cls(**content)
+
+    def fill(self, template: str, student_id: str = "") -> str:
+        return PLACEHOLDER.sub(lambda found: self.dealt(self.texts, found[1], student_id), template)
+
+    def dealt(self, table: dict[str, list[Any]], name: str, student_id: str) -> Any:
+        return table[name][variant_of(self.salt, self.problem_of[name], student_id, len(table[name]))]
+
+
+_packed = ""
+
+
+def load_worksheet(packed: str) -> None:
+    """The folded set-up cell calls this. Unpacking waits until something is needed."""
+    global _packed
+    _packed = packed
+
+
+def worksheet() -> Worksheet:
+    if not _packed:
+        raise CheckFailed(NOT_LOADED)
+    return Worksheet.unpack(_packed)
+
+
+def given(name: str) -> Any:
+    """A number or list that a question gives you: your own, where each student has their own."""
+    sheet, student_id = worksheet(), _typed_id(sys._getframe(1).f_globals)
+    if name not in sheet.values:
+        raise CheckFailed(f"Nothing called {name!r} is given to code here. Copy the numbers from the question.")
+    if len(sheet.values[name]) > 1 and not student_id:
+        raise CheckFailed(NO_ID)
+    return json.loads(json.dumps(sheet.dealt(sheet.values, name, student_id)))
+
+
+def show_question(grade_id: str) -> None:
+    """Show a prompt with the student's own numbers."""
+    from IPython.display import Markdown, display
+
+    sheet, student_id = worksheet(), _typed_id(sys._getframe(1).f_globals)
+    display(Markdown(sheet.fill(sheet.prompts[grade_id], student_id) if student_id else f"**{NO_ID}**"))
+
+
+def _typed_id(notebook: dict[str, Any]) -> str:
+    return plain_id(notebook.get("student_id"))

@@ -1,0 +1,72 @@
+"""Which numbers a class works on, and the guard that keeps them still once work has come in."""
+
+import json
+from pathlib import Path
+from typing import get_args
+
+from helpers.course.errors import CourseError
+from helpers.course.files import replacing
+from helpers.course.folder import CONFIG_FILE, STATE, Course
+from helpers.course.submissions.handed_in import digest, submitters
+from helpers.reference.dealing import Dealing, Mode
+from helpers.reference.shipped import KEY_FILE
+
+
+def dealing_of(course: Course, assignment: str) -> Dealing:
+    """As the settings ask. Refused if the work that has come in was done on other numbers."""
+    dealing = _as_set(course, assignment)
+    released = _released(course).get(assignment, _summary(Dealing()))
+    if released != _summary(dealing) and submitters(course, assignment):
+        remedy = (
+            f"Put c.Course.seed back to what it was in {CONFIG_FILE}"
+            if released["mode"] == dealing.mode
+            else f'Set c.Course.numbers to "{released["mode"]}" for it in {CONFIG_FILE}'
+        )
+        raise CourseError(
+            f"{assignment} has submissions, so its numbers cannot change. {remedy}. "
+            'A mode can be chosen set by set, as in c.Course.numbers = {"ps3": "student"}.'
+        )
+    return dealing
+
+
+def remember_dealing(course: Course, assignment: str, dealing: Dealing) -> None:
+    released = _released(course) | {assignment: _summary(dealing)}
+    with replacing(_path(course)) as draft:
+        draft.write_text(json.dumps({"format": 1, "assignments": released}, indent=1), encoding="utf-8")
+
+
+def _as_set(course: Course, assignment: str) -> Dealing:
+    setting = course.config.Course.get("numbers", "standard")
+    modes: dict[str, Mode] = setting if isinstance(setting, dict) else {assignment: setting}
+    for chosen in modes.values():
+        if chosen not in get_args(Mode):
+            raise CourseError(
+                f'c.Course.numbers in {CONFIG_FILE} must be "standard", "class" or "student", or a dictionary that '
+                f"gives one of those for each set; it has {chosen!r}."
+            )
+    mode: Mode = next((mode for name, mode in modes.items() if course.assignments([name]) == [assignment]), "standard")
+    if mode == "standard" or not (course.source / assignment / KEY_FILE).is_file():
+        return Dealing()
+    seed = course.config.Course.get("seed", "")
+    if not isinstance(seed, str | int) or not str(seed):
+        raise CourseError(
+            f'Own numbers need the class\'s secret: c.Course.seed = "…" in {CONFIG_FILE}. `course update` adds one.'
+        )
+    return Dealing(mode, f"{seed}/{assignment}")
+
+
+def _summary(dealing: Dealing) -> dict[str, str]:
+    return {"mode": dealing.mode, "seed": digest(dealing.secret)}
+
+
+def _path(course: Course) -> Path:
+    return course.root / STATE / "numbers.json"
+
+
+def _released(course: Course) -> dict[str, dict[str, str]]:
+    try:
+        return dict(json.loads(_path(course).read_bytes())["assignments"])
+    except FileNotFoundError:
+        return {}
+    except (ValueError, KeyError, TypeError) as error:
+        raise CourseError(f"{_path(course)} is damaged. Restore it from your backup.") from error

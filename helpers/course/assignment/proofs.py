@@ -1,0 +1,124 @@
+"""Proves a problem set's tests. Each proof yields a sentence for every fault that it finds."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from helpers.checks import CheckFailed, KnownMistake, NotAllowed, Unanswered
+from helpers.checks.figures import describe, is_drawing
+from helpers.course.assignment.simulate import answer_cells
+from helpers.course.assignment.sitting import Sitting
+from helpers.reference.question import Question
+from helpers.reference.values import Value
+
+Proof = Callable[[Sitting, Question], Iterator[str]]
+NONSENSE = ("None", "'it depends'", "[]", "float('nan')", "{'a': 1}", "[[1, 2], [3]]")
+LONGEST_HINT = 260
+
+
+def _said(failures: dict[str, CheckFailed]) -> str:
+    return "; ".join(f"{grade_id}: {failure}" for grade_id, failure in failures.items()) or "every test passes"
+
+
+def right_answers_earn_everything(paper: Sitting, question: Question) -> Iterator[str]:
+    name = question.name
+    if failures := paper.failures({name: paper.solutions[name]}, alone=not isinstance(question, Value)):
+        yield f"the model answer fails ({_said(failures)})"
+    for answer in [question.right, *question.alternatives]:
+        if failures := paper.failures(answer_cells(paper.questions, {name: answer})):
+            yield f"the right answer {getattr(answer, '__name__', answer)} fails ({_said(failures)})"
+
+
+def a_blank_is_called_unanswered(paper: Sitting, question: Question) -> Iterator[str]:
+    for region in ("hidden", "visible"):
+        failures = paper.failures({question.name: paper.stubs[question.name]}, region=region)
+        if [type(failure) for failure in failures.values()] != [Unanswered] * len(paper.tests[question.name]):
+            yield f"the {region} tests do not call a blank unanswered ({_said(failures)})"
+
+
+def mistakes_can_be_told_apart(paper: Sitting, question: Question) -> Iterator[str]:
+    yield from question.flaws()
+    mistakes = question.mistakes
+    if not len({each.hint for each in mistakes}) == len({each.name for each in mistakes}) == len(mistakes):
+        yield "two mistakes share a name or a hint"
+    yield from (f"the hint of {each.name} is too long" for each in mistakes if len(each.hint) >= LONGEST_HINT)
+
+
+def a_known_mistake_costs_once_and_is_named(paper: Sitting, question: Question) -> Iterator[str]:
+    own = {test.grade_id for test in paper.tests[question.name]}
+    for mistake in question.mistakes:
+        failures = paper.failures(answer_cells(paper.questions, {question.name: mistake.answer}))
+        said = {(type(failure), failure.sentence) for failure in failures.values()}
+        if said != {(KnownMistake, mistake.hint)} or not own.issuperset(failures):
+            yield f"the mistake {mistake.name} should cost only here, with its own hint ({_said(failures)})"
+
+
+def a_copied_result_earns_nothing(paper: Sitting, question: Question) -> Iterator[str]:
+    if isinstance(question, Value):
+        return
+    name, seen = question.name, []
+
+    def recording(*args: Any) -> Any:
+        result = question.right(*args)
+        seen.append(describe(result) if is_drawing(result) else result)
+        return result
+
+    paper.solved["_spy"] = recording
+    paper.failures({name: f"{name} = _spy"}, region="visible")
+    if not seen:
+        yield "no visible check calls the function"
+    for paper.solved["_constant"] in seen[:3]:
+        failures = paper.failures({name: f"def {name}(*args):\n    return _constant"}, region="hidden")
+        if len(failures) < len(paper.tests[name]):
+            yield "returning a public example's result, whatever the input, earns points"
+
+
+def a_broken_rule_earns_nothing(paper: Sitting, question: Question) -> Iterator[str]:
+    name = question.name
+    for word in question.ban:
+        cheat = (
+            f"{paper.solutions[name]}\nif False:\n    import {word} as _banned\n{name} = {name} if True else _banned"
+        )
+        for region in ("hidden", "visible"):
+            failures = paper.failures({name: cheat}, region=region)
+            if [type(failure) for failure in failures.values()] != [NotAllowed] * len(paper.tests[name]):
+                yield f"the {region} tests do not refuse `{word}` ({_said(failures)})"
+
+
+def nonsense_earns_nothing(paper: Sitting, question: Question) -> Iterator[str]:
+    name = question.name
+    for nonsense in NONSENSE:
+        failures = paper.failures(
+            {name: f"{name} = {'' if isinstance(question, Value) else 'lambda *args: '}{nonsense}"}
+        )
+        if len(failures) < len(paper.tests[name]) or any("\n" in str(failure) for failure in failures.values()):
+            yield f"the answer {nonsense} should get one line and no points ({_said(failures)})"
+
+
+FOR_EVERY_VARIANT: tuple[Proof, ...] = (
+    right_answers_earn_everything,
+    mistakes_can_be_told_apart,
+    a_known_mistake_costs_once_and_is_named,
+)
+PROOFS = (
+    *FOR_EVERY_VARIANT,
+    a_blank_is_called_unanswered,
+    a_copied_result_earns_nothing,
+    a_broken_rule_earns_nothing,
+    nonsense_earns_nothing,
+)
+
+
+def faults(paper: Sitting, proofs: tuple[Proof, ...] = PROOFS, only: set[str] | None = None) -> Iterator[str]:
+    for name, question in paper.questions.items():
+        if name in paper.solutions and (only is None or name in only):
+            if not paper.tests[name]:
+                yield f"{name}: it has no test cell"
+            yield from (f"{name}: {fault}" for proof in proofs for fault in proof(paper, question))
+
+
+def mark_schemes_add_up(paper: Sitting) -> Iterator[str]:
+    for slot in paper.problem_set.slots:
+        items = re.findall(r"^- ([\d.]+) points?:", slot.model.partition("BEGIN MARK SCHEME")[2], re.MULTILINE)
+        if items and slot.points is not None and abs(sum(map(float, items)) - slot.points) > 1e-9:
+            yield f"{slot.grade_id}: its mark scheme adds up to {sum(map(float, items)):g}, not to its {slot.points:g}"

@@ -1,0 +1,99 @@
+"""What release/ should hold, and how that differs from what it does hold."""
+
+import math
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from tqdm import tqdm
+
+from helpers.checks import CheckFailed
+from helpers.checks.worksheet import Worksheet
+from helpers.course.assignment.read import read_problem_set
+from helpers.course.assignment.source import read_notebook
+from helpers.course.assignment.student_version import released_notebook
+from helpers.course.errors import CourseError
+from helpers.course.folder import LECTURES, Course
+from helpers.course.release.lectures import is_same_lecture, with_chosen_asides, with_outputs
+from helpers.course.submissions.handed_in import files_in
+
+Files = dict[Path, bytes]
+"""Contents by path within release/."""
+PACKED = re.compile(r'load_worksheet\(\\"([\w+/=]+)\\"\)')
+FINGERPRINTS = re.compile(r'"(checksum|digest)": "\w+"')
+
+
+def lecture_names(course: Course, assignments: list[str]) -> list[str]:
+    """The files in lectures/ that go out with these sets: `02-…` with `ps2-…`, and with any what has no set."""
+
+    def units(names: list[str], pattern: str) -> set[int]:
+        return {int(found[1]) for name in names if (found := re.match(pattern, name))}
+
+    withheld = units(course.assignments(), r"ps(\d+)") - units(assignments, r"ps(\d+)")
+    return [name for name in files_under(course.source / LECTURES) if not units([name], r"(\d+)") & withheld]
+
+
+def files_under(folder: Path) -> dict[str, Path]:
+    return {name: path for name, path in files_in(folder, most=None).items() if not name.endswith("~")}
+
+
+def changes(course: Course, assignments: list[str], lectures: list[str], is_whole: bool) -> dict[Path, bytes | None]:
+    """The files to write, and with None those to delete."""
+    wanted = problem_set_files(course, assignments) | _lecture_files(course, lectures)
+    present = {Path(name): path for name, path in files_under(course.release).items()}
+    stray: dict[Path, bytes | None] = {
+        path: None for path in present.keys() - wanted.keys() if is_whole or path.parts[0] in assignments
+    }
+    return stray | {
+        path: new for path, new in wanted.items() if path not in present or present[path].read_bytes() != new
+    }
+
+
+def problem_set_files(course: Course, assignments: list[str]) -> Files:
+    files: Files = {}
+    for assignment in assignments:
+        problem_set = read_problem_set(course, assignment)
+        files |= {Path(assignment, name): content for name, content in problem_set.files.items()}
+        path = Path(assignment, problem_set.file_name)
+        files[path] = _kept_if_same(released_notebook(problem_set), course.release / path, _is_same_set)
+    return files
+
+
+def _lecture_files(course: Course, names: list[str]) -> Files:
+    files = {}
+    for name in tqdm(names, desc="Running lectures", unit="lecture", leave=False, disable=None):
+        path = Path(LECTURES, name)
+        if path.suffix == ".ipynb":
+            fresh = with_chosen_asides(course, with_outputs(course.source / path))
+            files[path] = _kept_if_same(fresh, course.release / path, is_same_lecture)
+        else:
+            files[path] = (course.source / path).read_bytes()
+    return files
+
+
+def _kept_if_same(fresh: NotebookNode, released: Path, is_same: Callable[[NotebookNode, NotebookNode], bool]) -> bytes:
+    with suppress(CourseError, CheckFailed, FileNotFoundError):
+        if is_same(fresh, read_notebook(released)):
+            return released.read_bytes()
+    return f"{nbformat.writes(fresh)}\n".encode()
+
+
+def _is_same_set(one: NotebookNode, other: NotebookNode) -> bool:
+    """Machines differ in how they compress the recorded results, and in their last digits."""
+    texts = [str(nbformat.writes(notebook)) for notebook in (one, other)]
+    recorded = [[vars(Worksheet.unpack(packed)) for packed in PACKED.findall(text)] for text in texts]
+    return len({FINGERPRINTS.sub("", PACKED.sub("", text)) for text in texts}) == 1 and _is_close(*recorded)
+
+
+def _is_close(one: Any, other: Any) -> bool:
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(_is_close(one[name], other[name]) for name in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_is_close, one, other))
+    if isinstance(one, int | float) and isinstance(other, int | float):
+        return math.isclose(one, other, rel_tol=1e-7, abs_tol=1e-9) or (math.isnan(one) and math.isnan(other))
+    return bool(one == other)

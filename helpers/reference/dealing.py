@@ -1,0 +1,36 @@
+"""Who gets which numbers."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Literal
+
+from helpers.checks.worksheet import variant_of
+
+Mode = Literal["standard", "class", "student"]
+STANDARD = "standard"
+
+
+@dataclass(frozen=True)
+class Dealing:
+    """The numbers of one assignment in one class. `secret` never leaves the instructor; `salt` does."""
+
+    mode: Mode = "standard"
+    secret: str = ""
+    variants: int = 256
+
+    @property
+    def salt(self) -> str:
+        return hashlib.sha256(f"salt/{self.secret}".encode()).hexdigest()[:16] if self.mode == "student" else ""
+
+    @property
+    def seeds(self) -> list[str]:
+        """One for each variant that a problem has."""
+        if self.mode == "standard":
+            return [STANDARD]
+        return [
+            f"{self.mode}/{self.secret}/{number}" for number in range(self.variants if self.mode == "student" else 1)
+        ]
+
+    def seed(self, problem: str, student_id: str) -> str:
+        seeds = self.seeds
+        return seeds[variant_of(self.salt, problem, student_id, len(seeds))]

@@ -1,0 +1,79 @@
+"""Where a problem gets its numbers: the standard ones, or others that follow from a seed."""
+
+import random
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from helpers.reference.dealing import STANDARD
+from helpers.reference.typeset import tex
+from helpers.reference.values import Choice
+
+Item = TypeVar("Item")
+
+RELEASE_1_0 = "1.0"
+
+
+class Unfair(Exception):
+    """These numbers will not do, so others are drawn."""
+
+
+class Draw:
+    """One making of one problem. Every choice rests on `random.random`, the same in every version of Python."""
+
+    def __init__(self, seed: str, vet: Callable[[Any, Any], bool] = lambda value, standard: True) -> None:
+        self.seed, self.is_standard = seed, seed in (STANDARD, RELEASE_1_0)
+        self.values: dict[str, Any] = {}
+        self.has_numbers = self.is_revised = False
+        self._random, self._vet = random.Random(seed).random, vet
+
+    def given(self, name: str, standard: Any, vary: Callable[[], Any] | None = None, *, released: Any = None) -> Any:
+        """`standard`, or for another seed what `vary` draws. Prompts say `{{name}}` for it, and code `given("name")`.
+
+        The first that varies is what the problem is about: practice never shares it with graded work.
+        `released` is what release 1.0 had instead, so that work done on it keeps its marks.
+        """
+        self.is_revised |= released is not None
+        if self.is_standard or vary is None:
+            value = released if self.seed == RELEASE_1_0 and released is not None else standard
+        else:
+            value = vary()
+            self.require(self.has_numbers or self._vet(value, standard))
+        self.has_numbers |= vary is not None
+        self.show(**{name: value})
+        return value
+
+    def show(self, **values: Any) -> None:
+        """Name further values or texts. Only those that the notebook asks for reach students."""
+        self.values.update(values)
+
+    def options(self, question: Choice, line: str = "- **{letter}.** {text}", **texts: str) -> None:
+        """Shuffle a question's options, given by their standard letters, and name their lines `<question>_options`."""
+        order = self.shuffled(texts)
+        question.relabel(dict(zip(order, texts, strict=True)))
+        lines = (line.format(letter=letter, text=tex(texts[old])) for letter, old in zip(texts, order, strict=True))
+        self.show(**{f"{question.name}_options": "\n".join(lines)})
+
+    def require(self, condition: Any) -> None:
+        """Draw the whole problem again unless this holds. The standard numbers are taken as they are."""
+        if not condition and not self.is_standard:
+            raise Unfair
+
+    def whole(self, low: int, high: int) -> int:
+        """From `low` to `high`, both included."""
+        return low + int(self._random() * (high - low + 1))
+
+    def pick(self, options: Iterable[Item]) -> Item:
+        """One of them; for the standard seed, the first."""
+        return self.shuffled(options)[0]
+
+    def sign(self) -> int:
+        return self.pick([1, -1])
+
+    def shuffled(self, items: Iterable[Item]) -> list[Item]:
+        """In another order; for the standard seed, as they are."""
+        return list(items) if self.is_standard else sorted(items, key=lambda _: self._random())
+
+    def sample(self, items: Iterable[Item], count: int) -> list[Item]:
+        """Some of them, in their own order."""
+        items = list(items)
+        return [items[place] for place in sorted(self.shuffled(range(len(items)))[:count])]

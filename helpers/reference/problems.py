@@ -1,0 +1,62 @@
+"""A problem: questions that share their numbers, as a function of a seed."""
+
+import zlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from helpers.reference.dealing import STANDARD
+from helpers.reference.draw import Draw, Unfair
+from helpers.reference.question import Question
+from helpers.reference.typeset import tex
+from helpers.reference.values import Numbers
+
+MOST_DRAWS = 2000
+PRACTICE = "practice"
+"""Seeds that start with this draw from a quarter of all numbers, which no other seed uses."""
+
+
+class KeyFault(Exception):
+    """A key cannot be used; the message says what to mend."""
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A problem with one set of numbers."""
+
+    questions: dict[str, Question]
+    values: dict[str, Any]
+
+
+class Problem:
+    def __init__(self, make: Callable[[Draw], Iterable[Question]]) -> None:
+        self.name, self._make = make.__name__, make
+        self.variant = lru_cache(maxsize=32)(self._variant)
+        draw = Draw(STANDARD)
+        self.standard = self._made(draw)
+        self.is_revised = draw.is_revised
+        self.is_numeric = draw.has_numbers and any(isinstance(q, Numbers) for q in self.standard.questions.values())
+
+    def _variant(self, seed: str) -> Variant:
+        """The first fair variant that the seed leads to."""
+        if Draw(seed).is_standard:
+            return self.standard if seed == STANDARD else self._made(Draw(seed))
+
+        def vet(value: Any, standard: Any) -> bool:
+            is_for_practice = zlib.crc32(tex(value).encode()) % 4 == 0 and tex(value) != tex(standard)
+            return not self.is_numeric or is_for_practice == seed.startswith(PRACTICE)
+
+        reason = "its own conditions were never met"
+        for attempt in range(MOST_DRAWS):
+            try:
+                variant = self._made(Draw(f"{seed}/{self.name}/{attempt}", vet))
+            except Unfair:
+                continue
+            if not (flaw := next((flaw for q in variant.questions.values() for flaw in q.flaws()), None)):
+                return variant
+            reason = flaw
+        raise KeyFault(f"{self.name} found no fair numbers in {MOST_DRAWS} draws: {reason}")
+
+    def _made(self, draw: Draw) -> Variant:
+        return Variant({question.name: question for question in self._make(draw)}, draw.values)

@@ -1,0 +1,47 @@
+"""A key's numbers as the text of a prompt or a worked solution."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def tex(value: Any, decimals: int | None = None) -> str:
+    """A number, `(1, 2)` for a vector, a LaTeX matrix, or a Markdown table for a data frame. Text stays as it is.
+
+    Without `decimals`, a number has up to six, and no trailing zeros.
+    """
+    if isinstance(value, str):
+        return value
+    if isinstance(value, pd.DataFrame):
+        return _table(value, decimals)
+    if np.ndim(value) == 0:
+        text = (
+            f"{round(float(value), 6 if decimals is None else decimals) + 0.0:.{6 if decimals is None else decimals}f}"
+        )
+        return text.rstrip("0").rstrip(".") if decimals is None else text
+    if np.ndim(value) == 1:
+        return f"({', '.join(tex(each, decimals) for each in value)})"
+    rows = (" & ".join(tex(each, decimals) for each in row) for row in value)
+    return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
+
+
+def factor(number: float, decimals: int | None = None) -> str:
+    """A number to stand after an operator: in brackets if it is negative."""
+    return f"({tex(number, decimals)})" if number < 0 else tex(number, decimals)
+
+
+def dot(first: Any, second: Any) -> str:
+    """The sum of products of two vectors, written out."""
+    return " + ".join(rf"{factor(a)} \cdot {factor(b)}" for a, b in zip(first, second, strict=True))
+
+
+def _table(table: pd.DataFrame, decimals: int | None) -> str:
+    """The index is a column too, unless it merely counts."""
+    counts = isinstance(table.index, pd.RangeIndex) and table.index.name is None
+    header = [*([] if counts else [table.index.name or ""]), *map(str, table.columns)]
+    lines = [header, [*["---"] * (not counts), *["--:"] * table.shape[1]]]
+    for label, *row in table.itertuples():
+        cells = [each if isinstance(each, str) else tex(each, decimals).replace("-", "−") for each in row]
+        lines.append([*([] if counts else [str(label)]), *cells])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

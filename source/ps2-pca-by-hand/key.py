@@ -1,0 +1,475 @@
+"""Problem set 2: PCA by hand."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+from numpy.random import Generator
+from scipy.linalg import block_diag
+
+from helpers.checks import READY_MADE, SOLVERS, Check
+from helpers.datasets import load_bodyfat
+from helpers.reference.components import check_loadings
+from helpers.reference.draw import Draw
+from helpers.reference.eigen import (
+    eigenpairs,
+    eigenvalue_steps,
+    eigenvector_steps,
+    pencil_covariance,
+    unit,
+    whole_eigenpairs,
+)
+from helpers.reference.functions import Function
+from helpers.reference.inputs import table, tables
+from helpers.reference.keys import Key, problem
+from helpers.reference.plot_questions import component_arrows
+from helpers.reference.question import Question
+from helpers.reference.typeset import dot, factor, tex
+from helpers.reference.values import Choice, Numbers
+
+key = Key(globals())
+
+COVARIANCE = (1, "The covariance matrix")
+SCORES = (2, "Loadings and scores")
+ALONG = (2, "The variance along a direction")
+LENGTH = (2, "Why the direction has length 1")
+WORKED = (2, "The worked example")
+SIGNS = (2, "Signs are arbitrary")
+LATER = (2, "The later components")
+EXPLAINED = (2, "Variance explained")
+IN_NUMPY = (2, "PCA in numpy, step by step")
+HOW_MANY = (2, "How many components are there?")
+
+ON_PAPER = (*SOLVERS, *READY_MADE)
+FROM_SCRATCH = ("cov", *READY_MADE)
+
+
+# 1. Two variables, on paper
+
+
+@problem
+def moss_and_grass(draw: Draw) -> list[Question]:
+    S = draw.given("S_a", np.array([[13, -12], [-12, 20]]), lambda: pencil_covariance(draw))
+    means = np.array(
+        [
+            draw.given("moss_mean", 10, lambda: draw.whole(12, 25)),
+            draw.given("grass_mean", 25, lambda: draw.whole(26, 45)),
+        ]
+    )
+    plot = np.array(
+        [
+            draw.given("moss", 13, lambda: means[0] + draw.sign() * draw.whole(2, 6)),
+            draw.given("grass", 16, lambda: means[1] + draw.sign() * draw.whole(2, 9)),
+        ]
+    )
+    values, whole = whole_eigenpairs(S)
+    first, vectors = whole[:, 0], whole / np.linalg.norm(whole, axis=0)
+    draw.require(abs((plot - means) @ vectors[:, 0]) > 1)
+
+    diagonal_variance = Numbers("diagonal_variance", unit([1, 1]) @ S @ unit([1, 1]), "variance", see=ALONG)
+    diagonal_variance.mistake(
+        "not_unit", S.sum(), "That is vᵀSv for v = (1, 1), which has length √2. Scale v to length 1 first.", LENGTH
+    )
+    diagonal_variance.mistake(
+        "covariance_once", (np.trace(S) + S[0, 1]) / 2, "You counted the covariance once. It stands in S twice."
+    )
+    diagonal_variance.mistake(
+        "no_covariance", np.trace(S) / 2, "You averaged the two variances. The covariance also enters vᵀSv."
+    )
+    diagonal_variance.mistake(
+        "total", np.trace(S), "This is the total variance, the sum of the diagonal of S. Along one line it is vᵀSv."
+    )
+    diagonal_variance.mistake(
+        "halves", S.sum() / 4, "Loadings of 1/2 add up to 1, but their squares must: use 1/√2.", LENGTH
+    )
+
+    variances_a = Numbers("variances_a", values, "variances", see=WORKED, ban=ON_PAPER)
+    variances_a.mistake("ascending", values[::-1], "These are the right eigenvalues, but PC1 has the larger one.")
+    variances_a.mistake(
+        "sdev", np.sqrt(values), "These are standard deviations. The eigenvalues themselves are the variances."
+    )
+    variances_a.mistake(
+        "diagonal",
+        np.sort(np.diag(S))[::-1],
+        "These are the variances of the two variables. Those of the components solve det(S − λI) = 0.",
+    )
+
+    loading_a = Numbers(
+        "loading_a",
+        vectors[:, 0],
+        "loading vector",
+        see=WORKED,
+        signs=True,
+        ban=ON_PAPER,
+        follows=(variances_a, lambda own: unit([S[0, 1], own[0] - S[0, 0]])),
+    )
+    loading_a.mistake("not_unit", first, "The direction is right, but a loading vector must have length 1.", LENGTH)
+    loading_a.mistake(
+        "one_sign_flipped",
+        vectors[:, 0] * [1, -1],
+        "One element has the wrong sign. You may flip the whole vector, but flipping one element gives another line.",
+        SIGNS,
+    )
+    loading_a.mistake("second", vectors[:, 1], "This eigenvector belongs to the smaller eigenvalue, so it is PC2.")
+    loading_a.mistake(
+        "swapped",
+        vectors[::-1, 0],
+        "Your two loadings have changed places. An equation a·v₁ + b·v₂ = 0 is solved by (b, −a), not by (a, −b).",
+    )
+
+    score_a = Numbers(
+        "score_a",
+        (plot - means) @ vectors[:, 0],
+        "score",
+        see=SCORES,
+        within=0.01,
+        follows=(loading_a, lambda own: (plot - means) @ own),
+    )
+    score_a.mistake("not_centred", plot @ vectors[:, 0], "You did not centre the point. Subtract the mean first.")
+    score_a.mistake("on_pc2", (plot - means) @ vectors[:, 1], "This is the score on PC2, not on PC1.")
+
+    (a, b), (_, d) = S
+    diagonal_variance.worked(
+        r"Scale the direction to length 1: $\mathbf v = (1, 1) / \sqrt 2$.",
+        rf"The variance along it is $\mathbf v^\top \mathbf S \mathbf v = "
+        rf"({a} + 2 \cdot {factor(b)} + {d}) / 2 = {tex(S.sum() / 2)}$.",
+    )
+    variances_a.worked(*eigenvalue_steps(S), "PC1 has the larger of the two.")
+    loading_a.worked(*eigenvector_steps(S))
+    score_a.worked(
+        f"Centre the plot: ${tex(plot)} - {tex(means)} = {tex(plot - means)}$.",
+        "Multiply by the loadings and add: "
+        f"${dot(plot - means, vectors[:, 0].round(3))} \\approx {tex(score_a.right, 2)}$. "
+        "With the other sign of the loading vector, the score has the other sign too.",
+    )
+    return [diagonal_variance, variances_a, loading_a, score_a]
+
+
+# 2. Three variables, on paper
+
+
+@problem
+def three_variables(draw: Draw) -> list[Question]:
+    def with_a_loner() -> ndarray:
+        pair = pencil_covariance(draw)
+        larger, smaller = whole_eigenpairs(pair)[0]
+        return block_diag(draw.whole(smaller + 1, larger - 1), pair)
+
+    S = draw.given("S_b", np.array([[7, 0, 0], [0, 3, 3], [0, 3, 11]]), with_a_loner)
+    (larger, smaller), pair = whole_eigenpairs(S[1:, 1:])
+    values, as_found = np.array([larger, S[0, 0], smaller]), [1, 0, 2]
+    whole = block_diag(1, pair)[:, as_found]
+    vectors = whole / np.linalg.norm(whole, axis=0)
+
+    variances_b = Numbers("variances_b", values, "variances", see=LATER, ban=ON_PAPER)
+    variances_b.mistake(
+        "unsorted", values[as_found], "These are the right eigenvalues. Components are numbered by size, largest first."
+    )
+    variances_b.mistake(
+        "diagonal",
+        np.sort(np.diag(S))[::-1],
+        "You sorted the diagonal of S. Only a variable that is uncorrelated with all others keeps its variance.",
+    )
+
+    loadings_b = Numbers(
+        "loadings_b",
+        vectors,
+        "loadings",
+        see=LATER,
+        signs=True,
+        ban=ON_PAPER,
+        follows=(variances_b, lambda own: vectors[:, np.argsort(np.argsort(-own))]),
+    )
+    loadings_b.mistake(
+        "as_rows",
+        (vectors * np.sign(vectors.sum(axis=0))).T,
+        "Your loading vectors are the rows. Each should be a column, with one row for each variable.",
+    )
+    loadings_b.mistake(
+        "not_unit",
+        whole,
+        "The directions are right, but every column must have length 1.",
+        LENGTH,
+    )
+    loadings_b.mistake(
+        "unsorted", vectors[:, as_found], "These are the right eigenvectors, but not in order of decreasing variance."
+    )
+    loadings_b.mistake(
+        "ascending",
+        vectors[:, ::-1],
+        "Your first and last columns have changed places. Multiply each by S to see which eigenvalue it belongs to.",
+    )
+
+    kept_b = Numbers(
+        "kept_b",
+        values[:2].sum() / values.sum(),
+        "proportion",
+        see=EXPLAINED,
+        follows=(variances_b, lambda own: own[:2].sum() / own.sum()),
+    )
+    kept_b.mistake(
+        "shares_of_sdev",
+        np.sqrt(values[:2]).sum() / np.sqrt(values).sum(),
+        "You took shares of the standard deviations. Only variances add up to the total.",
+    )
+    kept_b.mistake("first_only", values[0] / values.sum(), "This is the share of PC1 alone. Add that of PC2.")
+
+    variances_b.worked(
+        rf"$\mathbf S (1, 0, 0) = {S[0, 0]} \cdot (1, 0, 0)$, "
+        f"so the first variable is a component, with variance {S[0, 0]}.",
+        f"The other two come from ${tex(S[1:, 1:])}$.",
+        *eigenvalue_steps(S[1:, 1:]),
+        f"In order of size, the variances are ${tex(values)}$.",
+    )
+    loadings_b.worked(
+        "PC2 is the first variable alone: $(1, 0, 0)$. PC1 and PC3 have 0 for it, and lie in the plane of the others.",
+        *eigenvector_steps(S[1:, 1:]),
+        f"PC3 is at right angles to that, along ${tex(pair[:, 1])}$. As columns: ${tex(vectors.round(3))}$.",
+    )
+    kept_b.worked(
+        f"The total variance is the sum of the diagonal, {values.sum()}.",
+        f"PC1 and PC2 have $({values[0]} + {values[1]}) / {values.sum()} = {tex(kept_b.right, 3)}$ of it.",
+    )
+    return [variances_b, loadings_b, kept_b]
+
+
+# 3. In code
+
+
+def tables_with_directions(rng: Generator) -> dict[str, tuple[Any, ...]]:
+    return {kind: (X, 3 * rng.normal(size=X.shape[1])) for kind, X in tables(rng).items()}
+
+
+@Function("variance", cases=tables_with_directions, see=ALONG, ban=FROM_SCRATCH)
+def variance_along(X: ndarray, direction: ndarray) -> Any:
+    return np.var(X @ direction / np.linalg.norm(direction), ddof=1)
+
+
+@variance_along.alternative
+def through_the_covariance(X: ndarray, direction: ndarray) -> Any:
+    centred = pd.DataFrame(X) - X.mean(axis=0)
+    return direction @ (centred.T @ centred) @ direction / (len(X) - 1) / (direction @ direction)
+
+
+@variance_along.mistake(
+    "Your variance is (n − 1)/n of the expected one. Did you divide by n? `np.var` does, unless you pass `ddof=1`.",
+    COVARIANCE,
+)
+def variance_over_n(X: ndarray, direction: ndarray) -> Any:
+    return np.var(X @ direction / np.linalg.norm(direction))
+
+
+@variance_along.mistake("Your variance grows with the length of `direction`. Scale it to length 1 first.", LENGTH)
+def direction_not_unit(X: ndarray, direction: ndarray) -> Any:
+    return np.var(X @ direction, ddof=1)
+
+
+@variance_along.mistake("You measured the spread around zero. A variance is measured around the mean: centre first.")
+def spread_around_zero(X: ndarray, direction: ndarray) -> Any:
+    return np.sum((X @ direction / np.linalg.norm(direction)) ** 2) / (len(X) - 1)
+
+
+@variance_along.mistake(
+    "You made the elements of `direction` add up to 1, but their squares must. Divide by `np.linalg.norm(direction)`.",
+    LENGTH,
+)
+def direction_over_its_sum(X: ndarray, direction: ndarray) -> Any:
+    return np.var(X @ direction / direction.sum(), ddof=1)
+
+
+def tables_with_k(rng: Generator) -> dict[str, tuple[Any, ...]]:
+    cases = {kind: (X, min(len(X) - 1, X.shape[1])) for kind, X in tables(rng).items()}
+    return cases | {"a table of 5 columns, with k = 2": (table(rng, 15, 5), 2)}
+
+
+@Function(
+    ("variances", "loadings", "scores"),
+    cases=tables_with_k,
+    see=IN_NUMPY,
+    ban=FROM_SCRATCH,
+    signs=("loadings", "scores"),
+)
+def principal_components(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = eigenpairs(centred.T @ centred / (len(X) - 1))
+    return values[:k], vectors[:, :k], centred @ vectors[:, :k]
+
+
+@principal_components.rule("loadings")
+def leading_eigenvectors(check: Check, got: Any, expected: Any, X: ndarray, k: int) -> None:
+    check_loadings(check, check.numbers(got[1], "loadings", (X.shape[1], k)), np.cov(X.T), k)
+
+
+@principal_components.rule("scores")
+def follow_own_loadings(check: Check, got: Any, expected: Any, X: ndarray, k: int) -> None:
+    loadings = check.numbers(got[1], "loadings", (X.shape[1], k))
+    check.that(np.linalg.matrix_rank(loadings) == k, "Scores need k different directions; your loadings have fewer.")
+    check.close(got[2], (X - X.mean(axis=0)) @ loadings, "scores")
+
+
+@principal_components.alternative
+def by_svd_with_other_signs(X: ndarray, k: int) -> Any:
+    U, d, Vt = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    return list(d[:k] ** 2 / (len(X) - 1)), pd.DataFrame(-Vt[:k].T), -U[:, :k] * d[:k]
+
+
+@principal_components.mistake(
+    "Your variances are (n − 1)/n of the expected ones: 19/20 on 20 rows. Did you divide by n?", COVARIANCE
+)
+def divides_by_n(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = eigenpairs(centred.T @ centred / len(X))
+    return values[:k], vectors[:, :k], centred @ vectors[:, :k]
+
+
+@principal_components.mistake("You did not centre the columns, so your PC1 mostly points from the origin to the mean.")
+def not_centred(X: ndarray, k: int) -> Any:
+    values, vectors = eigenpairs(X.T @ X / (len(X) - 1))
+    return values[:k], vectors[:, :k], X @ vectors[:, :k]
+
+
+@principal_components.mistake("Your components come smallest first. `eigh` sorts in ascending order: reverse it.")
+def ascending(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = np.linalg.eigh(centred.T @ centred / (len(X) - 1))
+    return values[:k], vectors[:, :k], centred @ vectors[:, :k]
+
+
+@principal_components.mistake(
+    "You reordered the rows of the eigenvector matrix. The eigenvectors are its columns: index with `[:, order]`."
+)
+def sorts_rows(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = np.linalg.eigh(centred.T @ centred / (len(X) - 1))
+    return values[::-1][:k], vectors[::-1][:, :k], centred @ vectors[::-1][:, :k]
+
+
+@principal_components.mistake("You sorted the eigenvalues but left the eigenvectors in their old order.")
+def sorts_values_only(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = np.linalg.eigh(centred.T @ centred / (len(X) - 1))
+    return values[::-1][:k], vectors[:, :k], centred @ vectors[:, :k]
+
+
+@principal_components.mistake("You return standard deviations. The variances are the eigenvalues themselves.")
+def sdev_for_variance(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = eigenpairs(centred.T @ centred / (len(X) - 1))
+    return np.sqrt(values[:k]), vectors[:, :k], centred @ vectors[:, :k]
+
+
+@principal_components.mistake("Your scores do not have mean 0. Multiply the centred data by the loadings.", SCORES)
+def scores_not_centred(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = eigenpairs(centred.T @ centred / (len(X) - 1))
+    return values[:k], vectors[:, :k], X @ vectors[:, :k]
+
+
+@principal_components.mistake(
+    "The lecture's order `[2, 1, 0]` fits three variables only. Reverse any number of them with `[::-1]`."
+)
+def three_variables_only(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = np.linalg.eigh(centred.T @ centred / (len(X) - 1))
+    order = [2, 1, 0][:k]
+    return values[order], vectors[:, order], centred @ vectors[:, order]
+
+
+@principal_components.mistake(
+    "You divided by 19, which is N − 1 only for the lecture's 20 people. Use `len(X) - 1`.", COVARIANCE
+)
+def divides_by_19(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = eigenpairs(centred.T @ centred / 19)
+    return values[:k], vectors[:, :k], centred @ vectors[:, :k]
+
+
+plot_components = component_arrows.plot_components
+
+
+# 4. Judgement
+
+faulty_line = Choice(
+    "faulty_line",
+    "d",
+    see=IN_NUMPY,
+    wrong={
+        "a": "Line a is right: `axis=0` averages down the rows, which gives one mean for each variable.",
+        "b": "Line b is right: with observations in rows, XᵀX is variables by variables. The variances were right too.",
+        "c": "Line c is right: `argsort` sorts upwards and `[::-1]` reverses it. The variances were in order.",
+    },
+)
+
+
+@problem
+def other_programs(draw: Draw) -> list[Question]:
+    same_analysis = Choice(
+        "same_analysis",
+        "c",
+        see=SIGNS,
+        wrong={
+            "a": "Flipping one element turns the vector onto another line. Only flipping every element keeps the line.",
+            "b": "A loading vector may be flipped, but then its scores flip with it.",
+            "d": "Doubling a loading vector keeps its line, but breaks the rule of length 1 "
+            "and quadruples the variance.",
+        },
+    )
+    loadings = np.array(draw.given("own_loadings", [0.48, -0.6, 0.64], lambda: draw.shuffled([0.48, -0.6, 0.64])))
+    score = draw.given("own_score", 3, lambda: draw.whole(2, 9))
+    results = {
+        "a": (abs(loadings), score),
+        "b": (-loadings, score),
+        "c": (-loadings, -score),
+        "d": (2 * loadings, 2 * score),
+    }
+    rows = {letter: f"${tex(vector, 2)}$ | ${tex(value)}$" for letter, (vector, value) in results.items()}
+    draw.show(own_loadings=tex(loadings, 2))
+    draw.options(same_analysis, "| {letter} | {text} |", **rows)
+    same_analysis.worked(
+        "A loading vector has length 1, and is fixed only up to the sign of the whole vector.",
+        f"Turning it round turns every score round too, as program {same_analysis.right} does.",
+    )
+    return [same_analysis]
+
+
+@problem
+def more_genes_than_samples(draw: Draw) -> list[Question]:
+    samples = draw.given("samples", 12, lambda: draw.whole(8, 190))
+    genes = draw.given("genes", 500, lambda: 100 * draw.whole(4, 90))
+    gene_components = Numbers("gene_components", min(samples - 1, genes), "number of components", see=HOW_MANY)
+    gene_components.mistake(
+        "one_a_sample",
+        samples,
+        "One too many. Centred rows add up to zero, so N of them span at most N − 1 directions.",
+    )
+    gene_components.mistake(
+        "one_a_gene", genes, "S has that many eigenvalues, but so few points cannot spread out in so many directions."
+    )
+    gene_components.mistake(
+        "genes_less_one",
+        genes - 1,
+        "The limit N − 1 counts the observations, which here are the samples, not the genes.",
+    )
+    gene_components.worked(
+        f"The {samples} centred rows add up to zero, so they span at most {samples - 1} directions.",
+        f"That is fewer than the {genes} variables, so at most {samples - 1} components have any variance.",
+    )
+    return [gene_components]
+
+
+bodyfat_S = load_bodyfat().drop(columns="bodyfat").cov().to_numpy()
+bodyfat_top, plain_sum = eigenpairs(bodyfat_S)[0][0], bodyfat_S.sum()
+equal_weights = Numbers("equal_weights", plain_sum / 3 / bodyfat_top, "ratio", see=ALONG)
+equal_weights.mistake(
+    "not_unit", plain_sum / bodyfat_top, "No direction can beat PC1. Scale (1, 1, 1) to length 1 first.", LENGTH
+)
+equal_weights.mistake(
+    "average", plain_sum / 9 / bodyfat_top, "Weights of 1/3 add up to 1, but their squares must: use 1/√3.", LENGTH
+)
+equal_weights.mistake(
+    "of_the_total", plain_sum / 3 / np.trace(bodyfat_S), "You divided by the total variance, not by that of PC1."
+)
+equal_weights.mistake(
+    "of_sdev", np.sqrt(plain_sum / 3 / bodyfat_top), "This is the ratio of the standard deviations. Use the variances."
+)
