@@ -28,6 +28,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - pca>=2.10
+  - pillow>=10.3
   - psutil>=5.9.8
   - pygments>=2.18
   - rapidfuzz>=3.9

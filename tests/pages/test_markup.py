@@ -93,3 +93,27 @@ def test_every_question_of_the_course_has_its_title_its_points_and_its_maths(ass
         for page in (soup(markup.prompt(passage.text)) for passage in (question, question.section) if passage):
             assert not [code for code in page.select("code") if code.get_text().startswith("$")], question.title
             assert not [maths for maths in page.select("math") if {"\\", "&"} & set(maths.get_text())], question.title
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["x**2 + y**2, 2*a*b, pca$x and pca$rotation", "- 0.5 for units", "1. a_b_c <b>", "# of PCs > 2", "$5 or $6"],
+)
+def test_a_comment_is_shown_as_typed(typed):
+    assert words(soup(markup.comment(typed))) == typed
+
+
+def test_a_comment_keeps_its_lines_its_code_and_its_maths():
+    page = soup(markup.comment("Use `ddof=1`:\n$s^2$"))
+    assert [tag.name for tag in page.p.find_all(recursive=False)] == ["code", "br", "math"]
+
+
+def test_arithmetic_and_r_in_an_answer_are_not_markdown():
+    page = soup(markup.answer("x**2 + y**2, 2*a*b, pca$x and pca$rotation; **so** $k$ of PC$j$"))
+    assert words(page) == "x**2 + y**2, 2*a*b, pca$x and pca$rotation; so k of PCj"
+    assert len(page.select("math")) == 2 and words(page.strong) == "so"
+
+
+def test_a_row_of_formulas_can_wrap_but_a_matrix_stays_whole():
+    page = soup(markup.prompt(r"$$a = 1, \qquad \begin{bmatrix} b \quad c \end{bmatrix} \quad \frac{d \quad e}{2}$$"))
+    assert [words(piece) for piece in page.select(".formulas > math")] == ["a=1,", "bc", "de2"]

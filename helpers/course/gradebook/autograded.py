@@ -6,12 +6,15 @@ from typing import Any
 
 from helpers.course.errors import CourseError
 
+# Where a text had to be defused for Formgrader, its metadata keep the student's own words for our pages.
+AS_TYPED = "as_typed"
+
 
 def read_cells(path: Path) -> list[dict[str, Any]]:
     """Plain JSON, as nbformat's validation would take most of the time for a class."""
     try:
         cells = json.loads(path.read_bytes())["cells"]
-        return [cell | {"source": "".join(cell["source"])} for cell in cells]
+        return [cell | {"source": cell["metadata"].get(AS_TYPED) or "".join(cell["source"])} for cell in cells]
     except (ValueError, KeyError, TypeError) as error:
         raise CourseError(f"{path} is damaged. Run `course grade --force` to write it again.") from error
 

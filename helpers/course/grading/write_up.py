@@ -5,10 +5,12 @@ import re
 from typing import Any
 
 from helpers.course.assignment.model import ProblemSet, Slot, squeezed
+from helpers.course.gradebook.autograded import AS_TYPED
 from helpers.course.gradebook.graded_work import GradedWork
 from helpers.course.submissions.handed_in import digest
+from helpers.course.submissions.pictures import Illustrated
 from helpers.course.submissions.rebuild import Rebuilt, Step
-from helpers.course.submissions.sanitise import Output, safe_attachments, safe_markdown
+from helpers.course.submissions.sanitise import Output, safe_attachments, safe_markdown, within_bounds
 
 FOR_THE_INSTRUCTOR = "mark-scheme"
 MOST_NOTES = 30
@@ -17,12 +19,12 @@ MOST_NOTES = 30
 def write_up(
     problem_set: ProblemSet, rebuilt: Rebuilt, scores: dict[str, float], outputs: dict[int, list[Output]]
 ) -> GradedWork:
-    notes, doubts = (tuple(dict.fromkeys(each))[:MOST_NOTES] for each in (rebuilt.notes, rebuilt.doubts))
     cells = []
     for position, step in enumerate(rebuilt.steps):
-        cells.append(_cell(step, position, outputs.get(position)))
+        cells.append(_cell(rebuilt, position, outputs.get(position)))
         if step.slot and step.slot.role == "written":
             cells.append(_aside(f"mark-scheme-{position}", step.slot.model))
+    notes, doubts = (tuple(dict.fromkeys(each))[:MOST_NOTES] for each in (rebuilt.notes, rebuilt.doubts))
     if notes or doubts:
         lines = [
             re.sub(r"([^\w ])", lambda sign: f"&#{ord(sign[0])};", note.replace("\\", "/")) for note in doubts + notes
@@ -46,7 +48,8 @@ def _points(step: Step, slot: Slot, scores: dict[str, float]) -> float | None:
     return 0.0 if step.is_blank else None
 
 
-def _cell(step: Step, position: int, outputs: list[Output] | None) -> dict[str, Any]:
+def _cell(rebuilt: Rebuilt, position: int, outputs: list[Output] | None) -> dict[str, Any]:
+    step = rebuilt.steps[position]
     cell = dict(step.slot.cell) if step.slot else {"id": f"added-by-student-{position}", "metadata": {}}
     if step.cell.kind == "code":
         count = None if outputs is None else position + 1
@@ -58,10 +61,13 @@ def _cell(step: Step, position: int, outputs: list[Output] | None) -> dict[str, 
         }
     if not step.is_students:
         return cell | {"source": step.cell.text}
+    shown = Illustrated(step.cell.text, step.cell.attachments, rebuilt.files)
+    rebuilt.notes += shown.notes
     # A raw cell would reach Formgrader's page untouched, so it becomes markdown too.
-    attachments = safe_attachments(step.cell.attachments)
-    cell |= {"cell_type": "markdown", "source": safe_markdown(step.cell.text, attachments)}
-    return cell | ({"attachments": attachments} if attachments else {})
+    cell |= {"cell_type": "markdown", "source": safe_markdown(shown.text, shown.attachments)}
+    if cell["source"] != (typed := within_bounds(shown.text)):
+        cell["metadata"] = cell["metadata"] | {AS_TYPED: typed}
+    return cell | ({"attachments": shown.attachments} if shown.attachments else {})
 
 
 def _aside(cell_id: str, text: str) -> dict[str, Any]:

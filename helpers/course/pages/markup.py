@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from html import escape, unescape
 from xml.etree.ElementTree import tostring
@@ -23,18 +23,22 @@ CODE_OR_MATHS = re.compile(
     r"(?P<code>^ *(?P<fence>```|~~~).*?(?:^ *(?P=fence)|\Z)|``[^\n]+?``|`[^`\n]+`|\\\$)"
     r"|\$\$(?P<block>.+?)\$\$"
     r"|(?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\}.+?\\end\{(?P=name)\})"
-    r"|\$(?P<inline>(?:[^$\n\\]|\\.|\n(?!\s*\n))+?)\$",
+    # R's `pca$x` and a price such as `$5 or $6` open no formula.
+    r"|(?<=[\w)\]])\$(?=[A-Za-z][^$]*[\w)\]]\$[A-Za-z]|[A-Za-z]\w*[ ,.;)][^$]*\s\$)|\$(?=\d[^$]*\s\$\d)"
+    r"|\$(?P<inline>(?:[^$\n\\]|\\.|\n(?!\s*\n))+?)\$"
+    # In `2*a*b` and `x**2` a star is arithmetic.
+    r"|(?P<stars>(?<=[\w)\]])\*\*?(?=[\w(]))",
     re.DOTALL | re.MULTILINE,
 )
+GAP_OR_GROUP = re.compile(r"(?P<gap>\\q?quad\b)|(?P<open>\{|\\(?:begin|left)\b)|(?P<close>\}|\\(?:end|right)\b)|\\.")
 # A macro can expand without end.
 MACRO = re.compile(r"\\(?:(?:re)?new(?:command|environment)|[gex]?def|let|DeclareMathOperator)(?![a-zA-Z])")
 BRACKETED = re.compile(r"<mo[^>]*>\[</mo>(<mtable(?:(?!<mtable).)*?</mtable>)<mo[^>]*>\]</mo>")
 # A sign after one of these belongs to the number, but a browser spaces it as a subtraction.
 SIGN = re.compile(r"([(\[,=]</mo>)<mo>([−+±])")
 
-TEXT_TAGS = (
-    "a b blockquote br code del details em h4 hr i kbd li ol p pre strong sub summary sup table tbody td th thead tr ul"
-)
+TEXT_TAGS = "a b blockquote br code del details em h4 hr i kbd li ol p pre span strong sub summary sup table tbody td \
+th thead tr ul"
 MATHS_TAGS = "math mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd \
 mtext mtr munder munderover"
 MATHS_ATTRIBUTES = "accent accentunder columnalign display displaystyle fence form linethickness lspace mathvariant \
@@ -42,7 +46,7 @@ maxsize minsize movablelimits rspace scriptlevel stretchy width"
 CLEANER = nh3.Cleaner(
     tags={*TEXT_TAGS.split(), *MATHS_TAGS.split()},
     attributes={"a": {"href"}, "ol": {"start"}, **{tag: set(MATHS_ATTRIBUTES.split()) for tag in MATHS_TAGS.split()}},
-    allowed_classes={"mrow": {"matrix"}},
+    allowed_classes={"mrow": {"matrix"}, "span": {"formulas"}},
     url_schemes={"https", "http", "mailto"},
     url_relative="deny",
 )
@@ -66,7 +70,6 @@ class TextRenderer(Renderer):
 PLUGINS = ["table", "strikethrough"]
 WITH_HTML = mistune.create_markdown(renderer=Renderer(escape=False), plugins=PLUGINS)
 WITHOUT_HTML = mistune.create_markdown(renderer=TextRenderer(escape=True), plugins=PLUGINS)
-WITH_LINE_BREAKS = mistune.create_markdown(renderer=Renderer(escape=True), plugins=PLUGINS, hard_wrap=True)
 
 
 @lru_cache(maxsize=1024)
@@ -88,8 +91,14 @@ def answer(text: str) -> Markup:
 
 
 def comment(text: str) -> Markup:
-    """What the instructor typed in Formgrader's box."""
-    return _render(shortened(text), WITH_LINE_BREAKS)
+    """What the instructor typed in a plain box: not Markdown, but for `code` and maths."""
+    return _render(shortened(text), _plain)
+
+
+def _plain(text: str) -> str:
+    lines = str(sentence(text.replace("\\$", "$").strip())).splitlines()
+    kept = (re.sub(r" (?= )|(?<= ) |^ ", "&nbsp;", line) for line in lines)
+    return f"<p>{'<br>'.join(kept)}</p>"
 
 
 def sentence(text: str) -> Markup:
@@ -108,14 +117,14 @@ def shortened(text: str) -> str:
     return f"{text[:LONGEST_TEXT]}\n\n[{len(text) - LONGEST_TEXT:,} more characters are not shown]"
 
 
-def _render(text: str, markdown: mistune.Markdown) -> Markup:
+def _render(text: str, markdown: Callable[[str], object]) -> Markup:
     text = text.encode(errors="replace").decode()
     token, formulas = f"x{secrets.token_hex(8)}x", []
 
     def lift(match: re.Match[str]) -> str:
-        if match["code"]:
+        if match["code"] or match[0] == "$":
             return match[0]
-        formulas.append(_maths(match.groupdict(), match[0]))
+        formulas.append(match["stars"] or _maths(match.groupdict(), match[0]))
         return f"{token}{len(formulas) - 1}x"
 
     try:
@@ -131,14 +140,29 @@ def _maths(found: Mapping[str, str | None], typed: str) -> str:
     if len(latex) > LONGEST_FORMULA or MACRO.search(latex):
         return as_typed
     try:
-        tree = convert_to_element(
-            latex.replace("{aligned}", "{align*}"), display="inline" if found["inline"] else "block"
-        )
-        # latex2mathml's own serialiser lets the HTML in a \text{} through.
-        for node in tree.iter():
-            node.text = node.text and unescape(node.text)
-        mathml = tostring(tree, encoding="unicode")
+        if found["inline"]:
+            return _mathml(latex, "inline")
+        return f'<span class="formulas">{"".join(_mathml(piece, "block") for piece in _pieces(latex))}</span>'
     except Exception:  # latex2mathml's errors share no base class.
         return as_typed
+
+
+def _pieces(latex: str) -> list[str]:
+    """A formula cannot wrap on a narrow screen, so one that is a row of several is cut at its wide gaps."""
+    pieces, start, depth = [], 0, 0
+    for found in GAP_OR_GROUP.finditer(latex):
+        depth += bool(found["open"]) - bool(found["close"])
+        if found["gap"] and not depth:
+            pieces.append(latex[start : found.start()])
+            start = found.end()
+    return [piece for piece in (*pieces, latex[start:]) if piece.strip()]
+
+
+def _mathml(latex: str, display: str) -> str:
+    tree = convert_to_element(latex.replace("{aligned}", "{align*}"), display=display)
+    # latex2mathml's own serialiser lets the HTML in a \text{} through.
+    for node in tree.iter():
+        node.text = node.text and unescape(node.text)
+    mathml = tostring(tree, encoding="unicode")
     # Brackets stretch only in a maths font, which not every computer has, so a matrix's are drawn by the style sheet.
     return BRACKETED.sub(r'<mrow class="matrix">\1</mrow>', SIGN.sub(r'\1<mo form="prefix">\2', mathml))

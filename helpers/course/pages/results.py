@@ -118,7 +118,8 @@ def _add_figures(results: list[MarkedExercise], cells: list[Cell]) -> None:
         bundles = [output.get("data", {}) for output in cell.get("outputs", [])]
         pictures = _pictures([*bundles, *cell.get("attachments", {}).values()])
         if current:
-            current.figures = list(dict.fromkeys(current.figures + pictures))[:MOST_FIGURES]
+            room = max(MOST_FIGURES, len(current.figures)) + len(cell.get("attachments", ()))
+            current.figures = list(dict.fromkeys(current.figures + pictures))[:room]
         else:
             above += pictures
 

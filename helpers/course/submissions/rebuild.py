@@ -32,6 +32,8 @@ class Rebuilt:
     steps: list[Step] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    # What was handed in, in which a text may name a picture.
+    files: dict[str, bytes] = field(default_factory=dict)
 
     def work(self) -> list[str]:
         return [squeezed(step.cell.text) for step in self.steps if step.is_students]
@@ -46,6 +48,7 @@ def rebuild_submission(files: dict[str, bytes], problem_set: ProblemSet) -> Rebu
     candidates = {name: Rebuilder(problem_set.slots, cells).rebuild() for name, cells in found.items()}
     name = max(candidates, key=lambda name: (candidates[name].answered(), name == problem_set.file_name, name))
     chosen, shown = candidates[name], f"“{printable(name)}”"
+    chosen.files = files
     if name != problem_set.file_name:
         chosen.notes.insert(0, f"{shown} was graded as {problem_set.file_name}.")
     if not files[name].lstrip().startswith(b"{"):

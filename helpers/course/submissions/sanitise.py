@@ -29,22 +29,29 @@ HARMLESS_TAG = re.compile(
 )
 # With these, MathJax makes links, loads scripts or restyles the page.
 ACTIVE_TEX = re.compile(r"\\(href|require|style|class|cssId|mmlToken|unicode|bbox|csname)\b")
+CODE = r"(?P<code>^ *(?P<fence>```|~~~).*?(?:^ *(?P=fence)|\Z)|``[^\n]+?``|`[^`\n]+`)"
+START_OF_TAG = re.compile(rf"{CODE}|\$\$.+?\$\$|\$[^$\n]+\$|\\.|(?P<bracket><)", re.DOTALL | re.MULTILINE)
 MAY_BE_ACTIVE = re.compile(r"<[A-Za-z/!?]|\][(:]|```|~~~|&#|&bsol")
 
 
 def safe_markdown(text: str, attachments: dict[str, Output] | None = None) -> str:
-    """The text itself if it renders harmlessly; else with its tags and links broken; else as a quotation of code.
+    """The text itself if it renders harmlessly; else with its tags escaped or broken; else as a quotation of code.
 
     A space after `<` ends a tag and changes nothing in maths.
     """
-    text = text if len(text) <= LONGEST_MARKDOWN else text[:LONGEST_TEXT] + "\n\n… (cut short)"
+    text = within_bounds(text)
     if _is_harmless(text, attachments):
         return text
     broken = re.sub(r"<(?=[A-Za-z/!?])", "< ", text)
-    for attempt in (broken, re.sub(r"\](?=[(:])", "] ", broken)):
+    escaped = START_OF_TAG.sub(lambda found: r"\<" if found["bracket"] else found[0], text)
+    for attempt in (escaped, broken, re.sub(r"\](?=[(:])", "] ", broken)):
         if _is_harmless(attempt, attachments):
             return attempt
     return textwrap.indent("\n".join(broken.splitlines()), "    ", lambda line: True)
+
+
+def within_bounds(text: str) -> str:
+    return text if len(text) <= LONGEST_MARKDOWN else text[:LONGEST_TEXT] + "\n\n… (cut short)"
 
 
 def _is_harmless(text: str, attachments: dict[str, Output] | None) -> bool:
