@@ -6,17 +6,14 @@ Only the statements that an answer depends on count, so checking a result with a
 import ast
 import builtins
 from collections.abc import Collection, Iterator
-from functools import lru_cache
 
+from helpers.checks.dependence import IMPORTS, changed_by, local_name, reads, replaced
 from helpers.checks.failures import NotAllowed
 from helpers.checks.history import statements
 
 READY_MADE = ("helpers", "sklearn", "statsmodels", "pca")
 SOLVERS = ("eig", "eigh", "eigvals", "eigvalsh", "eigs", "eigsh", "svd", "svds", "svdvals")
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-IMPORTS = (ast.Import, ast.ImportFrom)
 # With these, the text of an answer no longer shows what it calls.
 INDIRECT = {"eval", "exec", "globals", "vars", "getattr", "__import__", "import_module", "__dict__", "attrgetter"}
 
@@ -48,8 +45,8 @@ def has_empty_body(name: str) -> bool:
 
 def prints(name: str) -> bool:
     """Whether the function called `name` shows something."""
-    latest = next((each for each in reversed(statements()) if name in _replaced(each)), None)
-    return latest is not None and any(read in ("print", "display") for read, _ in _reads(latest))
+    latest = next((each for each in reversed(statements()) if name in replaced(each)), None)
+    return latest is not None and any(read in ("print", "display") for read, _ in reads(latest))
 
 
 def words_behind(name: str, code: list[ast.stmt]) -> set[str]:
@@ -72,7 +69,7 @@ def words_behind(name: str, code: list[ast.stmt]) -> set[str]:
                 continue
             words |= _mentioned(statement)
             # A function looks its names up when it is called, not when it is defined.
-            pending += [(read, len(code) if late else position) for read, late in _reads(statement)]
+            pending += [(read, len(code) if late else position) for read, late in reads(statement)]
     return words
 
 
@@ -80,72 +77,15 @@ def _sources(name: str, code: list[ast.stmt], before: int, is_answer: bool) -> I
     """Positions of the statements that gave `name` its value, latest first."""
     for position in reversed(range(before)):
         statement = code[position]
-        if name in _changed_by(statement):
+        if name in changed_by(statement):
             yield position
-            if name in _replaced(statement):
+            if name in replaced(statement):
                 return
         elif isinstance(statement, ast.ImportFrom) and statement.names[0].name == "*":
             if not hasattr(builtins, name):
                 yield position
-        elif is_answer and {"exec", "globals"} & {read for read, _ in _reads(statement)}:
+        elif is_answer and {"exec", "globals"} & {read for read, _ in reads(statement)}:
             yield position
-
-
-def _replaced(node: ast.AST) -> set[str]:
-    """Names whose earlier value is surely gone after this statement."""
-    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-        return {node.name}
-    if isinstance(node, IMPORTS):
-        return {_local_name(alias) for alias in node.names}
-    if isinstance(node, ast.Assign | ast.AnnAssign):
-        return _stored(node)
-    return set()
-
-
-@lru_cache(maxsize=1024)
-def _changed_by(statement: ast.stmt) -> frozenset[str]:
-    return frozenset(_changed(statement))
-
-
-def _changed(node: ast.AST) -> set[str]:
-    """Names that this statement may assign or alter in place."""
-    if isinstance(node, (*FUNCTIONS, ast.ClassDef, *IMPORTS, *COMPREHENSIONS)):
-        return _replaced(node) | _declared_global(node)
-    match node:
-        case ast.Name(id=name, ctx=ast.Store()):
-            return {name}
-        case ast.Subscript(value=ast.Name(id=name), ctx=ast.Store()):
-            return {name}
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name(id=name), "append" | "extend" | "insert" | "update" | "fill"))):
-            return {name}
-    return set().union(*map(_changed, ast.iter_child_nodes(node)))
-
-
-def _reads(node: ast.AST, local: frozenset[str] = frozenset(), late: bool = False) -> Iterator[tuple[str, bool]]:
-    """The outside names that this code reads, each with whether a function reads it."""
-    if isinstance(node, (*FUNCTIONS, *COMPREHENSIONS)):
-        for default in node.args.defaults if isinstance(node, FUNCTIONS) else ():
-            yield from _reads(default, local, late)
-        local |= _own_names(node)
-        late = late or isinstance(node, FUNCTIONS)
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node.id not in local:
-        yield node.id, late
-    for child in ast.iter_child_nodes(node):
-        yield from _reads(child, local, late)
-
-
-def _own_names(scope: ast.AST) -> set[str]:
-    names = _stored(scope) | {node.arg for node in ast.walk(scope) if isinstance(node, ast.arg)}
-    names = names.union(*(_replaced(node) for node in ast.walk(scope) if node is not scope))
-    return names - _declared_global(scope)
-
-
-def _stored(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-
-
-def _declared_global(tree: ast.AST) -> set[str]:
-    return {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
 
 
 def _mentioned(statement: ast.stmt) -> set[str]:
@@ -163,9 +103,5 @@ def _mentioned(statement: ast.stmt) -> set[str]:
 
 def _imported(node: ast.Import | ast.ImportFrom, as_name: str | None = None) -> set[str]:
     package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-    paths = [package + alias.name for alias in node.names if as_name in (None, _local_name(alias)) or alias.name == "*"]
+    paths = [package + alias.name for alias in node.names if as_name in (None, local_name(alias)) or alias.name == "*"]
     return {word for path in paths if not path.startswith("helpers.datasets") for word in path.split(".")}
-
-
-def _local_name(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]

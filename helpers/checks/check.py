@@ -115,10 +115,10 @@ class Check:
         aligned = align_signs(given, expected) if signs else given
         if agree(aligned, expected, within):
             return
-        sentence = difference(aligned, expected, what, within)
+        failure = difference(aligned, expected, what, within)
         if self.visible and expected.size <= 9:
-            sentence += f" On this example it should be {brief(expected)}; yours is {brief(given)}."
-        raise CheckFailed(sentence)
+            failure.sentence += f" On this example it should be {brief(expected)}; yours is {brief(given)}."
+        raise failure
 
     def choice(self, answer: Any, options: str) -> str:
         """The chosen letter in lower case. "B", "(b)" and ["b"] are all understood."""
@@ -162,7 +162,7 @@ def contents(result: Any, names: Sequence[str]) -> tuple[Any, ...]:
         if all(name.casefold() in named for name in names):
             return tuple(named[name.casefold()] for name in names)
         return (result,) if getattr(result, "ndim", 1) > 1 else tuple(value for _, value in result.items())
-    return tuple(result) if isinstance(result, tuple | list) or getattr(result, "ndim", 0) else (result,)
+    return tuple(result) if isinstance(result, tuple | list) or getattr(result, "ndim", 0) > 0 else (result,)
 
 
 def returning(names: Sequence[str]) -> str:

@@ -1,5 +1,6 @@
 """The visible checks. They work from a question's record, which holds values and no means of solving it."""
 
+import inspect
 import io
 from collections.abc import Sequence
 from contextlib import contextmanager, redirect_stdout
@@ -78,6 +79,7 @@ class Examples:
             [tuple(restore(example["right"])) for example in record["examples"]],
             self.failure,
             record["mistakes"],
+            record["steps"],
         )
 
     def outcomes(self, check: Check, function: Any) -> list[Outcome]:
@@ -111,7 +113,7 @@ class Examples:
         return None
 
     def verdict(self, check: Check, function: Any, outcomes: list[Outcome], part: str) -> str:
-        diagnosis = Diagnosis(self.task, check, function, outcomes, part)
+        diagnosis = Diagnosis(self.task, Check(*check.see), function, outcomes, part)
         if not diagnosis.failing:
             return ""
         failure = self.shown(outcomes, part)
@@ -121,7 +123,8 @@ class Examples:
         if part in self.record["rules"] and twins and not any(part in twin["fails"] for twin in twins):
             return ""
         with redirect_stdout(io.StringIO()):
-            finding = diagnosis.finding() or failure
+            # A stand-in is being graded, and its hidden test has done the searching.
+            finding = diagnosis.finding(may_rerun=inspect.isfunction(function)) or failure
         assert finding is not None
         is_known = bool(twins) and all(part in twin["fails"] for twin in twins)
         if is_known or any(self._is_certain(outcomes[case], case, part) for case in diagnosis.failing):

@@ -1,32 +1,62 @@
 """The code that a student has run so far."""
 
 import ast
+import inspect
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Any
+
+Rerun = Callable[[str, str, Sequence[Any] | None], Any]
+"""`rerun(source, name, arguments)` is `run_beside` in the student's notebook."""
 
 _cells: ContextVar[Sequence[str] | None] = ContextVar("cells", default=None)
+_rerun: ContextVar[Rerun | None] = ContextVar("rerun", default=None)
 
 
 @contextmanager
-def student_code(cells: Sequence[str]) -> Iterator[None]:
+def student_code(cells: Sequence[str], rerun: Rerun | None = None) -> Iterator[None]:
     """Let checks read these cells, for a grader that runs them in another process."""
-    token = _cells.set(cells)
+    tokens = _cells.set(cells), _rerun.set(rerun)
     try:
         yield
     finally:
-        _cells.reset(token)
+        _cells.reset(tokens[0])
+        _rerun.reset(tokens[1])
+
+
+def cells() -> list[tuple[ast.stmt, ...]]:
+    """The top-level statements of each of those cells or, in a notebook, of IPython's history."""
+    sources = _cells.get()
+    if sources is None:
+        sources = shell.history_manager.input_hist_parsed if (shell := _shell()) else []
+    return [_parse(cell) for cell in sources]
 
 
 def statements() -> list[ast.stmt]:
-    """The top-level statements of those cells or, in a notebook, of IPython's history."""
-    cells = _cells.get()
-    if cells is None:
-        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-        cells = shell.history_manager.input_hist_parsed if shell else []
-    return [statement for cell in cells for statement in _parse(cell)]
+    return [statement for cell in cells() for statement in cell]
+
+
+def rerunner(answer: Any) -> Rerun | None:
+    """How to run code among the variables that this answer was made with, if there is a way."""
+    if rerun := _rerun.get():
+        return rerun
+    if inspect.isfunction(answer):
+        return partial(run_beside, answer.__globals__)
+    return partial(run_beside, shell.user_ns) if _cells.get() is None and (shell := _shell()) else None
+
+
+def run_beside(variables: dict[str, Any], source: str, name: str, arguments: Sequence[Any] | None) -> Any:
+    """What the source calls `name`, or returns under that name for these arguments. No variable is assigned."""
+    scope = dict(variables)
+    exec(source, scope)
+    return scope[name] if arguments is None else scope[name](*arguments)
+
+
+def _shell() -> Any:
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
 @lru_cache(maxsize=256)

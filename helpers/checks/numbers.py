@@ -2,14 +2,16 @@
 
 import warnings
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from helpers.checks.failures import CheckFailed, Unanswered
+from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
 
 RELATIVE_TOLERANCE = 1e-6
+# How far a value worked on paper may be from a guess at its cause, relatively.
+PAPER_TOLERANCE = 0.005
+LARGEST_COUNT = 20
 
 
 def as_numbers(value: Any, what: str, shape: tuple[int, ...] | None = None) -> np.ndarray:
@@ -24,15 +26,21 @@ def as_numbers(value: Any, what: str, shape: tuple[int, ...] | None = None) -> n
             numbers = raw.astype(complex)
     except (TypeError, ValueError, OverflowError):
         wanted = "a number" if shape == () else "numbers, in a list or an array with rows of equal length"
-        raise CheckFailed(f"For the {what} you give {brief(value)}, but the check needs {wanted}.") from None
+        raise CheckFailed(f"For the {what} you give {_kind_of(value)}, but the check needs {wanted}.") from None
     if not np.isfinite(numbers).all():
         raise CheckFailed(
             f"There is a NaN or an infinity in your {what}. Look for a division by zero or a negative under a root."
         )
     # np.linalg.eig leaves imaginary parts of the size of rounding error.
     if np.abs(numbers.imag).max(initial=0) > RELATIVE_TOLERANCE * np.abs(numbers).max(initial=0):
-        raise CheckFailed(f"There are complex numbers in your {what}. For a symmetric matrix, use `eigh`, not `eig`.")
+        raise CheckFailed(f"There are complex numbers in your {what}. The right ones are real.")
     return numbers.real if shape is None else _shaped(numbers.real, what, shape)
+
+
+def _kind_of(value: Any) -> str:
+    """Not the value itself, in which a function could pass on a hidden input."""
+    kinds = {str: "text", dict: "a dict", set: "a set", type(None): "None", list: "a list", tuple: "a tuple"}
+    return "a function" if callable(value) else kinds.get(type(value), "something else")
 
 
 def _has_gap(value: Any) -> bool:
@@ -73,36 +81,100 @@ def agree(got: np.ndarray, expected: np.ndarray, within: float | None = None) ->
     return got.shape == expected.shape and bool((np.abs(got - expected) <= slack).all())
 
 
-def difference(got: np.ndarray, expected: np.ndarray, what: str, within: float | None = None) -> str:
-    """One sentence on how two arrays of one shape differ."""
-    with np.errstate(all="ignore"):
-        for guess, sentence in _guesses(got, expected, within):
-            if agree(got, guess, within):
-                return f"For the {what} you have {sentence}."
-    return f"The check expects {'other values' if got.size > 1 else 'another value'} for the {what}."
-
-
-def _guesses(got: np.ndarray, expected: np.ndarray, within: float | None) -> Iterator[tuple[np.ndarray, str]]:
-    values = "values" if got.size > 1 else "value"
-    yield np.sqrt(expected), f"the square root of the expected {values}"
-    yield expected**2, f"the square of the expected {values}"
-    yield -expected, f"the expected {values} with the opposite sign"
-    yield 100 * expected, "a percentage where a proportion is expected"
-    yield expected / 100, "a proportion where a percentage is expected"
-    if got.size > 1:
-        yield np.flip(expected, axis=-1), "the expected values in reverse order"
-        yield expected.T, "the expected matrix with rows and columns swapped"
-        yield np.copysign(expected, got), "values of the right size, but some have the wrong sign"
-    if got.size > 1 or within is None:
-        ratio = float(np.sum(got * expected) / np.sum(expected**2))
-        fraction = Fraction(ratio).limit_denominator(1000) if np.isfinite(ratio) else Fraction(0)
-        if abs(fraction.numerator - fraction.denominator) == 1 and abs(fraction - ratio) < 1e-9 and fraction > 0.6:
-            yield ratio * expected, f"{fraction} of the expected {values}, as when n and n − 1 are mixed up"
-    if got.size > 1:
-        yield ratio * expected, f"{ratio:.4g} times the expected values"
-        yield expected + (got - expected).mean(axis=0), "the expected values shifted by a constant"
-    if within is not None and agree(got, expected, 10 * within):
-        yield got, "nearly the expected result, but rounded too coarsely"
+def fits(got: np.ndarray, guess: np.ndarray, within: float | None = None) -> bool:
+    """Whether `got` is this guess, perhaps rounded. Unlike `agree`, it does not take all small numbers for equal."""
+    if got.shape != guess.shape or not np.isfinite(guess).all():
+        return False
     if within is None:
-        for decimals in range(1, 7):
-            yield expected.round(decimals), f"the expected {values} rounded. Keep every digit"
+        return agree(got, guess)
+    places = decimals(got)
+    rounding = 0.51 * 10.0**-places * (np.abs(got) >= 10.0 ** (1 - places))  # One digit is no evidence.
+    slack = np.maximum(PAPER_TOLERANCE * np.abs(guess), rounding * (places > 1))
+    return agree(got, guess) or bool((np.abs(got - guess) <= np.minimum(slack, within) + 1e-12).all())
+
+
+def decimals(numbers: np.ndarray) -> int:
+    """How many the numbers were typed or rounded with; 9 if they were not."""
+    return next((places for places in range(9) if np.allclose(numbers, numbers.round(places), 0, 1e-13)), 9)
+
+
+def are_counts(numbers: np.ndarray) -> bool:
+    """So few and so small whole numbers that many mistakes lead to the same."""
+    return numbers.size <= 2 and decimals(numbers) == 0 and bool(((numbers >= 0) & (numbers <= LARGEST_COUNT)).all())
+
+
+def difference(got: np.ndarray, expected: np.ndarray, what: str, within: float | None = None) -> CheckFailed:
+    """How two arrays of one shape differ. It describes, and claims no cause."""
+    for mistake, phrase in relations(got, expected, within):
+        return KnownMistake(f"For the {what} you have {phrase}.", mistake=mistake)
+    if not got.round(10).any():
+        return CheckFailed(f"For the {what} you have {'only zeros' if got.size > 1 else 'zero'}, which is not right.")
+    return CheckFailed(f"The check expects {'other values' if got.size > 1 else 'another value'} for the {what}.")
+
+
+def relations(got: np.ndarray, expected: np.ndarray, within: float | None = None) -> list[tuple[str, str]]:
+    """The simple ways in which `got` comes from `expected`: a mistake's id and a phrase for each."""
+    with np.errstate(all="ignore"):
+        found = [
+            (mistake, phrase)
+            for mistake, guess, phrase in _guesses(got, expected, within)
+            if fits(got, guess, within and within * (100 if mistake == "percentage" else 1))
+        ]
+    return found + list(_wrong_places(got, expected, within))
+
+
+def _guesses(got: np.ndarray, expected: np.ndarray, within: float | None) -> Iterator[tuple[str, np.ndarray, str]]:
+    values = "values" if got.size > 1 else "value"
+    if got.size > 1:
+        yield "reversed", np.flip(expected, axis=-1), "the expected values in reverse order"
+        yield "transposed", expected.T, "the expected matrix with rows and columns swapped"
+    if are_counts(expected) and are_counts(got):
+        yield "off_by_one", expected + 1, f"one more than the expected {values}"
+        yield "off_by_one", expected - 1, f"one less than the expected {values}"
+        return
+    yield "square_root", np.sqrt(expected), f"the square root of the expected {values}"
+    yield "square", expected**2, f"the square of the expected {values}"
+    yield "wrong_sign", -expected, f"the expected {values} with the opposite sign"
+    yield "reciprocal", 1 / expected, f"1 divided by the expected {values}"
+    if ((expected >= 0) & (expected <= 1)).all():
+        yield "percentage", 100 * expected, f"100 times the expected {values}, as in a percentage"
+        yield "complement", 1 - expected, f"1 minus the expected {values}"
+    yield "proportion", expected / 100, f"a hundredth of the expected {values}"
+    yield "factor", 2 * expected, f"twice the expected {values}"
+    yield "factor", expected / 2, f"half the expected {values}"
+    for places in range(1, 7):
+        if np.array_equal(got, expected.round(places)) and got.any():
+            yield "rounded", got, f"the expected {values} rounded. Keep {'more digits' if within else 'every digit'}"
+    if got.size > 1:
+        yield "wrong_sign", np.copysign(expected, got), "values of the right size, but some have the wrong sign"
+        if got.ndim == 1:
+            yield "wrong_order", np.sort(expected)[got.argsort().argsort()], "the expected values in another order"
+            yield "cumulative", expected.cumsum(), "the running totals of the expected values"
+    ratio = float(np.sum(got * expected) / np.sum(expected**2))
+    if (
+        np.count_nonzero(expected) > 1
+        and 1e-3 < abs(ratio) < 1e6
+        and abs(ratio - 1) > (PAPER_TOLERANCE if within else 0)
+    ):
+        yield "factor", ratio * expected, f"{ratio:.4g} times the expected values"
+    if got.ndim and len(got) > 1 + (within is not None):
+        shifted = "the expected values shifted by a constant" + (" in each column" if got.ndim > 1 else "")
+        yield "shifted", expected + (got - expected).mean(axis=0), shifted
+
+
+def _wrong_places(got: np.ndarray, expected: np.ndarray, within: float | None) -> Iterator[tuple[str, str]]:
+    slack = RELATIVE_TOLERANCE * np.abs(expected).max(initial=0) + (within or 1e-12)
+    is_wrong = np.abs(got - expected) > slack
+    wrong = np.argwhere(is_wrong) + 1
+    if got.size < 2 or got.ndim > 2 or not expected[~is_wrong].any():
+        return
+    is_mirrored = len(wrong) == 2 and got.ndim == 2 and (wrong[0] == wrong[1][::-1]).all()
+    if len(wrong) == 1 or is_mirrored:
+        place = f"entry {wrong[0, 0]}" if got.ndim == 1 else "the entry in row {}, column {}".format(*wrong[0])
+        fault = "has the wrong sign" if agree(np.abs(got), np.abs(expected), within) else "is wrong"
+        yield (
+            "one_entry",
+            f"all but one right: {place}, counting from 1, {fault}{', as is its mirror image' * bool(is_mirrored)}",
+        )
+    elif got.ndim == 2 and len({*wrong[:, 1]}) == 1:
+        yield "one_column", f"all columns right but column {wrong[0, 1]}, counting from 1"

@@ -12,7 +12,7 @@ import numpy as np
 
 from helpers.checks.check import Check, contents, returning
 from helpers.checks.failures import CheckFailed, KnownMistake
-from helpers.checks.numbers import RELATIVE_TOLERANCE, as_numbers
+from helpers.checks.numbers import RELATIVE_TOLERANCE, agree, as_numbers
 
 Outcome = tuple[Any, ...] | CheckFailed
 """A value for each result, None for one that is missing; or the failure that came instead."""
@@ -114,6 +114,25 @@ def _measure(numbers: np.ndarray | None, any_sign: bool) -> Measured:
 def _weights(count: int) -> np.ndarray:
     weights = 0.5 + np.cos(np.outer([1.3, 2.9][:count], np.arange(count) ** 1.5))
     return weights / np.linalg.norm(weights, axis=1, keepdims=True)
+
+
+def combined(
+    one: list[list[Fingerprint]], other: list[list[Fingerprint]], right: list[list[Fingerprint]], way: str
+) -> list[list[Fingerprint]]:
+    """What two mistakes give together, if each adds its "offset" to the right result, or one of them is a "factor"."""
+    return [[_combined(*each, way) for each in zip(*case, strict=True)] for case in zip(one, other, right, strict=True)]
+
+
+def _combined(one: Fingerprint, other: Fingerprint, right: Fingerprint, way: str) -> Fingerprint:
+    if not (isinstance(one, list) and isinstance(other, list) and isinstance(right, list)):
+        return None
+    a, b, c = (np.array(each[1:]) for each in (one, other, right))
+    if way == "offset" and one[0] == other[0] == right[0]:
+        return [right[0], *(a + b - c)]
+    for scaled, sums, rest in ((one, a, other), (other, b, one)):
+        if way == "factor" and scaled[0] == right[0] and c.any() and agree(sums, (ratio := sums @ c / (c @ c)) * c):
+            return [rest[0], *(ratio * np.array(rest[1:]))]
+    return [None]  # The shape of nothing.
 
 
 def rounded(numbers: np.ndarray, digits: int, size: float) -> np.ndarray:

@@ -194,14 +194,14 @@ class Function(Question):
 
     def _explain(self, check: Check, failure: CheckFailed, answer: Any, got: Any, case: str, part: str) -> CheckFailed:
         """The mistake if one is found, or else a public example that goes wrong, or else what kind of input does."""
-        if isinstance(failure, Unanswered) or failure.mistake in {mistake.name for mistake in self.mistakes}:
+        if isinstance(failure, Unanswered) or any(failure.sentence == mistake.hint for mistake in self.mistakes):
             return failure
         task = self._task
         outcomes = [task.run(check, answer, each) for each in range(len(self.cases))]
         if finding := Diagnosis(task, check, answer, outcomes, part).finding():
             return finding
-        if isinstance(failure, KnownMistake):
-            return failure
+        if isinstance(got, KnownMistake):
+            return got
         with redirect_stdout(io.StringIO()):
             shown = self._examples.shown(self._examples.outcomes(Check(*self.see), answer), part)
         return shown or CheckFailed(f"Tested on {case}. {failure.sentence}", failure.see)
@@ -230,6 +230,7 @@ class Function(Question):
             [trial.right for trial in self._hidden],
             lambda outcome, case, part: self._failure(check, self._bare(outcome), cases[case], part),
             recording.suspects(self, self._hidden),
+            recording.steps(self, self._hidden),
         )
 
     def cell(self, answer: Any) -> str:

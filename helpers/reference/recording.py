@@ -1,7 +1,12 @@
 """Turns a function question's implementations into values: for diagnosis, and for the public examples."""
 
+import ast
+import copy
+import inspect
+import textwrap
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +23,7 @@ if TYPE_CHECKING:
     from helpers.reference.functions import Function
 
 DRAWS = 3
-MOST_EXAMPLES = 8
+MOST_EXAMPLES, MOST_STEPS = 8, 8
 # How many numbers the examples hold: what they fill up to, and what they may take to tell one more mistake apart.
 USUAL_SIZE, LARGEST_SIZE = 350, 900
 
@@ -41,13 +46,17 @@ class Trial:
     def fingerprints(self, implementation: Callable[..., Any]) -> list[Fingerprint]:
         """None for a result that rounding error decides, such as the directions of tied components."""
         if implementation not in self._fingerprints:
-            pairs = zip(self.measured(implementation), self.measured(implementation, self._shaken()), strict=True)
+            pairs = zip(self.measured(implementation), self.measured(implementation, self.shaken()), strict=True)
             self._fingerprints[implementation] = [
                 plain.fingerprint if shaken.matches(plain.fingerprint) else None for plain, shaken in pairs
             ]
         return self._fingerprints[implementation]
 
-    def _shaken(self) -> list[Any]:
+    def is_overwritten_by(self, implementation: Callable[..., Any]) -> bool:
+        self.outcome(implementation)
+        return not is_same(self.arguments, self.check.passed)
+
+    def shaken(self) -> list[Any]:
         rng = np.random.default_rng(0)
         return [
             each * (1 + 1e-12 * rng.normal(size=each.shape))
@@ -100,10 +109,62 @@ def suspects(question: "Function", trials: Sequence[Trial]) -> list[Suspect]:
             "hint": mistake.hint,
             "see": list(mistake.see),
             "fails": question.parts_failed_by(mistake.answer),
+            "overwrites": any(trial.is_overwritten_by(mistake.answer) for trial in trials),
             "results": [trial.fingerprints(mistake.answer) for trial in trials],
         }
         for mistake in question.mistakes
     ]
+
+
+def steps(question: "Function", trials: Sequence[Trial]) -> list[list[Fingerprint]]:
+    """The values on the way to the right result, leaving out those that rounding error decides."""
+    seen = [_steps_on(question.right, trial.arguments) for trial in trials]
+    shaken = [_steps_on(question.right, trial.shaken()) for trial in trials]
+    known = [
+        [each.fingerprint for each in row]
+        for row in zip(*(measure(t.right, question.results, ()) for t in trials), strict=True)
+    ]
+    known += [
+        [_plain(value) for value in values] for values in zip(*(trial.arguments for trial in trials), strict=False)
+    ]
+    found: list[list[Fingerprint]] = []
+    for expression in seen[0] if seen else ():
+        step = [_plain(values.get(expression)) for values in seen]
+        again = [measure((values.get(expression),), [""], ())[0] for values in shaken]
+        if (
+            None not in step
+            and all(map(Measured.matches, again, step))
+            and step not in known + found
+            and any(each != step[0] for each in step)
+        ):
+            found.append(step)
+    return found[-MOST_STEPS:]
+
+
+def _plain(value: Any) -> Fingerprint:
+    return measure((value,), [""], ())[0].fingerprint
+
+
+def _steps_on(function: Callable[..., Any], arguments: Sequence[Any]) -> dict[str, Any]:
+    """The value of each expression in the function's plain lines."""
+    try:
+        definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    except (OSError, SyntaxError, TypeError):
+        return {}
+    if not isinstance(definition, ast.FunctionDef):
+        return {}
+    scope = function.__globals__ | dict(
+        zip(inspect.signature(function).parameters, copy.deepcopy(arguments), strict=False)
+    )
+    values: dict[str, Any] = {}
+    with suppress(Exception), np.errstate(all="ignore"):
+        for line in definition.body:
+            for node in reversed(list(ast.walk(line))) if isinstance(line, ast.Assign | ast.Return) else ():
+                if isinstance(node, ast.BinOp | ast.Call):
+                    with suppress(Exception):
+                        values[f"{line.lineno}: {ast.unparse(node)}"] = copy.deepcopy(eval(ast.unparse(node), scope))
+            exec(ast.unparse(line), scope)
+    return values
 
 
 def public_trials(question: "Function") -> list[Trial]:
@@ -158,6 +219,7 @@ def record(question: "Function", trials: Sequence[Trial]) -> dict[str, Any]:
         "keeps_inputs": question.keeps_inputs,
         "examples": [_example(question, trial) for trial in trials],
         "mistakes": suspects(question, trials),
+        "steps": steps(question, trials),
     }
 
 

@@ -1,17 +1,21 @@
 """Questions whose answer is a value: numbers, a name, or a choice."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from difflib import get_close_matches
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from helpers.checks import Check, CheckFailed
+from helpers.checks import Check, CheckFailed, KnownMistake
 from helpers.checks.failures import Place
-from helpers.checks.numbers import align_signs
+from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, fits
+from helpers.checks.outcomes import numbers_in
 from helpers.reference.question import HiddenCheck, Mistake, Question
+from helpers.reference.value_diagnosis import NumbersDiagnosis, repaired_value
 
 THREE_DECIMALS = 0.0015  # Leaves room for rounding on the way.
 
@@ -22,8 +26,24 @@ class Value(Question):
     def mistake(self, name: str, answer: Any, hint: str, see: Place | None = None) -> None:
         self.mistakes.append(Mistake(name, answer, hint, see or self.see))
 
+    def step(self, name: str, answer: Any, what: str, see: Place | None = None) -> None:
+        """A result on the way, which a student may take for the answer."""
+        self.mistake(name, answer, f"This is {what}: a step on the way, not yet the answer.", see)
+
     def alternative(self, answer: Any) -> None:
         self.alternatives.append(answer)
+
+    def flaws(self) -> list[str]:
+        answers = [("the right answer", self.right), *((f"the mistake {m.name}", m.answer) for m in self.mistakes)]
+        return [
+            f"{other.capitalize()} lies too close to {one}."
+            for (one, first), (other, second) in combinations(answers, 2)
+            if self._are_close(first, second)
+        ]
+
+    def _are_close(self, one: Any, other: Any) -> bool:
+        """Whether one typed answer could be taken for both."""
+        return str(np.asarray(one).tolist()).casefold() == str(np.asarray(other).tolist()).casefold()
 
     @abstractmethod
     def record(self) -> dict[str, Any]:
@@ -53,52 +73,106 @@ class Numbers(Value):
     ) -> None:
         super().__init__(name, np.asarray(right, float), see, ban)
         self.what, self.within, self.signs, self.follows = what, within, signs, follows
+        self._following: dict[str, Callable[[np.ndarray], Any]] = {}
         decimals = max(0, int(np.ceil(-np.log10(within))))
         self.alternative(np.round(-self.right if signs else self.right, decimals))
 
+    def mistake(self, name: str, answer: Any, hint: str, see: Place | None = None) -> None:
+        """With `follows`, the answer may be a function of the earlier one."""
+        if callable(answer) and self.follows:
+            self._following[name], answer = answer, answer(self.follows[0].right)
+        super().mistake(name, answer, hint, see)
+
     def record(self) -> dict[str, Any]:
         return {"kind": "numbers", "see": list(self.see), "what": self.what, "shape": list(self.right.shape)}
+
+    def flaws(self) -> list[str]:
+        unusable = [mistake.name for mistake in self.mistakes if numbers_in(mistake.answer) is None]
+        return [f"The mistake {name} is not a finite number." for name in unusable] or super().flaws()
+
+    def _are_close(self, one: Any, other: Any) -> bool:
+        one, other = (np.squeeze(np.asarray(each, float)) for each in (one, other))
+        if one.shape != other.shape:
+            return False
+        return agree(align_signs(one, other) if self._any_sign else one, other, 2 * self.within)
+
+    @property
+    def _any_sign(self) -> bool:
+        return self.signs or (self.follows is not None and self.follows[0].signs)
 
     def check(self, answer: Any, earlier: Callable[[], Any] | None = None) -> None:
         """`earlier` fetches the student's earlier answer, so that its absence costs nothing here."""
         with HiddenCheck(*self.see) as check:
             check.without(self.name, *self.ban)
-            accepted = self._accepted(check, earlier)
-            if any(self._equals(answer, expected, self.signs) for expected in accepted):
+            own = self._earlier_answer(check, earlier)
+            accepted = self._accepted(own)
+            if any(self._equals(answer, expected) for expected in accepted):
                 return
-            any_sign = self.signs or (self.follows is not None and self.follows[0].signs)
-            for mistake in self.mistakes:
-                if self._equals(answer, mistake.answer, any_sign):
-                    raise mistake.failure()
-            check.close(answer, accepted[0], self.what, signs=self.signs, within=self.within)
+            mistakes = [*self.mistakes, *self._mistakes_after(own)]
+            diagnosis = NumbersDiagnosis(self.name, self.what, accepted, mistakes, self.within, self.signs)
+            raise diagnosis.failure(answer, self._any_sign)
 
-    def _equals(self, answer: Any, expected: Any, signs: bool) -> bool:
-        with suppress(CheckFailed):
-            HiddenCheck(*self.see).close(answer, expected, self.what, signs=signs, within=self.within)
-            return True
-        return False
+    def _equals(self, answer: Any, expected: np.ndarray) -> bool:
+        given = numbers_in(answer)
+        if given is None or given.shape != np.squeeze(expected).shape:
+            return False
+        given = given.reshape(expected.shape)
+        return agree(align_signs(given, expected) if self.signs else given, expected, self.within)
 
-    def _accepted(self, check: Check, earlier: Callable[[], Any] | None) -> list[Any]:
+    def _earlier_answer(self, check: Check, earlier: Callable[[], Any] | None) -> np.ndarray | None:
+        with suppress(Exception):  # A missing or unusable earlier answer leads nowhere.
+            if self.follows and earlier:
+                return check.numbers(earlier(), "", self.follows[0].right.shape)
+        return None
+
+    def _accepted(self, own: np.ndarray | None) -> list[np.ndarray]:
         """The right answer, then whatever follows from the student's earlier one."""
-        if self.follows is None or earlier is None:
+        if self.follows is None:
             return [self.right]
         before, step = self.follows
         accepted = [self.right, step(-before.right)] if before.signs else [self.right]
-        with suppress(Exception), np.errstate(all="ignore"):  # A missing or unusable earlier answer leads nowhere.
-            own = check.numbers(earlier(), before.what, before.right.shape)
-            if before.signs and before._equals(own, before.right, signs=True):
-                accepted = [step(align_signs(before.right, own))]  # Their choice of sign binds them.
-            if own.any():
-                accepted.append(check.numbers(step(own), self.what))
-        return accepted
+        if own is not None and before.signs and before._equals(own, before.right):
+            accepted = [step(align_signs(before.right, own))]  # Their choice of sign binds them.
+        with suppress(Exception), np.errstate(all="ignore"):
+            if own is not None:
+                followed = as_numbers(step(own), self.what, self.right.shape)
+                accepted += [] if self._is_degenerate(own, followed) else [followed]
+        return [np.asarray(each, float) for each in accepted]
+
+    def _is_degenerate(self, own: np.ndarray, followed: np.ndarray) -> bool:
+        """Whether the earlier answer takes the work out of this one, as zeros do. A known mistake never counts so."""
+        assert self.follows
+        before = self.follows[0]
+        if any(before._equals(own, np.asarray(each.answer, float)) for each in before.mistakes):
+            return False
+        is_emptier = np.count_nonzero(own) < max(1, np.count_nonzero(before.right.round(9)) / 2 + 0.1)
+        is_trivial = _is_trivial(followed) and not _is_trivial(self.right) and not are_counts(self.right)
+        return bool(is_emptier or is_trivial or (_is_trivial(own) and not _is_trivial(before.right)))
+
+    def _mistakes_after(self, own: np.ndarray | None) -> list[Mistake]:
+        """The mistakes that build on the student's earlier answer, which may itself have been given again."""
+        if own is None or self.follows is None:
+            return []
+        found = []
+        for each in self.mistakes:
+            with suppress(Exception), np.errstate(all="ignore"):
+                found.append(Mistake(each.name, self._following[each.name](own), each.hint, each.see))
+        if not are_counts(own) and not any(self._are_close(own, each.answer) for each in [*self.mistakes, *found]):
+            hint = f"This is your `{self.follows[0].name}` again: a step on the way, not yet the answer."
+            found.append(Mistake("intermediate", own, hint, self.see))
+        return found
+
+
+def _is_trivial(numbers: np.ndarray) -> bool:
+    return bool(np.isin(np.abs(numbers).round(9), (0, 1)).all())
 
 
 class Labels(Value):
-    """A name, or a list of names in order, in any letter case."""
+    """A name, or a list of names in order, in any letter case. `among` lists the names that there are."""
 
-    def __init__(self, name: str, right: str | list[str], what: str, *, see: Place) -> None:
+    def __init__(self, name: str, right: str | list[str], what: str, *, see: Place, among: Iterable[str] = ()) -> None:
         super().__init__(name, right, see)
-        self.what = what
+        self.what, self.among = what, list(among)
         self.alternative(np.char.swapcase(right))
 
     def record(self) -> dict[str, Any]:
@@ -106,14 +180,37 @@ class Labels(Value):
 
     def check(self, answer: Any) -> None:
         with HiddenCheck(*self.see) as check:
-            count = np.size(self.right)
-            given = check.labels(answer, self.what, count)
+            if self._equals(answer, self.right):
+                return
             for mistake in self.mistakes:
-                if given == check.labels(mistake.answer, self.what, count):
+                if self._equals(answer, mistake.answer):
                     raise mistake.failure()
-            check.that(
-                given == check.labels(self.right, self.what, count), f"Your answer for the {self.what} is not right."
-            )
+            if finding := repaired_value(self.name, answer, lambda value: self._equals(value, self.right)):
+                raise finding
+            count = np.size(self.right)
+            raise self._difference(check.labels(answer, self.what, count), check.labels(self.right, self.what, count))
+
+    def _equals(self, answer: Any, expected: Any) -> bool:
+        if (numbers := numbers_in(expected)) is not None:
+            return (given := numbers_in(answer)) is not None and fits(given, numbers, THREE_DECIMALS)
+        check, count = HiddenCheck(*self.see), np.size(self.right)
+        with suppress(CheckFailed):
+            return check.labels(answer, self.what, count) == check.labels(expected, self.what, count)
+        return False
+
+    def _difference(self, given: list[str], right: list[str]) -> CheckFailed:
+        wrong = [place for place, name in enumerate(given) if name != right[place]]
+        if sorted(given) == sorted(right):
+            order = "reversed" if given == right[::-1] else "wrong_order"
+            return KnownMistake(f"For the {self.what} you have the right names in another order.", mistake=order)
+        names = HiddenCheck(*self.see).labels(self.among, self.what, len(self.among))
+        if all(given[at] not in names and get_close_matches(given[at], [right[at]], cutoff=0.85) for at in wrong):
+            sentence = f"Check your spelling: {given[wrong[0]]!r} is close to the right name, but not the same."
+            return KnownMistake(sentence, mistake="misspelt")
+        if len(wrong) == 1 < len(right):
+            sentence = f"For the {self.what} all is right but name {wrong[0] + 1}, counting from 1."
+            return KnownMistake(sentence, mistake="one_entry")
+        return CheckFailed(f"Your answer for the {self.what} is not right.")
 
 
 class Choice(Value):

@@ -37,12 +37,12 @@ def test_any_container_of_the_right_numbers_passes(same):
 @pytest.mark.parametrize(
     ("got", "words"),
     [
-        ([5.7, 0.95], "19/20 of the expected values"),
+        ([5.7, 0.95], "0.95 times the expected values"),
         ([1, 6], "reverse order"),
         ([6**0.5, 1], "square root"),
-        ([600, 100], "percentage"),
-        ([18, 3], "3 times"),
-        ([8, 3], "shifted"),
+        ([600, 100], "100 times"),
+        ([24, 4], "4 times"),
+        ([8.5, 3.5], "shifted"),
         ([6, -1], "wrong sign"),
         ([6, 1, 0], "should be 2 numbers, not 3 numbers"),
         ([6, np.nan], "NaN"),

@@ -1,0 +1,109 @@
+"""Small changes to how a function uses its arguments and variables, each of which undoes a kind of slip."""
+
+import ast
+from collections.abc import Collection, Iterator
+
+from helpers.checks.edits import Edit, quoted
+
+
+class FunctionSlips:
+    """Slips with a function's arguments and variables. `outside` are the notebook's variables that it reads."""
+
+    def __init__(self, function: ast.FunctionDef, outside: Collection[str]) -> None:
+        self.function, self.outside = function, sorted(outside)
+        self.parameters = [each.arg for each in function.args.args]
+        names = [node for line in function.body for node in ast.walk(line) if isinstance(node, ast.Name)]
+        self.reads = [node for node in names if isinstance(node.ctx, ast.Load)]
+        self.assigned = list(dict.fromkeys(node.id for node in names if isinstance(node.ctx, ast.Store)))
+        self.variables = list(dict.fromkeys(self.parameters + self.assigned))
+        self.unread = [name for name in self.parameters if all(node.id != name for node in self.reads)]
+
+    def of_origin(self) -> Iterator[Edit]:
+        """A value that comes from the wrong place. These can mimic any known mistake, so they are tried first."""
+        for name in self.outside:
+            for new in [*self.variables, *self._sizes()]:
+                sentence = f"`{name}` is no argument, so Python looks for it in the notebook. Use `{new}`."
+                yield Edit("global_used", sentence, [(node, new) for node in self.reads if node.id == name])
+        for node in ast.walk(self.function):
+            if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+                sentence = (
+                    f"{quoted(node)} changes the array in place: under every name that it has, "
+                    "and only to whole numbers if it holds those. Make a new one."
+                )
+                new_line = f"{node.target.id} = {ast.unparse(ast.BinOp(node.target, node.op, node.value))}"
+                yield Edit("input_changed", sentence, [(node, new_line)])
+
+    def of_arguments(self) -> Iterator[Edit]:
+        for name in self.parameters:
+            yield from self._overwritten(name)
+            sentence = f"When `{name}` holds whole numbers, so does an array made from it: fractions are lost."
+            yield Edit("whole_numbers", sentence, [self._first(f"{name} = {name} * 1.0")])
+        numbers = [
+            node
+            for node in ast.walk(self.function)
+            if isinstance(node, ast.Constant) and type(node.value) in (int, float)
+        ]
+        for value in dict.fromkeys(node.value for node in numbers):
+            same = [node for node in numbers if node.value == value]
+            for chosen in [same, *([node] for node in same if len(same) > 1)]:
+                for new in self.unread + (self.parameters + self._sizes() if value not in (0, 1) else []):
+                    mistake = "argument_ignored" if new in self.unread else "fixed_number"
+                    sentence = f"{self._line(chosen[0])} has the fixed number {value!r} where `{new}` is needed."
+                    yield Edit(mistake, sentence, [(node, new) for node in chosen])
+
+    def of_preparation(self) -> Iterator[Edit]:
+        steps = {
+            "not_centred": ("{0} - {0}.mean(axis=0)", "is not centred: subtract its mean"),
+            "not_unit": ("{0} / ({0} @ {0}) ** 0.5", "is not scaled to length 1"),
+        }
+        for mistake, (form, fault) in steps.items():
+            for name in self.parameters:
+                yield Edit(mistake, f"`{name}` {fault}.", [self._first(f"{name} = {form.format(name)}")])
+
+    def of_variables(self) -> Iterator[Edit]:
+        own = [node for node in self.reads if node.id in self.variables]
+        groups = [[node] for node in own] + [[node for node in own if node.id == name] for name in self.variables]
+        for new in self.unread + [name for name in self.variables if name not in self.unread]:
+            for group in groups:
+                if group and group[0].id != new:
+                    mistake = "argument_ignored" if new in self.unread else "wrong_variable"
+                    where = self._line(group[0]) if len(group) == 1 else "Your function"
+                    yield Edit(
+                        mistake,
+                        f"{where} uses `{group[0].id}` where `{new}` is needed.",
+                        [(node, new) for node in group],
+                    )
+        for node in own:
+            sentence = f"In {self._line(node)}, `{node.id}` is not centred: subtract its mean."
+            yield Edit("not_centred", sentence, [(node, f"{node.id} - {node.id}.mean(axis=0)")])
+
+    def _overwritten(self, name: str) -> Iterator[Edit]:
+        if name not in self.assigned:
+            return
+        stores = [node for node in ast.walk(self.function) if isinstance(node, ast.Name) and node.id == name]
+        since = min(node.lineno for node in stores if isinstance(node.ctx, ast.Store))
+        later = [node for node in self.reads if node.id == name and node.lineno > since]
+        summarised = [
+            node.value
+            for node in ast.walk(self.function)
+            if isinstance(node, ast.Attribute) and node.attr in ("mean", "std") and node.value in later
+        ]
+        keep = self._first(f"{name}_as_given, {name} = {name}, {name} * 1.0")
+        for group in filter(None, [*([node] for node in later), summarised]):
+            sentence = f"You overwrite `{name}`, but {self._line(group[0])} needs it as it was given. Use a new name."
+            yield Edit("input_changed", sentence, [keep, *((node, f"{name}_as_given") for node in group)])
+
+    def _sizes(self) -> list[str]:
+        return [form.format(name) for form in ("len({})", "len({}) - 1", "{}.shape[1]") for name in self.parameters]
+
+    def _first(self, line: str) -> tuple[ast.stmt, str]:
+        """Puts a line before the function's first."""
+        start = self.function.body[0]
+        gap = ast.Pass(
+            lineno=start.lineno, col_offset=start.col_offset, end_lineno=start.lineno, end_col_offset=start.col_offset
+        )
+        return gap, f"{line}\n"
+
+    def _line(self, node: ast.expr) -> str:
+        lines = [each for each in ast.walk(self.function) if isinstance(each, ast.stmt) and each.lineno == node.lineno]
+        return quoted(lines[-1])

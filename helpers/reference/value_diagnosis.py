@@ -1,0 +1,147 @@
+"""Finds out why a value is wrong. One value is little evidence, so each explanation must fit all of its digits."""
+
+import ast
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from io import StringIO
+from itertools import chain, combinations
+from typing import Any
+from warnings import catch_warnings
+
+import numpy as np
+
+from helpers.checks import CheckFailed, KnownMistake, Unanswered, history
+from helpers.checks.diagnosis import together
+from helpers.checks.edits import Edit, common_slips, other_slips
+from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, difference, fits
+from helpers.checks.outcomes import numbers_in
+from helpers.checks.repairs import Budget, Code
+from helpers.reference.question import Mistake
+
+MOST_RUNS = 200
+
+
+@dataclass(frozen=True)
+class NumbersDiagnosis:
+    """`accepted` starts with the right answer, and goes on with what follows from the student's earlier one."""
+
+    name: str
+    what: str
+    accepted: Sequence[np.ndarray]
+    mistakes: Sequence[Mistake]
+    within: float
+    signs: bool
+
+    def failure(self, answer: Any, any_sign: bool) -> CheckFailed:
+        """With `any_sign`, a known mistake is recognised whichever way it points."""
+        try:
+            given = np.squeeze(as_numbers(answer, self.what))
+        except Unanswered as blank:
+            return blank
+        except CheckFailed:
+            return self._repaired(answer) or self._described(answer)
+        # A computed value has no rounding to excuse it from matching in every digit.
+        within = self.within if decimals(given) < 9 or _has_typed_decimals(self.name) else None
+        known = [each for each in self.mistakes if _fits(given, each.answer, within, any_sign)]
+        if len({each.name for each in known}) == 1:
+            return (self._repaired(answer) if are_counts(given) else None) or known[0].failure()
+        if finding := self._repaired(answer):
+            return finding
+        described = self._described(answer, within)
+        return described if described.mistake else self._two_known(given, any_sign) or described
+
+    def _repaired(self, answer: Any) -> KnownMistake | None:
+        def is_right(value: Any) -> bool:
+            given = numbers_in(value)
+            return given is not None and any(_fits(given, each, None, self.signs) for each in self.accepted)
+
+        return repaired_value(self.name, answer, is_right, is_rare=not are_counts(self.accepted[0]))
+
+    def _described(self, answer: Any, within: float | None = None) -> CheckFailed:
+        try:
+            given = as_numbers(answer, self.what, self.accepted[0].shape)
+        except CheckFailed as failure:
+            return self._wrong_size(numbers_in(answer), failure)
+        found = [
+            difference(align_signs(given, right) if self.signs else given, right, self.what, within)
+            for right in self.accepted[::-1]
+        ]
+        return next((each for each in found if each.mistake), found[0])
+
+    def _wrong_size(self, given: np.ndarray | None, failure: CheckFailed) -> CheckFailed:
+        right = np.squeeze(self.accepted[0])
+        if given is None or are_counts(right):
+            return failure
+        if given.shape == right.T.shape and _fits(given.T, right, self.within, self.signs):
+            return KnownMistake(failure.sentence, mistake="transposed")
+        few, many = sorted((given.ravel(), right.ravel()), key=len)
+        if few.size and all(any(fits(a, b, self.within) for b in many) for a in few):
+            fault = "What is asked for is among them." if given.size > right.size else "What you give is a part of it."
+            return KnownMistake(f"{failure.sentence} {fault}", mistake="wrong_shape")
+        return failure
+
+    def _two_known(self, given: np.ndarray, any_sign: bool) -> KnownMistake | None:
+        """One mistake's factor on top of another's value. There are many pairs, so only three digits convince."""
+        right, places = np.squeeze(self.accepted[0]), decimals(given)
+        if given.shape != right.shape or np.abs(given).sum() * 10.0**places < 100 or not right.all():
+            return None
+        values = [(each, np.squeeze(each.answer)) for each in self.mistakes if np.size(each.answer) == right.size]
+        fitting = [
+            (one, other)
+            for (one, a), (other, b) in combinations(values, 2)
+            if one.name != other.name and a.shape == b.shape == right.shape
+            if any(np.allclose(each / right, (each / right).flat[0]) for each in (a, b))
+            if _fits(given, a * b / right, 0.51 * 10.0 ** -max(places, 3), any_sign)
+        ]
+        return together(*(each.failure() for each in fitting[0])) if len(fitting) == 1 else None
+
+
+def _fits(given: np.ndarray, guess: Any, within: float | None, any_sign: bool) -> bool:
+    guess = np.squeeze(np.asarray(guess, float))
+    if given.shape != guess.shape:
+        return False
+    given = align_signs(given, guess) if any_sign else given
+    return agree(given, guess) or fits(given, guess, within)
+
+
+def _has_typed_decimals(name: str) -> bool:
+    """Whether numbers that were rounded on paper may have gone into the answer."""
+    code = Code.of_value(name)
+    return code is not None and any(
+        isinstance(node, ast.Constant) and isinstance(node.value, float) and decimals(np.array(node.value)) > 1
+        for node in ast.walk(code.tree)
+    )
+
+
+def repaired_value(
+    name: str, answer: Any, is_right: Callable[[Any], bool], is_rare: bool = False
+) -> KnownMistake | None:
+    """The edit that makes the answer's code right. Unless the right value `is_rare`, many would reach it by chance."""
+    code, rerun, budget = Code.of_value(name), history.rerunner(answer), Budget(MOST_RUNS)
+    if code is None or rerun is None:
+        return None
+
+    def value_of(variant: Code) -> Any:
+        try:
+            with redirect_stdout(StringIO()), redirect_stderr(StringIO()), catch_warnings(action="ignore"):
+                return rerun(variant.source, name, None)
+        except Exception:
+            return None
+
+    def edits(code: Code) -> Iterator[Edit]:
+        return chain(common_slips(code.tree), other_slips(code.tree) if is_rare else ())
+
+    variants = list(code.variants(edits))
+    if not variants or not _is_same(value_of(code), answer):
+        return None
+    mended = (each.finding() for each in variants if budget.allows_another() and is_right(value_of(each)))
+    if is_rare:
+        return next(mended, None)
+    findings = list(mended)
+    return findings[0] if len({each.mistake for each in findings}) == 1 else None
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    first, second = numbers_in(one), numbers_in(other)
+    return str(one) == str(other) if first is None or second is None else agree(first, second)
