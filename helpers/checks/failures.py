@@ -1,5 +1,8 @@
 """What a check raises. The message is all that the student is shown."""
 
+from dataclasses import dataclass
+from typing import Any
+
 Place = tuple[int, str]
 """A lecture's number and the title of one of its sections."""
 
@@ -36,3 +39,16 @@ class KnownMistake(CheckFailed):
 
 class NotAllowed(CheckFailed):
     """An answer calls something that the question rules out."""
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong answer that learners give, with the hint that names it."""
+
+    name: str
+    answer: Any
+    hint: str
+    see: Place
+
+    def failure(self) -> KnownMistake:
+        return KnownMistake(self.hint, self.see, self.name)

@@ -2,30 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from helpers.checks import Check, KnownMistake
-from helpers.checks.failures import Place
+from helpers.checks import Check
+from helpers.checks.failures import Mistake, Place
 
 
 class HiddenCheck(Check):
     """Says nothing on success, and never quotes the expected values."""
 
     visible = False
-
-
-@dataclass(frozen=True)
-class Mistake:
-    """A wrong answer that learners give, with the hint that names it."""
-
-    name: str
-    answer: Any
-    hint: str
-    see: Place
-
-    def failure(self) -> KnownMistake:
-        return KnownMistake(self.hint, self.see, self.name)
 
 
 class Question(ABC):

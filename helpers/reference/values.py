@@ -14,8 +14,8 @@ from helpers.checks import Check, CheckFailed, KnownMistake
 from helpers.checks.failures import Place
 from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, fits
 from helpers.checks.outcomes import numbers_in
+from helpers.checks.value_diagnosis import NumbersDiagnosis, repaired_value
 from helpers.reference.question import HiddenCheck, Mistake, Question
-from helpers.reference.value_diagnosis import NumbersDiagnosis, repaired_value
 
 THREE_DECIMALS = 0.0015  # Leaves room for rounding on the way.
 

@@ -11,13 +11,13 @@ from warnings import catch_warnings
 
 import numpy as np
 
-from helpers.checks import CheckFailed, KnownMistake, Unanswered, history
+from helpers.checks import history
 from helpers.checks.diagnosis import together
 from helpers.checks.edits import Edit, common_slips, other_slips
+from helpers.checks.failures import CheckFailed, KnownMistake, Mistake, Unanswered
 from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, difference, fits
 from helpers.checks.outcomes import numbers_in
 from helpers.checks.repairs import Budget, Code
-from helpers.reference.question import Mistake
 
 MOST_RUNS = 200
 
