@@ -4,7 +4,6 @@ import builtins
 import copy
 import io
 import re
-import sysconfig
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, redirect_stderr, redirect_stdout
@@ -16,6 +15,7 @@ import numpy as np
 from helpers.checks.by_hand import has_empty_body, prints, refuse_banned
 from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
 from helpers.checks.figures import Drawing
+from helpers.checks.libraries import deprecation, mention_other_versions
 from helpers.checks.numbers import agree, align_signs, as_numbers, brief, difference
 
 
@@ -41,6 +41,7 @@ class Check:
             if self.visible:
                 self.warn_of_outdated_code()
                 print(self.success())
+                mention_other_versions()
         elif isinstance(error, CheckFailed):
             if not isinstance(error, Unanswered):
                 error.see = error.see or self.see
@@ -78,7 +79,8 @@ class Check:
             raise Unanswered from None
         except (Exception, SystemExit) as error:
             raise CheckFailed(f"`{name}` stopped with {self._in_words(error)}.") from error
-        self.outdated |= {" ".join(str(each.message).split()) for each in raised or () if _is_outdated_code(each)}
+        for each in raised or ():
+            self.outdated |= deprecation(each.message, each.category, each.filename)
         if result is None and not has_empty_body(name):
             if prints(name):
                 sentence = f"`{name}` prints, but returns nothing. `print` only shows a result: `return` it."
@@ -167,11 +169,6 @@ def contents(result: Any, names: Sequence[str]) -> tuple[Any, ...]:
 
 def returning(names: Sequence[str]) -> str:
     return f"`return {', '.join(names)}`"
-
-
-def _is_outdated_code(warning: warnings.WarningMessage) -> bool:
-    is_in_a_library = warning.filename.startswith((sysconfig.get_path("purelib"), sysconfig.get_path("stdlib")))
-    return issubclass(warning.category, DeprecationWarning | FutureWarning) and not is_in_a_library
 
 
 def _names_in(text: str, count: int) -> list[str]:

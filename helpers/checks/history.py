@@ -32,7 +32,7 @@ def cells() -> list[tuple[ast.stmt, ...]]:
     sources = _cells.get()
     if sources is None:
         sources = shell.history_manager.input_hist_parsed if (shell := _shell()) else []
-    return [_parse(cell) for cell in sources]
+    return [parse(cell) for cell in sources]
 
 
 def statements() -> list[ast.stmt]:
@@ -60,7 +60,7 @@ def _shell() -> Any:
 
 
 @lru_cache(maxsize=256)
-def _parse(cell: str) -> tuple[ast.stmt, ...]:
+def parse(cell: str) -> tuple[ast.stmt, ...]:
     with suppress(SyntaxError, ValueError, RecursionError, MemoryError):  # Such a cell did not run either.
         return tuple(inner for statement in ast.parse(cell).body for inner in _without_magic(statement))
     return ()
@@ -75,5 +75,5 @@ def _without_magic(statement: ast.stmt) -> Sequence[ast.stmt]:
                 [ast.Constant("time" | "capture" | "prun"), *_, ast.Constant(str(code))],
             )
         ):
-            return _parse(code)
+            return parse(code)
     return [statement]

@@ -8,6 +8,7 @@ from helpers.checks.check import Check
 from helpers.checks.examples import read_form, try_examples
 from helpers.checks.failures import Unanswered
 from helpers.checks.figure_examples import try_figure
+from helpers.checks.libraries import deprecations_behind
 from helpers.checks.worksheet import worksheet
 
 ON_EXAMPLES: dict[str, Callable[..., str | None]] = {"function": try_examples, "plot": try_figure}
@@ -43,6 +44,7 @@ class AnswerCheck(Check):
         if attempt := ON_EXAMPLES.get(self.question["kind"]):
             self.note = attempt(self.question["record"], answer, self.part) or ""
             return answer
+        self.outdated |= deprecations_behind(self.name)
         return read_form(self.question["record"], answer)
 
     def success(self) -> str:

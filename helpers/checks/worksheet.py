@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 from helpers.checks.failures import CheckFailed
+from helpers.checks.libraries import listen_for_deprecations
 
 FORMAT = 1
 PLACEHOLDER = re.compile(r"\{\{ ?([A-Za-z_]\w*) ?\}\}")
@@ -83,6 +84,7 @@ def load_worksheet(packed: str) -> None:
     """The folded set-up cell calls this. Unpacking waits until something is needed."""
     global _packed
     _packed = packed
+    listen_for_deprecations()
 
 
 def worksheet() -> Worksheet:

@@ -44,7 +44,15 @@ def test_the_zip_has_the_chosen_unit_and_the_kit_and_nothing_of_the_instructors(
     files = contents(path)
     assert path == course.root / "dist" / "pca-course-ps2.zip"
     assert {name for name in files if not name.startswith("kit/")} == {
-        *("LICENSE", "README.txt", "start.py", "requirements.txt", "environment.yml"),
+        *(
+            "LICENSE",
+            "README.txt",
+            "start.py",
+            "requirements.txt",
+            "environment.yml",
+            "graded-with.txt",
+            "editions.json",
+        ),
         *(f"originals/{name}.original" for name in (LECTURE, NOTEBOOK)),
     }
     kit = {name.split("/")[2] for name in files if name.startswith("kit/")}

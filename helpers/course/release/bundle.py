@@ -4,11 +4,14 @@ import re
 import zipfile
 from pathlib import Path
 
+from helpers.checks.libraries import GRADED_WITH
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
 from helpers.course.release.contents import files_under, lecture_names
-from helpers.course.release.handout.start import ORIGINAL
+from helpers.course.release.editions import editions
+from helpers.course.release.handout.start import EDITIONS, ORIGINAL, PINS, THE_KIT
+from helpers.course.release.versions import conda_environment, pins
 from helpers.course.sandbox.readable import KIT, PACKAGE
 
 TOP = "pca-course"
@@ -19,8 +22,10 @@ EPOCH = (2000, 1, 1, 0, 0, 0)
 def build_zip(course: Course, assignments: list[str]) -> Path:
     """Zip the released problem sets and their lectures into dist/. The same release gives the same bytes."""
     assignments = sorted(course.assignments(assignments))
-    kit = {f"kit/helpers/{name}": content for name, content in kit_files().items()}
-    files = _instructions(course) | kit | _originals(course, assignments)
+    kit, originals = kit_files(), released_files(course, assignments)
+    files = _instructions(course) | {EDITIONS: editions(course, originals | {THE_KIT: b"".join(kit.values())})}
+    files |= {f"kit/helpers/{name}": content for name, content in kit.items()}
+    files |= {f"originals/{name}{ORIGINAL}": content for name, content in originals.items()}
 
     # The name says which units are inside, so that nobody hands out the whole course by mistake.
     path = course.root / "dist" / f"{TOP}-{'-'.join(map(course.short_name, assignments))}.zip"
@@ -36,31 +41,21 @@ def build_zip(course: Course, assignments: list[str]) -> Path:
 
 def _instructions(course: Course) -> dict[str, bytes]:
     here = Path(__file__).parent / "handout"
-    packages = (here / "requirements.txt").read_text(encoding="utf-8").split()
-    # On conda-forge, plain matplotlib brings Qt with it.
-    conda = [re.sub(r"^matplotlib\b(?!-)", "matplotlib-base", line) for line in ["python>=3.11", *packages]]
-    environment = ["name: pca-student", "channels:", "  - conda-forge", "  - nodefaults", "dependencies:"]
-    files = {
-        "README.txt": (here / "README.txt").read_bytes(),
-        "start.py": (here / "start.py").read_bytes(),
-        "requirements.txt": _text(packages),
-        "environment.yml": _text([*environment, *(f"  - {line}" for line in conda)]),
-    }
+    files = {name: (here / name).read_bytes() for name in ("README.txt", "start.py", "requirements.txt")}
+    files |= {PINS: pins(), "environment.yml": conda_environment()}
     for licence in course.root.glob("LICENSE"):
         files[licence.name] = licence.read_bytes()
     return files
 
 
-def _text(lines: list[str]) -> bytes:
-    return "".join(f"{line}\n" for line in lines).encode()
-
-
 def kit_files() -> dict[str, bytes]:
     """The part of `helpers` that students get, by path within the package."""
-    return {name: path.read_bytes() for name, path in files_under(PACKAGE).items() if name.partition("/")[0] in KIT}
+    paths = {name: path for name, path in sorted(files_under(PACKAGE).items()) if name.partition("/")[0] in KIT}
+    return {name: path.read_bytes() for name, path in paths.items()} | {f"checks/{GRADED_WITH.name}": pins()}
 
 
-def _originals(course: Course, assignments: list[str]) -> dict[str, bytes]:
+def released_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
+    """What goes to students with these sets, by path within release/."""
     paths = [course.release / LECTURES / name for name in lecture_names(course, assignments)]
     for assignment in assignments:
         problem_set = read_problem_set(course, assignment)
@@ -74,5 +69,5 @@ def _originals(course: Course, assignments: list[str]) -> dict[str, bytes]:
             raise CourseError(
                 f"{path} holds “{secret[0].decode()}”, so it cannot go to students. Remove it and release again."
             )
-        files[f"originals/{path.relative_to(course.release).as_posix()}{ORIGINAL}"] = content
+        files[path.relative_to(course.release).as_posix()] = content
     return files

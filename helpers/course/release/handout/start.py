@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import argparse
 import hashlib
+import io
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -17,9 +19,29 @@ OLDEST_PYTHON = (3, 11)
 ORIGINAL = ".original"
 # Beside the unpacked folder, not in it: dragging a newer folder over an older one deletes the older on macOS.
 WORK_FOLDER = "pca-course-work"
+# For each file, and for the kit as a whole, the fingerprint of every edition up to this zip's.
+EDITIONS = "editions.json"
+THE_KIT = "(kit)"
+PINS = "graded-with.txt"
+# Windows allows a path 259 characters, and the packages' own files take up to 200 of them.
+LONGEST_WINDOWS_PREFIX = 55
+
+OLDER_ZIP = (
+    "This zip is older than one that you unpacked before. No notebook was put back to an earlier edition, "
+    "but the checks may have been: unpack the newest zip here again."
+)
+NO_CONNECTION = "pip could not reach the internet. Check your connection"
+# What pip prints, and what that means.
+CAUSES = {
+    r"Long Path|WinError 206|File name too long": "A path is too long. Move both folders to one with a shorter path",
+    r"No space left|WinError 112|Disk quota": "The disk is full. Free about 1 GB",
+    r"Retrying \(|ConnectionError|ProxyError|SSLError|timed out": NO_CONNECTION,
+}
 
 
 def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A folder's name may have letters that the terminal lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--conda", action="store_true", help="use the activated conda environment; install nothing")
     parser.add_argument("--no-lab", action="store_true", help="get everything ready, but do not open JupyterLab")
@@ -36,41 +58,86 @@ def main() -> int:
     python = conda_python() if args.conda else install(here)
     link_kit(python, here / "kit")
     print(f"Your notebooks are in {work}", flush=True)
+    if args.no_lab:
+        print(f"As their kernel, choose {python}")
     return 0 if args.no_lab else open_lab(python, work, lab_options)
 
 
 def deliver(originals: Path, work: Path) -> list[str]:
     """Copy new files to the work folder, and say what was done. A file that has been worked in is never touched."""
     record = work / ".delivered.json"
-    try:
-        delivered = json.loads(record.read_text(encoding="utf-8"))["files"]
-    except (OSError, ValueError, KeyError):
-        delivered = {}
-    news = []
+    delivered, seen = read_table(record, "files"), read_table(record, "editions")
+    offered = read_table(originals.parent / EDITIONS, "files")
+    older = {name for name, editions in offered.items() if is_earlier(editions, seen.get(name, []))}
+    news = [OLDER_ZIP] if older else []
     for original in sorted(originals.rglob(f"*{ORIGINAL}")):
         name = original.relative_to(originals).with_suffix("").as_posix()
-        target, version = work / name, fingerprint(original)
-        if not target.exists():
-            copy(original, target)
-            news.append(f"New: {name}")
-        elif version in (delivered.get(name), fingerprint(target)):
-            pass
-        elif fingerprint(target) == delivered.get(name):
-            copy(original, target)
-            news.append(f"Updated: {name}")
-        else:
-            beside = target.parent / "corrected" / f"{target.stem}-{version[:6]}{target.suffix}"
-            if not beside.exists():
-                copy(original, beside)
-            news.append(f"Kept your {name}. Your instructor's corrected copy is {beside.relative_to(work)}")
-        delivered[name] = version
+        if name not in older:
+            news += deliver_file(original, work, name, delivered.get(name))
+            delivered[name] = fingerprint(original.read_bytes())
+    seen |= {name: editions for name, editions in offered.items() if name not in older}
     work.mkdir(exist_ok=True)
-    record.write_text(json.dumps({"format": 1, "files": delivered}, indent=1), encoding="utf-8")
+    record.write_text(json.dumps({"format": 1, "files": delivered, "editions": seen}, indent=1), encoding="utf-8")
     return news
 
 
-def fingerprint(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+def read_table(path: Path, key: str) -> dict:
+    try:
+        return dict(json.loads(path.read_text(encoding="utf-8"))[key])
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+
+
+def is_earlier(editions: list[str], seen: list[str]) -> bool:
+    return len(editions) < len(seen) and editions == seen[: len(editions)] and editions[-1:] != seen[-1:]
+
+
+def deliver_file(original: Path, work: Path, name: str, delivered: str | None) -> list[str]:
+    """`delivered` is the fingerprint of what this name was last given."""
+    target, edition = work / name, fingerprint(original.read_bytes())
+    present = fingerprint(target.read_bytes()) if target.exists() else None
+    is_corrected = delivered not in (None, edition)
+    # The last cell checks the copy that was saved last, so no blank one may appear beside a student's own.
+    theirs = ([target] if present not in (None, delivered, edition) else []) or renamed_copies(target)
+    if not theirs:
+        if present == edition:
+            return []
+        copy(original, target)
+        return [f"Updated: {name}" if present or is_corrected else f"New: {name}"]
+    kept = f"Kept your {theirs[0].relative_to(work).as_posix()}."
+    if edition not in (delivered, present):
+        aside = target.parent / "corrected" / f"{target.stem}-{edition[:6]}{target.suffix}"
+        set_aside(original, aside)
+        return [f"{kept} Your instructor's corrected copy is {aside.relative_to(work).as_posix()}"]
+    aside = target.parent / "fresh" / target.name
+    if not present and set_aside(original, aside):
+        return [f"{kept} Should you need a fresh copy, it is {aside.relative_to(work).as_posix()}"]
+    return []
+
+
+def renamed_copies(target: Path) -> list[Path]:
+    """A problem set names itself, as its folder does, in its last cell."""
+    if target.suffix != ".ipynb":
+        return []
+    call = re.compile(rf"check_notebook\(\W+{re.escape(target.parent.name)}\W".encode())
+    others = (path for path in sorted(target.parent.glob("*.ipynb")) if path != target and path.is_file())
+    return [path for path in others if call.search(path.read_bytes())]
+
+
+def set_aside(original: Path, aside: Path) -> bool:
+    """Copy a file to where the student's own is not, with the data that a notebook reads. False if it is there."""
+    if aside.exists():
+        return False
+    copy(original, aside)
+    for other in original.parent.rglob(f"*{ORIGINAL}") if aside.suffix == ".ipynb" else ():
+        beside = aside.parent / other.relative_to(original.parent).with_suffix("")
+        if beside.suffix != ".ipynb" and not beside.exists():
+            copy(other, beside)
+    return True
+
+
+def fingerprint(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def copy(original: Path, target: Path) -> None:
@@ -78,21 +145,65 @@ def copy(original: Path, target: Path) -> None:
     shutil.copyfile(original, target)
 
 
+def environment_for(here: Path, system: str = os.name) -> Path:
+    usual = here / ".venv"
+    is_too_deep = system == "nt" and len(str(usual)) > LONGEST_WINDOWS_PREFIX
+    return Path.home() / ".pca-venv" if is_too_deep and not (usual / "installed.txt").exists() else usual
+
+
 def install(here: Path) -> Path:
     """The Python of the course's own environment. Once it is installed, no network is needed."""
-    environment, requirements = here / ".venv", here / "requirements.txt"
+    environment, requirements = environment_for(here), here / "requirements.txt"
     python = environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    installed = environment / "installed.txt"
+    installed, pins = environment / "installed.txt", (here / PINS).read_text(encoding="utf-8").split()
+    wanted = requirements.read_text(encoding="utf-8").split() + pins
     usable = python.exists() and installed.exists()
-    if usable and fingerprint(installed) == fingerprint(requirements):
+    if usable and installed.read_text(encoding="utf-8").split() == wanted:
         return python
-    print("Installing the course's packages. This takes a few minutes, the first time only.", flush=True)
+    print(f"Installing the course's packages into {environment}. This takes a few minutes.", flush=True)
     if not usable and subprocess.call([sys.executable, "-m", "venv", "--clear", environment]):
         sys.exit("Python could not make an environment. On Debian or Ubuntu, install python3-venv and try again.")
-    if subprocess.call([python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r", requirements]):
-        sys.exit("The packages could not be installed. Check your internet connection and run start.py again.")
-    shutil.copyfile(requirements, installed)
+    complaint = install_closest(python, requirements, pins)
+    if not complaint:
+        installed.write_text("\n".join(wanted), encoding="utf-8")
+    elif usable and cause_of(complaint) == NO_CONNECTION:
+        print(f"{NO_CONNECTION} next time. Until then you work with the packages that you have.")
+    else:
+        advice = cause_of(complaint) or "pip's reason is above. Mend that, or use conda as README.txt says,"
+        sys.exit(f"{complaint}\nThe packages could not be installed. {advice} and run start.py again.")
     return python
+
+
+def install_closest(python: Path, requirements: Path, pins: list[str]) -> str:
+    """Install each pinned version that is built for this Python, and another where not. Returns pip's complaint."""
+    complaint = pip_install(python, requirements, pins)
+    if not complaint or cause_of(complaint):
+        return complaint
+    if complaint := pip_install(python, requirements, []):
+        return complaint
+    kept: list[str] = []
+    for pin in pins:
+        complaint = pip_install(python, requirements, [*kept, pin])
+        if cause_of(complaint):
+            return complaint
+        if complaint:
+            print(f"Your work is graded with {pin}, which pip cannot install for this Python. You have another.")
+        else:
+            kept.append(pin)
+    return ""
+
+
+def pip_install(python: Path, requirements: Path, pins: list[str]) -> str:
+    # Without a compiler, building an older numpy for a newer Python fails, and slowly.
+    ready_built = [f"--only-binary={pin.partition('==')[0]}" for pin in pins]
+    options = ["--quiet", "--disable-pip-version-check", "--prefer-binary", *ready_built, "-r", str(requirements)]
+    command = [str(python), "-m", "pip", "install", *options, *pins]
+    done = subprocess.run(command, stderr=subprocess.PIPE, text=True, errors="replace")
+    return (done.stderr.strip() or f"pip ended with code {done.returncode}.") if done.returncode else ""
+
+
+def cause_of(complaint: str) -> str:
+    return next((cause for signs, cause in CAUSES.items() if re.search(signs, complaint)), "")
 
 
 def conda_python() -> Path:
@@ -111,7 +222,7 @@ def link_kit(python: Path, kit: Path) -> None:
         "pathlib.Path(sysconfig.get_path('purelib'), 'pca-course-kit.pth').write_text(sys.argv[1])"
     )
     if subprocess.call([python, "-c", write, f"import sys; sys.path.insert(0, {str(kit)!a})"]):
-        sys.exit(f"The kit could not be added to {python}. Delete the folder .venv, then run `python start.py`.")
+        sys.exit(f"The kit could not be added to {python}. Make the environment anew, as the student's guide says.")
 
 
 def open_lab(python: Path, work: Path, options: list[str]) -> int:

@@ -1,0 +1,75 @@
+"""Tell a student where code that works at home may fail with the libraries that grade it."""
+
+import ast
+import sys
+import sysconfig
+import warnings
+from collections import defaultdict
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from helpers.checks.history import parse
+
+# Release writes this into the students' copy of the kit, as `numpy==2.0.2` lines.
+GRADED_WITH = Path(__file__).with_name("graded-with.txt")
+NOT_THE_STUDENTS = (*map(sysconfig.get_path, ("purelib", "platlib", "stdlib")), str(Path(__file__).parents[1]))
+
+_deprecations: dict[str, set[str]] = defaultdict(set)  # by the code of the cell that raised them
+
+
+def differences() -> list[str]:
+    from importlib.metadata import PackageNotFoundError, version
+
+    found = []
+    for pin in GRADED_WITH.read_text(encoding="utf-8").split() if GRADED_WITH.exists() else ():
+        name, graded = pin.split("==")
+        with suppress(PackageNotFoundError):
+            if (here := version(name).partition("+")[0]) != graded:
+                found.append(f"{name} {graded} (here {here})")
+    return found
+
+
+@cache
+def mention_other_versions() -> None:
+    """Once for each start of the kernel."""
+    if found := differences():
+        print(
+            f"Note: your work will be graded with {', '.join(found)}. That seldom matters. "
+            "If Python warns that something in your code is deprecated, mend it before you hand in."
+        )
+
+
+def deprecation(message: Warning | str, category: type[Warning], filename: str) -> set[str]:
+    """The warning on one line, if it says that the student's own code is out of date."""
+    is_theirs = issubclass(category, DeprecationWarning | FutureWarning) and not filename.startswith(NOT_THE_STUDENTS)
+    return {" ".join(str(message).split())} if is_theirs else set()
+
+
+@cache
+def listen_for_deprecations() -> None:
+    """A value is computed before its check runs, so its cell's warnings must be noted as they are shown."""
+    show = warnings.showwarning
+
+    def note_and_show(message: Warning | str, category: type[Warning], filename: str, *more: Any, **named: Any) -> None:
+        for cell in _cells_run()[-1:]:
+            _deprecations[cell] |= deprecation(message, category, filename)
+        show(message, category, filename, *more, **named)
+
+    if _cells_run():
+        warnings.showwarning = note_and_show
+
+
+def deprecations_behind(name: str) -> set[str]:
+    """Those of the cell that last gave `name` a value."""
+    for cell in reversed(_cells_run()) if _deprecations else ():
+        nodes = (node for statement in parse(cell) for node in ast.walk(statement))
+        if any(isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store) for node in nodes):
+            return _deprecations.get(cell, set())
+    return set()
+
+
+def _cells_run() -> list[str]:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return list(getattr(getattr(shell, "history_manager", None), "input_hist_parsed", ()))
