@@ -19,6 +19,7 @@ from sqlalchemy.exc import DatabaseError
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.findings import Finding
+from helpers.course.gradebook.tables import add_own_tables
 
 FORMAT = 2
 PATIENCE_SECONDS = 600
@@ -86,6 +87,7 @@ def write_record(book: Gradebook, assignment: str, student: str, record: Grading
 def open_gradebook(course: Course) -> Iterator[Gradebook]:
     with _patiently(course.gradebook) as book:
         _patiently(lambda: TABLE.create(book.engine, checkfirst=True))
+        _patiently(lambda: add_own_tables(book))
         yield book
 
 

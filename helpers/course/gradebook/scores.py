@@ -17,6 +17,7 @@ from helpers.course.assignment.model import ProblemSet
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import GradedWork
+from helpers.course.gradebook.history import explained
 from helpers.course.gradebook.records import GradingRecord, open_gradebook, read_record, transact, write_record
 from helpers.course.gradebook.status import Outcome, Register
 from helpers.course.gradebook.sync import sync
@@ -69,7 +70,12 @@ class Scores:
 
     def enter(self, student: str, work: str, result: GradedWork, *, by_hand: bool = False) -> None:
         self._file(student, result.notebook)
-        transact(self.book, lambda: self._enter(student, work, result, by_hand))
+
+        def save() -> None:
+            with explained(self.book, "Graded again by `course grade`"):
+                self._enter(student, work, result, by_hand)
+
+        transact(self.book, save)
 
     def _file(self, student: str, notebook: str) -> None:
         """Formgrader serves whatever is in this folder, so the student's other files stay out of it."""

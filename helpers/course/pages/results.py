@@ -116,7 +116,7 @@ def _add_figures(results: list[MarkedExercise], cells: list[Cell]) -> None:
         if "mark-scheme" in cell["metadata"].get("tags", ()):
             continue
         bundles = [output.get("data", {}) for output in cell.get("outputs", [])]
-        pictures = _pictures([*bundles, *cell.get("attachments", {}).values()])
+        pictures = pictures_in([*bundles, *cell.get("attachments", {}).values()])
         if current:
             room = max(MOST_FIGURES, len(current.figures)) + len(cell.get("attachments", ()))
             current.figures = list(dict.fromkeys(current.figures + pictures))[:room]
@@ -124,7 +124,7 @@ def _add_figures(results: list[MarkedExercise], cells: list[Cell]) -> None:
             above += pictures
 
 
-def _pictures(bundles: Iterable[dict[str, str | list[str]]]) -> list[str]:
+def pictures_in(bundles: Iterable[dict[str, str | list[str]]]) -> list[str]:
     """PNG and JPEG alone: an SVG can hold a script."""
     pictures = []
     for bundle in bundles:

@@ -1,0 +1,92 @@
+"""Every change of a mark or comment.
+
+Triggers in the gradebook note what any program changes, Formgrader included, and when. Who did it and why is known
+only of the changes that `course` makes itself.
+"""
+
+import getpass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from typing import Literal
+
+from nbgrader.api import Gradebook
+from sqlalchemy import delete, false, func, insert, select, update
+
+from helpers.course.gradebook.tables import HISTORY
+
+What = Literal["mark", "extra credit", "automatic points", "comment", "note"]
+
+
+def now() -> datetime:
+    """In UTC without a zone, as nbgrader keeps its times."""
+    return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
+
+
+def login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "instructor"
+
+
+@dataclass(frozen=True)
+class Reason:
+    who: str
+    why: str
+    time: datetime = field(default_factory=now)
+
+
+@dataclass(frozen=True)
+class Change:
+    time: datetime
+    assignment: str
+    student: str
+    grade_id: str
+    what: What
+    before: str | None
+    after: str | None
+    # The rubric items that the new mark was given for, as they were worded then.
+    items: list[str] | None
+    # None where the change was made by a program that does not say.
+    who: str | None
+    why: str | None
+
+
+def hold_gradebook(book: Gradebook) -> None:
+    """Take the write lock now, so that nothing changes between what this transaction reads and what it writes."""
+    book.db.execute(delete(HISTORY).where(false()))
+
+
+def _latest(book: Gradebook) -> int:
+    hold_gradebook(book)
+    return book.db.scalar(select(func.max(HISTORY.c.id))) or 0
+
+
+@contextmanager
+def explained(book: Gradebook, why: str, who: str = "") -> Iterator[None]:
+    """Put a name and a reason to what the triggers note in this block."""
+    latest = _latest(book)
+    yield
+    book.db.execute(update(HISTORY).where(HISTORY.c.id > latest).values(who=who or login_name(), why=why))
+
+
+@contextmanager
+def recorded_as(book: Gradebook, changes: list[Change]) -> Iterator[None]:
+    """Keep these changes in place of what the triggers note in this block."""
+    latest = _latest(book)
+    yield
+    book.db.execute(delete(HISTORY).where(HISTORY.c.id > latest))
+    add_changes(book, changes)
+
+
+def add_changes(book: Gradebook, changes: list[Change]) -> None:
+    if changes:
+        book.db.execute(insert(HISTORY), [asdict(change) for change in changes])
+
+
+def read_history(book: Gradebook, assignment: str, student: str) -> list[Change]:
+    """In the order in which the changes reached the gradebook."""
+    query = select(*HISTORY.c[1:]).filter_by(assignment=assignment, student=student).order_by(HISTORY.c.id)
+    return [Change(*row) for row in book.db.execute(query)]

@@ -1,0 +1,84 @@
+"""The tables that marking keeps beside nbgrader's, which ignores them, and the triggers that fill the history."""
+
+from nbgrader.api import Gradebook
+from sqlalchemy import JSON, Boolean, Column, DateTime, Float, Integer, MetaData, String, Table, Text
+from sqlalchemy.schema import CreateIndex, CreateTable
+
+OWN_TABLES = MetaData()
+MARKINGS = Table(
+    "course_markings",
+    OWN_TABLES,
+    Column("grade", String(32), primary_key=True),
+    Column("points", Float),
+    Column("earned", JSON),
+    Column("adjustment", Float, nullable=False),
+    Column("who", Text, nullable=False),
+    Column("why", Text, nullable=False),
+    Column("time", DateTime, nullable=False),
+)
+# By the gradebook's own id of the cell, which outlasts a change of its grade id.
+RUBRICS = Table(
+    "course_rubrics",
+    OWN_TABLES,
+    Column("cell", String(32), primary_key=True),
+    Column("items", JSON, nullable=False),
+)
+SHARES = Table(
+    "course_shares",
+    OWN_TABLES,
+    Column("assignment", String(128), nullable=False, index=True),
+    Column("key", String(32), primary_key=True),
+    Column("marker", String(128), primary_key=True),
+    Column("is_second", Boolean, nullable=False),
+    Column("is_withdrawn", Boolean, nullable=False),
+    Column("sent", JSON),
+    Column("is_set_aside", Boolean, nullable=False),
+    Column("time", DateTime),
+    Column("merged", JSON),
+)
+HISTORY = Table(
+    "course_history",
+    OWN_TABLES,
+    Column("id", Integer, primary_key=True),
+    Column("time", DateTime, nullable=False),
+    Column("assignment", String(128), nullable=False),
+    Column("student", String(128), nullable=False, index=True),
+    Column("grade_id", String(128), nullable=False),
+    Column("what", String(32), nullable=False),
+    Column("before", Text),
+    Column("after", Text),
+    Column("items", JSON),
+    Column("who", Text),
+    Column("why", Text),
+)
+WATCHED = {
+    "mark": ("grade", "manual_score"),
+    "extra credit": ("grade", "extra_credit"),
+    "automatic points": ("grade", "auto_score"),
+    "comment": ("comment", "manual_comment"),
+}
+TRIGGER = """
+CREATE TRIGGER IF NOT EXISTS course_history_{column} AFTER UPDATE OF {column} ON {table}
+WHEN nullif(old.{column}, '') IS NOT nullif(new.{column}, '') BEGIN
+  INSERT INTO course_history (time, assignment, student, grade_id, what, "before", "after")
+  SELECT datetime('now'), assignment.name, work.student_id, base_cell.name, '{what}', old.{column}, new.{column}
+  FROM submitted_notebook AS notebook, submitted_assignment AS work, assignment, base_cell
+  WHERE notebook.id = new.notebook_id AND work.id = notebook.assignment_id
+    AND assignment.id = work.assignment_id AND base_cell.id = new.cell_id {unless};
+END"""
+# The first automatic points of a submission change nothing, and would be most of the table.
+UNLESS_FIRST = """AND (old.auto_score IS NOT NULL OR EXISTS (
+    SELECT 1 FROM course_history AS past WHERE past.student = work.student_id AND past.assignment = assignment.name
+    AND past.grade_id = base_cell.name AND past.what = 'automatic points'))"""
+
+
+def add_own_tables(book: Gradebook) -> None:
+    with book.engine.begin() as connection:
+        for table in OWN_TABLES.tables.values():
+            connection.execute(CreateTable(table, if_not_exists=True))
+            for index in table.indexes:
+                connection.execute(CreateIndex(index, if_not_exists=True))
+        if book.engine.name == "sqlite":
+            for what, (name, column) in WATCHED.items():
+                unless = UNLESS_FIRST if what == "automatic points" else ""
+                connection.exec_driver_sql(TRIGGER.format(table=name, column=column, what=what, unless=unless))
