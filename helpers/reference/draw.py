@@ -53,6 +53,16 @@ class Draw:
         lines = (line.format(letter=letter, text=tex(texts[old])) for letter, old in zip(texts, order, strict=True))
         self.show(**{f"{question.name}_options": "\n".join(lines)})
 
+    def code(self, question: Choice, **lines: str) -> None:
+        """Deal letters to lines of code, which keep their order, and name the block `<question>_code`.
+
+        A letter stands before its line, where a narrow screen cannot wrap it away. Text after a newline gets none.
+        """
+        letters = dict(zip(lines, self.shuffled(lines), strict=True))
+        question.relabel(letters)
+        block = (f"{letters[old]}:  {text}".replace("\n", "\n    ") for old, text in lines.items())
+        self.show(**{f"{question.name}_code": "\n".join(["```python", *block, "```"])})
+
     def require(self, condition: Any) -> None:
         """Draw the whole problem again unless this holds. The standard numbers are taken as they are."""
         if not condition and not self.is_standard:

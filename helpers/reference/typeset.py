@@ -36,6 +36,12 @@ def dot(first: Any, second: Any) -> str:
     return " + ".join(rf"{factor(a)} \cdot {factor(b)}" for a, b in zip(first, second, strict=True))
 
 
+def listed(items: Any) -> str:
+    """Numbers or names in a sentence: 1, 2 and 3."""
+    *others, last = map(tex, items)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def _table(table: pd.DataFrame, decimals: int | None) -> str:
     """The index is a column too, unless it merely counts."""
     counts = isinstance(table.index, pd.RangeIndex) and table.index.name is None
