@@ -14,6 +14,7 @@ COMMANDS = {
     "init": ("init", "lay out a new copy of the course, ready to grade"),
     "check": ("check", "prove the questions in source/"),
     "release": ("release.command", "build release/ and the students' zip"),
+    "site": ("site.command", "build the lectures as slides and reading pages that need no network"),
     "collect": ("lms.collect_command", "take an LMS download, zip or folder, into submitted/"),
     "grade": ("grading.command", "grade what is new or changed"),
     "feedback": ("pages.feedback_command", "write a page for each student, and the zip to upload"),

@@ -36,6 +36,8 @@ MACRO = re.compile(r"\\(?:(?:re)?new(?:command|environment)|[gex]?def|let|Declar
 BRACKETED = re.compile(r"<mo[^>]*>\[</mo>(<mtable(?:(?!<mtable).)*?</mtable>)<mo[^>]*>\]</mo>")
 # A sign after one of these belongs to the number, but a browser spaces it as a subtraction.
 SIGN = re.compile(r"([(\[,=]</mo>)<mo>([−+±])")
+# A browser sets “cos θ” as one word.
+FUNCTION = re.compile(r"(<mi>(?:cos|sin|tan|log|ln|exp)</mi>)(?=<m[ins])")
 
 TEXT_TAGS = "a b blockquote br code del details em h4 hr i kbd li ol p pre span strong sub summary sup table tbody td \
 th thead tr ul"
@@ -119,6 +121,14 @@ def shortened(text: str) -> str:
 
 def _render(text: str, markdown: Callable[[str], object]) -> Markup:
     text = text.encode(errors="replace").decode()
+    try:
+        return Markup(CLEANER.clean(with_maths(text, markdown)))
+    except RecursionError:
+        return Markup("<pre>{}</pre>").format(text)
+
+
+def with_maths(text: str, markdown: Callable[[str], object]) -> str:
+    """HTML with its formulas as MathML. It is not cleaned, so it is no safer than the text."""
     token, formulas = f"x{secrets.token_hex(8)}x", []
 
     def lift(match: re.Match[str]) -> str:
@@ -127,11 +137,8 @@ def _render(text: str, markdown: Callable[[str], object]) -> Markup:
         formulas.append(match["stars"] or _maths(match.groupdict(), match[0]))
         return f"{token}{len(formulas) - 1}x"
 
-    try:
-        html = str(markdown(CODE_OR_MATHS.sub(lift, text)))
-    except RecursionError:
-        return Markup("<pre>{}</pre>").format(text)
-    return Markup(CLEANER.clean(re.sub(rf"{token}(\d+)x", lambda match: formulas[int(match[1])], html)))
+    html = str(markdown(CODE_OR_MATHS.sub(lift, text)))
+    return re.sub(rf"{token}(\d+)x", lambda match: formulas[int(match[1])], html)
 
 
 def _maths(found: Mapping[str, str | None], typed: str) -> str:
@@ -164,5 +171,6 @@ def _mathml(latex: str, display: str) -> str:
     for node in tree.iter():
         node.text = node.text and unescape(node.text)
     mathml = tostring(tree, encoding="unicode")
+    mathml = FUNCTION.sub(r'\1<mspace width="0.167em"></mspace>', mathml)
     # Brackets stretch only in a maths font, which not every computer has, so a matrix's are drawn by the style sheet.
     return BRACKETED.sub(r'<mrow class="matrix">\1</mrow>', SIGN.sub(r'\1<mo form="prefix">\2', mathml))

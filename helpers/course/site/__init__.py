@@ -1,0 +1,1 @@
+"""The lectures as slides and reading pages that need no network."""

@@ -1,0 +1,82 @@
+"""The files of a site."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from helpers.course.errors import CourseError
+from helpers.course.pages.site_links import anchor, page_name
+from helpers.course.site.lecture import Lecture, read_lecture
+from helpers.course.site.pictures import Pictures
+from helpers.course.site.prose import Prose
+from helpers.course.site.render import HERE, render
+from helpers.course.site.slides import Deck
+
+MOST_BYTES = 5_000_000
+# Of those, this many are left for a lecture's two pages, the slide library and the font.
+TEXT_BYTES = 1_200_000
+FRAME_SCALES = (1, 0.75, 0.5)
+STYLE_SHEETS = ("reading.css", "slides.css")
+
+
+@dataclass
+class Site:
+    files: dict[str, bytes] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
+
+
+def lecture_number(path: Path) -> int | None:
+    found = re.match(r"(?:lecture[-_ ]?)?(\d+)(?![^-_ ])", path.stem, re.IGNORECASE)
+    return int(found[1]) if found else None
+
+
+def page_names(paths: list[Path]) -> dict[Path, str]:
+    """In the order of the course. Hints cite a lecture by its number, so the first with a number is named by it."""
+    names: dict[Path, str] = {}
+    for path in sorted(paths, key=_in_order):
+        number = lecture_number(path)
+        name = f"lecture-{anchor(path.stem)}" if number is None else page_name(number)
+        while name in names.values():
+            name += f"-{anchor(path.stem)}"
+        names[path] = name
+    return names
+
+
+def _in_order(path: Path) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(6), path.stem.casefold())
+
+
+def build_site(name: str, notebooks: Mapping[Path, NotebookNode], names: Mapping[Path, str]) -> Site:
+    site = Site()
+    pages = {path.resolve(): f"{names[path]}.html" for path in notebooks}
+    lectures = [_read(site, path, notebook, names[path], pages) for path, notebook in notebooks.items()]
+    neighbours = [None, *lectures, None]
+    texts = {"index.html": render("index.html", name=name, lectures=lectures)}
+    for before, lecture, after in zip(neighbours, lectures, neighbours[2:], strict=False):
+        texts[f"{lecture.page}.html"] = render("reading.html", lecture=lecture, before=before, after=after)
+        texts[f"{lecture.page}-slides.html"] = render("slides.html", lecture=lecture, slides=Deck(lecture).slides)
+    texts |= {f"assets/{sheet}": render(sheet) for sheet in STYLE_SHEETS}
+    site.files |= {address: text.encode(errors="replace") for address, text in texts.items()}
+    site.files |= {f"assets/{path.name}": path.read_bytes() for path in (HERE / "static").rglob("*.*")}
+    return site
+
+
+def _read(site: Site, path: Path, notebook: NotebookNode, page: str, pages: Mapping[Path, str]) -> Lecture:
+    """Read the lecture and add its pictures, with the sharpest frames that keep it within its size."""
+    for scale in FRAME_SCALES:
+        prose = Prose(path.resolve(), pages, Pictures(page, scale))
+        try:
+            lecture = read_lecture(notebook, page, prose)
+        except CourseError as error:
+            raise CourseError(f"{path.name} cannot go on the site: {error}.") from error
+        size = TEXT_BYTES + sum(map(len, prose.pictures.files.values()))
+        if size <= MOST_BYTES:
+            break
+    else:
+        site.remarks.append(f"{path.name} takes about {size / 1e6:.0f} MB. Use fewer slider steps or smaller pictures.")
+    site.remarks += [f"{path.name}: {source} is left out, as it is not in lectures/." for source in prose.left_out]
+    site.files |= prose.pictures.files
+    return lecture

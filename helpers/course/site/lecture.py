@@ -1,0 +1,145 @@
+"""A notebook that has been run, read as the blocks that both the slides and the reading page are made of."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import escape
+from typing import Literal
+
+from bs4 import Tag
+from markupsafe import Markup
+from nbconvert.filters import strip_ansi
+from nbformat import NotebookNode
+
+from helpers.course.pages import markup
+from helpers.course.pages.site_links import anchor
+from helpers.course.site.prose import Prose
+from helpers.course.site.render import render
+from helpers.course.site.shorten import shortened
+
+Kind = Literal["heading", "prose", "predict", "question", "answer", "code", "folded", "output", "figure"]
+
+DRAWS = re.compile(r"\b(?:plt|ax|axes|fig)\b")
+ALT_TEXT_CALL = re.compile(r'^show\(\s*".*"\s*\)$', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Kind
+    html: Markup
+    brief: Markup | None = None
+    """What a slide shows instead, if that is less."""
+    leads_on: bool = False
+    """It makes no sense without the next block."""
+    level: int = 0
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Cell:
+    slide_type: str
+    is_code: bool
+    blocks: list[Block]
+
+
+@dataclass(frozen=True)
+class Lecture:
+    page: str
+    title: Markup
+    cells: list[Cell]
+
+    @property
+    def headings(self) -> list[Block]:
+        return [block for cell in self.cells for block in cell.blocks if block.level in (2, 3)]
+
+
+def read_lecture(notebook: NotebookNode, page: str, prose: Prose) -> Lecture:
+    anchors: Counter[str] = Counter()
+    cells = []
+    for cell in notebook.cells:
+        if cell.cell_type == "raw" or not cell.source.strip():
+            continue
+        slide_type, is_code = cell.metadata.get("slideshow", {}).get("slide_type", "-"), cell.cell_type == "code"
+        blocks = _code_blocks(cell, slide_type, prose) if is_code else _prose_blocks(cell, prose, anchors)
+        cells.append(Cell(slide_type, is_code, list(blocks)))
+    titles = [block.html for cell in cells for block in cell.blocks if block.level == 1]
+    if not titles:
+        titles = [Markup.escape(prose.path.stem)]
+        cells.insert(0, Cell("slide", False, [Block("heading", titles[0], level=1, anchor="title")]))
+    return Lecture(page, titles[0], cells)
+
+
+def _prose_blocks(cell: NotebookNode, prose: Prose, anchors: Counter[str]) -> Iterator[Block]:
+    elements = prose.markdown(cell.source, cell.get("attachments"))
+    # A question needs all that leads up to it, and a lecture's opening is its question.
+    is_whole = "keep-whole" in cell.metadata.get("tags", []) or any(e.name in ("details", "h1") for e in elements)
+    for element, following in zip(elements, [*elements[1:], None], strict=False):
+        html = Markup(element)
+        if element.name in ("h1", "h2", "h3"):
+            name = anchor(element.text)
+            anchors[name] += 1
+            name += f"-{anchors[name]}" if anchors[name] > 1 else ""
+            yield Block("heading", Markup(element.decode_contents()), level=int(element.name[1]), anchor=name)
+        elif element.name == "details":
+            yield Block("answer", html, Markup("".join(str(c) for c in element.children if not _is_summary(c))))
+        elif element.name == "p" and re.match(r"Predict[.:]", element.text):
+            yield Block("predict", html)
+        elif following is not None and following.name == "details" and element.text.rstrip().endswith("?"):
+            yield Block("question", html)
+        else:
+            leads_on = _leads_on(element, following)
+            brief = html if is_whole else Markup(shortened(element, leads_on))
+            yield Block("prose", html, brief if brief != html else None, leads_on)
+
+
+def _is_summary(child: object) -> bool:
+    return isinstance(child, Tag) and child.name == "summary"
+
+
+def _leads_on(element: Tag, following: Tag | None) -> bool:
+    if element.name != "p" or element.select("math[display=block]"):
+        return False
+    before_formula = following is not None and bool(following.select(":scope > .formulas:first-child"))
+    return before_formula or not element.text.rstrip().endswith((".", "?", "!", ")", '"', "”"))
+
+
+def _code_blocks(cell: NotebookNode, slide_type: str, prose: Prose) -> Iterator[Block]:
+    tags = cell.metadata.get("tags", [])
+    outputs = [block for output in cell.outputs if (block := _output(output, prose))]
+    draws = any(block.kind == "figure" for block in outputs) or (not outputs and DRAWS.search(cell.source))
+    if "show-input" not in tags and (draws or slide_type == "skip" or "hide-input" in tags):
+        yield from [*outputs, Block("folded", _lines(markup.code(cell.source)))]
+    else:
+        source = ALT_TEXT_CALL.sub("", cell.source).strip()
+        yield from [Block("code", _lines(markup.code(source)), leads_on=bool(outputs)), *outputs]
+
+
+def _output(output: NotebookNode, prose: Prose) -> Block | None:
+    data, metadata = output.get("data", {}), output.get("metadata", {})
+    for kind in ("image/png", "image/jpeg"):
+        if kind in data:
+            slider = metadata.get("slider")
+            frames = [(readout, prose.pictures.frame(png)) for readout, png in slider["frames"]] if slider else []
+            alt = metadata.get(kind, {}).get("alt", "A figure")
+            picture = prose.pictures.figure(data[kind])
+            return Block("figure", render("figure.html", picture=picture, alt=alt, slider=slider, frames=frames))
+    if "image/svg+xml" in data:
+        return Block("output", Markup('<img src="{}" alt="A figure">').format(_svg(data["image/svg+xml"], prose)))
+    elements = prose.html(data.get("text/html", "")) or prose.markdown(
+        data.get("text/markdown") or data.get("text/latex", "")
+    )
+    if any(element.text.strip() or element.name == "img" or element.img for element in elements):
+        return Block("output", Markup("".join(map(str, elements))))
+    text = strip_ansi(output.get("text") or data.get("text/plain", "")).rstrip()
+    return Block("output", _lines(escape(markup.shortened(text)))) if text else None
+
+
+def _svg(drawing: str, prose: Prose) -> str:
+    return prose.pictures.file(drawing.encode(), ".svg")
+
+
+def _lines(html: str) -> Markup:
+    """Each line is an element, so that it can wrap with an indent or move to the next slide."""
+    lines = "".join(f'<span class="line">{line}\n</span>' for line in html.split("\n"))
+    return Markup(f"<pre>{lines}</pre>")

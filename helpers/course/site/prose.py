@@ -1,0 +1,89 @@
+"""A lecture's Markdown as HTML that loads nothing from elsewhere."""
+
+import base64
+import mimetypes
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import mistune
+from bs4 import BeautifulSoup, Comment, NavigableString, Tag
+
+from helpers.course.pages import markup
+from helpers.course.pages.site_links import anchor
+from helpers.course.site.pictures import Pictures
+
+MARKDOWN = mistune.create_markdown(escape=False, plugins=markup.PLUGINS)
+
+
+@dataclass
+class Prose:
+    """Renders the lecture at `path`. `pages` has the address of each notebook that is on the site."""
+
+    path: Path
+    pages: Mapping[Path, str]
+    pictures: Pictures
+    left_out: list[str] = field(default_factory=list)
+
+    def markdown(self, text: str, attachments: Mapping[str, Mapping[str, str]] | None = None) -> list[Tag]:
+        return self.html(markup.with_maths(text, MARKDOWN), attachments)
+
+    def html(self, text: str, attachments: Mapping[str, Mapping[str, str]] | None = None) -> list[Tag]:
+        """Its paragraphs, lists, tables and so on."""
+        soup = BeautifulSoup(text, "html.parser")
+        for unseen in [
+            *soup.select("script, style, link"),
+            *soup.find_all(string=lambda text: isinstance(text, Comment)),
+        ]:
+            unseen.extract()
+        for link in soup.select("a[href]"):
+            self._relink(link, soup)
+        for embedded in soup.select("[src]"):
+            self._bring_along(embedded, soup, attachments or {})
+        for formula in soup.select("math[display=inline]"):
+            _keep_punctuation_with(formula, soup)
+        for loose in soup.find_all(string=True, recursive=False):
+            if loose.text.strip():
+                loose.wrap(soup.new_tag("p"))
+        return [child for child in soup.children if isinstance(child, Tag)]
+
+    def _relink(self, link: Tag, soup: BeautifulSoup) -> None:
+        """A file that is not on the site is named, not linked."""
+        target = urlsplit(str(link["href"]))
+        if target.scheme or target.netloc:
+            return
+        page = self.pages.get((self.path.parent / unquote(target.path)).resolve()) if target.path else "."
+        if page:
+            section = f"#{anchor(unquote(target.fragment))}" if target.fragment else ""
+            link["href"] = (page if target.path else self.pages[self.path]) + section
+        else:
+            link.insert_after(" (", soup.new_tag("code", string=unquote(target.path).removeprefix("../")), ")")
+            link.unwrap()
+
+    def _bring_along(self, tag: Tag, soup: BeautifulSoup, attachments: Mapping[str, Mapping[str, str]]) -> None:
+        source = str(tag["src"])
+        name = unquote(source.removeprefix("attachment:"))
+        file = (self.path.parent / name).resolve()
+        if source.startswith("data:"):
+            return
+        if name in attachments:
+            kind, encoded = next(iter(attachments[name].items()))
+            content = encoded.encode() if encoded.lstrip().startswith("<") else base64.b64decode(encoded)
+            tag["src"] = self.pictures.file(content, mimetypes.guess_extension(kind) or "")
+        elif tag.name == "img" and file.is_relative_to(self.path.parent) and file.is_file():
+            tag["src"] = self.pictures.file(file.read_bytes(), file.suffix)
+        else:
+            self.left_out.append(source)
+            words = f"[{tag.get('alt') or tag.get('title') or source}]"
+            is_online = urlsplit(source).scheme in ("http", "https")
+            tag.replace_with(soup.new_tag("a", href=source, string=words) if is_online else words)
+
+
+def _keep_punctuation_with(formula: Tag, soup: BeautifulSoup) -> None:
+    """A browser would start a line with the full stop after a formula."""
+    after = formula.next_sibling
+    if isinstance(after, NavigableString) and (marks := re.match(r"[.,;:?!)]+", after)):
+        formula.wrap(soup.new_tag("span", attrs={"class": "unbroken"})).append(marks[0])
+        after.replace_with(after[marks.end() :])

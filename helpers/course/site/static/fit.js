@@ -1,0 +1,109 @@
+// Carries what does not fit on a slide over to a new one. Only the browser knows how large its fonts are.
+const SMALLEST_ZOOM = 0.84;
+const WIDEST_FIGURE_BESIDE_TEXT = 700;
+const BREAK_POINTS = ":scope > :is(ul, ol) > li, :scope > p, tbody > tr, :scope > pre > .line";
+
+const isTooTall = (items) => items.scrollHeight > items.clientHeight + 1;
+const isTooWide = (item) => item.scrollWidth > item.clientWidth + 1;
+
+function shrink(item, isTooLarge, smallest) {
+  for (let zoom = Number(item.style.zoom || 1) - 0.04; isTooLarge() && zoom > smallest - 0.001; zoom -= 0.04) {
+    item.style.zoom = zoom;
+  }
+}
+
+// Whether the items fit below each other or, failing that, as words beside a narrow figure.
+function arrange(items) {
+  items.classList.remove("beside");
+  if (!isTooTall(items)) return true;
+  const [figure, ...others] = items.querySelectorAll(":scope > .figure");
+  if (!figure || others.length || figure.style.getPropertyValue("--width") > WIDEST_FIGURE_BESIDE_TEXT) return false;
+  if (items.querySelector(":scope > :is(.code, .prose) > pre, :scope > * > p > .formulas")) return false;
+  items.classList.add("beside");
+  if (!isTooTall(items) && ![...items.children].some(isTooWide)) return true;
+  items.classList.remove("beside");
+  return false;
+}
+
+// Cuts a list, table or listing at the foot of the slide, and returns the rest.
+function cut(item, items) {
+  const foot = items.getBoundingClientRect().bottom - 14;
+  const points = [...item.querySelectorAll(BREAK_POINTS)];
+  const last = points.findIndex((point) => point.getBoundingClientRect().bottom > foot);
+  if (last < 1) return null;
+  const first = points[Math.min(last, Math.ceil(points.length / 2))];
+  const parent = first.parentElement;
+  const range = new Range();
+  range.setStartBefore(first);
+  range.setEndAfter(item.lastChild);
+  const rest = item.cloneNode(false);
+  rest.append(range.extractContents());
+  const head = parent.closest("table")?.tHead;
+  if (head) rest.querySelector("table").prepend(head.cloneNode(true));
+  if (parent.matches("ol")) rest.querySelector("ol").start = parent.start + parent.children.length;
+  return rest;
+}
+
+// Fills the slide from the front of the queue.
+function fill(items, queue) {
+  while (queue.length) {
+    const item = queue.shift();
+    items.append(item);
+    shrink(item, () => isTooWide(item), 0.3);
+    if (arrange(items)) continue;
+
+    const group = [item];
+    while (group[0].previousElementSibling?.matches(".leads-on")) group.unshift(group[0].previousElementSibling);
+    if (group[0].previousElementSibling) return putBack(group, items, queue);
+
+    const zoom = item.style.zoom;
+    if (!item.matches(".figure")) shrink(item, () => isTooTall(items), SMALLEST_ZOOM);
+    if (!isTooTall(items)) continue;
+    item.style.zoom = zoom;
+    if (group.length > 1 && !item.matches(".prose")) return putBack([item], items, queue);
+    const rest = cut(item, items);
+    if (rest) return queue.unshift(rest);
+    if (group.length > 1) return putBack([item], items, queue);
+    shrink(item, () => isTooTall(items), 0.3);
+  }
+}
+
+function putBack(group, items, queue) {
+  group.forEach((item) => item.remove());
+  queue.unshift(...group);
+  arrange(items);
+}
+
+// Words on a figure or table that the room can no longer see get it back, if there is space.
+function recall(items) {
+  const exhibits = ":scope > :is(.figure, .output)";
+  if (!items.firstElementChild?.matches(".comments") || items.querySelector(exhibits)) return;
+  const before = items.closest("section").previousElementSibling?.querySelector(".items");
+  const shown = [...(before?.querySelectorAll(exhibits) ?? [])];
+  const copy = (shown.findLast((item) => item.matches(".figure")) ?? shown.at(-1))?.cloneNode(true);
+  if (!copy) return;
+  copy.querySelectorAll(".notes, .folded").forEach((extra) => extra.remove());
+  delete copy.dataset.step;
+  items.prepend(copy);
+  if (arrange(items)) return;
+  copy.classList.add("recalled");
+  if (arrange(items)) return;
+  copy.remove();
+}
+
+function fitSlide(slide) {
+  const queue = [...slide.querySelector(".items").children];
+  for (const item of queue) {
+    if (item.matches(".figure")) item.style.cssText = item.firstElementChild.style.cssText;
+    item.remove();
+  }
+  const blank = slide.cloneNode(true);
+  blank.removeAttribute("id");
+  for (let page = slide; queue.length; ) {
+    page.style.display = "block";
+    fill(page.querySelector(".items"), queue);
+    recall(page.querySelector(".items"));
+    page.style.display = "";
+    if (queue.length) page = page.insertAdjacentElement("afterend", blank.cloneNode(true));
+  }
+}

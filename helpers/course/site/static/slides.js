@@ -1,0 +1,49 @@
+const onSlide = (selector) => Reveal.getCurrentSlide().querySelector(selector);
+
+function finish(slide) {
+  const folded = slide.querySelectorAll(".folded");
+  slide.querySelector(".listing").append(...folded);
+  slide.querySelector("footer details").hidden = !folded.length;
+  const opening = slide.querySelector(".items > *")?.dataset.step;
+  for (const item of slide.querySelectorAll("[data-step]")) {
+    if (item.dataset.step === opening) continue;
+    item.classList.add("fragment");
+    item.dataset.fragmentIndex = item.dataset.step;
+  }
+}
+
+function nudge(steps) {
+  const slider = onSlide(".slider input");
+  slider.stepUp(steps);
+  slider.dispatchEvent(new Event("input"));
+}
+
+// A slider that has the focus takes the arrow keys, but a presenter's clicker must still turn the page.
+function leaveSlider(event) {
+  if (event.target.matches?.(".slider input") && [" ", "PageDown", "PageUp", "Escape", undefined].includes(event.key)) {
+    event.target.blur();
+  }
+}
+
+async function present() {
+  const pictures = [...document.querySelectorAll("img:not([height])")].map((image) => image.decode());
+  await Promise.allSettled([document.fonts.load('1em "Lecture Math"'), ...pictures]);
+  document.querySelectorAll(".slides > section").forEach(fitSlide);
+  document.querySelectorAll(".slides > section").forEach(finish);
+  wireSliders();
+  addEventListener("keydown", leaveSlider, true);
+  addEventListener("pointerup", leaveSlider);
+
+  await Reveal.initialize({
+    width: 1280, height: 720, margin: 0, minScale: 0.1, maxScale: 4, center: false, scrollActivationWidth: null,
+    hash: true, slideNumber: "c/t", controls: false, transition: "none", navigationMode: "linear",
+    plugins: [RevealNotes],
+  });
+  Reveal.addKeyBinding({ keyCode: 38, key: "↑", description: "Raise the slider" }, () => (onSlide(".slider") ? nudge(1) : Reveal.prev()));
+  Reveal.addKeyBinding({ keyCode: 40, key: "↓", description: "Lower the slider" }, () => (onSlide(".slider") ? nudge(-1) : Reveal.next()));
+  Reveal.addKeyBinding({ keyCode: 67, key: "C", description: "Fold or unfold the code" }, () =>
+    onSlide("footer details").toggleAttribute("open"),
+  );
+}
+
+present();

@@ -1,0 +1,142 @@
+import base64
+import io
+import re
+
+import pytest
+from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from PIL import Image
+
+from helpers.course.errors import CourseError
+from helpers.course.site import build as building
+from tests.site.own_lecture import build, lecture
+
+PREDICT = "**Predict.** Up or down?\n\n<details><summary>Show the answer</summary>\n\nDown.\n\n</details>"
+
+
+def read(site, name):
+    return BeautifulSoup((site / name).read_text(encoding="utf-8"), "html.parser")
+
+
+def slides(site):
+    """What the room sees of each slide of lecture 1."""
+    page = read(site, "lecture-1-slides.html")
+    for unseen in page.select(".notes, .folded"):
+        unseen.extract()
+    return [" ".join(items.text.split()) for items in page.select(".items")]
+
+
+def png():
+    Image.effect_noise((200, 100), 60).save(file := io.BytesIO(), "PNG")
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def figure(source="plt.plot(x)", **metadata):
+    metadata["image/png"] = {"alt": 'A "noisy" figure'}
+    return new_code_cell(source, outputs=[new_output("display_data", {"image/png": png()}, metadata=metadata)])
+
+
+def test_a_prediction_stands_alone_before_its_answer(tmp_path):
+    lecture(tmp_path, "01-a", "# A\n\n## B\n\nFirst.", PREDICT, "Then.")
+    shown = slides(build(tmp_path, "--still"))
+    assert shown[-3:] == ["First.", "Predict. Up or down?", "Predict. Up or down? Down. Then."]
+
+
+def test_long_prose_goes_to_the_notes_and_stays_on_the_reading_page(tmp_path):
+    paragraph = "It opens with $x$. " + "It goes on and on for rather more words than anyone needs. " * 4
+    lecture(tmp_path, "01-a", "# A", f"## B\n\n{paragraph}The **point** is here. An afterthought.")
+    site = build(tmp_path, "--still")
+    assert slides(site)[-1].startswith("It opens with x. It") and slides(site)[-1].endswith("The point is here.")
+    assert "An afterthought." in read(site, "lecture-1-slides.html").select_one(".notes").text
+    assert "An afterthought." in read(site, "lecture-1.html").main.text
+
+
+def test_drawing_code_is_folded_and_maths_and_alt_text_survive(tmp_path):
+    lecture(tmp_path, "01-a", "# A\n\n## B\n\n$$a_1 < b_1$$", new_code_cell("total = 3"), figure())
+    site = build(tmp_path, "--still")
+    assert slides(site)[-1] == "a1<b1 total = 3"
+    for page in (read(site, "lecture-1.html"), read(site, "lecture-1-slides.html")):
+        assert page.select("math msub") and "plt.plot(x)" in page.select_one(".folded").text
+        assert page.img["alt"] == 'A "noisy" figure' and (site / page.img["src"]).is_file()
+
+
+def test_pages_link_to_their_neighbours_and_sections(tmp_path):
+    lecture(tmp_path, "2-b", "# B\n\n## Choosing λ\n\n## Choosing λ")
+    lecture(tmp_path, "10-c", "# C\n\n[back](2-b.ipynb#Choosing-λ) and [practice](../practice/c.ipynb)")
+    lecture(tmp_path, "Guest talk", "No title.")
+    site = build(tmp_path, "--still")
+    second, tenth = read(site, "lecture-2.html"), read(site, "lecture-10.html")
+    assert [link["href"] for link in second.select(".contents a")] == ["#choosing-λ", "#choosing-λ-2"]
+    assert [heading["id"] for heading in second.select("h2")] == ["choosing-λ", "choosing-λ-2"]
+    assert [link["href"] for link in tenth.select("a[rel]")] == ["lecture-2.html", "lecture-guest-talk.html"]
+    assert [link["href"] for link in tenth.select(".prose a")] == ["lecture-2.html#choosing-λ"]
+    assert "practice (practice/c.ipynb)" in tenth.text
+
+
+def test_pictures_come_along_only_from_the_lectures_folder(tmp_path, capsys):
+    text = "![pasted](attachment:a.png) ![beside](my%20b.png) ![private](../../c.png) ![far](https://example.org/d.png)"
+    path = lecture(tmp_path, "01-a", new_markdown_cell(text, attachments={"a.png": {"image/png": png()}}))
+    path.with_name("my b.png").write_bytes(b"beside")
+    (tmp_path / "c.png").write_bytes(b"private")
+    site = build(tmp_path, "--still")
+    images = read(site, "lecture-1.html").select("img")
+    assert [image["alt"] for image in images if (site / image["src"]).is_file()] == ["pasted", "beside"]
+    assert len(images) == 2 and capsys.readouterr().out.count("is left out") == 2
+
+
+@pytest.mark.parametrize("unit", ["2", "02", "PS2", "ps2-b", "lecture 2", "release/lectures/02-b.ipynb"])
+def test_only_the_named_units_stay_on_the_site(tmp_path, unit):
+    lecture(tmp_path, "01-a", "# A", figure())
+    lecture(tmp_path, "02-b", "# B")
+    site = build(tmp_path, "--still")
+    (site / "mine.txt").touch()
+    build(tmp_path, "--still", unit)
+    names = {path.name for path in site.glob("[!.]*")}
+    assert names == {"assets", "index.html", "lecture-2.html", "lecture-2-slides.html", "mine.txt"}
+
+
+def test_asides_can_be_turned_off(tmp_path):
+    lecture(tmp_path, "01-a", "# A", new_markdown_cell("An aside.", metadata={"tags": ["source-aside"]}))
+    assert "An aside." in read(build(tmp_path, "--still"), "lecture-1.html").text
+    (tmp_path / "nbgrader_config.py").write_text("c.Course.source_asides = False")
+    assert "An aside." not in read(build(tmp_path, "--still"), "lecture-1.html").text
+
+
+def test_frames_are_made_coarser_to_keep_a_lecture_within_its_size(tmp_path, monkeypatch, capsys):
+    frames = [(str(number), png()) for number in range(10)]
+    lecture(tmp_path, "01-a", "# A", figure(slider={"label": "k", "start": 0, "frames": frames}))
+
+    def size():
+        return sum(path.stat().st_size for path in (build(tmp_path, "--still") / "lecture-1").iterdir())
+
+    half = size() // 2
+    monkeypatch.setattr(building, "MOST_BYTES", building.TEXT_BYTES + half)
+    assert size() <= half and "fewer slider steps" not in capsys.readouterr().out
+    monkeypatch.setattr(building, "MOST_BYTES", building.TEXT_BYTES)
+    assert size() and "fewer slider steps" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "cell, arguments, message",
+    [
+        ("# A", ["7"], "No released lecture goes with '7'. There are: 01-a"),
+        ("# A", ["-o", "nbgrader_config.py"], "is a file"),
+        ("# A", ["-o", "release/site"], "among the course's notebooks"),
+        ("# A", ["-o", "."], "index.html was not written by `course site`"),
+        (new_code_cell("### BEGIN SOLUTION\nx = 1\n### END SOLUTION"), [], "everyone would see “BEGIN SOLUTION”"),
+        (new_code_cell("x", outputs=[new_output("display_data", {"image/png": "AAAA"})]), [], "figure is damaged"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_writes_nothing(tmp_path, monkeypatch, cell, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    lecture(tmp_path, "01-a", cell)
+    (tmp_path / "index.html").write_text("mine")
+    before = sorted(tmp_path.rglob("*"))
+    with pytest.raises(CourseError, match=re.escape(message)):
+        build(tmp_path, "--still", *arguments)
+    assert sorted(tmp_path.rglob("*")) == before and (tmp_path / "index.html").read_text() == "mine"
+
+
+def test_the_vendored_files_bring_their_licences(tmp_path):
+    lecture(tmp_path, "01-a", "# A")
+    assert len(list(build(tmp_path, "--still").glob("assets/*-LICENSE.txt"))) == 2
