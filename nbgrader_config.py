@@ -17,6 +17,9 @@ c.Course.source_asides = True
 # "class" gives this class new numbers, and "student" gives each student their own. Set by set: {"ps3": "student"}.
 c.Course.numbers = "standard"
 
+# Where you posted what `course site` built, such as "https://example.org/pca/". Feedback and the report link to it.
+c.Course.site_url = ""
+
 # On JupyterHub, name a folder that every student can read and write.
 c.Exchange.root = str(root / "exchange")
 

@@ -10,6 +10,7 @@ from helpers.course.gradebook.marks import read_marks
 from helpers.course.gradebook.status import Outcome, outcomes, per_student
 from helpers.course.pages.render import render
 from helpers.course.pages.results import marked_exercises
+from helpers.course.pages.site_links import site_url
 
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
@@ -39,6 +40,7 @@ class Feedback:
             outcome=outcome,
             results=results,
             readings=readings,
+            site=site_url(self.course),
             waiting=waiting,
         )
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from helpers.course.pages import markup
+from helpers.course.pages import markup, site_links
 
 
 def number(value: float) -> str:
@@ -40,6 +40,7 @@ def _environment() -> Environment:
         markup.comment,
         markup.sentence,
         markup.code,
+        site_links.cited,
     )
     environment.filters |= {function.__name__: function for function in filters}
     return environment

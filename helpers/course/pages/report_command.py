@@ -7,6 +7,7 @@ from helpers.course.files import replacing
 from helpers.course.folder import Course
 from helpers.course.pages.render import counted, render
 from helpers.course.pages.report import Summary, falling_behind
+from helpers.course.pages.site_links import site_url
 from helpers.course.submissions.handed_in import digest
 
 LATEST = "report.html"
@@ -24,6 +25,7 @@ def run(course: Course, args: Namespace) -> int:
         "report.html",
         course=course.course_id,
         written=datetime.now(course.timezone),
+        site=site_url(course),
         summaries=started,
         behind=falling_behind(started),
         not_started=[summary for summary in summaries if not summary.handed_in],

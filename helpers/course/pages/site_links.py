@@ -3,6 +3,14 @@
 import re
 from urllib.parse import quote
 
+from markupsafe import Markup
+
+from helpers.course.errors import CourseError
+from helpers.course.folder import CONFIG_FILE, Course
+from helpers.course.gradebook.findings import Reading
+
+WEB_FOLDER = re.compile(r"https?://[^/?#\s]+(?:/[^?#]*)?", re.IGNORECASE)
+
 
 def page_name(lecture: int) -> str:
     return f"lecture-{lecture}"
@@ -12,5 +20,20 @@ def anchor(title: str) -> str:
     return "-".join(re.findall(r"\w+", title.casefold())) or "section"
 
 
-def section_address(site_url: str, lecture: int, section: str) -> str:
-    return f"{site_url.removesuffix('index.html').rstrip('/')}/{page_name(lecture)}.html#{quote(anchor(section))}"
+def site_url(course: Course) -> str:
+    """The folder in which the instructor has posted the site, or "". The address of any of its pages will do."""
+    typed = course.config.Course.get("site_url") or ""
+    address = str(typed).strip().partition("#")[0]
+    if typed and not WEB_FOLDER.fullmatch(address):
+        raise CourseError(
+            f"c.Course.site_url = {typed!r} in {CONFIG_FILE} is not the address of a folder on the web. "
+            "Write one like 'https://example.org/pca/', with no '?' in it."
+        )
+    return re.sub(r"/[^/]*\.html$", "", address).rstrip("/")
+
+
+def cited(reading: Reading, site: str, word: str = "Lecture") -> Markup:
+    """The section's name, as a link if there is a site."""
+    name = Markup("{} {}, “{}”").format(word, reading.lecture, reading.section)
+    address = f"{site}/{page_name(reading.lecture)}.html#{quote(anchor(reading.section))}"
+    return Markup('<a href="{}">{}</a>').format(address, name) if site else name

@@ -15,7 +15,8 @@ from helpers.course.pages import markup
 from helpers.course.pages.site_links import anchor
 from helpers.course.site.pictures import Pictures
 
-MARKDOWN = mistune.create_markdown(escape=False, plugins=markup.PLUGINS)
+RENDERER = mistune.HTMLRenderer(escape=False, allow_harmful_protocols=True)  # Or it drops a pasted picture.
+MARKDOWN = mistune.create_markdown(renderer=RENDERER, plugins=markup.PLUGINS)
 
 
 @dataclass
