@@ -17,7 +17,9 @@
       const type = parseFloat(getComputedStyle(element).fontSize) * element.currentCSSZoom * Reveal.getScale() * 720 / innerHeight;
       if (element.matches("p, li, td, pre") && type < smallestType) report(`${type.toFixed(1)} px`, element.textContent);
     }
-    if (items.textContent.includes("$")) report("raw maths", items.textContent);
+    const prose = items.cloneNode(true);
+    prose.querySelectorAll("pre").forEach((listing) => listing.remove());
+    if (/(?<![\w)])\$(?![a-z]{2})|\\[a-z]{2}/.test(prose.textContent)) report("raw maths", prose.textContent); // Not R's pca$x.
     slide.style.display = "";
   });
   return [...new Set(faults)];
