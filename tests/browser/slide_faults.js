@@ -19,7 +19,7 @@
     }
     const prose = items.cloneNode(true);
     prose.querySelectorAll("pre").forEach((listing) => listing.remove());
-    if (/(?<![\w)])\$(?![a-z]{2})|\\[a-z]{2}/.test(prose.textContent)) report("raw maths", prose.textContent); // Not R's pca$x.
+    if (/(?<![\w)])\$(?![a-z]{2})|\\[a-z]{2}|\*\*\w/.test(prose.textContent)) report("raw markup", prose.textContent); // R's pca$x is none.
     slide.style.display = "";
   });
   return [...new Set(faults)];

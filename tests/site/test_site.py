@@ -51,6 +51,11 @@ def test_long_prose_goes_to_the_notes_and_stays_on_the_reading_page(tmp_path):
     assert "An afterthought." in read(site, "lecture-1.html").main.text
 
 
+def test_a_short_lead_in_is_not_left_alone_on_a_slide(tmp_path):
+    lecture(tmp_path, "01-a", "# A", f"## B\n\nHere is the answer. It is {'very ' * 40}long. An afterthought.")
+    assert slides(build(tmp_path, "--still"))[-1].endswith("very long.")
+
+
 def test_drawing_code_is_folded_and_maths_and_alt_text_survive(tmp_path):
     lecture(tmp_path, "01-a", "# A\n\n## B\n\n$$a_1 < b_1$$", new_code_cell("total = 3"), figure())
     site = build(tmp_path, "--still")

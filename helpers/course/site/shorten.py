@@ -8,6 +8,7 @@ from bs4.element import PageElement
 
 MOST_WORDS = 42
 OPENING_WORDS = 32
+FEWEST_WORDS = 15
 SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\b[A-Z]\.)(?<!e\.g\.)(?<!i\.e\.)(?= )|(?<=[.?!][)\"”])(?= )")
 
 Sentence = list[PageElement]
@@ -26,9 +27,9 @@ def shortened(element: Tag, leads_on: bool = False) -> Tag:
         passage.clear()
         words = 0
         for place, sentence in enumerate(sentences):
+            is_needed = words < FEWEST_WORDS or (leads_on and place == len(sentences) - 1)
             words += _words(sentence)
-            is_needed = leads_on and place == len(sentences) - 1
-            if place == 0 or words <= OPENING_WORDS or is_needed or any(_is(part, "strong") for part in sentence):
+            if words <= OPENING_WORDS or is_needed or any(_is(part, "strong") for part in sentence):
                 passage.extend(sentence)
     return element
 

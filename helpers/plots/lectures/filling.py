@@ -30,7 +30,8 @@ def after_rounds(pair: pd.DataFrame, rounds: int) -> None:
         filled = pair.fillna(prcomp(filled).reconstruct(1))
     guessed = pair.isna().any(axis="columns")
     _, ax = plt.subplots(figsize=(7.2, 3.7))
-    seen = ax.scatter(*filled[~guessed].to_numpy().T, s=20, color=BLUE, linewidths=0, label="observed")
+    x, y = filled[~guessed].to_numpy().T
+    seen = ax.scatter(x, y, s=20, color=BLUE, linewidths=0, label="observed")
     x, y = filled[guessed].to_numpy().T
     made = ax.scatter(x, y, s=45, marker="D", facecolors="white", edgecolors=VERMILION, zorder=3, label="Y filled in")
     line = first_component(ax, prcomp(filled), "PC1 of the filled table", INK)
