@@ -8,7 +8,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from helpers.course.assignment.student_version import read_notebook
+from helpers.course.assignment.source import read_notebook
 from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
 from helpers.course.release.lectures import with_chosen_asides, with_outputs

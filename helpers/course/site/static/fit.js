@@ -49,6 +49,7 @@ function fill(items, queue) {
   while (queue.length) {
     const item = queue.shift();
     items.append(item);
+    items.classList.remove("beside");
     shrink(item, () => isTooWide(item), 0.3);
     if (arrange(items)) continue;
 
