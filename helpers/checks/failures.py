@@ -15,6 +15,7 @@ class CheckFailed(AssertionError):
         self.mistake = mistake
         self.sentence = sentence
         self.see = see
+        self.advice = ""  # A further line for the student's screen.
 
     def __str__(self) -> str:
         if self.see is None:
@@ -23,7 +24,7 @@ class CheckFailed(AssertionError):
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of the traceback."""
-        return [f"✗ {self}"]
+        return [f"✗ {self}", *filter(None, [self.advice])]
 
 
 class Unanswered(CheckFailed):

@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Callable
+from types import TracebackType
 from typing import Any, Self
 
 from helpers.checks.check import Check
 from helpers.checks.examples import read_form, try_examples
-from helpers.checks.failures import Unanswered
+from helpers.checks.failures import CheckFailed, Unanswered
 from helpers.checks.figure_examples import try_figure
 from helpers.checks.libraries import deprecations_behind
 from helpers.checks.worksheet import worksheet
@@ -14,6 +15,7 @@ from helpers.checks.worksheet import worksheet
 ON_EXAMPLES: dict[str, Callable[..., str | None]] = {"function": try_examples, "plot": try_figure}
 PASSED = "✓ {number} is right on the public examples. Hidden tests try other inputs when you hand in."
 FORM_ONLY = "{number} has the right form. Whether it is right is not checked until you hand in."
+PRACTISE = "To try your method on other numbers, and be told at once, open {practice}."
 
 
 class AnswerCheck(Check):
@@ -33,6 +35,15 @@ class AnswerCheck(Check):
             raise
         return self
 
+    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        if isinstance(error, CheckFailed) and not isinstance(error, Unanswered):
+            error.advice = self._practice
+        super().__exit__(kind, error, traceback)
+
+    @property
+    def _practice(self) -> str:
+        return PRACTISE.format(**self.question) if "practice" in self.question else ""
+
     def _checked(self) -> Any:
         try:
             answer = self.notebook[self.name]
@@ -51,7 +62,8 @@ class AnswerCheck(Check):
         number = self.question["number"] + (f" ({self.part})" if self.part else "")
         if self.note:
             return f"{number}: {self.note}"
-        return (PASSED if self.question["kind"] in ON_EXAMPLES else FORM_ONLY).format(number=number)
+        verdict = PASSED if self.question["kind"] in ON_EXAMPLES else FORM_ONLY
+        return f"{verdict.format(number=number)}\n{self._practice}".strip()
 
 
 def check_answer(name: str, part: str | None = None) -> None:

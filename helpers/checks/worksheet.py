@@ -50,6 +50,8 @@ class Worksheet:
     salt: str = ""
     # By grade id: the prompts that hold a student's own numbers.
     prompts: dict[str, str] = field(default_factory=dict)
+    # In a practice notebook, by kind: the prepared questions, with their answers.
+    practice: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
 
     @property
     def is_personal(self) -> bool:

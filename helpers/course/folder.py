@@ -10,7 +10,7 @@ from traitlets.config.loader import PyFileConfigLoader
 from helpers.course.errors import CourseError
 
 CONFIG_FILE = "nbgrader_config.py"
-LECTURES = "lectures"
+LECTURES, PRACTICE = "lectures", "practice"
 STATE = ".course"
 
 

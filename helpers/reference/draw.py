@@ -24,6 +24,7 @@ class Draw:
         self.seed, self.is_standard = seed, seed in (STANDARD, RELEASE_1_0)
         self.values: dict[str, Any] = {}
         self.has_numbers = self.is_revised = False
+        self.subject: Any = None
         self._random, self._vet = random.Random(seed).random, vet
 
     def given(self, name: str, standard: Any, vary: Callable[[], Any] | None = None, *, released: Any = None) -> Any:
@@ -38,7 +39,8 @@ class Draw:
         else:
             value = vary()
             self.require(self.has_numbers or self._vet(value, standard))
-        self.has_numbers |= vary is not None
+        if vary is not None and not self.has_numbers:
+            self.has_numbers, self.subject = True, value
         self.show(**{name: value})
         return value
 

@@ -77,7 +77,7 @@ class Key:
     def worksheet(self, dealing: Dealing, texts: Iterable[str], values: Iterable[str]) -> Worksheet:
         """What students get. Of all that the problems name, it holds only these."""
         sheet = Worksheet(questions={name: _recorded(q) for name, q in self.questions.items()}, salt=dealing.salt)
-        wanted = [(sheet.texts, set(texts), tex), (sheet.values, set(values), _as_data)]
+        wanted = [(sheet.texts, set(texts), tex), (sheet.values, set(values), as_data)]
         for problem in self.problems:
             variants: list[Variant] = [problem.variant(seed) for seed in dealing.seeds]
             for table, names, form in wanted:
@@ -106,7 +106,7 @@ def _recorded(question: Any) -> dict[str, Any]:
     return entry | {"record": question.record()}
 
 
-def _as_data(value: Any) -> Any:
+def as_data(value: Any) -> Any:
     return json.loads(json.dumps(value, default=lambda each: np.asarray(each).tolist()))
 
 

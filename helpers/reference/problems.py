@@ -3,8 +3,10 @@
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
+
+import numpy as np
 
 from helpers.reference.dealing import STANDARD
 from helpers.reference.draw import Draw, Unfair
@@ -27,6 +29,7 @@ class Variant:
 
     questions: dict[str, Question]
     values: dict[str, Any]
+    subject: Any  # The first of the values that varies.
 
 
 class Problem:
@@ -37,6 +40,16 @@ class Problem:
         self.standard = self._made(draw)
         self.is_revised = draw.is_revised
         self.is_numeric = draw.has_numbers and any(isinstance(q, Numbers) for q in self.standard.questions.values())
+
+    @cached_property
+    def practised(self) -> set[str]:
+        """Its numeric questions. One whose answer hardly varies is left out: practice would give it away."""
+        others = [self.variant(f"{PRACTICE}/{number}").questions for number in range(8 * self.is_numeric)]
+        return {
+            name
+            for name, question in self.standard.questions.items()
+            if isinstance(question, Numbers) and len({np.round(each[name].right, 6).tobytes() for each in others}) > 1
+        }
 
     def _variant(self, seed: str) -> Variant:
         """The first fair variant that the seed leads to."""
@@ -59,4 +72,4 @@ class Problem:
         raise KeyFault(f"{self.name} found no fair numbers in {MOST_DRAWS} draws: {reason}")
 
     def _made(self, draw: Draw) -> Variant:
-        return Variant({question.name: question for question in self._make(draw)}, draw.values)
+        return Variant({question.name: question for question in self._make(draw)}, draw.values, draw.subject)

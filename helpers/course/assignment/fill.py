@@ -14,6 +14,7 @@ from helpers.checks import READY_MADE, SOLVERS
 from helpers.checks.handin_cells import HEADING, grade_id, role
 from helpers.checks.worksheet import PLACEHOLDER, Worksheet
 from helpers.course.assignment.model import CHECKS_CELL, ID_CELL, MODEL_ID
+from helpers.course.assignment.units import practice_name
 from helpers.course.errors import CourseError
 from helpers.reference.dealing import Dealing
 from helpers.reference.keys import Key, beside, load_key
@@ -71,6 +72,9 @@ def fill_from_key(notebook: NotebookNode, folder: Path, dealing: Dealing) -> Wor
             cell.source = with_answers(cell.source, key)
             if role(cell) == "test":  # Run All then goes on past a question that is not answered yet.
                 cell.metadata.tags = sorted({*cell.metadata.get("tags", ()), "raises-exception"})
+        practised = {name for problem in key.problems for name in problem.practised}
+    for name in practised:
+        sheet.questions[name]["practice"] = practice_name(folder.name).as_posix()
     questions = {name: sheet.questions[name] | {"number": numbers.get(name, name)} for name in CHECKED.findall(code)}
     sheet = replace(sheet, assignment=folder.name, questions=questions)
     notebook.cells = [part for number, cell in enumerate(notebook.cells) for part in _with_numbers(cell, number, sheet)]

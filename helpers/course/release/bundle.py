@@ -6,6 +6,7 @@ from pathlib import Path
 
 from helpers.checks.libraries import GRADED_WITH
 from helpers.course.assignment.read import read_problem_set
+from helpers.course.assignment.units import practice_path
 from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
 from helpers.course.release.contents import files_under, lecture_names
@@ -60,6 +61,8 @@ def released_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
     for assignment in assignments:
         problem_set = read_problem_set(course, assignment)
         paths += [course.release / assignment / name for name in (problem_set.file_name, *problem_set.files)]
+        if practice := practice_path(course, assignment):
+            paths += [course.release / practice.parent / name for name in (practice.name, *problem_set.files)]
     files = {}
     for path in paths:
         if not path.is_file():

@@ -16,9 +16,11 @@ from helpers.checks.worksheet import Worksheet
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import read_notebook
 from helpers.course.assignment.student_version import released_notebook
+from helpers.course.assignment.units import practice_name
 from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
 from helpers.course.release.lectures import is_same_lecture, with_chosen_asides, with_outputs
+from helpers.course.release.practice import practice_notebook
 from helpers.course.submissions.handed_in import files_in
 
 Files = dict[Path, bytes]
@@ -45,8 +47,11 @@ def changes(course: Course, assignments: list[str], lectures: list[str], is_whol
     """The files to write, and with None those to delete."""
     wanted = problem_set_files(course, assignments) | _lecture_files(course, lectures)
     present = {Path(name): path for name, path in files_under(course.release).items()}
+    practice = set(map(practice_name, assignments))
     stray: dict[Path, bytes | None] = {
-        path: None for path in present.keys() - wanted.keys() if is_whole or path.parts[0] in assignments
+        path: None
+        for path in present.keys() - wanted.keys()
+        if is_whole or path.parts[0] in assignments or path in practice
     }
     return stray | {
         path: new for path, new in wanted.items() if path not in present or present[path].read_bytes() != new
@@ -60,6 +65,10 @@ def problem_set_files(course: Course, assignments: list[str]) -> Files:
         files |= {Path(assignment, name): content for name, content in problem_set.files.items()}
         path = Path(assignment, problem_set.file_name)
         files[path] = _kept_if_same(released_notebook(problem_set), course.release / path, _is_same_set)
+        if practice := practice_notebook(course, problem_set):
+            path = practice_name(assignment)
+            files |= {path.parent / name: content for name, content in problem_set.files.items()}
+            files[path] = _kept_if_same(practice, course.release / path, _is_same_set)
     return files
 
 
