@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import math
 import re
 import sys
 import unicodedata
@@ -15,6 +16,7 @@ from helpers.checks.failures import CheckFailed
 from helpers.checks.libraries import listen_for_deprecations
 
 FORMAT = 1
+LARGEST = 50_000_000  # bytes, unpacked
 PLACEHOLDER = re.compile(r"\{\{ ?([A-Za-z_]\w*) ?\}\}")
 NOT_LOADED = (
     "Python has not run this notebook's set-up yet, or has been restarted since. "
@@ -65,10 +67,11 @@ class Worksheet:
     @lru_cache(maxsize=4)
     def unpack(cls, packed: str) -> Self:
         try:
-            content = json.loads(zlib.decompress(base64.b64decode(packed)))
-        except (ValueError, zlib.error):
+            content = json.loads(zlib.decompressobj().decompress(base64.b64decode(packed), LARGEST))
+            is_newer = content.pop("format") > FORMAT
+        except (ValueError, KeyError, RecursionError, zlib.error):
             raise CheckFailed("The folded set-up cell has been changed. Take it from a fresh copy.") from None
-        if content.pop("format") > FORMAT:
+        if is_newer:
             raise CheckFailed("This notebook is newer than the course's code here. Unpack the latest zip.")
         return cls(**content)
 
@@ -77,6 +80,17 @@ class Worksheet:
 
     def dealt(self, table: dict[str, list[Any]], name: str, student_id: str) -> Any:
         return table[name][variant_of(self.salt, self.problem_of[name], student_id, len(table[name]))]
+
+
+def is_close(one: Any, other: Any) -> bool:
+    """Whether two records agree but for the last digits, in which machines differ."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(is_close(one[name], other[name]) for name in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(is_close, one, other))
+    if isinstance(one, int | float) and isinstance(other, int | float):
+        return math.isclose(one, other, rel_tol=1e-7, abs_tol=1e-9) or (math.isnan(one) and math.isnan(other))
+    return bool(one == other)
 
 
 _packed = ""

@@ -12,12 +12,15 @@ from helpers.course.errors import CourseError
 # A command's module is imported only when it runs, which keeps start-up short.
 COMMANDS = {
     "init": ("init", "lay out a new copy of the course, ready to grade"),
+    "update": ("update.command", "bring in a newer course, but for what you changed or graded"),
+    "new": ("new", "start an assignment of your own"),
     "check": ("check", "prove the questions in source/"),
     "release": ("release.command", "build release/ and the students' zip"),
     "site": ("site.command", "build the lectures as slides and reading pages that need no network"),
     "collect": ("lms.collect_command", "take an LMS download, zip or folder, into submitted/"),
     "grade": ("grading.command", "grade what is new or changed"),
     "feedback": ("pages.feedback_command", "write a page for each student, and the zip to upload"),
+    "solutions": ("release.solutions_command", "write worked solutions, to publish after the deadline"),
     "export": ("lms.export_command", "write grades as CSV, or fill in the LMS's own sheet"),
     "report": ("pages.report_command", "show the class at a glance"),
     "demo": ("demo.command", "do all of it on a simulated class, in a folder of its own"),

@@ -8,6 +8,7 @@ from pathlib import Path
 from helpers.course.errors import CourseError
 from helpers.course.folder import CONFIG_FILE, Course
 from helpers.course.release.command import publish
+from helpers.course.update.delivered import parts_of, write_delivered
 from helpers.reference.shipped import template
 
 CONTENTS = ("source", "release", CONFIG_FILE, "LICENSE", ".gitignore")
@@ -30,19 +31,21 @@ def copy_template(folder: Path) -> Course:
         raise CourseError(f"{folder} already exists and is not an empty folder. Name a new one.")
     folder.mkdir(parents=True, exist_ok=True)
     for name in CONTENTS:
-        original = template() / name
-        if original.is_dir():
-            shutil.copytree(
-                original,
-                folder / name,
-                ignore=shutil.ignore_patterns(".*", "__pycache__"),
-                copy_function=shutil.copyfile,
-            )
-        else:
-            shutil.copyfile(original, folder / name)
+        copy_plainly(template() / name, folder / name)
     (folder / "exchange").mkdir()
     add_seed(folder)
-    return Course(folder)
+    course = Course(folder)
+    write_delivered(course, parts_of(course.source))
+    return course
+
+
+def copy_plainly(original: Path, copy: Path) -> None:
+    """Without the permissions of an installed package, which may be read-only."""
+    if original.is_dir():
+        ignore = shutil.ignore_patterns(".*", "__pycache__")
+        shutil.copytree(original, copy, ignore=ignore, copy_function=shutil.copyfile)
+    else:
+        shutil.copyfile(original, copy)
 
 
 def add_seed(folder: Path) -> None:

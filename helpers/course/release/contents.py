@@ -1,18 +1,16 @@
 """What release/ should hold, and how that differs from what it does hold."""
 
-import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 from tqdm import tqdm
 
 from helpers.checks import CheckFailed
-from helpers.checks.worksheet import Worksheet
+from helpers.checks.worksheet import Worksheet, is_close
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import read_notebook
 from helpers.course.assignment.student_version import released_notebook
@@ -95,14 +93,4 @@ def _is_same_set(one: NotebookNode, other: NotebookNode) -> bool:
     """Machines differ in how they compress the recorded results, and in their last digits."""
     texts = [str(nbformat.writes(notebook)) for notebook in (one, other)]
     recorded = [[vars(Worksheet.unpack(packed)) for packed in PACKED.findall(text)] for text in texts]
-    return len({FINGERPRINTS.sub("", PACKED.sub("", text)) for text in texts}) == 1 and _is_close(*recorded)
-
-
-def _is_close(one: Any, other: Any) -> bool:
-    if isinstance(one, dict) and isinstance(other, dict):
-        return one.keys() == other.keys() and all(_is_close(one[name], other[name]) for name in one)
-    if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(_is_close, one, other))
-    if isinstance(one, int | float) and isinstance(other, int | float):
-        return math.isclose(one, other, rel_tol=1e-7, abs_tol=1e-9) or (math.isnan(one) and math.isnan(other))
-    return bool(one == other)
+    return len({FINGERPRINTS.sub("", PACKED.sub("", text)) for text in texts}) == 1 and is_close(*recorded)

@@ -31,7 +31,7 @@ def with_chosen_asides(course: Course, lecture: NotebookNode) -> NotebookNode:
     return lecture
 
 
-def with_outputs(path: Path, variables: Mapping[str, str] | None = None) -> NotebookNode:
+def with_outputs(path: Path, variables: Mapping[str, str] | None = None, may_warn: bool = False) -> NotebookNode:
     """Run the lecture, with these environment variables. An error or a warning in any cell refuses it."""
     notebook = read_notebook(path)
     metadata = notebook.metadata.copy()
@@ -57,6 +57,7 @@ def with_outputs(path: Path, variables: Mapping[str, str] | None = None) -> Note
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if not _needs_its_kernel(output)]
+            cell.outputs = [output for output in cell.outputs if not (may_warn and output.get("name") == "stderr")]
             for output in cell.outputs:
                 _tidy(output, path)
     return notebook

@@ -46,7 +46,11 @@ def run(course: Course, args: Namespace) -> int:
     text = solutions_page(notebook, problem_set.title) if is_page else f"{nbformat.writes(notebook)}\n"
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
-    numbers = f"the numbers of {student_id}" if problem_set.worksheet.is_personal else f"the {problem_set.dealing.mode} numbers"
+    numbers = (
+        f"the numbers of {student_id}"
+        if problem_set.worksheet.is_personal
+        else f"the {problem_set.dealing.mode} numbers"
+    )
     print(f"Worked solutions with {numbers}: {path}")
     return 0
 

@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 
 from helpers.course.assignment import syntax
 from helpers.course.assignment.model import ProblemSet, Slot, squeezed
+from helpers.course.submissions.given_numbers import doubts_about_numbers
 from helpers.course.submissions.handed_in import printable
 from helpers.course.submissions.notebooks import Cell, notebooks_in
 from helpers.course.submissions.recognise import Recognition
@@ -49,6 +50,7 @@ def rebuild_submission(files: dict[str, bytes], problem_set: ProblemSet) -> Rebu
     name = max(candidates, key=lambda name: (candidates[name].answered(), name == problem_set.file_name, name))
     chosen, shown = candidates[name], f"“{printable(name)}”"
     chosen.files = files
+    chosen.doubts += doubts_about_numbers(found[name], problem_set)
     if name != problem_set.file_name:
         chosen.notes.insert(0, f"{shown} was graded as {problem_set.file_name}.")
     if not files[name].lstrip().startswith(b"{"):

@@ -1,0 +1,1 @@
+"""Bringing a class folder up to the installed course."""

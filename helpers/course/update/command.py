@@ -1,0 +1,86 @@
+"""Bring the class folder up to the installed course, but for what the instructor has changed or graded."""
+
+from argparse import ArgumentParser, Namespace
+from collections import defaultdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from helpers.course.folder import CONFIG_FILE, Course
+from helpers.course.gradebook.records import sole_grader
+from helpers.course.init import add_seed, copy_plainly
+from helpers.course.submissions.handed_in import submitters
+from helpers.course.update.delivered import parts_of, read_delivered, write_delivered
+from helpers.reference.shipped import KEY_FILE, template
+
+ADDED, UPDATED = "Added", "Updated"
+CHANGED, GRADED, DELETED = "Kept, as you changed it", "Kept, as it has submissions", "Left out, as you deleted it"
+NBGRADER_IGNORES = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--check", action="store_true", help="change nothing; say what would happen")
+
+
+def run(course: Course, args: Namespace) -> int:
+    newest = parts_of(template() / "source")
+    with sole_grader(course):
+        delivered, present = read_delivered(course), parts_of(course.source)
+        fates = defaultdict(list)
+        for part, fingerprint in newest.items():
+            if present.get(part) == fingerprint:
+                delivered[part] = fingerprint
+            elif delivered.get(part) != fingerprint:
+                fates[_fate(course, part, present.get(part), delivered.get(part))].append(part)
+        for fate, parts in fates.items():
+            print(f"{fate}{' (not yet: --check)' * (args.check and fate in (ADDED, UPDATED))}: {', '.join(parts)}")
+        if args.check:
+            return 0
+        _add_settings(course)
+        brought = [*fates[ADDED], *fates[UPDATED]]
+        for part in brought:
+            _bring(course, part)
+            delivered[part] = newest[part]
+        write_delivered(course, delivered)
+    if fates[CHANGED]:
+        print(f"To compare with yours, the newest are in {template() / 'source'}.")
+    print("Next: `course release`, and hand out the new zip." if brought else "There is nothing newer to bring in.")
+    return 0
+
+
+def _fate(course: Course, part: str, present: str | None, delivered: str | None) -> str:
+    if "/" not in part and submitters(course, part):
+        return GRADED
+    if present is None:
+        return DELETED if delivered else ADDED
+    return UPDATED if present == delivered else CHANGED
+
+
+def _bring(course: Course, part: str) -> None:
+    """A set's notebook and key change together or not at all."""
+    target = course.source / part
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=course.root, prefix=".update-") as scratch:
+        new, old = Path(scratch, "new"), Path(scratch, "old")
+        copy_plainly(template() / "source" / part, new)
+        try:
+            if target.exists():
+                target.rename(old)
+            new.rename(target)
+        finally:
+            if old.exists() and not target.exists():
+                old.rename(target)
+
+
+def _add_settings(course: Course) -> None:
+    """Only by adding lines: the files are the instructor's."""
+    if not course.config.Course.get("seed"):
+        add_seed(course.root)
+        print(f"Added the secret for own numbers to {CONFIG_FILE}.")
+    if KEY_FILE not in (ignored := course.config.CourseDirectory.get("ignore", NBGRADER_IGNORES)):
+        with (course.root / CONFIG_FILE).open("a", encoding="utf-8") as settings:
+            settings.write(f"\n# nbgrader must never copy a key.\nc.CourseDirectory.ignore = {[*ignored, KEY_FILE]}\n")
+        print(f"Told nbgrader, in {CONFIG_FILE}, never to copy a {KEY_FILE}.")
+    if (ours := course.root / ".gitignore").is_file():
+        have = ours.read_bytes().splitlines()
+        if missing := [line for line in (template() / ours.name).read_bytes().splitlines() if line not in have]:
+            ours.write_bytes(b"\n".join([*have, *missing, b""]))
