@@ -20,7 +20,7 @@ def run(course: Course, args: Namespace) -> int:
     name: str = args.name
     if len(name) > LONGEST_NAME or not re.fullmatch(r"[A-Za-z0-9]+([-_][A-Za-z0-9]+)*", name):
         raise CourseError(
-            f"{name!r} cannot name an assignment. Use up to {LONGEST_NAME} letters, digits and hyphens, as in ps10-mine."
+            f"{name!r} will not do. Use up to {LONGEST_NAME} letters, digits and hyphens, as in ps10-mine."
         )
     if name.casefold() in {LECTURES, PRACTICE, *(path.name.casefold() for path in course.source.glob("*"))}:
         raise CourseError(f"The name {name} is taken in this course. Choose another.")

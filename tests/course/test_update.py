@@ -1,0 +1,65 @@
+"""`course update` brings in what is newer, and touches nothing that was changed or graded."""
+
+import shutil
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from helpers.course import cli
+from helpers.course.errors import CourseError
+from helpers.course.folder import Course
+from helpers.course.init import copy_template
+from helpers.course.update import command
+from helpers.course.update.delivered import parts_of
+from helpers.reference.shipped import template
+from tests.course.test_frozen_class import PS1, PS2, assert_the_same_marks, folder  # noqa: F401
+
+PS3, PS4, PS5, LECTURE = "ps3-prcomp", "ps4-reading-a-pca", "ps5-pcr", "lectures/01-collinearity.ipynb"
+
+
+def append(path, text="\n# more\n"):
+    path.write_text(path.read_text(encoding="utf-8") + text, encoding="utf-8")
+
+
+def test_only_what_was_neither_changed_nor_graded_is_replaced(tmp_path, monkeypatch, capsys):
+    course, newer = copy_template(tmp_path / "class"), copy_template(tmp_path / "newer")
+    monkeypatch.setattr(command, "template", lambda: newer.root)
+    for name in (PS1, PS2, PS3, PS4, PS5):
+        append(newer.source / name / "key.py")
+    shutil.copytree(newer.source / PS1, newer.source / "ps10-new")
+    append(course.source / PS2 / "key.py", "\n# mine\n")
+    (course.submitted / "ann" / PS3).mkdir(parents=True)
+    shutil.copy(course.release / PS3 / f"{PS3}.ipynb", course.submitted / "ann" / PS3)
+    shutil.rmtree(course.source / PS4)
+    ran = nbformat.read(course.source_notebook(PS5), 4)
+    next(cell for cell in ran.cells if cell.cell_type == "code").execution_count = 1
+    nbformat.write(ran, course.source_notebook(PS5))
+    before, newest = parts_of(course.source), parts_of(newer.source)
+
+    assert cli.run(["update", "--check"], course.root) == 0 and parts_of(course.source) == before
+    capsys.readouterr()
+    assert cli.run(["update"], course.root) == 0
+    assert parts_of(course.source) == before | {name: newest[name] for name in (PS1, PS5, "ps10-new")}
+    said = capsys.readouterr().out
+    for line in (f"you changed it: {PS2}", f"has submissions: {PS3}", f"you deleted it: {PS4}", "Added: ps10-new"):
+        assert line in said
+    assert cli.run(["update"], course.root) == 0 and "nothing newer" in capsys.readouterr().out
+
+
+def test_a_class_of_release_1_0_gets_the_new_unit_and_a_secret_and_keeps_its_marks(folder):  # noqa: F811
+    before = parts_of(Path("source"))
+    assert cli.run(["update"], folder) == 0
+    after, course = parts_of(Path("source")), Course(folder)
+    assert all(after[name] == before[name] for name in (PS1, PS2))
+    assert after["lectures/09-messy-data.ipynb"] == parts_of(template() / "source")["lectures/09-messy-data.ipynb"]
+    assert len(course.config.Course.seed) == 32 and "key.py" in course.config.CourseDirectory.ignore
+    assert_the_same_marks()
+
+
+@pytest.mark.parametrize("name", ["../out", "two words", "lectures", "PS2-pca-by-hand", "practice", "x" * 61])
+def test_a_new_assignment_needs_a_plain_name_that_is_free(folder, name):  # noqa: F811
+    before = parts_of(Path("source"))
+    with pytest.raises(CourseError):
+        cli.run(["new", name], folder)
+    assert parts_of(Path("source")) == before
