@@ -76,7 +76,10 @@ class Course:
         """The instructor's copy. An assignment is one notebook."""
         found = sorted((self.source / assignment).glob("*.ipynb"))
         if len(found) != 1:
-            raise CourseError(f"{self.source / assignment} must hold exactly one notebook; it has {len(found)}.")
+            raise CourseError(
+                f"{self.source / assignment} must hold exactly one notebook; it has {len(found)}. "
+                "Give each notebook a folder of its own."
+            )
         return found[0]
 
     def gradebook(self) -> api.Gradebook:

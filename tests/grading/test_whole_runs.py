@@ -16,6 +16,7 @@ from nbgrader.coursedir import CourseDirectory
 from helpers.course import cli
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.sync import sync_assignment
+from helpers.course.sandbox import launch
 from tests.grading.scratch_course import (
     FULL,
     NAME,
@@ -114,7 +115,6 @@ import os, socket, signal
 del os.fork, os.killpg, os.setsid, os.uname, os.O_PATH, socket.send_fds, socket.AF_UNIX, signal.SIGKILL
 psutil.Process.kill = lambda process: os.kill(process.pid, 9)  # On Windows psutil needs no SIGKILL either.
 from helpers.course.grading import command
-from helpers.course.grading import decisions
 from helpers.course.grading import examine
 from helpers.course.grading import hooks
 from helpers.course.grading import worker
@@ -137,19 +137,38 @@ print(launch.missing_protection(launcher), linux_only)
     assert "confinement needs Linux" in said and said.endswith("[]\n")
 
 
-def test_an_old_kernel_keeps_the_guards_that_it_has(tmp_path, capsys, monkeypatch):
-    from helpers.course.sandbox import launch
+def change_the_worker(monkeypatch, code):
+    monkeypatch.setattr(
+        launch, "BOOT", launch.BOOT.replace("del sys", f"import {launch.__name__} as l; {code}\ndel sys")
+    )
 
-    # Landlock's first system call is replaced by one that no kernel has, in the forkserver that the worker starts.
-    patch = "import helpers.course.sandbox.landlock as old; old.CREATE_RULESET = 9999\n"
-    inject = f"import {launch.__name__} as l; l.BOOT = l.BOOT.replace('del sys', {patch!r} + 'del sys')\n"
-    monkeypatch.setattr(launch, "BOOT", launch.BOOT.replace("del sys", inject + "del sys"))
+
+@pytest.mark.parametrize(
+    "defect",
+    ["landlock.CREATE_RULESET = 9999", "landlock._allow = lambda *_: None", "landlock.restrict = lambda _: None"],
+    ids=["an old kernel", "rules that match no file", "rules that forbid nothing"],
+)
+def test_where_landlock_does_not_work_the_other_guard_is_kept(tmp_path, capsys, monkeypatch, defect):
+    in_the_forkserver = f"from helpers.course.sandbox import landlock; {defect}\n"
+    change_the_worker(monkeypatch, f"l.BOOT = l.BOOT.replace('del sys', {in_the_forkserver!r} + 'del sys')")
     course = make_course(tmp_path)
     hand_in(course, "ada", Work().add("import socket; socket.socket()"))
     ada = grade(course)["ada"]
     warning = capsys.readouterr().err
     assert ada.score == FULL and "not permitted" in printed(ada)
-    assert "does not offer landlock" in warning and "network" not in warning
+    assert "a trial of landlock failed" in warning and "network" not in warning
+
+
+def test_limits_reach_python_behind_a_launcher_as_in_a_windows_venv(tmp_path, monkeypatch):
+    (launcher := tmp_path / "python").write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
+    launcher.chmod(0o755)
+    change_the_worker(monkeypatch, f"sys.executable = {str(launcher)!r}")
+    course = make_course(tmp_path, "c.Grading.confine = False")
+    threads = "import threading, time\nthreading.stack_size(2**16)\n"
+    threads += "for n in range(80): threading.Thread(target=time.sleep, args=[5]).start()"
+    hand_in(course, "ada", Work().add(threads))
+    ada = grade(course)["ada"]
+    assert ada.score == FULL and "more than 64 threads" in ada.notes[0]
 
 
 def test_a_notebook_that_uses_up_its_time_keeps_earlier_points(tmp_path):
@@ -173,7 +192,7 @@ def test_a_setup_cell_that_fails_stops_the_run_rather_than_giving_zeros(tmp_path
     course = make_course(tmp_path)
     edit_source(course, ("import numpy as np", "import numpy as np, not_installed"))
     hand_in(course, "ada", Work())
-    with pytest.raises(CourseError, match="ps1 was not graded.*not_installed"):
+    with pytest.raises(CourseError, match="ps1 cannot be graded.*not_installed"):
         cli.run(["grade"], course.root)
     assert results(course)["ada"].score is None
 

@@ -69,7 +69,7 @@ def test_a_blank_notebook_is_told_only_that(course):
 def test_no_page_holds_a_secret_even_when_a_hidden_test_quotes_one(course):
     assert "secret value" in (course.autograded / "odd" / NAME / f"{NAME}.ipynb").read_text(encoding="utf-8")
     odd = words(page(course, "odd"))
-    assert "is not right" in odd and "This cell stopped with SyntaxError" in odd
+    assert "is not right" in odd and "This cell stopped with SyntaxError" in odd and "ipython-input" not in odd
     pages = list(course.feedback.rglob("*.html"))
     assert len(pages) == 7
     assert not [secret for path in pages for secret in SECRETS if secret in path.read_text(encoding="utf-8")]
@@ -108,6 +108,13 @@ def test_comments_and_overrides_are_shown_and_an_overruled_mistake_is_not(course
     assert "Your instructor changed this mark from 0 to 2." in words(median) and MEDIAN not in words(median)
     comment = median.select_one("#q3 .remark")
     assert comment.math and comment.br and "<b>Well</b> done." in words(comment)
+
+
+def test_notes_about_the_marking_stay_with_the_instructor(course):
+    mark(course, "median", "explain-why", manual_score=6)
+    assert "explain-why is 6" in outcomes(course, NAME)[5].notes[0]
+    median = words(page(course, "median"))
+    assert "has yet to confirm this score" in median and "explain-why" not in median
 
 
 def test_a_late_penalty_is_spelt_out(course):

@@ -10,7 +10,7 @@ from helpers.checks.handin_cells import HEADING
 if TYPE_CHECKING:
     from helpers.course.assignment.model import Slot
 
-SECTION = re.compile(r"^##[ \t]+(.+)$", re.MULTILINE)
+SECTION = re.compile(HEADING.pattern.replace("###", "##"), re.MULTILINE)
 
 
 @dataclass
@@ -26,33 +26,48 @@ class Exercise(Passage):
     parts: dict[str, str] = field(default_factory=dict)  # what to call each cell that earns points, by grade id
     written: set[str] = field(default_factory=set)  # the parts that a person marks
 
+    @property
+    def number(self) -> str:
+        return self.title.partition(". ")[0]
+
 
 def exercises_in(slots: "Iterable[Slot]") -> list[Exercise]:
+    """An exercise starts at a `###` heading; failing that at a `##` one, or at the text above its answer."""
     exercises: list[Exercise] = []
     section, exercise = None, None
+    unheaded, has_heading = "", False
     for slot in slots:
-        if slot.role == "prose" and slot.points is None:
+        if slot.role == "prose":
             before, *headed = HEADING.split(slot.released, maxsplit=1)
             if len(opening := SECTION.split(before, maxsplit=1)) == 3:
                 section, exercise = Passage(opening[1], opening[2]), None
+            elif not has_heading:
+                unheaded += f"\n\n{before}"
             elif passage := exercise or section:
                 passage.text += f"\n\n{before}"
             if headed:
                 exercise = Exercise(headed[0], headed[1])
-        elif slot.is_answer or slot.points is not None:
-            exercise = exercise or Exercise(slot.grade_id)
-            if not (exercise.stubs or exercise.parts):
-                exercise.section, section = section, None
-                exercises.append(exercise)
-            _add(exercise, slot)
+            has_heading |= bool(headed or section)
+        if not slot.is_answer and slot.points is None:
+            continue
+        if not exercise and section:
+            exercise, section = Exercise(section.title, section.text), None
+        elif not exercise or (not has_heading and slot.role != "test" and (exercise.parts or unheaded)):
+            exercise, unheaded = Exercise(f"Question {len(exercises) + 1}", unheaded), ""
+        if not (exercise.stubs or exercise.parts):
+            exercise.section, section = section, None
+            exercises.append(exercise)
+        _add(exercise, slot)
     return exercises
 
 
 def _add(exercise: Exercise, slot: "Slot") -> None:
     name = slot.grade_id
     if slot.role == "test":
-        part = name.partition("-")[2]
-        exercise.parts[name] = "Checks" if part in ("", "test") else re.sub(r"[-_]", " ", part).capitalize()
+        answer, _, part = name.partition("-")
+        is_named = answer in exercise.stubs and part not in ("", "test")
+        number = len(exercise.parts) - len(exercise.written) + 1
+        exercise.parts[name] = re.sub(r"[-_]", " ", part).capitalize() if is_named else f"Test {number}"
         return
     exercise.stubs[name] = slot.released
     if slot.points is not None:

@@ -14,6 +14,7 @@ TITLE = re.compile(r"^#[ \t]+(.+)$", re.MULTILINE)
 # Grade ids: the cell in which release records the checks, and the one in which a student says who they are.
 CHECKS_CELL, ID_CELL = "setup-checks", "student-id"
 MODEL_ID = "instructor"
+NO_ID = "*This text has each student's own numbers. It cannot be shown, as no id is known for this work.*"
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,13 @@ class ProblemSet:
         """With the numbers of the student who typed this id."""
         return exercises_in(self._as_seen_by(student_id)) if self.worksheet.is_personal else self.exercises
 
+    def own_prompts(self, student_id: str) -> dict[str, str]:
+        """By grade id, the texts that differ between students."""
+        sheet = self.worksheet
+        return {name: sheet.fill(text, student_id) if student_id else NO_ID for name, text in sheet.prompts.items()}
+
     def _as_seen_by(self, student_id: str) -> list[Slot]:
-        prompts = {name: self.worksheet.fill(text, student_id) for name, text in self.worksheet.prompts.items()}
+        prompts = self.own_prompts(student_id)
         return [
             replace(slot, role="prose", released=prompts[slot.grade_id]) if slot.grade_id in prompts else slot
             for slot in self.slots

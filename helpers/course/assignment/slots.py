@@ -3,6 +3,7 @@
 import copy
 import json
 import logging
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,6 +19,7 @@ from helpers.course.submissions import handed_in
 
 AS_KEPT = ("LockCells", "ClearSolutions", "ClearOutput", "CheckCellMetadata", "ComputeChecksums")
 AS_RELEASED = ("ClearHiddenTests", "ClearMarkScheme")
+AUTOTEST = re.compile(r"^\s*###.*\bAUTOTEST\b", re.MULTILINE)
 QUIET = logging.Logger("reading", logging.CRITICAL)
 
 
@@ -29,6 +31,11 @@ def slots_of(course: Course, assignment: str, source: NotebookNode) -> tuple[Slo
         cause = error.__context__ or error
         reason = handed_in.printable(getattr(cause, "message", cause), 300)
         raise CourseError(f"{course.source_notebook(assignment)} is not a sound nbgrader notebook: {reason}") from error
+    if any(AUTOTEST.search(cell.source) for cell in source.cells if cell.cell_type == "code"):
+        raise CourseError(
+            f"{course.source_notebook(assignment)} has AUTOTEST lines, which would test nothing here. Write them out "
+            "as asserts, or have `nbgrader generate_assignment --source_with_tests` do so in a plain nbgrader course."
+        )
     markers = preprocessors.ClearHiddenTests(config=course.config)
     cells = zip(source.cells, kept.cells, released.cells, strict=True)
     return tuple(_slot(number, *versions, markers) for number, versions in enumerate(cells))

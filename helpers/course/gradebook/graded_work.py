@@ -16,6 +16,7 @@ class GradedWork:
     answers: dict[str, str] = field(default_factory=dict)
     findings: dict[str, Finding] = field(default_factory=dict)
     blank: frozenset[str] = frozenset()
+    typed_id: str = ""
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
 

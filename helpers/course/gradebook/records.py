@@ -45,6 +45,8 @@ class GradingRecord:
     # Why the work is ungraded, if it is.
     cause: str = ""
     by_hand: bool = False
+    # What the student typed into `student_id`, without case and spaces. It decides which numbers they saw.
+    typed_id: str = ""
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     accepted: list[str] = field(default_factory=list)

@@ -96,6 +96,7 @@ class Scores:
             recipe="" if result.is_passing_trouble else self.problem_set.recipe,
             cause=result.cause,
             by_hand=by_hand,
+            typed_id=result.typed_id,
             notes=list(result.notes),
             doubts=list(result.doubts),
             accepted=old.accepted if old.work == work else [],

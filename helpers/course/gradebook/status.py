@@ -37,6 +37,8 @@ class Outcome:
     partners: tuple[tuple[str, str], ...] = ()  # the id and name of each other member of the group
     partner_of: str = ""  # in `per_student`: the member whose id the work is filed and marked under
     held: tuple[str, ...] = ()  # grade ids that keep an earlier mark, which a regrade would lower
+    typed_id: str = ""  # with own numbers, the id whose numbers the work was marked on
+    for_student: tuple[str, ...] = ()  # those of the notes that are about the work, not about its marking
 
     @property
     def filed_under(self) -> str:
@@ -117,7 +119,7 @@ class Register:
         ungraded = replace(missing, status="ungraded", partners=partners)
         receipt = handed_in.receipt(folder)
         if cause := self.why_ungraded(student):
-            return replace(ungraded, notes=(cause, *receipt.notes))
+            return replace(ungraded, notes=(cause, *receipt.notes), for_student=(cause, *receipt.notes))
         record, entry = self.records[student], self.entries[student]
         lateness = self.policy.assess(student, receipt, entry.extension, entry.score)
         doubts = self.doubts(student, receipt)
@@ -129,14 +131,16 @@ class Register:
         ]
         has_new_recipe = record.recipe not in ("", self.recipe) and not record.by_hand
         pressing += [OUT_OF_DATE] * (record.source != self.source or has_new_recipe)
-        notes = (*pressing, *doubts, *receipt.notes, *record.notes, lateness.note)
+        for_student = _each_once(*record.doubts, *receipt.notes, *record.notes, lateness.note)
         return replace(
             ungraded,
             status="needs-review" if pressing or set(doubts) - set(record.accepted) else "graded",
             score=round(entry.score - lateness.penalty, 10),
             raw_score=round(entry.score, 10),
             late_penalty=lateness.penalty,
-            notes=tuple(dict.fromkeys(filter(None, notes))),
+            notes=_each_once(*pressing, *doubts, *for_student),
+            for_student=for_student,
+            typed_id=record.typed_id,
             unmarked=tuple(sorted(entry.unmarked, key=lambda grade_id: self.order.get(grade_id, 0))),
             notebook=self.notebook(student),
             held=tuple(self.held(student)),
@@ -171,6 +175,10 @@ class Register:
             for grade_id in record.set_aside
         ]
         return [*record.doubts, *set_aside, *entry.too_high, *collected, *[lateness.note] * lateness.in_doubt]
+
+
+def _each_once(*notes: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, notes)))
 
 
 def _entries(book: Gradebook, assignment: str) -> defaultdict[str, StoredSubmission]:

@@ -57,7 +57,7 @@ class Examination:
                 if step.slot and step.slot.role == "test":
                     self.outputs[position] = self._test(step.slot)
                     self._lend_names(step.slot, position)
-                elif step.cell.kind == "code":
+                elif step.cell.kind == "code" and not (step.slot and step.slot.grade_id in self.folder.prompts):
                     self._prepare_worker(step)
                     self.outputs[position] = self._cell(step)
                     if step.slot and step.slot.grade_id == ID_CELL:

@@ -77,7 +77,7 @@ class Worker:
             examination = Examination(rebuilt, student, self.folder)
             examination.run()
         rebuilt.doubts[:0] = self.doubts
-        written_up = write_up(self.problem_set, rebuilt, examination.scores, examination.outputs)
+        written_up = write_up(self.problem_set, rebuilt, examination.scores, examination.outputs, examination.typed_id)
         return replace(written_up, findings=examination.findings)
 
 

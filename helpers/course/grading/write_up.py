@@ -17,11 +17,19 @@ MOST_NOTES = 30
 
 
 def write_up(
-    problem_set: ProblemSet, rebuilt: Rebuilt, scores: dict[str, float], outputs: dict[int, list[Output]]
+    problem_set: ProblemSet,
+    rebuilt: Rebuilt,
+    scores: dict[str, float],
+    outputs: dict[int, list[Output]],
+    typed_id: str = "",
 ) -> GradedWork:
-    cells = []
+    cells, prompts = [], problem_set.own_prompts(typed_id)
     for position, step in enumerate(rebuilt.steps):
-        cells.append(_cell(rebuilt, position, outputs.get(position)))
+        if step.slot and step.slot.grade_id in prompts:
+            own = prompts[step.slot.grade_id]
+            cells.append({"id": step.slot.cell["id"], "cell_type": "markdown", "metadata": {}, "source": own})
+        else:
+            cells.append(_cell(rebuilt, position, outputs.get(position)))
         if step.slot and step.slot.role == "written":
             cells.append(_aside(f"mark-scheme-{position}", step.slot.model))
     notes, doubts = (tuple(dict.fromkeys(each))[:MOST_NOTES] for each in (rebuilt.notes, rebuilt.doubts))
@@ -37,6 +45,7 @@ def write_up(
         scores={slot.grade_id: _points(step, slot, scores) for step, slot in graded},
         answers=_answers(rebuilt.steps),
         blank=frozenset(step.slot.grade_id for step in rebuilt.steps if step.slot and step.is_blank),
+        typed_id=typed_id,
         notes=notes,
         doubts=doubts,
     )

@@ -28,7 +28,7 @@ class Feedback:
 
     def page(self, outcome: Outcome) -> str:
         marks = self.marks[outcome.filed_under]
-        results = marked_exercises(self.problem_set, outcome.notebook, marks) if outcome.notebook else []
+        results = marked_exercises(self.problem_set, outcome, marks)
         readings: dict[object, list[int]] = {}
         for number, result in enumerate(results, start=1):
             for reading in dict.fromkeys(finding.reading for finding in result.findings if finding.reading):

@@ -20,7 +20,8 @@ class Tally:
     """The students who made one mistake in one exercise, or who got it wrong in ways that have no name."""
 
     exercise: Exercise
-    finding: Finding  # the first of them
+    finding: Finding
+    first: Outcome  # whose finding that is: with own numbers, its sentence may quote theirs
     students: dict[str, Outcome] = field(default_factory=dict)
 
     @property
@@ -69,9 +70,7 @@ class Summary:
         self.questions = [Difficulty(exercise) for exercise in problem_set.exercises]
         self._mistakes: dict[tuple[int, str], Tally] = {}
         for outcome in self.outcomes:
-            results = (
-                marked_exercises(problem_set, outcome.notebook, marks[outcome.student]) if outcome.notebook else []
-            )
+            results = marked_exercises(problem_set, outcome, marks[outcome.student])
             for difficulty, result in zip(self.questions, results, strict=False):
                 self._count(outcome, difficulty, result)
 
@@ -87,9 +86,9 @@ class Summary:
             difficulty.possible += result.out_of
         for finding in result.findings:
             if finding.kind != "unanswered":
-                tally = Tally(result.exercise, finding)
+                tally = Tally(difficulty.exercise, finding, outcome)
                 name = (finding.mistake or finding.sentence) if tally.is_named else ""
-                self._mistakes.setdefault((id(result.exercise), name), tally).students[outcome.student] = outcome
+                self._mistakes.setdefault((id(difficulty), name), tally).students[outcome.student] = outcome
 
     def having(self, *statuses: str) -> list[Outcome]:
         return [outcome for outcome in self.outcomes if outcome.status in statuses]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
-from pathlib import Path
 from typing import Literal
 
 from helpers.checks.handin_cells import Cell, digest, grade_id
@@ -13,6 +12,7 @@ from helpers.course.assignment.model import ProblemSet
 from helpers.course.gradebook.autograded import error_of, read_cells
 from helpers.course.gradebook.findings import LONGEST_SENTENCE, Finding
 from helpers.course.gradebook.marks import Mark, Marks
+from helpers.course.gradebook.status import Outcome
 
 State = Literal["full", "partial", "none", "unanswered", "unmarked"]
 
@@ -44,6 +44,7 @@ class MarkedExercise:
     given_figures: list[str] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
     is_by_hand: bool = False
+    practice: str = ""  # the notebook that has more questions of this kind, if one does
 
     @property
     def points(self) -> float:
@@ -68,13 +69,16 @@ class MarkedExercise:
         return "unanswered" if kinds == {"unanswered"} or not (kinds or self.answers or self.is_by_hand) else "none"
 
 
-def marked_exercises(problem_set: ProblemSet, notebook: Path, marks: Marks) -> list[MarkedExercise]:
-    cells = read_cells(notebook)
+def marked_exercises(problem_set: ProblemSet, outcome: Outcome, marks: Marks) -> list[MarkedExercise]:
+    if not outcome.notebook:
+        return []
+    cells = read_cells(outcome.notebook)
     by_id = {name: cell for cell in cells if (name := grade_id(cell))}
     results = []
-    for exercise in problem_set.exercises:
+    for exercise in problem_set.exercises_for(outcome.typed_id):
         result = MarkedExercise(exercise, is_by_hand=marks.is_by_hand)
         for name, stub in exercise.stubs.items():
+            result.practice = problem_set.worksheet.questions.get(name, {}).get("practice", result.practice)
             cell = by_id.get(name)
             if cell and cell["metadata"]["nbgrader"].get("task"):
                 result.answers += map(_answer, _added_after(cell, cells))

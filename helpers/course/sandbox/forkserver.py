@@ -13,6 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
+import numpy
+
 from helpers.course.sandbox import kernel, landlock, quotas, readable, scratch, seccomp, student_process, wire
 from helpers.course.sandbox.limits import Limits
 
@@ -27,8 +29,30 @@ class Forkserver:
         self.rules += [(path, landlock.READ_DIR) for path in listable]
         self.rules += [(str(self.scratch), landlock.WRITE), (os.devnull, landlock.WRITE)]
         guards = {"landlock": lambda: landlock.restrict(self.rules), "seccomp": seccomp.restrict}
-        self.guards = {name: guard for name, guard in guards.items() if _works(guard)}
+        self.guards = {name: guard for name, guard in guards.items() if self._works(name, guard)}
         self.child = 0
+
+    def _works(self, name: str, guard: Callable[[], None]) -> bool:
+        """Try a guard in a child that does nothing else."""
+        if (child := os.fork()) == 0:
+            try:
+                kernel.give_up_privileges()
+                guard()
+                os._exit(name == "landlock" and not self._rules_match())
+            finally:
+                os._exit(1)
+        return os.waitpid(child, 0)[1] == 0
+
+    def _rules_match(self) -> bool:
+        """On some file systems, such as WSL2's /mnt/c, Landlock takes rules that then match no file."""
+        for path in (os.__file__, numpy.__file__, readable.PACKAGE / "__init__.py"):
+            Path(path).read_bytes()
+        (self.scratch / "trial").touch()
+        (self.scratch / "trial").unlink()
+        with suppress(PermissionError):
+            Path(__file__).read_bytes()
+            return False
+        return True
 
     def serve(self, line: socket.socket) -> None:
         self.shell = student_process.warm_up()
@@ -75,18 +99,6 @@ class Forkserver:
             )
         finally:
             os._exit(0)
-
-
-def _works(guard: Callable[[], None]) -> bool:
-    """Try a guard in a child that does nothing else."""
-    if (child := os.fork()) == 0:
-        try:
-            kernel.give_up_privileges()
-            guard()
-            os._exit(0)
-        finally:
-            os._exit(1)
-    return os.waitpid(child, 0)[1] == 0
 
 
 def main(settings: dict[str, Any]) -> None:

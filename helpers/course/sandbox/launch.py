@@ -172,7 +172,7 @@ def missing_protection(launcher: Launcher) -> str:
     elif sys.platform != "linux":
         reason = "confinement needs Linux"
     else:
-        reason = f"this system does not offer {' or '.join(missing)}"
+        reason = f"a trial of {' and '.join(missing)} failed on this system (see docs/protection.md)"
     return (
         f"Students' code is not fully confined, because {reason}. It runs in a process of its own and is marked from "
         f"outside, but it can {', and '.join(UNGUARDED[name] for name in missing)}."

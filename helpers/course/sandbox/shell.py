@@ -151,6 +151,8 @@ def describe_error(error: BaseException) -> dict[str, Any]:
     ]
     try:
         text = str(error)[:2000]
+        if isinstance(error, SyntaxError):  # Its text names IPython's own file for the cell.
+            text, lines = str(error.msg)[:2000], lines or [error.lineno or 0]
     except Exception:
         text = ""
     return {"name": type(error).__name__, "family": family.__name__, "text": text, "line": lines[0] if lines else None}

@@ -3,6 +3,7 @@
 import gc
 import importlib
 import io
+import os
 import signal
 import sys
 from contextlib import suppress
@@ -53,7 +54,7 @@ class StudentProcess:
 
     def serve(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         self._move_in()
-        wire.send(replies, {"ready": True})
+        wire.send(replies, {"pid": os.getpid()})
         while True:
             try:
                 request = wire.parse(wire.read(requests))

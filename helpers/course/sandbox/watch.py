@@ -35,7 +35,6 @@ class Watched:
     def __init__(self, launcher: Launcher, limits: Limits) -> None:
         self.launcher, self.limits = launcher, limits
         self.child = launcher.start()
-        self.process = self.child.process
         self.seconds_used = 0.0
         self.received = 0
         self.requests: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
@@ -43,7 +42,9 @@ class Watched:
         # Pipes cannot be read or written with a time limit on every system, so a thread does both.
         threading.Thread(target=self._carry, daemon=True).start()
         with suppress(queue.Empty):
-            if self.replies.get(timeout=STARTUP_SECONDS):
+            if greeting := self.replies.get(timeout=STARTUP_SECONDS):
+                # It has run nothing of the student's yet. In a Windows venv, what we started is only its launcher.
+                self.process = psutil.Process(wire.parse(greeting)["pid"])
                 self.memory_at_start = self.process.memory_info().rss
                 return
         self.close()
