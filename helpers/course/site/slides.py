@@ -45,11 +45,12 @@ class Deck:
                 self.notes += [block.html for block in cell.blocks]
             else:
                 # The code that settles a question stays with the answer, if there is room.
-                settles = cell.is_code and self.slides[-1].items[-1:] and self.slides[-1].items[-1].kind == "answer"
+                settles = cell.is_code and [item.kind for item in self.slides[-1].items[-1:]] == ["answer"]
+                turns = cell.slide_type == "slide" or (cell.slide_type == "subslide" and not settles)
                 asks = any(block.kind == "predict" for block in cell.blocks)
-                if asks or self.slides[-1].has("predict") or (cell.slide_type in ("slide", "subslide") and not settles):
+                if asks or turns or self.slides[-1].has("predict"):
                     self._turn()
-                self.comments &= not asks
+                self.comments &= not asks and cell.slide_type != "slide"
                 for block in cell.blocks:
                     self._add(block, number if cell.slide_type == "fragment" else None)
                 self.comments = any(block.kind in ("figure", "output") for block in cell.blocks)

@@ -1,6 +1,7 @@
 // Carries what does not fit on a slide over to a new one. Only the browser knows how large its fonts are.
 const SMALLEST_ZOOM = 0.84;
 const WIDEST_FIGURE_BESIDE_TEXT = 700;
+const TALLEST_CAPTION = 170;
 const BREAK_POINTS = ":scope > :is(ul, ol) > li, :scope > p, tbody > tr, :scope > pre > .line";
 
 const isTooTall = (items) => items.scrollHeight > items.clientHeight + 1;
@@ -44,6 +45,15 @@ function cut(item, items) {
   return rest;
 }
 
+// A figure gives up a little of its size, if a few lines would otherwise stand alone before it.
+function squeezeIn(item, items) {
+  if (!item.matches(".figure") || item.offsetTop > TALLEST_CAPTION) return false;
+  item.classList.add("squeezed");
+  if (arrange(items)) return true;
+  item.classList.remove("squeezed");
+  return false;
+}
+
 // Fills the slide from the front of the queue.
 function fill(items, queue) {
   while (queue.length) {
@@ -51,7 +61,7 @@ function fill(items, queue) {
     items.append(item);
     items.classList.remove("beside");
     shrink(item, () => isTooWide(item), 0.3);
-    if (arrange(items)) continue;
+    if (arrange(items) || squeezeIn(item, items)) continue;
 
     const group = [item];
     while (group[0].previousElementSibling?.matches(".leads-on")) group.unshift(group[0].previousElementSibling);
@@ -81,15 +91,19 @@ function recall(items) {
   if (!items.firstElementChild?.matches(".comments") || items.querySelector(exhibits)) return;
   const before = items.closest("section").previousElementSibling?.querySelector(".items");
   const shown = [...(before?.querySelectorAll(exhibits) ?? [])];
-  const copy = (shown.findLast((item) => item.matches(".figure")) ?? shown.at(-1))?.cloneNode(true);
-  if (!copy) return;
+  const exhibit = shown.findLast((item) => item.matches(".figure")) ?? shown.at(-1);
+  if (!exhibit) return;
+  const copy = exhibit.cloneNode(true);
   copy.querySelectorAll(".notes, .folded").forEach((extra) => extra.remove());
   delete copy.dataset.step;
   items.prepend(copy);
-  if (arrange(items)) return;
-  copy.classList.add("recalled");
-  if (arrange(items)) return;
-  copy.remove();
+  if (!arrange(items)) copy.classList.add("recalled");
+  if (!arrange(items)) {
+    copy.remove();
+  } else if (exhibit.matches(".output:only-child") && !before.closest("section").id) {
+    copy.replaceWith(exhibit); // A table needs no slide to itself as well.
+    before.closest("section").remove();
+  }
 }
 
 function fitSlide(slide) {
