@@ -65,6 +65,11 @@ def test_drawing_code_is_folded_and_maths_and_alt_text_survive(tmp_path):
         assert page.img["alt"] == 'A "noisy" figure' and (site / page.img["src"]).is_file()
 
 
+def test_the_bar_of_a_mean_is_set_as_an_accent(tmp_path):
+    lecture(tmp_path, "01-a", r"The mean is $\bar{\mathbf x}$.")
+    assert read(build(tmp_path, "--still"), "lecture-1.html").select_one("mover[accent=true]").text == "x‾"
+
+
 def test_pages_link_to_their_neighbours_and_sections(tmp_path):
     lecture(tmp_path, "2-b", "# B\n\n## Choosing λ\n\n## Choosing λ")
     lecture(tmp_path, "10-c", "# C\n\n[back](2-b.ipynb#Choosing-λ) and [practice](../practice/c.ipynb)")

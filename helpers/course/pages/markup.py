@@ -170,6 +170,9 @@ def _mathml(latex: str, display: str) -> str:
     # latex2mathml's own serialiser lets the HTML in a \text{} through.
     for node in tree.iter():
         node.text = node.text and unescape(node.text)
+    for over in tree.iterfind(".//mover[mo='¯']"):  # Or the bar of a mean is as small as a dot.
+        over.set("accent", "true")
+        over[-1].text = "‾"
     mathml = tostring(tree, encoding="unicode")
     mathml = FUNCTION.sub(r'\1<mspace width="0.167em"></mspace>', mathml)
     # Brackets stretch only in a maths font, which not every computer has, so a matrix's are drawn by the style sheet.

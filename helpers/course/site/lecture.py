@@ -98,8 +98,10 @@ def _is_summary(child: object) -> bool:
 
 
 def _leads_on(element: Tag, following: Tag | None) -> bool:
-    if element.name != "p" or element.select("math[display=block]"):
+    if element.name != "p":
         return False
+    if element.select(".formulas"):
+        return following is not None and following.text[:1].islower() and not following.select(".formulas")
     before_formula = following is not None and bool(following.select(":scope > .formulas:first-child"))
     return before_formula or not element.text.rstrip().endswith((".", "?", "!", ")", '"', "”"))
 

@@ -1,7 +1,7 @@
 // Carries what does not fit on a slide over to a new one. Only the browser knows how large its fonts are.
 const SMALLEST_ZOOM = 0.84;
 const WIDEST_FIGURE_BESIDE_TEXT = 700;
-const TALLEST_CAPTION = 170;
+const FEW_LINES = 170;
 const BREAK_POINTS = ":scope > :is(ul, ol) > li, :scope > p, tbody > tr, :scope > pre > .line";
 
 const isTooTall = (items) => items.scrollHeight > items.clientHeight + 1;
@@ -45,12 +45,12 @@ function cut(item, items) {
   return rest;
 }
 
-// A figure gives up a little of its size, if a few lines would otherwise stand alone before it.
-function squeezeIn(item, items) {
-  if (!item.matches(".figure") || item.offsetTop > TALLEST_CAPTION) return false;
-  item.classList.add("squeezed");
+// Whether the items fit once the element has this class, which it keeps only if they do.
+function fitsAs(element, name, items) {
+  if (element.classList.contains(name)) return false;
+  element.classList.add(name);
   if (arrange(items)) return true;
-  item.classList.remove("squeezed");
+  element.classList.remove(name);
   return false;
 }
 
@@ -61,7 +61,10 @@ function fill(items, queue) {
     items.append(item);
     items.classList.remove("beside");
     shrink(item, () => isTooWide(item), 0.3);
-    if (arrange(items) || squeezeIn(item, items)) continue;
+    if (arrange(items)) continue;
+    // A little less room is better than a slide with a few lines alone, before a figure or at the end.
+    if (item.matches(".figure") && item.offsetTop < FEW_LINES && fitsAs(item, "squeezed", items)) continue;
+    if (!queue.length && item.offsetHeight < FEW_LINES && fitsAs(items, "tight", items)) continue;
 
     const group = [item];
     while (group[0].previousElementSibling?.matches(".leads-on")) group.unshift(group[0].previousElementSibling);
@@ -97,8 +100,9 @@ function recall(items) {
   copy.querySelectorAll(".notes, .folded").forEach((extra) => extra.remove());
   delete copy.dataset.step;
   items.prepend(copy);
-  if (!arrange(items)) copy.classList.add("recalled");
-  if (!arrange(items)) {
+  const fits = () => arrange(items) || fitsAs(items, "tight", items);
+  if (!fits()) copy.classList.add("recalled");
+  if (!fits()) {
     copy.remove();
   } else if (exhibit.matches(".output:only-child") && !before.closest("section").id) {
     copy.replaceWith(exhibit); // A table needs no slide to itself as well.
