@@ -1,16 +1,20 @@
 """The code that a student has run so far."""
 
 import ast
+import copy
 import inspect
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import lru_cache, partial
+from types import CodeType
 from typing import Any
 
 Rerun = Callable[[str, str, Sequence[Any] | None], Any]
 """`rerun(source, name, arguments)` is `run_beside` in the student's notebook."""
+
+ROUNDS, MOST_ROUNDS = "__another_round__", 1000
 
 _cells: ContextVar[Sequence[str] | None] = ContextVar("cells", default=None)
 _rerun: ContextVar[Rerun | None] = ContextVar("rerun", default=None)
@@ -49,10 +53,30 @@ def rerunner(answer: Any) -> Rerun | None:
 
 
 def run_beside(variables: dict[str, Any], source: str, name: str, arguments: Sequence[Any] | None) -> Any:
-    """What the source calls `name`, or returns under that name for these arguments. No variable is assigned."""
-    scope = dict(variables)
-    exec(source, scope)
+    """What the source calls `name`, or returns under that name for these arguments. No variable is changed."""
+    code, names = _with_bounded_loops(source)
+    scope = variables | {each: _own_copy(variables[each]) for each in names if each in variables}
+    scope[ROUNDS] = iter(range(MOST_ROUNDS)).__next__
+    exec(code, scope)
     return scope[name] if arguments is None else scope[name](*arguments)
+
+
+@lru_cache(maxsize=16)
+def _with_bounded_loops(source: str) -> tuple[CodeType, set[str]]:
+    """An edited `while` may never end, so each round first draws on a stock. Also returns the names in the source."""
+    tree = ast.parse(source)
+    nodes = list(ast.walk(tree))
+    for node in nodes:
+        if isinstance(node, ast.While):
+            node.body.insert(0, ast.Expr(ast.Call(ast.Name(ROUNDS, ast.Load()), [], [])))
+    code = compile(ast.fix_missing_locations(tree), "your code", "exec")
+    return code, {node.id for node in nodes if isinstance(node, ast.Name)}
+
+
+def _own_copy(value: Any) -> Any:
+    if type(value).__name__ in ("list", "dict", "set", "ndarray", "DataFrame", "Series"):
+        return value.copy()
+    return copy.deepcopy(value) if type(value).__name__ in ("Generator", "RandomState") else value
 
 
 def _shell() -> Any:

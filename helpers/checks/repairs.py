@@ -15,8 +15,8 @@ from helpers.checks.failures import KnownMistake
 from helpers.checks.function_edits import FunctionSlips
 
 MOST_RUNS, MOST_SECONDS, MOST_CHARACTERS = 1500, 3.0, 4000
-# Running these again would change the notebook's own values.
-HAS_EFFECTS = {"pop", "popitem", "inplace", "input", "open", "next"}
+# Running these again would reach beyond the copies that a variant works on.
+HAS_EFFECTS = {"input", "open", "to_csv", "save", "savetxt", "savefig", "show", "plt", "display", "get_ipython"}
 
 
 class Budget:
@@ -67,8 +67,7 @@ class Code:
     def _of(cls, name: str, lines: list[ast.stmt] | list[ast.Assign]) -> Self | None:
         nodes = [node for line in lines for node in ast.walk(line)]
         words = {getattr(node, field, None) for node in nodes for field in ("attr", "arg", "id")}
-        # An edited `while` may never end.
-        if not lines or words & HAS_EFFECTS or any(isinstance(node, ast.While | ast.Global) for node in nodes):
+        if not lines or words & HAS_EFFECTS or any(isinstance(node, ast.Global) for node in nodes):
             return None
         source = "\n".join(map(ast.unparse, lines))
         return cls(name, source) if len(source) <= MOST_CHARACTERS else None

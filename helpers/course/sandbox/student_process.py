@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+from helpers.checks.history import run_beside
 from helpers.course.sandbox import codec, readable, wire
 from helpers.course.sandbox.seeds import fix_seeds
 from helpers.course.sandbox.shell import Shell, Stream, as_png, describe_error, new_shell, screen, show_figures
@@ -114,6 +115,13 @@ class StudentProcess:
             if repr(after := codec.encode(given, request["most"])) != before:
                 reply["arguments"] = after
         return reply
+
+    def rerun(self, request: dict[str, Any]) -> dict[str, Any]:
+        with self.shell.builtin_trap:
+            value = run_beside(
+                self.shell.user_ns, request["source"], request["name"], codec.decode(request["arguments"])
+            )
+        return {"value": codec.encode(value, request["most"])}
 
     def figures(self, request: dict[str, Any]) -> dict[str, Any]:
         show_figures()
