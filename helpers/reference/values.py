@@ -34,12 +34,15 @@ class Value(Question):
         self.alternatives.append(answer)
 
     def flaws(self) -> list[str]:
-        answers = [("the right answer", self.right), *((f"the mistake {m.name}", m.answer) for m in self.mistakes)]
+        answers = [("", self.right), *((mistake.name, mistake.answer) for mistake in self.mistakes)]
         return [
-            f"{other.capitalize()} lies too close to {one}."
+            f"The mistake {other} lies too close to {f'the mistake {one}' if one else 'the right answer'}."
             for (one, first), (other, second) in combinations(answers, 2)
-            if self._are_close(first, second)
+            if self._are_close(first, second) and not self._may_be_close(one, other)
         ]
+
+    def _may_be_close(self, *names: str) -> bool:
+        return False
 
     def _are_close(self, one: Any, other: Any) -> bool:
         """Whether one typed answer could be taken for both."""
@@ -73,6 +76,7 @@ class Numbers(Value):
     ) -> None:
         super().__init__(name, np.asarray(right, float), see, ban)
         self.what, self.within, self.signs, self.follows = what, within, signs, follows
+        self._near: list[set[str]] = []
         self._following: dict[str, Callable[[np.ndarray], Any]] = {}
         decimals = max(0, int(np.ceil(-np.log10(within))))
         self.alternative(np.round(-self.right if signs else self.right, decimals))
@@ -89,6 +93,13 @@ class Numbers(Value):
     def flaws(self) -> list[str]:
         unusable = [mistake.name for mistake in self.mistakes if numbers_in(mistake.answer) is None]
         return [f"The mistake {name} is not a finite number." for name in unusable] or super().flaws()
+
+    def near(self, one: str, other: str) -> None:
+        """Allow two mistakes that real data put side by side. An answer so rounded that it fits both gets neither."""
+        self._near.append({one, other})
+
+    def _may_be_close(self, *names: str) -> bool:
+        return {*names} in self._near
 
     def _are_close(self, one: Any, other: Any) -> bool:
         one, other = (np.squeeze(np.asarray(each, float)) for each in (one, other))

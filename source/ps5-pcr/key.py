@@ -8,10 +8,14 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.checks import READY_MADE, Check
+from helpers.reference.component_regression import first_scores, leading_loadings, slopes_along
+from helpers.reference.draw import Draw
 from helpers.reference.functions import Function
 from helpers.reference.inputs import table, tables
-from helpers.reference.keys import Key
+from helpers.reference.keys import Key, problem
 from helpers.reference.plot_questions import explained_curves
+from helpers.reference.question import Question
+from helpers.reference.typeset import dot, factor, listed, tex
 from helpers.reference.values import Choice, Numbers
 
 key = Key(globals())
@@ -25,107 +29,257 @@ SCALED = (5, "Standardised predictors")
 NEW_ROWS = (5, "Predicting for new rows")
 RELEVANCE = (5, "High variance is not high relevance")
 
+
 # 1. On paper
 
-LOADINGS = np.array([[0.8, -0.6], [0.6, 0.8]])
-VARIANCES, COVARIANCES, MEANS = np.array([25, 4]), np.array([50, -30]), np.array([20, 10])
-TIMBER_MEAN, TIMBER_VARIANCE = 50, 400
-GAMMA = COVARIANCES / VARIANCES
 
-component_slopes = Numbers("component_slopes", GAMMA, "slopes", see=ADDING)
-component_slopes.mistake(
-    "over_sdev",
-    COVARIANCES / np.sqrt(VARIANCES),
-    "You divided by the standard deviations. A slope is a covariance over the predictor's variance.",
-)
-component_slopes.mistake(
-    "over_response",
-    COVARIANCES / TIMBER_VARIANCE,
-    "You divided by the variance of timber. Divide by that of the predictor, which here is the component.",
-)
-component_slopes.mistake(
-    "correlations",
-    COVARIANCES / np.sqrt(VARIANCES * TIMBER_VARIANCE),
-    "These are the correlations with timber. A slope is the covariance over the component's variance.",
-)
-component_slopes.mistake(
-    "upside_down", 1 / GAMMA, "Your fractions are upside down. A slope is the covariance over the variance."
-)
+@problem
+def timber(draw: Draw) -> list[Question]:
+    def components() -> ndarray:
+        """Whole variances and covariances, whose slopes have at most one decimal."""
+        variances = np.array([10 * draw.whole(2, 5), draw.whole(2, 8)])
+        tenfold = variances * [draw.whole(12, 39), draw.sign() * 5 * draw.whole(9, 24)]
+        draw.require(tenfold[1] % 10 == 0)
+        return np.array([variances, tenfold // 10])
 
-timber_shares = Numbers(
-    "timber_shares",
-    GAMMA**2 * VARIANCES / TIMBER_VARIANCE,
-    "shares",
-    see=ADDING,
-    follows=(component_slopes, lambda own: own**2 * VARIANCES / TIMBER_VARIANCE),
-)
-timber_shares.alternative([0.25, 0.563])
-timber_shares.mistake(
-    "of_the_predictors",
-    VARIANCES / VARIANCES.sum(),
-    "These are shares of the predictors' variance. They say nothing about how well a component predicts timber.",
-    RELEVANCE,
-)
-timber_shares.mistake(
-    "cumulative", timber_shares.right.cumsum(), "Your second number is the R² of both together. Give PC2's own share."
-)
-timber_shares.mistake(
-    "not_squared", np.sqrt(timber_shares.right), "These are the sizes of the correlations. A share is their square."
-)
-timber_shares.mistake(
-    "slope_not_squared",
-    abs(GAMMA) * VARIANCES / TIMBER_VARIANCE,
-    "You did not square the slopes. Multiplying a component by γ multiplies its variance by γ².",
-)
+    variances, covariances = draw.given("components", np.array([[25, 4], [50, -30]]), components)
+    height, crown = draw.shuffled([0.8, 0.6])
+    loadings = np.column_stack([[height, crown], draw.sign() * np.array([-crown, height])])
+    means = np.array(
+        [
+            draw.given("height_mean", 20, lambda: draw.whole(16, 30)),
+            draw.given("crown_mean", 10, lambda: draw.whole(6, 12)),
+        ]
+    )
+    mean = draw.given("timber_mean", 50, lambda: 10 * draw.whole(6, 12))
+    variance = draw.given("timber_variance", 400, lambda: draw.pick([400, 500, 800, 1000]))
+    gamma = covariances / variances
+    shares = gamma**2 * variances / variance
+    draw.require(0.1 < shares[0] < shares[1] and shares.sum() < 0.95)  # The small component matters more.
+    columns = ["Loading of height", "Loading of crown", "Variance", "Covariance with timber"]
+    draw.show(
+        components=pd.DataFrame(np.column_stack([*loadings, variances, covariances]), ["PC1", "PC2"], columns),
+        pc_variances=listed(variances),
+        pc_covariances=listed(covariances).replace("-", "−"),
+        covariances=covariances,
+        pc1=loadings[:, 0],
+        pc2=loadings[:, 1],
+    )
 
-timber_slopes = Numbers(
-    "timber_slopes",
-    GAMMA[0] * LOADINGS[:, 0],
-    "slopes",
-    see=BACK,
-    follows=(component_slopes, lambda own: own[0] * LOADINGS[:, 0]),
-)
-timber_slopes.mistake("loadings", LOADINGS[:, 0], "These are the loadings of PC1. Multiply them by its slope.")
-timber_slopes.mistake(
-    "both_components", LOADINGS @ GAMMA, "You kept both components, which is least squares. She keeps PC1 only."
-)
-timber_slopes.mistake(
-    "divided", GAMMA[0] / LOADINGS[:, 0], "You divided by the loadings. Put the score's formula in, and multiply out."
-)
+    component_slopes = Numbers("component_slopes", gamma, "slopes", see=ADDING)
+    component_slopes.mistake(
+        "over_sdev",
+        covariances / np.sqrt(variances),
+        "You divided by the standard deviations. A slope is a covariance over the predictor's variance.",
+    )
+    component_slopes.mistake(
+        "over_response",
+        covariances / variance,
+        "You divided by the variance of timber. Divide by that of the predictor, which here is the component.",
+    )
+    component_slopes.mistake(
+        "correlations",
+        covariances / np.sqrt(variances * variance),
+        "These are the correlations with timber. A slope is the covariance over the component's variance.",
+    )
+    component_slopes.mistake(
+        "upside_down", 1 / gamma, "Your fractions are upside down. A slope is the covariance over the variance."
+    )
+    component_slopes.mistake(
+        "over_total",
+        covariances / variances.sum(),
+        "You divided by the total variance. The components are uncorrelated, so each is divided by its own.",
+    )
+    component_slopes.mistake(
+        "over_squares", covariances / variances**2, "You squared the variances. They are squares already."
+    )
+    component_slopes.mistake(
+        "over_the_other",
+        covariances / variances[::-1],
+        "You divided each covariance by the variance of the other component.",
+    )
+    component_slopes.mistake(
+        "on_the_predictors",
+        loadings @ gamma,
+        "These are the slopes on height and crown. The question asks for those on PC1 and PC2.",
+    )
 
-timber_intercept = Numbers(
-    "timber_intercept",
-    TIMBER_MEAN - MEANS @ timber_slopes.right,
-    "intercept",
-    see=BACK,
-    within=0.02,
-    follows=(timber_slopes, lambda own: TIMBER_MEAN - MEANS @ own),
-)
-timber_intercept.mistake(
-    "mean_of_y",
-    TIMBER_MEAN,
-    "The mean of timber is the intercept for centred predictors. For raw ones, take off the slopes times the means.",
-)
-timber_intercept.mistake(
-    "added",
-    TIMBER_MEAN + MEANS @ timber_slopes.right,
-    "You added the slopes times the means. Subtract them, so that the average stand gets the average timber.",
-)
-timber_intercept.mistake(
-    "no_mean_of_y", -MEANS @ timber_slopes.right, "Your formula gives the average stand no timber. Add timber's mean."
-)
+    timber_shares = Numbers(
+        "timber_shares",
+        shares,
+        "shares",
+        see=ADDING,
+        follows=(component_slopes, lambda own: own**2 * variances / variance),
+    )
+    timber_shares.mistake(
+        "of_the_predictors",
+        variances / variances.sum(),
+        "These are shares of the predictors' variance. They say nothing about how well a component predicts timber.",
+        RELEVANCE,
+    )
+    timber_shares.mistake(
+        "cumulative",
+        lambda own: np.cumsum(own**2 * variances / variance),
+        "Your second number is the R² of both together. Give PC2's own share.",
+    )
+    timber_shares.mistake(
+        "not_squared",
+        lambda own: abs(own) * np.sqrt(variances / variance),
+        "These are the sizes of the correlations. A share is their square.",
+    )
+    timber_shares.mistake(
+        "slope_not_squared",
+        lambda own: abs(own) * variances / variance,
+        "You did not square the slopes. Multiplying a component by γ multiplies its variance by γ².",
+    )
+    if gamma[1] < 0:
+        timber_shares.mistake(
+            "signed_slope",
+            lambda own: own * variances / variance,
+            "You did not square the slopes, so one share is negative. A component times γ has γ² times its variance.",
+        )
+    timber_shares.mistake(
+        "no_slopes",
+        variances / variance,
+        "You set the components' own variances against timber's. First multiply each by the square of its slope.",
+    )
+    timber_shares.mistake(
+        "no_variances",
+        lambda own: own**2 / variance,
+        "You left out the components' variances. A component explains γ² times its own variance.",
+    )
+    timber_shares.mistake(
+        "with_sdev",
+        lambda own: own**2 * np.sqrt(variances) / variance,
+        "You multiplied the squared slopes by the components' standard deviations. Use their variances.",
+    )
+    timber_shares.mistake(
+        "of_the_explained",
+        lambda own: own**2 * variances / (own**2 @ variances),
+        "These are shares of what the two explain together, so they add up to 1. Divide by the variance of timber.",
+    )
+    timber_shares.step("explained", lambda own: own**2 * variances, "the variance that each component explains")
+
+    slopes = gamma[0] * loadings[:, 0]
+    timber_slopes = Numbers(
+        "timber_slopes", slopes, "slopes", see=BACK, follows=(component_slopes, lambda own: own[0] * loadings[:, 0])
+    )
+    timber_slopes.mistake("loadings", loadings[:, 0], "These are the loadings of PC1. Multiply them by its slope.")
+    timber_slopes.mistake(
+        "both_components",
+        lambda own: loadings @ own,
+        "You kept both components, which is least squares. She keeps PC1 only.",
+    )
+    timber_slopes.mistake(
+        "divided",
+        lambda own: own[0] / loadings[:, 0],
+        "You divided by the loadings. Put the score's formula in, and multiply out.",
+    )
+    timber_slopes.mistake(
+        "over_the_slope",
+        lambda own: loadings[:, 0] / own[0],
+        "You divided the loadings by the slope of PC1. Multiply them by it.",
+    )
+    if loadings[0, 1] != crown:
+        timber_slopes.mistake(
+            "loadings_of_height",
+            lambda own: own[0] * loadings[0],
+            "You used the loadings of height on PC1 and PC2. You need those of height and crown on PC1.",
+        )
+    timber_slopes.mistake(
+        "a_slope_each",
+        lambda own: own * loadings[:, 0],
+        "You multiplied crown's loading by the slope of PC2. Both loadings belong to PC1, and take its slope.",
+    )
+    timber_slopes.mistake("pc2", lambda own: own[1] * loadings[:, 1], "You kept PC2 only. She keeps PC1.")
+    timber_slopes.mistake(
+        "still_components",
+        lambda own: [own[0], 0],
+        "These are her slopes on PC1 and PC2. Use the loadings to turn them into slopes on height and crown.",
+    )
+    timber_slopes.mistake(
+        "times_covariance",
+        covariances[0] * loadings[:, 0],
+        "You multiplied the loadings by PC1's covariance with timber. Multiply them by its slope.",
+    )
+
+    timber_intercept = Numbers(
+        "timber_intercept",
+        mean - means @ slopes,
+        "intercept",
+        see=BACK,
+        within=0.02,
+        follows=(timber_slopes, lambda own: mean - means @ own),
+    )
+    draw.require(abs(timber_intercept.right) > 2)
+    timber_intercept.mistake(
+        "mean_of_y",
+        mean,
+        "The mean of timber is the intercept for centred predictors. For raw ones, take off slopes times means.",
+    )
+    timber_intercept.mistake(
+        "added",
+        lambda own: mean + means @ own,
+        "You added the slopes times the means. Subtract them, so that the average stand gets the average timber.",
+    )
+    timber_intercept.mistake(
+        "no_mean_of_y", lambda own: -means @ own, "Your formula gives the average stand no timber. Add timber's mean."
+    )
+    timber_intercept.mistake(
+        "with_loadings",
+        mean - means @ loadings[:, 0],
+        "You took off the loadings times the means. Take off the slopes from 1c times the means.",
+    )
+    timber_intercept.mistake(
+        "with_component_slopes",
+        mean - means @ gamma,
+        "You multiplied the means by the slopes of PC1 and PC2. They go with the slopes of height and crown.",
+    )
+    timber_intercept.mistake(
+        "least_squares",
+        mean - means @ loadings @ gamma,
+        "This is the intercept with both components. Use the slopes of her model, which keeps PC1 only.",
+    )
+    timber_intercept.mistake(
+        "means_swapped", lambda own: mean - means[::-1] @ own, "You multiplied each slope by the other one's mean."
+    )
+    timber_intercept.mistake(
+        "crown_added",
+        lambda own: mean - means @ (own * [1, -1]),
+        "You subtracted height's term but added crown's. Subtract both: mind the brackets.",
+    )
+    timber_intercept.mistake(
+        "height_only", lambda own: mean - means[0] * own[0], "You took off height's term only. Take off crown's too."
+    )
+    timber_intercept.step("sum", lambda own: means @ own, "the sum of the slopes times the means")
+
+    component_slopes.worked(
+        "The components are uncorrelated, so each slope is that of a regression on its component alone: "
+        "the covariance with timber over the component's variance.",
+        *(rf"$\gamma_{i + 1} = {covariances[i]} / {variances[i]} = {tex(gamma[i])}$." for i in range(2)),
+    )
+    timber_shares.worked(
+        rf"A component with the slope $\gamma$ and the variance $\lambda$ explains $\gamma^2 \lambda$ of timber's "
+        f"variance, {variance}.",
+        *(
+            rf"PC{i + 1}: ${factor(gamma[i])}^2 \cdot {variances[i]} / {variance} = {tex(shares[i])}$."
+            for i in range(2)
+        ),
+        "PC2 has far less variance than PC1, and yet it explains more of the timber.",
+    )
+    timber_slopes.worked(
+        rf"Her model is $\hat y = {mean} + {tex(gamma[0])} z_1$, with the score "
+        rf"$z_1 = {height} (\text{{height}} - {means[0]}) + {crown} (\text{{crown}} - {means[1]})$.",
+        rf"Multiply out. The slopes are ${tex(gamma[0])} \cdot {tex(loadings[:, 0])} = {tex(slopes)}$.",
+    )
+    timber_intercept.worked(
+        f"The average stand must get the average timber: ${mean} = \\beta_0 + {dot(slopes, means)}$.",
+        rf"So $\beta_0 = {mean} - {tex(means @ slopes)} = {tex(timber_intercept.right)}$.",
+    )
+    return [component_slopes, timber_shares, timber_slopes, timber_intercept]
+
 
 # 2. In code
-
-
-def leading_loadings(X: ndarray, k: int) -> Any:
-    return np.linalg.svd(X - X.mean(axis=0), full_matrices=False)[2][:k].T
-
-
-def slopes_along(X: ndarray, y: ndarray, directions: ndarray) -> Any:
-    """The slopes on the columns of X of the regression on its scores along these directions."""
-    scores = (X - X.mean(axis=0)) @ directions
-    return directions @ np.linalg.lstsq(scores, y - y.mean(), rcond=None)[0]
 
 
 def regressions(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -140,7 +294,7 @@ def regressions(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return cases | {"a table of 3 columns, with k = 3": (table(rng, 15, 3), rng.normal(5, 2, 15), 3)}
 
 
-@Function(("intercept", "slopes"), cases=regressions, see=BACK, ban=READY_MADE)
+@Function(("intercept", "slopes"), cases=regressions, see=BACK, ban=READY_MADE, keeps_inputs=True)
 def pcr_coefficients(X: ndarray, y: ndarray, k: int) -> Any:
     slopes = slopes_along(X, y, leading_loadings(X, k))
     return y.mean() - X.mean(axis=0) @ slopes, slopes
@@ -239,6 +393,52 @@ def mixed_divisors(X: ndarray, y: ndarray, k: int) -> Any:
     return y.mean() - X.mean(axis=0) @ slopes, slopes
 
 
+@pcr_coefficients.mistake("You return the k slopes of the components. Multiply by the loadings to get the D of X.")
+def slopes_of_components(X: ndarray, y: ndarray, k: int) -> Any:
+    loadings = np.linalg.eigh(np.cov(X.T))[1][:, ::-1][:, :k]
+    return y.mean(), loadings.T @ slopes_along(X, y, loadings)
+
+
+@pcr_coefficients.mistake("You regressed on component k alone. Keep all of the first k.", ADDING)
+def component_k_alone(X: ndarray, y: ndarray, k: int) -> Any:
+    slopes = slopes_along(X, y, leading_loadings(X, k)[:, -1:])
+    return y.mean() - X.mean(axis=0) @ slopes, slopes
+
+
+@pcr_coefficients.mistake(
+    "Your scores come from X as it is, and your regression has no intercept. Centre X before you multiply.", FIRST
+)
+def scores_not_centred(X: ndarray, y: ndarray, k: int) -> Any:
+    loadings = leading_loadings(X, k)
+    slopes = loadings @ np.linalg.lstsq(X @ loadings, y - y.mean(), rcond=None)[0]
+    return y.mean() - X.mean(axis=0) @ slopes, slopes
+
+
+@pcr_coefficients.mistake(
+    "Your slopes are N − 1 times too large: you divided a sum of products by a variance. Make it a covariance first.",
+    FIRST,
+)
+def sum_over_variance(X: ndarray, y: ndarray, k: int) -> Any:
+    slopes = slopes_along(X, y, leading_loadings(X, k)) * (len(X) - 1)
+    return y.mean() - X.mean(axis=0) @ slopes, slopes
+
+
+@pcr_coefficients.mistake("You divided each covariance by the component's standard deviation. Use its variance.", FIRST)
+def over_sdev(X: ndarray, y: ndarray, k: int) -> Any:
+    scores = first_scores(X, k)
+    slopes = leading_loadings(X, k) @ (scores.T @ y / (len(X) - 1) / scores.std(axis=0, ddof=1))
+    return y.mean() - X.mean(axis=0) @ slopes, slopes
+
+
+@pcr_coefficients.mistake(
+    "You reordered the rows of the eigenvector matrix. The eigenvectors are its columns: index with `[:, order]`.",
+    IN_NUMPY,
+)
+def sorts_rows(X: ndarray, y: ndarray, k: int) -> Any:
+    slopes = slopes_along(X, y, np.linalg.eigh(np.cov(X.T))[1][::-1][:, :k])
+    return y.mean() - X.mean(axis=0) @ slopes, slopes
+
+
 def standardised_fits(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return {
         kind: (X, leading_loadings(X / X.std(axis=0), k), rng.normal(0, 3, k))
@@ -246,7 +446,7 @@ def standardised_fits(rng: Generator) -> dict[str, tuple[Any, ...]]:
     }
 
 
-@Function("slopes", cases=standardised_fits, see=SCALED, ban=READY_MADE)
+@Function("slopes", cases=standardised_fits, see=SCALED, ban=READY_MADE, keeps_inputs=True)
 def slopes_in_units(X: ndarray, loadings: ndarray, gamma: ndarray) -> Any:
     return loadings @ gamma / X.std(axis=0, ddof=1)
 
@@ -290,6 +490,23 @@ def first_component_only(X: ndarray, loadings: ndarray, gamma: ndarray) -> Any:
     return loadings[:, 0] * gamma[0] / X.std(axis=0, ddof=1)
 
 
+@slopes_in_units.mistake("You divided by the standard deviations of the scores. It is the columns that were scaled.")
+def over_sdev_of_scores(X: ndarray, loadings: ndarray, gamma: ndarray) -> Any:
+    return loadings @ (gamma / (X / X.std(axis=0, ddof=1) @ loadings).std(axis=0, ddof=1))
+
+
+@slopes_in_units.mistake("You left out `gamma`. Each loading vector counts as much as its component's slope.", BACK)
+def loadings_added_up(X: ndarray, loadings: ndarray, gamma: ndarray) -> Any:
+    return loadings.sum(axis=1) / X.std(axis=0, ddof=1)
+
+
+@slopes_in_units.mistake(
+    "You divided by the means. Centring moves only the intercept; it is the scaling that you undo."
+)
+def over_means(X: ndarray, loadings: ndarray, gamma: ndarray) -> Any:
+    return loadings @ gamma / X.mean(axis=0)
+
+
 def fits_with_new_rows(rng: Generator) -> dict[str, tuple[Any, ...]]:
     cases = {}
     for kind, (X, y, k) in regressions(rng).items():
@@ -299,7 +516,7 @@ def fits_with_new_rows(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return cases | {"a single new row": (X, y, loadings, new[:1])}
 
 
-@Function("predictions", cases=fits_with_new_rows, see=NEW_ROWS, ban=READY_MADE)
+@Function("predictions", cases=fits_with_new_rows, see=NEW_ROWS, ban=READY_MADE, keeps_inputs=True)
 def predict_new_rows(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
     return y.mean() + (X_new - X.mean(axis=0)) @ slopes_along(X, y, loadings)
 
@@ -338,6 +555,37 @@ def one_mean_for_all(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) 
     return y.mean() + (X_new - X.mean()) @ slopes_along(X, y, loadings)
 
 
+@predict_new_rows.mistake("You centred both tables on one number, `X.mean()`. Pass `axis=0` for each column's mean.")
+def one_mean_throughout(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
+    gamma = np.linalg.lstsq((X - X.mean()) @ loadings, y - y.mean(), rcond=None)[0]
+    return y.mean() + (X_new - X.mean()) @ loadings @ gamma
+
+
+@predict_new_rows.mistake("You centred y but neither table. Subtract the means of the training X from both.")
+def only_y_centred(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
+    return y.mean() + X_new @ loadings @ np.linalg.lstsq(X @ loadings, y - y.mean(), rcond=None)[0]
+
+
+@predict_new_rows.mistake("You standardised the columns, but these loadings belong to a table that was only centred.")
+def scaled_too(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
+    return y.mean() + (X_new - X.mean(axis=0)) @ slopes_along(X, y, loadings / X.std(axis=0)[:, None])
+
+
+@predict_new_rows.mistake("These are the fitted values of the training rows. Give the rows of `X_new` their scores.")
+def training_rows(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
+    return y.mean() + (X - X.mean(axis=0)) @ slopes_along(X, y, loadings)
+
+
+@predict_new_rows.mistake("You regressed on PC1 only. Use every column of `loadings`.", ADDING)
+def pc1_only(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
+    return y.mean() + (X_new - X.mean(axis=0)) @ slopes_along(X, y, loadings[:, :1])
+
+
+@predict_new_rows.mistake("You allowed for the means twice: your intercept is for raw rows, but you centred them too.")
+def centred_twice(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
+    return y.mean() + (X_new - 2 * X.mean(axis=0)) @ slopes_along(X, y, loadings)
+
+
 @predict_new_rows.mistake(
     "Your slopes are n/(n − 1) times too large. `np.cov` divides by n − 1, but `np.var` by n unless you pass `ddof=1`.",
     FIRST,
@@ -351,35 +599,86 @@ plot_explained = explained_curves.plot_explained
 
 # 3. Judgement
 
-faulty_step = Choice(
-    "faulty_step",
-    "c",
-    see=SCALED,
-    wrong={
-        "a": "Line a is right: he may standardise, as long as a later step allows for it. Follow the units.",
-        "b": "Line b is right: each slope is a covariance over a variance, and pandas divides both by n − 1.",
-        "d": "Line d is right: it makes the mean come out right for any slopes, even ones in the wrong units.",
-    },
-)
 
-dominant_component = Choice(
-    "dominant_component",
-    "a",
-    see=RELEVANCE,
-    wrong={
-        "b": "The 95% is a share of the predictors' variance, not the response's. No component beats all ten together.",
-        "c": "R² is not shared out in proportion to variance. PCA ranks the components without seeing the response.",
-        "d": "High variance is not high relevance: for the gasoline spectra, PC4 predicts better than PC1.",
-    },
-)
+@problem
+def standardised_pcr(draw: Draw) -> list[Question]:
+    faulty_step = Choice(
+        "faulty_step",
+        "c",
+        see=SCALED,
+        wrong={
+            "a": "The PCA is right: he may standardise, as long as a later step allows for it. Follow the units.",
+            "b": "`gamma` is right: each slope is a covariance over a variance, and pandas divides both by n − 1.",
+            "d": "The intercept is right: it makes the mean come out right for any slopes, even in the wrong units.",
+        },
+    )
+    draw.code(
+        faulty_step,
+        a="pca = prcomp(X, scale=True, rank=2)",
+        b="gamma = pca.x.apply(y.cov) / pca.x.var()",
+        c="slopes = pca.rotation @ gamma",
+        d="intercept = y.mean() - X.mean() @ slopes\nfitted = intercept + X @ slopes",
+    )
+    faulty_step.worked(
+        "The PCA saw standardised predictors, so the loadings times `gamma` are slopes per standard deviation.",
+        f"Line {faulty_step.right} takes them for slopes on `X` as measured. "
+        "It must also divide each by its predictor's standard deviation.",
+        "The intercept makes the mean come out right whatever the slopes are, which hides the fault.",
+    )
+    return [faulty_step]
 
-what_pcr_gives = Choice(
-    "what_pcr_gives",
-    "d",
-    see=BUYS,
-    wrong={
-        "a": "Each component is a blend of all twelve tests. PCR drops directions, not variables.",
-        "b": "Least squares has the closest fit to the study's own patients. Dropping components cannot beat it.",
-        "c": "The VIFs of 1 belong to the components. Setting ten of their slopes to zero can bias every test's slope.",
-    },
-)
+
+@problem
+def ten_predictors(draw: Draw) -> list[Question]:
+    dominant_component = Choice(
+        "dominant_component",
+        "a",
+        see=RELEVANCE,
+        wrong={
+            "b": "The 95% is a share of the predictors' variance, not the response's. "
+            "No component beats all ten together.",
+            "c": "R² is not shared out in proportion to variance. PCA ranks components without seeing the response.",
+            "d": "High variance is not high relevance: for the gasoline spectra, PC4 predicts better than PC1.",
+        },
+    )
+    draw.options(
+        dominant_component,
+        a="It could be anything from 0 to 0.80.",
+        b="It is 0.95.",
+        c="It is about 95% of 0.80, which is 0.76.",
+        d="It is unknown, but at least as high as that of any other single component.",
+    )
+    dominant_component.worked(
+        "The components are uncorrelated, so their ten R² add up to that of least squares, 0.80.",
+        "PCA never sees the response, so the 95% says nothing about how the 0.80 is shared out.",
+        f"PC1 may have all of it or none: option {dominant_component.right}.",
+    )
+    return [dominant_component]
+
+
+@problem
+def blood_tests(draw: Draw) -> list[Question]:
+    what_pcr_gives = Choice(
+        "what_pcr_gives",
+        "d",
+        see=BUYS,
+        wrong={
+            "a": "Each component is a blend of all twelve tests. PCR drops directions, not variables.",
+            "b": "Least squares has the closest fit to the study's own patients. Dropping components cannot beat it.",
+            "c": "The VIFs of 1 belong to the components. "
+            "Setting ten of their slopes to zero can bias every test's slope.",
+        },
+    )
+    draw.options(
+        what_pcr_gives,
+        a="It now needs to run only two of the tests.",
+        b="The fit to the patients in the study will be closer, because the noise has been removed.",
+        c="Each of the twelve slopes now measures its own test's effect without bias, because the VIFs are 1.",
+        d="The twelve slopes should vary less from one study to the next, but they may be biased.",
+    )
+    what_pcr_gives.worked(
+        "PCR sets to zero the slopes of the ten smallest components, which are those that the data fix worst.",
+        "That takes their random error out of all twelve slopes. If their true values are not zero, it brings in bias.",
+        f"This trade is option {what_pcr_gives.right}.",
+    )
+    return [what_pcr_gives]

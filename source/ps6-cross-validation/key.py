@@ -9,10 +9,14 @@ from numpy.random import Generator
 
 from helpers.checks import READY_MADE, Check
 from helpers.checks.numbers import agree
+from helpers.reference.component_regression import first_scores, pcr_predictions
+from helpers.reference.draw import Draw
 from helpers.reference.functions import Function
 from helpers.reference.inputs import table, tables
-from helpers.reference.keys import Key
+from helpers.reference.keys import Key, problem
 from helpers.reference.plot_questions import rmsep_curve
+from helpers.reference.question import Question
+from helpers.reference.typeset import factor, listed, tex
 from helpers.reference.values import Choice, Numbers
 
 key = Key(globals())
@@ -37,79 +41,188 @@ def bars_below_the_lowest(rmsep: ndarray, se: ndarray) -> Any:
 
 # 1. On paper
 
-HEIGHTS = np.array([2, 4, 6, 12])
-LEFT_OUT = HEIGHTS - (HEIGHTS.sum() - HEIGHTS) / (len(HEIGHTS) - 1)
 
-mean_rmsep = Numbers("mean_rmsep", root_mean_square(LEFT_OUT), "RMSEP", see=BY_HAND, within=0.005)
-mean_rmsep.mistake(
-    "training_error", HEIGHTS.std(), "That is the training error. Predict each plant by the mean of the other three."
-)
-mean_rmsep.mistake(
-    "standard_deviation",
-    HEIGHTS.std(ddof=1),
-    "That is the standard deviation of the heights. Leave each plant out of the mean that predicts it.",
-)
-mean_rmsep.mistake(
-    "mean_of_fold_rmses",
-    np.abs(LEFT_OUT).mean(),
-    "You averaged the sizes of the four errors. Average their squares, then take one root.",
-    POOLING,
-)
-mean_rmsep.mistake("over_n_less_1", LEFT_OUT.std(ddof=1), "You divided by N − 1. An RMSEP divides by N.", POOLING)
-mean_rmsep.mistake("no_root", np.mean(LEFT_OUT**2), "That is the mean squared error. Take its root.", POOLING)
+@problem
+def four_plants(draw: Draw) -> list[Question]:
+    heights = np.array(draw.given("heights", [2, 4, 6, 12], lambda: draw.sample(range(2, 21), 4)))
+    draw.require(heights.sum() % 4 == 0 and heights.std() > 2.5)
+    draw.show(heights=listed(heights))
+    others = heights.sum() - heights
+    residuals = heights - others / 3
+    squares = residuals @ residuals
 
-SIZES, FOLD_RMSES = np.array([8, 7, 5]), np.array([1, 2, 6])
+    mean_rmsep = Numbers("mean_rmsep", root_mean_square(residuals), "RMSEP", see=BY_HAND, within=0.005)
+    mean_rmsep.mistake(
+        "training_error",
+        heights.std(),
+        "That is the training error. Predict each plant by the mean of the other three.",
+    )
+    mean_rmsep.mistake(
+        "standard_deviation",
+        heights.std(ddof=1),
+        "That is the standard deviation of the heights. Leave each plant out of the mean that predicts it.",
+    )
+    mean_rmsep.mistake(
+        "mean_of_fold_rmses",
+        np.abs(residuals).mean(),
+        "You averaged the sizes of the four errors. Average their squares, then take one root.",
+        POOLING,
+    )
+    mean_rmsep.mistake("over_n_less_1", residuals.std(ddof=1), "You divided by N − 1. An RMSEP divides by N.", POOLING)
+    mean_rmsep.mistake("no_root", squares / 4, "That is the mean squared error. Take its root.", POOLING)
+    mean_rmsep.mistake(
+        "not_averaged", np.sqrt(squares), "That is the root of the sum of squares. Divide the sum by N first.", POOLING
+    )
+    mean_rmsep.mistake(
+        "root_first", np.sqrt(squares) / 4, "You divided by N after taking the root. Divide before it.", POOLING
+    )
+    mean_rmsep.mistake(
+        "others_over_four",
+        root_mean_square(heights - others / 4),
+        "You divided the sum of the other three plants by 4. Their mean divides by 3.",
+    )
+    mean_rmsep.mistake(
+        "training_mse",
+        heights.var(),
+        "That is the mean squared training error. Leave each plant out of the mean that predicts it, and take a root.",
+    )
+    mean_rmsep.mistake("signs_cancel", 0, "The errors themselves cancel. Square them before you average.", POOLING)
+    mean_rmsep.step("sum_of_squares", squares, "the sum of the squared errors", POOLING)
 
-pooled_rmsep = Numbers("pooled_rmsep", root_mean_square(FOLD_RMSES.repeat(SIZES)), "RMSEP", see=POOLING)
-pooled_rmsep.mistake(
-    "mean_of_fold_rmses",
-    FOLD_RMSES.mean(),
-    "You averaged the folds' RMSEs, which lets the bad fold off lightly. Recover each fold's sum of squares and pool.",
-)
-pooled_rmsep.mistake(
-    "weighted_mean_of_fold_rmses",
-    FOLD_RMSES.repeat(SIZES).mean(),
-    "You were right to weight by size, but weight the squares of the RMSEs, and take the root at the end.",
-)
-pooled_rmsep.mistake(
-    "unweighted", root_mean_square(FOLD_RMSES), "You gave each fold the same weight. Give each row the same weight."
-)
-pooled_rmsep.mistake(
-    "over_folds",
-    np.sqrt(SIZES @ FOLD_RMSES**2 / len(SIZES)),
-    "You divided the sum of squares by the number of folds. Divide it by the number of rows.",
-)
-pooled_rmsep.mistake("no_root", pooled_rmsep.right**2, "That is the mean squared error. Take its root.")
+    thirds = 3 * heights - others
+    mean_rmsep.worked(
+        f"Predict each plant by the mean of the other three: ${', '.join(f'{each}/3' for each in others)}$.",
+        f"The residuals, measured less predicted, are ${', '.join(f'{each}/3' for each in thirds)}$.",
+        f"Their squares add up to $({' + '.join(f'{factor(each)}^2' for each in thirds)}) / 9 = {thirds @ thirds}/9$.",
+        rf"Divide by 4 and take the root: $\sqrt{{{thirds @ thirds}/36}} \approx {tex(mean_rmsep.right, 3)}$.",
+    )
+    return [mean_rmsep]
 
-CURVE, ROWS = np.array([9.0, 6.0, 4.7, 4.3, 4.6, 4.0, 4.2, 4.9]), 100
-PASSING = bars_below_the_lowest(CURVE, CURVE / np.sqrt(ROWS))
 
-chosen_by_hand = Numbers("chosen_by_hand", PASSING[0], "number of components", see=RULE)
-chosen_by_hand.mistake(
-    "lowest", CURVE.argmin(), "That model has the lowest RMSEP, but a simpler one is within a standard error of it."
-)
-chosen_by_hand.mistake(
-    "backwards", PASSING[-1], "You ran the rule backwards. Of the models that pass, it takes the fewest components."
-)
-chosen_by_hand.mistake(
-    "standard_deviation",
-    bars_below_the_lowest(CURVE, CURVE)[0],
-    "You used the standard deviations as they stand. Divide them by √N to get standard errors.",
-)
+@problem
+def three_folds(draw: Draw) -> list[Question]:
+    def uneven_folds() -> ndarray:
+        rows, smallest, middle = draw.pick([20, 25, 30, 40]), draw.whole(4, 10), draw.whole(6, 14)
+        draw.require(smallest < middle < rows - smallest - middle <= 2 * smallest)
+        return np.array([[rows - smallest - middle, middle, smallest], draw.sample(range(1, 10), 3)])
+
+    sizes, rmses = draw.given("folds", np.array([[8, 7, 5], [1, 2, 6]]), uneven_folds)
+    draw.require(np.ptp(rmses) >= 4)
+    rows, squares = sizes.sum(), sizes @ rmses**2
+    draw.show(
+        folds=pd.DataFrame([sizes, rmses], pd.Index(["Rows", "RMSE"], name="Fold"), [1, 2, 3]),
+        fold_rows=rows,
+        fold_rmses=rmses,
+    )
+
+    pooled_rmsep = Numbers("pooled_rmsep", np.sqrt(squares / rows), "RMSEP", see=POOLING)
+    pooled_rmsep.mistake(
+        "mean_of_fold_rmses",
+        rmses.mean(),
+        "You averaged the folds' RMSEs. Recover each fold's sum of squares, and pool those.",
+    )
+    pooled_rmsep.mistake(
+        "weighted_mean_of_fold_rmses",
+        sizes @ rmses / rows,
+        "You were right to weight by size, but weight the squares of the RMSEs, and take the root at the end.",
+    )
+    pooled_rmsep.mistake(
+        "unweighted", root_mean_square(rmses), "You gave each fold the same weight. Give each row the same weight."
+    )
+    pooled_rmsep.mistake(
+        "over_folds",
+        np.sqrt(squares / 3),
+        "You divided the sum of squares by the number of folds. Divide it by the number of rows.",
+    )
+    pooled_rmsep.mistake("no_root", squares / rows, "That is the mean squared error. Take its root.")
+    pooled_rmsep.mistake(
+        "not_squared",
+        np.sqrt(sizes @ rmses / rows),
+        "You took a root, but did not square the RMSEs first. A fold's sum of squares is its rows times its RMSE².",
+    )
+    pooled_rmsep.mistake("over_n_less_1", np.sqrt(squares / (rows - 1)), "You divided by N − 1. An RMSEP divides by N.")
+    pooled_rmsep.mistake(
+        "sizes_left_out",
+        np.sqrt(rmses @ rmses / rows),
+        "You took each squared RMSE for its fold's sum of squares. It is their mean: multiply it by the fold's rows.",
+    )
+    pooled_rmsep.mistake(
+        "sizes_squared",
+        np.sqrt(sizes**2 @ rmses**2 / rows),
+        "You squared the numbers of rows too. Square only the RMSEs.",
+    )
+    pooled_rmsep.mistake(
+        "root_first", np.sqrt(squares) / rows, "You divided by the rows after taking the root. Divide before it."
+    )
+    pooled_rmsep.mistake(
+        "not_averaged", np.sqrt(squares), "That is the root of the sum of squares. Divide the sum by the rows first."
+    )
+    pooled_rmsep.step("sum_of_squares", squares, "the sum of the squared residuals")
+
+    terms = " + ".join(rf"{size} \cdot {rmse}^2" for size, rmse in zip(sizes, rmses, strict=True))
+    pooled_rmsep.worked(
+        "A fold's RMSE, squared, is the mean of its squared residuals. Times its rows, that is their sum.",
+        f"All the squared residuals add up to ${terms} = {squares}$.",
+        rf"Divide by the rows and take one root: $\sqrt{{{squares}/{rows}}} \approx {tex(pooled_rmsep.right, 3)}$.",
+    )
+    return [pooled_rmsep]
+
+
+@problem
+def eight_models(draw: Draw) -> list[Question]:
+    def falling_to_a_floor() -> ndarray:
+        """In tenths above the lowest point. A bar is 4 to 7 long, so it clearly reaches that level or clearly not."""
+        chosen = draw.whole(1, 4)
+        best, floor = draw.whole(chosen + 2, 6), draw.whole(40, 60)
+        short, long = floor // 10 - 1, floor // 9 + 2
+        above = [draw.whole(long, long + 4) for _ in range(8)]
+        above[chosen], above[best], above[best + 1] = draw.whole(2, short), 0, draw.whole(1, short)
+        for k in reversed(range(chosen - 1)):
+            above[k] = above[k + 1] + draw.whole(8, 20)
+        return (floor + np.array(above)) / 10
+
+    rmsep = draw.given("curve", np.array([9.0, 6.0, 4.7, 4.3, 4.6, 4.0, 4.2, 4.9]), falling_to_a_floor)
+    # Held-out residuals have a mean near zero, so their spread is a little below their root mean square.
+    sd = rmsep - draw.given("gaps", np.tile([0.1, 0.2], 4), lambda: np.array(draw.shuffled([0.1, 0.2] * 4)))
+    se, best = sd / 10, rmsep.argmin()
+    draw.require(np.abs(rmsep - se - rmsep.min()).min() > 0.05)
+    passing = bars_below_the_lowest(rmsep, se)
+    rows = pd.Index(["RMSEP", "Standard deviation of the held-out residuals"], name="Components")
+    draw.show(curve=tex(pd.DataFrame([rmsep, sd], rows), 1))
+
+    chosen = passing[0]
+    chosen_by_hand = Numbers("chosen_by_hand", chosen, "number of components", see=RULE)
+    chosen_by_hand.mistake(
+        "lowest", best, "That model has the lowest RMSEP, but a simpler one is within a standard error of it."
+    )
+    chosen_by_hand.mistake(
+        "backwards", passing[-1], "That is the largest model that passes. The rule takes the fewest components."
+    )
+    chosen_by_hand.mistake(
+        "standard_deviation",
+        bars_below_the_lowest(rmsep, sd)[0],
+        "That model passes only if the bars are the standard deviations. Divide them by √N to get standard errors.",
+    )
+    chosen_by_hand.mistake(
+        "counted_from_1",
+        chosen + 1,
+        "That is one too many. The table starts at 0 components: go by its headings, not by counting its columns.",
+    )
+
+    chosen_by_hand.worked(
+        r"Divide each standard deviation by $\sqrt{100} = 10$ to get the standard error.",
+        f"The lowest RMSEP is {tex(rmsep[best], 1)}, with {best} components. From the left, find the foot of each bar.",
+        *(
+            f"With {k}: ${tex(rmsep[k], 1)} - {tex(se[k], 2)} = {tex(rmsep[k] - se[k], 2)}$, "
+            f"{'below' if k == chosen else 'above'} {tex(rmsep[best], 1)}."
+            for k in range(chosen + 1)
+        ),
+        f"That is the first bar to dip below the lowest RMSEP, so the rule chooses {chosen}.",
+    )
+    return [chosen_by_hand]
+
 
 # 2. In code
-
-
-def pcr_predictions(X: ndarray, y: ndarray, X_new: ndarray, k: int) -> Any:
-    means = X.mean(axis=0)
-    loadings = np.linalg.svd(X - means, full_matrices=False)[2][:k].T
-    gamma = np.linalg.lstsq((X - means) @ loadings, y - y.mean(), rcond=None)[0]
-    return y.mean() + (X_new - means) @ loadings @ gamma
-
-
-def first_scores(X: ndarray, k: int) -> Any:
-    U, d, _ = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
-    return U[:, :k] * d[:k]
 
 
 def response(rng: Generator, X: ndarray) -> ndarray:
@@ -132,7 +245,7 @@ def held_out_residuals(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> 
     return residuals
 
 
-@Function(("residuals", "rmsep"), cases=regressions_with_folds, see=BY_HAND, ban=("pcr", "sklearn"))
+@Function(("residuals", "rmsep"), cases=regressions_with_folds, see=BY_HAND, ban=("pcr", "sklearn"), keeps_inputs=True)
 def cross_validate_pcr(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
     residuals = held_out_residuals(X, y, folds, k)
     return residuals, root_mean_square(residuals)
@@ -235,6 +348,64 @@ def stored_as_integers(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> 
     return residuals, root_mean_square(residuals)
 
 
+@cross_validate_pcr.mistake("You return the held-out predictions. A residual is the measured value less the predicted.")
+def predictions_for_residuals(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
+    predictions = y - held_out_residuals(X, y, folds, k)
+    return predictions, root_mean_square(predictions)
+
+
+@cross_validate_pcr.mistake(
+    "You averaged the sizes of the residuals. Average their squares, then take a root.", POOLING
+)
+def mean_absolute_error(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
+    residuals = held_out_residuals(X, y, folds, k)
+    return residuals, np.abs(residuals).mean()
+
+
+@cross_validate_pcr.mistake("You divided the sum of squares by the number of folds. Divide it by the rows.", POOLING)
+def over_folds(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
+    residuals = held_out_residuals(X, y, folds, k)
+    return residuals, np.sqrt(np.sum(residuals**2) / len(folds))
+
+
+@cross_validate_pcr.mistake("Your RMSEP is that of the last fold alone. Pool the residuals of all the folds.", POOLING)
+def rmse_of_last_fold(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
+    residuals = held_out_residuals(X, y, folds, k)
+    return residuals, root_mean_square(residuals[folds[-1]])
+
+
+@cross_validate_pcr.mistake(
+    "Only the last fold has its residuals. Store them inside the loop, in one array made before it."
+)
+def last_fold_only(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
+    residuals = held_out_residuals(X, y, folds[-1:], k)
+    return residuals, root_mean_square(residuals)
+
+
+@cross_validate_pcr.mistake(
+    "You standardised the columns, which gives another model. This question asks for no scaling."
+)
+def standardised(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
+    residuals = held_out_residuals(X / X.std(axis=0), y, folds, k)
+    return residuals, root_mean_square(residuals)
+
+
+@cross_validate_pcr.mistake("You left out one row at a time. Hold out all the rows of a fold together.")
+def leave_one_out(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
+    residuals = held_out_residuals(X, y, list(np.arange(len(y))[:, None]), k)
+    return residuals, root_mean_square(residuals)
+
+
+@cross_validate_pcr.mistake("You centred each fold on its own mean. Use the mean of the training rows.", NEW_ROWS)
+def fold_on_its_own_mean(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
+    residuals = np.zeros(len(y))
+    for fold in folds:
+        train = np.delete(X, fold, axis=0)
+        moved = X[fold] - X[fold].mean(axis=0) + train.mean(axis=0)
+        residuals[fold] = y[fold] - pcr_predictions(train, np.delete(y, fold), moved, k)
+    return residuals, root_mean_square(residuals)
+
+
 def curves(rng: Generator) -> dict[str, tuple[Any, ...]]:
     shapes = {
         # On this one, each known mistake makes a different choice.
@@ -247,11 +418,12 @@ def curves(rng: Generator) -> dict[str, tuple[Any, ...]]:
         "a curve that only rises": ([3, 4, 5], [0.3, 0.4, 0.5]),
         "a curve with two equal lowest points": ([8, 3, 5, 3, 4], [0.8, 0.3, 0.5, 0.3, 0.4]),
         "a curve whose best model has the longest bar": ([9, 5, 4.6, 4.1, 4], [0.4, 0.3, 0.3, 0.3, 1.2]),
+        "a curve that falls gently": ([9, 5.2, 4.9, 4.6, 4.3, 4.1, 4], [0.9, 0.5, 0.5, 0.5, 0.4, 0.45, 0.3]),
     }
     return {kind: tuple(np.array(shape) * rng.uniform(0.5, 3)) for kind, shape in shapes.items()}
 
 
-@Function("number of components", cases=curves, see=RULE, ban=READY_MADE)
+@Function("number of components", cases=curves, see=RULE, ban=READY_MADE, keeps_inputs=True)
 def one_sigma_choice(rmsep: ndarray, se: ndarray) -> Any:
     return bars_below_the_lowest(rmsep, se)[0]
 
@@ -298,6 +470,35 @@ def stops_at_a_bump(rmsep: ndarray, se: ndarray) -> Any:
     return k
 
 
+@one_sigma_choice.mistake("You never choose 0 components. The mean alone is a model too, and it may be good enough.")
+def mean_left_out(rmsep: ndarray, se: ndarray) -> Any:
+    return 1 + np.argmax((rmsep - se < rmsep.min())[1:])
+
+
+@one_sigma_choice.mistake(
+    "You return the model whose bar reaches lowest. Take the first that dips below the lowest RMSEP."
+)
+def lowest_foot(rmsep: ndarray, se: ndarray) -> Any:
+    return np.argmin(rmsep - se)
+
+
+@one_sigma_choice.mistake(
+    "You allowed two standard errors, the model's own and the best model's. A bar must dip below the lowest RMSEP."
+)
+def bars_overlap(rmsep: ndarray, se: ndarray) -> Any:
+    return np.argmax(rmsep - se < rmsep.min() + se[rmsep.argmin()])
+
+
+@one_sigma_choice.mistake("You divided `se` by a square root. It is a standard error already.")
+def divided_again(rmsep: ndarray, se: ndarray) -> Any:
+    return bars_below_the_lowest(rmsep, se / np.sqrt(len(se)))[0]
+
+
+@one_sigma_choice.mistake("You compared each model with the next one. Compare it with the lowest RMSEP of all.")
+def against_the_next(rmsep: ndarray, se: ndarray) -> Any:
+    return np.argmax(rmsep - se < np.append(rmsep[1:], np.inf))
+
+
 plot_rmsep = rmsep_curve.plot_rmsep
 
 
@@ -305,11 +506,11 @@ def splits(rng: Generator) -> dict[str, tuple[Any, ...]]:
     # So many weak columns that the held-out rows change which are kept.
     noise = rng.normal(size=(24, 60)) * rng.uniform(0.5, 4, 60) + rng.uniform(2, 12, 60)
     kinds = {
-        "a table with more columns than rows": (noise, 8, 6, 2),
+        "a table with more columns than rows": (noise, 8, 5, 2),
         "a tall table": (table(rng, 120, 6), 30, 4, 1),
         "a table whose columns are on very different scales": (table(rng, 30, 4) * [100, 1, 0.1, 5], 6, 4, 2),
         "a table of whole numbers": (np.round(table(rng, 20, 5) * 3).astype(int), 5, 3, 2),
-        # With only one, standardising it by itself would raise an error, and lose the points for the columns too.
+        "a table of unrelated columns": (rng.normal(5, 1, (14, 7)) * rng.uniform(0.5, 4, 7), 6, 3, 1),
         "two held-out rows": (table(rng, 15, 5), 2, 4, 3),
     }
     return {
@@ -330,7 +531,7 @@ def predicted_part(X: ndarray, y: ndarray, test: ndarray, k: int) -> Any:
     return pcr_predictions(X[~test], y[~test], X[test], k)
 
 
-@Function("predictions", cases=splits, see=LEAKAGE)
+@Function("predictions", cases=splits, see=LEAKAGE, keeps_inputs=True)
 def honest_predictions(X: ndarray, y: ndarray, test: ndarray, keep: int, k: int) -> Any:
     X = X[:, strongest(X[~test], y[~test], keep)]
     return predicted_part(standardised_like(X, X[~test]), y, test, k)
@@ -340,18 +541,15 @@ def honest_predictions(X: ndarray, y: ndarray, test: ndarray, keep: int, k: int)
 def chosen_on_training_rows(
     check: Check, got: Any, expected: Any, X: ndarray, y: ndarray, test: ndarray, keep: int, k: int
 ) -> None:
-    """Right columns earn this part, whichever rows the scaling and the PCA then use."""
-    X = X[:, strongest(X[~test], y[~test], keep)]
-    scalings = [standardised_like(X, X[~test]), standardised_like(X, X), X]
-    for ddof in (0, 1):
-        each_by_itself = np.empty(X.shape)
-        for rows in (test, ~test):
-            each_by_itself[rows] = (X[rows] - X[rows].mean(axis=0)) / X[rows].std(axis=0, ddof=ddof)
-        scalings.append(each_by_itself)
-    accepted = [predicted_part(Z, y, test, k) for scaled in scalings for Z in (scaled, first_scores(scaled, k))]
+    """However they are then scaled and combined, the predictions are a linear function of just the chosen columns."""
+    if test.sum() <= keep + 1:  # So few predictions fit any columns.
+        return
     given = check.numbers(got, "predictions", (test.sum(),))
+    chosen = X[test][:, strongest(X[~test], y[~test], keep)]
+    chosen, given = standardised_like(chosen, chosen), given - given.mean()
+    weights = np.linalg.lstsq(chosen, given, rcond=None)[0]
     check.that(
-        any(agree(given, predictions) for predictions in accepted),
+        agree(chosen @ weights, given) and np.abs(weights).min() > 1e-9,
         "Your predictions do not follow from the columns that are most correlated with y in the training rows.",
     )
 
@@ -417,37 +615,125 @@ def not_scaled(X: ndarray, y: ndarray, test: ndarray, keep: int, k: int) -> Any:
     return predicted_part(X[:, strongest(X[~test], y[~test], keep)], y, test, k)
 
 
+@honest_predictions.mistake("You lost the `abs`, so you drop the columns whose correlation is strong but negative.")
+def signed_correlations(X: ndarray, y: ndarray, test: ndarray, keep: int, k: int) -> Any:
+    X = X[:, np.argsort(-np.corrcoef(y[~test], X[~test].T)[0, 1:])[:keep]]
+    return predicted_part(standardised_like(X, X[~test]), y, test, k)
+
+
+@honest_predictions.mistake("You chose the columns on the held-out rows. The training rows are `~test`.")
+def chosen_on_held_out_rows(X: ndarray, y: ndarray, test: ndarray, keep: int, k: int) -> Any:
+    X = X[:, strongest(X[test], y[test], keep)]
+    return predicted_part(standardised_like(X, X[~test]), y, test, k)
+
+
+@honest_predictions.mistake("You no longer choose columns. Keep that step, and do it on the training rows.")
+def every_column(X: ndarray, y: ndarray, test: ndarray, keep: int, k: int) -> Any:
+    return predicted_part(standardised_like(X, X[~test]), y, test, k)
+
+
+@honest_predictions.mistake(
+    "You standardised the training rows but not the held-out ones. Treat both with the same numbers.", NEW_ROWS
+)
+def held_out_rows_left_raw(X: ndarray, y: ndarray, test: ndarray, keep: int, k: int) -> Any:
+    X = X[:, strongest(X[~test], y[~test], keep)]
+    return pcr_predictions(standardised_like(X[~test], X[~test]), y[~test], X[test], k)
+
+
+@honest_predictions.mistake("You mended the scaling, but the choice of columns and the PCA still use every row.")
+def only_scaling_mended(X: ndarray, y: ndarray, test: ndarray, keep: int, k: int) -> Any:
+    X = X[:, strongest(X, y, keep)]
+    return predicted_part(first_scores(standardised_like(X, X[~test]), k), y, test, k)
+
+
+@honest_predictions.mistake("Your model is fitted to all the rows, so it has seen the responses that it predicts.")
+def fitted_to_every_row(X: ndarray, y: ndarray, test: ndarray, keep: int, k: int) -> Any:
+    X = X[:, strongest(X[~test], y[~test], keep)]
+    Z = standardised_like(X, X[~test])
+    return pcr_predictions(Z, y, Z[test], k)
+
+
 # 3. Judgement
 
-leaking_line = Choice(
-    "leaking_line",
-    "b",
-    see=LEAKAGE,
-    wrong={
-        "a": "A logarithm treats each number by itself and learns nothing from other rows, so it may come first.",
-        "c": "Dealing the folds uses only the number of rows. A seed fixed beforehand leaks nothing.",
-        "d": "`pcr` repeats its centring and PCA inside each fold. Look for something learnt before it is called.",
-    },
-)
 
-summary_reading = Choice(
-    "summary_reading",
-    "c",
-    see=SUMMARY,
-    wrong={
-        "a": "The TRAINING block can only rise as components are added. Judge predictions by row CV.",
-        "b": "The 81.2% is a share of the predictors' variance. High variance does not mean that a component predicts.",
-        "d": "It is the training error that cannot rise. Held-out error does, when the new components only fit noise.",
-    },
-)
+@problem
+def concentrations(draw: Draw) -> list[Question]:
+    leaking_line = Choice(
+        "leaking_line",
+        "b",
+        see=LEAKAGE,
+        wrong={
+            "a": "A logarithm treats each number by itself and learns nothing from other rows, so it may come first.",
+            "c": "Dealing the folds uses only the number of rows. A seed fixed beforehand leaks nothing.",
+            "d": "`pcr` repeats its centring and PCA inside each fold. Look for something learnt before it is called.",
+        },
+    )
+    draw.code(
+        leaking_line,
+        a="logs = np.log(X)",
+        b="Z = (logs - logs.mean()) / logs.std()",
+        c="folds = cvsegments(len(Z), 10, seed=1)",
+        d='fit = pcr("y ~ .", Z.assign(y=y), validation="CV", segments=folds)',
+    )
+    leaking_line.worked(
+        "Ask of each line whether it learns a number from the rows before they are split.",
+        f"Line {leaking_line.right} does: its standard deviations come from all the rows, and they shape the PCA.",
+        "With `scale=True` in its place, `pcr` would standardise inside each fold.",
+    )
+    return [leaking_line]
 
-many_seeds = Choice(
-    "many_seeds",
-    "a",
-    see=SPREAD,
-    wrong={
-        "b": "The best of 50 deals is the luckiest. Others can repeat that luck, but new data will not.",
-        "c": "The range shows only the luck of the deal. All 50 used the same rows; other rows could fall outside it.",
-        "d": "The training error is steady, but too small: the model has already seen those rows.",
-    },
-)
+
+@problem
+def crop_yield(draw: Draw) -> list[Question]:
+    summary_reading = Choice(
+        "summary_reading",
+        "c",
+        see=SUMMARY,
+        wrong={
+            "a": "The TRAINING block can only rise as components are added. Judge predictions by row CV.",
+            "b": "The 81.2% is a share of the predictors' variance. "
+            "High variance does not mean that a component predicts.",
+            "d": "It is the training error that cannot rise. "
+            "Held-out error does, when the new components only fit noise.",
+        },
+    )
+    draw.options(
+        summary_reading,
+        a="Four components predict best, as they explain the most of the yield.",
+        b="One component predicts well, as it explains 81.2%.",
+        c="No model here predicts new fields better than the mean yield does.",
+        d="Something has leaked, because the error cannot rise when a component is added.",
+    )
+    summary_reading.worked(
+        "Only the VALIDATION block speaks of new fields. Its first column, (Intercept), is the mean yield alone.",
+        f"In row CV that has 2.10, and each component makes the error larger: option {summary_reading.right}.",
+    )
+    return [summary_reading]
+
+
+@problem
+def fifty_seeds(draw: Draw) -> list[Question]:
+    many_seeds = Choice(
+        "many_seeds",
+        "a",
+        see=SPREAD,
+        wrong={
+            "b": "The best of 50 deals is the luckiest. Others can repeat that luck, but new data will not.",
+            "c": "The range shows only the luck of the deal. "
+            "All 50 used the same rows; other rows could fall outside it.",
+            "d": "The training error is steady, but too small: the model has already seen those rows.",
+        },
+    )
+    draw.options(
+        many_seeds,
+        a="About 3.4, adding that it ran from 3.1 to 3.7 over the seeds.",
+        b="3.1, with its seed, so that anybody can repeat it.",
+        c="3.4, adding that the true error must lie between 3.1 and 3.7.",
+        d="The training error, since it is the one figure that does not depend on the seed.",
+    )
+    many_seeds.worked(
+        "No seed is truer than another, so their mean, 3.4, is the best estimate.",
+        "The range shows how much the deal matters. It is no bound on the true error, as every deal had the same rows.",
+        f"Report both, and claim no more: option {many_seeds.right}.",
+    )
+    return [many_seeds]

@@ -9,10 +9,14 @@ from numpy.random import Generator
 
 from helpers.checks import READY_MADE, Check
 from helpers.datasets import load_gasoline
+from helpers.reference.draw import Draw
+from helpers.reference.eigen import unit
 from helpers.reference.functions import Function
 from helpers.reference.inputs import tables
-from helpers.reference.keys import Key
+from helpers.reference.keys import Key, problem
 from helpers.reference.plot_questions import predicted_against_measured
+from helpers.reference.question import Question
+from helpers.reference.typeset import factor, listed, tex
 from helpers.reference.values import Choice, Numbers
 from helpers.stats import cv_glmnet, pcr, plsr, select_ncomp
 
@@ -27,56 +31,158 @@ PEEKING = (8, "Choosing on the test set")
 SLOPES = (8, "What the slopes can tell us")
 
 
-def unit(vector: ndarray) -> ndarray:
-    return vector / np.linalg.norm(vector)
-
-
 def column_rmsep(predictions: Any, y: Any) -> ndarray:
     return np.sqrt(np.mean((np.asarray(predictions).T - np.asarray(y)) ** 2, axis=-1))
 
 
 # 1. On paper
 
-VARIANCES, WITH_RESPONSE = np.array([25, 16]), np.array([5, -12])
-pls_weights = Numbers("pls_weights", unit(WITH_RESPONSE), "weights", see=PLS, signs=True)
-pls_weights.mistake("not_unit", WITH_RESPONSE, "The direction is right, but the weights must have length 1.")
-pls_weights.mistake(
-    "sizes_add_to_1",
-    WITH_RESPONSE / np.abs(WITH_RESPONSE).sum(),
-    "The sizes of your weights add up to 1. For a length of 1, their squares must.",
-)
-pls_weights.mistake("pc1", [1, 0], "This is PC1, which ignores the response. PLS follows the covariances with y.")
-pls_weights.mistake(
-    "least_squares",
-    unit(WITH_RESPONSE / VARIANCES),
-    "This is the direction of the least-squares slopes. PLS does not divide the covariances by the variances.",
-)
-pls_weights.mistake(
-    "correlations",
-    unit(WITH_RESPONSE / np.sqrt(VARIANCES)),
-    "You weighted by the correlations, as if the predictors were standardised. Use the covariances.",
-)
 
-UNPENALISED, LAMBDA = np.array([0.9, -0.5, 0.2]), 0.3
-moved = UNPENALISED - LAMBDA * np.sign(UNPENALISED)
-survives = np.abs(UNPENALISED) > LAMBDA
-lasso_slopes = Numbers("lasso_slopes", moved * survives, "slopes", see=LASSO)
-lasso_slopes.mistake(
-    "only_selected",
-    UNPENALISED * survives,
-    "You dropped the small slope, but the lasso also shrinks those that it keeps.",
-)
-lasso_slopes.mistake("overshoots", moved, "One slope has crossed zero. The lasso stops it there.")
-lasso_slopes.mistake(
-    "negative_dropped",
-    np.maximum(UNPENALISED - LAMBDA, 0),
-    "You dropped the negative slope. It is its size that counts: it moves up towards zero.",
-)
-lasso_slopes.mistake(
-    "as_ridge",
-    UNPENALISED / (1 + LAMBDA),
-    "You multiplied by a factor, as ridge does. The lasso moves each slope by λ.",
-)
+@problem
+def first_pls_direction(draw: Draw) -> list[Question]:
+    def unequal_covariances() -> list[int]:
+        return [draw.sign() * size for size in draw.sample(range(2, 17), 2)]
+
+    covariances = np.array(draw.given("covariances", [5, -12], unequal_covariances))
+    variances = np.array(draw.given("variances", [25, 16], lambda: np.square(draw.sample(range(8, 2, -1), 2))))
+    draw.require(1.4 < abs(covariances[1] / covariances[0]) < 6)  # So PLS leans away from PC1.
+    draw.show(covariances=listed(covariances).replace("-", "−"), variances=listed(variances))
+
+    pls_weights = Numbers("pls_weights", unit(covariances), "weights", see=PLS, signs=True)
+    pls_weights.mistake("not_unit", covariances, "The direction is right, but the weights must have length 1.")
+    pls_weights.mistake(
+        "sizes_add_to_1",
+        covariances / np.abs(covariances).sum(),
+        "The sizes of your weights add up to 1. For a length of 1, their squares must.",
+    )
+    if covariances.prod() < 0:
+        pls_weights.mistake(
+            "add_to_1",
+            covariances / covariances.sum(),
+            "Your weights add up to 1. For a length of 1, their squares must.",
+        )
+    pls_weights.mistake(
+        "no_root",
+        covariances / (covariances @ covariances),
+        "You divided by the sum of the squares. The length is its root.",
+    )
+    pls_weights.mistake("pc1", [1, 0], "This is PC1, which ignores the response. PLS follows the covariances with y.")
+    pls_weights.mistake(
+        "strongest_only", [0, 1], "You kept the stronger predictor alone. PLS weights each by its covariance with y."
+    )
+    pls_weights.mistake(
+        "least_squares",
+        unit(covariances / variances),
+        "This is the direction of the least-squares slopes. PLS does not divide the covariances by the variances.",
+    )
+    pls_weights.mistake(
+        "slopes",
+        covariances / variances,
+        "These are the least-squares slopes. PLS takes the covariances themselves, scaled to length 1.",
+    )
+    pls_weights.mistake(
+        "correlations",
+        unit(covariances / np.sqrt(variances)),
+        "You weighted by the correlations, as if the predictors were standardised. Use the covariances.",
+    )
+    pls_weights.mistake(
+        "times_variances",
+        unit(covariances * variances),
+        "You multiplied the covariances by the variances. The weights follow the covariances alone.",
+    )
+    pls_weights.mistake(
+        "of_variances", unit(variances), "You weighted by the variances. PLS follows the covariances with y."
+    )
+    pls_weights.mistake(
+        "one_sign_flipped",
+        unit(covariances) * [1, -1],
+        "One weight has the wrong sign. Each has the sign of its covariance, unless you flip both.",
+    )
+    first, second = covariances
+    pls_weights.worked(
+        f"PLS weights each predictor by its covariance with the response: ${tex(covariances)}$. "
+        "The variances play no part.",
+        rf"That vector has the length $\sqrt{{{factor(first)}^2 + {factor(second)}^2}} = "
+        rf"\sqrt{{{covariances @ covariances}}}$.",
+        f"Divide by it: ${tex(pls_weights.right, 3)}$, or the opposite.",
+    )
+    return [pls_weights]
+
+
+@problem
+def lasso_by_hand(draw: Draw) -> list[Question]:
+    def two_large_and_a_small() -> ndarray:
+        tenths = [draw.whole(5, 15), -draw.whole(5, 15), draw.sign() * draw.whole(1, 4)]
+        return np.array(draw.shuffled(tenths)) / 10
+
+    slopes = draw.given("unpenalised", np.array([0.9, -0.5, 0.2]), two_large_and_a_small)
+    lam = draw.given("lam", 0.3, lambda: draw.whole(2, 7) / 10)
+    sizes, signs = np.abs(slopes), np.sign(slopes)
+    survives = sizes > lam
+    draw.require(survives.sum() == 2 and lam not in sizes and len({*sizes}) == 3)
+    draw.show(unpenalised=listed(slopes).replace("-", "−"), unpenalised_sizes=sizes)
+
+    def moved_by(step: float) -> ndarray:
+        return signs * np.maximum(sizes - step, 0)
+
+    lasso_slopes = Numbers("lasso_slopes", moved_by(lam), "slopes", see=LASSO)
+    lasso_slopes.mistake(
+        "only_selected",
+        slopes * survives,
+        "You dropped the small slope, but the lasso also shrinks those that it keeps.",
+    )
+    lasso_slopes.mistake("overshoots", slopes - lam * signs, "One slope has crossed zero. The lasso stops it there.")
+    lasso_slopes.mistake(
+        "negative_dropped",
+        np.maximum(slopes - lam, 0),
+        "You dropped a large negative slope. It is its size that counts: it moves up towards zero.",
+    )
+    lasso_slopes.mistake(
+        "as_ridge", slopes / (1 + lam), "You divided by 1 + λ, as ridge does. The lasso moves each slope by λ."
+    )
+    lasso_slopes.mistake(
+        "by_a_share", slopes * (1 - lam), "You took a share off each slope. The lasso takes off the same amount, λ."
+    )
+    lasso_slopes.mistake(
+        "negative_grows",
+        (slopes - lam) * survives,
+        "You subtracted λ from a negative slope, which makes it larger. Every slope moves towards zero.",
+    )
+    lasso_slopes.mistake(
+        "all_subtracted",
+        slopes - lam,
+        "You subtracted λ from every slope. Each moves towards zero, whatever its sign, and stops there.",
+    )
+    lasso_slopes.mistake(
+        "sign_lost", np.abs(moved_by(lam)), "The sizes are right, but a slope that survives keeps its sign."
+    )
+    lasso_slopes.mistake(
+        "half_the_step",
+        moved_by(lam / 2),
+        "You moved the slopes by λ/2. With RSS/(2N) in the objective, they move by λ.",
+    )
+    lasso_slopes.mistake(
+        "twice_the_step",
+        moved_by(2 * lam),
+        "You moved the slopes by 2λ. With RSS/(2N) in the objective, they move by λ.",
+    )
+    lasso_slopes.mistake(
+        "small_one_kept",
+        np.where(survives, moved_by(lam), slopes),
+        "You left the small slope as it was. A slope that is smaller than λ becomes zero.",
+    )
+    lasso_slopes.worked(
+        f"With uncorrelated, standardised predictors, the lasso moves each slope towards zero by λ = {lam}, "
+        "and stops it there.",
+        *(
+            f"${tex(old)}$ becomes ${tex(new)}$."
+            if new
+            else f"${tex(old)}$ is within {lam} of zero, so it becomes $0$."
+            for old, new in zip(slopes, lasso_slopes.right, strict=True)
+        ),
+    )
+    return [lasso_slopes]
+
 
 # 2. Tools
 
@@ -95,7 +201,7 @@ def regression_along(w: ndarray, centred: ndarray, y: ndarray, new_centred: ndar
     return y.mean() + new_centred @ w * (scores @ (y - y.mean())) / (scores @ scores)
 
 
-@Function("predictions", cases=calibrations, see=PLS, ban=READY_MADE)
+@Function("predictions", cases=calibrations, see=PLS, ban=READY_MADE, keeps_inputs=True)
 def pls_predict(X: ndarray, y: ndarray, new: ndarray) -> Any:
     centred = X - X.mean(axis=0)
     return regression_along(centred.T @ y, centred, y, new - X.mean(axis=0))
@@ -156,6 +262,39 @@ def standardises(X: ndarray, y: ndarray, new: ndarray) -> Any:
     return regression_along(Z.T @ y, Z, y, (new - X.mean(axis=0)) / X.std(axis=0))
 
 
+@pls_predict.mistake("You weighted the columns by their correlations with `y`. PLS weights them by their covariances.")
+def weights_from_correlations(X: ndarray, y: ndarray, new: ndarray) -> Any:
+    centred = X - X.mean(axis=0)
+    return regression_along(centred.T @ y / X.std(axis=0), centred, y, new - X.mean(axis=0))
+
+
+@pls_predict.mistake(
+    "You did not centre `X`, so your line is forced through the origin. Centre both tables on its means."
+)
+def only_y_centred(X: ndarray, y: ndarray, new: ndarray) -> Any:
+    return regression_along(X.T @ (y - y.mean()), X, y, new)
+
+
+@pls_predict.mistake("You centred nothing, so your weights mostly follow the means. Centre `X` and `y` first.")
+def nothing_centred(X: ndarray, y: ndarray, new: ndarray) -> Any:
+    w = X.T @ y
+    return new @ w * (X @ w @ y) / np.sum((X @ w) ** 2)
+
+
+@pls_predict.mistake("These are the predictions of least squares on all the columns. Regress on the one PLS score.")
+def least_squares(X: ndarray, y: ndarray, new: ndarray) -> Any:
+    centred = X - X.mean(axis=0)
+    return regression_along(np.linalg.lstsq(centred, y - y.mean(), rcond=None)[0], centred, y, new - X.mean(axis=0))
+
+
+@pls_predict.mistake(
+    "Your slope is N/(N − 1) times too large. `np.cov` divides by N − 1, but `np.var` by N unless you pass `ddof=1`."
+)
+def mixed_divisors(X: ndarray, y: ndarray, new: ndarray) -> Any:
+    centred = X - X.mean(axis=0)
+    return regression_along(centred.T @ y, centred, y, (new - X.mean(axis=0)) * len(X) / (len(X) - 1))
+
+
 def contests(rng: Generator) -> dict[str, tuple[Any, ...]]:
     def candidates(rows: int, rmseps: list[float]) -> tuple[ndarray, ndarray]:
         y, noise = rng.normal(87, 2, rows), rng.normal(size=(rows, len(rmseps)))
@@ -165,17 +304,17 @@ def contests(rng: Generator) -> dict[str, tuple[Any, ...]]:
     five, y = candidates(30, [2, 0.7, 0.5, 0.3, 0.6])
     five += y.mean() - five.mean(axis=0) + [0, 0.1, -0.1, 0.1, 0.1]
     one_large_error = np.array([[0, 2, 4], [0, 2, -4], [5, 2, 0]])
-    guesses = np.array([[5, 3, 1], [7, 5, 3], [5, 3, 1]])
+    guesses, level = np.array([[5, 3, 1], [7, 5, 3], [5, 3, 1]]), rng.integers(1, 500)
     return {
         "five candidates": (five, y, *candidates(12, [2.2, 0.35, 0.6, 0.45, 0.8])),
         "more candidates than rows": (*candidates(4, [3, 2, 1.5, 1, 0.4, 0.9]), *candidates(3, [1, 2, 3, 2, 1.7, 4])),
         "a square table": (*candidates(3, [0.2, 0.5, 0.9]), *candidates(3, [0.8, 0.6, 0.3])),
-        "a tie, in whole numbers": (guesses, np.array([2, 4, 2]), guesses[:2], np.array([0, 3])),
+        "a tie, in whole numbers": tuple(level + np.array(each) for each in (guesses, [2, 4, 2], guesses[:2], [0, 3])),
         "a candidate with one large error": (one_large_error, np.zeros(3), *candidates(6, [3, 2, 1])),
     }
 
 
-@Function(("chosen", "rmsep"), cases=contests, see=CONTEST)
+@Function(("chosen", "rmsep"), cases=contests, see=CONTEST, keeps_inputs=True)
 def choose_and_test(cv_predictions: ndarray, y_train: ndarray, test_predictions: ndarray, y_test: ndarray) -> Any:
     chosen = column_rmsep(cv_predictions, y_train).argmin()
     return chosen, column_rmsep(test_predictions, y_test)[chosen]
@@ -249,6 +388,26 @@ def counted_from_1(cv_predictions: ndarray, y_train: ndarray, test_predictions: 
     return chosen + 1, column_rmsep(test_predictions, y_test)[chosen]
 
 
+@choose_and_test.mistake("You report the mean size of the errors. An RMSEP averages their squares, then takes a root.")
+def absolute_error_reported(
+    cv_predictions: ndarray, y_train: ndarray, test_predictions: ndarray, y_test: ndarray
+) -> Any:
+    chosen = column_rmsep(cv_predictions, y_train).argmin()
+    return chosen, np.abs(test_predictions[:, chosen] - y_test).mean()
+
+
+@choose_and_test.mistake("You report the test errors of all the candidates. Report only that of the one you chose.")
+def every_test_error(cv_predictions: ndarray, y_train: ndarray, test_predictions: ndarray, y_test: ndarray) -> Any:
+    return column_rmsep(cv_predictions, y_train).argmin(), column_rmsep(test_predictions, y_test)
+
+
+@choose_and_test.mistake("In a tie you take the last candidate. Take the first, as `argmin` does.")
+def last_of_a_tie(cv_predictions: ndarray, y_train: ndarray, test_predictions: ndarray, y_test: ndarray) -> Any:
+    in_training = column_rmsep(cv_predictions, y_train)
+    chosen = np.flatnonzero(in_training == in_training.min())[-1]
+    return chosen, column_rmsep(test_predictions, y_test)[chosen]
+
+
 def error_pairs(rng: Generator) -> dict[str, tuple[Any, ...]]:
     shared = rng.normal(size=15)
     return {
@@ -258,7 +417,7 @@ def error_pairs(rng: Generator) -> dict[str, tuple[Any, ...]]:
     }
 
 
-@Function(("gap", "standard_error"), cases=error_pairs, see=PAIRED)
+@Function(("gap", "standard_error"), cases=error_pairs, see=PAIRED, keeps_inputs=True)
 def compare_errors(first: ndarray, second: ndarray) -> Any:
     gaps = first**2 - second**2
     return gaps.mean(), gaps.std(ddof=1) / np.sqrt(len(gaps))
@@ -304,6 +463,37 @@ def squared_afterwards(first: ndarray, second: ndarray) -> Any:
 def always_fifteen(first: ndarray, second: ndarray) -> Any:
     gaps = first**2 - second**2
     return gaps.mean(), gaps.std(ddof=1) / np.sqrt(15)
+
+
+@compare_errors.mistake("Your gap is between the two RMSEPs. Take it between the mean squared errors, with no root.")
+def gap_of_roots(first: ndarray, second: ndarray) -> Any:
+    gaps = first**2 - second**2
+    return np.sqrt(np.mean(first**2)) - np.sqrt(np.mean(second**2)), gaps.std(ddof=1) / np.sqrt(len(gaps))
+
+
+@compare_errors.mistake("You compared the sizes of the errors. Compare their squares.")
+def sizes_for_squares(first: ndarray, second: ndarray) -> Any:
+    gaps = np.abs(first) - np.abs(second)
+    return gaps.mean(), gaps.std(ddof=1) / np.sqrt(len(gaps))
+
+
+@compare_errors.mistake("You dropped the sign of the gap, which says which model is the better one.")
+def sign_dropped(first: ndarray, second: ndarray) -> Any:
+    gaps = first**2 - second**2
+    return abs(gaps.mean()), gaps.std(ddof=1) / np.sqrt(len(gaps))
+
+
+@compare_errors.mistake(
+    "Your standard error is that of the differences of the errors. Square each model's errors first."
+)
+def spread_of_plain_differences(first: ndarray, second: ndarray) -> Any:
+    return np.mean(first**2 - second**2), np.std(first - second, ddof=1) / np.sqrt(len(first))
+
+
+@compare_errors.mistake("You divided by √(N − 1). The N − 1 belongs inside the standard deviation; then divide by √N.")
+def over_root_of_n_less_1(first: ndarray, second: ndarray) -> Any:
+    gaps = first**2 - second**2
+    return gaps.mean(), gaps.std(ddof=1) / np.sqrt(len(gaps) - 1)
 
 
 plot_predictions = predicted_against_measured.plot_predictions
@@ -353,10 +543,38 @@ best_ncomp.mistake(
     "The error on the fitted rows always falls with more components. Use the cross-validated error.",
 )
 
-ridge, lasso = (
-    cv_glmnet(train.drop(columns="octane"), train["octane"], alpha, np.geomspace(10, 0.0001, 11), foldid=foldid)
-    for alpha in (0, 1)
+best_ncomp.mistake("swapped", best_ncomp.right[::-1], "These are the right numbers, but that of PCR comes first.")
+best_ncomp.mistake(
+    "adjusted",
+    [fit.rmsep().loc["adjCV"].idxmin() for fit in fits],
+    "These are the lowest points of the row `adjCV`. Go by the row `CV`.",
 )
+best_ncomp.mistake(
+    "the_errors",
+    [pcr_cv.min(), pls_cv.min()],
+    "These are the lowest RMSEPs. Give the numbers of components at which they occur: `idxmin`, not `min`.",
+)
+full_fits = [method("octane ~ .", full_train, **settings) for method in (pcr, plsr)]
+(full_pcr_cv, full_pcr_errors), (full_cv, full_errors) = (errors_by_ncomp(fit, full_test) for fit in full_fits)
+best_ncomp.mistake(
+    "all_wavelengths",
+    [full_pcr_cv.argmin(), full_cv.argmin()],
+    "These are the numbers for all 401 wavelengths. The cheap instrument's are in `train`.",
+)
+best_ncomp.worked(
+    "Fit each method with the given settings, and read the row `CV` of its RMSEPs. It starts at 0 components.",
+    f"PCR is lowest with {pcr_cv.argmin()} components, at {tex(pcr_cv.min(), 3)}.",
+    f"PLS is lowest with {pls_cv.argmin()}, at {tex(pls_cv.min(), 3)}. It needs fewer, as its components see octane.",
+)
+
+
+def tuned(rows: pd.DataFrame = train, alpha: int = 0, **changed: Any) -> Any:
+    arguments = {"lambdas": np.geomspace(10, 0.0001, 11), "foldid": foldid} | changed
+    return cv_glmnet(rows.drop(columns="octane"), rows["octane"], alpha, **arguments)
+
+
+ridge, lasso = tuned(), tuned(alpha=1)
+ridge_training = column_rmsep(ridge.predict(train, ridge.lambda_min), train["octane"])
 ridge_test = pd.Series(column_rmsep(ridge.predict(test, ridge.lambdas), test["octane"]), ridge.lambdas)
 
 ridge_rmsep = Numbers("ridge_rmsep", np.sqrt(ridge.cvm.min()), "RMSEP", see=CONTEST)
@@ -373,6 +591,42 @@ ridge_rmsep.mistake(
     "You have used the test set. The contest is decided by cross-validation on `train`.",
     ASIDE,
 )
+ridge_rmsep.mistake(
+    "training_error",
+    ridge_training,
+    "This is the error on the rows that were fitted, which flatters. The cross-validated errors are in `cvm`.",
+    (6, "Training error flatters"),
+)
+ridge_rmsep.near("training_error", "no_root")
+ridge_rmsep.mistake(
+    "own_grid",
+    np.sqrt(tuned(lambdas=None).cvm.min()),
+    "This comes from the grid that `cv_glmnet` makes by itself, which stops too early. Pass `lambdas=ridge_grid`.",
+)
+ridge_rmsep.mistake(
+    "random_folds",
+    np.sqrt(tuned(foldid=None, seed=1).cvm.min()),
+    "This comes from random folds. Pass `foldid=foldid`, so that all three methods compete on the same ones.",
+)
+ridge_rmsep.mistake(
+    "response_among_predictors",
+    np.sqrt(tuned(train.assign(again=train["octane"])).cvm.min()),
+    "You left `octane` among its own predictors. Drop that column.",
+)
+ridge_rmsep.mistake(
+    "all_wavelengths",
+    np.sqrt(tuned(full_train).cvm.min()),
+    "This is the error with all 401 wavelengths. The cheap instrument's are in `train`.",
+)
+ridge_rmsep.mistake(
+    "mean_over_lambdas", np.sqrt(ridge.cvm.mean()), "You averaged over all the λs. Take the lowest of their errors."
+)
+ridge_rmsep.mistake("the_lambda", ridge.lambda_min, "This is `lambda_min`. Give the RMSEP at that λ.")
+ridge_rmsep.worked(
+    "Cross-validate with `alpha=0`, for ridge, on the given grid and folds.",
+    f"`cvm` holds mean squared errors. The lowest is {tex(ridge.cvm.min(), 4)}, at λ = {tex(ridge.lambda_min, 4)}.",
+    f"Its root, {tex(ridge_rmsep.right, 3)}, is in octane numbers.",
+)
 
 
 def error_of_the_winner(ridge_cv: Any) -> Any:
@@ -385,7 +639,7 @@ final_rmsep = Numbers(
     error_of_the_winner(ridge_rmsep.right),
     "RMSEP",
     see=CONTEST,
-    within=0.0005,  # PLS and ridge differ only in the third decimal.
+    within=0.00029,  # Ridge's error rounded to three decimals is inside this, and that of PLS is outside.
     follows=(ridge_rmsep, error_of_the_winner),
 )
 final_rmsep.alternative(np.round(final_rmsep.right, 3))
@@ -408,39 +662,125 @@ final_rmsep.mistake(
 final_rmsep.mistake(
     "cv_error", ridge_rmsep.right, "This is the cross-validated error, which helped to choose. Predict `test`.", PEEKING
 )
+final_rmsep.mistake("no_root", final_rmsep.right**2, "This is the mean squared error. Take its square root.")
+final_rmsep.mistake(
+    "training_error", ridge_training, "This is the error on the rows that were fitted. Predict `test`.", ASIDE
+)
+final_rmsep.mistake(
+    "lasso",
+    column_rmsep(lasso.predict(test, lasso.lambda_min), test["octane"]),
+    "This is the test error of the lasso, which is not in the contest. For ridge, pass `alpha=0`.",
+    LASSO,
+)
+final_rmsep.mistake(
+    "cv_error_of_pcr", pcr_cv.min(), "This is the cross-validated error of PCR. Pick the winner, and predict `test`."
+)
+ridge_errors = ridge.predict(test, ridge.lambda_min) - test["octane"]
+final_rmsep.mistake(
+    "mean_absolute_error",
+    ridge_errors.abs().mean(),
+    "This is the mean size of the errors. An RMSEP averages their squares, then takes a root.",
+)
+final_rmsep.mistake(
+    "over_n_less_1", final_rmsep.right * np.sqrt(20 / 19), "You divided by N − 1. An RMSEP divides by N."
+)
+final_rmsep.worked(
+    f"The cross-validated RMSEPs are {tex(pcr_cv.min(), 3)} for PCR, {tex(pls_cv.min(), 3)} for PLS "
+    f"and {tex(ridge_rmsep.right, 3)} for ridge. So ridge wins.",
+    "Only now predict `test`, at `lambda_min`. Without that, `predict` takes `lambda_1se`.",
+    f"The root of the mean squared error of the 20 predictions is {tex(final_rmsep.right, 4)}.",
+    "PCR would have done better on these 20. To switch to it now would be to choose on the test set.",
+)
 
-full_cv, full_errors = errors_by_ncomp(plsr("octane ~ .", full_train, **settings), full_test)
-full_rmsep = Numbers("full_rmsep", full_errors[full_cv.argmin()], "RMSEP", see=CONTEST)
+full_ncomp = full_cv.argmin()
+full_rmsep = Numbers("full_rmsep", full_errors[full_ncomp], "RMSEP", see=CONTEST)
+# The test set, the one-sigma rule and the answer to 3a all lead to this one, so its hint names no route.
 full_rmsep.mistake(
     "not_cross_validated",
-    full_errors.min(),
-    "This is the best that any number of components does on the test set, but not the number with the lowest "
-    "cross-validated error. Tune afresh on `full_train`.",
-    PEEKING,
+    full_errors[full_ncomp - 1],
+    "This is the test error with one component too few. Tune afresh on `full_train`, by the lowest cross-validated "
+    "error: not by the test set, the one-sigma rule or your answer to 3a.",
+)
+full_rmsep.mistake(
+    "one_too_many",
+    full_errors[full_ncomp + 1],
+    "This is the test error with one component too many. The table of RMSEPs starts at 0 components.",
+)
+full_rmsep.mistake("no_root", full_rmsep.right**2, "This is the mean squared error. Take its square root.")
+full_rmsep.mistake("pcr", full_pcr_errors[full_pcr_cv.argmin()], "This is the test error of PCR. Use `plsr`.")
+full_rmsep.mistake(
+    "cheap_instrument",
+    pls_test[pls_cv.argmin()],
+    "This is a test error of the cheap instrument. Fit to `full_train`, and predict `full_test`.",
+)
+full_rmsep.mistake(
+    "training_error",
+    errors_by_ncomp(full_fits[1], full_train)[1][full_ncomp],
+    "This is the error on the rows that were fitted. Predict `full_test`.",
+    ASIDE,
 )
 full_rmsep.mistake("cv_error", full_cv.min(), "This is the cross-validated error. Predict `full_test`.", PEEKING)
 full_rmsep.mistake("all_components", full_errors[-1], "`predict` uses all ten components unless you give it a number.")
+full_rmsep.worked(
+    f"On `full_train`, the row `CV` of PLS is lowest with {full_ncomp} components, at {tex(full_cv.min(), 3)}.",
+    "Predict `full_test` with that number. Without it, `predict` uses all ten.",
+    f"The root of the mean squared error of the 20 predictions is {tex(full_rmsep.right, 3)}.",
+)
+
 
 # 4. Judgement
 
-faulty_line = Choice(
-    "faulty_line",
-    "a",
-    see=PEEKING,
-    wrong={
-        "b": "Line b is right: it splits the rows into two sets that do not overlap. Has `test` been seen before then?",
-        "c": "Line c is right: it cross-validates within the training rows, and standardises inside each fold.",
-        "d": "Line d is right: the number of components comes from cross-validation, not from the test set.",
-    },
-)
 
-dropped_wavelength = Choice(
-    "dropped_wavelength",
-    "d",
-    see=SLOPES,
-    wrong={
-        "a": "A dropped predictor can be strongly related to the response, if a neighbour already does its job.",
-        "b": "The lasso does not test hypotheses. Its zeros depend on λ and on which other predictors it has.",
-        "c": "Among nearly identical predictors the lasso's pick is fragile. Other samples can reverse it.",
-    },
-)
+@problem
+def twenty_wavelengths(draw: Draw) -> list[Question]:
+    faulty_line = Choice(
+        "faulty_line",
+        "a",
+        see=PEEKING,
+        wrong={
+            "b": "That line is right: its two sets of rows do not overlap. Has `test` been seen before then?",
+            "c": "That line is right: it cross-validates within the training rows, and standardises inside each fold.",
+            "d": "That line is right: the number of components comes from cross-validation, not from the test set.",
+        },
+    )
+    draw.code(
+        faulty_line,
+        a='best = gasoline.corrwith(gasoline["octane"]).abs().nlargest(21).index\n# That is octane and 20 wavelengths.',
+        b="train, test = gasoline[best][:40], gasoline[best][40:]",
+        c='fit = plsr("octane ~ .", train, **settings)',
+        d='predicted = fit.predict(test, fit.rmsep().loc["CV"].idxmin())',
+    )
+    faulty_line.worked(
+        "A test error is honest only if the test rows played no part in any choice.",
+        f"Line {faulty_line.right} picks the wavelengths by their correlation with octane in all 60 gasolines, "
+        "the last 20 included.",
+        "Split first, and pick the wavelengths on the training rows.",
+    )
+    return [faulty_line]
+
+
+@problem
+def a_slope_of_zero(draw: Draw) -> list[Question]:
+    dropped_wavelength = Choice(
+        "dropped_wavelength",
+        "d",
+        see=SLOPES,
+        wrong={
+            "a": "A dropped predictor can be strongly related to the response, if a neighbour already does its job.",
+            "b": "The lasso does not test hypotheses. Its zeros depend on λ and on which other predictors it has.",
+            "c": "Among nearly identical predictors the lasso's pick is fragile. Other samples can reverse it.",
+        },
+    )
+    draw.options(
+        dropped_wavelength,
+        a="Absorbance there has little or no correlation with octane.",
+        b="Its slope has been tested, and is not significant at the 5% level.",
+        c="The lasso would drop it again with another set of gasolines.",
+        d="Beside the wavelengths kept, it adds too little to pay its penalty.",
+    )
+    dropped_wavelength.worked(
+        "The lasso leaves a slope at zero when moving it would lower the RSS by less than it adds to the penalty.",
+        "1208 nm is nearly a copy of 1206 nm, so it has little to add, however well it would predict alone.",
+        f"The zero says only that: option {dropped_wavelength.right}.",
+    )
+    return [dropped_wavelength]

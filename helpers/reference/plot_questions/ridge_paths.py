@@ -39,7 +39,7 @@ def labelled_curves(across: ndarray, curves: ndarray, scale: str) -> Any:
 # The first is square, so that rows taken for paths give a figure and not an error.
 EXAMPLES = [
     (np.array([0.1, 2.0, 50.0]), np.array([[4.0, -2.0, 1.0], [2.5, 0.5, 1.5], [0.3, 0.1, 0.2]])),
-    (np.array([0.1, 1.0, 10.0, 100.0]), np.array([[4.0, -2.0], [2.5, 0.5], [1.0, 0.8], [0.2, 0.1]])),
+    (np.array([0.2, 3.0, 40.0, 500.0]), np.array([[4.0, -2.0], [2.5, 0.5], [1.0, 0.8], [0.2, 0.1]])),
 ]
 
 

@@ -8,7 +8,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.checks import READY_MADE
-from helpers.checks.sights import AnyOf, AxisLabels, Curve, ErrorBars, Line, Must, Points
+from helpers.checks.sights import AllOf, AnyOf, AxisLabels, Curve, ErrorBars, Line, Must, Points
 from helpers.reference.plots import Plot
 
 RULE = (6, "The one-sigma rule")
@@ -79,9 +79,12 @@ def level_with_the_lowest(rmsep: ndarray, se: ndarray) -> list[Must]:
     def level(height: Any, alone: bool = False) -> Line:
         return Line((0, height), (last, height), alone)
 
+    # With the axes swapped, which the bars pay for, the line spans the RMSEPs: as drawn before, or turned upright.
+    swapped, lowest = Points(np.column_stack([rmsep, np.arange(len(rmsep))])), rmsep.min()
+    when_swapped = AnyOf([Line((lowest, lowest), (rmsep.max(), lowest)), Line((lowest, 0), (lowest, last))])
     return [
         Must(
-            level(rmsep.min(), alone=True),
+            AnyOf([level(lowest, alone=True), AllOf([swapped, when_swapped])]),
             "Your figure has no horizontal line at the lowest RMSEP.",
             {
                 "line_above_the_lowest": level(rmsep.min() + se[best]),
