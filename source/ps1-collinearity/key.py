@@ -10,11 +10,13 @@ from numpy.random import Generator
 from helpers.checks import READY_MADE, Check
 from helpers.datasets import load_longley
 from helpers.plots.lectures.covariance import shuffled_clouds
+from helpers.reference.draw import Draw
 from helpers.reference.functions import Function
 from helpers.reference.inputs import table, tables
-from helpers.reference.keys import Key
+from helpers.reference.keys import Key, problem
+from helpers.reference.question import Question
+from helpers.reference.typeset import listed, tex
 from helpers.reference.values import Choice, Labels, Numbers
-from helpers.stats import vif
 
 key = Key(globals())
 
@@ -38,96 +40,251 @@ def side_r_squared(X: ndarray) -> ndarray:
     return np.array([r_squared(np.delete(X, j, axis=1), X[:, j]) for j in range(X.shape[1])])
 
 
+def inflation(X: ndarray) -> ndarray:
+    return np.diag(np.linalg.inv(np.atleast_2d(np.corrcoef(X.T))))
+
+
 def correlation(S: ndarray) -> float:
     return S[0, 1] / np.sqrt(S[0, 0] * S[1, 1])
 
 
 # 1. Five seedlings, on paper
 
-SEEDLINGS = np.array([[2, 11], [4, 13], [5, 15], [6, 19], [8, 17]])
-deviations, seedling_S, N = SEEDLINGS - SEEDLINGS.mean(axis=0), np.cov(SEEDLINGS.T), len(SEEDLINGS)
 
-seedlings_centred = Numbers("seedlings_centred", deviations, "centred data", see=DATA_MATRIX)
-seedlings_centred.mistake(
-    "grand_mean", SEEDLINGS - SEEDLINGS.mean(), "You subtracted the mean of all ten numbers. Each column has its own."
-)
-seedlings_centred.mistake("backwards", -deviations, "You took the mean minus the value. Take the value minus the mean.")
-seedlings_centred.mistake(
-    "standardised",
-    deviations / SEEDLINGS.std(axis=0, ddof=1),
-    "You also divided by the standard deviations. Centring only subtracts the means.",
-)
+@problem
+def five_seedlings(draw: Draw) -> list[Question]:
+    def with_whole_means() -> ndarray:
+        leaves = np.array(draw.sample(range(2, 12), 5))
+        draw.require(leaves.sum() % 5 == 0)
+        heights = leaves + draw.whole(7, 16) + [draw.whole(-3, 3) for _ in leaves]
+        heights[2] += (2 - heights.sum()) % 5 - 2
+        return np.column_stack([leaves, heights])
 
-seedlings_covariance = Numbers(
-    "seedlings_covariance",
-    seedling_S,
-    "covariance matrix",
-    see=COVARIANCE,
-    ban=FROM_SCRATCH,
-    follows=(seedlings_centred, lambda own: own.T @ own / (N - 1)),
-)
-seedlings_covariance.mistake(
-    "over_n", seedling_S * (N - 1) / N, "Your entries are 4/5 of the expected ones. Divide by N − 1, not by N."
-)
-seedlings_covariance.mistake("sums", seedling_S * (N - 1), "These are the sums of products. Divide them by N − 1.")
-seedlings_covariance.mistake(
-    "not_centred", SEEDLINGS.T @ SEEDLINGS / (N - 1), "You multiplied the raw values. Use the centred ones."
-)
+    X = draw.given("seedlings", np.array([[2, 11], [4, 13], [5, 15], [6, 19], [8, 17]]), with_whole_means)
+    N, means = len(X), X.mean(axis=0)
+    deviations, S = X - means, np.cov(X.T)
+    draw.require(S[0, 0] != S[1, 1] > 0 and abs(deviations).max() <= 6)
+    r = correlation(S)
+    draw.require(0.7 < r < 0.88)
+    draw.show(leaves_row=" | ".join(map(tex, X[:, 0])), heights_row=" | ".join(map(tex, X[:, 1])))
 
-seedling_r = correlation(seedling_S)
-seedlings_vif = Numbers(
-    "seedlings_vif",
-    1 / (1 - seedling_r**2),
-    "VIF",
-    see=VIF,
-    within=0.04,  # The VIF magnifies any rounding of the correlation.
-    follows=(seedlings_covariance, lambda own: 1 / (1 - correlation(own) ** 2)),
-)
-seedlings_vif.alternative(1 / (1 - round(seedling_r, 2) ** 2))
-seedlings_vif.mistake("r_not_squared", 1 / (1 - seedling_r), "You used the correlation itself. R² is its square.")
-seedlings_vif.mistake("one_over_r_squared", 1 / seedling_r**2, "You divided by R². Divide by what is left, 1 − R².")
+    centred = Numbers("seedlings_centred", deviations, "centred data", see=DATA_MATRIX)
+    centred.mistake("grand_mean", X - X.mean(), "You subtracted the mean of all ten numbers. Each column has its own.")
+    centred.mistake("backwards", -deviations, "You took the mean minus the value. Take the value minus the mean.")
+    centred.mistake(
+        "standardised",
+        deviations / X.std(axis=0, ddof=1),
+        "You also divided by the standard deviations. Centring only subtracts the means.",
+    )
+    centred.mistake(
+        "standardised_with_n",
+        deviations / X.std(axis=0),
+        "You also scaled each column to a spread of 1. Centring only subtracts the means.",
+    )
+    centred.mistake("raw", X, "This is the data matrix itself. Subtract from each column its mean.")
+    centred.mistake(
+        "signs_dropped", abs(deviations), "A value below its mean has a negative deviation. Keep the signs."
+    )
+    centred.mistake(
+        "means_over_n_less_one",
+        X - X.sum(axis=0) / (N - 1),
+        "You divided each column's sum by 4 to find its mean. A mean divides by N; only a variance divides by N − 1.",
+    )
+
+    covariance = Numbers(
+        "seedlings_covariance",
+        S,
+        "covariance matrix",
+        see=COVARIANCE,
+        ban=FROM_SCRATCH,
+        follows=(centred, lambda own: own.T @ own / (N - 1)),
+    )
+    covariance.mistake(
+        "over_n", lambda own: own.T @ own / N, "Your entries are 4/5 of the expected ones. Divide by N − 1, not by N."
+    )
+    covariance.mistake("sums", lambda own: own.T @ own, "These are the sums of products. Divide them by N − 1.")
+    covariance.mistake("not_centred", X.T @ X / (N - 1), "You multiplied the raw values. Use the centred ones.")
+    covariance.mistake(
+        "correlations",
+        np.corrcoef(X.T),
+        "This is the correlation matrix. For covariances, do not divide by the standard deviations.",
+    )
+    covariance.mistake(
+        "height_first", S[::-1, ::-1], "Your variances have changed places. Leaves come first, at the top left."
+    )
+    covariance.mistake(
+        "no_covariance",
+        np.diag(np.diag(S)),
+        "Your variances are right. Off the diagonal belongs the covariance, from the products of the two columns.",
+    )
+
+    def vif_of(r_squared: float) -> float:
+        return 1 / (1 - r_squared)
+
+    seedlings_vif = Numbers(
+        "seedlings_vif",
+        vif_of(r**2),
+        "VIF",
+        see=VIF,
+        within=0.04,  # The VIF magnifies any rounding of the correlation.
+        follows=(covariance, lambda own: vif_of(correlation(own) ** 2)),
+    )
+    for rounded in (round(r, 2) ** 2, round(r**2, 2)):
+        draw.require(abs(vif_of(rounded) - vif_of(r**2)) < 0.035)
+        seedlings_vif.alternative(vif_of(rounded))
+    seedlings_vif.mistake(
+        "r_not_squared", lambda own: vif_of(correlation(own)), "You used the correlation itself. R² is its square."
+    )
+    seedlings_vif.mistake(
+        "one_over_r_squared", lambda own: correlation(own) ** -2, "You divided by R². Divide by what is left, 1 − R²."
+    )
+    seedlings_vif.mistake(
+        "r_over_variances",
+        lambda own: vif_of((own[0, 1] / own[0, 0] / own[1, 1]) ** 2),
+        "You divided the covariance by the variances. A correlation divides it by the standard deviations.",
+    )
+    seedlings_vif.mistake(
+        "squared_twice",
+        lambda own: vif_of(correlation(own) ** 4),
+        "You squared R² once more. It is a square already: the VIF is 1 / (1 − R²).",
+    )
+    seedlings_vif.mistake(
+        "square_outside",
+        lambda own: (1 - correlation(own)) ** -2,
+        "You squared 1 − r. Square the correlation first, and then take it from 1.",
+    )
+    seedlings_vif.step("r_squared", lambda own: correlation(own) ** 2, "the R² of height on leaves")
+    seedlings_vif.step("correlation", correlation, "the correlation")
+    seedlings_vif.step("unexplained", lambda own: 1 - correlation(own) ** 2, "1 − R²")
+
+    (leaves, heights), sums = deviations.T, deviations.T @ deviations
+    centred.worked(
+        f"The mean of the leaves is ${X[:, 0].sum()} / 5 = {tex(means[0])}$, "
+        f"and that of the heights is ${X[:, 1].sum()} / 5 = {tex(means[1])}$.",
+        f"Subtract each mean from its own column: ${tex(deviations)}$. Each column now adds up to zero.",
+    )
+    covariance.worked(
+        f"The squares of the centred leaves, ${tex(leaves)}$, add up to {tex(sums[0, 0])}. "
+        f"Those of the centred heights, ${tex(heights)}$, add up to {tex(sums[1, 1])}.",
+        f"Their products, seedling by seedling, are ${tex(leaves * heights)}$ and add up to {tex(sums[0, 1])}.",
+        f"Divide each sum by $N - 1 = 4$: ${tex(S)}$.",
+    )
+    seedlings_vif.worked(
+        "With one other predictor, $R^2$ is the squared correlation: "
+        rf"${tex(S[0, 1])}^2 / ({tex(S[0, 0])} \cdot {tex(S[1, 1])}) = {tex(r**2, 4)}$.",
+        f"The VIF is $1 / (1 - {tex(r**2, 4)}) = {tex(seedlings_vif.right, 3)}$, for height and for leaves alike.",
+    )
+    return [centred, covariance, seedlings_vif]
+
 
 # 2. Reading a covariance matrix
 
-MATRICES = [[[2, 0], [0, 8]], [[8, 0], [0, 2]], [[5, -4], [-4, 5]], [[5, 2], [2, 5]], [[5, 4], [4, 5]]]
-shapes = {letter: np.cov(points.to_numpy().T) for letter, points in shuffled_clouds(MATRICES).items()}
-letters = [letter for S in MATRICES for letter, shape in shapes.items() if np.allclose(shape, S)]
+# Each matrix that the notebook draws, and how to know its cloud.
+SHAPES = {
+    "tall": ([[2, 0], [0, 8]], "has no lean, and more variance up than across"),
+    "wide": ([[8, 0], [0, 2]], "has no lean, and more variance across than up"),
+    "falling": ([[5, -4], [-4, 5]], "has a negative covariance, so its cloud falls"),
+    "plump": ([[5, 2], [2, 5]], "rises with a correlation of only 0.4, so its cloud is plump"),
+    "thin": ([[5, 4], [4, 5]], "rises with a correlation of 0.8, so its cloud is thin"),
+}
+LETTER_OF = {
+    shape: letter
+    for letter, points in shuffled_clouds([S for S, _ in SHAPES.values()]).items()
+    for shape, (S, _) in SHAPES.items()
+    if np.allclose(points.cov(), S)
+}
 
 
-def with_swapped(one: int, other: int) -> list[str]:
-    return [letters[{one: other, other: one}.get(place, place)] for place in range(len(letters))]
+@problem
+def five_clouds(draw: Draw) -> list[Question]:
+    order = draw.shuffled(SHAPES)
+    letters = [LETTER_OF[shape] for shape in order]
+    draw.require(letters != sorted(letters))  # That is the answer cell's example.
+    draw.show(
+        cloud_matrices=", ".join(
+            rf"$\mathbf S_{number} = {tex(SHAPES[shape][0])}$" for number, shape in enumerate(order, start=1)
+        )
+    )
+
+    def swapping(*pairs: tuple[str, str]) -> list[str]:
+        partner = {one: other for pair in pairs for one, other in (pair, pair[::-1])}
+        return [LETTER_OF[partner.get(shape, shape)] for shape in order]
+
+    matching = Labels("matching_clouds", letters, "clouds", see=CLOUDS, among="ABCDE")
+    matching.mistake(
+        "axes_swapped",
+        swapping(("tall", "wide")),
+        "You swapped the tall cloud and the wide one. The top left entry is the variance of the variable drawn across.",
+    )
+    matching.mistake(
+        "sign_swapped",
+        swapping(("falling", "thin")),
+        "You swapped the two leans. With a negative covariance, the cloud falls.",
+    )
+    matching.mistake(
+        "strength_swapped",
+        swapping(("plump", "thin")),
+        "You swapped the two rising clouds. With the same variances, the larger covariance makes the thinner cloud.",
+    )
+    matching.mistake(
+        "axes_and_strength_swapped",
+        swapping(("tall", "wide"), ("plump", "thin")),
+        "You swapped two pairs. The top left entry is the variance across, "
+        "and a larger covariance makes a thinner cloud.",
+    )
+    matching.mistake(
+        "axes_and_sign_swapped",
+        swapping(("tall", "wide"), ("falling", "thin")),
+        "You swapped two pairs. The top left entry is the variance across, "
+        "and a negative covariance makes a cloud fall.",
+    )
+    matching.worked(*(f"${tex(SHAPES[shape][0])}$ {SHAPES[shape][1]}: {LETTER_OF[shape]}." for shape in order))
+    return [matching]
 
 
-matching_clouds = Labels("matching_clouds", letters, "clouds", see=CLOUDS)
-matching_clouds.mistake(
-    "axes_swapped",
-    with_swapped(0, 1),
-    "You swapped the tall cloud and the wide one. The top left entry is the variance of the variable drawn across.",
-)
-matching_clouds.mistake(
-    "sign_swapped", with_swapped(2, 4), "You swapped the two leans. With a negative covariance, the cloud falls."
-)
-matching_clouds.mistake(
-    "strength_swapped",
-    with_swapped(3, 4),
-    "You swapped the two rising clouds. With the same variances, the larger covariance makes the thinner cloud.",
-)
-matching_clouds.mistake(
-    "axes_and_strength_swapped",
-    with_swapped(0, 1)[:3] + with_swapped(3, 4)[3:],
-    "You swapped two pairs. The top left entry is the variance across, and a larger covariance makes a thinner cloud.",
-)
+@problem
+def a_typing_error(draw: Draw) -> list[Question]:
+    def negative() -> tuple[int, int, int]:
+        one, other = draw.sample(range(2, 6), 2)
+        return one**2, 1 - one * other, other**2
 
-impossible_matrix = Choice(
-    "impossible_matrix",
-    "b",
-    see=CLOUDS,
-    wrong={
-        "a": "A covariance may be negative; only a variance may not. Work out the correlation of each matrix.",
-        "c": "This has a correlation of exactly 1, which is possible: all the points lie on a line.",
-        "d": "A covariance may exceed one of the variances. Its limit is the product of the standard deviations.",
-    },
-)
+    def too_large() -> tuple[int, int, int]:
+        twice, root = draw.whole(2, 3), draw.whole(2, 3)
+        return twice, twice * root + 1, twice * root**2
+
+    def on_a_line() -> tuple[int, int, int]:
+        one, other = draw.sample(range(2, 7), 2)
+        return one**2, one * other, other**2
+
+    def above_a_variance() -> tuple[int, int, int]:
+        root = draw.whole(4, 7)
+        return 1, draw.whole(2, root - 1), root**2
+
+    entries = {
+        "a": draw.given("negative", (4, -5, 9), negative),
+        "b": draw.given("too_large", (2, 5, 8), too_large),
+        "c": draw.given("on_a_line", (4, 6, 9), on_a_line),
+        "d": draw.given("above_a_variance", (1, 4, 25), above_a_variance),
+    }
+    impossible = Choice(
+        "impossible_matrix",
+        "b",
+        see=CLOUDS,
+        wrong={
+            "a": "A covariance may be negative; only a variance may not. Work out the correlation of each matrix.",
+            "c": "This has a correlation of exactly 1, which is possible: all the points lie on a line.",
+            "d": "A covariance may exceed one of the variances. Its limit is the product of the standard deviations.",
+        },
+    )
+    draw.options(impossible, **{letter: f"${tex([[a, b], [b, d]])}$" for letter, (a, b, d) in entries.items()})
+    a, b, d = entries["b"]
+    impossible.worked(
+        "A correlation is the covariance over the two standard deviations, and lies between −1 and 1.",
+        rf"Matrix {impossible.right} would have ${b} / \sqrt{{{a} \cdot {d}}} = {tex(b / np.sqrt(a * d), 2)}$. "
+        "The others stay within those limits.",
+    )
+    return [impossible]
+
 
 # 3. In code
 
@@ -136,7 +293,7 @@ def any_tables(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return {kind: (X,) for kind, X in (tables(rng) | {"a square table": table(rng, 5, 5)}).items()}
 
 
-@Function("centred data", cases=any_tables, see=DATA_MATRIX, ban=READY_MADE)
+@Function("centred data", cases=any_tables, see=DATA_MATRIX, ban=READY_MADE, keeps_inputs=True)
 def centre(X: ndarray) -> Any:
     return X - X.mean(axis=0)
 
@@ -159,6 +316,16 @@ def row_means(X: ndarray) -> Any:
 @centre.mistake("You also divided by the standard deviations. Centring only subtracts the means.")
 def also_scaled(X: ndarray) -> Any:
     return (X - X.mean(axis=0)) / X.std(axis=0)
+
+
+@centre.mistake("You standardised the columns. Centring only subtracts the means, and leaves the spreads as they are.")
+def standardised(X: ndarray) -> Any:
+    return (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)
+
+
+@centre.mistake("You subtracted the medians. Centring subtracts the means, so that each column adds up to zero.")
+def medians(X: ndarray) -> Any:
+    return X - np.median(X, axis=0)
 
 
 @centre.mistake("`-=` writes into the array, and an array of whole numbers cannot hold fractions. Make a new one.")
@@ -228,6 +395,34 @@ def divides_by_all_columns(X: ndarray) -> Any:
 def divides_by_19(X: ndarray) -> Any:
     centred = X - X.mean(axis=0)
     return centred.T @ centred / 19
+
+
+@covariance_matrix.mistake("You return the sums of products. Divide them by N − 1.")
+def sums_of_products(X: ndarray) -> Any:
+    centred = X - X.mean(axis=0)
+    return centred.T @ centred
+
+
+@covariance_matrix.mistake(
+    "You return the correlation matrix. For covariances, centre the columns but do not scale them."
+)
+def correlations(X: ndarray) -> Any:
+    scaled = (X - X.mean(axis=0)) / X.std(axis=0)
+    return scaled.T @ scaled / len(X)
+
+
+@covariance_matrix.mistake("You subtracted one mean from the whole table. Each column has its own: pass `axis=0`.")
+def one_mean_for_all(X: ndarray) -> Any:
+    centred = X - X.mean()
+    return centred.T @ centred / (len(X) - 1)
+
+
+@covariance_matrix.mistake(
+    "You filled one triangle only. The matrix is symmetric: copy each entry across the diagonal."
+)
+def upper_triangle(X: ndarray) -> Any:
+    centred = X - X.mean(axis=0)
+    return np.triu(centred.T @ centred) / (len(X) - 1)
 
 
 def predictor_tables(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -318,78 +513,226 @@ def first_column_only(X: ndarray) -> Any:
     return [1 / (1 - side_r_squared(X)[0])]
 
 
-faulty_line = Choice(
-    "faulty_line",
-    "c",
-    see=COVARIANCE,
-    wrong={
-        "a": "Line a is right: it keeps one row for each patient, as a data matrix should.",
-        "b": "Line b is right: `axis=0` gives one mean for each variable. Centring twice does no harm.",
-        "d": "Line d is right: the diagonal of a covariance matrix holds variances. Ask what shape `S` has.",
-    },
+@inflation_factors.mistake(
+    "You return 1 − R², the share that the other columns leave unexplained. The VIF is 1 over it."
 )
+def unexplained_share(X: ndarray) -> Any:
+    return 1 - side_r_squared(X)
+
+
+@inflation_factors.mistake("You used the correlation of each column with its fitted values. R² is the square of that.")
+def r_not_squared(X: ndarray) -> Any:
+    return 1 / (1 - np.sqrt(side_r_squared(X)))
+
+
+@inflation_factors.mistake("You used the adjusted R². The VIF takes the plain one, 1 − RSS / TSS.")
+def adjusted_r_squared(X: ndarray) -> Any:
+    return (len(X) - X.shape[1]) / (len(X) - 1) / (1 - side_r_squared(X))
+
+
+@inflation_factors.mistake(
+    "You inverted the covariance matrix. The VIFs are on the diagonal of the inverse correlation matrix."
+)
+def inverse_covariances(X: ndarray) -> Any:
+    return np.diag(np.linalg.inv(np.cov(X.T)))
+
+
+@inflation_factors.mistake("You return the VIF of the last column only. Collect one in each round of the loop.")
+def last_column_only(X: ndarray) -> Any:
+    return [1 / (1 - side_r_squared(X)[-1])]
+
+
+@problem
+def blood_values(draw: Draw) -> list[Question]:
+    faulty_line = Choice(
+        "faulty_line",
+        "c",
+        see=COVARIANCE,
+        wrong={
+            "a": "That line is right: it keeps one row for each patient, as a data matrix should.",
+            "b": "That line is right: `axis=0` gives one mean for each variable. Centring twice does no harm.",
+            "d": "That line is right: the diagonal of a covariance matrix holds variances. Ask what shape `S` has.",
+        },
+    )
+    draw.code(
+        faulty_line,
+        a='X = patients[["sodium", "glucose", "urea"]].to_numpy()',
+        b="centred = X - X.mean(axis=0)",
+        c="S = np.cov(centred)",
+        d="spreads = np.sqrt(np.diag(S))",
+    )
+    faulty_line.worked(
+        "`np.cov` takes each row for a variable, so `S` is 40 × 40 and he gets one spread for each patient.",
+        f"Line {faulty_line.right} needs `rowvar=False`, or the transpose of `centred`.",
+    )
+    return [faulty_line]
+
 
 # 4. Diagnosing Longley's data
 
 longley = load_longley()
-economy, employed = longley.drop(columns="Employed"), longley["Employed"].to_numpy()
-factors = vif(economy)
+economy = longley.drop(columns="Employed")
+PREDICTORS = list(economy.columns)
+factors = pd.Series(inflation(economy.to_numpy()), PREDICTORS)
 
-worst_predictor = Labels("worst_predictor", str(factors.idxmax()), "predictor", see=VIF)
+# The headline in 4e is about this predictor, so everybody finds it in the same data.
+worst_predictor = Labels("worst_predictor", str(factors.idxmax()), "predictor", see=VIF, among=longley.columns)
 worst_predictor.mistake(
     "smallest", str(factors.idxmin()), "This one has the smallest VIF, so it overlaps least with the others."
 )
 worst_predictor.mistake(
     "with_response",
-    str(vif(longley).idxmax()),
+    longley.columns[inflation(longley.to_numpy()).argmax()],
     "This one comes first only if `Employed` is counted among the predictors. The response plays no part in a VIF.",
 )
 worst_predictor.mistake(
     "largest_p", "GNP.deflator", "This one has the largest p-value, but that depends on the response too. Use the VIFs."
 )
-
-error_inflation = Numbers("error_inflation", np.sqrt(factors["Unemployed"]), "factor", see=VIF, within=0.06)
-error_inflation.mistake(
-    "variance", factors["Unemployed"], "This is the VIF, which multiplies the variance. Take its square root."
-)
-error_inflation.mistake(
-    "with_response",
-    np.sqrt(vif(longley)["Unemployed"]),
-    "You counted `Employed` among the predictors. The response plays no part in a VIF.",
+worst_predictor.mistake("response", "Employed", "`Employed` is the response. Choose among the six predictors.")
+worst_predictor.worked(
+    "The more nearly a predictor is a linear combination of the others, the larger its VIF.",
+    f"The VIFs are {listed(f'{value:.0f} for `{name}`' for name, value in factors.items())}.",
+    f"The largest is that of `{factors.idxmax()}`: the others explain {1 - 1 / factors.max():.2%} of its variance.",
 )
 
 
-def pruned(predictors: pd.DataFrame) -> pd.DataFrame:
-    while (current := vif(predictors)).max() >= 10:
-        predictors = predictors.drop(columns=current.idxmax())
-    return predictors
+def pruning(X: ndarray, goes_first: ndarray | None = None) -> list[list[int]]:
+    """The columns that are left at each stage. The largest VIF goes, unless `goes_first` ranks them beforehand."""
+    stages = [list(range(X.shape[1]))]
+    while (current := inflation(X[:, (left := stages[-1])])).max() >= 10:
+        worst = left[(current if goes_first is None else goes_first[left]).argmax()]
+        stages.append([column for column in left if column != worst])
+    return stages
 
 
-kept = pruned(economy).to_numpy()
-pruned_r_squared = Numbers("pruned_r_squared", r_squared(kept, employed), "R²", see=DROPPING, within=0.0006)
-pruned_r_squared.mistake(
-    "all_at_once",
-    r_squared(economy.loc[:, factors < 10].to_numpy(), employed),
-    "You dropped every predictor with a high VIF at once. Drop one, then recompute: the other VIFs fall.",
-)
-pruned_r_squared.mistake(
-    "adjusted",
-    1 - (1 - r_squared(kept, employed)) * (len(kept) - 1) / (len(kept) - kept.shape[1] - 1),
-    "This is the adjusted R² of the right model. Give the plain one, which R calls multiple R-squared.",
-)
-pruned_r_squared.mistake(
-    "full_model",
-    r_squared(economy.to_numpy(), employed),
-    "This is the R² of the full model, or of one with too many predictors left. Go on until every VIF is below 10.",
-)
+def standard_error(X: ndarray, y: ndarray, column: int) -> float:
+    noise = y.var() * (1 - r_squared(X, y)) / (len(X) - X.shape[1] - 1)
+    return np.sqrt(noise * inflation(X)[column] / X[:, column].var())
 
-collinearity_effect = Choice(
-    "collinearity_effect",
-    "a",
-    see=WOBBLE,
-    wrong={
-        "b": "Collinearity causes no bias. Over many studies the slopes scatter widely, but around the truth.",
-        "c": "A t test asks only what a predictor adds to the others. Each may stand in for another, and all matter.",
-        "d": "The errors in the slopes cancel only for cases that follow the pattern of the data. Elsewhere they grow.",
-    },
-)
+
+@problem
+def longley_years(draw: Draw) -> list[Question]:
+    left_out = draw.given("years_left_out", [], lambda: draw.sample(range(1947, 1963), 4))
+    own_years = (
+        "For 4b and 4c you have twelve years of your own. Use this table there in place of `longley`:\n\n"
+        f'```python\nmy_years = longley.query("Year not in {left_out}")\n```'
+    )
+    draw.show(own_years=own_years if left_out else "", years_table="`my_years`" if left_out else "`longley`")
+    all_X, all_y = economy.to_numpy(), longley["Employed"].to_numpy()
+    is_own = ~np.isin(longley["Year"], left_out)
+    X, y, asked = all_X[is_own], all_y[is_own], PREDICTORS.index("Unemployed")
+    first_vifs, stages = inflation(X), pruning(X)
+    stage_vifs, kept = [inflation(X[:, left]) for left in stages], X[:, stages[-1]]
+    for second, largest in (np.sort(each)[-2:] for each in stage_vifs):
+        draw.require(not 9 < largest < 11 and (largest < 10 or largest > 1.02 * second))
+    draw.require(len(stages) == 4 and (first_vifs < 10).any())
+
+    error_inflation = Numbers("error_inflation", np.sqrt(first_vifs[asked]), "factor", see=VIF, within=0.06)
+    error_inflation.mistake(
+        "variance", first_vifs[asked], "This is the VIF, which multiplies the variance. Take its square root."
+    )
+    error_inflation.mistake(
+        "with_response",
+        np.sqrt(inflation(np.column_stack([X, y]))[asked]),
+        "You counted `Employed` among the predictors. The response plays no part in a VIF.",
+    )
+    error_inflation.mistake(
+        "standard_error",
+        standard_error(X, y, asked),
+        "This is the standard error itself. The factor by which collinearity has multiplied it follows from the VIF.",
+    )
+    error_inflation.mistake(
+        "vif_squared", first_vifs[asked] ** 2, "You squared the VIF. A standard error grows with its square root."
+    )
+    error_inflation.mistake(
+        "worst_predictor",
+        np.sqrt(first_vifs.max()),
+        "This is the factor for the predictor with the largest VIF. The question is about `Unemployed`.",
+    )
+    error_inflation.mistake(
+        "against_simple_regression",
+        standard_error(X, y, asked) / standard_error(X[:, [asked]], y, 0),
+        "You compared with the regression on `Unemployed` alone, whose residuals are far larger too. "
+        "The part that is due to collinearity follows from the VIF.",
+    )
+
+    # On all 16 years, a wrong route agrees with the right one to three decimals.
+    within = 0.0006 if left_out else draw.given("r_squared_within", 0.0002, released=0.0005)
+    right = r_squared(kept, y)
+    pruned = Numbers("pruned_r_squared", right, "R²", see=DROPPING, within=within)
+    pruned.mistake(
+        "all_at_once",
+        r_squared(X[:, first_vifs < 10], y),
+        "You dropped every predictor with a high VIF at once. Drop one, then recompute: the other VIFs fall.",
+    )
+    pruned.mistake(
+        "first_ranking",
+        r_squared(X[:, pruning(X, first_vifs)[-1]], y),
+        "You dropped predictors in the order of the first VIFs. After each drop, look again for the largest.",
+    )
+    pruned.mistake(
+        "adjusted",
+        1 - (1 - right) * (len(kept) - 1) / (len(kept) - kept.shape[1] - 1),
+        "This is the adjusted R² of the right model. Give the plain one, which R calls multiple R-squared.",
+    )
+    pruned.mistake(
+        "full_model",
+        r_squared(X, y),
+        "This is the R² of the full model, or of one with too many predictors left. Go on until every VIF is below 10.",
+    )
+    pruned.mistake(
+        "stopped_early",
+        r_squared(X[:, stages[-2]], y),
+        "You stopped one predictor too soon: that model still has a VIF above 10.",
+    )
+    if left_out:
+        hint = "This is the answer for all 16 years. Use your own twelve, `my_years`."
+        error_inflation.mistake("all_years", np.sqrt(factors["Unemployed"]), hint)
+        pruned.mistake("all_years", r_squared(all_X[:, pruning(all_X)[-1]], all_y), hint)
+
+    error_inflation.worked(
+        f"Among the six predictors, `Unemployed` has a VIF of {first_vifs[asked]:.2f}.",
+        "That multiplies the variance of its slope, so the standard error is multiplied by "
+        rf"$\sqrt{{{first_vifs[asked]:.2f}}} = {tex(error_inflation.right, 2)}$.",
+    )
+    pruned.worked(
+        *(
+            f"Among {len(left)} predictors, `{PREDICTORS[left[vifs.argmax()]]}` has the largest VIF, "
+            f"{vifs.max():.1f}. Drop it, and work out the VIFs again."
+            for left, vifs in zip(stages[:-1], stage_vifs, strict=False)
+        ),
+        f"That leaves {listed(f'`{PREDICTORS[column]}`' for column in stages[-1])}, "
+        f"with no VIF above {np.ceil(stage_vifs[-1].max()):.0f}.",
+        f"The regression of `Employed` on them has $R^2 = {right:.4f}$, against {r_squared(X, y):.4f} on all six.",
+    )
+    return [error_inflation, pruned]
+
+
+@problem
+def what_collinearity_does(draw: Draw) -> list[Question]:
+    effect = Choice(
+        "collinearity_effect",
+        "a",
+        see=WOBBLE,
+        wrong={
+            "b": "Collinearity causes no bias. Over many studies the slopes scatter widely, but around the truth.",
+            "c": "A t test asks only what a predictor adds to the others. "
+            "Each may stand in for another, and all matter.",
+            "d": "The errors in the slopes cancel only for cases that follow the pattern of the data. "
+            "Elsewhere they grow.",
+        },
+    )
+    draw.options(
+        effect,
+        a="Some sums of slopes may be estimated well, although no single slope is.",
+        b="The slopes are biased: averaged over many repeats of the study, they would miss the true values.",
+        c="All the predictors whose t tests are not significant can be dropped together, at little cost.",
+        d="Predictions are reliable for any new case, "
+        "as long as each of its values lies within the range of that predictor.",
+    )
+    effect.worked(
+        "When two predictors rise together, the data show what they do jointly, but not how to share that out.",
+        "If one slope comes out too high, the other comes out too low, and their sum hardly moves: "
+        f"statement {effect.right}.",
+    )
+    return [effect]

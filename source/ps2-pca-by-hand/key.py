@@ -45,6 +45,12 @@ ON_PAPER = (*SOLVERS, *READY_MADE)
 FROM_SCRATCH = ("cov", *READY_MADE)
 
 
+def with_unsquared_covariance(S: ndarray) -> ndarray:
+    """What a 2 × 2 matrix's eigenvalues seem to be if its determinant is taken as ad − |b|."""
+    root = np.sqrt(abs(S[0, 1]))
+    return eigenpairs(np.array([[S[0, 0], root], [root, S[1, 1]]]))[0]
+
+
 # 1. Two variables, on paper
 
 
@@ -83,6 +89,17 @@ def moss_and_grass(draw: Draw) -> list[Question]:
     diagonal_variance.mistake(
         "halves", S.sum() / 4, "Loadings of 1/2 add up to 1, but their squares must: use 1/√2.", LENGTH
     )
+    diagonal_variance.mistake(
+        "sign_dropped",
+        (np.trace(S) - 2 * S[0, 1]) / 2,
+        "The covariance has the wrong sign in your sum, which gives the variance along (1, −1).",
+    )
+    diagonal_variance.mistake(
+        "over_the_length",
+        S.sum() / np.sqrt(2),
+        "You divided by the length √2 once. v stands in vᵀSv twice, so divide by its square.",
+        LENGTH,
+    )
 
     variances_a = Numbers("variances_a", values, "variances", see=WORKED, ban=ON_PAPER)
     variances_a.mistake("ascending", values[::-1], "These are the right eigenvalues, but PC1 has the larger one.")
@@ -93,6 +110,14 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         "diagonal",
         np.sort(np.diag(S))[::-1],
         "These are the variances of the two variables. Those of the components solve det(S − λI) = 0.",
+    )
+    variances_a.mistake(
+        "covariance_not_squared",
+        with_unsquared_covariance(S),
+        "Your determinant subtracts the covariance itself. It stands in S twice, so subtract its square.",
+    )
+    variances_a.mistake(
+        "shares", values / values.sum(), "These are the components' shares. Give their variances.", EXPLAINED
     )
 
     loading_a = Numbers(
@@ -117,6 +142,18 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         vectors[::-1, 0],
         "Your two loadings have changed places. An equation a·v₁ + b·v₂ = 0 is solved by (b, −a), not by (a, −b).",
     )
+    loading_a.mistake(
+        "over_the_sum",
+        first / abs(first).sum(),
+        "The sizes of your loadings add up to 1, but their squares must. Divide by the vector's length.",
+        LENGTH,
+    )
+    loading_a.mistake(
+        "root_forgotten",
+        first / (first @ first),
+        "You divided by the sum of squares. The length is its square root.",
+        LENGTH,
+    )
 
     score_a = Numbers(
         "score_a",
@@ -126,8 +163,29 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         within=0.01,
         follows=(loading_a, lambda own: (plot - means) @ own),
     )
-    score_a.mistake("not_centred", plot @ vectors[:, 0], "You did not centre the point. Subtract the mean first.")
+    score_a.mistake("not_centred", lambda own: plot @ own, "You did not centre the point. Subtract the mean first.")
     score_a.mistake("on_pc2", (plot - means) @ vectors[:, 1], "This is the score on PC2, not on PC1.")
+    score_a.mistake(
+        "standardised",
+        lambda own: (plot - means) / np.sqrt(np.diag(S)) @ own,
+        "You divided by the standard deviations. This PCA comes from S itself, so only centre the point.",
+    )
+    score_a.mistake(
+        "not_unit",
+        (plot - means) @ first,
+        "You multiplied by a vector that is not of length 1. Use the loadings.",
+        LENGTH,
+    )
+    score_a.mistake(
+        "one_sign_lost",
+        lambda own: (plot - means) * [1, -1] @ own,
+        "One of your two products has the wrong sign. Keep the signs of the deviations and of the loadings.",
+    )
+    score_a.mistake(
+        "in_sdevs",
+        lambda own: (plot - means) @ own / np.sqrt(values[0]),
+        "You divided the score by the standard deviation of PC1. A score stays in the units of the data.",
+    )
 
     (a, b), (_, d) = S
     diagonal_variance.worked(
@@ -171,6 +229,15 @@ def three_variables(draw: Draw) -> list[Question]:
         np.sort(np.diag(S))[::-1],
         "You sorted the diagonal of S. Only a variable that is uncorrelated with all others keeps its variance.",
     )
+    variances_b.mistake("ascending", values[::-1], "These are the right eigenvalues, but PC1 has the largest one.")
+    variances_b.mistake(
+        "sdev", np.sqrt(values), "These are standard deviations. The eigenvalues themselves are the variances."
+    )
+    variances_b.mistake(
+        "covariance_not_squared",
+        np.sort([S[0, 0], *with_unsquared_covariance(S[1:, 1:])])[::-1],
+        "Your 2 × 2 determinant subtracts the covariance itself. It stands there twice, so subtract its square.",
+    )
 
     loadings_b = Numbers(
         "loadings_b",
@@ -200,6 +267,19 @@ def three_variables(draw: Draw) -> list[Question]:
         vectors[:, ::-1],
         "Your first and last columns have changed places. Multiply each by S to see which eigenvalue it belongs to.",
     )
+    loadings_b.mistake(
+        "minus_misplaced",
+        vectors * [[1], [1], [-1]],
+        "In PC1 and PC3, one element has the wrong sign. With a positive covariance the two loadings of PC1 share "
+        "their sign; with a negative one they differ.",
+        SIGNS,
+    )
+    loadings_b.mistake(
+        "swapped",
+        vectors[[0, 2, 1]],
+        "The loadings of the last two variables have changed places. "
+        "An equation a·v₂ + b·v₃ = 0 is solved by (b, −a), not by (a, −b).",
+    )
 
     kept_b = Numbers(
         "kept_b",
@@ -213,7 +293,18 @@ def three_variables(draw: Draw) -> list[Question]:
         np.sqrt(values[:2]).sum() / np.sqrt(values).sum(),
         "You took shares of the standard deviations. Only variances add up to the total.",
     )
-    kept_b.mistake("first_only", values[0] / values.sum(), "This is the share of PC1 alone. Add that of PC2.")
+    kept_b.mistake("first_only", lambda own: own[0] / own.sum(), "This is the share of PC1 alone. Add that of PC2.")
+    kept_b.mistake("second_only", lambda own: own[1] / own.sum(), "This is the share of PC2 alone. Add that of PC1.")
+    kept_b.mistake(
+        "squared_again",
+        lambda own: (own[:2] ** 2).sum() / (own**2).sum(),
+        "You squared the eigenvalues. They are variances already.",
+    )
+    kept_b.mistake(
+        "of_the_diagonal",
+        (S[0, 0] + S[1, 1]) / values.sum(),
+        "This is the share of the first two variables. Use the variances of the first two components.",
+    )
 
     variances_b.worked(
         rf"$\mathbf S (1, 0, 0) = {S[0, 0]} \cdot (1, 0, 0)$, "
@@ -238,7 +329,8 @@ def three_variables(draw: Draw) -> list[Question]:
 
 
 def tables_with_directions(rng: Generator) -> dict[str, tuple[Any, ...]]:
-    return {kind: (X, 3 * rng.normal(size=X.shape[1])) for kind, X in tables(rng).items()}
+    cases = {kind: (X, 3 * rng.normal(size=X.shape[1])) for kind, X in tables(rng).items()}
+    return cases | {"a direction of whole numbers": (table(rng, 8, 3), rng.integers(1, 6, 3))}
 
 
 @Function("variance", cases=tables_with_directions, see=ALONG, ban=FROM_SCRATCH)
@@ -276,6 +368,33 @@ def spread_around_zero(X: ndarray, direction: ndarray) -> Any:
 )
 def direction_over_its_sum(X: ndarray, direction: ndarray) -> Any:
     return np.var(X @ direction / direction.sum(), ddof=1)
+
+
+@variance_along.mistake(
+    "`/=` writes into `direction`, and an array of whole numbers cannot hold fractions. Make a new one."
+)
+def scaled_in_place(X: ndarray, direction: ndarray) -> Any:
+    direction /= np.linalg.norm(direction)
+    return np.var(X @ direction, ddof=1)
+
+
+@variance_along.mistake("You divided `direction` by its sum of squares. Its length is the square root of that.", LENGTH)
+def direction_over_its_square(X: ndarray, direction: ndarray) -> Any:
+    return np.var(X @ direction / (direction @ direction), ddof=1)
+
+
+@variance_along.mistake(
+    "You divided vᵀSv by the length of v once. v stands in it twice, so divide by the square.", LENGTH
+)
+def over_the_length_once(X: ndarray, direction: ndarray) -> Any:
+    return np.var(X @ direction, ddof=1) / np.linalg.norm(direction)
+
+
+@variance_along.mistake(
+    "You weighted the columns' variances and left out their covariances. Take the variance of the scores."
+)
+def covariances_left_out(X: ndarray, direction: ndarray) -> Any:
+    return X.var(axis=0, ddof=1) @ direction**2 / (direction @ direction)
 
 
 def tables_with_k(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -385,21 +504,68 @@ def divides_by_19(X: ndarray, k: int) -> Any:
     return values[:k], vectors[:, :k], centred @ vectors[:, :k]
 
 
+@principal_components.mistake("You standardised the columns, which gives another PCA. Here, only centre them.")
+def standardised(X: ndarray, k: int) -> Any:
+    scaled = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)
+    values, vectors = eigenpairs(scaled.T @ scaled / (len(X) - 1))
+    return values[:k], vectors[:, :k], scaled @ vectors[:, :k]
+
+
+@principal_components.mistake("Your variances are sums of squares. Divide the matrix of products by N − 1.", COVARIANCE)
+def sums_of_squares(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = eigenpairs(centred.T @ centred)
+    return values[:k], vectors[:, :k], centred @ vectors[:, :k]
+
+
+@principal_components.mistake("You return each component's share of the total. Return the eigenvalues themselves.")
+def shares_for_variances(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = eigenpairs(centred.T @ centred)
+    return values[:k] / values.sum(), vectors[:, :k], centred @ vectors[:, :k]
+
+
+@principal_components.mistake(
+    "You kept the right components, but the smallest of them comes first. Reverse their order."
+)
+def last_k_not_reversed(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = np.linalg.eigh(centred.T @ centred / (len(X) - 1))
+    return values[-k:], vectors[:, -k:], centred @ vectors[:, -k:]
+
+
 plot_components = component_arrows.plot_components
 
 
 # 4. Judgement
 
-faulty_line = Choice(
-    "faulty_line",
-    "d",
-    see=IN_NUMPY,
-    wrong={
-        "a": "Line a is right: `axis=0` averages down the rows, which gives one mean for each variable.",
-        "b": "Line b is right: with observations in rows, XᵀX is variables by variables. The variances were right too.",
-        "c": "Line c is right: `argsort` sorts upwards and `[::-1]` reverses it. The variances were in order.",
-    },
-)
+
+@problem
+def correlated_scores(draw: Draw) -> list[Question]:
+    faulty_line = Choice(
+        "faulty_line",
+        "d",
+        see=IN_NUMPY,
+        wrong={
+            "a": "That line is right: `axis=0` averages down the rows, which gives one mean for each variable.",
+            "b": "That line is right: with observations in rows, XᵀX is variables by variables. "
+            "The variances were right too.",
+            "c": "That line is right: `argsort` sorts upwards and `[::-1]` reverses it. The variances were in order.",
+        },
+    )
+    draw.code(
+        faulty_line,
+        a="centred = X - X.mean(axis=0)",
+        b="S = centred.T @ centred / (len(X) - 1)\nvalues, vectors = np.linalg.eigh(S)",
+        c="order = np.argsort(values)[::-1]",
+        d="variances, loadings = values[order], vectors[order]",
+    )
+    faulty_line.worked(
+        "The variances are right and in order, so the centring, `S` and `order` are right too.",
+        f"Line {faulty_line.right} reorders the rows of `vectors`, but the eigenvectors are its columns. "
+        "It needs `vectors[:, order]`.",
+    )
+    return [faulty_line]
 
 
 @problem
@@ -451,6 +617,9 @@ def more_genes_than_samples(draw: Draw) -> list[Question]:
         genes - 1,
         "The limit N − 1 counts the observations, which here are the samples, not the genes.",
     )
+    gene_components.mistake(
+        "one_too_few", samples - 2, "One too few. Centring costs one direction, and nothing costs a second."
+    )
     gene_components.worked(
         f"The {samples} centred rows add up to zero, so they span at most {samples - 1} directions.",
         f"That is fewer than the {genes} variables, so at most {samples - 1} components have any variance.",
@@ -458,18 +627,50 @@ def more_genes_than_samples(draw: Draw) -> list[Question]:
     return [gene_components]
 
 
-bodyfat_S = load_bodyfat().drop(columns="bodyfat").cov().to_numpy()
-bodyfat_top, plain_sum = eigenpairs(bodyfat_S)[0][0], bodyfat_S.sum()
-equal_weights = Numbers("equal_weights", plain_sum / 3 / bodyfat_top, "ratio", see=ALONG)
-equal_weights.mistake(
-    "not_unit", plain_sum / bodyfat_top, "No direction can beat PC1. Scale (1, 1, 1) to length 1 first.", LENGTH
-)
-equal_weights.mistake(
-    "average", plain_sum / 9 / bodyfat_top, "Weights of 1/3 add up to 1, but their squares must: use 1/√3.", LENGTH
-)
-equal_weights.mistake(
-    "of_the_total", plain_sum / 3 / np.trace(bodyfat_S), "You divided by the total variance, not by that of PC1."
-)
-equal_weights.mistake(
-    "of_sdev", np.sqrt(plain_sum / 3 / bodyfat_top), "This is the ratio of the standard deviations. Use the variances."
-)
+BODYFAT_S = load_bodyfat().drop(columns="bodyfat").cov().to_numpy()
+
+
+@problem
+def simple_weights(draw: Draw) -> list[Question]:
+    weights = np.array(draw.given("nurse_weights", [1, 1, 1], lambda: [draw.whole(1, 9) for _ in range(3)]))
+    draw.require(np.gcd.reduce(weights) == 1)
+    draw.show(nurse_plan="weight all three equally" if (weights == 1).all() else "use small whole numbers as weights")
+    top, weighted, squares = eigenpairs(BODYFAT_S)[0][0], weights @ BODYFAT_S @ weights, weights @ weights
+    along = weighted / squares
+
+    ratio = Numbers("equal_weights", along / top, "ratio", see=ALONG)
+    ratio.mistake("not_unit", weighted / top, "No direction can beat PC1. Scale the weights to length 1 first.", LENGTH)
+    ratio.mistake(
+        "average",
+        weighted / weights.sum() ** 2 / top,
+        "You made the weights add up to 1, but their squares must. Divide them by their length.",
+        LENGTH,
+    )
+    ratio.mistake(
+        "over_the_length",
+        weighted / np.sqrt(squares) / top,
+        "You divided by the length of the weights once. They stand in vᵀSv twice, so divide by its square.",
+        LENGTH,
+    )
+    ratio.mistake("of_the_total", along / np.trace(BODYFAT_S), "You divided by the total variance, not by that of PC1.")
+    ratio.mistake("of_sdev", np.sqrt(along / top), "This is the ratio of the standard deviations. Use the variances.")
+    ratio.mistake(
+        "over_n",
+        along / top * 19 / 20,
+        "Your ratio is 19/20 of the expected one, as when the upper variance divides by N and the lower by N − 1.",
+        COVARIANCE,
+    )
+    ratio.mistake(
+        "of_the_last",
+        along / eigenpairs(BODYFAT_S)[0][-1],
+        "You divided by the smallest eigenvalue. `eigh` sorts in ascending order, so that of PC1 comes last.",
+        IN_NUMPY,
+    )
+    ratio.step("variance", along, "the variance along that direction")
+    ratio.worked(
+        rf"The covariance matrix of the measurements is $\mathbf S = {tex(BODYFAT_S, 2)}$.",
+        rf"With $\mathbf v = {tex(weights)} / \sqrt{{{squares}}}$, which has length 1, "
+        rf"$\mathbf v^\top \mathbf S \mathbf v = {weighted:.2f} / {squares} = {along:.2f}$.",
+        f"The variance of PC1 is the largest eigenvalue, {top:.2f}. The ratio is {along / top:.3f}.",
+    )
+    return [ratio]

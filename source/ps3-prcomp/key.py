@@ -11,9 +11,12 @@ from numpy.random import Generator
 from helpers.checks import READY_MADE, SOLVERS, Check, CheckFailed
 from helpers.datasets import load_longley
 from helpers.reference.components import check_loadings
+from helpers.reference.draw import Draw
 from helpers.reference.functions import Function
 from helpers.reference.inputs import table, tables
-from helpers.reference.keys import Key
+from helpers.reference.keys import Key, problem
+from helpers.reference.question import Question
+from helpers.reference.typeset import factor, listed, tex
 from helpers.reference.values import Choice, Numbers
 
 key = Key(globals())
@@ -39,82 +42,189 @@ def leading_components(Y: ndarray, k: int) -> tuple[ndarray, ndarray, ndarray]:
 
 # 1. On paper
 
-SINGULAR_VALUES, ROWS = np.array([20, 10, 5]), 26
-svd_variances = Numbers("svd_variances", SINGULAR_VALUES**2 / (ROWS - 1), "variances", see=SVD, within=0.006)
-svd_variances.mistake("over_n", SINGULAR_VALUES**2 / ROWS, "You divided by N. A variance divides by N − 1.", COVARIANCE)
-svd_variances.mistake(
-    "sdev", SINGULAR_VALUES / np.sqrt(ROWS - 1), "These are the standard deviations. Square them to get variances."
-)
-svd_variances.mistake("sums", SINGULAR_VALUES**2, "These are sums of squares. Divide them by N − 1.")
-svd_variances.mistake(
-    "not_squared", SINGULAR_VALUES / (ROWS - 1), "Square the singular values before you divide them by N − 1."
-)
-svd_variances.mistake(
-    "shares",
-    SINGULAR_VALUES**2 / (SINGULAR_VALUES**2).sum(),
-    "These are the shares of the total. For the variances, divide the squares by N − 1, not by their sum.",
-)
 
-SDEV = np.array([6, 3, 2])
-first_share = Numbers("first_share", SDEV[0] ** 2 / (SDEV**2).sum(), "proportion", see=READING)
-first_share.mistake(
-    "shares_of_sdev", SDEV[0] / SDEV.sum(), "You took a share of the standard deviations. Square them first."
-)
-first_share.mistake(
-    "square_of_share", (SDEV[0] / SDEV.sum()) ** 2, "You squared after adding up. Square each one first, then add."
-)
+@problem
+def singular_values(draw: Draw) -> list[Question]:
+    d = np.array(draw.given("singular_values", [20, 10, 5], lambda: draw.sample(range(30, 3, -1), 3)))
+    rows = draw.given("svd_rows", 26, lambda: draw.pick([11, 21, 26, 51]))  # N − 1 divides 100.
+    draw.require(d[0] >= 15)
+    draw.show(singular_values=listed(d))
 
-CLIMATE_S = np.array([[4, -18], [-18, 225]])
-climate_r = abs(CLIMATE_S[0, 1]) / np.sqrt(np.diag(CLIMATE_S).prod())
-one_plus_minus_r = 1 + climate_r * np.array([1, -1])
-standardised_variances = Numbers(
-    "standardised_variances", one_plus_minus_r, "variances", see=STANDARDISE, ban=(*SOLVERS, *READY_MADE)
-)
-standardised_variances.mistake(
-    "not_standardised",
-    np.linalg.eigvalsh(CLIMATE_S)[::-1],
-    "These are the eigenvalues of S itself. Standardising turns S into the correlation matrix: start from that.",
-)
-standardised_variances.mistake(
-    "all_ones", [1, 1], "The standardised variables have variance 1, but they are still correlated, so PC1 has more."
-)
-standardised_variances.mistake(
-    "ascending", one_plus_minus_r[::-1], "These are the right eigenvalues, but PC1 has the larger one."
-)
-standardised_variances.mistake(
-    "sdev", np.sqrt(one_plus_minus_r), "These are standard deviations. The eigenvalues themselves are the variances."
-)
-standardised_variances.mistake(
-    "r_squared",
-    1 + climate_r**2 * np.array([1, -1]),
-    "Your variances are 1 ± r². The determinant gives (1 − λ)² = r², so take the square root of both sides.",
-)
+    variances = Numbers("svd_variances", d**2 / (rows - 1), "variances", see=SVD, within=0.006)
+    variances.mistake("over_n", d**2 / rows, "You divided by N. A variance divides by N − 1.", COVARIANCE)
+    variances.mistake("sdev", d / np.sqrt(rows - 1), "These are the standard deviations. Square them to get variances.")
+    variances.mistake("sums", d**2, "These are sums of squares. Divide them by N − 1.")
+    variances.mistake("not_squared", d / (rows - 1), "Square the singular values before you divide them by N − 1.")
+    variances.mistake(
+        "shares",
+        d**2 / (d**2).sum(),
+        "These are the shares of the total. For the variances, divide the squares by N − 1, not by their sum.",
+    )
+    variances.mistake(
+        "over_root", d**2 / np.sqrt(rows - 1), "You divided the squares by √(N − 1). Divide them by N − 1."
+    )
+    variances.mistake("squared_last", (d / (rows - 1)) ** 2, "You squared N − 1 too. Square first, and then divide.")
+    variances.mistake(
+        "over_columns", d**2 / 2, "You divided by the number of variables less one. N counts the observations."
+    )
+    variances.mistake("as_given", d, "These are the singular values themselves. A variance is d² / (N − 1).")
+    variances.worked(
+        f"A squared singular value is the sum of squares of that component's scores: ${tex(d**2)}$.",
+        f"Divide by $N - 1 = {rows - 1}$: ${tex(variances.right)}$.",
+    )
+    return [variances]
 
-CENTER, SCALE, PATIENT = np.array([70, 120]), np.array([5, 15]), np.array([80, 105])
+
+@problem
+def printed_by_r(draw: Draw) -> list[Question]:
+    sdev = np.array(draw.given("printed_sdev", [6, 3, 2], lambda: draw.sample(range(15, 0, -1), 3)))
+    draw.show(printed_sdev=" ".join(f"{each:{len(str(sdev[0]))}}" for each in sdev))
+    variances = sdev**2
+
+    share = Numbers("first_share", variances[0] / variances.sum(), "proportion", see=READING)
+    share.mistake(
+        "shares_of_sdev", sdev[0] / sdev.sum(), "You took a share of the standard deviations. Square them first."
+    )
+    share.mistake(
+        "square_of_share", (sdev[0] / sdev.sum()) ** 2, "You squared after adding up. Square each one first, then add."
+    )
+    share.mistake("first_two", variances[:2].sum() / variances.sum(), "This is the share of PC1 and PC2 together.")
+    share.mistake(
+        "roots",
+        np.sqrt(sdev[0]) / np.sqrt(sdev).sum(),
+        "You took square roots. R prints standard deviations, so the variances are their squares.",
+    )
+    share.mistake(
+        "of_the_others", variances[0] / variances[1:].sum(), "You divided by PC2 and PC3 only. The total includes PC1."
+    )
+    share.worked(
+        f"R prints standard deviations. Only variances add up, so square them: ${tex(variances)}$.",
+        f"PC1 has ${variances[0]} / {variances.sum()} = {tex(share.right, 3)}$ of the total.",
+    )
+    return [share]
+
+
+@problem
+def weather_stations(draw: Draw) -> list[Question]:
+    def with_whole_spreads() -> ndarray:
+        warmth, rain, twentieths = draw.whole(2, 8), draw.whole(8, 40), draw.sign() * draw.whole(4, 18)
+        covariance, remainder = divmod(warmth * rain * twentieths, 20)
+        draw.require(remainder == 0)
+        return np.array([[warmth**2, covariance], [covariance, rain**2]])
+
+    S = draw.given("climate_S", np.array([[4, -18], [-18, 225]]), with_whole_spreads)
+    sd = np.sqrt(np.diag(S))
+    r, plus_minus = S[0, 1] / sd.prod(), np.array([1, -1])
+    right = 1 + abs(r) * plus_minus
+
+    variances = Numbers("standardised_variances", right, "variances", see=STANDARDISE, ban=(*SOLVERS, *READY_MADE))
+    variances.mistake(
+        "not_standardised",
+        np.linalg.eigvalsh(S)[::-1],
+        "These are the eigenvalues of S itself. Standardising turns S into the correlation matrix: start from that.",
+    )
+    variances.mistake(
+        "all_ones",
+        [1, 1],
+        "The standardised variables have variance 1, but they are still correlated, so PC1 has more.",
+    )
+    variances.mistake("ascending", right[::-1], "These are the right eigenvalues, but PC1 has the larger one.")
+    variances.mistake(
+        "sdev", np.sqrt(right), "These are standard deviations. The eigenvalues themselves are the variances."
+    )
+    variances.mistake(
+        "r_squared",
+        1 + r**2 * plus_minus,
+        "Your variances are 1 ± r². The determinant gives (1 − λ)² = r², so take the square root of both sides.",
+    )
+    variances.mistake(
+        "r_over_variances",
+        1 + abs(r) / sd.prod() * plus_minus,
+        "You divided the covariance by the variances. A correlation divides it by the standard deviations.",
+    )
+    variances.mistake(
+        "r_not_squared",
+        1 + np.sqrt(abs(r)) * plus_minus,
+        "Your determinant subtracts the correlation itself. It stands in the matrix twice, so subtract its square.",
+    )
+    variances.mistake(
+        "covariance_kept",
+        1 + abs(S[0, 1]) * plus_minus,
+        "You put ones on the diagonal but kept the covariance. Standardising turns that into the correlation.",
+    )
+    variances.mistake("shares", right / 2, "These are the components' shares. Their variances add up to 2.")
+    variances.worked(
+        f"The standard deviations are {listed(sd)}, so the correlation is "
+        rf"$r = {S[0, 1]} / ({tex(sd[0])} \cdot {tex(sd[1])}) = {tex(r)}$.",
+        f"The covariance matrix of standardised data is the correlation matrix, ${tex([[1, r], [r, 1]])}$.",
+        rf"Its eigenvalues solve $(1 - \lambda)^2 - {factor(r)}^2 = 0$, so $\lambda = 1 \pm {tex(abs(r))}$: "
+        f"{listed(right)}.",
+    )
+    return [variances]
+
+
 ROTATION = np.array([[1, -1], [1, 1]]) / np.sqrt(2)
-patient_scores = Numbers("patient_scores", (PATIENT - CENTER) / SCALE @ ROTATION, "scores", see=NEW_ROWS, within=0.006)
-patient_scores.mistake(
-    "not_scaled", (PATIENT - CENTER) @ ROTATION, "You centred but did not scale. Divide by `scale` as well."
-)
-patient_scores.mistake(
-    "not_centred", PATIENT / SCALE @ ROTATION, "You scaled but did not centre. Subtract `center` first."
-)
-patient_scores.mistake(
-    "rows_of_rotation",
-    (PATIENT - CENTER) / SCALE @ ROTATION.T,
-    "You used the rows of the rotation. Each component's loadings are a column.",
-    READING,
-)
-patient_scores.mistake(
-    "sign_dropped",
-    abs(PATIENT - CENTER) / SCALE @ ROTATION,
-    "Her pressure is below the mean, so its standardised value is negative. Keep that sign.",
-)
-patient_scores.mistake(
-    "pc2_flipped",
-    patient_scores.right * [1, -1],
-    "Your score on PC2 has the wrong sign for the table's loadings, where the minus belongs to pulse.",
-)
+
+
+@problem
+def a_new_patient(draw: Draw) -> list[Question]:
+    def vary() -> ndarray:
+        center = np.array([draw.whole(64, 78), 5 * draw.whole(23, 27)])
+        scale = np.array([2 * draw.whole(2, 5), 2 * draw.whole(5, 8)])
+        halves = np.array([draw.whole(1, 5), -draw.whole(1, 4)])
+        return np.array([center, scale, center + halves * scale // 2])
+
+    center, scale, patient = draw.given("clinic", np.array([[70, 120], [5, 15], [80, 105]]), vary)
+    draw.show(pulse_center=center[0], pulse_scale=scale[0], pulse=patient[0])
+    draw.show(pressure_center=center[1], pressure_scale=scale[1], pressure=patient[1])
+    z = (patient - center) / scale
+    draw.require(z.sum() != 0)
+
+    scores = Numbers("patient_scores", z @ ROTATION, "scores", see=NEW_ROWS, within=0.006)
+    scores.mistake(
+        "not_scaled", (patient - center) @ ROTATION, "You centred but did not scale. Divide by `scale` as well."
+    )
+    scores.mistake("not_centred", patient / scale @ ROTATION, "You scaled but did not centre. Subtract `center` first.")
+    scores.mistake("raw", patient @ ROTATION, "You used her raw values. Subtract `center` and divide by `scale` first.")
+    scores.mistake(
+        "rows_of_rotation",
+        z @ ROTATION.T,
+        "You used the rows of the rotation. Each component's loadings are a column.",
+        READING,
+    )
+    scores.mistake(
+        "sign_dropped",
+        abs(z) @ ROTATION,
+        "Her pressure is below the mean, so its standardised value is negative. Keep that sign.",
+    )
+    scores.mistake(
+        "pc2_flipped",
+        scores.right * [1, -1],
+        "Your score on PC2 has the wrong sign for the table's loadings, where the minus belongs to pulse.",
+    )
+    scores.mistake("root_left_out", z @ ROTATION * np.sqrt(2), "You left out the 1/√2 that every loading has.", READING)
+    scores.mistake(
+        "scale_as_variance",
+        (patient - center) / np.sqrt(scale) @ ROTATION,
+        "You divided by the square roots of `scale`. It holds standard deviations already.",
+        READING,
+    )
+    scores.mistake(
+        "scaled_first",
+        (patient / scale - center) @ ROTATION,
+        "You divided by `scale` before subtracting `center`. The centre is in the original units, so it goes first.",
+    )
+    scores.step("standardised", z, "the patient in standardised units")
+    scores.worked(
+        "Standardise her with the stored values: "
+        f"$({patient[0]} - {center[0]}) / {scale[0]} = {tex(z[0])}$ "
+        f"and $({patient[1]} - {center[1]}) / {scale[1]} = {tex(z[1])}$.",
+        "Multiply by the column of PC1 and add: "
+        rf"$({tex(z[0])} + {factor(z[1])}) / \sqrt 2 = {tex(scores.right[0], 3)}$.",
+        rf"Likewise for PC2: $({tex(-z[0])} + {factor(z[1])}) / \sqrt 2 = {tex(scores.right[1], 3)}$.",
+    )
+    return [scores]
+
 
 # 2. In code
 
@@ -240,6 +350,32 @@ def scales_with_n(X: ndarray, k: int, scale: bool) -> Any:
     return leading_components(prepared(X, False) / (X.std(axis=0) if scale else 1), k)
 
 
+@pca_by_svd.mistake("With `scale=True` you divide the raw `X`, so the centring is lost. Divide the centred table.")
+def scaled_but_not_centred(X: ndarray, k: int, scale: bool) -> Any:
+    return leading_components(X / X.std(axis=0, ddof=1) if scale else prepared(X, False), k)
+
+
+@pca_by_svd.mistake(
+    "You divided the columns by their variances. Standardising divides by the standard deviations.", STANDARDISE
+)
+def scales_by_variance(X: ndarray, k: int, scale: bool) -> Any:
+    return leading_components(prepared(X, False) / (X.var(axis=0, ddof=1) if scale else 1), k)
+
+
+@pca_by_svd.mistake("You divided the singular values by N − 1. That is for their squares: `sdev` is d / √(N − 1).")
+def root_of_n_forgotten(X: ndarray, k: int, scale: bool) -> Any:
+    sdev, loadings, scores = leading_components(prepared(X, scale), k)
+    return sdev / np.sqrt(len(X) - 1), loadings, scores
+
+
+@pca_by_svd.mistake(
+    "You multiplied the columns of U by `sdev`. They have length 1, so multiply by the singular values."
+)
+def scores_by_sdev(X: ndarray, k: int, scale: bool) -> Any:
+    sdev, loadings, scores = leading_components(prepared(X, scale), k)
+    return sdev, loadings, scores / np.sqrt(len(X) - 1)
+
+
 def tables_with_new_rows(rng: Generator) -> dict[str, tuple[Any, ...]]:
     def case(X: ndarray, new: int, k: int) -> tuple[Any, ...]:
         return X[new:], leading_components(prepared(X[new:], True), k)[1], X[:new]
@@ -305,6 +441,26 @@ def as_if_in_pandas(X: ndarray, loadings: ndarray, new: ndarray) -> Any:
     return (new - X.mean()) / X.std() @ loadings
 
 
+@project_rows.mistake("You return the scores of `X`. It only supplies the means and spreads: project `new`.")
+def projects_the_old_rows(X: ndarray, loadings: ndarray, new: ndarray) -> Any:
+    return prepared(X, True) @ loadings
+
+
+@project_rows.mistake("You scaled the new rows but did not centre them. Subtract the means of `X` first.")
+def new_rows_not_centred(X: ndarray, loadings: ndarray, new: ndarray) -> Any:
+    return new / X.std(axis=0, ddof=1) @ loadings
+
+
+@project_rows.mistake("You divided by the variances of `X`. Standardising divides by the standard deviations.")
+def over_the_variances(X: ndarray, loadings: ndarray, new: ndarray) -> Any:
+    return (new - X.mean(axis=0)) / X.var(axis=0, ddof=1) @ loadings
+
+
+@project_rows.mistake("You standardised `X` and `new` together. The PCA never saw the new rows: use `X` alone.")
+def pooled_with_the_new(X: ndarray, loadings: ndarray, new: ndarray) -> Any:
+    return prepared(np.vstack([X, new]), True)[len(X) :] @ loadings
+
+
 # 3. Translating
 
 
@@ -364,6 +520,21 @@ def always_150_rows(components: ndarray, explained_variance: ndarray, n: int) ->
     return np.sqrt(explained_variance * 149 / 150), components.T
 
 
+@from_sklearn.mistake(
+    "You divided by n − 1 as if `explained_variance` held sums of squares. It holds variances already."
+)
+def variances_for_sums(components: ndarray, explained_variance: ndarray, n: int) -> Any:
+    return np.sqrt(explained_variance / (n - 1)), components.T
+
+
+@from_sklearn.mistake(
+    "You stretched the loading vectors by `sdev`. The columns of R's `rotation` have length 1.", READING
+)
+def rotation_stretched(components: ndarray, explained_variance: ndarray, n: int) -> Any:
+    sdev = np.sqrt(explained_variance * (n - 1) / n)
+    return sdev, components.T * sdev
+
+
 def statsmodels_outputs(rng: Generator) -> dict[str, tuple[Any, ...]]:
     cases = {}
     for kind, (X, k) in tables_to_translate(rng).items():
@@ -414,71 +585,149 @@ def stretched_by_sums(eigenvals: ndarray, factors: ndarray) -> Any:
     return np.sqrt(eigenvals / (len(factors) - 1)), factors * eigenvals
 
 
-faulty_line = Choice(
-    "faulty_line",
-    "c",
-    see=NEW_ROWS,
-    wrong={
-        "a": "Line a is right: the scaler should learn its means and spreads from the healthy samples.",
-        "b": "Line b is right: the PCA is fitted once, to the standardised healthy samples.",
-        "d": "Line d is right: `transform` applies the stored loadings and learns nothing new. What does it receive?",
-    },
+@from_statsmodels.mistake(
+    "You took N from `eigenvals`, which has one entry for each component. N is the rows of `factors`."
 )
+def n_of_components(eigenvals: ndarray, factors: ndarray) -> Any:
+    return np.sqrt(eigenvals / (len(eigenvals) - 1)), factors * np.sqrt(eigenvals)
+
+
+@from_statsmodels.mistake(
+    "You multiplied the factors by √(N − 1), which gives each a variance of 1. Multiply them by d."
+)
+def scores_of_variance_1(eigenvals: ndarray, factors: ndarray) -> Any:
+    return np.sqrt(eigenvals / (len(factors) - 1)), factors * np.sqrt(len(factors) - 1)
+
+
+@problem
+def patients_in_the_cloud(draw: Draw) -> list[Question]:
+    faulty_line = Choice(
+        "faulty_line",
+        "c",
+        see=NEW_ROWS,
+        wrong={
+            "a": "That line is right: the scaler should learn its means and spreads from the healthy samples.",
+            "b": "That line is right: the PCA is fitted once, to the standardised healthy samples.",
+            "d": "That line is right: `transform` applies the stored loadings and learns nothing new. "
+            "What does it receive?",
+        },
+    )
+    draw.code(
+        faulty_line,
+        a="scaler = StandardScaler().fit(healthy)",
+        b="model = PCA(2).fit(scaler.transform(healthy))",
+        c="patients_scaled = scaler.fit_transform(patients)",
+        d="scores = model.transform(patients_scaled)",
+    )
+    faulty_line.worked(
+        f"In line {faulty_line.right}, `fit_transform` learns new means and spreads from the patients. "
+        "Centred on their own mean, they look average.",
+        "It should be `scaler.transform(patients)`, which keeps those of the healthy samples.",
+    )
+    return [faulty_line]
+
 
 # 4. Judgement
 
-harmless_change = Choice(
-    "harmless_change",
-    "d",
-    see=UNITS,
-    wrong={
-        "a": "Going from metres to centimetres multiplies one variance by 10,000, which pulls PC1 towards height.",
-        "b": "Sharing a unit does not mean sharing a variance. Standardising evens them out, which moves the loadings.",
-        "c": "This shrinks one variable to a tenth and leaves the others, so it loses weight in PC1.",
-    },
-)
 
-LAST_EARLY_YEAR = 1956
+@problem
+def athletes(draw: Draw) -> list[Question]:
+    harmless = Choice(
+        "harmless_change",
+        "d",
+        see=UNITS,
+        wrong={
+            "a": "Going from metres to centimetres multiplies one variance by 10,000, which pulls PC1 towards height.",
+            "b": "Sharing a unit does not mean sharing a variance. "
+            "Standardising evens them out, which moves the loadings.",
+            "c": "This shrinks one variable to a tenth and leaves the others, so it loses weight in PC1.",
+        },
+    )
+    draw.options(
+        harmless,
+        a="Writing height in centimetres, as that changes no correlation.",
+        b="Standardising, as the three variables already share a unit.",
+        c="Dividing the waist by 10 and then adding 1 to it.",
+        d="Writing all three in inches.",
+    )
+    harmless.worked(
+        "One factor for all the variables multiplies the whole covariance matrix by its square. "
+        f"The eigenvectors stay, and so do the eigenvalues' shares: change {harmless.right}.",
+        "Each of the others stretches the variables by different factors, which turns the cloud's long axis.",
+    )
+    return [harmless]
+
+
 economy = load_longley().set_index("Year").drop(columns="Employed")
-everything, early, late = (economy.loc[years].to_numpy() for years in np.s_[:, :LAST_EARLY_YEAR, LAST_EARLY_YEAR + 1 :])
+INDICATORS, ALL_YEARS = economy.to_numpy(), list(economy.index)
 
 
-def last_year_in_sdevs(fitted_on: ndarray, scale: bool, mean: ndarray) -> float:
-    sdev, loadings, _ = leading_components(prepared(fitted_on, scale), 1)
-    spread = fitted_on.std(axis=0, ddof=1) if scale else 1
-    return abs((late[-1] - mean) / spread @ loadings[:, 0]) / sdev[0]
+def seen_from(years: list[int], scale: bool = True) -> tuple[float, float]:
+    """In the PCA of these years, the size of the last year's score on PC1, and the standard deviation of PC1."""
+    X = INDICATORS[np.isin(ALL_YEARS, years)]
+    sdev, loadings, _ = leading_components(prepared(X, scale), 1)
+    return abs((INDICATORS[-1] - X.mean(axis=0)) / (X.std(axis=0, ddof=1) if scale else 1) @ loadings[:, 0]), sdev[0]
 
 
-distance = last_year_in_sdevs(early, True, early.mean(axis=0))
-distance_of_1962 = Numbers("distance_of_1962", distance, "distance", see=NEW_ROWS, within=0.011)
-distance_of_1962.mistake(
-    "fitted_on_all",
-    last_year_in_sdevs(everything, True, everything.mean(axis=0)),
-    "You fitted the PCA to all 16 years. Fit it to the first ten, and only project 1962.",
-)
-distance_of_1962.mistake(
-    "not_standardised",
-    last_year_in_sdevs(early, False, early.mean(axis=0)),
-    "You did not standardise. `prcomp` does so only with `scale=True`.",
-    STANDARDISE,
-)
-distance_of_1962.mistake(
-    "raw_score",
-    distance * leading_components(prepared(early, True), 1)[0][0],
-    "This is the score itself. Divide it by the standard deviation of PC1.",
-)
-distance_of_1962.mistake(
-    "over_the_variance",
-    distance / leading_components(prepared(early, True), 1)[0][0],
-    "You divided the score by the variance of PC1. Divide it by the standard deviation.",
-)
-distance_of_1962.mistake(
-    "nine_years",
-    last_year_in_sdevs(early[:-1], True, early[:-1].mean(axis=0)),
-    "You left out 1956. A slice by position stops before its end; `economy.loc[1947:1956]` includes it.",
-)
-distance_of_1962.mistake(
-    "eleven_years",
-    last_year_in_sdevs(everything[:11], True, everything[:11].mean(axis=0)),
-    "You included 1957. Unlike a slice by position, `.loc` includes its end.",
-)
+@problem
+def an_unusual_year(draw: Draw) -> list[Question]:
+    first_ten = ALL_YEARS[:10]
+    years = draw.given("early_years", first_ten, lambda: draw.sample(range(1947, 1961), 10))
+    is_first_ten = years == first_ten
+    draw.show(last_early_year=years[-1], early_years_text="1947 to 1956" if is_first_ten else f"`{years}`")
+    score, sdev = seen_from(years)
+
+    # On the first ten years, two mistakes lie only 0.015 apart.
+    within = draw.given("distance_within", 0.007, released=0.011) if is_first_ten else 0.011
+    distance = Numbers("distance_of_1962", score / sdev, "distance", see=NEW_ROWS, within=within)
+    distance.mistake(
+        "fitted_on_all",
+        np.divide(*seen_from(ALL_YEARS)),
+        "You fitted the PCA to all 16 years. Fit it to the ten that are named, and only project 1962.",
+    )
+    distance.mistake(
+        "not_standardised",
+        np.divide(*seen_from(years, scale=False)),
+        "You did not standardise. `prcomp` does so only with `scale=True`.",
+        STANDARDISE,
+    )
+    distance.mistake("raw_score", score, "This is the score itself. Divide it by the standard deviation of PC1.")
+    distance.mistake(
+        "over_the_variance",
+        score / sdev**2,
+        "You divided the score by the variance of PC1. Divide it by the standard deviation.",
+    )
+    distance.mistake(
+        "fitted_with_1962",
+        np.divide(*seen_from([*years, 1962])),
+        "You fitted the PCA to 1962 as well. A new row must not shape the components that it is projected on.",
+    )
+    distance.mistake(
+        "scaled_with_n",
+        score / sdev * np.sqrt(10 / 9),
+        "Your distance is √(10/9) times the expected one, as when one standard deviation divides by N. Use N − 1.",
+        COVARIANCE,
+    )
+    if is_first_ten:
+        distance.mistake(
+            "nine_years",
+            np.divide(*seen_from(ALL_YEARS[:9])),
+            "You left out 1956. A slice by position stops before its end; `economy.loc[1947:1956]` includes it.",
+        )
+        distance.mistake(
+            "eleven_years",
+            np.divide(*seen_from(ALL_YEARS[:11])),
+            "You included 1957. Unlike a slice by position, `.loc` includes its end.",
+        )
+
+    X = INDICATORS[np.isin(ALL_YEARS, years)]
+    z, loadings = (INDICATORS[-1] - X.mean(axis=0)) / X.std(axis=0, ddof=1), leading_components(prepared(X, True), 1)[1]
+    distance.worked(
+        "The standardised PCA of the ten years gives PC1 the loadings "
+        f"${tex(loadings[:, 0] * np.sign(z @ loadings), 2)}$, "
+        f"or their opposites, and a standard deviation of {sdev:.3f}.",
+        f"Standardise 1962 with the means and standard deviations of those ten years: ${tex(z, 2)}$.",
+        f"Multiply by the loadings and add. The score is {score:.3f}, "
+        f"which is ${score:.3f} / {sdev:.3f} = {score / sdev:.2f}$ standard deviations from zero.",
+    )
+    return [distance]

@@ -10,10 +10,14 @@ from numpy.random import Generator
 from helpers import prcomp
 from helpers.checks import READY_MADE, Check
 from helpers.datasets import load_usarrests
+from helpers.reference.draw import Draw
+from helpers.reference.eigen import eigenpairs
 from helpers.reference.functions import Function
 from helpers.reference.inputs import table, tables
-from helpers.reference.keys import Key
+from helpers.reference.keys import Key, problem
 from helpers.reference.plot_questions import biplot, scree
+from helpers.reference.question import Question
+from helpers.reference.typeset import factor, listed, tex
 from helpers.reference.values import Choice, Labels, Numbers
 
 key = Key(globals())
@@ -42,55 +46,129 @@ def above_average(parts: Any) -> int:
 
 # 1. On paper
 
-SOIL = np.array([9, 6, 4, 3, 2, 1.5, 0.5, 0.5])
 
-share_lost = Numbers("share_lost", np.sum(SOIL[2:] ** 2) / np.sum(SOIL**2), "proportion", see=SCREE)
-share_lost.mistake(
-    "shares_of_sdev",
-    SOIL[2:].sum() / SOIL.sum(),
-    "You took shares of the standard deviations. Square them first: only variances add up.",
-)
-share_lost.mistake("kept", 1 - share_lost.right, "This is what PC1 and PC2 show. The plot hides the rest.")
-share_lost.mistake(
-    "next_only",
-    SOIL[2] ** 2 / np.sum(SOIL**2),
-    "This is the share of PC3 alone. The plot hides all the later ones too.",
-)
+@problem
+def soil_survey(draw: Draw) -> list[Question]:
+    def falling() -> list[float]:
+        return [
+            *draw.sample(range(12, 2, -1), 4),
+            *draw.sample([2.5, 2, 1.5, 1.2], 2),
+            *draw.sample([0.8, 0.5, 0.4, 0.2], 2),
+        ]
 
-kaiser_count = Numbers("kaiser_count", above_average(SOIL**2), "number of components", see=CHOOSING)
-kaiser_count.mistake(
-    "above_one",
-    np.sum(SOIL > 1),
-    "You compared with 1, which is the average variance only after standardising. Work out the average here.",
-)
-kaiser_count.mistake(
-    "of_sdev", above_average(SOIL), "You compared standard deviations with their average. The rule is about variances."
-)
+    sdev = np.array(draw.given("soil_sdev", [9, 6, 4, 3, 2, 1.5, 0.5, 0.5], falling))
+    variances, width = sdev**2, len(f"{sdev[0]:.1f}")
+    total, average = variances.sum(), variances.mean()
+    draw.require(abs(variances / average - 1).min() > 0.1 and abs(sdev - sdev.mean()).min() > 0.1)
+    draw.show(soil_sdev=listed(sdev), soil_printed=" ".join(f"{each:{width}.1f}" for each in sdev))
 
-MEAN, SD, LOADING, SCORE = np.array([40, 18, 200]), np.array([6, 1.5, 12]), np.array([2, -1, 2]) / 3, -1.5
+    lost = Numbers("share_lost", variances[2:].sum() / total, "proportion", see=SCREE)
+    lost.mistake(
+        "shares_of_sdev",
+        sdev[2:].sum() / sdev.sum(),
+        "You took shares of the standard deviations. Square them first: only variances add up.",
+    )
+    lost.mistake("kept", 1 - lost.right, "This is what PC1 and PC2 show. The plot hides the rest.")
+    lost.mistake(
+        "kept_of_sdev",
+        sdev[:2].sum() / sdev.sum(),
+        "This is the share of PC1 and PC2 in the standard deviations. Square them first, and give what is left.",
+    )
+    lost.mistake(
+        "next_only", variances[2] / total, "This is the share of PC3 alone. The plot hides all the later ones too."
+    )
+    if not draw.is_standard:  # There, PC4 to PC8 together have as much as PC3.
+        lost.mistake("from_pc4", variances[3:].sum() / total, "You left out PC3, which the plot hides too.")
+    lost.mistake("from_pc2", variances[1:].sum() / total, "You counted PC2 as missing. The plot shows PC1 and PC2.")
+    lost.mistake(
+        "of_the_kept",
+        variances[2:].sum() / variances[:2].sum(),
+        "You divided by the variance of PC1 and PC2. Divide by that of all eight.",
+    )
+    lost.worked(
+        f"Square the standard deviations: ${tex(variances)}$. They add up to {tex(total)}.",
+        f"The plot shows ${tex(variances[0])} + {tex(variances[1])}$ of that, and hides {tex(variances[2:].sum())}.",
+        f"The missing share is ${tex(variances[2:].sum())} / {tex(total)} = {tex(lost.right, 3)}$.",
+    )
 
-rebuilt_bird = Numbers(
-    "rebuilt_bird", SCORE * LOADING * SD + MEAN, "measurements", see=RECONSTRUCTION, within=0.02, ban=READY_MADE
-)
-rebuilt_bird.mistake(
-    "mean_not_added", SCORE * LOADING * SD, "These are the bird's distances from the means. Add the means back."
-)
-rebuilt_bird.mistake(
-    "scaling_not_undone",
-    SCORE * LOADING + MEAN,
-    "You added standardised values to the means. Multiply them by the standard deviations first.",
-)
-rebuilt_bird.mistake(
-    "still_standardised", SCORE * LOADING, "These are standardised values. Undo the scaling, and then the centring."
-)
-rebuilt_bird.mistake(
-    "mean_before_scale",
-    (SCORE * LOADING + MEAN) * SD,
-    "You added the means before multiplying by the standard deviations. Undo the last step first.",
-)
-rebuilt_bird.mistake(
-    "sign_dropped", -SCORE * LOADING * SD + MEAN, "The score is negative, so walk against the loading vector."
-)
+    count = above_average(variances)
+    kaiser = Numbers("kaiser_count", count, "number of components", see=CHOOSING)
+    kaiser.mistake(
+        "above_one",
+        np.sum(sdev > 1),
+        "So many have a variance above 1, but that is the average only after standardising. Work out the average here.",
+    )
+    kaiser.mistake(
+        "of_sdev",
+        above_average(sdev),
+        "So many standard deviations lie above their average. The rule compares the variances with theirs.",
+    )
+    kaiser.mistake(
+        "all", len(sdev), "That is all of them, but not every variance can be above the average. Count those that are."
+    )
+    kaiser.worked(
+        f"Here the rule keeps what is above the average variance, ${tex(total)} / 8 = {average:.2f}$.",
+        f"That holds for {listed(variances[:count])}, but not for {tex(variances[count])}. So it keeps {count}.",
+    )
+    return [lost, kaiser]
+
+
+@problem
+def a_bird(draw: Draw) -> list[Question]:
+    def vary() -> list[list[float]]:
+        means = [draw.whole(36, 48), draw.whole(16, 22), 5 * draw.whole(36, 46)]
+        return [means, [draw.whole(3, 6), draw.whole(2, 4) / 2, draw.whole(8, 14)]]
+
+    mean, sd = np.array(draw.given("birds", [[40, 18, 200], [6, 1.5, 12]], vary))
+    thirds = np.array(draw.given("thirds", [2, -1, 2], lambda: draw.shuffled(draw.pick([[2, -1, 2], [2, 1, -2]]))))
+    score = draw.given("bird_score", -1.5, lambda: draw.pick([-1.5, -3, 1.5, 3]))
+    draw.show(bird_means=" | ".join(map(tex, mean)), bird_sds=" | ".join(map(tex, sd)))
+    draw.show(bird_loadings=" | ".join(f"${each}/3$" for each in thirds))
+    z = score * thirds / 3
+
+    bird = Numbers("rebuilt_bird", z * sd + mean, "measurements", see=RECONSTRUCTION, within=0.02, ban=READY_MADE)
+    bird.mistake("mean_not_added", z * sd, "These are the bird's distances from the means. Add the means back.")
+    bird.mistake(
+        "scaling_not_undone",
+        z + mean,
+        "You added standardised values to the means. Multiply them by the standard deviations first.",
+    )
+    bird.mistake("still_standardised", z, "These are standardised values. Undo the scaling, and then the centring.")
+    bird.mistake(
+        "mean_before_scale",
+        (z + mean) * sd,
+        "You added the means before multiplying by the standard deviations. Undo the last step first.",
+    )
+    bird.mistake(
+        "sign_dropped",
+        mean - z * sd,
+        "You went the wrong way from the means. "
+        "A positive score goes along the loading vector, a negative one against.",
+    )
+    bird.mistake(
+        "loading_sign_dropped",
+        score * abs(thirds) / 3 * sd + mean,
+        "One loading is negative, so that measurement moves the opposite way to the other two.",
+    )
+    bird.mistake(
+        "divided_by_sd", z / sd + mean, "You divided by the standard deviations. To undo the scaling, multiply by them."
+    )
+    bird.mistake(
+        "times_variance", z * sd**2 + mean, "You multiplied by the variances. The scaling used standard deviations."
+    )
+    bird.mistake(
+        "loadings_left_out",
+        score * sd + mean,
+        "You left out the loadings. Each says how much of the score goes to its variable.",
+    )
+    bird.worked(
+        "The score times the loadings is the bird in standardised units: "
+        rf"${factor(score)} \cdot {tex(thirds)} / 3 = {tex(z)}$.",
+        f"Multiply each by its standard deviation: ${tex(z * sd)}$ mm from the means.",
+        f"Add the means: ${tex(bird.right)}$.",
+    )
+    return [bird]
+
 
 # 2. In code
 
@@ -107,7 +185,16 @@ def sdevs_with_thresholds(rng: Generator) -> dict[str, tuple[Any, ...]]:
     }
 
 
-@Function("number of components", cases=sdevs_with_thresholds, see=CHOOSING)
+def small_scree_plots() -> dict[str, tuple[Any, ...]]:
+    return {
+        "three components": (np.array([3.0, 2.0, 1.0]), 0.9),
+        "a threshold that is reached exactly": (np.array([3, 2, 1, 1, 1]), 0.875),
+        "small standard deviations": (np.array([0.9, 0.3, 0.2, 0.1]), 0.6),
+        "a slow fall": (np.array([5.0, 4.5, 4.0, 3.5, 3.0, 2.5, 2.0]), 0.97),
+    }
+
+
+@Function("number of components", cases=sdevs_with_thresholds, see=CHOOSING, examples=small_scree_plots)
 def components_needed(sdev: ndarray, threshold: float) -> Any:
     return reaching(sdev**2, threshold)
 
@@ -134,6 +221,30 @@ def position_for_count(sdev: ndarray, threshold: float) -> Any:
 @components_needed.mistake("A share that equals the threshold has reached it. Compare with `>=`, not `>`.")
 def strictly_above(sdev: ndarray, threshold: float) -> Any:
     return np.argmax(np.cumsum(sdev**2) / np.sum(sdev**2) > threshold) + 1
+
+
+@components_needed.mistake(
+    "You compared the running total itself with the threshold. Divide it by the total first.", SCREE
+)
+def not_a_share(sdev: ndarray, threshold: float) -> Any:
+    return np.argmax(np.cumsum(sdev**2) >= threshold) + 1
+
+
+@components_needed.mistake("You count the running totals that have reached the threshold. Find the first that does.")
+def counts_those_above(sdev: ndarray, threshold: float) -> Any:
+    return np.sum(np.cumsum(sdev**2) / np.sum(sdev**2) >= threshold)
+
+
+@components_needed.mistake(
+    "You count the running totals up to the threshold. The component that crosses it is needed too."
+)
+def counts_those_below(sdev: ndarray, threshold: float) -> Any:
+    return np.sum(np.cumsum(sdev**2) / np.sum(sdev**2) <= threshold)
+
+
+@components_needed.mistake("You return the share that is reached. Return the number of components that it takes.")
+def share_for_count(sdev: ndarray, threshold: float) -> Any:
+    return np.sum(sdev[: reaching(sdev**2, threshold)] ** 2) / np.sum(sdev**2)
 
 
 plot_scree = scree.plot_scree
@@ -182,9 +293,14 @@ def spread_with_scaling(check: Check, got: Any, expected: Any, X: ndarray, k: in
 
 
 @reconstruct.rule("mean")
-def flat_surface_through_the_mean(check: Check, got: Any, expected: Any, X: ndarray, k: int, standardise: bool) -> None:
+def through_the_mean(check: Check, got: Any, expected: Any, X: ndarray, k: int, standardise: bool) -> None:
+    """Whichever components were kept. Awkward tables break other steps, and those have their own points."""
+    rows, columns = X.shape
+    if rows < columns or not X.std(axis=0).all():
+        return
     rank = np.linalg.matrix_rank(around_own_mean(check, got, X), tol=1e-6 * np.abs(X).max())
-    check.that(0 < rank <= k, f"Rows rebuilt from {k} components spread in {k} directions; yours spread in {rank}.")
+    if 1 < k < columns - 1:  # Here one component more or fewer is still a reconstruction; all or none is not.
+        check.that(0 < rank < columns, f"Rows rebuilt from {k} components spread in {k} directions; yours in {rank}.")
     check.close(check.numbers(got, "reconstruction").mean(axis=0), X.mean(axis=0), "means of the rebuilt columns")
 
 
@@ -271,6 +387,31 @@ def columns_of_vt(X: ndarray, k: int, standardise: bool) -> Any:
     return scaled @ loadings @ loadings.T * sd + X.mean(axis=0)
 
 
+@reconstruct.mistake("You keep one component too few. A slice stops before its end, so `[:k]` gives k of them.")
+def one_too_few(X: ndarray, k: int, standardise: bool) -> Any:
+    sd = X.std(axis=0, ddof=1) if standardise else 1
+    return projected((X - X.mean(axis=0)) / sd, k - 1) * sd + X.mean(axis=0)
+
+
+@reconstruct.mistake("You left out the singular values. The scores are the columns of U times d.", SVD)
+def singular_values_left_out(X: ndarray, k: int, standardise: bool) -> Any:
+    sd = X.std(axis=0, ddof=1) if standardise else 1
+    U, _, Vt = np.linalg.svd((X - X.mean(axis=0)) / sd, full_matrices=False)
+    return U[:, :k] @ Vt[:k] * sd + X.mean(axis=0)
+
+
+@reconstruct.mistake("You multiply by the standard deviations even with `standardise=False`. Undo only what you did.")
+def always_undoes_scaling(X: ndarray, k: int, standardise: bool) -> Any:
+    sd = X.std(axis=0, ddof=1)
+    return projected((X - X.mean(axis=0)) / (sd if standardise else 1), k) * sd + X.mean(axis=0)
+
+
+@reconstruct.mistake("You return the scores. Multiply them by the transposed loadings to get back to the variables.")
+def scores_only(X: ndarray, k: int, standardise: bool) -> Any:
+    scaled = (X - X.mean(axis=0)) / (X.std(axis=0, ddof=1) if standardise else 1)
+    return scaled @ np.linalg.svd(scaled, full_matrices=False)[2][:k].T
+
+
 # 3. Reading USArrests
 
 arrests = load_usarrests()
@@ -281,104 +422,244 @@ def both_rules(parts: Any) -> list[int]:
     return [reaching(parts, 0.8), above_average(parts)]
 
 
+# The written answer in 3e builds on these counts, so they are everybody's. Many slips lead to each pair of small
+# numbers, so the hints say what to look at and claim no cause.
 arrests_counts = Numbers("arrests_counts", both_rules(fit.sdev**2), "numbers of components", see=CHOOSING)
 arrests_counts.mistake(
-    "shares_of_sdev", both_rules(fit.sdev), "You applied both rules to standard deviations. Use the variances.", SCREE
-)
-arrests_counts.mistake(
-    "threshold_on_sdev",
-    [reaching(fit.sdev, 0.8), above_average(fit.sdev**2)],
-    "Your first count comes from shares of the standard deviations. Square them first.",
+    "both_too_many",
+    both_rules(fit.sdev),
+    "Both counts are one too high. Both rules are about the variances, not the standard deviations.",
     SCREE,
 )
 arrests_counts.mistake(
-    "not_standardised",
-    both_rules(prcomp(arrests).sdev ** 2),
-    "PC1 reaches 80% alone only without standardising, where Assault drowns the rest. Use `fit`.",
-    STANDARDISE,
+    "threshold_too_many",
+    [3, 1],
+    "Kaiser's count is right. Fewer components reach 80%: add up shares of the variances, not of `sdev`.",
+    SCREE,
 )
 arrests_counts.mistake(
-    "rounded_up",
-    [reaching(fit.sdev**2, 0.8), np.sum((fit.sdev**2).round(1) >= 1)],
-    "Look at the variance of PC2 to three decimals. For Kaiser's rule, a near miss is a miss.",
+    "threshold_too_few",
+    [1, 1],
+    "Kaiser's count is right, but PC1 of the standardised `fit` stays below 80%. "
+    "The component that crosses the threshold counts too.",
 )
 arrests_counts.mistake(
-    "swapped", both_rules(fit.sdev**2)[::-1], "Give the threshold's count first, and Kaiser's second."
+    "kaiser_too_many",
+    [2, 2],
+    "The threshold's count is right. Look at the variance of PC2 to three decimals: "
+    "for Kaiser's rule, a near miss is a miss.",
+)
+arrests_counts.mistake(
+    "swapped",
+    both_rules(fit.sdev**2)[::-1],
+    "These are the right counts in the other order. The threshold's comes first.",
+)
+arrests_counts.worked(
+    f"The variances are ${tex(fit.sdev**2, 3)}$, and their cumulative shares ${tex(np.cumsum(fit.sdev**2) / 4, 3)}$.",
+    "The second share is the first to reach 80%, so the threshold keeps 2.",
+    "Only the first variance is above 1, so Kaiser's rule keeps 1.",
 )
 
-urban = fit.x["PC2"] * np.sign(fit.rotation.loc["UrbanPop", "PC2"])
-
-rural_end = Labels("rural_end", urban.idxmin(), "state", see=BIPLOT)
-rural_end.mistake(
-    "other_end", urban.idxmax(), "That is the urban end. An arrow points the way in which its variable increases."
-)
-rural_end.mistake(
-    "least_urban",
-    arrests["UrbanPop"].idxmin(),
-    "That state is the least urban, but PC2 is a blend: read the other loadings too, and look at the scores.",
-)
-rural_end.mistake("along_pc1", fit.x["PC1"].idxmin(), "That state is at one end of PC1. PC2 runs up and down.")
-
-squared_scores = fit.x**2
-
-worst_shown = Labels("worst_shown", squared_scores[["PC3", "PC4"]].sum(axis=1).idxmax(), "state", see=CLOSEST)
-worst_shown.mistake(
-    "far_from_the_mean",
-    squared_scores.sum(axis=1).idxmax(),
-    "That state is furthest from the mean, but the plot shows that well. Use the scores that the plot leaves out.",
-)
-worst_shown.mistake(
-    "original_units",
-    ((arrests - fit.reconstruct(2)) ** 2).sum(axis=1).idxmax(),
-    "You measured the errors in the original units, where Assault drowns the rest. Use standardised units.",
-)
+STATES, SCORES = arrests.index.to_numpy(), fit.x.to_numpy()
+URBAN_LOADINGS = fit.rotation.loc["UrbanPop"].to_numpy()
+RAW_ERRORS = ((arrests - fit.reconstruct(2)) ** 2).sum(axis=1).to_numpy()
 
 
-def cosine(arrows: pd.DataFrame) -> float:
-    a, b = arrows.loc[["Assault", "UrbanPop"], ["PC1", "PC2"]].to_numpy()
-    return a @ b / np.linalg.norm(a) / np.linalg.norm(b)
+def own_states(draw: Draw, name: str) -> ndarray:
+    """The rows of the states to choose among, and `<name>_text` for the prompt."""
+    states = draw.given(name, list(STATES), lambda: draw.sample(STATES, 8))
+    own = f"Choose among these eight only: `{states}`."
+    draw.show(**{f"{name}_text": own if len(states) < len(STATES) else ""})
+    return np.flatnonzero([state in states for state in STATES])
 
 
-arrow_cosine = Numbers("arrow_cosine", cosine(fit.rotation * fit.sdev), "cosine", see=ANGLES)
-arrow_cosine.mistake(
-    "plain_loadings",
-    cosine(fit.rotation),
-    "These are the arrows of `scale=0`. Multiply each loading by its component's standard deviation first.",
-)
-arrow_cosine.mistake(
-    "by_variances", cosine(fit.rotation * fit.sdev**2), "You weighted by the variances. Use the standard deviations."
-)
-arrow_cosine.mistake(
-    "correlation",
-    arrests["Assault"].corr(arrests["UrbanPop"]),
-    "This is the correlation itself, which takes all four components. The arrows have only PC1 and PC2.",
-)
-arrow_cosine.mistake(
-    "not_divided",
-    (fit.rotation * fit.sdev).loc[["Assault", "UrbanPop"], ["PC1", "PC2"]].prod().sum(),
-    "This is the inner product of the arrows. Divide by both their lengths.",
-)
+def leader(rows: ndarray, values: ndarray) -> str:
+    return STATES[rows[values[rows].argmax()]]
+
+
+def top_three(rows: ndarray, values: ndarray) -> str:
+    return listed(f"{STATES[row]} ({values[row]:.2f})" for row in rows[np.argsort(-values[rows])[:3]])
+
+
+def lead(rows: ndarray, values: ndarray) -> float:
+    return np.ptp(np.sort(values[rows])[-2:])
+
+
+NOT_YOURS = "That is the answer among all 50 states. Choose among the eight that your question lists."
+
+
+@problem
+def town_and_country(draw: Draw) -> list[Question]:
+    rows, rural = own_states(draw, "rural_states"), -SCORES[:, 1] * np.sign(URBAN_LOADINGS[1])
+    draw.require(lead(rows, rural) > 0.2 and rural[rows].max() > 0.5)  # It can be read off the biplot.
+
+    rural_end = Labels("rural_end", leader(rows, rural), "state", see=BIPLOT, among=STATES)
+    rural_end.mistake(
+        "other_end",
+        leader(rows, -rural),
+        "That is the urban end. An arrow points the way in which its variable increases.",
+    )
+    rural_end.mistake(
+        "least_urban",
+        leader(rows, -arrests["UrbanPop"].to_numpy()),
+        "That state is the least urban, but PC2 is a blend: read the other loadings too, and look at the scores.",
+    )
+    rural_end.mistake(
+        "along_pc1",
+        leader(rows, -SCORES[:, 0] * np.sign(URBAN_LOADINGS[0])),
+        "That state is at one end of PC1. PC2 runs up and down.",
+    )
+    if (overall := STATES[rural.argmax()]) not in STATES[rows]:
+        rural_end.mistake("all_states", overall, NOT_YOURS)
+    rural_end.worked(
+        "`UrbanPop` has the largest loading on PC2. Its arrow points to the urban end, so the rural end is opposite.",
+        f"The furthest that way are {top_three(rows, rural)}.",
+    )
+    return [rural_end]
+
+
+@problem
+def off_the_plane(draw: Draw) -> list[Question]:
+    rows, distances = own_states(draw, "hidden_states"), np.hypot(SCORES[:, 2], SCORES[:, 3])
+    draw.require(lead(rows, distances) > 0.05)
+
+    worst = Labels("worst_shown", leader(rows, distances), "state", see=CLOSEST, among=STATES)
+    worst.mistake(
+        "far_from_the_mean",
+        leader(rows, (SCORES**2).sum(axis=1)),
+        "That state is furthest from the mean, but the plot shows that well. Use the scores that the plot leaves out.",
+    )
+    worst.mistake(
+        "original_units",
+        leader(rows, RAW_ERRORS),
+        "That state is worst in the original units, where Assault drowns the rest. Use standardised units.",
+    )
+    worst.mistake(
+        "best_shown", leader(rows, -distances), "That state is the closest to the plane. Look for the largest distance."
+    )
+    if (overall := STATES[distances.argmax()]) not in STATES[rows]:
+        worst.mistake("all_states", overall, NOT_YOURS)
+    worst.worked(
+        "The plot shows the scores on PC1 and PC2. What it leaves out is at right angles to it, so a state's distance "
+        r"from the plane is $\sqrt{\text{PC3}^2 + \text{PC4}^2}$.",
+        f"The largest are {top_three(rows, distances)}.",
+    )
+    return [worst]
+
+
+def cosine(arrows: ndarray) -> float:
+    return arrows[0] @ arrows[1] / np.linalg.norm(arrows, axis=1).prod()
+
+
+@problem
+def two_arrows(draw: Draw) -> list[Question]:
+    left_out = draw.given("states_left_out", [], lambda: draw.sample(STATES, 4))
+    crime = draw.given("crime", "Assault", lambda: draw.pick(["Assault", "Murder", "Rape"]))
+    own_fit = (
+        "For this question you have a PCA of your own, without four of the states:\n\n"
+        f"```python\nmy_fit = prcomp(arrests.drop({left_out}), scale=True)\n```"
+    )
+    draw.show(own_fit=own_fit if left_out else "", fit_name="my_fit" if left_out else "fit")
+    pair = [arrests.columns.get_loc(name) for name in (crime, "UrbanPop")]
+    R = np.corrcoef(arrests.to_numpy()[[state not in left_out for state in STATES]].T)
+    variances, vectors = eigenpairs(R)
+    loadings, sdev = (vectors * np.sign(vectors[pair[1]]))[pair, :2], np.sqrt(variances[:2])
+    arrows = loadings * sdev
+
+    angle = Numbers("arrow_cosine", cosine(arrows), "cosine", see=ANGLES)
+    angle.mistake(
+        "plain_loadings",
+        cosine(loadings),
+        "These are the arrows of `scale=0`. Multiply each loading by its component's standard deviation first.",
+    )
+    angle.mistake("by_variances", cosine(arrows * sdev), "You weighted by the variances. Use the standard deviations.")
+    angle.mistake(
+        "over_sdev",
+        cosine(loadings / sdev),
+        "You divided the loadings by the standard deviations, as `scale=1` does to the scores. Multiply the loadings.",
+    )
+    angle.mistake(
+        "correlation",
+        R[*pair],
+        "This is the correlation itself, which takes all four components. The arrows have only PC1 and PC2.",
+    )
+    angle.mistake(
+        "not_divided", arrows[0] @ arrows[1], "This is the inner product of the arrows. Divide by both their lengths."
+    )
+    angle.mistake("radians", np.arccos(cosine(arrows)), "This is the angle in radians. Give its cosine.")
+    angle.mistake("degrees", np.degrees(np.arccos(cosine(arrows))), "This is the angle in degrees. Give its cosine.")
+    if left_out:
+        angle.mistake(
+            "all_states",
+            cosine((fit.rotation.to_numpy() * fit.sdev.to_numpy())[pair, :2]),
+            "This is the cosine in `fit`, the PCA of all 50 states. Use `my_fit`.",
+        )
+    lengths = np.linalg.norm(arrows, axis=1)
+    angle.worked(
+        f"On PC1 and PC2, `{crime}` has the loadings ${tex(loadings[0], 3)}$ and `UrbanPop` ${tex(loadings[1], 3)}$. "
+        "Your components may have the other signs, which changes no angle.",
+        f"With `scale=1`, each is multiplied by its component's standard deviation, ${tex(sdev, 3)}$. "
+        f"The arrows are ${tex(arrows[0], 3)}$ and ${tex(arrows[1], 3)}$.",
+        "Divide their inner product by both lengths: "
+        rf"${arrows[0] @ arrows[1]:.4f} / ({lengths[0]:.4f} \cdot {lengths[1]:.4f}) = {tex(angle.right, 3)}$. "
+        f"Their correlation is {tex(R[*pair], 3)}.",
+    )
+    return [angle]
+
 
 # 4. Judgement
 
-faulty_line = Choice(
-    "faulty_line",
-    "c",
-    see=SCREE,
-    wrong={
-        "a": "Line a does what he wants: it keeps ten components. Their share can still be worked out correctly.",
-        "b": "Line b is right: the variance of a column of scores is the variance of that component.",
-        "d": "Line d is right: shares of the variance do add up. Look at what they are shares of.",
-    },
-)
 
-safe_reading = Choice(
-    "safe_reading",
-    "b",
-    see=SCORE_PLOT,
-    wrong={
-        "a": "Close points may differ on the components left out, and here those hold most of the variance.",
-        "c": "A short arrow says only that the variable plays little part in PC1 and PC2. It may lead a later one.",
-        "d": "Angles approximate correlations only with `scale=1`, and only if the plot holds most of the variance.",
-    },
-)
+@problem
+def blurred_digits(draw: Draw) -> list[Question]:
+    faulty_line = Choice(
+        "faulty_line",
+        "c",
+        see=SCREE,
+        wrong={
+            "a": "That line does what he wants: it keeps ten components. Their share can still be worked out.",
+            "b": "That line is right: the variance of a column of scores is the variance of that component.",
+            "d": "That line is right: shares of the variance do add up. Look at what they are shares of.",
+        },
+    )
+    draw.code(
+        faulty_line,
+        a="ten = prcomp(pixels, rank=10)",
+        b="variances = ten.x.var()",
+        c="shares = variances / sum(variances)",
+        d='print(f"{sum(shares):.0%}")',
+    )
+    faulty_line.worked(
+        f"Line {faulty_line.right} divides the ten variances by their own sum, so the shares must add up to 100%.",
+        "The total is the variance of all 64 pixels, `pixels.var().sum()`.",
+    )
+    return [faulty_line]
+
+
+@problem
+def wines(draw: Draw) -> list[Question]:
+    safe = Choice(
+        "safe_reading",
+        "b",
+        see=SCORE_PLOT,
+        wrong={
+            "a": "Close points may differ on the components left out, and here those hold most of the variance.",
+            "c": "A short arrow says only that the variable plays little part in PC1 and PC2. It may lead a later one.",
+            "d": "Angles approximate correlations only with `scale=1`, "
+            "and only if the plot holds most of the variance.",
+        },
+    )
+    draw.options(
+        safe,
+        "| {letter} | {text} |",
+        a="two wines lie on the same spot | they have nearly the same measurements",
+        b="two wines lie far apart | they are at least that far apart",
+        c="the arrow of acidity is very short | acidity is much the same in all the wines",
+        d="two arrows are at a right angle | those two variables are uncorrelated",
+    )
+    safe.worked(
+        "A squared distance is a sum over all 20 components, and the plot shows two of its terms. "
+        f"The others can only add to it, so conclusion {safe.right} is safe.",
+        "The other three need the hidden components to matter little, but those hold 69% of the variance.",
+    )
+    return [safe]

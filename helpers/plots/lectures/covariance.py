@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from helpers.datasets import cloud
+from helpers.plots.display import show
 from helpers.plots.style import BLUE, GREY, INK, VERMILION
 
 
@@ -19,15 +20,19 @@ def _cross(ax: Axes, x: float = 0, y: float = 0) -> None:
     ax.axhline(y, color=GREY, linewidth=0.7, zorder=0)
 
 
+def _panel(ax: Axes, title: str, points: pd.DataFrame, reach: float) -> None:
+    _cross(ax)
+    ax.scatter(*points.to_numpy().T, s=10, color=BLUE, alpha=0.6, linewidths=0)
+    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", xlabel="first variable", title=title)
+    ax.set(xticks=[-5, 0, 5], yticks=[-5, 0, 5])
+
+
 def clouds_in_a_row(clouds: Mapping[str, pd.DataFrame], reach: float = 8) -> None:
     """One panel for each cloud, under its title, all on the same scale."""
     side = min(3.2, 10.5 / len(clouds))
     _, axes = plt.subplots(1, len(clouds), figsize=(side * len(clouds), side + 0.5), sharey=True, squeeze=False)
     for ax, (title, points) in zip(axes[0], clouds.items(), strict=True):
-        _cross(ax)
-        ax.scatter(*points.to_numpy().T, s=10, color=BLUE, alpha=0.6, linewidths=0)
-        ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", xlabel="first variable", title=title)
-        ax.set(xticks=[-5, 0, 5], yticks=[-5, 0, 5])
+        _panel(ax, title, points, reach)
     axes[0, 0].set_ylabel("second variable")
 
 
@@ -41,6 +46,28 @@ def shuffled_clouds(matrices: Sequence[Any]) -> dict[str, pd.DataFrame]:
     """A cloud for each covariance matrix, lettered in a fixed order that is not theirs."""
     order = np.random.RandomState(2).permutation(len(matrices))
     return {ascii_uppercase[place]: cloud(matrices[which], seed=place) for place, which in enumerate(order)}
+
+
+def show_lettered_clouds(matrices: Sequence[Any]) -> None:
+    """The shuffled clouds, three to a row. The alt text gives what the eye would measure, and leaves the matching."""
+    clouds = shuffled_clouds(matrices)
+    rows = -(-len(clouds) // 3)
+    _, axes = plt.subplots(rows, 3, figsize=(6.6, 2.6 * rows), sharey=True, squeeze=False)
+    for ax, (letter, points) in zip(axes.flat, clouds.items(), strict=False):
+        _panel(ax, letter, points, reach=10)
+    for ax in axes.flat[len(clouds) :]:
+        ax.remove()
+    for ax in axes[:, 0]:
+        ax.set_ylabel("second variable")
+    show(" ".join(_measured(letter, points.to_numpy()) for letter, points in clouds.items()))
+
+
+def _measured(letter: str, points: np.ndarray) -> str:
+    across, up = np.ptp(points, axis=0)
+    return (
+        f"Cloud {letter} spans {across:.0f} across and {up:.0f} up, "
+        f"with {np.mean(points.prod(axis=1) > 0):.0%} of its points at the top right or bottom left."
+    )
 
 
 def products_of_deviations(points: pd.DataFrame, ax: Axes) -> None:
