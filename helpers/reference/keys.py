@@ -14,11 +14,13 @@ import numpy as np
 from helpers.checks.worksheet import Worksheet, load_worksheet
 from helpers.reference.dealing import STANDARD, Dealing
 from helpers.reference.draw import RELEASE_1_0, Draw
-from helpers.reference.problems import KeyFault, Problem, Variant
+from helpers.reference.problems import KeyFault, Problem
 from helpers.reference.question import Question
 from helpers.reference.revised import Revised
 from helpers.reference.shipped import KEY_FILE
 from helpers.reference.typeset import tex
+from helpers.reference.values import Numbers
+from helpers.reference.variant_answers import VariantAnswers
 
 
 class Key:
@@ -79,7 +81,7 @@ class Key:
         sheet = Worksheet(questions={name: _recorded(q) for name, q in self.questions.items()}, salt=dealing.salt)
         wanted = [(sheet.texts, set(texts), tex), (sheet.values, set(values), as_data)]
         for problem in self.problems:
-            variants: list[Variant] = [problem.variant(seed) for seed in dealing.seeds]
+            variants = problem.variants(dealing)
             for table, names, form in wanted:
                 for name in names & problem.standard.values.keys():
                     if sheet.problem_of.setdefault(name, problem.name) != problem.name:
@@ -89,6 +91,16 @@ class Key:
         if unknown := sorted({*texts, *values} - sheet.problem_of.keys()):
             raise KeyFault(f"the notebook asks for {unknown[0]!r}, which no problem in {KEY_FILE} names")
         return sheet
+
+    def variant_answers(self, dealing: Dealing) -> dict[str, VariantAnswers]:
+        """By question. They show when a student's answers are right for a classmate's numbers."""
+        tables: dict[str, VariantAnswers] = {}
+        for problem in self.problems:
+            for variant in problem.variants(dealing):
+                for name, question in variant.questions.items():
+                    if isinstance(question, Numbers):
+                        tables.setdefault(name, VariantAnswers(problem.name, question.within)).add(question)
+        return tables
 
     def prepare_checks(self) -> None:
         """Let the checks of a source notebook run. Release puts what they need in place of this call."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.reference.dealing import STANDARD
+from helpers.reference.dealing import STANDARD, Dealing
 from helpers.reference.draw import Draw, Unfair
 from helpers.reference.question import Question
 from helpers.reference.typeset import tex
@@ -36,6 +36,7 @@ class Problem:
     def __init__(self, make: Callable[[Draw], Iterable[Question]]) -> None:
         self.name, self._make = make.__name__, make
         self.variant = lru_cache(maxsize=32)(self._variant)
+        self.variants = lru_cache(maxsize=1)(self._variants)
         draw = Draw(STANDARD)
         self.standard = self._made(draw)
         self.is_revised = draw.is_revised
@@ -50,6 +51,9 @@ class Problem:
             for name, question in self.standard.questions.items()
             if isinstance(question, Numbers) and len({np.round(each[name].right, 6).tobytes() for each in others}) > 1
         }
+
+    def _variants(self, dealing: Dealing) -> list[Variant]:
+        return [self.variant(seed) for seed in dealing.seeds]
 
     def _variant(self, seed: str) -> Variant:
         """The first fair variant that the seed leads to."""

@@ -15,7 +15,7 @@ def test_init_gives_a_course_with_its_release_and_gradebook(tmp_path):
     course = Course(tmp_path / "my course")
     with course.gradebook() as book:
         assert sorted(each.name for each in book.assignments if each.max_score) == ASSIGNMENTS
-    assert len(list(course.release.rglob("*.ipynb"))) == 2 * len(ASSIGNMENTS)
+    assert len(list(course.release.rglob("*.ipynb"))) == 3 * len(ASSIGNMENTS)
 
 
 @pytest.mark.parametrize("command", ["init", "demo"])

@@ -60,9 +60,10 @@ def test_the_release_holds_no_solution_hidden_test_mark_scheme_or_key(assignment
             assert cell.source == slot.model.rpartition("### END HIDDEN TESTS\n")[2] and "{{" not in cell.source
 
 
-def zipped(course, name):
+def zipped(course, name, practice=False):
     with zipfile.ZipFile(course / "dist" / name) as archive:
-        return {path.partition("originals/")[2].removesuffix(".original") for path in archive.namelist()} - {""}
+        paths = {path.partition("originals/")[2].removesuffix(".original") for path in archive.namelist()} - {""}
+    return {path for path in paths if path.startswith("practice/") == practice}
 
 
 def test_only_the_files_that_students_need_leave_the_instructor(course):
@@ -78,6 +79,8 @@ def test_only_the_files_that_students_need_leave_the_instructor(course):
         == wanted
         == {f"{PS2}/{p.name}" for p in (course / "release" / PS2).iterdir()}
     )
+    beside = {f"practice/{name}" for name in ("02-pca-by-hand.ipynb", "tools.py", "more.py", "own.csv")}
+    assert zipped(course, "pca-course-ps2.zip", practice=True) == beside
 
 
 def test_headings_and_totals_follow_the_points(course):

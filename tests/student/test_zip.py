@@ -6,6 +6,7 @@ import tomllib
 import zipfile
 from importlib.metadata import packages_distributions
 
+import nbformat
 import pytest
 
 from helpers.course.errors import CourseError
@@ -19,9 +20,10 @@ COME_WITH_OTHERS = {"cycler", "IPython", "jupyter_client", "nbclient", "nbformat
 @pytest.fixture
 def course(tmp_path):
     course = unit_two(tmp_path / "course")
-    for name in ("source/ps3-next/ps3-next.ipynb", "release/ps3-next/ps3-next.ipynb", "release/lectures/03-next.ipynb"):
-        (course.root / name).parent.mkdir(exist_ok=True)
-        (course.root / name).write_text("{}")
+    for step in (course.source, course.release):
+        for name in ("ps3-next/ps3-next.ipynb", "lectures/03-next.ipynb"):
+            (step / name).parent.mkdir(exist_ok=True)
+            nbformat.write(nbformat.v4.new_notebook(), step / name)
     return course
 
 

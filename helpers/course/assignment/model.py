@@ -51,6 +51,8 @@ class ProblemSet:
     # Fingerprints: of the notebook, and of all else that decides a score.
     source: str
     recipe: str = ""
+    # With own numbers, `Key.variant_answers`. It is pickled, so that only the grader has to load numpy for it.
+    variant_answers: bytes = b""
     # What tells each of the course's notebooks from the others; see `signs`.
     signs: dict[str, frozenset[str]] = field(default_factory=dict)
 

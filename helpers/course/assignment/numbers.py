@@ -22,6 +22,8 @@ def dealing_of(course: Course, assignment: str) -> Dealing:
             if released["mode"] == dealing.mode
             else f'Set c.Course.numbers to "{released["mode"]}" for it in {CONFIG_FILE}'
         )
+        if not _path(course).is_file():
+            remedy += f", or, if {_path(course)} has been lost, restore that from your backup"
         raise CourseError(
             f"{assignment} has submissions, so its numbers cannot change. {remedy}. "
             'A mode can be chosen set by set, as in c.Course.numbers = {"ps3": "student"}.'

@@ -63,6 +63,7 @@ def build_problem_set(course: Course, assignment: str, dealing: Dealing) -> Prob
         dealing=dealing,
         worksheet=worksheet,
         source=fingerprint,
+        variant_answers=_variant_answers(course, assignment, dealing) if worksheet.is_personal else b"",
     )
 
 
@@ -70,6 +71,13 @@ def _from_key(course: Course, assignment: str, notebook: NotebookNode, dealing: 
     from helpers.course.assignment.fill import fill_from_key
 
     return fill_from_key(notebook, course.source / assignment, dealing)
+
+
+def _variant_answers(course: Course, assignment: str, dealing: Dealing) -> bytes:
+    from helpers.course.assignment.fill import using_key
+
+    with using_key(course.source / assignment) as key:
+        return pickle.dumps(key.variant_answers(dealing))
 
 
 def _signs_of_course(course: Course) -> Iterator[tuple[str, frozenset[str]]]:

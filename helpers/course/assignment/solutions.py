@@ -22,7 +22,7 @@ HEADLINE = "**Worked solutions{whose}.** Try a question again before you read it
 class Solution:
     answer: str
     is_written: bool
-    steps: tuple[str, ...] = ()
+    working: str  # the steps, in Markdown
 
 
 def solutions_for(course: Course, problem_set: ProblemSet, student_id: str) -> dict[str, Solution]:
@@ -36,7 +36,7 @@ def solutions_for(course: Course, problem_set: ProblemSet, student_id: str) -> d
             text = FOR_MARKERS.sub("", code.get(slot.grade_id, slot.model))
             text = re.sub(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?", "", DOTS_THEN_ANSWER.sub("", text)).strip()
             steps = questions[slot.grade_id].working if slot.grade_id in questions else ()
-            found[slot.grade_id] = Solution(text, slot.role == "written", steps)
+            found[slot.grade_id] = Solution(text, slot.role == "written", _as_list(steps))
     return found
 
 
@@ -51,14 +51,14 @@ def solved_notebook(course: Course, problem_set: ProblemSet, student_id: str) ->
             cell.source = f"student_id = {student_id!r}"
         elif role(cell) in ("answer", "written") and name in solutions:
             cell.source = solutions[name].answer
-            if steps := solutions[name].steps:
-                cells.append(new_markdown_cell(f"**Solution.**\n\n{as_list(steps)}", id=f"worked-{name}"[:64]))
+            if working := solutions[name].working:
+                cells.append(new_markdown_cell(f"**Solution.**\n\n{working}", id=f"worked-{name}"[:64]))
         cells.append(cell)
     notebook.cells = cells
     return notebook
 
 
-def as_list(steps: tuple[str, ...]) -> str:
+def _as_list(steps: tuple[str, ...]) -> str:
     if len(steps) == 1:
         return steps[0]
     return "\n\n".join(f"{number}. " + step.replace("\n", "\n   ") for number, step in enumerate(steps, start=1))

@@ -48,6 +48,17 @@ def defines(code: str) -> frozenset[str]:
     return frozenset(binds(tree))
 
 
+def local_names(tree: ast.AST) -> Iterator[str]:
+    """The variables, arguments and functions that the code names for itself, in any scope."""
+    for node in ast.walk(tree):
+        if isinstance(node, DEFINITIONS):
+            yield node.name
+        elif isinstance(node, ast.arg):
+            yield node.arg
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+
+
 def binds(tree: ast.AST) -> Iterator[str]:
     pending = [tree]
     while pending:

@@ -8,6 +8,7 @@ from helpers.course.errors import CourseError
 
 # Where a text had to be defused for Formgrader, its metadata keep the student's own words for our pages.
 AS_TYPED = "as_typed"
+ADDED = "added-by-student"  # how the id of such a cell starts
 
 
 def read_cells(path: Path) -> list[dict[str, Any]]:

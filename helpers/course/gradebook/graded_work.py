@@ -1,8 +1,23 @@
 """What grading one submission yields."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from helpers.course.gradebook.findings import Finding
+
+
+class Fit(NamedTuple):
+    """An answer that is wrong for the student's numbers, and right for these variants of its problem."""
+
+    number: str
+    problem: str
+    variants: list[int]
+    share: float  # of all variants
+
+
+class Numbering(NamedTuple):
+    variants: dict[str, int]  # by problem, the one that the student was dealt
+    fits: list[Fit]
 
 
 @dataclass(frozen=True)
@@ -17,6 +32,7 @@ class GradedWork:
     findings: dict[str, Finding] = field(default_factory=dict)
     blank: frozenset[str] = frozenset()
     typed_id: str = ""
+    numbering: Numbering | None = None
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
 

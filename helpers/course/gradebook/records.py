@@ -19,6 +19,7 @@ from sqlalchemy.exc import DatabaseError
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.findings import Finding
+from helpers.course.gradebook.graded_work import Fit, Numbering
 from helpers.course.gradebook.tables import add_own_tables
 
 FORMAT = 2
@@ -47,6 +48,7 @@ class GradingRecord:
     by_hand: bool = False
     # What the student typed into `student_id`, without case and spaces. It decides which numbers they saw.
     typed_id: str = ""
+    numbering: Numbering | None = None
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     accepted: list[str] = field(default_factory=list)
@@ -72,6 +74,8 @@ def read_records(book: Gradebook, assignment: str, student: str | None = None) -
             fields |= {"recipe": "", "findings": None}
         if found := fields["findings"]:
             fields["findings"] = {grade_id: Finding.from_stored(each) for grade_id, each in found.items()}
+        if stored := fields.get("numbering"):
+            fields["numbering"] = Numbering(stored[0], [Fit(*fit) for fit in stored[1]])
         yield who, GradingRecord(**fields)
 
 

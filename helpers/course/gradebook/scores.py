@@ -97,6 +97,7 @@ class Scores:
             cause=result.cause,
             by_hand=by_hand,
             typed_id=result.typed_id,
+            numbering=result.numbering,
             notes=list(result.notes),
             doubts=list(result.doubts),
             accepted=old.accepted if old.work == work else [],

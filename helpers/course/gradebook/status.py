@@ -3,6 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -13,8 +15,10 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import grade_id_order, read_source, source_fingerprint, total_points
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
+from helpers.course.gradebook import borrowing
 from helpers.course.gradebook.groups import members
 from helpers.course.gradebook.lateness import LatePolicy
+from helpers.course.gradebook.ledger import read_ledger
 from helpers.course.gradebook.records import GradingRecord, open_gradebook, read_records, transact
 from helpers.course.submissions import handed_in
 
@@ -174,7 +178,28 @@ class Register:
             f"A mark or comment for {grade_id} was set aside, as that cell is no longer in the assignment."
             for grade_id in record.set_aside
         ]
-        return [*record.doubts, *set_aside, *entry.too_high, *collected, *[lateness.note] * lateness.in_doubt]
+        return [
+            *record.doubts,
+            *set_aside,
+            *entry.too_high,
+            *collected,
+            *[lateness.note] * lateness.in_doubt,
+            *self.borrowing[student],
+        ]
+
+    @cached_property
+    def borrowing(self) -> defaultdict[str, list[str]]:
+        found = defaultdict(list)
+        handed = (student for student in self.partners if student in self.records)
+        if own := {student: self.records[student] for student in handed if self.records[student].typed_id}:
+            typed = {student: record.typed_id for student, record in own.items()}
+            ids = borrowing.ids_by_student(self.names, read_ledger(self.course))
+            numberings = {student: record.numbering for student, record in own.items() if record.numbering}
+            for student, doubt in chain(
+                borrowing.doubts_about_ids(typed, ids, self.partners), borrowing.doubts_about_answers(numberings)
+            ):
+                found[student].append(doubt)
+        return found
 
 
 def _each_once(*notes: str) -> tuple[str, ...]:

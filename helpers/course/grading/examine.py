@@ -46,6 +46,7 @@ class Examination:
         self.namespace = Namespace(student, self.filter, answers)
         self.code_so_far: list[str] = []
         self.defined: set[str] = set()
+        self.answers: dict[str, Any] = {}  # with own numbers: the values that the tests saw
         self.scores: dict[str, float] = {}
         self.findings: dict[str, Finding] = {}
         self.is_answer_blank = False  # the latest one, which the next test is about
@@ -154,6 +155,8 @@ class Examination:
                     if isinstance(error, Unanswered) or not statement.is_hidden:
                         break
         namespace.end_figures()
+        if self.typed_id:
+            self.answers |= namespace.fetched
         if namespace.stop and self.student.seconds_left > 0:
             self.rebuilt.notes.append(f"In the test {slot.grade_id}, {namespace.stop.sentence}")
         if failure := failure or namespace.stop:

@@ -62,6 +62,7 @@ class Worker:
 
     def grade(self, files: dict[str, bytes]) -> GradedWork:
         from helpers.course.grading.examine import Examination
+        from helpers.course.grading.numbering import numbering_of
         from helpers.course.grading.write_up import write_up
         from helpers.course.sandbox.student_side import StudentSide
         from helpers.course.submissions.rebuild import rebuild_submission
@@ -78,7 +79,8 @@ class Worker:
             examination.run()
         rebuilt.doubts[:0] = self.doubts
         written_up = write_up(self.problem_set, rebuilt, examination.scores, examination.outputs, examination.typed_id)
-        return replace(written_up, findings=examination.findings)
+        numbering = numbering_of(self.problem_set, examination.typed_id, examination.answers)
+        return replace(written_up, findings=examination.findings, numbering=numbering)
 
 
 def main(settings: dict[str, Any]) -> None:

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from helpers.course.assignment.model import ProblemSet, Slot, squeezed
-from helpers.course.gradebook.autograded import AS_TYPED
+from helpers.course.gradebook.autograded import ADDED, AS_TYPED
 from helpers.course.gradebook.graded_work import GradedWork
 from helpers.course.submissions.handed_in import digest
 from helpers.course.submissions.pictures import Illustrated
@@ -59,7 +59,7 @@ def _points(step: Step, slot: Slot, scores: dict[str, float]) -> float | None:
 
 def _cell(rebuilt: Rebuilt, position: int, outputs: list[Output] | None) -> dict[str, Any]:
     step = rebuilt.steps[position]
-    cell = dict(step.slot.cell) if step.slot else {"id": f"added-by-student-{position}", "metadata": {}}
+    cell = dict(step.slot.cell) if step.slot else {"id": f"{ADDED}-{position}", "metadata": {}}
     if step.cell.kind == "code":
         count = None if outputs is None else position + 1
         return cell | {

@@ -2,6 +2,7 @@
 
 import secrets
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.files import replacing
@@ -12,6 +13,9 @@ from helpers.course.pages.render import render
 from helpers.course.pages.results import marked_exercises
 from helpers.course.pages.site_links import site_url
 
+if TYPE_CHECKING:
+    from helpers.course.assignment.solutions import Solution
+
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
 
@@ -19,7 +23,8 @@ SECRET = "submission_secret.txt"
 class Feedback:
     """The pages of one assignment. The gradebook is read, and the prompts are rendered, once for the class."""
 
-    def __init__(self, course: Course, assignment: str) -> None:
+    def __init__(self, course: Course, assignment: str, with_solutions: bool = False) -> None:
+        self.with_solutions = with_solutions
         self.course, self.assignment = course, assignment
         self.problem_set = read_problem_set(course, assignment)
         self.outcomes = {outcome.student: outcome for outcome in per_student(outcomes(course, assignment))}
@@ -42,7 +47,16 @@ class Feedback:
             readings=readings,
             site=site_url(self.course),
             waiting=waiting,
+            solutions=self._solutions(outcome),
         )
+
+    def _solutions(self, outcome: Outcome) -> "dict[str, Solution]":
+        saw_no_numbers = self.problem_set.worksheet.is_personal and not outcome.typed_id
+        if not self.with_solutions or saw_no_numbers:
+            return {}
+        from helpers.course.assignment.solutions import solutions_for  # It runs the key, which takes seconds.
+
+        return solutions_for(self.course, self.problem_set, outcome.typed_id)
 
     def write(self, outcome: Outcome) -> Path:
         """Make the student's folder hold today's page and what `nbgrader release_feedback` needs, and nothing else."""

@@ -17,23 +17,26 @@ from helpers.course.submissions.handed_in import submitters
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="default: all that have submissions")
+    parser.add_argument("--solutions", action="store_true", help="add worked solutions beside wrong answers")
 
 
 def run(course: Course, args: Namespace) -> int:
-    said = [write_feedback(course, assignment) for assignment in course.assignments(args.assignments)]
+    said = [write_feedback(course, name, solutions=args.solutions) for name in course.assignments(args.assignments)]
     if not any(said):
         raise CourseError("Nothing has been handed in, so there is no feedback. Run `course collect` first.")
     print(*(line for lines in said for line in lines), sep="\n")
     return 0
 
 
-def write_feedback(course: Course, assignment: str, students: list[str] | None = None) -> list[str]:
+def write_feedback(
+    course: Course, assignment: str, students: list[str] | None = None, solutions: bool = False
+) -> list[str]:
     """Write these students' pages, or everybody's and their zip. Returns what to tell the instructor."""
     with sole_grader(course):
         _withdraw(course, assignment, students)
         if not (chosen := students or submitters(course, assignment)):
             return []
-        feedback = Feedback(course, assignment)
+        feedback = Feedback(course, assignment, solutions)
         outcomes = [outcome for outcome in feedback.outcomes.values() if outcome.filed_under in chosen]
         progress = tqdm(outcomes, desc=assignment, unit="page", leave=False, disable=None)
         pages = {outcome.student: feedback.write(outcome) for outcome in progress}

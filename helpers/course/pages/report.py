@@ -6,6 +6,7 @@ from statistics import mean, median
 
 from helpers.course.assignment.exercises import Exercise
 from helpers.course.assignment.read import read_problem_set
+from helpers.course.copying.pairs import alike_pairs
 from helpers.course.folder import Course
 from helpers.course.gradebook.findings import Finding, Reading
 from helpers.course.gradebook.marks import read_marks
@@ -68,6 +69,7 @@ class Summary:
         self.scores = [outcome.score for outcome in self.outcomes if outcome.score is not None]
         self.out_of = self.outcomes[0].max_score if self.outcomes else 0.0
         self.questions = [Difficulty(exercise) for exercise in problem_set.exercises]
+        self.alike = alike_pairs(course, problem_set, self.scored, marks)
         self._mistakes: dict[tuple[int, str], Tally] = {}
         for outcome in self.outcomes:
             results = marked_exercises(problem_set, outcome, marks[outcome.student])

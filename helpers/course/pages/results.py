@@ -9,7 +9,7 @@ from typing import Literal
 from helpers.checks.handin_cells import Cell, digest, grade_id
 from helpers.course.assignment.exercises import Exercise
 from helpers.course.assignment.model import ProblemSet
-from helpers.course.gradebook.autograded import error_of, read_cells
+from helpers.course.gradebook.autograded import ADDED, error_of, read_cells
 from helpers.course.gradebook.findings import LONGEST_SENTENCE, Finding
 from helpers.course.gradebook.marks import Mark, Marks
 from helpers.course.gradebook.status import Outcome
@@ -102,7 +102,7 @@ def _answer(cell: Cell) -> Answer:
 def _added_after(task: Cell, cells: list[Cell]) -> list[Cell]:
     """A task has no answer cell: the student works in cells of their own, down to the next graded one."""
     below = takewhile(lambda cell: not grade_id(cell), cells[cells.index(task) + 1 :])
-    return [cell for cell in below if cell["id"].startswith("added-by-student") and cell["source"].strip()]
+    return [cell for cell in below if cell["id"].startswith(ADDED) and cell["source"].strip()]
 
 
 def _add_figures(results: list[MarkedExercise], cells: list[Cell]) -> None:

@@ -68,7 +68,7 @@ def practice_notebook(course: Course, problem_set: ProblemSet) -> NotebookNode |
         return None
     blocks = list(_blocks(read_source(course, problem_set.assignment).cells))
     stubs = {slot.grade_id: slot.released for slot in problem_set.slots}
-    sheet, cells = Worksheet(problem_set.assignment), []
+    sheet, cells = Worksheet(problem_set.assignment), list[NotebookNode]()
     with using_key(course.source / problem_set.assignment) as key:
         for problem in key.problems:
             if asked := [block for block in blocks if {*block.answers} & problem.practised]:
