@@ -2,6 +2,7 @@
 
 python benchmarks/grading.py --size 100            both graders, and the floor
 python benchmarks/grading.py --flatness 100 1000   time a submission and peak memory at two sizes
+python benchmarks/grading.py --own-numbers         time with numbers for each student, against the standard ones
 """
 
 import argparse
@@ -24,11 +25,11 @@ import psutil
 from nbgrader.api import Gradebook
 
 from helpers.course.assignment import simulate
-from helpers.course.folder import Course
+from helpers.course.assignment.numbers import dealing_of, remember_dealing
+from helpers.course.folder import CONFIG_FILE, Course
 from helpers.course.gradebook.sync import sync_assignment
 from helpers.course.init import copy_template
 from helpers.course.sandbox.launch import REPEATABLE
-from helpers.reference import questions
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 ENVIRONMENT = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ.get('PATH', '')}"}
@@ -54,18 +55,23 @@ class Timing:
         )
 
 
-def new_class(folder: Path, name: str, size: int) -> tuple[Course, str]:
+def new_class(folder: Path, name: str, size: int, numbers: str = "standard") -> tuple[Course, str]:
     """Each student makes up to three known mistakes, and adds a cell, so that no two submissions are alike."""
-    course = copy_template(folder)
+    with (copy_template(folder).root / CONFIG_FILE).open("a") as settings:
+        settings.write(f'c.Course.numbers, c.Course.seed = "{numbers}", "benchmark"\n')
+    course = Course(folder)
     [assignment] = course.assignments([name])
+    remember_dealing(course, assignment, dealing_of(course, assignment))
     sync_assignment(course, assignment)
-    asked = [question for question in questions(assignment).values() if question.mistakes]
     chance = random.Random(0)
     for number in range(size):
+        student = f"s{number:04d}"
+        asked = [each for each in simulate.key_of(course, assignment, student).questions.values() if each.mistakes]
         wrong = chance.sample(asked, chance.randint(0, min(3, len(asked))))
-        notebook = simulate.answered(course, assignment, {q.name: chance.choice(q.mistakes).answer for q in wrong})
+        answers = {question.name: chance.choice(question.mistakes).answer for question in wrong}
+        notebook = simulate.answered(course, assignment, answers, student)
         notebook.cells.append(nbformat.v4.new_code_cell(f"print('simulated student {number}')"))
-        path = course.submitted / f"s{number:04d}" / assignment / course.source_notebook(assignment).name
+        path = course.submitted / student / assignment / course.source_notebook(assignment).name
         path.parent.mkdir(parents=True)
         nbformat.write(notebook, path)
     return course, assignment
@@ -149,15 +155,27 @@ def flatness(folder: Path, args: argparse.Namespace) -> int:
     return int(max(changes) > 0.2)
 
 
+def own_numbers(folder: Path, args: argparse.Namespace) -> int:
+    timings = []
+    for numbers in ("standard", "student"):
+        course, assignment = new_class(folder / numbers, args.assignment, args.size, numbers)
+        timings.append(timed([SCRIPTS / "course", "grade", assignment], course.root, args.size))
+        print(f"{numbers:8} numbers {timings[-1]}", flush=True)
+    change = timings[1].each / timings[0].each - 1
+    print(f"time a submission {change:+.0%}")
+    return int(change > 0.2)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--size", type=int, default=100, help="students in the class (default: 100)")
     parser.add_argument("--stock-size", type=int, help="time stock nbgrader on only this many of them")
     parser.add_argument("--flatness", type=int, nargs=2, metavar=("SMALL", "LARGE"), help="compare two class sizes")
+    parser.add_argument("--own-numbers", action="store_true", help="compare with numbers for each student")
     parser.add_argument("--assignment", default="ps2")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        return (flatness if args.flatness else compare)(Path(folder), args)
+        return (flatness if args.flatness else own_numbers if args.own_numbers else compare)(Path(folder), args)
 
 
 if __name__ == "__main__":
