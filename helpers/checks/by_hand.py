@@ -7,6 +7,7 @@ import ast
 import builtins
 import sys
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from importlib import import_module
 
 from helpers.checks.dependence import IMPORTS, changed_by, essential, local_name, nodes_of, reads, replaced
@@ -26,7 +27,7 @@ def refuse_banned(name: str, banned: Collection[str]) -> None:
     """Raise NotAllowed if the answer called `name` uses one of the banned functions or packages."""
     if not banned:
         return
-    used = words_behind(name, statements())
+    used = _words_behind(name, tuple(statements()))
     if found := sorted(used.intersection(banned)):
         raise NotAllowed(f"`{name}` uses `{found[0]}`, which this question rules out, so it earns no points.")
     if found := sorted(used & INDIRECT):
@@ -34,6 +35,12 @@ def refuse_banned(name: str, banned: Collection[str]) -> None:
             f"`{name}` uses `{found[0]}` to look up code as it runs, which hides whether it keeps this question's "
             "rule, so it earns no points. Call what you need by its name."
         )
+
+
+@lru_cache(maxsize=4)
+def _words_behind(name: str, code: tuple[ast.stmt, ...]) -> set[str]:
+    """Every part of a question asks, once in its hidden test and once in its visible one."""
+    return words_behind(name, list(code))
 
 
 def has_empty_body(name: str) -> bool:

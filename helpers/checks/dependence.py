@@ -54,6 +54,7 @@ def reads(node: ast.AST, local: frozenset[str] = frozenset(), late: bool = False
         yield from reads(child, local, late)
 
 
+@lru_cache(maxsize=1024)
 def _own_names(scope: ast.AST) -> set[str]:
     names = _stored(scope) | {node.arg for node in ast.walk(scope) if isinstance(node, ast.arg)}
     names = names.union(*(replaced(node) for node in ast.walk(scope) if node is not scope))

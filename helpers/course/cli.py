@@ -1,5 +1,7 @@
 """The `course` command."""
 
+import atexit
+import gc
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -29,6 +31,9 @@ MAKE_THEIR_OWN_FOLDER = ("init", "demo")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Libraries make many objects and little garbage. Searching them for it took a third of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Redirected output on Windows is in a code page that lacks most of the world's letters.
         if isinstance(stream, TextIOWrapper):

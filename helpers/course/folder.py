@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from nbgrader import api, dbutil
 from traitlets.config.loader import PyFileConfigLoader
 
 from helpers.course.errors import CourseError
+
+if TYPE_CHECKING:  # Importing nbgrader takes a second.
+    from nbgrader.api import Gradebook
 
 CONFIG_FILE = "nbgrader_config.py"
 LECTURES, PRACTICE = "lectures", "practice"
@@ -82,16 +85,8 @@ class Course:
             )
         return found[0]
 
-    def gradebook(self) -> api.Gradebook:
+    def gradebook(self) -> "Gradebook":
         """nbgrader's gradebook, for use in a `with` statement."""
-        return api.Gradebook(self.db_url, self.course_id)
+        from helpers.course.gradebook.records import Gradebook
 
-
-def _schema_version() -> str:
-    from alembic.script import ScriptDirectory
-
-    return str(ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head())
-
-
-# To create a gradebook nbgrader runs the `alembic` program, which is on PATH only in an activated environment.
-api.get_alembic_version = _schema_version
+        return Gradebook(self.db_url, self.course_id)

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
+from helpers.course.grading.pool import Pool
 from helpers.course.sandbox.limits import Limits
 from helpers.course.submissions import handed_in
 
 if TYPE_CHECKING:
     from helpers.course.gradebook.scores import Scores
-    from helpers.course.grading.pool import Pool
 
 MOST_JOBS_UNASKED = 8
 LONGEST_EXTENSION_HOURS = 24 * 366
@@ -39,21 +39,32 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(course: Course, args: Namespace) -> int:
+    limits, assignments = Limits.from_settings(course.config.Grading), course.assignments(args.assignments)
+    if _has_decisions(args) and len(assignments) != 1:
+        raise CourseError("Name the one assignment that this is about, as in `course grade ps2 --accept STUDENT`.")
+    with Pool(course, limits, args.jobs or _cores()) as pool:
+        graded = [
+            course.autograded / each / name for name in assignments for each in handed_in.submitters(course, name)
+        ]
+        pool.start_workers(sum(args.force or not folder.is_dir() for folder in graded))
+        return _grade_all(course, assignments, pool, args)
+
+
+def _has_decisions(args: Namespace) -> bool:
+    return bool(args.accept or args.accept_lowered or args.by_hand or args.extend)
+
+
+def _grade_all(course: Course, assignments: list[str], pool: Pool, args: Namespace) -> int:
     from helpers.course.assignment.read import read_problem_set
     from helpers.course.gradebook.records import sole_grader
     from helpers.course.gradebook.scores import open_scores
-    from helpers.course.grading.pool import Pool
     from helpers.course.grading.summary import advice
 
-    limits, assignments = Limits.from_settings(course.config.Grading), course.assignments(args.assignments)
-    has_decisions = bool(args.accept or args.accept_lowered or args.by_hand or args.extend)
-    if has_decisions and len(assignments) != 1:
-        raise CourseError("Name the one assignment that this is about, as in `course grade ps2 --accept STUDENT`.")
     statuses: set[str] = set()
     troubles: list[str] = []
-    with sole_grader(course), Pool(course, limits, args.jobs or _cores()) as pool:
+    with sole_grader(course):
         for assignment in assignments:
-            if not has_decisions and not handed_in.submitters(course, assignment):
+            if not _has_decisions(args) and not handed_in.submitters(course, assignment):
                 continue
             try:
                 with open_scores(course, read_problem_set(course, assignment)) as scores:
@@ -71,7 +82,7 @@ def run(course: Course, args: Namespace) -> int:
     return 0
 
 
-def _grade(scores: "Scores", pool: "Pool", args: Namespace) -> set[str]:
+def _grade(scores: "Scores", pool: Pool, args: Namespace) -> set[str]:
     from tqdm import tqdm
 
     from helpers.course.gradebook import decisions

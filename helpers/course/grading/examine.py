@@ -43,7 +43,7 @@ class Examination:
         self.typed_id = ""
         self.filter = OutputFilter(int(student.limits.output_mb * MB))
         answers = frozenset().union(*(step.slot.names for step in rebuilt.steps if step.slot))
-        self.namespace = Namespace(student, self.filter, answers)
+        self.namespace = Namespace(student, self.filter, answers, folder.worksheet.questions)
         self.code_so_far: list[str] = []
         self.defined: set[str] = set()
         self.answers: dict[str, Any] = {}  # with own numbers: the values that the tests saw
@@ -59,7 +59,9 @@ class Examination:
                 if step.slot and step.slot.role == "test":
                     self.outputs[position] = self._test(step.slot)
                     self._lend_names(step.slot, position)
-                elif step.cell.kind == "code" and not (step.slot and step.slot.grade_id in self.folder.prompts):
+                elif step.cell.kind == "code" and not (
+                    step.slot and step.slot.grade_id in self.folder.worksheet.prompts
+                ):
                     self._prepare_worker(step)
                     self.outputs[position] = self._cell(step)
                     if step.slot and step.slot.grade_id == ID_CELL:
@@ -103,7 +105,7 @@ class Examination:
 
     def _cell(self, step: Step) -> list[Output]:
         code, names = step.cell.text, step.slot.names if step.slot else frozenset()
-        self.namespace.has_drawn = False
+        self.namespace.begin_cell()
         if step.slot and step.slot.is_answer:
             self.is_answer_blank = step.is_blank and not names & self.defined
         if step.is_blank:

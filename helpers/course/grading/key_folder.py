@@ -17,7 +17,7 @@ class KeyFolder(ExitStack):
     def __init__(self, problem_set: ProblemSet, home: Path) -> None:
         super().__init__()
         folder, self.dealing = home / "tests", problem_set.dealing
-        self.prompts = problem_set.worksheet.prompts
+        self.worksheet = problem_set.worksheet
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         scratch.fill(folder, problem_set.files | problem_set.private_files)

@@ -92,6 +92,12 @@ class Pool:
         while self.workers:
             self.workers.pop().close()
 
+    def start_workers(self, submissions: int) -> None:
+        """Ahead of need, so that they load their libraries while the run loads its own."""
+        while len(self.workers) < min(submissions, self.jobs):
+            self.workers.append(WorkerProcess(self.limits, self.secret))
+            self.idle.put(self.workers[-1])
+
     def submit(self, problem_set: ProblemSet, read_files: Callable[[], dict[str, bytes]]) -> Future[GradedWork]:
         return self.executor.submit(self._grade, problem_set, read_files)
 

@@ -1,6 +1,8 @@
 """How a test cell, running on the worker's side, reaches the student's values and functions."""
 
 import builtins
+from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -16,11 +18,15 @@ from helpers.course.sandbox.wire import Garbled
 from helpers.course.submissions.handed_in import printable
 from helpers.course.submissions.sanitise import Output, OutputFilter, safe_text
 
+MOST_KEPT = 24
+
 
 class Namespace(dict[str, Any]):
     """The globals of the test cells. A name that the worker lacks is fetched from the student's side."""
 
-    def __init__(self, student: StudentSide, outputs: OutputFilter, answers: frozenset[str]) -> None:
+    def __init__(
+        self, student: StudentSide, outputs: OutputFilter, answers: frozenset[str], keyed: Collection[str]
+    ) -> None:
         super().__init__(__name__="__main__", get_ipython=NoShell)
         self.student, self.filter, self.answers = student, outputs, answers
         # By name: what went wrong in the cell that should define it, and whether that cell is blank.
@@ -28,10 +34,17 @@ class Namespace(dict[str, Any]):
         self.blank: set[str] = set()
         # Drawing takes most of the time, so only the first test of an answer that draws anything is shown.
         self.has_drawn = False
+        # The parts of a key's question try the same inputs, so its function runs for the first part only.
+        self.keyed, self.replies = keyed, dict[tuple[str, int], dict[str, Any]]()
         self.begin_test()
+
+    def begin_cell(self) -> None:
+        self.has_drawn = False
+        self.replies.clear()
 
     def begin_test(self) -> None:
         self.fetched: dict[str, Any] = {}
+        self.calls: Counter[str] = Counter()
         self.outputs: list[Output] = []
         self.is_visible = self.has_called = False
         # A test may catch the failure of a function that crashed; it has failed all the same.
@@ -49,10 +62,12 @@ class Namespace(dict[str, Any]):
         if name in self:
             return super().__delitem__(name)
         self.fetched.pop(name, None)
+        self.replies.clear()
         self.ask(name, {"do": "bind", "name": name, "function": None})
 
     def __setitem__(self, name: str, value: Any) -> None:
         if isinstance(value, StandIn) and value.__name__ == name:
+            self.replies.clear()
             self.ask(name, {"do": "bind", "name": name, "function": value._number})
         else:
             super().__setitem__(name, value)
@@ -88,6 +103,15 @@ class Namespace(dict[str, Any]):
             shown = self.filter.keep(reply.get("outputs"))
             self.has_drawn |= any("image/png" in output.get("data", ()) for output in shown)
             self.outputs += [{**output, "name": "stdout"} if "name" in output else output for output in shown]
+        return reply
+
+    def call(self, name: str, function: int, arguments: Any) -> dict[str, Any]:
+        self.calls[what := repr((name, self.is_visible, arguments))] += 1
+        if self.stop or not (reply := self.replies.get((what, self.calls[what]))):
+            self.has_called = True
+            reply = self.ask(name, {"do": "call", "function": function, "arguments": arguments})
+            if name in self.keyed and len(self.replies) < MOST_KEPT and "function" not in reply:
+                self.replies[what, self.calls[what]] = reply
         return reply
 
     def unpack(self, name: str, reply: dict[str, Any]) -> Any:
@@ -132,8 +156,7 @@ class StandIn:
         if not namespace.stop and not (namespace.student.watched and namespace.student.life == self._life):
             self._number = getattr(namespace.fetch(name), "_number", self._number)
             self._life = namespace.student.life
-        namespace.has_called = True
-        reply = namespace.ask(name, {"do": "call", "function": self._number, "arguments": codec.encode((args, kwargs))})
+        reply = namespace.call(name, self._number, codec.encode((args, kwargs)))
         if "error" in reply:
             error = likeness(reply["error"])
             vars(error)["raised_by"] = name

@@ -23,7 +23,8 @@ REPEATABLE = {
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
 }
 # `helpers` is imported from where this process found it, and that folder is then left off the path.
-BOOT = """import sys, json, importlib
+BOOT = """import gc, sys, json, importlib
+gc.set_threshold(20_000)
 settings = json.loads(sys.argv.pop())
 sys.path[:] = [settings["helpers"]]+settings["path"]
 import helpers

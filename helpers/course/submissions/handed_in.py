@@ -9,12 +9,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from helpers.course.folder import Course
 from helpers.course.sandbox.limits import MB
-
-if TYPE_CHECKING:  # It imports nbgrader, which takes seconds that the workers need not spend.
-    from helpers.course.folder import Course
 
 TIMESTAMP = "timestamp.txt"
 COLLECTED = "collected.json"
@@ -38,7 +35,7 @@ class Receipt:
     review: bool
 
 
-def submitters(course: "Course", assignment: str) -> list[str]:
+def submitters(course: Course, assignment: str) -> list[str]:
     folders = course.submitted.glob("[!.]*")
     return sorted(folder.name for folder in folders if (folder / assignment).is_dir())
 
