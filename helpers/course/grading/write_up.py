@@ -41,7 +41,8 @@ def write_up(
     notebook = {"cells": cells, "metadata": problem_set.metadata, "nbformat": 4, "nbformat_minor": 5}
     graded = [(step, step.slot) for step in rebuilt.steps if step.slot and step.slot.points is not None]
     return GradedWork(
-        notebook=json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n",
+        # `indent` would put Python's encoder in place of the quick one.
+        notebook=json.dumps(notebook, separators=(",\n", ": "), sort_keys=True, ensure_ascii=False) + "\n",
         scores={slot.grade_id: _points(step, slot, scores) for step, slot in graded},
         answers=_answers(rebuilt.steps),
         blank=frozenset(step.slot.grade_id for step in rebuilt.steps if step.slot and step.is_blank),

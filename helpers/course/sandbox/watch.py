@@ -37,6 +37,7 @@ class Watched:
         self.child = launcher.start()
         self.seconds_used = 0.0
         self.received = 0
+        self.next_check = 0.0
         self.requests: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
         self.replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         # Pipes cannot be read or written with a time limit on every system, so a thread does both.
@@ -61,6 +62,7 @@ class Watched:
 
     def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
         self.requests.put(request)
+        self.is_cell = request["do"] == "run"
         if (reply := self._wait(seconds)) is not None:
             return reply
         too_long = f"ran for longer than {round(seconds, 1):g} second{'s' * (seconds != 1)} and was stopped"
@@ -103,6 +105,10 @@ class Watched:
             return 0.0
 
     def _check_usage(self) -> None:
+        """After every cell, but only now and then between quick calls, which take less time than this does."""
+        if not self.is_cell and time.monotonic() < self.next_check:
+            return
+        self.next_check = time.monotonic() + GLANCE_SECONDS / 5
         disk = self.limits.disk_mb * MB
         too_many_files = f"wrote more than {self.limits.disk_mb:g} MB or {scratch.MOST_ENTRIES:,} files and was stopped"
         if scratch.is_overfull(self.launcher.scratch, disk):
