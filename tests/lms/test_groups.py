@@ -146,6 +146,8 @@ def test_groups_that_nothing_gave_away_are_stopped_at_the_export_and_can_be_mend
         "Pairs for week 2\nGroup,Member 1,Member 2\n1,41,42\n2,43,44\n",
         "sep=;\nGroup;Member 1;Member 2;Remarks\n1;41;42;asked late\n2;43;44;\n",
         "Ann Lee and Bob Ray\nCy Fox + Di Orr\n",
+        "Pairs for week 2\n\nAnn Lee, Bob Ray\nCy Fox, Di Orr\n",
+        "Group,Member 1,Member 2,Remarks\n1,41,42,ill; asked late\n2,43,44,\n",
         "student,partner\n41,42\n43,44\n",
         "Team;Student;Partner\nx;Ann Lee;Bob Ray\ny;Cy Fox;Di Orr\n",
         "ID,Group\n41,a\n42,A\n43,b\n44,b\n45,\n",

@@ -60,6 +60,9 @@ class Enrolment:
     def form_groups(self, file: GroupFile, matches: dict[str, str], working: set[str], has_roll: bool) -> None:
         """Replace the assignment's groups. `working` are those that the download names, and `has_roll` says that a
         sheet has listed the whole class."""
+        self.found.remarks += [
+            f"“{title}” in {file.path} is no group, and was read as a title." for title in file.titles
+        ]
         groups_of: dict[str, set[str]] = {}
         for group, members in file.groups.items():
             for member in members:

@@ -23,6 +23,7 @@ class GroupFile:
     path: Path
     groups: dict[str, list[Sender]] = field(default_factory=dict)
     sheet: Sheet | None = None  # the file itself, where an LMS made it
+    titles: list[str] = field(default_factory=list)  # the lines above a list's first group
 
     def add(self, group: str, member: Sender) -> None:
         name = next((each for each in self.groups if each.casefold() == group.casefold()), group)
@@ -62,7 +63,9 @@ def _read_list(found: GroupFile) -> None:
     """A group on each line, perhaps after its name and a colon; or below a header such as `Group, Member 1, …`."""
     text = read_text(found.path)[0]
     lines = [line for line in text.splitlines() if not line.lstrip().startswith(("#", "sep=", "```"))]
-    separator = next((each for each in SEPARATORS if any(each in line.strip() for line in lines)), ",")
+    # The one that most lines have, for a single name may hold any of them.
+    counts = {each: sum(each in line.strip() for line in lines) for each in SEPARATORS}
+    separator = next((each for each, count in counts.items() if 2 * count > max(counts.values())), ",")
     try:
         rows = [list(map(printable, row)) for row in csv.reader(lines, delimiter=separator, skipinitialspace=True)]
     except csv.Error as error:
@@ -78,6 +81,9 @@ def _read_list(found: GroupFile) -> None:
             name = row[column] if column < len(row) else ""
         cells = [cell for n, cell in enumerate(row) if n not in others]
         members = [each.strip() for cell in cells for each in re.split(r" (?:[&+]|and) ", cell) if each.strip()]
+        if len(members) == 1 and not name and not found.groups:
+            found.titles += members
+            continue
         for member in members:
             found.add(name.strip() or " & ".join(members), typed_as(member))
 
