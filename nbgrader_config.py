@@ -22,6 +22,8 @@ c.Course.site_url = ""
 
 # On JupyterHub, name a folder that every student can read and write.
 c.Exchange.root = str(root / "exchange")
+# nbgrader's own `collect` would follow a student's link to your files.
+c.ExchangeFactory.collect = "helpers.course.lms.exchange.CollectWithoutLinks"
 
 # An unanswered cell runs quietly; its check says that it is unanswered.
 c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}

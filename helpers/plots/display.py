@@ -6,6 +6,7 @@ import io
 import os
 import zlib
 from collections.abc import Callable, Iterable
+from importlib.util import find_spec
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -41,8 +42,11 @@ def slider(draw: Callable[[Any], object], label: str, values: Iterable[Any], *, 
     first = options[0] if start is None else min(options, key=lambda value: abs(value - start))
     if FOR_SITE in os.environ:
         _display_frames(picture, label, options, first, alt)
-    else:
+    elif find_spec("ipywidgets"):
         _display_widget(picture, label, options, first, alt)
+    else:
+        _display(picture(first), alt)
+        print(f"{label}: {_readout(first)}. With the package ipywidgets installed, a slider changes it.")
 
 
 def _display_frames(picture: Callable[[Any], str], label: str, options: list[Any], first: Any, alt: str) -> None:
@@ -70,7 +74,9 @@ def _display_widget(picture: Callable[[Any], str], label: str, options: list[Any
     view = ipywidgets.HTML(_image_tag(still, alt) + hide_still)
     control.observe(lambda change: setattr(view, "value", _image_tag(picture(change.new), alt) + hide_still), "value")
     _display(still, alt, f'<div class="slider-still {name}">{_image_tag(still, alt)}</div>{IN_PLACE_OF_A_LOST_WIDGET}')
-    display({**ipywidgets.VBox([control, view])._repr_mimebundle_(), "text/plain": ASLEEP}, raw=True, metadata={})
+    # Spelt out, because Colab has ipywidgets 7, whose widgets do not give their bundle.
+    widget = {"version_major": 2, "version_minor": 0, "model_id": ipywidgets.VBox([control, view]).model_id}
+    display({"application/vnd.jupyter.widget-view+json": widget, "text/plain": ASLEEP}, raw=True, metadata={})
 
 
 def _readout(value: Any) -> str:

@@ -6,10 +6,13 @@ import zipfile
 import nbformat
 import pytest
 
-from helpers.course.gradebook.status import outcomes
+from helpers.course.assignment import simulate
+from helpers.course.gradebook.status import outcomes, per_student
 from tests.lms.desk import zipped
 from tests.lms.test_groups import CANVAS_GROUPS
 from tests.pages.small_course import NAME, RIGHT, SECRETS, command, filled_in, mark, small_course
+from tests.standalone.hosted import class_with_own_numbers
+from tests.student.unit_two import PS2
 
 pytestmark = pytest.mark.slow
 
@@ -52,3 +55,21 @@ def test_a_pair_is_marked_once_and_gets_a_notebook_that_cannot_be_handed_in(tmp_
     collect(course, {"theeigenvalues_43_950_ours.ipynb": sent}, CANVAS_GROUPS)
     [returned] = [outcome for outcome in outcomes(course, NAME) if outcome.student == "foxcy-43"]
     assert returned.status == "ungraded" and "is the feedback" in returned.notes[0]
+
+
+def test_with_own_numbers_a_pair_works_on_either_members(tmp_path):
+    course = class_with_own_numbers(tmp_path / "class")
+    work = {id: nbformat.writes(simulate.answered(course, PS2, student_id=id)) for id in ("alee", "cfox")}
+    (tmp_path / "work.zip").write_bytes(
+        zipped({"team_1_42_901_a.ipynb": work["alee"], "theeigenvalues_43_902_a.ipynb": work["cfox"]})
+    )
+    (tmp_path / "groups.csv").write_text(CANVAS_GROUPS)
+    command(course, "collect", PS2, str(tmp_path / "work.zip"), "--groups", str(tmp_path / "groups.csv"))
+    command(course, "grade", PS2, "--jobs", "1")
+    results = [each for each in per_student(outcomes(course, PS2)) if each.status != "missing"]
+    assert [(each.student, each.typed_id, each.status, each.score) for each in results] == [
+        ("foxcy-43", "cfox", "graded", 25),
+        ("leeann-41", "alee", "graded", 25),
+        ("orrdi-44", "cfox", "graded", 25),
+        ("raybob-42", "alee", "graded", 25),
+    ]

@@ -70,6 +70,21 @@ def test_formgraders_release_carries_the_same_record_of_cells_as_ours(course):
     assert released.metadata.pca_course == filled_in(course, {}).metadata.pca_course
 
 
+def test_collecting_follows_no_link(course):
+    (course.root / "private").mkdir()
+    (course.root / "private" / "marks.txt").write_text("private")
+    inbound = course.root / "exchange" / course.course_id / "inbound"
+    handed_in = inbound / f"ann+{NAME}+2030-01-01 00:00:00 UTC+x"
+    (handed_in / "data").mkdir(parents=True)
+    (handed_in / "data" / "own.txt").write_text("own")
+    (handed_in / "file.txt").symlink_to(course.root / "private" / "marks.txt")
+    (handed_in / "folder").symlink_to(course.root / "private")
+    (inbound / f"bob+{NAME}+2030-01-01 00:00:00 UTC+x").symlink_to(course.root / "private")
+    assert formgrader(course).collect(NAME)["success"]
+    files = [path for name in ("ann", "bob") for path in (course.submitted / name).rglob("*") if path.is_file()]
+    assert files == [course.submitted / "ann" / NAME / "data" / "own.txt"]
+
+
 def test_a_link_in_place_of_the_timestamp_is_not_followed(course):
     (course.root / "private.txt").write_text("private")
     (course.submitted / "right" / NAME / "timestamp.txt").symlink_to(course.root / "private.txt")

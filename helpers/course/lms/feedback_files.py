@@ -4,24 +4,14 @@ import io
 import re
 import textwrap
 import warnings
-import zipfile
 from collections.abc import Callable
 from pathlib import PurePosixPath
 
+from helpers.course.files import zipped
 from helpers.course.lms.feedback_notebook import feedback_notebook, sections
 from helpers.course.submissions.notebooks import FEEDBACK_HEADING
 
 LINES_ON_A_SHEET = 62
-
-
-def zipped(files: dict[str, bytes]) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in files.items():
-            member = zipfile.ZipInfo(name)  # With a fixed date, so that the same pages make the same zip.
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
 
 
 def _lines(page: str) -> list[str]:

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from helpers.course.files import replacing
+from helpers.course.files import replacing, zipped
 from helpers.course.folder import Course
 from helpers.course.gradebook.ledger import LedgerEntry, read_ledger
 from helpers.course.lms.attempts import COLLECTED
-from helpers.course.lms.feedback_files import WRITERS, type_of, zipped
+from helpers.course.lms.feedback_files import WRITERS, type_of
 
 
 def feedback_zip(course: Course, assignment: str, pages: dict[str, Path]) -> Path:

@@ -1,13 +1,13 @@
 """The students' zip: the chosen units, the kit, and the means to install them."""
 
 import re
-import zipfile
 from pathlib import Path
 
 from helpers.checks.libraries import GRADED_WITH
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.units import practice_path
 from helpers.course.errors import CourseError
+from helpers.course.files import replacing, zipped
 from helpers.course.folder import LECTURES, Course
 from helpers.course.release.contents import files_under, lecture_names
 from helpers.course.release.editions import editions
@@ -17,7 +17,6 @@ from helpers.course.sandbox.readable import KIT, PACKAGE
 
 TOP = "pca-course"
 SECRET = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
-EPOCH = (2000, 1, 1, 0, 0, 0)
 
 
 def build_zip(course: Course, assignments: list[str]) -> Path:
@@ -27,17 +26,15 @@ def build_zip(course: Course, assignments: list[str]) -> Path:
     files = _instructions(course) | {EDITIONS: editions(course, originals | {THE_KIT: b"".join(kit.values())})}
     files |= {f"kit/helpers/{name}": content for name, content in kit.items()}
     files |= {f"originals/{name}{ORIGINAL}": content for name, content in originals.items()}
+    path = course.root / "dist" / f"{name_for(course, assignments)}.zip"
+    with replacing(path) as draft:
+        draft.write_bytes(zipped({f"{TOP}/{name}": content for name, content in files.items()}))
+    return path
 
-    # The name says which units are inside, so that nobody hands out the whole course by mistake.
-    path = course.root / "dist" / f"{TOP}-{'-'.join(map(course.short_name, assignments))}.zip"
-    path.parent.mkdir(exist_ok=True)
-    unfinished = path.with_suffix(".part")
-    with zipfile.ZipFile(unfinished, "w") as archive:
-        for name, content in sorted(files.items()):
-            entry = zipfile.ZipInfo(f"{TOP}/{name}", EPOCH)
-            entry.create_system, entry.external_attr = 3, 0o100644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return unfinished.replace(path)
+
+def name_for(course: Course, assignments: list[str]) -> str:
+    """It says which units are inside, so that nobody hands out the whole course by mistake."""
+    return "-".join([TOP, *map(course.short_name, sorted(assignments))])
 
 
 def _instructions(course: Course) -> dict[str, bytes]:

@@ -11,12 +11,15 @@ from helpers.course.gradebook.sync import sync_assignment
 from helpers.course.grading.rehearse import failing_models
 from helpers.course.release.bundle import build_zip
 from helpers.course.release.contents import changes, lecture_names
+from helpers.course.release.standalone import write_standalone
 from helpers.course.release.swap import swap_in
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="with its lecture; default: all")
-    parser.add_argument("--check", action="store_true", help="change nothing; fail if release/ is out of date")
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--check", action="store_true", help="change nothing; fail if release/ is out of date")
+    either.add_argument("--standalone", action="store_true", help="also write notebooks that need no other file")
 
 
 def run(course: Course, args: Namespace) -> int:
@@ -30,6 +33,8 @@ def run(course: Course, args: Namespace) -> int:
         return 0
     print(f"release/ is up to date; files changed: {release(course, assignments, lectures, is_whole)}.")
     print(f"For students: {build_zip(course, assignments)}")
+    if args.standalone:
+        print(f"For a hosted notebook such as Colab: {write_standalone(course, assignments)}")
     return 0
 
 

@@ -80,6 +80,10 @@ def _add_settings(course: Course) -> None:
         with (course.root / CONFIG_FILE).open("a", encoding="utf-8") as settings:
             settings.write(f"\n# nbgrader must never copy a key.\nc.CourseDirectory.ignore = {[*ignored, KEY_FILE]}\n")
         print(f"Told nbgrader, in {CONFIG_FILE}, never to copy a {KEY_FILE}.")
+    if "collect" not in course.config.ExchangeFactory:
+        with (course.root / CONFIG_FILE).open("a", encoding="utf-8") as settings:
+            settings.write('\nc.ExchangeFactory.collect = "helpers.course.lms.exchange.CollectWithoutLinks"\n')
+        print(f"Told nbgrader, in {CONFIG_FILE}, never to follow a link that a student hands in.")
     if (ours := course.root / ".gitignore").is_file():
         have = ours.read_bytes().splitlines()
         if missing := [line for line in (template() / ours.name).read_bytes().splitlines() if line not in have]:

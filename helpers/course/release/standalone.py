@@ -1,0 +1,100 @@
+"""Released notebooks that carry the kit and their own files in one folded cell, to run in a hosted notebook."""
+
+import base64
+import json
+import mimetypes
+import posixpath
+import re
+import shutil
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
+
+import nbformat
+from nbformat import NotebookNode
+
+from helpers.course.errors import CourseError
+from helpers.course.files import zipped
+from helpers.course.folder import LECTURES, Course
+from helpers.course.release.bundle import kit_files, name_for, released_files
+from helpers.course.release.handout import pca_course_set_up as set_up
+
+MOST_BESIDE = 10_000_000
+# The one package of the course that a hosted notebook is unlikely to have.
+UNUSUAL_IMPORT = re.compile(r"^(?:from|import) (pca)\b", re.MULTILINE)
+LOCAL_LINK = re.compile(r"(?P<picture>!?)\[(?P<text>[^\]\n]*)\]\((?![a-z]+:|#)(?P<path>[^)\s]+)\)")
+# Colab folds a cell by its first line and `cellView`, Jupyter by `source_hidden`. Grading drops it by that line.
+KIT_CELL = """\
+# @title Run this cell first, and after every restart. It unpacks the course's code. {{ display-mode: "form" }}
+def _unpack(packed):
+    import base64, io, sys, tempfile, zipfile
+
+    if "pca_course_set_up" not in sys.modules:
+        sys.path.insert(0, tempfile.mkdtemp(prefix="pca-course-"))
+        zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))).extractall(sys.path[0])
+    import pca_course_set_up
+
+    pca_course_set_up.set_up()
+
+
+_unpack("{packed}")"""
+FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}, "deletable": False, "editable": False}
+
+
+def write_standalone(course: Course, assignments: list[str]) -> Path:
+    """Write these sets, with their lectures and practice, into a folder of their own in dist/."""
+    files, kit = released_files(course, assignments), {f"helpers/{name}": data for name, data in kit_files().items()}
+    kit[Path(set_up.__file__).name] = Path(set_up.__file__).read_bytes()
+    names = {path: _flat_name(path, assignments) for path in files if path.endswith(".ipynb")}
+    if len(set(names.values())) < len(names):
+        raise CourseError("Two of these notebooks have the same name. Release them one at a time.")
+    texts = {name: nbformat.writes(_standalone(path, files, kit, names)) for path, name in names.items()}
+    folder = course.root / "dist" / f"{name_for(course, assignments)}-standalone"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for name, text in texts.items():
+        (folder / name).write_bytes(f"{text}\n".encode())
+    return folder
+
+
+def _flat_name(path: str, assignments: list[str]) -> str:
+    """Uploads have no folders, and a lecture has the name of its practice."""
+    folder, *rest = PurePosixPath(path).parts
+    return "-".join(rest if folder in (LECTURES, *assignments) else [folder, *rest])
+
+
+def _standalone(path: str, files: dict[str, bytes], kit: dict[str, bytes], names: dict[str, str]) -> NotebookNode:
+    notebook, folder = nbformat.reads(files[path].decode(), as_version=4), posixpath.dirname(path)
+    beside = {
+        f"{set_up.BESIDE}{name.removeprefix(folder)}": content
+        for name, content in files.items()
+        if name.startswith(f"{folder}/") and name not in names
+    }
+    if sum(map(len, beside.values())) > MOST_BESIDE:
+        raise CourseError(f"The files beside {path} exceed {MOST_BESIDE // 10**6} MB, the limit for a standalone copy.")
+    recorded = {}
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = LOCAL_LINK.sub(lambda link: _without_file(link, folder, files, names), cell.source)
+        elif "nbgrader" not in cell.metadata and (unusual := UNUSUAL_IMPORT.search(cell.source)):
+            outputs = cell.get("outputs", [])
+            recorded[cell.source.strip()] = [output.get("data") or {"text/plain": output.text} for output in outputs]
+            cell.source = f"%%if_installed {unusual[1]}\n{cell.source}"
+    packed = base64.b64encode(zipped(kit | beside | {set_up.RECORDED: json.dumps(recorded).encode()})).decode()
+    first = next((at for at, cell in enumerate(notebook.cells) if cell.cell_type == "code"), 0)
+    metadata = FOLDED | {"slideshow": {"slide_type": "skip"}}
+    cell = nbformat.v4.new_code_cell(KIT_CELL.format(packed=packed), id="standalone-kit", metadata=metadata)
+    if notebook.nbformat_minor < 5:
+        del cell["id"]
+    notebook.cells.insert(first, cell)
+    return notebook
+
+
+def _without_file(link: re.Match[str], folder: str, files: dict[str, bytes], names: dict[str, str]) -> str:
+    """A picture moves into the text, and a link to another notebook gives its name."""
+    target = posixpath.normpath(posixpath.join(folder, unquote(link["path"].partition("#")[0])))
+    if target in names:
+        return f"{link['text']} (`{names[target]}`)"
+    if link["picture"] and target in files:
+        kind = mimetypes.guess_type(target)[0] or "image/png"
+        return f"![{link['text']}](data:{kind};base64,{base64.b64encode(files[target]).decode()})"
+    return link["text"] if target.endswith(".ipynb") else link[0]
