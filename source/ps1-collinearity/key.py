@@ -614,7 +614,7 @@ def standard_error(X: ndarray, y: ndarray, column: int) -> float:
 def longley_years(draw: Draw) -> list[Question]:
     left_out = draw.given("years_left_out", [], lambda: draw.sample(range(1947, 1963), 4))
     own_years = (
-        "For 4b and 4c you have twelve years of your own. Use this table there in place of `longley`:\n\n"
+        "For this question and the next, use twelve years of your own in place of `longley`:\n\n"
         f'```python\nmy_years = longley.query("Year not in {left_out}")\n```'
     )
     draw.show(own_years=own_years if left_out else "", years_table="`my_years`" if left_out else "`longley`")

@@ -34,3 +34,38 @@ def test_mark_schemes_add_up_and_hints_cite_sections_that_exist(assignment):
 @each_set
 def test_the_proofs_hold_with_other_numbers(assignment):
     assert list(faults_with_other_numbers(COURSE, sitting(assignment), seeds=2)) == []
+
+
+REBUILD = """def reconstruct(X, k, standardise):
+    sd = X.std(axis=0) if {scales} else 1
+    Y = (X - X.mean(axis=0)) / sd
+    V = np.linalg.svd(Y)[2][{kept}].T
+    return Y @ V @ V.T * sd + {mean}"""
+
+
+@pytest.mark.parametrize(
+    ("scales", "kept", "mean", "lost"),
+    [
+        ("standardise", ":k", "X.mean(axis=0)", set()),
+        ("standardise", ":k + 1", "X.mean(axis=0)", {"plain", "standardised"}),
+        ("standardise", "-k:", "X.mean(axis=0)", {"plain", "standardised"}),
+        ("standardise", "1 : k + 1", "X.mean(axis=0)", {"plain", "standardised"}),
+        ("standardise", ":k", "X.mean()", {"mean"}),
+        ("True", ":k", "X.mean(axis=0)", {"plain"}),
+        ("False", ":k", "X.mean(axis=0)", {"standardised"}),
+        ("standardise", ":", "X.mean(axis=0)", {"plain", "standardised", "mean"}),
+    ],
+)
+def test_each_part_of_a_reconstruction_is_marked_alone(scales, kept, mean, lost):
+    answer = REBUILD.format(scales=scales, kept=kept, mean=mean)
+    failures = sitting("ps4-reading-a-pca").failures({"reconstruct": answer})
+    assert set(failures) == {f"reconstruct-{part}" for part in lost}
+
+
+@pytest.mark.parametrize(
+    ("typed", "mistake"),
+    [("0.9696", None), ("0.970", None), ("0.9702", "first_ranking"), ("0.970217", "first_ranking")],
+)
+def test_the_pruned_model_is_told_from_the_wrong_route_but_three_decimals_keep_their_marks(typed, mistake):
+    failures = sitting("ps1-collinearity").failures({"pruned_r_squared": f"pruned_r_squared = {typed}"})
+    assert [failure.mistake for failure in failures.values()] == ([mistake] if mistake else [])

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.units.sitting import grading, sitting
+from helpers.course.assignment.source import read_source
+from tests.units.sitting import COURSE, grading
 
 RELEASED = json.loads(Path(__file__).with_name("released_ids.json").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("assignment", RELEASED)
 def test_every_released_grade_id_is_still_there(assignment):
-    present = {grading(cell).get("grade_id") for cell in sitting(assignment).notebook.cells}
+    present = {grading(cell).get("grade_id") for cell in read_source(COURSE, assignment).cells}
     assert set(RELEASED[assignment]) - present == set()
