@@ -1,161 +1,172 @@
-"""What `check_notebook` finds in a saved notebook, in the student's words."""
+"""What the last cell finds in a notebook, in the student's words."""
 
-import os
 import re
-import time
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import dataclass
 
-import nbformat
-from IPython.core.getipython import get_ipython
-from nbformat import NotebookNode
+from helpers.checks import handin
+from helpers.checks.handin_copy import PLACEHOLDER, Copy
+from helpers.checks.handin_run import Ran
+from helpers.checks.rebuilding import syntax
+from helpers.checks.rebuilding.cells import ID_CELL, Slot, Step, label, listed, printable, question_numbers, squeezed
+from helpers.checks.rebuilding.risks import risk_at, tests_at_risk
+from helpers.checks.rebuilding.written import ELSEWHERE
 
-from helpers.checks.handin_cells import MANIFEST_FORMAT, MANIFEST_KEY, Cell, ReleasedCell, damage, digest, places, slots
-from helpers.checks.handin_run import Failure, run_cells
-
-Outcomes = dict[int, Failure | None]
-
-NO_MANIFEST = (
-    "The notebook's course metadata is gone, as happens in some editors, so missing or edited cells cannot be found."
-)
-HOW_TO_MEND = (
-    "Grading repairs most damage, but do not rely on it: undo the change, "
-    "or paste your answers into a fresh copy of the problem set."
-)
-HIDDEN_TESTS = (
-    "Hidden tests are still to come: they try your code on other inputs and mark your numbers, "
-    "so passing here does not promise full marks. Your instructor marks the written answers."
+PICTURE_FILE = re.compile(r"""(?:!\[[^\]\n]*\]\(|<img [^<>]*src=["'])(?!attachment:|data:)([^)"'\n]+)""")
+NO_ID = (
+    'Type your id between the quotes of `student_id = ""` near the top. If that cell is gone, add it under the '
+    "set-up cells. Then run all cells, and work with the numbers that the questions show you."
 )
 
 
-def review(name: str) -> Iterator[str]:
-    """The report, a paragraph at a time, so that the first appears before the slow run."""
-    copies = saved_copies(name)
-    if not copies:
-        yield f"No saved copy of {name} can be read in {_folder()}. Save the notebook, then run this cell again."
-        return
-    path, notebook = next(iter(copies.items()))
-    yield _introduction(path, list(copies)[1:])
-    cells = notebook.cells
-    manifest = notebook.metadata.get(MANIFEST_KEY, {})
-    stamped = manifest.get("format") == MANIFEST_FORMAT
-    released = [ReleasedCell(**slot) for slot in manifest["cells"]] if stamped else slots(cells)
-    outcomes = run_cells(cells, path.parent)
+@dataclass
+class Review:
+    copy: Copy
+    ran: dict[int, Ran]
 
-    unanswered = _unanswered(released, cells, outcomes, stamped)
-    damaged = damage(released, cells) if stamped else [NO_MANIFEST]
-    findings = {
-        "Changed since you last ran it (if the saved answer is the older one, save and check again)": _unsaved(
-            released, cells
-        ),
-        "Not answered yet": unanswered,
-        "Failing": _failures(released, cells, outcomes, unanswered),
-        "Damaged": damaged,
-    }
-    for title, lines in findings.items():
-        if lines:
-            yield "\n".join([f"{title}:", *(f"  • {line}" for line in lines)])
-    if damaged:
-        yield HOW_TO_MEND
-    verdict = "Not ready yet." if any(findings.values()) else f"Ready to hand in: {path.name}."
-    yield f"{verdict} {_tally(released, cells, outcomes)}".strip()
-    yield HIDDEN_TESTS
+    def __post_init__(self) -> None:
+        self.steps = self.copy.rebuilt.steps
+        self.numbers = question_numbers(self.copy.outline.slots)
+        self.tests = {slot.grade_id: self.ran[at] for at, slot in self._slots() if slot.role == "test"}
+        self.failed = {name for name, ran in self.tests.items() if ran.error}
+        self.student_id = next(
+            (self.ran[at].student_id for at, slot in self._slots() if slot.grade_id == ID_CELL), None
+        )
 
+    def _slots(self) -> Iterator[tuple[int, Slot]]:
+        return ((at, step.slot) for at, step in enumerate(self.steps) if step.slot)
 
-def _folder() -> Path:
-    """Where the notebook is, even after `os.chdir`."""
-    shell = get_ipython()
-    in_vs_code = shell.user_ns.get("__vsc_ipynb_file__") if shell else None
-    if in_vs_code:
-        return Path(in_vs_code).parent
-    return Path(getattr(shell, "starting_dir", None) or os.curdir).resolve()
+    def obstacles(self) -> dict[str, list[str]]:
+        """By heading, what stands between this notebook and all that the checks can promise."""
+        if self.student_id == "":
+            return {"Changed since you saved": self._unsaved(), "No id": [NO_ID]}
+        return {
+            "May lose points in grading, though it works here": self._dangers(is_costly=True),
+            "Changed since you saved": self._unsaved(),
+            "Not answered yet": list(dict.fromkeys(self.numbers[slot.grade_id] for slot in self._unanswered())),
+            "Failing": self._failures(),
+            "Unclear to the grader": self._doubts(),
+        }
 
+    def remarks(self) -> dict[str, list[str]]:
+        if self.student_id == "":
+            return {}
+        return {
+            "Different in grading, at no cost to the visible checks": self._dangers(False) + self._risks(False),
+            "Hand these files in too": sorted(
+                {name for ran in self.ran.values() for name in ran.files} | self._pictures()
+            ),
+            "Errors outside the checks": self._errors(),
+            "Repaired here as it will be in grading": self.copy.rebuilt.notes,
+            "Your written answers start like this; if that is not what you see above, save": self._beginnings(),
+        }
 
-def saved_copies(name: str) -> dict[Path, NotebookNode]:
-    """The copies of a problem set in this folder, the most recently saved first.
+    def _dangers(self, is_costly: bool) -> list[str]:
+        found = []
+        for at, ran in self.ran.items():
+            where, tests = self._label(at), tests_at_risk(risk_at(self.steps[at], ""), self.steps)
+            for setback in ran.setbacks:
+                if is_costly == (not setback.is_idle and not self.failed.isdisjoint(tests)):
+                    found.append(f"{where}: {setback.sentence} {setback.advice}")
+            if is_costly == bool(tests):
+                found += [f"{where}: A newer library may refuse this. {printable(each, 400)}" for each in ran.outdated]
+        return list(dict.fromkeys(found))
 
-    A kernel is not told when its notebook is renamed or saved under another name, so they are known by content.
-    """
-    call = re.compile(rf"check_notebook\(\s*[\"']{re.escape(name)}[\"']")
-    copies = {}
-    for path in sorted(filter(Path.is_file, _folder().glob("*.ipynb")), key=lambda path: -path.stat().st_mtime):
-        try:
-            notebook = nbformat.convert(nbformat.reader.reads(path.read_text(encoding="utf-8-sig")), 4)
-        except (OSError, ValueError, TypeError, AttributeError, nbformat.ValidationError):
-            continue
-        stamped = notebook.metadata.get(MANIFEST_KEY, {}).get("assignment")
-        if stamped == name or (not stamped and any(call.search(cell.source) for cell in notebook.cells)):
-            copies[path] = notebook
-    return copies
+    def _unsaved(self) -> list[str]:
+        """Answers that ran after the last save, with a text that the file does not have."""
+        if self.copy.path is None:
+            return []
+        saved_at, saved = self.copy.path.stat().st_mtime, {squeezed(cell.text) for cell in self.copy.cells}
+        latest = {name: code for code, at in handin.run_at.items() if at > saved_at for name in syntax.defines(code)}
+        changed = {name for name, code in latest.items() if squeezed(code) not in saved}
+        labels = (self._label(at) for at, slot in self._slots() if slot.names & changed)
+        return [f"{each}: Save the notebook, and run this cell again." for each in labels]
 
+    def _unanswered(self) -> list[Slot]:
+        found = []
+        for at, slot in self._slots():
+            if slot.role == "written":
+                is_missing = self.steps[at].is_blank or self.steps[at].cell.text.startswith(ELSEWHERE)
+                is_open = is_missing and self.copy.origin != "history"
+            elif slot.role == "answer" and slot.grade_id != ID_CELL:
+                # An answer given in a cell of the student's own counts, and then its checks pass.
+                tests = tests_at_risk(risk_at(self.steps[at], ""), [self.steps[at], *self._up_to_next_answer(at)])
+                is_open = self.steps[at].is_blank and (not tests or self.failed >= set(tests))
+            else:
+                is_open = False
+            found += [slot] * is_open
+        return found
 
-def _introduction(path: Path, others: list[Path]) -> str:
-    minutes = int(time.time() - path.stat().st_mtime) // 60
-    age = "just now" if minutes < 1 else f"{minutes} minute{'s' * (minutes > 1)} ago"
-    text = f"Checking {path.name}, saved {age}, in a fresh kernel. Only saved work counts."
-    if others:
-        text += f"\nOlder copies in this folder are not checked: {', '.join(other.name for other in others)}."
-    return text
+    def _up_to_next_answer(self, at: int) -> Iterator[Step]:
+        for step in self.steps[at + 1 :]:
+            if step.slot and step.slot.is_answer:
+                return
+            yield step
 
+    def _failures(self) -> list[str]:
+        unanswered, found, answer_at = self._unanswered(), [], None
+        for at, slot in self._slots():
+            if slot.role == "answer":
+                answer_at = at
+            elif slot.grade_id in self.failed and (answer_at is None or self.steps[answer_at].slot not in unanswered):
+                stopped = self.ran[answer_at].error if answer_at is not None else ""
+                cause = f"Your cell stopped. {stopped}" if stopped else self.ran[at].error
+                found.append(f"{self.numbers[slot.grade_id]}: {cause}")
+        if not self.tests:
+            found += self._stopped_cells()
+        if self.copy.untried is None and any(cell.text.strip() == PLACEHOLDER for cell in self.copy.cells):
+            found.append(f"A cell still says {PLACEHOLDER}.")
+        return list(dict.fromkeys(found))
 
-def _unsaved(released: list[ReleasedCell], cells: list[Cell]) -> list[str]:
-    """Questions whose answer, as last run in this kernel, is nowhere in the saved file."""
-    history = getattr(getattr(get_ipython(), "history_manager", None), "input_hist_raw", [])
-    saved = {digest(cell) for cell in cells}
-    found = []
-    for slot in released:
-        defines = re.compile(rf"^(def {re.escape(slot.id)}\(|{re.escape(slot.id)} *=)", re.MULTILINE)
-        runs = [digest({"source": source}) for source in history if slot.role == "answer" and defines.search(source)]
-        if runs and runs[-1] not in saved | {slot.digest}:
-            found.append(slot.question)
-    return list(dict.fromkeys(found))
+    def _errors(self) -> list[str]:
+        told = " ".join(self._failures())
+        return [line for line in self._stopped_cells() if line.partition(": ")[2] not in told]
 
+    def _stopped_cells(self) -> list[str]:
+        return [
+            f"{self._label(at)}: {ran.error}"
+            for at, ran in self.ran.items()
+            if ran.error and not ran.setbacks and not self.steps[at].is_blank
+            if (slot.role != "test" if (slot := self.steps[at].slot) else self.copy.origin != "history")
+        ]
 
-def _unanswered(released: list[ReleasedCell], cells: list[Cell], outcomes: Outcomes, stamped: bool) -> list[str]:
-    # An answer given in a cell of the student's own counts, and then its checks pass.
-    passing = {slot.question for slot in released if slot.role == "test" and _passes(slot, cells, outcomes)}
+    def _doubts(self) -> list[str]:
+        rebuilt = self.copy.rebuilt
+        found = [f"{doubt} {rebuilt.advice[doubt]}" for doubt in rebuilt.doubts]
+        found += self._risks(is_costly=True)
+        if self.copy.untried:
+            gone = listed(sorted(self.copy.untried))
+            found.append(f"These cells are missing or edited, so they were not tried here: {gone}. Undo the change.")
+        return list(dict.fromkeys(found))
 
-    def is_open(slot: ReleasedCell, index: int) -> bool:
-        if slot.role == "written":
-            return not cells[index]["source"].replace("YOUR ANSWER HERE", "").strip()
-        if slot.role == "answer":
-            return stamped and digest(cells[index]) == slot.digest and slot.question not in passing
-        return slot.role == "test" and _is_unanswered(outcomes.get(index))
+    def _risks(self, is_costly: bool) -> list[str]:
+        return [
+            f"{risk.sentence} {risk.advice}"
+            for risk in self.copy.rebuilt.risks
+            if (tests := tests_at_risk(risk, self.steps)) and is_costly != self.failed.isdisjoint(tests)
+        ]
 
-    found = [slot for slot in released if (at := places(slot, cells)) and all(is_open(slot, index) for index in at)]
-    return list(dict.fromkeys(slot.question for slot in found))
+    def _written(self) -> Iterator[tuple[str, str]]:
+        for at, slot in self._slots():
+            if slot.role == "written" and not self.steps[at].is_blank and self.copy.origin != "history":
+                yield self.numbers[slot.grade_id], self.steps[at].cell.text
 
+    def _beginnings(self) -> list[str]:
+        lines = []
+        for number, text in self._written():
+            words = squeezed(text.replace(ELSEWHERE, "").replace(PLACEHOLDER, "")).split()
+            shown = " ".join(words if len(words) <= 16 else [*words[:10], "…", *words[-5:]])
+            moved = (
+                " This is from elsewhere in the notebook. If it is your answer, move it under its question."
+                * text.startswith(ELSEWHERE)
+            )
+            lines.append(f"{number}: “{printable(shown, 160)}”{moved}")
+        return lines
 
-def _is_unanswered(failure: Failure | None) -> bool:
-    return failure is not None and failure.kind in ("Unanswered", "NotImplementedError")
+    def _pictures(self) -> set[str]:
+        return {
+            f"{name} (or paste the picture in)" for _, text in self._written() for name in PICTURE_FILE.findall(text)
+        }
 
-
-def _passes(test: ReleasedCell, cells: list[Cell], outcomes: Outcomes) -> bool:
-    intact = [index for index in places(test, cells) if digest(cells[index]) == test.digest and index in outcomes]
-    return bool(intact) and outcomes[intact[-1]] is None
-
-
-def _failures(released: list[ReleasedCell], cells: list[Cell], outcomes: Outcomes, unanswered: list[str]) -> list[str]:
-    slot_at = {index: slot for slot in released for index in places(slot, cells)}
-    found = []
-    for index, failure in outcomes.items():
-        slot = slot_at.get(index)
-        if failure is None or (slot and slot.question in unanswered and _follows_from_no_answer(slot, failure)):
-            continue
-        if slot is None:
-            where = f"The cell that starts “{cells[index]['source'].strip().splitlines()[0][:40]}”"
-        else:
-            where = slot.question if slot.role == "test" else slot.label
-        found.append(f"{where}: {failure}")
-        if failure.kind == "Stopped":
-            found.append("The cells below that one were not checked.")
-    return list(dict.fromkeys(found))
-
-
-def _follows_from_no_answer(slot: ReleasedCell, failure: Failure) -> bool:
-    return _is_unanswered(failure) or (slot.role == "test" and failure.kind != "Stopped")
-
-
-def _tally(released: list[ReleasedCell], cells: list[Cell], outcomes: Outcomes) -> str:
-    passes = [_passes(slot, cells, outcomes) for slot in released if slot.role == "test"]
-    return f"{sum(passes)} of {len(passes)} visible checks pass." if passes else ""
+    def _label(self, at: int) -> str:
+        return f"T{label(self.steps[at], self.numbers)[1:]}"

@@ -1,67 +1,94 @@
-"""Run a saved notebook from top to bottom in a fresh kernel."""
+"""Runs a rebuilt notebook in a fresh Python, within the grader's limits."""
 
 import os
-import re
+import pickle
+import queue
 import subprocess
-from dataclasses import dataclass
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import nbformat
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from helpers.checks.rebuilding.cells import Step
+from helpers.checks.rebuilding.outline import SETUP_SECONDS, Outline
+from helpers.checks.setbacks import Setback
 
-from helpers.checks.handin_cells import Cell
-
-CELL_SECONDS = 60
-CHECK_ERRORS = ("CheckFailed", "KnownMistake", "NotAllowed", "Unanswered")
-MESSAGE_LENGTH = 600
+STARTUP_SECONDS, GRACE_SECONDS = 120, 3
+CRASHED = "Python stopped here. Is there an enormous array, or a function that calls itself without end?"
+START = "from helpers.checks.handin_process import main; main()"
 
 
-@dataclass(frozen=True)
-class Failure:
-    kind: str
-    message: str
+@dataclass
+class Ran:
+    """What came of one cell."""
 
-    def __str__(self) -> str:
-        text = " ".join(self.message.split())[:MESSAGE_LENGTH]
-        text = re.sub(r"\(\d+\.py, (line \d+)\)", r"(\1)", text)  # IPython's made-up file name would puzzle.
-        return text if self.kind in (*CHECK_ERRORS, "Stopped") else f"{self.kind}: {text}".removesuffix(": ")
-
-
-def run_cells(cells: list[Cell], folder: Path) -> dict[int, Failure | None]:
-    """The outcome of each code cell that was reached, by its position."""
-    # Bare copies, so that no tag can have a cell skipped and no old output can pass for a new one.
-    code = {
-        at: nbformat.v4.new_code_cell(cell["source"]) for at, cell in enumerate(cells) if cell["cell_type"] == "code"
-    }
-    client = NotebookClient(
-        nbformat.v4.new_notebook(cells=list(code.values())),
-        # With no folders to search, the only kernel is this very Python, which has the kit.
-        km=AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[])),
-        timeout=CELL_SECONDS,
-        allow_errors=True,
-        shutdown_kernel="immediate",
-        store_widget_state=False,
-    )
-    outcomes: dict[int, Failure | None] = {}
-    environment = os.environ | {"NBGRADER_EXECUTION": "validate"}
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with client.setup_kernel(cwd=str(folder), env=environment, cleanup_kc=True, **quiet):
-        for index, (at, cell) in enumerate(code.items()):
-            outcome = outcomes[at] = _run_cell(client, cell, index)
-            if outcome and outcome.kind == "Stopped":
-                break
-    return outcomes
+    error: str = ""
+    is_unanswered: bool = False
+    setbacks: list[Setback] = field(default_factory=list)
+    outdated: set[str] = field(default_factory=set)
+    # The student's own files that it read, and `student_id` once it has run.
+    files: set[str] = field(default_factory=set)
+    student_id: str = ""
 
 
-def _run_cell(client: NotebookClient, cell: nbformat.NotebookNode, index: int) -> Failure | None:
-    try:
-        client.execute_cell(cell, index)
-    except CellTimeoutError:
-        return Failure("Stopped", f"It ran for more than {CELL_SECONDS} seconds. Is there an endless loop?")
-    except DeadKernelError:
-        return Failure("Stopped", "Python stopped here. Is there an exit() nearby, or an enormous array?")
-    errors = [Failure(output.ename, output.evalue) for output in cell.outputs if output.output_type == "error"]
-    return errors[0] if errors else None
+def too_long(outline: Outline) -> str:
+    return f"It ran for longer than the {outline.cell_seconds:g} seconds that grading allows. Is there an endless loop?"
+
+
+def seconds_for(step: Step, outline: Outline) -> float:
+    return max(outline.cell_seconds, SETUP_SECONDS * bool(step.slot and step.slot.role == "setup"))
+
+
+def run_steps(steps: Sequence[Step], outline: Outline, folder: Path) -> dict[int, Ran]:
+    """By position. As in grading, Python is started again without a cell that ended it."""
+    code = [position for position, step in enumerate(steps) if step.cell.kind == "code"]
+    stopped: dict[int, Ran] = {}
+    deadline = time.monotonic() + outline.total_seconds
+    while True:
+        wanted = {position: steps[position] for position in code if position not in stopped}
+        results, cause = _attempt(wanted, outline, folder, deadline)
+        if len(results) == len(wanted):
+            return dict(sorted((results | stopped).items()))
+        if time.monotonic() > deadline:
+            late = Ran(f"The notebook had used up the {outline.total_seconds:g} seconds that grading allows.")
+            return dict.fromkeys(code, late) | results | stopped
+        stopped[min(wanted.keys() - results.keys())] = Ran(cause)
+
+
+def _attempt(steps: dict[int, Step], outline: Outline, folder: Path, deadline: float) -> tuple[dict[int, Ran], str]:
+    """The results up to the first cell that did not end, and why it did not."""
+    kit = os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]))
+    environment = os.environ | {"NBGRADER_EXECUTION": "validate", "PYTHONPATH": kit, "MPLBACKEND": "agg"}
+    results: dict[int, Ran] = {}
+    replies = queue.SimpleQueue[Ran | None]()
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    # With -P, a stray random.py beside the notebook shadows nothing.
+    with subprocess.Popen([sys.executable, "-P", "-c", START], cwd=folder, env=environment, **pipes) as process:  # type: ignore[call-overload]
+        try:
+            threading.Thread(target=_listen, args=[os.dup(process.stdout.fileno()), replies], daemon=True).start()
+            process.stdin.write(pickle.dumps((list(steps.values()), outline)))
+            process.stdin.close()
+            if not replies.get(timeout=STARTUP_SECONDS):
+                raise RuntimeError("a fresh Python could not be started")
+            for position, step in steps.items():
+                seconds = min(seconds_for(step, outline), max(deadline - time.monotonic(), 0)) + GRACE_SECONDS
+                try:
+                    reply = replies.get(timeout=seconds)
+                except queue.Empty:
+                    return results, too_long(outline)
+                if reply is None:
+                    break
+                results[position] = reply
+        finally:
+            process.kill()
+    return results, CRASHED
+
+
+def _listen(descriptor: int, replies: "queue.SimpleQueue[Ran | None]") -> None:
+    with os.fdopen(descriptor, "rb") as pipe, suppress(EOFError, OSError, pickle.PickleError):
+        while True:
+            replies.put(pickle.load(pipe))
+    replies.put(None)

@@ -113,6 +113,15 @@ class Work:
         self.cells.insert(self.at(after or cell_id) + 1, twin | ({} if text is None else {"source": text}))
         return self
 
+    def append(self, cell_id, text):
+        self.cells[self.at(cell_id)]["source"] += f"\n\n{text}"
+        return self
+
+    def merge(self, first, *others):
+        for other in others:
+            self.append(first, self.cells[self.at(other)]["source"]).delete(other)
+        return self
+
     def delete(self, *cell_ids):
         for cell_id in cell_ids:
             del self.cells[self.at(cell_id)]

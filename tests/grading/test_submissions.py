@@ -8,6 +8,8 @@ import pytest
 from nbconvert import HTMLExporter
 from nbgrader.nbgraderformat import read as read_as_nbgrader
 
+from helpers.checks import handin_copy, handin_review, handin_run
+from helpers.course.assignment.student_version import student_version
 from helpers.course.submissions import handed_in
 from tests.grading.scratch_course import FULL, NAME, RIGHT, SETUP, Work, cells_of, grade, hand_in, make_course, printed
 
@@ -100,6 +102,31 @@ GRADED = {
         FULL,
         None,
     ),
+    "conda-and-backends": (
+        Work(total="%conda install x\n%nosuch\nimport matplotlib\nmatplotlib.use('TkAgg')\ntotal = 21").add(
+            "import matplotlib.pyplot as plt\nplt.switch_backend('QtAgg')\nplt.plot([1])\ndef unused(): pass"
+        ),
+        FULL,
+        None,
+    ),
+    "unused-package": (
+        Work(centre=USES_HELPER).add(f"import absent_package, math\n{HELPER}"),
+        FULL,
+        "`absent_package`",
+    ),
+    "unused-package-in-setup": (
+        Work(total="total = fsum(X.flat)", setup=f"{SETUP}\nimport absent_package\nfrom math import fsum"),
+        FULL,
+        "`absent_package`",
+    ),
+    "checked-with-package": (Work(total="import absent_package as a\nm = a.f()\nm.g()\ntotal = 21"), FULL, "skipped"),
+    "package-beside-a-mistake": (Work(spread=WRONG_SPREAD).add("from absent_package import *\nf()"), 3, "skipped"),
+    "misspelt-call": (spread_with("np.meen(values)"), 3, None),
+    "value-in-check": (Work(total=BLANK["total"], **{"total-test": "total = 21\nassert total > 0"}), FULL, "typed"),
+    "value-in-prompt": (Work(total=BLANK["total"]).append("ask-total", "I get\n`total = 21`"), FULL, "typed"),
+    "value-as-text": (Work(total=BLANK["total"]).add("total = 21", "total", "markdown"), FULL, "typed"),
+    "merged-with-check": (Work().merge("centre", "centre-test", "ask-spread", "spread"), FULL, "parted"),
+    "merged-into-prompt": (Work().merge("ask-centre", "centre"), FULL, "typed"),
     "banned-under-magic": (Work(spread="%%time\ndef spread(values):\n    return np.cov(values)"), 3, None),
     "draws": (centre_with("import matplotlib.pyplot as plt; plt.plot(table); print('got', table.max())"), FULL, None),
     "scripts": (
@@ -132,6 +159,18 @@ GRADED = {
 REVIEWED = {
     "copies-differ": (Work(spread=WRONG_SPREAD).paste("spread", RIGHT["spread"], after="explain"), FULL, "the last"),
     "last-copy-wrong": (Work().paste("spread", WRONG_SPREAD), 3, "the last"),
+    "needs-package": (
+        Work(total="import absent_package as a\nm = a.f()").add("total = m", "total"),
+        6,
+        "`absent_package`",
+    ),
+    "function-needs-package": (spread_with("import absent_package"), 3, "may have cost points in 3"),
+    "needs-file": (Work(total="total = np.loadtxt('mine.csv')"), 6, "“mine.csv” was not found"),
+    "withdrawn-name": (spread_with("np.float_"), 3, "older library versions"),
+    "worked-at-home": (Work(total="total = X.add_up()").set("total", execution_count=3), 6, "shows no error"),
+    "bare-value": (Work(total="21"), 6, "“21” was typed"),
+    "mended-below-check": (Work(total="total = -1").add("total = 21", "total-test"), 6, "given again below"),
+    "change-in-setup-lost": (Work(total="total = X[0]", setup=f"{SETUP}\nX = [21]"), 6, "could be kept"),
     "two-notebooks": ({"ps1.ipynb": Work(**BLANK), "ps1 final.ipynb": Work()}, FULL, "“ps1 final.ipynb” was graded"),
     "two-full-notebooks": ({"ps1.ipynb": Work(spread=WRONG_SPREAD), "z.ipynb": Work()}, 3, "“ps1.ipynb” was graded"),
     "lms-doubt": (
@@ -160,6 +199,8 @@ def graded(tmp_path_factory):
     (course.source / "ps2").mkdir()
     (course.source / "ps2" / "ps2.ipynb").write_bytes(other_assignment())
     for student, (work, *_) in (GRADED | REVIEWED | UNGRADED).items():
+        if isinstance(work, Work):
+            work.notebook["metadata"] |= student_version(course, NAME).metadata | work.notebook["metadata"]
         hand_in(course, student, work)
     (hand_in(course, "link", {}) / "ps1.ipynb").symlink_to(course.source_notebook(NAME))
     before = handed_in.fingerprint(handed_in.files_in(course.submitted))
@@ -226,3 +267,31 @@ def test_a_written_answer_is_kept_whole_beside_its_mark_scheme(graded, student):
 def test_no_script_reaches_the_instructors_page(graded):
     page, _ = HTMLExporter(template_name="basic").from_filename(str(graded["scripts"].notebook))
     assert "alert" in page and not re.search(r"<script|<img[^>]*onerror|<svg|href=.javascript", page)
+
+
+# The last cell sees one notebook and its visible checks, and does not guard against its own student.
+BEYOND_THE_LAST_CELL = {
+    *("two-notebooks", "two-full-notebooks", "lms-doubt", "imports-reference", "replaces-allclose"),
+    *("blanks-later-cells", "equals-everything", "enormous-answer", "endless-answer", "scripts"),
+}
+
+
+@pytest.mark.slow
+def test_the_last_cell_fails_the_same_checks_as_the_grader_and_is_ready_only_for_full_marks(graded, monkeypatch):
+    runs, disagreements = {}, {}
+    for student in sorted((GRADED | REVIEWED).keys() - BEYOND_THE_LAST_CELL):
+        outcome = graded[student]
+        if not isinstance((GRADED | REVIEWED)[student][0], Work):
+            continue
+        folder = outcome.notebook.parents[3] / "submitted" / student / NAME
+        monkeypatch.setattr(handin_copy, "folder", lambda folder=folder: folder)
+        (copy,) = handin_copy.copies_of(NAME)
+        code = tuple(step.cell.text * (step.cell.kind == "code") for step in copy.rebuilt.steps)
+        if code not in runs:
+            runs[code] = handin_run.run_steps(copy.rebuilt.steps, copy.outline, folder)
+        review = handin_review.Review(copy, runs[code])
+        errors = {name for name, cell in cells_of(outcome).items() for out in cell.get("outputs", ()) if "ename" in out}
+        at_home = (review.failed, not any(review.obstacles().values()))
+        if at_home != (errors & review.tests.keys(), (outcome.status, outcome.score) == ("graded", FULL)):
+            disagreements[student] = (review.failed, review.obstacles())
+    assert not disagreements and len(runs) > 40

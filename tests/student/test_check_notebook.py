@@ -1,14 +1,19 @@
 import os
-import random
-from copy import deepcopy
+import shutil
+import sys
+import time
 from types import SimpleNamespace
 
 import pytest
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from helpers.checks import check_notebook, handin_review, handin_run
-from helpers.checks.handin_cells import damage, slots
+from helpers.checks import check_notebook, handin, handin_copy
+from helpers.checks.handin_cells import digest, grade_id
+from helpers.checks.setbacks import BY_POSITION, setback_of
+from helpers.course.assignment import simulate
+from helpers.course.folder import Course
 from tests.pages.small_course import NAME, RIGHT, filled_in, small_course, write
+from tests.student.unit_two import CHECKOUT, PS2, unit_two
 
 
 @pytest.fixture(scope="module")
@@ -18,17 +23,17 @@ def course(tmp_path_factory):
 
 @pytest.fixture
 def check(tmp_path, monkeypatch, capsys):
-    """Save a notebook, and return what its last cell says. `history` is what the student has run."""
+    """Save a notebook, and return what its last cell says. The student ran some code before saving, and some after."""
 
-    def check(notebook, file_name=f"{NAME}.ipynb", history=()):
-        shell = SimpleNamespace(
-            user_ns={}, starting_dir=tmp_path, history_manager=SimpleNamespace(input_hist_raw=history)
-        )
-        monkeypatch.setattr(handin_review, "get_ipython", lambda: shell)
+    def check(notebook, file_name=f"{NAME}.ipynb", before=(), after=(), name=NAME):
+        history = SimpleNamespace(input_hist_raw=[*before, *after])
+        shell = SimpleNamespace(user_ns={}, starting_dir=tmp_path, history_manager=history)
+        monkeypatch.setattr(handin_copy, "running_shell", lambda: shell)
+        monkeypatch.setattr(handin, "run_at", dict.fromkeys(before, 1) | dict.fromkeys(after, time.time() + 60))
         monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
         if notebook:
             write(notebook, tmp_path / file_name)
-        check_notebook(NAME)
+        check_notebook(name)
         return capsys.readouterr().out
 
     return check
@@ -38,46 +43,61 @@ def position(notebook, name):
     return [cell.id for cell in notebook.cells].index(name)
 
 
-def test_finished_work_is_ready_under_any_name_and_the_latest_copy_is_the_one_checked(course, check, tmp_path):
-    os.utime(write(filled_in(course, {}), tmp_path / f"{NAME}.ipynb"), (0, 0))
+def test_finished_work_is_ready_under_any_name_though_it_was_edited_since_it_ran(course, check, tmp_path):
+    os.utime(write(filled_in(course, {}), tmp_path / f"{NAME}.ipynb"), (0, time.time() + 60))
     (tmp_path / "broken.ipynb").write_text("{")
     (tmp_path / "list.ipynb").write_text("[]")
-    said = check(filled_in(course, RIGHT), "mine (1).ipynb", history=["mean = 1", "mean = 3"])
-    assert f"not checked: {NAME}.ipynb" in said
+    (tmp_path / "random.py").write_text("1 / 0")
+    (tmp_path / "mine.py").write_text("import random\nthree = 3")
+    notebook = filled_in(course, RIGHT | {"mean": "from mine import three\nmean = three"})
+    del notebook.cells[position(notebook, "mean-test")]
+    said = check(notebook, "mine (1).ipynb", before=["mean = 1"])
+    assert f"should not be handed in: {NAME}.ipynb" in said and "in too:\n  • mine.py\n" in said
+    assert "restored: the check of 1a." in said and "1c: “Because $\\bar x$ moves.”" in said
     assert "Ready to hand in: mine (1).ipynb. 3 of 3 visible checks pass." in said
-    assert "Hidden tests are still to come" in said and "•" not in said
 
 
-def test_it_lists_what_is_unsaved_unanswered_failing_and_damaged(course, check):
-    notebook = filled_in(course, {"mean": "mean = -1", "centre-length": "pass"})
+def test_it_lists_what_is_at_risk_first_and_then_what_is_unsaved_unanswered_and_failing(course, check):
+    outdated = "import warnings, absent_package\nwarnings.warn('Use iloc.', FutureWarning)\nmean = -1"
+    notebook = filled_in(course, {"mean": outdated})
     notebook.cells[position(notebook, "mean-test")].metadata.tags = ["skip-execution"]
     notebook.cells.append(new_code_cell("1 / 0"))
-    said = check(notebook, history=["mean = 3"])
-    assert "check again):\n  • 1a." in said
-    assert "Not answered yet:\n  • 1b. Centring\n  • 1c. Why?\n\n" in said
-    assert "The mean is positive. See lecture 1, “Means”.\n  • The cell that starts “1 / 0”: ZeroDivisionError" in said
-    assert "Damaged:\n  • The check cell of 1b. Centring has been edited." in said
-    assert "Not ready yet. 0 of 3 visible checks pass." in said
+    _, risky, unsaved, unanswered, failing, package, errors, verdict, *_ = check(notebook, after=["mean = 3"]).split(
+        "\n\n"
+    )
+    assert risky.endswith("works here:\n  • The answer to 1a: A newer library may refuse this. Use iloc.")
+    assert "The answer to 1a: Save the notebook" in unsaved
+    assert unanswered == "Not answered yet:\n  • 1b\n  • 1c"
+    assert failing == "Failing:\n  • 1a: The mean is positive. See lecture 1, “Means”."
+    assert "`absent_package` is not among the course's packages" in package
+    assert "starts “1 / 0”: ZeroDivisionError" in errors
+    assert verdict == "Not ready yet. 0 of 3 visible checks pass."
 
 
-def test_a_notebook_stripped_of_its_metadata_is_still_run(course, check):
+def test_a_package_that_only_the_student_has_is_named(course, check):
+    said = check(filled_in(course, RIGHT | {"mean": "import pytest, PIL\nmean = pytest.approx(3).expected"}))
+    assert "works here:\n  • The answer to 1a: `pytest` is not among" in said and "PIL" not in said
+    assert "Not ready yet. 2 of 3" in said
+
+
+def test_a_notebook_of_release_1_0_is_still_checked(course, check):
+    notebook = filled_in(course, {})
+    cells = [{"id": grade_id(cell), "digest": digest(cell)} for cell in notebook.cells if grade_id(cell)]
+    notebook.metadata.pca_course = {"format": 1, "assignment": NAME, "cells": cells}
+    notebook.cells[position(notebook, "mean")].source = "mean = 3"
+    notebook.cells[position(notebook, "centre-length")].source = "pass"
+    notebook.cells.insert(position(notebook, "explain-why") + 1, new_markdown_cell("It moves."))
+    said = check(notebook)
+    assert "Not answered yet:\n  • 1b\n\n" in said and "not tried here: centre-length." in said
+    assert "1c: “It moves.”" in said and "Not ready yet. 1 of 2" in said
+
+
+def test_a_notebook_with_no_record_at_all_is_still_run(course, check):
     notebook = filled_in(course, RIGHT | {"mean": "mean = -1"})
     for part in (notebook, *notebook.cells):
         part.metadata = {}
     said = check(notebook)
-    assert "metadata is gone" in said and "The mean is positive." in said and "Not ready yet." in said
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("code", "message"),
-    [("while True: pass", "ran for more than 20 seconds"), ("import os; os._exit(1)", "Python stopped here")],
-)
-def test_a_hang_or_a_crash_is_placed_and_explained(course, check, monkeypatch, code, message):
-    monkeypatch.setattr(handin_run, "CELL_SECONDS", 20)
-    said = check(filled_in(course, RIGHT | {"centre": code}))
-    assert "The answer cell of 1b. Centring: " in said and message in said
-    assert "were not checked" in said and "Not ready yet. 1 of 3" in said
+    assert "lost its record" in said and "The mean is positive." in said and "Not ready yet." in said
 
 
 def test_with_nothing_saved_it_asks_for_a_save(check):
@@ -89,29 +109,55 @@ def test_it_is_silent_while_the_notebook_is_graded(course, check, monkeypatch):
     assert check(filled_in(course, {})) == ""
 
 
-@pytest.mark.parametrize(
-    ("harm", "sentence"),
-    [
-        (lambda cells, at: cells.pop(at), "is missing."),
-        (lambda cells, at: cells.append(deepcopy(cells[at])), "is there 2 times. Keep one."),
-        (lambda cells, at: cells[at].update(cell_type="raw"), "is no longer a code cell. Change its type back."),
-        (lambda cells, at: cells[at].update(source="pass"), "has been edited. Grading uses the original."),
-        (lambda cells, at: cells.insert(0, cells.pop(at)), "is above its answer. Move it back."),
-    ],
-)
-def test_each_kind_of_damage_has_its_sentence(course, harm, sentence):
-    notebook = filled_in(course, {})
-    released = slots(notebook.cells)
-    harm(notebook.cells, position(notebook, "centre-values"))
-    assert damage(released, notebook.cells) == [f"The check cell of 1b. Centring {sentence}"]
+def test_a_position_in_a_series_is_a_matter_of_versions_and_a_wrong_label_is_not():
+    import pandas as pd
+
+    def setback(key):
+        with pytest.raises((KeyError, IndexError)) as raised:
+            pd.Series([1.0], index=["PC1"])[key]
+        return setback_of(raised.value)
+
+    assert setback("PC2") is None and setback(5) is None
+    if pd.__version__ >= "3":
+        assert setback(0).subject == setback([0]).subject == BY_POSITION
 
 
-def test_answering_adding_cells_and_an_editors_tidying_are_not_damage(course):
-    released, answered, chance = slots(filled_in(course, {}).cells), filled_in(course, RIGHT), random.Random(2)
-    for _ in range(20):
-        cells = deepcopy(answered.cells)
-        for cell in chance.sample(cells, 4):
-            cell.source = cell.source.replace("\n", " \r\n") + "\n"
-        chance.choice(cells).metadata = {}
-        cells.insert(chance.randrange(len(cells)), new_code_cell("x = 1"))
-        assert damage(released, cells) == []
+@pytest.mark.slow
+def test_it_keeps_to_the_time_limit_that_the_instructor_set(tmp_path, check):
+    course = small_course(tmp_path / "course")
+    with (course.root / "nbgrader_config.py").open("a") as config:
+        config.write("c.Grading.cell_seconds = 2\n")
+    said = check(filled_in(Course(course.root), RIGHT | {"mean": "import time\ntime.sleep(3)\nmean = 3"}))
+    assert "1a: Your cell stopped. It ran for longer than the 2 seconds that grading allows." in said
+    assert "Not ready yet. 2 of 3" in said
+
+
+@pytest.mark.slow
+def test_a_hosted_notebook_is_checked_from_colab_or_else_from_what_was_run(check, monkeypatch):
+    notebook = simulate.answered(Course(CHECKOUT), PS2)
+    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    said = check(None, before=[*code, "gene_components = 1 / 0", "n = 11", "gene_components = n"], name=PS2)
+    assert "the code that you have run" in said and "Your code is ready to hand in" in said and "•" not in said
+
+    cells = [{"cell_type": cell.cell_type, "source": cell.source} for cell in notebook.cells]
+    colab = SimpleNamespace(blocking_request=lambda *_, **__: {"ipynb": {"cells": cells}})
+    monkeypatch.setitem(sys.modules, "google.colab", colab)
+    monkeypatch.setitem(sys.modules, "google.colab._message", colab)
+    said = check(None, name=PS2)
+    assert "4f: “This is a simulated answer." in said and "Ready to hand in: download the notebook" in said
+
+
+@pytest.mark.slow
+def test_a_student_with_no_id_is_told_what_to_do_and_that_works(tmp_path, check):
+    course = unit_two(tmp_path / "course")
+    shutil.copy(CHECKOUT / "source" / PS2 / "key.py", course.source / PS2)
+    with (course.root / "nbgrader_config.py").open("a") as config:
+        config.write('c.Course.numbers = "student"\nc.Course.seed = "a secret of this class"\n')
+    notebook = simulate.answered(Course(course.root), PS2, student_id="Jo Roe")
+    at = position(notebook, "student-id")
+    del notebook.cells[at]
+    said = check(notebook, name=PS2)
+    assert "No id:\n  • Type your id" in said and "Not ready yet.\n" in said and "Failing" not in said
+    notebook.cells.insert(at - 1, new_code_cell('student_id = "Jo Roe"'))
+    said = check(notebook, name=PS2)
+    assert "Ready to hand in" in said and "numbers of the id “joroe”" in said

@@ -3,38 +3,18 @@
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
+from helpers.checks.rebuilding.cells import CHECKS_CELL as CHECKS_CELL
+from helpers.checks.rebuilding.cells import ID_CELL, Slot, squeezed
+from helpers.checks.rebuilding.outline import CELL_SECONDS, TOTAL_SECONDS
 from helpers.checks.worksheet import Worksheet
 from helpers.course.assignment.exercises import Exercise, exercises_in
 from helpers.reference.dealing import Dealing
 
-Role = Literal["prose", "setup", "given", "answer", "written", "test"]
 TITLE = re.compile(r"^#[ \t]+(.+)$", re.MULTILINE)
-# Grade ids: the cell in which release records the checks, and the one in which a student says who they are.
-CHECKS_CELL, ID_CELL = "setup-checks", "student-id"
 MODEL_ID = "instructor"
 NO_ID = "*This text has each student's own numbers. It cannot be shown, as no id is known for this work.*"
-
-
-@dataclass(frozen=True)
-class Slot:
-    role: Role
-    # As the gradebook keeps it: solutions cleared, hidden tests in place.
-    cell: dict[str, Any]
-    # The text that students were given, and the text in source/.
-    released: str
-    model: str
-    grade_id: str
-    points: float | None
-    is_locked: bool
-    # The names that an answer must define, and the lines of a test that are hidden.
-    names: frozenset[str] = frozenset()
-    hidden_lines: frozenset[int] = frozenset()
-
-    @property
-    def is_answer(self) -> bool:
-        return self.role in ("answer", "written")
 
 
 @dataclass(frozen=True)
@@ -55,6 +35,8 @@ class ProblemSet:
     variant_answers: bytes = b""
     # What tells each of the course's notebooks from the others; see `signs`.
     signs: dict[str, frozenset[str]] = field(default_factory=dict)
+    # For a cell and for the notebook; the last cell keeps to the grader's limits.
+    seconds: tuple[float, float] = (CELL_SECONDS, TOTAL_SECONDS)
 
     @cached_property
     def exercises(self) -> list[Exercise]:
@@ -81,11 +63,6 @@ class ProblemSet:
     def title(self) -> str:
         titles = (title for slot in self.slots if slot.role == "prose" for title in TITLE.findall(slot.released))
         return next(titles, self.assignment)
-
-
-def squeezed(text: str) -> str:
-    """Editors differ on line ends and blank lines."""
-    return " ".join(text.split())
 
 
 def signs(cell_id: str, grade_id: str, text: str) -> set[str]:

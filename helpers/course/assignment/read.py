@@ -17,6 +17,7 @@ from helpers.course.assignment.shared_files import files_beside, for_students
 from helpers.course.assignment.source import read_source, source_fingerprint
 from helpers.course.files import replacing
 from helpers.course.folder import STATE, Course
+from helpers.course.sandbox.limits import Limits
 from helpers.course.submissions.handed_in import digest
 from helpers.reference.dealing import Dealing
 from helpers.reference.shipped import KEY_FILE
@@ -39,7 +40,10 @@ def read_problem_set(course: Course, assignment: str) -> ProblemSet:
         problem_set = replace(build_problem_set(course, assignment, dealing), recipe=recipe)
         with suppress(OSError), replacing(path) as draft:
             draft.write_bytes(f"{inputs}\n".encode() + pickle.dumps(problem_set))
-    return replace(problem_set, signs=dict(_signs_of_course(course)))
+    limits = Limits.from_settings(course.config.Grading)
+    return replace(
+        problem_set, signs=dict(_signs_of_course(course)), seconds=(limits.cell_seconds, limits.total_seconds)
+    )
 
 
 def build_problem_set(course: Course, assignment: str, dealing: Dealing) -> ProblemSet:

@@ -4,7 +4,7 @@ import ast
 import re
 from pathlib import Path
 
-from helpers.course.assignment import syntax
+from helpers.checks.rebuilding import syntax
 from helpers.course.assignment.shared_files import files_beside
 from helpers.course.folder import Course
 from helpers.course.sandbox.limits import Limits

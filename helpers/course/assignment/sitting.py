@@ -13,7 +13,7 @@ from unittest.mock import Mock
 
 from helpers.checks import CheckFailed
 from helpers.checks.history import student_code
-from helpers.course.assignment import syntax
+from helpers.checks.rebuilding import syntax
 from helpers.course.assignment.model import ID_CELL, MODEL_ID, ProblemSet, Slot
 from helpers.course.assignment.simulate import key_of, model_code
 from helpers.course.folder import Course

@@ -11,8 +11,8 @@ from nbformat import NotebookNode, ValidationError
 from nbgrader import preprocessors, utils
 from nbgrader.nbgraderformat.common import SchemaMismatchError
 
-from helpers.course.assignment import syntax
-from helpers.course.assignment.model import Role, Slot
+from helpers.checks.rebuilding import syntax
+from helpers.checks.rebuilding.cells import Role, Slot
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.submissions import handed_in

@@ -1,11 +1,11 @@
 """A problem set as students receive it."""
 
-from dataclasses import asdict
-
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.checks.handin_cells import MANIFEST_FORMAT, MANIFEST_KEY, slots
+from helpers.checks.handin_cells import MANIFEST_FORMAT, MANIFEST_KEY
+from helpers.checks.rebuilding.cells import CHECKS_CELL
+from helpers.checks.rebuilding.outline import Outline
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
@@ -27,7 +27,11 @@ def released_notebook(problem_set: ProblemSet) -> NotebookNode:
     from nbgrader.utils import compute_checksum
 
     _refuse_leaks(problem_set)
-    cells = [slot.cell | {"source": slot.released} for slot in problem_set.slots]
+    outline = Outline(problem_set.assignment, problem_set.slots, tuple(problem_set.files), *problem_set.seconds)
+    cells = [
+        slot.cell | {"source": slot.released + (outline.as_comment() if slot.grade_id == CHECKS_CELL else "")}
+        for slot in problem_set.slots
+    ]
     notebook = nbformat.from_dict(
         {"cells": cells, "metadata": problem_set.metadata, "nbformat": 4, "nbformat_minor": 5}
     )
@@ -36,11 +40,10 @@ def released_notebook(problem_set: ProblemSet) -> NotebookNode:
             mark.checksum = compute_checksum(cell)
         if mark.get("grade_id") in problem_set.worksheet.prompts:
             cell.outputs = [nbformat.v4.new_output("display_data", {"text/markdown": NOT_RUN})]
-    # The last cell needs this to recognise the notebook and to find damage.
     notebook.metadata[MANIFEST_KEY] = {
         "format": MANIFEST_FORMAT,
-        "assignment": problem_set.assignment,
-        "cells": [asdict(cell) for cell in slots(notebook.cells)],
+        "assignment": outline.assignment,
+        "outline": outline.pack(),
     }
     return notebook
 

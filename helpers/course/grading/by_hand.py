@@ -11,8 +11,8 @@ BY_HAND = "This work is marked by hand from the files that were handed in."
 
 def open_for_marking(scores: Scores, student: str) -> None:
     """Put a blank notebook in Formgrader, where each question's points can be typed in."""
+    from helpers.checks.rebuilding.cells import Cell
     from helpers.course.grading.write_up import write_up
-    from helpers.course.submissions.notebooks import Cell
     from helpers.course.submissions.rebuild import Rebuilt, Step
 
     status = scores.register(knowing=student).outcome(student).status

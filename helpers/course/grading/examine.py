@@ -13,11 +13,12 @@ from typing import Any
 
 from helpers.checks import CheckFailed, Unanswered
 from helpers.checks.history import student_code
+from helpers.checks.rebuilding import syntax
 from helpers.checks.worksheet import plain_id
-from helpers.course.assignment import syntax
 from helpers.course.assignment.model import ID_CELL, Slot
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.findings import Finding
+from helpers.course.grading.environment import Environment
 from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of
 from helpers.course.grading.key_folder import KeyFolder
 from helpers.course.grading.reruns import rerun
@@ -50,25 +51,31 @@ class Examination:
         self.scores: dict[str, float] = {}
         self.findings: dict[str, Finding] = {}
         self.is_answer_blank = False  # the latest one, which the next test is about
+        self.is_visible_failure = False  # of the latest test
         self.outputs: dict[int, list[Output]] = {}
 
     def run(self) -> None:
         fix_seeds()
+        environment = Environment(self.rebuilt)
         try:
             for position, step in enumerate(self.rebuilt.steps):
                 if step.slot and step.slot.role == "test":
                     self.outputs[position] = self._test(step.slot)
+                    environment.observe(step, self.student.troubles, self.is_visible_failure)
                     self._lend_names(step.slot, position)
                 elif step.cell.kind == "code" and not (
                     step.slot and step.slot.grade_id in self.folder.worksheet.prompts
                 ):
                     self._prepare_worker(step)
                     self.outputs[position] = self._cell(step)
+                    environment.observe(step, self.student.troubles, is_visible_failure=True)
                     if step.slot and step.slot.grade_id == ID_CELL:
                         self._deal_numbers()
+                self.student.troubles.clear()
         finally:
             if pyplot := sys.modules.get("matplotlib.pyplot"):
                 pyplot.close("all")
+        environment.conclude(self.findings)
         if self.filter.has_cut:
             self.rebuilt.notes.append("Very long output was cut short; that costs no points.")
         if self.student.seconds_left <= 0:
@@ -143,7 +150,7 @@ class Examination:
         namespace.begin_test()
         self.scores[slot.grade_id] = 0.0
         failure: BaseException | None = None
-        value, visible_line = None, ""
+        value, visible_line, self.is_visible_failure = None, "", False
         with student_code(self.code_so_far, partial(rerun, self.student)), warnings.catch_warnings(action="ignore"):
             for statement in _test_statements(slot.cell["source"], slot.hidden_lines, slot.grade_id):
                 # After a hidden failure the visible part still runs, for the student's figure is worth seeing.
@@ -152,6 +159,7 @@ class Examination:
                 try:
                     value = self._execute(statement, is_silent=failure is not None)
                 except BaseException as error:
+                    self.is_visible_failure = not statement.is_hidden
                     if not failure:
                         failure, visible_line = error, "" if statement.is_hidden else statement.text
                     if isinstance(error, Unanswered) or not statement.is_hidden:

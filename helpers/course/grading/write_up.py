@@ -76,7 +76,7 @@ def _cell(rebuilt: Rebuilt, position: int, outputs: list[Output] | None) -> dict
     # A raw cell would reach Formgrader's page untouched, so it becomes markdown too.
     cell |= {"cell_type": "markdown", "source": safe_markdown(shown.text, shown.attachments)}
     if cell["source"] != (typed := within_bounds(shown.text)):
-        cell["metadata"] = cell["metadata"] | {AS_TYPED: typed}
+        cell["metadata"] = {**(step.slot.cell["metadata"] if step.slot else {}), AS_TYPED: typed}
     return cell | ({"attachments": shown.attachments} if shown.attachments else {})
 
 

@@ -10,6 +10,8 @@ from nbformat import NotebookNode
 from tqdm import tqdm
 
 from helpers.checks import CheckFailed
+from helpers.checks.handin_cells import MANIFEST_KEY
+from helpers.checks.rebuilding.outline import Outline
 from helpers.checks.worksheet import Worksheet, is_close
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import read_notebook
@@ -24,7 +26,7 @@ from helpers.course.submissions.handed_in import files_in
 Files = dict[Path, bytes]
 """Contents by path within release/."""
 PACKED = re.compile(r'load_worksheet\(\\"([\w+/=]+)\\"\)')
-FINGERPRINTS = re.compile(r'"(checksum|digest)": "\w+"')
+FINGERPRINTS = re.compile(r'("(checksum|outline)": "|# outline )[\w+/=]+')
 
 
 def lecture_names(course: Course, assignments: list[str]) -> list[str]:
@@ -93,4 +95,7 @@ def _is_same_set(one: NotebookNode, other: NotebookNode) -> bool:
     """Machines differ in how they compress the recorded results, and in their last digits."""
     texts = [str(nbformat.writes(notebook)) for notebook in (one, other)]
     recorded = [[vars(Worksheet.unpack(packed)) for packed in PACKED.findall(text)] for text in texts]
+    outlines = [Outline.unpack(each.metadata.get(MANIFEST_KEY, {}).get("outline")) for each in (one, other)]
+    if len({outline and outline.with_checks("").pack() for outline in outlines}) > 1:
+        return False
     return len({FINGERPRINTS.sub("", PACKED.sub("", text)) for text in texts}) == 1 and is_close(*recorded)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+from helpers.checks.rebuilding.outline import CELL_SECONDS, TOTAL_SECONDS
 from helpers.course.errors import CourseError
 
 MB = 2**20
@@ -12,8 +13,8 @@ MB = 2**20
 
 @dataclass(frozen=True)
 class Limits:
-    cell_seconds: float = 30
-    total_seconds: float = 300
+    cell_seconds: float = CELL_SECONDS
+    total_seconds: float = TOTAL_SECONDS
     memory_mb: float = 2048
     output_mb: float = 5
     answer_mb: float = 16

@@ -8,8 +8,9 @@ from typing import Any
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
+
+from helpers.checks.lenient_shell import LenientShell
 
 SHOWN = ["text/plain", "text/html", "text/markdown", "image/png", "image/jpeg"]
 LONGEST_TEXT = 20_000
@@ -87,35 +88,11 @@ class ResultHook(DisplayHook):
         self._is_active = False
 
 
-class Shell(InteractiveShell):
-    def showtraceback(self, *args: Any, **kwargs: Any) -> None:
-        """The error is reported once, with the cell's result."""
-
-    showsyntaxerror = showindentationerror = showtraceback
-
-    def ask_exit(self) -> None:
-        """`exit()` must not take finished work with it."""
-
-    def enable_gui(self, gui: str | None = None) -> None:
-        """There is no screen."""
-
-    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
-        """Figures are always inline."""
-        return None, "inline"
-
-    def system(self, cmd: str) -> None:
-        print(f"Commands are not run during grading: {cmd}")
-
-    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> list[str]:
-        self.system(cmd)
-        return []
-
-
-def new_shell() -> Shell:
+def new_shell() -> LenientShell:
     config = Config()
     config.HistoryManager.enabled = False
     config.InteractiveShell.display_page = True
-    shell = Shell.instance(config=config, displayhook_class=ResultHook, display_pub_class=Publisher)
+    shell = LenientShell.instance(config=config, displayhook_class=ResultHook, display_pub_class=Publisher)
     assert shell.display_formatter
     shell.display_formatter.active_types = SHOWN
     return shell

@@ -11,14 +11,15 @@ from pathlib import Path
 from typing import IO, Any
 
 from helpers.checks.history import run_beside
+from helpers.checks.lenient_shell import LenientShell, keep_backend
 from helpers.course.sandbox import codec, readable, wire
 from helpers.course.sandbox.seeds import fix_seeds
-from helpers.course.sandbox.shell import Shell, Stream, as_png, describe_error, new_shell, screen, show_figures
+from helpers.course.sandbox.shell import Stream, as_png, describe_error, new_shell, screen, show_figures
 
 INSTRUCTORS_ONLY = tuple(f"helpers.{name}" for name in readable.INSTRUCTORS_ONLY)
 
 
-def warm_up() -> Shell:
+def warm_up() -> LenientShell:
     """Do once what every submission would otherwise do for itself."""
     import matplotlib
     from matplotlib import font_manager, pyplot
@@ -27,7 +28,7 @@ def warm_up() -> Shell:
     # The fonts that come with matplotlib are readable, and the same everywhere.
     fonts = font_manager.fontManager
     fonts.ttflist = [font for font in fonts.ttflist if font.fname.startswith(matplotlib.get_data_path())]
-    pyplot.switch_backend("module://helpers.course.sandbox.inline")
+    keep_backend("module://helpers.course.sandbox.inline")
     shell = new_shell()
     assert shell.display_formatter
     shell.display_formatter.formatters["image/png"].for_type(Figure, as_png)
@@ -48,7 +49,7 @@ def preload(modules: list[str]) -> None:
 
 
 class StudentProcess:
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: LenientShell) -> None:
         self.shell = shell
         self.functions: list[Any] = []
         self.is_busy = False
@@ -69,7 +70,9 @@ class StudentProcess:
             except BaseException as error:
                 self.is_busy = False
                 reply = {"too_large": True} if isinstance(error, codec.TooLarge) else {"error": describe_error(error)}
-            wire.send(replies, {**reply, "outputs": screen.outputs})
+                self.shell.note(error)
+            setbacks = [vars(setback) for setback in self.shell.take_setbacks()]
+            wire.send(replies, {**reply, "outputs": screen.outputs, "setbacks": setbacks})
 
     def _move_in(self) -> None:
         for name in [

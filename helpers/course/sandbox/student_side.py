@@ -3,13 +3,11 @@
 import time
 from typing import Any
 
+from helpers.checks.rebuilding.outline import SETUP_SECONDS
 from helpers.course.sandbox import scratch
 from helpers.course.sandbox.launch import Launcher
 from helpers.course.sandbox.limits import Limits
 from helpers.course.sandbox.watch import Stopped, Watched
-
-# The instructor's own cell may have large libraries to load.
-SETUP_SECONDS = 60
 
 
 class StudentSide:
@@ -20,6 +18,8 @@ class StudentSide:
         self.seconds_spent = 0.0
         # Counts restarts: a function fetched in one life is gone in the next.
         self.life = 0
+        # The replies with an error or a setback, until the examination takes them.
+        self.troubles: list[dict[str, Any]] = []
 
     @property
     def seconds_left(self) -> float:
@@ -36,7 +36,10 @@ class StudentSide:
     def ask(self, request: dict[str, Any], seconds: float | None = None) -> dict[str, Any]:
         while not self.watched and self.seconds_left > 0:
             self._restart()
-        return self._ask(request, seconds or self.limits.cell_seconds)
+        reply = self._ask(request, seconds or self.limits.cell_seconds)
+        if request["do"] in ("run", "call") and ("error" in reply or reply.get("setbacks")):
+            self.troubles.append(reply | {"outputs": ()})
+        return reply
 
     def _ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
         out_of_time = f"did not get to finish, as the notebook had used up its {self.limits.total_seconds:g} seconds"

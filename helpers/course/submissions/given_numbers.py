@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 
 from helpers.checks import CheckFailed
+from helpers.checks.rebuilding.cells import Cell
 from helpers.checks.worksheet import Worksheet, is_close
 from helpers.course.assignment.model import CHECKS_CELL, ProblemSet
-from helpers.course.submissions.notebooks import Cell
 
 PACKED = re.compile(r'load_worksheet\("([\w+/=]+)"\)')
 

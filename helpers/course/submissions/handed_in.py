@@ -10,6 +10,7 @@ from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
+from helpers.checks.rebuilding.cells import printable
 from helpers.course.folder import Course
 from helpers.course.sandbox.limits import MB
 
@@ -97,13 +98,6 @@ def _time_in(path: Path) -> datetime:
         raise ValueError("day and month could be either way round")
     # After a space, nbgrader would read +0100 as a hundred seconds.
     return parse_utc(re.sub(r" (?=[+-]\d)", "", text))
-
-
-def printable(text: object, longest: int = 80) -> str:
-    """A student's text, fit for one line of a note or a terminal."""
-    whole = str(text)
-    line = "".join(letter if letter.isprintable() else " " for letter in whole[:longest])
-    return line + "…" * (len(whole) > longest)
 
 
 def read_files(files: dict[str, Path], most_mb: float) -> dict[str, bytes]:

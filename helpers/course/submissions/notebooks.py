@@ -1,11 +1,13 @@
 """Finds the notebook among a student's files and reads its cells, trusting nothing in it."""
 
 import json
-from dataclasses import dataclass, field
-from pathlib import PurePosixPath
-from typing import Any
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path, PurePosixPath
 
-from helpers.course.assignment import syntax
+from helpers.checks.rebuilding import syntax
+from helpers.checks.rebuilding.cells import CHECKS_CELL, Cell, cell_from
+from helpers.checks.rebuilding.outline import outline_in, released_digests, with_origins
 from helpers.course.assignment.model import ProblemSet, signs
 from helpers.course.submissions.handed_in import Ungradable, printable
 
@@ -24,16 +26,12 @@ OTHER_FORMATS = {
 
 
 @dataclass(frozen=True)
-class Cell:
-    kind: str
-    text: str
-    id: str = ""
-    grade_id: str = ""
-    attachments: Any = field(default=None, compare=False)
-    schema: Any = field(default=None, compare=False)
+class Notebook:
+    cells: list[Cell]
+    released_ids: frozenset[str]
 
 
-def notebooks_in(files: dict[str, bytes], problem_set: ProblemSet) -> tuple[dict[str, list[Cell]], dict[str, str]]:
+def notebooks_in(files: dict[str, bytes], problem_set: ProblemSet) -> tuple[dict[str, Notebook], dict[str, str]]:
     """The files that are notebooks of this assignment, and why each other likely file is not."""
     likely = [name for name in files if ".ipynb" in name.lower() or _may_be_renamed(name, files[name])]
     if len(likely) > MOST_NOTEBOOKS:
@@ -41,9 +39,9 @@ def notebooks_in(files: dict[str, bytes], problem_set: ProblemSet) -> tuple[dict
     found, refused = {}, {}
     for name in likely or list(files)[:3]:
         try:
-            cells = read_cells(files[name])
-            _require_assignment(cells, problem_set)
-            found[name] = cells
+            notebook = read_notebook(files[name], problem_set.assignment)
+            _require_assignment(notebook.cells, problem_set)
+            found[name] = notebook
         except Ungradable as cause:
             refused[name] = f"“{printable(name)}” {cause}."
     if not found:
@@ -55,7 +53,7 @@ def _may_be_renamed(name: str, content: bytes) -> bool:
     return PurePosixPath(name).suffix.lower() in NOTEBOOK_ENDINGS and b'"cells"' in content
 
 
-def read_cells(content: bytes) -> list[Cell]:
+def read_notebook(content: bytes, assignment: str) -> Notebook:
     try:
         notebook = json.loads(content)
     except (ValueError, RecursionError, MemoryError) as error:
@@ -66,14 +64,24 @@ def read_cells(content: bytes) -> list[Cell]:
         raise Ungradable("is not a notebook")
     if len(notebook["cells"]) > MOST_CELLS:
         raise Ungradable(f"has more than {MOST_CELLS:,} cells")
-    cells = [_cell(cell) for cell in notebook["cells"] if isinstance(cell, dict)]
+    cells = [cell_from(cell) for cell in notebook["cells"] if isinstance(cell, dict)]
     if not any(cell.text.strip() for cell in cells):
         raise Ungradable("is an empty notebook")
     if any(cell.kind == "markdown" and cell.text.startswith(FEEDBACK_HEADING) for cell in cells):
         raise Ungradable("is the feedback that was sent back, not the work itself")
     if sum(len(cell.text) for cell in cells if cell.kind == "code") > MOST_CODE:
         raise Ungradable(f"has more than {MOST_CODE:,} characters of code")
-    return cells
+    digests = released_digests(notebook.get("metadata"), cells)
+    first = _first_release().get(assignment, {})
+    if not outline_in(notebook.get("metadata"), cells) and all(cell.grade_id != CHECKS_CELL for cell in cells):
+        digests = first | digests
+    return Notebook(with_origins(cells, digests), frozenset(digests))
+
+
+@cache
+def _first_release() -> dict[str, dict[str, str]]:
+    """By set and cell id, the digests of release 1.0, whose notebooks carry no outline."""
+    return json.loads(Path(__file__).with_name("release_1_0.json").read_bytes())
 
 
 def _what_it_is(content: bytes, error: Exception) -> str:
@@ -86,29 +94,6 @@ def _what_it_is(content: bytes, error: Exception) -> str:
     if isinstance(error, UnicodeDecodeError) and error.end < len(error.object):
         return "is not saved as UTF-8, as a notebook must be"
     return "is truncated or damaged" + (f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else "")
-
-
-def _cell(raw: dict[str, Any]) -> Cell:
-    mark = _part(raw.get("metadata"), "nbgrader")
-    source = raw.get("source")
-    text = "".join(map(_text, source if isinstance(source, list) else [source]))
-    return Cell(
-        kind=raw["cell_type"] if raw.get("cell_type") in ("code", "markdown") else "raw",
-        text=text.replace("\r\n", "\n"),
-        id=_text(raw.get("id")) or _text(_part(raw.get("metadata"), "id")),
-        grade_id=_text(_part(mark, "grade_id")),
-        attachments=raw.get("attachments"),
-        schema=_part(mark, "schema_version"),
-    )
-
-
-def _part(mapping: Any, key: str) -> Any:
-    return mapping.get(key) if isinstance(mapping, dict) else None
-
-
-def _text(value: Any) -> str:
-    """JSON allows half a surrogate pair; files and databases do not."""
-    return value.encode(errors="replace").decode() if isinstance(value, str) else ""
 
 
 def _require_assignment(cells: list[Cell], problem_set: ProblemSet) -> None:

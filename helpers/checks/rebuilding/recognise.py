@@ -1,21 +1,24 @@
 """Says which of the instructor's cells each cell of a student's notebook is, if any."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
-from rapidfuzz import fuzz, process
+from helpers.checks.rebuilding import syntax
+from helpers.checks.rebuilding.cells import Cell, Slot, squeezed
+from helpers.checks.rebuilding.own_words import likeness
 
-from helpers.course.assignment import syntax
-from helpers.course.assignment.model import Slot, squeezed
-from helpers.course.submissions.notebooks import Cell
-
-NEARLY_THE_SAME = 85
+NEARLY_THE_SAME, ALIKE = 0.85, 0.5
+SHORTEST_MERGED = 20
 
 
 def is_blank(text: str, slot: Slot) -> bool:
     if squeezed(text) in ("", squeezed(slot.released)):
         return True
-    return slot.role == "answer" and len(text) < 10**6 and syntax.is_untouched(text, slot.released)
+    # Where a person marks code, a comment may be the answer.
+    return (
+        slot.role == "answer" and slot.points is None and len(text) < 10**6 and syntax.is_untouched(text, slot.released)
+    )
 
 
 class Recognition:
@@ -28,7 +31,9 @@ class Recognition:
         self.slots, self.cells = slots, cells
         self.homes: dict[int, int] = {}
         self.inferred: set[int] = set()
-        self.is_answered = lru_cache(None)(lambda place, home: not is_blank(cells[place].text, slots[home]))
+        self.is_answered = lru_cache(None)(
+            lambda place, home: not cells[place].is_as_released and not is_blank(cells[place].text, slots[home])
+        )
         self._match(lambda slot: slot.grade_id, lambda cell: cell.grade_id)
         self._match(lambda slot: slot.cell["id"], lambda cell: cell.id)
         self._match_text()
@@ -60,9 +65,14 @@ class Recognition:
 
     def _is_reused(self, cell: Cell, slot: Slot) -> bool:
         """Whether the student emptied a cell that is not an answer and wrote their own code in it."""
-        if slot.is_answer or cell.kind != "code" or squeezed(cell.text) == squeezed(slot.released):
+        if (
+            slot.is_answer
+            or cell.kind != "code"
+            or cell.is_as_released
+            or squeezed(cell.text) == squeezed(slot.released)
+        ):
             return False
-        is_unlike = not fuzz.ratio(cell.text, slot.released, score_cutoff=50)
+        is_unlike = not likeness(cell.text, slot.released, ALIKE)
         return is_unlike and (slot.role == "prose" or (slot.is_locked and self._defines_an_answer(cell)))
 
     def _defines_an_answer(self, cell: Cell) -> bool:
@@ -80,13 +90,19 @@ class Recognition:
                 del texts[place]
         for home in self._vacant():
             slot = self.slots[home]
-            alike = {place: text for place, text in texts.items() if self.cells[place].kind == slot.cell["cell_type"]}
-            best = process.extractOne(squeezed(slot.released), alike, scorer=fuzz.ratio, score_cutoff=NEARLY_THE_SAME)
-            if best and not slot.is_answer and not self._defines_an_answer(self.cells[best[2]]):
-                self.homes[best[2]] = home
-                del texts[best[2]]
+            alike = (
+                place for place in texts if self.cells[place].kind == slot.cell["cell_type"] and not slot.is_answer
+            )
+            scores = {place: likeness(texts[place], slot.released, NEARLY_THE_SAME) for place in alike}
+            best = max(scores, key=scores.__getitem__, default=0)
+            if scores.get(best) and not self._defines_an_answer(self.cells[best]):
+                self.homes[best] = home
+                del texts[best]
 
-    def _question(self, home: int) -> list[int]:
+    def prompts(self, home: int) -> list[int]:
+        return self.places(home - 1) if home and self.slots[home - 1].role == "prose" else []
+
+    def question(self, home: int) -> list[int]:
         """The unrecognised cells between this answer's prompt and the next question."""
         before = [place for place, each in self.homes.items() if each == home - 1]
         if not (starts := before or self.places(home)) and home > 0:
@@ -107,11 +123,11 @@ class Recognition:
         names = self.slots[home].names
         code = (place for place in self._free() if self.cells[place].kind == "code")
         definers = [place for place in code if names & syntax.defines(self.cells[place].text)]
-        near = sorted(set(definers).intersection(self._question(home)))
+        near = sorted(set(definers).intersection(self.question(home)))
         return self._before_test(home, near) or ([] if self.places(home) else definers)
 
     def _neighbours(self, home: int) -> list[int]:
-        slot, region = self.slots[home], self._question(home)
+        slot, region = self.slots[home], self.question(home)
         if slot.role == "written":
             return [place for place in region if self.cells[place].kind != "code"]
         if self.places(home):
@@ -123,3 +139,32 @@ class Recognition:
         self.homes.update(dict.fromkeys(places, home))
         if self.attempts(home):
             self.inferred.add(home)
+
+
+def unmerged(found: Recognition) -> list[Cell]:
+    """The cells, with each of the instructor's that was merged into another cut out of it again."""
+    pieces = [(cell, found.homes.get(place)) for place, cell in enumerate(found.cells)]
+    for home, slot in enumerate(found.slots):
+        text = slot.released.strip()
+        if slot.is_answer or len(text) < SHORTEST_MERGED or found.places(home):
+            continue
+        at = next((at for at, (cell, _) in enumerate(pieces) if text in cell.text and not cell.is_as_released), None)
+        if at is not None:
+            cell, host = pieces[at]
+            before, _, after = cell.text.partition(text)
+            given = Cell(slot.cell["cell_type"], text, slot.cell["id"], slot.grade_id, is_as_released=True)
+            first, last = (host, None) if host is not None and host < home else (None, host)
+            pieces[at : at + 1] = [
+                *_piece(found, cell, before, first),
+                (given, home),
+                *_piece(found, cell, after, last),
+            ]
+    return [cell for cell, _ in pieces]
+
+
+def _piece(found: Recognition, whole: Cell, text: str, home: int | None) -> list[tuple[Cell, int | None]]:
+    if not (text := text.strip("\n")).strip():
+        return []
+    if home is not None:
+        return [(replace(whole, kind=found.slots[home].cell["cell_type"], text=text), home)]
+    return [(Cell("code" if syntax.defines(text) else "markdown", text, attachments=whole.attachments), None)]

@@ -35,6 +35,10 @@ def _parse(code: str) -> ast.Module | None:
     return None
 
 
+def is_python(code: str) -> bool:
+    return _parse(python_of(code)) is not None
+
+
 def statements(code: str) -> list[ast.stmt]:
     tree = _parse(python_of(code))
     return tree.body if tree else []
@@ -86,7 +90,7 @@ def reads(code: str) -> frozenset[str]:
 
 def is_untouched(code: str, stub: str) -> bool:
     """Whether the cell says no more than the released one, comments and placeholders aside."""
-    if _parse(python_of(code)) is None:
+    if not is_python(code):
         return code.split() == stub.split()
     try:
         return _substance(code) <= _substance(stub)
@@ -99,13 +103,13 @@ def _substance(code: str) -> frozenset[str]:
     found = set()
     for statement in statements(code):
         if isinstance(statement, ast.FunctionDef):
-            found.add(repr((statement.name, [ast.dump(line) for line in statement.body if not _is_filler(line)])))
-        elif not _is_filler(statement):
+            found.add(repr((statement.name, [ast.dump(line) for line in statement.body if not is_filler(line)])))
+        elif not is_filler(statement):
             found.add(ast.dump(statement))
     return frozenset(found)
 
 
-def _is_filler(statement: ast.stmt) -> bool:
+def is_filler(statement: ast.stmt) -> bool:
     match statement:
         case ast.Pass() | ast.Expr(ast.Constant()):
             return True
@@ -114,17 +118,15 @@ def _is_filler(statement: ast.stmt) -> bool:
     return False
 
 
-def additions(code: str, original: str, *, assignments: bool) -> str:
-    """The imports and new definitions that a student wrote into a cell of the instructor's."""
-    theirs = {ast.dump(statement) for statement in statements(original)}
-    taken = defines(original)
-    kinds = (*DEFINITIONS, ast.Assign) if assignments else DEFINITIONS
-    try:
-        return "\n".join(
-            ast.unparse(statement)
-            for statement in statements(code)
-            if ast.dump(statement) not in theirs
-            and (isinstance(statement, IMPORTS) or (isinstance(statement, kinds) and set(binds(statement)) - taken))
-        )
-    except RecursionError:
-        return ""
+def additions(code: str, original: str) -> tuple[str, frozenset[str]]:
+    """Of what a student wrote into the instructor's cell: the imports and new definitions, and what the rest sets."""
+    kept, changed = [], set[str]()
+    with suppress(RecursionError):
+        theirs = {ast.dump(statement) for statement in statements(original)}
+        for statement in (each for each in statements(code) if ast.dump(each) not in theirs):
+            is_new = isinstance(statement, (*DEFINITIONS, ast.Assign)) and set(binds(statement)) - defines(original)
+            if is_new or isinstance(statement, IMPORTS):
+                kept.append(ast.unparse(statement))
+            else:
+                changed.update(binds(statement))
+    return "\n".join(kept), frozenset(changed)

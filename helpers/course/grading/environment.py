@@ -1,0 +1,55 @@
+"""Points that may have been lost to a package, a library's version or a repair, and not to a wrong answer."""
+
+from collections.abc import Collection
+from typing import Any
+
+from helpers.checks.rebuilding.cells import Rebuilt, Step, label, part, printable, question_numbers
+from helpers.checks.rebuilding.risks import doubts_about, risk_at
+from helpers.checks.setbacks import SETBACKS, VERSION_CHANGES, Setback
+
+# What a library raises for a call that it does not know.
+LIBRARY_ERRORS = ("AttributeError", "ImportError", "IndexError", "KeyError", "TypeError", "ValueError")
+
+
+class Environment:
+    """Gathers the evidence while a notebook runs. What the student's side claims can raise a doubt, and no more."""
+
+    def __init__(self, rebuilt: Rebuilt) -> None:
+        self.rebuilt = rebuilt
+        self.numbers = question_numbers([step.slot for step in rebuilt.steps if step.slot])
+        self.code = "\n".join(step.cell.text for step in rebuilt.steps if step.is_students)
+
+    def observe(self, step: Step, replies: list[dict[str, Any]], is_visible_failure: bool) -> None:
+        """`replies` are those to this cell that had an error or a setback."""
+        setbacks = [setback for reply in replies for setback in self._setbacks(reply.get("setbacks"))]
+        for setback in setbacks:
+            if setback.kind == "package":
+                self.rebuilt.notes.append(setback.sentence)
+            if not setback.is_idle:
+                self.rebuilt.risks.append(risk_at(step, setback.sentence))
+        errors = [kind for reply in replies if (kind := part(reply.get("error"), "family")) in LIBRARY_ERRORS]
+        if setbacks:
+            return
+        if step.cell.was_warned:
+            self._risk(step, "In the saved notebook, a library warns of outdated code in {}.")
+        elif errors and step.cell.ran_cleanly and is_visible_failure:
+            sentence = f"The saved notebook shows no error in {{}}, where grading met {errors[0]}. "
+            self._risk(
+                step, sentence + "Another version of a library can do that, and so can an edit after the last run."
+            )
+
+    def conclude(self, failed: Collection[str]) -> None:
+        self.rebuilt.doubts += doubts_about(self.rebuilt.risks, self.rebuilt.steps, failed)
+
+    def _risk(self, step: Step, sentence: str) -> None:
+        self.rebuilt.risks.append(risk_at(step, sentence.format(label(step, self.numbers))))
+
+    def _setbacks(self, claimed: Any) -> list[Setback]:
+        found = []
+        for each in claimed[:20] if isinstance(claimed, list) else ():
+            kind, subject = str(part(each, "kind")), str(part(each, "subject"))
+            # A name that the code makes up as it runs could spell out a hidden input.
+            is_known = subject in VERSION_CHANGES or subject in self.code
+            if kind in SETBACKS:
+                found.append(Setback(kind, printable(subject) if is_known else "…", bool(part(each, "is_idle"))))
+        return found
