@@ -127,8 +127,8 @@ def answer(week, student):
     report.scroll_into_view_if_needed()
     week.picture(student.page, "checked")
     said = report.inner_text()
-    assert "3 of " in said and "• 4f." in said
-    assert not any(sign in said for sign in ("• 1a.", "• 4e.", "Damaged", "Failing", "Changed since", "Traceback"))
+    assert "3 of " in said and "• 4f\n" in said
+    assert not any(sign in said for sign in ("• 1a", "• 4e\n", "Repaired", "Failing", "Changed since", "Traceback"))
     student.save()
 
 
