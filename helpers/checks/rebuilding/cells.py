@@ -10,6 +10,7 @@ from helpers.checks.handin_cells import HEADING
 Role = Literal["prose", "setup", "given", "answer", "written", "test"]
 # Grade ids: the cell in which release records the checks, and the one in which a student says who they are.
 CHECKS_CELL, ID_CELL = "setup-checks", "student-id"
+KIT_CELL, KIT_TITLE = "standalone-kit", "# @title Run this cell first"
 OUTDATED = re.compile(r"(?:Future|Deprecation)Warning|a newer library may refuse it")
 
 
@@ -97,6 +98,11 @@ class Rebuilt:
     def is_newer(self, grade_id: str) -> bool:
         """Whether this cell was added to the problem set after the student got it."""
         return bool(self.released_ids) and grade_id not in self.released_ids
+
+
+def is_kit(cell: Cell) -> bool:
+    """A standalone notebook's first cell unpacks the kit, which whoever runs the rebuilt notebook has already."""
+    return cell.kind == "code" and (KIT_CELL in (cell.id, cell.grade_id) or cell.text.startswith(KIT_TITLE))
 
 
 def cell_from(raw: dict[str, Any]) -> Cell:

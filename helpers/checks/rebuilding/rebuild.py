@@ -26,8 +26,6 @@ from helpers.checks.rebuilding.recognise import Recognition, is_blank, unmerged
 from helpers.checks.rebuilding.written import ELSEWHERE, Writing, joined
 
 SCHEMA = 3
-# A standalone notebook's first cell unpacks the kit, which whoever runs the rebuilt notebook has already.
-KIT_CELL, KIT_TITLE = "standalone-kit", "# @title Run this cell first"
 DOUBLED = "These cells occur more than once, and each was counted once: {}."
 RETYPED = "These cells had been changed to another type, and were changed back: {}."
 LOOKS_LIKE_A_VALUE = re.compile(r"""\d|["']\w+["']|^\W*[a-h]\W*$""", re.MULTILINE | re.IGNORECASE)
@@ -37,7 +35,6 @@ class Rebuilder:
     def __init__(self, slots: tuple[Slot, ...], cells: list[Cell], released_ids: frozenset[str] = frozenset()) -> None:
         self.slots, self.numbers = slots, question_numbers(slots)
         self.result = Rebuilt(released_ids=released_ids)
-        cells = [cell for cell in cells if not _is_kit(cell)]
         self.found = Recognition(slots, cells)
         if (parted := unmerged(self.found)) != cells:
             self.found = Recognition(slots, parted)
@@ -265,10 +262,6 @@ def _name(slot: Slot) -> str:
 
 def _names(step: Step) -> frozenset[str]:
     return step.slot.names if step.slot else frozenset()
-
-
-def _is_kit(cell: Cell) -> bool:
-    return KIT_CELL in (cell.id, cell.grade_id) or cell.text.startswith(KIT_TITLE)
 
 
 def _is_own_work(cell: Cell) -> bool:

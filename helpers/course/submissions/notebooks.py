@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from helpers.checks.rebuilding import syntax
-from helpers.checks.rebuilding.cells import CHECKS_CELL, Cell, cell_from
+from helpers.checks.rebuilding.cells import CHECKS_CELL, Cell, cell_from, is_kit
 from helpers.checks.rebuilding.outline import outline_in, released_digests, with_origins
 from helpers.course.assignment.model import ProblemSet, signs
 from helpers.course.submissions.handed_in import Ungradable, printable
@@ -65,6 +65,7 @@ def read_notebook(content: bytes, assignment: str) -> Notebook:
     if len(notebook["cells"]) > MOST_CELLS:
         raise Ungradable(f"has more than {MOST_CELLS:,} cells")
     cells = [cell_from(cell) for cell in notebook["cells"] if isinstance(cell, dict)]
+    cells = [cell for cell in cells if not is_kit(cell)]
     if not any(cell.text.strip() for cell in cells):
         raise Ungradable("is an empty notebook")
     if any(cell.kind == "markdown" and cell.text.startswith(FEEDBACK_HEADING) for cell in cells):
