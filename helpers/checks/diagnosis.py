@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import chain, combinations, permutations
+from itertools import chain, combinations, permutations, takewhile
 from typing import Any, TypedDict
 
 import numpy as np
@@ -79,6 +79,7 @@ class Diagnosis:
             self._repaired(_unlikely, self.task.results),
             self._two_known(),
             self._known(self.places),
+            self._repaired(lambda code: code.slips.of_omission(), self.task.results),
             self._repaired(lambda code: chain(code.slips.of_origin(), _likely(code), _unlikely(code)), [self.part]),
             self._repaired_to_known(),
             self._repaired_twice(),
@@ -187,7 +188,7 @@ class Diagnosis:
         return self.known_reruns[code.source, case]
 
     def _variants(self, edits: Callable[[Code], Iterator[Edit]]) -> Iterator[Code]:
-        return self.code.variants(edits) if self.code else iter(())
+        return takewhile(lambda _: not self.budget.is_spent, self.code.variants(edits) if self.code else ())
 
     def _right_among(self, variants: Iterable[Code], parts: Sequence[str]) -> Iterator[KnownMistake]:
         return (each.finding() for each in variants if self._passes(partial(self._run, each), parts))

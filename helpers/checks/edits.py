@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations, pairwise
 
 REDUCTIONS = {"mean", "average", "sum", "cumsum", "std", "var", "norm", "median"}
 REDUCTIONS |= {"max", "min", "argmax", "argmin", "idxmax", "idxmin"}
@@ -35,6 +36,7 @@ OPERATORS: dict[type, list[tuple[type, str, str]]] = {
     ast.Add: [(ast.Sub, "wrong_sign", "adds where it should subtract")],
     ast.Sub: [(ast.Add, "wrong_sign", "subtracts where it should add")],
 }
+MOST_NUMBERS = 8
 STRICTNESS: dict[type, type] = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 DIRECTION: dict[type, type] = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE}
 
@@ -46,6 +48,15 @@ class Edit:
     mistake: str
     sentence: str
     changes: Sequence[tuple[ast.expr | ast.stmt, str]]
+
+    def everywhere(self, tree: ast.AST) -> "Edit":
+        """The same change wherever the same expression stands, since a slip is often copied."""
+        (node, new), *others = self.changes
+        if others or isinstance(node, ast.stmt | ast.Name | ast.Constant):
+            return self
+        text = ast.dump(node)
+        twins = [each for each in ast.walk(tree) if isinstance(each, type(node)) and ast.dump(each) == text]
+        return Edit(self.mistake, self.sentence, [(twin, new) for twin in twins])
 
     def applied_to(self, source: str) -> str:
         lines = source.encode().splitlines(keepends=True)  # Columns count bytes.
@@ -104,7 +115,7 @@ def common_slips(tree: ast.AST) -> Iterator[Edit]:
         yield from _brackets(node)
     for node in nodes:
         yield from _divisors(node, sizes)
-    for find in (_early_return, _confusions, _orientation, _bounds):
+    for find in (_indentation, _calls, _confusions, _orientation, _bounds):
         for node in nodes:
             yield from find(node)
 
@@ -180,11 +191,49 @@ def _divisors(node: ast.AST, sizes: Collection[str]) -> Iterator[Edit]:
             yield _edit("wrong_axis", node, fault, f"{ast.unparse(shape)}[{1 - axis}]")
 
 
-def _early_return(node: ast.AST) -> Iterator[Edit]:
+def _indentation(node: ast.AST) -> Iterator[Edit]:
+    body = getattr(node, "body", None)
+    for loop, after in pairwise(body) if isinstance(body, list) else ():
+        if isinstance(loop, ast.For) and isinstance(after, ast.Assign | ast.AugAssign | ast.Expr):
+            longer = ast.copy_location(ast.For(loop.target, loop.iter, [*loop.body, after], []), loop)
+            sentence = f"{quoted(after)} stands after the loop, so it sees only the last round. Indent it."
+            yield Edit("outside_loop", sentence, [(loop, ast.unparse(longer)), (after, "pass")])
+    if isinstance(node, ast.For):
+        for line in node.body if len(node.body) > 1 else ():
+            if isinstance(line, ast.Assign) and isinstance(target := line.targets[0], ast.Name):
+                rest = ast.For(node.target, node.iter, [each for each in node.body if each is not line], [])
+                new = f"{ast.unparse(line)}\n{ast.unparse(ast.copy_location(rest, node))}"
+                yield Edit("reset_in_loop", f"{quoted(line)} starts afresh in every round of the loop.", [(node, new)])
+                sentence = f"{quoted(line)} replaces the total in every round. Add to it with `+=`."
+                yield Edit("reset_in_loop", sentence, [(line, f"{target.id} += {ast.unparse(line.value)}")])
     if isinstance(node, ast.For) and len(node.body) > 1 and isinstance(last := node.body[-1], ast.Return):
         loop = ast.copy_location(ast.For(node.target, node.iter, node.body[:-1], []), node)
         sentence = f"{quoted(last)} is inside the loop, which so ends after one round. Indent it less."
         yield Edit("return_in_loop", sentence, [(node, f"{ast.unparse(loop)}\n{ast.unparse(last)}")])
+
+
+def _calls(node: ast.AST) -> Iterator[Edit]:
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.Attribute) and child.attr in REDUCTIONS and child is not getattr(node, "func", None):
+            for arguments in ("", "axis=0"):
+                new = f"{ast.unparse(child)}({arguments})"
+                yield _edit("not_called", child, f"is the method itself, not its result. Call it: `{new}`", new)
+    match node:
+        case ast.Call(ast.Attribute(table, "reshape")):
+            fault = "refills the array row by row. To swap rows and columns, use `.T`"
+            yield _edit("transposed", node, fault, ast.Attribute(table, "T"))
+        case ast.Call(ast.Attribute(inner, "round" | "astype")) if getattr(inner, "id", "") != "np":
+            yield _edit("rounded", node, "loses digits. Keep them all", inner)
+        case ast.Call(args=[inner, *_]) if _called(node) in ("round", "int"):
+            yield _edit("rounded", node, "loses digits. Keep them all", inner)
+        case ast.Call() if _called(node) == "lstsq":
+            yield _edit("wrong_entry", node, "gives four things. The coefficients are `[0]`", f"{ast.unparse(node)}[0]")
+        case ast.Call() if _called(node) == "corrcoef":
+            fault = "is a whole matrix. The correlation is its entry `[0, 1]`"
+            yield _edit("wrong_entry", node, fault, f"{ast.unparse(node)}[0, 1]")
+        case ast.Assign([ast.Tuple([one, other]) as names], ast.Call() as call):
+            sentence = f"{quoted(call)} gives {quoted(other)} first, and then {quoted(one)}."
+            yield Edit("wrong_order", sentence, [(names, ast.unparse(ast.Tuple([other, one])))])
 
 
 def _confusions(node: ast.AST) -> Iterator[Edit]:
@@ -205,15 +254,22 @@ def _confusions(node: ast.AST) -> Iterator[Edit]:
             new = f"lambda pair: (pair[0][::-1], pair[1][:, ::-1]))({ast.unparse(node)}"
             yield _edit("reversed", node, "puts the smallest eigenvalue first. Reverse values and vectors", new)
         for keyword in node.keywords:
-            if isinstance(keyword.value, ast.Constant) and isinstance(value := keyword.value.value, bool):
+            value = getattr(keyword.value, "value", None)
+            if isinstance(value, bool) and keyword.arg != "full_matrices":  # That one only pads a result.
                 yield _edit("wrong_option", keyword.value, f"should be `{not value}`", str(not value), keyword)
     match node:
         case ast.Call(args=[inner]) if name in ("sqrt", "abs", "square"):
             yield _edit("extra_step", node, f"should do without the `{name}`", inner)
         case ast.BinOp(inner, ast.Pow(), ast.Constant(2 | 0.5 as power)):
             yield _edit("extra_step", node, f"should do without the {'square' if power == 2 else 'root'}", inner)
-        case ast.Call(args=[inner, *_]) if name == "round":
-            yield _edit("rounded", node, "rounds. Keep every digit", inner)
+        case ast.UnaryOp(ast.Invert() | ast.Not(), inner):
+            yield _edit("negated", node, f"is the opposite of what is needed, {quoted(inner)}", inner)
+        case ast.UnaryOp(ast.USub(), inner) if not isinstance(inner, ast.Constant):
+            yield _edit("wrong_sign", node, "should do without the minus", inner)
+        case ast.Subscript(inner, ast.Constant(0), ast.Load()) if not _is_size(node, ()):
+            yield _edit("wrong_end", node, "takes the first, where the last is needed", f"{ast.unparse(inner)}[-1]")
+        case ast.Subscript(inner, ast.UnaryOp(ast.USub(), ast.Constant(1)), ast.Load()):
+            yield _edit("wrong_end", node, "takes the last, where the first is needed", f"{ast.unparse(inner)}[0]")
         case ast.Subscript(inner, ast.Slice(None, None, ast.UnaryOp())):
             yield _edit("reversed", node, "reverses an order that was right", inner)
 
@@ -232,6 +288,8 @@ def _orientation(node: ast.AST) -> Iterator[Edit]:
             yield _edit(
                 "wrong_axis", node, "has rows and columns mixed up", ast.Subscript(table, ast.Tuple([columns, rows]))
             )
+            new_table = ast.Subscript(ast.Attribute(table, "T"), node.slice)
+            yield _edit("transposed", node, f"needs {quoted(table)} transposed first", new_table)
         case ast.Subscript(table, index, ast.Load()) if not _is_size(node, ()):
             new_index = ast.Tuple([ast.Slice(), index])
             yield _edit("wrong_axis", node, "picks rows, where columns are needed", ast.Subscript(table, new_index))
@@ -271,9 +329,26 @@ def other_slips(tree: ast.AST) -> Iterator[Edit]:
             if isinstance(node.op, ast.Sub | ast.Div | ast.MatMult):
                 mistake = "wrong_sign" if isinstance(node.op, ast.Sub) else "operands_swapped"
                 yield _edit(mistake, node, "is the wrong way round", ast.BinOp(node.right, node.op, node.left))
-    yield from _wrapped(nodes, "missing_root", "lacks a square root", "({}) ** 0.5")
+        elif isinstance(node, ast.Call):
+            for one, other in combinations(node.args, 2):
+                sentence = f"In {quoted(node)}, {quoted(one)} and {quoted(other)} have changed places."
+                yield Edit("operands_swapped", sentence, [(one, ast.unparse(other)), (other, ast.unparse(one))])
+    yield from _wrapped(nodes, "missing_root", "stands where its square root is needed", "({}) ** 0.5")
     yield from _wrapped(nodes, "missing_square", "should be squared", "({}) ** 2")
     yield from _wrapped(nodes, "transposed", "should be transposed", "({}).T")
+    yield from _wrapped(nodes, "missing_abs", "keeps its sign, where only its size counts", "abs({})")
+    for node in nodes:
+        for argument in node.args[:1] if isinstance(node, ast.Call) and "sort" in _called(node) else ():
+            inner = argument.operand if isinstance(argument, ast.UnaryOp) else argument
+            yield _edit(
+                "missing_abs", inner, "keeps its sign, where only its size counts", f"abs({ast.unparse(inner)})"
+            )
+        if (
+            isinstance(node, ast.Subscript)
+            and isinstance(node.ctx, ast.Load)
+            and isinstance(mask := node.slice, ast.Name)
+        ):
+            yield _edit("negated", mask, f"picks the wrong rows: `~{mask.id}` gives the others", f"~{mask.id}", node)
     for node in nodes:
         if isinstance(node, ast.BinOp) and not isinstance(node.op, ast.Pow):
             yield _edit(
@@ -300,3 +375,11 @@ def _wrapped(nodes: list[ast.AST], mistake: str, fault: str, form: str) -> Itera
 
 def _value_of(node: ast.AST) -> ast.expr | None:
     return node.value if isinstance(node, ast.Assign) else None
+
+
+def mixed_up_numbers(tree: ast.AST) -> Iterator[Edit]:
+    """In typed arithmetic, two of the given numbers in each other's place."""
+    numbers = [node for node in ast.walk(tree) if isinstance(node, ast.Constant) and type(node.value) in (int, float)]
+    for one, other in combinations(numbers if len(numbers) <= MOST_NUMBERS else [], 2):
+        sentence = f"The numbers {quoted(one)} and {quoted(other)} have changed places."
+        yield Edit("numbers_swapped", sentence, [(one, ast.unparse(other)), (other, ast.unparse(one))])

@@ -41,8 +41,11 @@ def try_examples(record: Record, function: Any, part: str | None = None) -> str:
         outcomes = examples.outcomes(check, function)
         notes = [examples.verdict(check, function, outcomes, each) for each in ([part] if part else record["results"])]
         note = next(filter(None, notes), "")
-        if not note and record["keeps_inputs"] and part in (None, record["results"][0]):
-            examples.refuse_changed_inputs(check, function)
+        is_first = part in (None, record["results"][0])
+        if not note and is_first and (overwriting := examples.overwriting(check, function)):
+            if record["keeps_inputs"]:
+                raise overwriting
+            print(f"⚠ {overwriting} This costs no points here.")
     check.warn_of_outdated_code()
     return note
 
@@ -139,21 +142,23 @@ class Examples:
             if isinstance(failure, Unanswered | KnownMistake):
                 return failure
             given = zip(self.task.parameters, self.task.inputs[case], strict=False)
-            sentences = [failure.sentence, f"Try {', '.join(f'`{name} = {_typed(value)}`' for name, value in given)}."]
+            sentences = [failure.sentence]
             for place in () if isinstance(outcome, CheckFailed) else self._places(part):
                 sentences.append(
                     f"For the {self.results[place]} you get `{_typed(outcome[place])}`; "  # type: ignore[index]
                     f"right is `{_typed(self.task.right[case][place])}`."
                 )
+            sentences.append(f"That is with {', '.join(f'`{name} = {_typed(value)}`' for name, value in given)}.")
             return CheckFailed(" ".join(sentences).strip())
         return None
 
-    def refuse_changed_inputs(self, check: Check, function: Any) -> None:
+    def overwriting(self, check: Check, function: Any) -> KnownMistake | None:
         for case, arguments in enumerate(self.task.inputs):
             with redirect_stdout(io.StringIO()):
                 self.task.run(check, function, case)
             for place in changed_arguments(arguments, check.passed):
-                raise input_changed(self.task.name, self.task.parameters[place])
+                return input_changed(self.task.name, self.task.parameters[place])
+        return None
 
     def _places(self, part: str) -> Sequence[int]:
         return [self.results.index(part)] if part in self.results else range(len(self.results))

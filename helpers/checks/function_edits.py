@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator
 
 from helpers.checks.edits import Edit, quoted
 
+OMITTED = {"+": "add", "-": "subtract", "/": "divide by", "*": "multiply by"}
+
 
 class FunctionSlips:
     """Slips with a function's arguments and variables. `outside` are the notebook's variables that it reads."""
@@ -76,6 +78,34 @@ class FunctionSlips:
         for node in own:
             sentence = f"In {self._line(node)}, `{node.id}` is not centred: subtract its mean."
             yield Edit("not_centred", sentence, [(node, f"{node.id} - {node.id}.mean(axis=0)")])
+
+    def of_omission(self) -> Iterator[Edit]:
+        """A step that is left out. There are many, so the variables that were made and never used come first."""
+        values = [
+            each
+            for line in ast.walk(self.function)
+            if isinstance(line, ast.Assign | ast.Return) and line.value
+            for each in (line.value.elts if isinstance(line.value, ast.Tuple) else [line.value])
+        ]
+        unused = [name for name in self.variables if all(node.id != name for node in self.reads)]
+        first = self.parameters[:1]
+        terms = [f"{name}.{summary}" for name in self.parameters for summary in ("mean(axis=0)", "std(axis=0, ddof=1)")]
+        counts = [form.format(name) for name in first for form in ("len({})", "(len({}) - 1)", "len({}) ** 0.5")]
+        steps = [(operator, term) for term in unused for operator in OMITTED]
+        steps += [("/", term) for term in counts]
+        steps += [(operator, term) for term in self.variables + terms if term not in unused for operator in OMITTED]
+        for value in values:
+            text = ast.unparse(value)
+            yield Edit(
+                "not_cumulative", f"{quoted(value)} is not added up to running totals.", [(value, f"({text}).cumsum()")]
+            )
+            yield Edit(
+                "reversed", f"The columns of {quoted(value)} are in reverse order.", [(value, f"({text})[:, ::-1]")]
+            )
+        for operator, term in steps:
+            for value in values[::-1]:
+                sentence = f"A step is missing after {quoted(value)}: {OMITTED[operator]} `{term}`."
+                yield Edit("missing_step", sentence, [(value, f"({ast.unparse(value)}) {operator} {term}")])
 
     def _overwritten(self, name: str) -> Iterator[Edit]:
         if name not in self.assigned:

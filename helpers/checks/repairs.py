@@ -14,7 +14,9 @@ from helpers.checks.edits import Edit
 from helpers.checks.failures import KnownMistake
 from helpers.checks.function_edits import FunctionSlips
 
-MOST_RUNS, MOST_SECONDS, MOST_CHARACTERS = 1500, 3.0, 4000
+MOST_RUNS, MOST_CHARACTERS = 2500, 4000
+# Processor time is the usual limit, so that a busy machine finds the same as an idle one.
+MOST_CPU_SECONDS, MOST_SECONDS = 3.0, 12.0
 # Running these again would reach beyond the copies that a variant works on.
 HAS_EFFECTS = {"input", "open", "to_csv", "save", "savetxt", "savefig", "show", "plt", "display", "get_ipython"}
 
@@ -23,11 +25,16 @@ class Budget:
     """The search spends the student's time, so it stops early."""
 
     def __init__(self, runs: int = MOST_RUNS) -> None:
-        self.runs_left, self.started = runs, time.monotonic()
+        self.runs_left = runs
+        self.cpu_ends, self.ends = time.process_time() + MOST_CPU_SECONDS, time.monotonic() + MOST_SECONDS
 
     def allows_another(self) -> bool:
         self.runs_left -= 1
-        return self.runs_left >= 0 and time.monotonic() - self.started < MOST_SECONDS
+        return not self.is_spent
+
+    @property
+    def is_spent(self) -> bool:
+        return self.runs_left < 0 or time.process_time() > self.cpu_ends or time.monotonic() > self.ends
 
 
 @dataclass(frozen=True)
@@ -92,10 +99,11 @@ class Code:
 
     def variants(self, edits: Callable[[Self], Iterator[Edit]]) -> Iterator[Self]:
         seen = {self.source}
-        for edit in edits(self):
-            if (source := edit.applied_to(self.source)) not in seen:
-                seen.add(source)
-                yield type(self)(self.name, source, (*self.made, edit))
+        for once in edits(self):
+            for edit in (once, once.everywhere(self.tree)):
+                if (source := edit.applied_to(self.source)) not in seen:
+                    seen.add(source)
+                    yield type(self)(self.name, source, (*self.made, edit))
 
     def finding(self) -> KnownMistake:
         sentences = [edit.sentence for edit in self.made]

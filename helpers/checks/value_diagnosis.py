@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from io import StringIO
-from itertools import chain, combinations
+from itertools import combinations
 from typing import Any
 from warnings import catch_warnings
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from helpers.checks import history
 from helpers.checks.diagnosis import together
-from helpers.checks.edits import Edit, common_slips, other_slips
+from helpers.checks.edits import Edit, common_slips, mixed_up_numbers, other_slips
 from helpers.checks.failures import CheckFailed, KnownMistake, Mistake, Unanswered
 from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, difference, fits
 from helpers.checks.outcomes import numbers_in
@@ -44,12 +44,17 @@ class NumbersDiagnosis:
         # A computed value has no rounding to excuse it from matching in every digit.
         within = self.within if decimals(given) < 9 or _has_typed_decimals(self.name) else None
         known = [each for each in self.mistakes if _fits(given, each.answer, within, any_sign)]
-        if len({each.name for each in known}) == 1:
+        if len({each.name for each in known}) == 1 and not self._is_near_own(given, within):
             return (self._repaired(answer) if are_counts(given) else None) or known[0].failure()
         if finding := self._repaired(answer):
             return finding
         described = self._described(answer, within)
         return described if described.mistake else self._two_known(given, any_sign) or described
+
+    def _is_near_own(self, given: np.ndarray, within: float | None) -> bool:
+        """Whether it follows from the student's earlier slip, but for the sign. A known value is then chance."""
+        right = self.accepted[0]
+        return any(_fits(-given, each, within, False) for each in self.accepted if not agree(abs(each), abs(right)))
 
     def _repaired(self, answer: Any) -> KnownMistake | None:
         def is_right(value: Any) -> bool:
@@ -130,7 +135,10 @@ def repaired_value(
             return None
 
     def edits(code: Code) -> Iterator[Edit]:
-        return chain(common_slips(code.tree), other_slips(code.tree) if is_rare else ())
+        yield from common_slips(code.tree)
+        if is_rare:
+            yield from other_slips(code.tree)
+            yield from mixed_up_numbers(code.tree) if _is_arithmetic(code) else ()
 
     variants = list(code.variants(edits))
     if not variants or not _is_same(value_of(code), answer):
@@ -140,6 +148,10 @@ def repaired_value(
         return next(mended, None)
     findings = list(mended)
     return findings[0] if len({each.mistake for each in findings}) == 1 else None
+
+
+def _is_arithmetic(code: Code) -> bool:
+    return any(isinstance(node, ast.BinOp) for node in ast.walk(code.tree))
 
 
 def _is_same(one: Any, other: Any) -> bool:
