@@ -13,7 +13,7 @@ import re
 import sys
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -107,6 +107,8 @@ def _place(answer: Answer) -> tuple[str, str]:
 def _hand_in(course: Course, student: str, own: list[Answer]) -> dict[str, list[str]]:
     """Work through the notebook and submit it. Returns the ids of each answer's tests."""
     assignment, by_id = own[0].assignment, {each.answer: each for each in own}
+    for each in own:
+        each.told_before = {}
     notebook, cells = simulate.answered(course, assignment, student_id=student), []
     for cell in notebook.cells:
         if answer := by_id.get(grade_id(cell) or ""):
@@ -121,23 +123,24 @@ def _hand_in(course: Course, student: str, own: list[Answer]) -> dict[str, list[
     nbformat.write(notebook, path)
     tests: dict[str, list[str]] = {}
     with beside(course.source / assignment):
-        for name, test, told in _visible_checks(cells):
+        for name, test, told in _visible_checks(cells, by_id):
             tests.setdefault(name, []).append(test)
-            if name in by_id:
-                by_id[name].told_before |= told
+            by_id[name].told_before |= told
     if len(by_id) < len(own) or by_id.keys() - tests.keys():
         sys.exit(f"{own[0].notebook} in {assignment} answers a question twice, or one that has no test.")
     return tests
 
 
-def _visible_checks(cells: list[Any]) -> Iterator[tuple[str, str, dict[str, str]]]:
-    """For each test cell: the answer above it, its own id, and its complaint."""
+def _visible_checks(cells: list[Any], wanted: Collection[str]) -> Iterator[tuple[str, str, dict[str, str]]]:
+    """For each test cell of a wanted answer: the answer above it, its own id, and its complaint."""
     variables: dict[str, Any] = {"get_ipython": Mock, "display": Mock()}
     code, name = [], ""
     for cell in cells:
         if cell.cell_type != "code" or grade_id(cell) == "hand-in":
             continue
         name = grade_id(cell) or "" if role(cell) == "answer" else name
+        if role(cell) == "test" and name not in wanted:
+            continue
         code.append(syntax.python_of(cell.source))
         told = {}
         with (
@@ -178,13 +181,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("answers", type=Path)
     parser.add_argument("-o", "--output", type=Path)
+    parser.add_argument("--as-told", action="store_true", help="count a judged file without running it again")
     args = parser.parse_args()
     if not args.answers.is_file():
         sys.exit(f"There is no file {args.answers}.")
     answers = read_answers(args.answers)
-    plt.switch_backend("agg")
-    with tempfile.TemporaryDirectory() as folder:
-        replay(answers, Path(folder, "class"))
+    if args.as_told and not all(each.kind for each in answers):
+        sys.exit(f"{args.answers} has not been run yet. Leave out --as-told.")
+    if not args.as_told:
+        plt.switch_backend("agg")
+        with tempfile.TemporaryDirectory() as folder:
+            replay(answers, Path(folder, "class"))
     for name, (count, out_of) in figures(answers).items():
         print(f"{name:50} {count:4} of {out_of:4}  {count / (out_of or 1):6.1%}")
     if waiting := sum(None in each.verdicts(each.told | each.told_before) for each in answers if not each.right):

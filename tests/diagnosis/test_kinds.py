@@ -1,0 +1,161 @@
+"""Kinds of slip are named for a question whose author has listed none of them."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from helpers.checks import CheckFailed
+from helpers.checks.examples import try_examples
+from helpers.checks.history import run_beside, student_code
+from helpers.reference.functions import Function
+from helpers.reference.inputs import table
+from helpers.reference.values import Labels, Numbers
+
+SEE = (1, "Section")
+
+
+def cases(rng):
+    return {
+        f"{rows} rows": (table(rng, rows, columns), rng.uniform(2, 5)) for rows, columns in [(5, 2), (7, 3), (9, 4)]
+    }
+
+
+@Function(("means", "spreads"), cases=cases, see=SEE, keeps_inputs=True)
+def summary(X, unit):
+    variances = X.var(axis=0, ddof=1)
+    return X.mean(axis=0) / unit, np.sqrt(variances) / unit
+
+
+RECORD = json.loads(json.dumps(summary.record()))
+MEANS, SPREADS = "X.mean(axis=0) / unit", "X.std(axis=0, ddof=1) / unit"
+SLIPS = {
+    "input_changed": "X /= unit\nreturn X.mean(axis=0), X.std(axis=0, ddof=1)",
+    "global_used": f"return {MEANS}, X.std(axis=0, ddof=1) / metre",
+    "argument_ignored": "return X.mean(axis=0) / 100, X.std(axis=0, ddof=1) / 100",
+    "wrong_order": f"return {SPREADS}, {MEANS}",
+    "printed_not_returned": f"print({MEANS}, {SPREADS})",
+    "wrong_axis": f"return X.mean(axis=1) / unit, {SPREADS}",
+    "divisor": f"return {MEANS}, X.std(axis=0) / unit",
+    "missing_step": f"return {MEANS}, X.std(axis=0, ddof=1)",
+    "not_called": f"return X.mean / unit, {SPREADS}",
+    "intermediate": f"return {MEANS}, np.diag(np.cov(X.T))",
+    "wrong_axis+divisor": f"return {MEANS}, X.std(axis=1) / unit",
+    "reset_in_loop": f"total = 0\nfor row in X:\n    total = row\nreturn total / len(X) / unit, {SPREADS}",
+    "off_by_one": f"total, i = 0, 0\nwhile i < len(X) - 1:\n    total = total + X[i]\n    i += 1\n"
+    f"return total / len(X) / unit, {SPREADS}",
+}
+
+
+def told(source, name, check):
+    """The failure of this check on what the source calls `name`, or None."""
+    variables = {"np": np, "pd": pd, "metre": 100}
+    exec(source, variables)
+    with student_code(
+        ["import numpy as np, pandas as pd", source], None if callable(variables[name]) else beside(variables)
+    ):
+        try:
+            check(variables[name])
+        except CheckFailed as failure:
+            return failure
+    return None
+
+
+def beside(variables):
+    return lambda *request: run_beside(variables, *request)
+
+
+def function(body):
+    return "def summary(X, unit):\n    " + body.replace("\n", "\n    ")
+
+
+@pytest.mark.parametrize(
+    "check", [summary.check, lambda answer: try_examples(RECORD, answer)], ids=["hidden", "visible"]
+)
+@pytest.mark.parametrize("mistake", SLIPS)
+def test_a_slip_is_named_before_and_after_hand_in(mistake, check):
+    assert told(function(SLIPS[mistake]), "summary", check).mistake == mistake
+
+
+@pytest.mark.parametrize(
+    "container", ["[{}, {}]", "np.array([{}, {}])", "pd.Series([{}, {}])", "dict(spreads={1}, means={0})"]
+)
+def test_any_container_holds_the_results(container):
+    assert told(function("return " + container.format(MEANS, SPREADS)), "summary", summary.check) is None
+
+
+@pytest.mark.parametrize("body", [f"return {MEANS}, X.std(axis=0) / unit", f"return {MEANS}"])
+def test_a_part_is_marked_alone(body):
+    assert told(function(body), "summary", lambda answer: summary.check(answer, "means")) is None
+    assert told(function(body), "summary", lambda answer: summary.check(answer, "spreads"))
+
+
+def test_without_an_explanation_an_example_is_shown_and_no_cause():
+    failure = told(function(f"return {MEANS}, np.ptp(X, axis=0) ** 0.3"), "summary", summary.check)
+    assert failure.mistake == ""
+    assert all(words in failure.sentence for words in ("you get `[", "right is `[", "`X = [[", "`unit = "))
+
+
+def test_the_record_holds_no_code_and_no_hidden_input():
+    text = json.dumps(RECORD)
+    assert "ddof" not in text and not any(f"{X[0, 0]:.5f}"[:-1] in text for X, _ in summary.cases.values())
+
+
+@pytest.mark.parametrize(
+    ("right", "typed", "mistake"),
+    [
+        (19 / 21, "12 + 7 / 21", "brackets"),
+        (2.8, "5 - 1.84 * 12", "numbers_swapped"),
+        (0.7347, "73.47", "percentage"),
+        (0.7347, "0.0073", "proportion"),
+        (0.7347, "0.004", ""),
+        ([34, 18.75, 188], "[34, 17.25, 188]", "one_entry"),
+        (2, "3", "off_by_one"),
+        (0.7347, "[0.7347, 0.18, 0.08]", "wrong_shape"),
+    ],
+)
+def test_a_value_is_explained_only_with_evidence(right, typed, mistake):
+    assert told(f"q = {typed}", "q", Numbers("q", right, "value", see=SEE).check).mistake == mistake
+
+
+def test_looking_for_a_slip_leaves_the_notebooks_variables_alone():
+    variables = {"numbers": [1, 2, 3]}
+    assert beside(variables)("q = numbers.pop()", "q", None) == 3
+    assert variables == {"numbers": [1, 2, 3]}
+
+
+def test_a_misspelt_name_is_told_from_another_name():
+    question = Labels("q", "North Dakota", "state", see=SEE, among=["North Dakota", "South Dakota"])
+    assert [told(f"q = {name!r}", "q", question.check).mistake for name in ("Nort Dakota", "South Dakota")] == [
+        "misspelt",
+        "",
+    ]
+
+
+def test_a_mistake_too_close_to_the_answer_is_a_flaw():
+    question = Numbers("q", 0.9696, "R²", see=SEE)
+    question.mistake("far", 0.9, "Far.")
+    assert question.flaws() == []
+    question.mistake("near", 0.9702, "Near.")
+    assert question.flaws() == ["The mistake near lies too close to the right answer."]
+
+
+def test_an_example_that_hides_a_mistake_is_a_flaw():
+    @Function("share", cases=lambda rng: {"any": (rng.uniform(2, 3),)}, see=SEE, examples=lambda: {"one": (1.0,)})
+    def share(lam):
+        return 1 / (1 + lam)
+
+    @share.mistake("You squared λ.")
+    def squared(lam):
+        return 1 / (1 + lam**2)
+
+    assert share.flaws() == ["The public examples cannot tell squared from the right answer."]
+
+
+def test_nothing_follows_from_a_degenerate_answer():
+    variances = Numbers("variances", [12, 7, 2], "variances", see=SEE)
+    kept = Numbers("kept", 19 / 21, "share", see=SEE, follows=(variances, lambda own: own[:2].sum() / own.sum()))
+    kept.check(18 / 21, lambda: [11, 7, 3])
+    with pytest.raises(CheckFailed):
+        kept.check(1, lambda: [1, 0, 0])
