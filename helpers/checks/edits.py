@@ -178,8 +178,8 @@ def _divisors(node: ast.AST, sizes: Collection[str]) -> Iterator[Edit]:
         case ast.Call() if _called(node) in ("std", "var", "cov"):
             yield _edit("divisor", node, "divides by n, where n − 1 is needed: `ddof=1`", _with(node, "ddof", 1))
             yield _edit("divisor", node, "divides by n − 1, where n is needed: `ddof=0`", _with(node, "ddof", 0))
-        case ast.BinOp(size, ast.Sub(), ast.Constant(1)) if _is_size(size, sizes):
-            yield _edit("divisor", node, f"is one too few: here {quoted(size)} itself is needed", size)
+        case ast.BinOp(_, ast.Div(), ast.BinOp(size, ast.Sub(), ast.Constant(1)) as less) if _is_size(size, sizes):
+            yield _edit("divisor", less, f"is one too few: here {quoted(size)} itself is needed", size)
         case ast.BinOp(_, ast.Div(), size) | ast.Call(ast.Attribute(attr="sqrt"), [size]) if _is_size(size, sizes):
             yield _edit(
                 "divisor", size, f"uses {quoted(size)} where one less is needed", f"{ast.unparse(size)} - 1", node
@@ -199,9 +199,10 @@ def _indentation(node: ast.AST) -> Iterator[Edit]:
             sentence = f"{quoted(after)} stands after the loop, so it sees only the last round. Indent it."
             yield Edit("outside_loop", sentence, [(loop, ast.unparse(longer)), (after, "pass")])
     if isinstance(node, ast.For):
-        for line in node.body if len(node.body) > 1 else ():
+        for line in node.body:
             if isinstance(line, ast.Assign) and isinstance(target := line.targets[0], ast.Name):
-                rest = ast.For(node.target, node.iter, [each for each in node.body if each is not line], [])
+                others = [each for each in node.body if each is not line]
+                rest = ast.For(node.target, node.iter, others or [ast.Pass()], [])
                 new = f"{ast.unparse(line)}\n{ast.unparse(ast.copy_location(rest, node))}"
                 yield Edit("reset_in_loop", f"{quoted(line)} starts afresh in every round of the loop.", [(node, new)])
                 sentence = f"{quoted(line)} replaces the total in every round. Add to it with `+=`."

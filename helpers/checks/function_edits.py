@@ -40,6 +40,12 @@ class FunctionSlips:
             yield from self._overwritten(name)
             sentence = f"When `{name}` holds whole numbers, so does an array made from it: fractions are lost."
             yield Edit("whole_numbers", sentence, [self._first(f"{name} = {name} * 1.0")])
+        for node in ast.walk(self.function):
+            match node:
+                case ast.Call(ast.Name("len")) | ast.Attribute(attr="size"):
+                    for new in (size for size in self._sizes() if not size.endswith("- 1")):
+                        sentence = f"{quoted(node)} counts something else than is needed here, `{new}`."
+                        yield Edit("wrong_count", sentence, [(node, new)])
         numbers = [
             node
             for node in ast.walk(self.function)

@@ -140,11 +140,13 @@ class Function(Question):
 
     def _run(self, check: Check, implementation: Implementation, case: str) -> Any:
         """The result, or the failure that came instead."""
+        # First, so that `check.passed` is left with this implementation's arguments.
+        expected = None if implementation is self.right else self._outcome(check, self.right, case)
         try:
             result = check.call(implementation, *self.cases[case])
-            if len(self.results) < 2 or implementation is self.right:
+            if len(self.results) < 2 or expected is None:
                 return self._read(check, result)
-            return sort_results(result, self.results, self._outcome(check, self.right, case))
+            return sort_results(result, self.results, expected)
         except CheckFailed as failure:
             return failure
 
