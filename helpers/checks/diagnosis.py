@@ -80,10 +80,10 @@ class Diagnosis:
             self._two_known(),
             self._known(self.places),
             self._repaired(lambda code: code.slips.of_omission(), self.task.results),
+            self._unread_argument(),
             self._repaired(lambda code: chain(code.slips.of_origin(), _likely(code), _unlikely(code)), [self.part]),
             self._repaired_to_known(),
             self._repaired_twice(),
-            self._unread_argument(),
             self._stopped_early(),
             self._pattern(),
         )

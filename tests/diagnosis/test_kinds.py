@@ -43,7 +43,7 @@ SLIPS = {
     "intermediate": f"return {MEANS}, np.diag(np.cov(X.T))",
     "wrong_axis+divisor": f"return {MEANS}, X.std(axis=1) / unit",
     "reset_in_loop": f"total = 0\nfor row in X:\n    total = row\nreturn total / len(X) / unit, {SPREADS}",
-    "off_by_one": f"total, i = 0, 0\nwhile i < len(X) - 1:\n    total = total + X[i]\n    i += 1\n"
+    "boundary": f"total, i = 0, 0\nwhile i < len(X) - 1:\n    total = total + X[i]\n    i += 1\n"
     f"return total / len(X) / unit, {SPREADS}",
 }
 
