@@ -135,7 +135,7 @@ def timber(draw: Draw) -> list[Question]:
     if gamma[1] < 0:
         timber_shares.mistake(
             "signed_slope",
-            lambda own: own * variances / variance,
+            gamma * variances / variance,
             "You did not square the slopes, so one share is negative. A component times γ has γ² times its variance.",
         )
     timber_shares.mistake(
@@ -439,6 +439,14 @@ def sorts_rows(X: ndarray, y: ndarray, k: int) -> Any:
     return y.mean() - X.mean(axis=0) @ slopes, slopes
 
 
+@pcr_coefficients.mistake(
+    "Your loadings come from the correlation matrix. Unscaled columns need the covariances.", SCALED
+)
+def from_correlations(X: ndarray, y: ndarray, k: int) -> Any:
+    slopes = slopes_along(X, y, leading_loadings(X / X.std(axis=0), k))
+    return y.mean() - X.mean(axis=0) @ slopes, slopes
+
+
 def standardised_fits(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return {
         kind: (X, leading_loadings(X / X.std(axis=0), k), rng.normal(0, 3, k))
@@ -592,6 +600,11 @@ def centred_twice(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> 
 )
 def variance_over_n(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
     return y.mean() + (X_new - X.mean(axis=0)) @ slopes_along(X, y, loadings) * len(X) / (len(X) - 1)
+
+
+@predict_new_rows.mistake("Your slopes are sums of products. Divide each by its component's sum of squares.", FIRST)
+def sums_of_products(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
+    return y.mean() + (X_new - X.mean(axis=0)) @ loadings @ (((X - X.mean(axis=0)) @ loadings).T @ y)
 
 
 plot_explained = explained_curves.plot_explained

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from helpers.checks import READY_MADE, Check
 from helpers.checks.numbers import agree
-from helpers.reference.component_regression import first_scores, pcr_predictions
+from helpers.reference.component_regression import first_scores, pcr_predictions, slopes_along
 from helpers.reference.draw import Draw
 from helpers.reference.functions import Function
 from helpers.reference.inputs import table, tables
@@ -406,6 +406,32 @@ def fold_on_its_own_mean(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -
     return residuals, root_mean_square(residuals)
 
 
+def fitted_to_some_rows(X: ndarray, y: ndarray, rows: ndarray, fold: ndarray, k: int) -> Any:
+    """The fold's residuals, through `prcomp` as in the notebook, so that too few rows fail as they do for a student."""
+    from helpers import prcomp
+
+    loadings = prcomp(X[rows], rank=k).rotation.to_numpy()
+    return y[fold] - y[rows].mean() - (X[fold] - X[rows].mean(axis=0)) @ slopes_along(X[rows], y[rows], loadings)
+
+
+@cross_validate_pcr.mistake("You fitted each model to its fold. Fit it to all the other rows, and predict the fold.")
+def fitted_to_the_fold(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
+    residuals = np.zeros(len(y))
+    for fold in folds:
+        residuals[fold] = fitted_to_some_rows(X, y, fold, fold, k)
+    return residuals, root_mean_square(residuals)
+
+
+@cross_validate_pcr.mistake(
+    "`~fold` gives the other rows only for True and False. A fold holds positions: use `np.delete(X, fold, axis=0)`."
+)
+def positions_inverted(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
+    residuals = np.zeros(len(y))
+    for fold in folds:
+        residuals[fold] = fitted_to_some_rows(X, y, ~fold, fold, k)
+    return residuals, root_mean_square(residuals)
+
+
 def curves(rng: Generator) -> dict[str, tuple[Any, ...]]:
     shapes = {
         # On this one, each known mistake makes a different choice.
@@ -420,6 +446,10 @@ def curves(rng: Generator) -> dict[str, tuple[Any, ...]]:
         "a curve whose best model has the longest bar": ([9, 5, 4.6, 4.1, 4], [0.4, 0.3, 0.3, 0.3, 1.2]),
         "a curve that falls gently": ([9, 5.2, 4.9, 4.6, 4.3, 4.1, 4], [0.9, 0.5, 0.5, 0.5, 0.4, 0.45, 0.3]),
     }
+    # A wrong rule often makes the right choice by luck, so it gets many more chances to fail.
+    for count in range(7, 19):
+        rmsep = 4 + 5 * 0.7 ** np.arange(count) + rng.uniform(0, 0.8, count)
+        shapes[f"a curve of {count} models with very unequal bars"] = (list(rmsep), list(rng.uniform(0.1, 1.6, count)))
     return {kind: tuple(np.array(shape) * rng.uniform(0.5, 3)) for kind, shape in shapes.items()}
 
 
@@ -497,6 +527,16 @@ def divided_again(rmsep: ndarray, se: ndarray) -> Any:
 @one_sigma_choice.mistake("You compared each model with the next one. Compare it with the lowest RMSEP of all.")
 def against_the_next(rmsep: ndarray, se: ndarray) -> Any:
     return np.argmax(rmsep - se < np.append(rmsep[1:], np.inf))
+
+
+@one_sigma_choice.mistake("You used the average standard error for all. Each model has its own.")
+def average_bar(rmsep: ndarray, se: ndarray) -> Any:
+    return np.argmax(rmsep - se.mean() < rmsep.min())
+
+
+@one_sigma_choice.mistake("Your bars are two standard errors long. The one-sigma rule uses one.")
+def two_standard_errors(rmsep: ndarray, se: ndarray) -> Any:
+    return bars_below_the_lowest(rmsep, 2 * se)[0]
 
 
 plot_rmsep = rmsep_curve.plot_rmsep
@@ -651,6 +691,16 @@ def fitted_to_every_row(X: ndarray, y: ndarray, test: ndarray, keep: int, k: int
     X = X[:, strongest(X[~test], y[~test], keep)]
     Z = standardised_like(X, X[~test])
     return pcr_predictions(Z, y, Z[test], k)
+
+
+@honest_predictions.mistake(
+    "You standardised each set of rows by itself. The held-out rows take the training rows' means and spreads.",
+    NEW_ROWS,
+)
+def each_by_itself_over_n(X: ndarray, y: ndarray, test: ndarray, keep: int, k: int) -> Any:
+    X = X[:, strongest(X[~test], y[~test], keep)]
+    known, new = ((part - part.mean(axis=0)) / part.std(axis=0) for part in (X[~test], X[test]))
+    return pcr_predictions(known, y[~test], new, k)
 
 
 # 3. Judgement

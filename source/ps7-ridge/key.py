@@ -369,6 +369,18 @@ def not_centred(X: ndarray, y: ndarray, lam: float) -> Any:
     return y.mean() - X.mean(axis=0) @ slopes, slopes
 
 
+@ridge.mistake("You standardised `y` too, so your slopes are in its standard deviations. Only centre it.", UNITS)
+def response_scaled(X: ndarray, y: ndarray, lam: float) -> Any:
+    slopes = penalised_slopes(standardised(X), y / y.std(), lam) / X.std(axis=0)
+    return y.mean() - X.mean(axis=0) @ slopes, slopes
+
+
+@ridge.mistake("You used the correlation matrix for ZᵀZ, which is N times that.")
+def correlations_for_squares(X: ndarray, y: ndarray, lam: float) -> Any:
+    slopes = len(X) * penalised_slopes(standardised(X), y, lam * len(X)) / X.std(axis=0)
+    return y.mean() - X.mean(axis=0) @ slopes, slopes
+
+
 def standardised_tables(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return {kind: (standardised(X), rng.uniform(2, 9)) for kind, X in tables(rng).items()}
 
@@ -516,6 +528,15 @@ def error_curves(rng: Generator) -> dict[str, tuple[Any, ...]]:
     cvsd = np.array([4, 3, 2, 1.4, 1.1, 1, 0.6, 0.6, 1])
     shuffled = [4, 8, 2, 6, 0, 3, 7, 5, 1]
     whole_lambdas = rng.integers(5, 500) * np.array([27, 9, 3, 1])
+    # A wrong rule often makes the right choice by luck, so it gets many more chances to fail.
+    ragged = {
+        f"a ragged curve of {count} λs": (
+            np.geomspace(rng.uniform(50, 90), 0.01, count),
+            np.linspace(-2, 1, count) ** 2 + rng.uniform(4, 5, count),
+            rng.uniform(0.2, 2.5, count),
+        )
+        for count in range(10, 18)
+    }
     return {
         "λs in decreasing order": (lambdas, cvm, cvsd),
         "λs in no order": (lambdas[shuffled], cvm[shuffled], cvsd[shuffled]),
@@ -523,7 +544,7 @@ def error_curves(rng: Generator) -> dict[str, tuple[Any, ...]]:
         "a curve with two dips": (lambdas, np.array([12, 5.6, 7, 8, 6.5, 5.8, 5, 5.5, 7]), np.full(9, 0.9)),
         "a curve that is lowest at the largest λ": (lambdas, np.linspace(3, 7, 9), np.full(9, 0.7)),
         "an error exactly on the limit": (whole_lambdas, np.array([9, 6, 4, 5]), np.full(4, 2)),
-    }
+    } | ragged
 
 
 @Function(("lambda_min", "lambda_1se"), cases=error_curves, see=CHOOSING, ban=READY_MADE, keeps_inputs=True)
@@ -612,6 +633,11 @@ def smallest_standard_error(lambdas: ndarray, cvm: ndarray, cvsd: ndarray) -> An
 def smallest_lambda(lambdas: ndarray, cvm: ndarray, cvsd: ndarray) -> Any:
     best = cvm.argmin()
     return lambdas.min(), lambdas[cvm <= cvm[best] + cvsd[best]].max()
+
+
+@choose_lambdas.mistake("You used the average standard error. Use the one at the lowest error.")
+def average_standard_error(lambdas: ndarray, cvm: ndarray, cvsd: ndarray) -> Any:
+    return lambdas[cvm.argmin()], lambdas[cvm <= cvm.min() + cvsd.mean()].max()
 
 
 plot_paths = ridge_paths.plot_paths

@@ -295,6 +295,14 @@ def mixed_divisors(X: ndarray, y: ndarray, new: ndarray) -> Any:
     return regression_along(centred.T @ y, centred, y, (new - X.mean(axis=0)) * len(X) / (len(X) - 1))
 
 
+@pls_predict.mistake(
+    "In effect your slopes are the sums of products with `y`, which only give the direction. Regress `y` on the "
+    "scores: divide their sum of products with `y` by their sum of squares."
+)
+def weights_as_slopes(X: ndarray, y: ndarray, new: ndarray) -> Any:
+    return y.mean() + (new - X.mean(axis=0)) @ ((X - X.mean(axis=0)).T @ y)
+
+
 def contests(rng: Generator) -> dict[str, tuple[Any, ...]]:
     def candidates(rows: int, rmseps: list[float]) -> tuple[ndarray, ndarray]:
         y, noise = rng.normal(87, 2, rows), rng.normal(size=(rows, len(rmseps)))
