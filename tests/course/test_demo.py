@@ -12,10 +12,12 @@ import pandas as pd
 import pytest
 
 from helpers.course import cli
-from helpers.course.demo.classroom import deal_mistakes, students_needed
+from helpers.course.assignment.read import read_problem_set
+from helpers.course.demo.classroom import deal_mistakes
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
-from tests.units.sitting import ASSIGNMENTS, grading, sitting
+from helpers.course.pages.report import Summary
+from tests.units.sitting import ASSIGNMENTS
 
 pytestmark = pytest.mark.slow
 
@@ -23,7 +25,8 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("run") / "demo"
-    assert cli.main(["demo", str(folder), "--only", "ps1"]) == 0
+    (folder / ".course").mkdir(parents=True)
+    (folder / ".course" / "demo").touch()  # An earlier demo, which is replaced.
     assert cli.main(["demo", str(folder)]) == 0
     return Course(folder)
 
@@ -39,7 +42,7 @@ def letters(text):
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_right_work_earns_every_automatic_point_and_a_blank_none(demo, assignment):
     rows = results(demo, assignment)
-    automatic = sum(grading(cell).points for cells in sitting(assignment).tests.values() for cell in cells)
+    automatic = sum(slot.points for slot in read_problem_set(demo, assignment).slots if slot.role == "test")
     assert [rows[name].score for name in ("Right", "Late", "Damaged", "Blank")] == [automatic] * 3 + [0]
     assert (rows["Truncated"].status, rows["Truncated"].score) == ("ungraded", None)
 
@@ -47,13 +50,21 @@ def test_right_work_earns_every_automatic_point_and_a_blank_none(demo, assignmen
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_each_feedback_page_names_the_mistakes_that_were_made(demo, assignment):
     rows = results(demo, assignment)
-    for number, hand in enumerate(deal_mistakes(assignment, students_needed(ASSIGNMENTS)), start=1):
+    for number, hand in enumerate(deal_mistakes(demo, assignment), start=1):
         row = rows[f"Mistaken-{number:02}"]
         page = (demo.feedback / row.student / assignment / f"{assignment}.html").read_text(encoding="utf-8")
         text = letters(html.unescape(re.sub(r"<[^>]*>", "", page)))
         assert row.score < rows["Right"].score
         assert [mistake.name for mistake in hand.values() if letters(mistake.hint) not in text] == []
         assert "helpersreference" not in text and "MARKSCHEME" not in text
+
+
+def test_the_resit_shows_own_numbers_and_both_copies(demo):
+    rows = results(demo, "resit-2")
+    assert (rows["Right"].status, rows["Right"].score, rows["Mistaken-03"].status) == ("graded", 25, "needs-review")
+    assert [(pair.one.name, pair.other.name) for pair in Summary(demo, "resit-2").alike] == [
+        ("Simulated Mistaken-01", "Simulated Mistaken-02")
+    ]
 
 
 def test_the_filled_sheet_holds_the_scores(demo):
@@ -65,7 +76,7 @@ def test_the_filled_sheet_holds_the_scores(demo):
 
 
 def test_stock_nbgrader_gives_honest_work_the_same_scores(demo, tmp_path):
-    shutil.copytree(demo.source, tmp_path / "source", ignore=shutil.ignore_patterns("lectures"))
+    shutil.copytree(demo.source, tmp_path / "source", ignore=shutil.ignore_patterns("lectures", "resit-2"))
     (tmp_path / "nbgrader_config.py").touch()
     chosen = [results(demo, a)[name] for a in ASSIGNMENTS for name in ("Right", "Mistaken-01")]
     chosen += [results(demo, ASSIGNMENTS[1])[name] for name in ("Blank", "Late")]

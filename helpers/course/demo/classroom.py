@@ -2,7 +2,6 @@
 
 import copy
 import random
-from collections import Counter
 from collections.abc import Iterator
 
 import nbformat
@@ -14,22 +13,16 @@ from helpers.reference.question import Mistake, Question
 from helpers.reference.values import Numbers
 
 FIRST_NAME = "Simulated"
-REPEATED_MISTAKES = 4
+MISTAKEN_STUDENTS, REPEATED_MISTAKES, MISTAKES_A_QUESTION = 14, 4, 5
 
 
-def students_needed(course: Course) -> int:
-    """How many students it takes to make every known mistake, with at most one each in a chain of steps."""
-    asked = [question for name in course.assignments() for question in key_of(course, name).questions.values()]
-    return max(Counter(_first_step(question) for question in asked for _ in question.mistakes).values())
-
-
-def deal_mistakes(course: Course, assignment: str, students: int) -> list[dict[str, Mistake]]:
-    """Every known mistake goes to some student, and a few go to several, as in a real class."""
+def deal_mistakes(course: Course, assignment: str) -> list[dict[str, Mistake]]:
+    """A few known mistakes go to several students, as in a real class, and the rest to one while there is room."""
     asked, chance = key_of(course, assignment).questions, random.Random(assignment)
-    pile = [(question, mistake) for question in asked.values() for mistake in question.mistakes]
     common = chance.sample(list(asked.values()), min(REPEATED_MISTAKES, len(asked)))
-    pile += [(question, question.mistakes[0]) for times, question in enumerate(common, start=1) for _ in range(times)]
-    hands: list[dict[str, Mistake]] = [{} for _ in range(students)]
+    pile = [(question, question.mistakes[0]) for times, question in enumerate(common, start=1) for _ in range(times)]
+    pile += [(question, mistake) for question in asked.values() for mistake in question.mistakes[:MISTAKES_A_QUESTION]]
+    hands: list[dict[str, Mistake]] = [{} for _ in range(MISTAKEN_STUDENTS)]
     for question, mistake in pile:
         # Two mistakes in one chain of steps could cancel out.
         free = [hand for hand in hands if _first_step(question) not in {_first_step(asked[name]) for name in hand}]
@@ -54,7 +47,7 @@ def _hand_ins(course: Course, assignment: str) -> Iterator[tuple[str, bytes | No
     right = answered(course, assignment)
     yield "Right", _saved(right), ""
     yield "Blank", _saved(blank(course, assignment)), ""
-    for number, hand in enumerate(deal_mistakes(course, assignment, students_needed(course)), start=1):
+    for number, hand in enumerate(deal_mistakes(course, assignment), start=1):
         wrong = answered(course, assignment, {name: mistake.answer for name, mistake in hand.items()})
         yield f"Mistaken-{number:02}", _saved(wrong), ""
     other_ways = {

@@ -10,12 +10,15 @@ import pandas as pd
 
 from helpers.course import cli
 from helpers.course.assignment.source import read_source, total_points
+from helpers.course.assignment.units import practice_name
 from helpers.course.demo.classroom import FIRST_NAME, people
+from helpers.course.demo.resit import ORIGINAL, RESIT, add_resit, resitters
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import Outcome, outcomes
 from helpers.course.init import copy_template
-from helpers.course.lms.samples import write_download, write_sheet
+from helpers.course.lms.samples import Person, write_download, write_sheet
+from helpers.course.pages.report_command import LATEST
 from helpers.course.release.command import publish
 
 MARKER = Path(".course", "demo")
@@ -44,10 +47,22 @@ def run(args: Namespace) -> int:
     _command(course, "feedback", *chosen, quietly=True)
     _command(course, "export", *chosen, "-o", GRADES, quietly=True)
     _command(course, "export", *chosen, "--into", SHEET, "-o", FILLED, quietly=True)
-    _command(course, "report", *chosen, quietly=True)
+    if has_resit := ORIGINAL in assignments:
+        course = _sit_resit(course, everybody)
+    _command(course, "report", *chosen, *[RESIT] * (has_resit and bool(chosen)), quietly=True)
     print(f"\n{_table(results)}\nThe written answers are still to be marked, so these are the automatic points.")
     _say_what_to_open(course, args.folder, assignments[0])
     return 0
+
+
+def _sit_resit(course: Course, everybody: list[Person]) -> Course:
+    print(f"Adding {RESIT}, in which each student has their own numbers, and two copy …", flush=True)
+    course, download = add_resit(course), f"downloads/{RESIT}.zip"
+    write_download("canvas", RESIT, resitters(course, everybody), course.root / download)
+    _command(course, "collect", RESIT, download, quietly=True)
+    _command(course, "grade", RESIT)
+    _command(course, "feedback", RESIT, "--solutions", quietly=True)
+    return course
 
 
 def _fresh_course(folder: Path) -> Course:
@@ -90,11 +105,14 @@ def _table(results: dict[str, list[Outcome]]) -> str:
 
 def _say_what_to_open(course: Course, folder: Path, assignment: str) -> None:
     things = {
-        "the class report": next(course.root.glob("reports/*.html")),
+        "the class report": course.root / "reports" / LATEST,
         "a feedback page": min(course.feedback.glob(f"*mistaken*/{assignment}/*.html")),
         "the filled-in Canvas sheet": course.root / FILLED,
         "all grades, with notes": course.root / GRADES,
     }
+    for page in sorted(course.feedback.glob(f"*mistaken*/{RESIT}/*.html"))[:1]:
+        things["own numbers, with solutions"] = page
+    things["practice, in JupyterLab"] = course.release / practice_name(assignment)
     print("\nOpen:")
     for what, path in things.items():
-        print(f"  {what:28}{folder / path.relative_to(course.root)}")
+        print(f"  {what:30}{folder / path.relative_to(course.root)}")
