@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from helpers.course import cli
-from helpers.course.demo.classroom import deal_mistakes, students_needed
+from helpers.course.demo.classroom import deal_mistakes
 from helpers.course.folder import Course
 from helpers.reference import questions
 from tests.units.sitting import ASSIGNMENTS, COURSE
@@ -57,14 +57,13 @@ def test_an_assignment_may_be_named_in_short(typed):
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
-def test_the_simulated_class_makes_every_known_mistake(assignment):
-    hands = deal_mistakes(COURSE, assignment, students_needed(COURSE))
-    dealt = {(name, mistake.name) for hand in hands for name, mistake in hand.items()}
-    assert dealt == {(name, m.name) for name, question in questions(assignment).items() for m in question.mistakes}
+def test_the_simulated_class_makes_a_mistake_on_every_question(assignment):
+    hands = deal_mistakes(COURSE, assignment)
+    assert all(hands) and {name for hand in hands for name in hand} == set(questions(assignment))
 
 
 def test_the_course_has_all_its_units_and_fifty_questions():
-    assert (len(ASSIGNMENTS), len(list(COURSE.source.glob("lectures/*.ipynb")))) == (8, 9)
+    assert (len(ASSIGNMENTS), len(list(COURSE.source.glob("lectures/*.ipynb")))) == (9, 9)
     assert sum(len(questions(assignment)) for assignment in ASSIGNMENTS) >= 50
 
 

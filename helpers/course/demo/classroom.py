@@ -21,7 +21,12 @@ def deal_mistakes(course: Course, assignment: str) -> list[dict[str, Mistake]]:
     asked, chance = key_of(course, assignment).questions, random.Random(assignment)
     common = chance.sample(list(asked.values()), min(REPEATED_MISTAKES, len(asked)))
     pile = [(question, question.mistakes[0]) for times, question in enumerate(common, start=1) for _ in range(times)]
-    pile += [(question, mistake) for question in asked.values() for mistake in question.mistakes[:MISTAKES_A_QUESTION]]
+    pile += [
+        (question, mistake)
+        for place in range(MISTAKES_A_QUESTION)
+        for question in asked.values()
+        for mistake in question.mistakes[place : place + 1]
+    ]
     hands: list[dict[str, Mistake]] = [{} for _ in range(MISTAKEN_STUDENTS)]
     for question, mistake in pile:
         # Two mistakes in one chain of steps could cancel out.
