@@ -73,6 +73,7 @@ class Diagnosis:
         explanations = chain(
             (_named(each) for each in self.same_as() if each["overwrites"] and each in self.suspects),
             self._repaired(lambda code: code.slips.of_origin(), self.task.results),
+            self._repaired_constant(),
             self._known(self.everything),
             self._wrong_order(),
             self._repaired(_likely, self.task.results),
@@ -177,7 +178,9 @@ class Diagnosis:
             self.task.reruns.clear()
         self.known_reruns = self.task.reruns.setdefault(identity, {})
         again, before = self._measure(self._run(self.written, self.cases[0])), self.measured[self.cases[0]]
-        return self.written if all(map(Measured.matches, again, [each.fingerprint for each in before])) else None
+        pairs = zip(again, before, strict=True)
+        is_same = all(old.fingerprint is None or new.matches(old.fingerprint) for new, old in pairs)
+        return self.written if is_same else None
 
     def _run(self, code: Code, case: int) -> Outcome:
         if (code.source, case) not in self.known_reruns:
@@ -195,6 +198,11 @@ class Diagnosis:
 
     def _repaired(self, edits: Callable[[Code], Iterator[Edit]], parts: Sequence[str]) -> Iterator[KnownMistake]:
         yield from self._right_among(self._variants(edits), parts)
+
+    def _repaired_constant(self) -> Iterator[KnownMistake]:
+        """Many slips give one count for every input, so a known mistake that does too is the weaker evidence."""
+        if self._is_count and all(each == self.measured[0] for each in self.measured):
+            yield from self._repaired(lambda code: chain(_likely(code), code.slips.of_omission()), self.task.results)
 
     def _half_repaired(self) -> Iterator[Code]:
         """The variants that mend a common slip, and so change a result that was wrong without breaking it."""

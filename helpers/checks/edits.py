@@ -327,6 +327,8 @@ def other_slips(tree: ast.AST) -> Iterator[Edit]:
         if isinstance(node, ast.BinOp):
             for operator, mistake, fault in OPERATORS.get(type(node.op), ()):
                 yield _edit(mistake, node, fault, ast.BinOp(node.left, operator(), node.right))
+            if isinstance(node.op, ast.MatMult):
+                yield _edit("missing_step", node.left, "must be inverted", f"np.linalg.inv({ast.unparse(node.left)})")
             if isinstance(node.op, ast.Sub | ast.Div | ast.MatMult):
                 mistake = "wrong_sign" if isinstance(node.op, ast.Sub) else "operands_swapped"
                 yield _edit(mistake, node, "is the wrong way round", ast.BinOp(node.right, node.op, node.left))

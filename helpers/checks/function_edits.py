@@ -6,6 +6,12 @@ from collections.abc import Collection, Iterator
 from helpers.checks.edits import Edit, quoted
 
 OMITTED = {"+": "add", "-": "subtract", "/": "divide by", "*": "multiply by"}
+UNFINISHED = [
+    ("not_cumulative", "({}).cumsum()", "is not added up to running totals"),
+    ("missing_step", "({}).sum()", "still has to be added up"),
+    ("missing_step", "({}).mean()", "still has to be averaged"),
+    ("reversed", "({})[:, ::-1]", "has its columns in reverse order"),
+]
 
 
 class FunctionSlips:
@@ -100,14 +106,9 @@ class FunctionSlips:
         steps = [(operator, term) for term in unused for operator in OMITTED]
         steps += [("/", term) for term in counts]
         steps += [(operator, term) for term in self.variables + terms if term not in unused for operator in OMITTED]
-        for value in values:
-            text = ast.unparse(value)
-            yield Edit(
-                "not_cumulative", f"{quoted(value)} is not added up to running totals.", [(value, f"({text}).cumsum()")]
-            )
-            yield Edit(
-                "reversed", f"The columns of {quoted(value)} are in reverse order.", [(value, f"({text})[:, ::-1]")]
-            )
+        for mistake, form, fault in UNFINISHED:
+            for value in values[::-1]:
+                yield Edit(mistake, f"{quoted(value)} {fault}.", [(value, form.format(ast.unparse(value)))])
         for operator, term in steps:
             for value in values[::-1]:
                 sentence = f"A step is missing after {quoted(value)}: {OMITTED[operator]} `{term}`."

@@ -11,6 +11,8 @@ from functools import lru_cache, partial
 from types import CodeType
 from typing import Any
 
+import numpy as np
+
 Rerun = Callable[[str, str, Sequence[Any] | None], Any]
 """`rerun(source, name, arguments)` is `run_beside` in the student's notebook."""
 
@@ -57,8 +59,10 @@ def run_beside(variables: dict[str, Any], source: str, name: str, arguments: Seq
     code, names = _with_bounded_loops(source)
     scope = variables | {each: _own_copy(variables[each]) for each in names if each in variables}
     scope[ROUNDS] = iter(range(MOST_ROUNDS)).__next__
-    exec(code, scope)
-    return scope[name] if arguments is None else scope[name](*arguments)
+    # LAPACK's SVD never returns from a matrix with an infinity in it, and cannot be interrupted.
+    with np.errstate(divide="raise", over="raise"):
+        exec(code, scope)
+        return scope[name] if arguments is None else scope[name](*arguments)
 
 
 @lru_cache(maxsize=16)

@@ -159,3 +159,9 @@ def test_nothing_follows_from_a_degenerate_answer():
     kept.check(18 / 21, lambda: [11, 7, 3])
     with pytest.raises(CheckFailed):
         kept.check(1, lambda: [1, 0, 0])
+
+
+@pytest.mark.parametrize("source", ["q = np.ones(3) / 0", "while True:\n    q = 1"])
+def test_a_variant_that_might_never_end_is_stopped(source):
+    with pytest.raises((FloatingPointError, StopIteration)):
+        run_beside({"np": np}, source, "q", None)
