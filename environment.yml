@@ -36,6 +36,7 @@ dependencies:
   - scipy>=1.13
   - sqlalchemy>=2.0.31
   - statsmodels>=0.14.4
+  - tornado>=6.4
   - tqdm>=4.66
   - traitlets>=5.14
   - pip

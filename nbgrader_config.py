@@ -20,6 +20,9 @@ c.Course.numbers = "standard"
 # Where you posted what `course site` built, such as "https://example.org/pca/". Feedback and the report link to it.
 c.Course.site_url = ""
 
+# False keeps the items of your mark schemes out of the feedback.
+c.Course.rubric_in_feedback = True
+
 # On JupyterHub, name a folder that every student can read and write.
 c.Exchange.root = str(root / "exchange")
 # nbgrader's own `collect` would follow a student's link to your files.

@@ -21,6 +21,7 @@ COMMANDS = {
     "site": ("site.command", "build the lectures as slides and reading pages that need no network"),
     "collect": ("lms.collect_command", "take an LMS download, zip or folder, into submitted/"),
     "grade": ("grading.command", "grade what is new or changed"),
+    "mark": ("marking.command", "mark written answers by rubric, alone or with assistants"),
     "feedback": ("pages.feedback_command", "write a page for each student, and the zip to upload"),
     "solutions": ("release.solutions_command", "write worked solutions, to publish after the deadline"),
     "export": ("lms.export_command", "write grades as CSV, or fill in the LMS's own sheet"),

@@ -21,6 +21,7 @@ from helpers.course.lms.samples import Person, write_download, write_sheet
 from helpers.course.pages.report_command import LATEST
 from helpers.course.release.command import publish
 
+ASSISTANTS = ("simulated-ann", "simulated-bob")
 MARKER = Path(".course", "demo")
 SHEET, FILLED, GRADES = "downloads/canvas-grades.csv", "uploads/canvas-grades.csv", "grades.csv"
 
@@ -44,6 +45,7 @@ def run(args: Namespace) -> int:
     chosen = assignments if args.only else []
     _command(course, "grade", *chosen)
     results = {assignment: outcomes(course, assignment) for assignment in assignments}
+    _command(course, "mark", assignments[0], "--share", *ASSISTANTS, "--overlap", "10", quietly=True)
     _command(course, "feedback", *chosen, quietly=True)
     _command(course, "export", *chosen, "-o", GRADES, quietly=True)
     _command(course, "export", *chosen, "--into", SHEET, "-o", FILLED, quietly=True)
@@ -107,6 +109,7 @@ def _say_what_to_open(course: Course, folder: Path, assignment: str) -> None:
     things = {
         "the class report": course.root / "reports" / LATEST,
         "a feedback page": min(course.feedback.glob(f"*mistaken*/{assignment}/*.html")),
+        "an assistant's marking page": min(course.root.glob("marking/*.html")),
         "the filled-in Canvas sheet": course.root / FILLED,
         "all grades, with notes": course.root / GRADES,
     }
@@ -116,3 +119,4 @@ def _say_what_to_open(course: Course, folder: Path, assignment: str) -> None:
     print("\nOpen:")
     for what, path in things.items():
         print(f"  {what:30}{folder / path.relative_to(course.root)}")
+    print(f"To mark the written answers yourself, change to {folder} and run: course mark {assignment}")

@@ -1,18 +1,30 @@
 """What only the instructor can decide: to accept a result, to give more time."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from nbgrader.api import Grade, SubmittedAssignment
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.records import transact, write_record
+from helpers.course.gradebook.history import Change, add_changes, explained, login_name, now
+from helpers.course.gradebook.records import GradingRecord, read_record, transact, write_record
 from helpers.course.gradebook.scores import Scores
 from helpers.course.submissions import handed_in
 
 
-def accept(scores: Scores, student: str) -> None:
+@dataclass(frozen=True)
+class Acceptance:
+    """What accepting one result changed, so that it can be taken back."""
+
+    student: str
+    before: GradingRecord
+    after: GradingRecord
+    flagged: list[str]  # the gradebook's ids of the grades that waited for a look
+    automatic: dict[str, float]  # by grade id, the held marks before they fell
+
+
+def accept(scores: Scores, student: str, who: str = "", why: str = "") -> Acceptance:
     """The grader's result stands. A new submission, or a new reason, asks for review again."""
     register = scores.register(knowing=student)
     if (outcome := register.outcome(student)).score is None:
@@ -24,12 +36,39 @@ def accept(scores: Scores, student: str) -> None:
         update(Grade.__table__).where(Grade.notebook_id == record.entry, is_marked).values(needs_manual_grade=False)
     )
 
+    accepted, why = replace(record, accepted=doubts, recheck={}, held={}), why or "Reviewed"
+
+    def save() -> Acceptance:
+        with explained(scores.book, why, who):
+            grades = scores.book.db.execute(select(Grade.__table__).filter_by(notebook_id=record.entry)).all()
+            scores.book.db.execute(resolve)
+            scores.set_automatic(record.entry, record.held)
+        write_record(scores.book, scores.assignment, student, accepted)
+        _note(scores, student, " ".join(["The result was accepted.", *outcome.notes]), who, why)
+        held = {name: each.auto_score for each in grades if (name := scores.graded[each.cell_id]) in record.held}
+        return Acceptance(student, record, accepted, [each.id for each in grades if each.needs_manual_grade], held)
+
+    return transact(scores.book, save)
+
+
+def take_back(scores: Scores, acceptance: Acceptance, who: str) -> None:
+    student, flag = acceptance.student, update(Grade.__table__).where(Grade.id.in_(acceptance.flagged))
+
     def save() -> None:
-        scores.book.db.execute(resolve)
-        scores.set_automatic(record.entry, record.held)
-        write_record(scores.book, scores.assignment, student, replace(record, accepted=doubts, recheck={}, held={}))
+        with explained(scores.book, "Undone", who):
+            if read_record(scores.book, scores.assignment, student) != acceptance.after:
+                raise CourseError("This work has changed since it was accepted, so that cannot be undone.")
+            scores.book.db.execute(flag.values(needs_manual_grade=True))
+            scores.set_automatic(acceptance.before.entry, acceptance.automatic)
+        write_record(scores.book, scores.assignment, student, acceptance.before)
+        _note(scores, student, "The acceptance was taken back.", who, "Undone")
 
     transact(scores.book, save)
+
+
+def _note(scores: Scores, student: str, text: str, who: str, why: str) -> None:
+    change = Change(now(), scores.assignment, student, "", "note", None, text, None, who or login_name(), why)
+    add_changes(scores.book, [change])
 
 
 def accept_lowered(scores: Scores) -> int:
@@ -38,7 +77,8 @@ def accept_lowered(scores: Scores) -> int:
 
     def save() -> None:
         for student, record in holding.items():
-            scores.set_automatic(record.entry, record.held)
+            with explained(scores.book, "Lowered by `course grade --accept-lowered`"):
+                scores.set_automatic(record.entry, record.held)
             write_record(scores.book, scores.assignment, student, replace(record, held={}))
 
     transact(scores.book, save)

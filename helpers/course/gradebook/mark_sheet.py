@@ -15,12 +15,13 @@ from helpers.course.gradebook.markings import (
     Marking,
     read_graded_cells,
     read_rows,
+    set_aside,
     write_row,
 )
 from helpers.course.gradebook.records import GradingRecord, Value, open_gradebook, read_records, transact
 from helpers.course.gradebook.shares import Share, read_shares, write_share
 
-BY_RUBRIC, BY_POINTS = "Marked by rubric", "Marked by hand"
+BY_RUBRIC, BY_POINTS, AS_BLANK = "Marked by rubric", "Marked by hand", "Settled with the other blank answers"
 
 
 class Conflict(CourseError):
@@ -43,7 +44,8 @@ class Step:
     rubric: str
     before: Marking
     after: Marking
-    doubt: str = ""
+    # None leaves it as it is, and so keeps a doubt that has arisen since the marker looked.
+    is_set_aside: bool | None = None
     why: str = ""
 
 
@@ -95,7 +97,8 @@ def take_steps(
         reason = Reason(who, step.why or (BY_POINTS if after.items is None else BY_RUBRIC))
         is_judged = replace(after, comment="") != replace(row.marking, comment="")
         is_explained = step.why and not (row.reason and row.reason.why == step.why)
-        new = replace(row, marking=after, doubt=step.doubt, reason=reason if is_judged or is_explained else row.reason)
+        doubt = {None: row.doubt, True: row.doubt or set_aside(row.grade_id), False: ""}[step.is_set_aside]
+        new = replace(row, marking=after, doubt=doubt, reason=reason if is_judged or is_explained else row.reason)
         return write_row(book, row, new, cell.rubric, reason)
 
     def take_all(book: Gradebook) -> list[GradeRow]:
@@ -103,6 +106,10 @@ def take_steps(
         return [take(book, cells, step) for step in steps]
 
     return in_one_go(course, take_all)
+
+
+def stored_cells(course: Course, assignment: str) -> dict[str, GradedCell]:
+    return in_one_go(course, lambda book: read_graded_cells(book, assignment), writes=False)
 
 
 def save_shares(course: Course, shares: list[Share]) -> None:

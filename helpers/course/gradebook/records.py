@@ -132,13 +132,15 @@ def _patiently(work: Callable[[], Value]) -> Value:
 
 
 @contextmanager
-def sole_grader(course: Course) -> Iterator[None]:
+def sole_grader(course: Course, *, waits: bool = True) -> Iterator[None]:
     """Wait until no other run collects, grades or writes feedback here. The system frees the lock of a killed run."""
     (course.root / ".course").mkdir(exist_ok=True)
     lock = FileLock(course.root / ".course" / "grading.lock")
     try:
         lock.acquire(timeout=0)
     except Timeout:
+        if not waits:
+            raise CourseError("Another `course` command is at work on this class. Try again when it ends.") from None
         print("Waiting for another run on this course to finish…", file=sys.stderr, flush=True)
         lock.acquire()
     try:

@@ -22,6 +22,12 @@ class RubricEffect:
     lowered: int = 0
     set_aside: int = 0
 
+    def __str__(self) -> str:
+        moved = self.raised + self.lowered
+        ways = f" ({self.raised} up, {self.lowered} down)" if moved else ""
+        aside = f", and {self.set_aside} set aside for a second look" if self.set_aside else ""
+        return f"{moved} of {self.marked} mark{'s' * (self.marked != 1)} moved{ways}{aside}."
+
 
 def apply_rubric(
     course: Course,
@@ -39,7 +45,9 @@ def apply_rubric(
     def updated(row: GradeRow, items: tuple[str, ...]) -> GradeRow:
         marking, doubt = changed.worked_out(row.marking), row.doubt or set_aside(cell.grade_id)
         if in_doubt.intersection(items):
-            marking = replace(row.marking, adjustment=(row.marking.points or 0.0) - changed.total(items))
+            # Without the doubtful items, or their return to the scheme would count them twice.
+            items = tuple(item for item in items if item not in in_doubt)
+            marking = replace(row.marking, items=items, adjustment=(row.marking.points or 0.0) - changed.total(items))
             return replace(row, marking=marking, doubt=doubt)
         return replace(row, marking=marking, doubt=doubt if revisit else row.doubt)
 

@@ -36,7 +36,8 @@ def read_shares(book: Gradebook, assignment: str) -> list[Share]:
 def _marking(stored: dict | None) -> Marking | None:
     if stored is None:
         return None
-    return Marking(**stored | {"items": None if stored["items"] is None else tuple(stored["items"])})
+    items = None if stored["items"] is None else tuple(stored["items"])
+    return Marking(stored["points"], items, stored["adjustment"], stored["comment"])
 
 
 def write_share(book: Gradebook, share: Share) -> None:

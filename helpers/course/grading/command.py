@@ -89,6 +89,7 @@ def _grade(scores: "Scores", pool: Pool, args: Namespace) -> set[str]:
     from helpers.course.grading.by_hand import open_for_marking
     from helpers.course.grading.run import grade, students_to_grade
     from helpers.course.grading.summary import moved, summary
+    from helpers.course.marking.rubric_edits import follow_source
 
     for student, hours in args.extend:
         decisions.extend(scores, student, _hours(hours))
@@ -102,6 +103,8 @@ def _grade(scores: "Scores", pool: Pool, args: Namespace) -> set[str]:
         results = grade(scores, pool, students)
         for _ in tqdm(results, scores.assignment, len(students), unit=" submissions", mininterval=pace):
             pass
+    for line in follow_source(scores.course, scores.problem_set):
+        print(line)
     for student in args.by_hand:
         open_for_marking(scores, student)
     outcomes = scores.settle_lateness()

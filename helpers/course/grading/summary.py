@@ -34,7 +34,7 @@ def summary(assignment: str, outcomes: list[Outcome], newly_graded: int) -> Iter
             more = f" and {len(group) - MOST_NAMED} more" if len(group) > MOST_NAMED else ""
             yield _wrapped(f"{label}: {', '.join(printable(each.student) for each in group[:MOST_NAMED])}{more}", 2)
     if unmarked := sum(len(outcome.unmarked) for outcome in outcomes):
-        yield f"  {unmarked} answer{'s' * (unmarked != 1)} to mark by hand in Formgrader."
+        yield f"  {unmarked} answer{'s' * (unmarked != 1)} to mark by hand: course mark {assignment}"
 
 
 def moved(moves: dict[str, list[Move]]) -> Iterator[str]:

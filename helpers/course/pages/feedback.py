@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from helpers.course.assignment.read import read_problem_set
+from helpers.course.errors import CourseError
 from helpers.course.files import replacing
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import read_marks
+from helpers.course.gradebook.rubric_marks import read_breakdowns
 from helpers.course.gradebook.status import Outcome, outcomes, per_student
 from helpers.course.pages.render import render
 from helpers.course.pages.results import marked_exercises
@@ -29,6 +31,9 @@ class Feedback:
         self.problem_set = read_problem_set(course, assignment)
         self.outcomes = {outcome.student: outcome for outcome in per_student(outcomes(course, assignment))}
         self.marks = read_marks(course, assignment)
+        if not isinstance(shows_rubric := course.config.Course.get("rubric_in_feedback", True), bool):
+            raise CourseError(f"c.Course.rubric_in_feedback must be True or False, not {shows_rubric!r}.")
+        self.breakdowns = read_breakdowns(course, assignment) if shows_rubric else {}
         self.file_name = f"{course.source_notebook(assignment).stem}.html"
 
     def page(self, outcome: Outcome) -> str:
@@ -45,6 +50,7 @@ class Feedback:
             outcome=outcome,
             results=results,
             readings=readings,
+            breakdowns=self.breakdowns.get(outcome.filed_under, {}),
             site=site_url(self.course),
             waiting=waiting,
             solutions=self._solutions(outcome),

@@ -11,6 +11,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.findings import Finding, Reading
 from helpers.course.gradebook.marks import read_marks
 from helpers.course.gradebook.status import Outcome, outcomes
+from helpers.course.pages.marking_report import MarkingSummary
 from helpers.course.pages.results import MarkedExercise, marked_exercises
 
 BANDS = 10
@@ -68,6 +69,7 @@ class Summary:
         self.scored = [outcome for outcome in self.outcomes if outcome.score is not None]
         self.scores = [outcome.score for outcome in self.outcomes if outcome.score is not None]
         self.out_of = self.outcomes[0].max_score if self.outcomes else 0.0
+        self.marking = MarkingSummary(course, problem_set, {outcome.student for outcome in self.scored})
         self.questions = [Difficulty(exercise) for exercise in problem_set.exercises]
         self.alike = alike_pairs(course, problem_set, self.scored, marks)
         self._mistakes: dict[tuple[int, str], Tally] = {}

@@ -1,0 +1,1 @@
+"""Marking written answers by rubric: on a served page, or in files shared with assistants."""

@@ -1,0 +1,84 @@
+"""Reads the files that assistants send back, and says what became of their marks."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from helpers.course.errors import CourseError
+from helpers.course.gradebook.markings import GradeRow
+from helpers.course.gradebook.merging import Fate, SentFile, SentMark, merge_marks
+from helpers.course.marking import wire
+from helpers.course.marking.pile import Pile
+from helpers.course.pages.render import counted
+from helpers.course.submissions.handed_in import printable
+
+FORMAT = 1
+LARGEST_FILE_MB = 50
+MOST_NAMED = 10
+TAKEN = {Fate.MERGED: "merged", Fate.SECOND: "kept as second marks", Fate.KNOWN: "known already"}
+NOT_TAKEN = {
+    Fate.CONFLICT: "the answer has another mark, which stays. It is set aside, and `course mark` shows both",
+    Fate.RUBRIC_CHANGED: "the rubric has changed. Share again for a second look, or merge with --new-rubric",
+    Fate.ANSWER_CHANGED: "the student's work has changed since it was shared. Share again, or mark it yourself",
+    Fate.OUT_OF_RANGE: "the points are below 0 or above the question's",
+    Fate.NOT_THEIRS: "the answer was not dealt to this assistant in this class",
+}
+
+
+def merge(pile: Pile, paths: list[Path], by_new_rubric: bool = False) -> tuple[list[str], bool]:
+    """What to tell the instructor, and whether every mark was taken. One unreadable file stops all of them."""
+    lines, is_whole = [], True
+    for file in [read_sent_file(path, pile.assignment) for path in paths]:
+        rows = defaultdict(list)
+        for fate, row in merge_marks(pile.course, pile.assignment, file, pile.fingerprint, by_new_rubric):
+            rows[fate].append(row)
+        tally = "".join(f", {len(rows[fate])} {words}" for fate, words in TAKEN.items() if rows[fate])
+        lines += [f"{file.name}: {counted(len(file.marks), 'mark')} by {printable(file.marker)}{tally}.", *_left(rows)]
+        is_whole &= not any(rows[fate] for fate in NOT_TAKEN)
+    return lines, is_whole
+
+
+def _left(rows: dict[Fate, list[GradeRow | None]]) -> Iterator[str]:
+    for fate, why in NOT_TAKEN.items():
+        if rows[fate]:
+            yield f"  {len(rows[fate])} not merged: {why}."
+            named = [f"    {row.grade_id} of {printable(row.student)}" for row in rows[fate] if row]
+            yield from named[:MOST_NAMED]
+            yield from [f"    and {len(named) - MOST_NAMED} more"] * (len(named) > MOST_NAMED)
+
+
+def read_sent_file(path: Path, assignment: str) -> SentFile:
+    how = "The assistant makes it with “Download my marks” on their page."
+    if not path.is_file():
+        raise CourseError(f"{path} is not a file.")
+    if path.suffix.lower() in (".html", ".htm"):
+        raise CourseError(f"{path} is a page, and holds no marks. The file of marks ends in .json. {how}")
+    if path.stat().st_size > LARGEST_FILE_MB * 1e6:
+        raise CourseError(f"{path} is over {LARGEST_FILE_MB} MB, which no file of marks is. {how}")
+    try:
+        data = json.loads(path.read_bytes())
+        if wire.field(data, "format", int) > FORMAT:
+            raise CourseError("it was made with a newer pca-course.")
+        theirs, marker = wire.text(data, "assignment"), wire.text(data, "marker")
+        marks = [_mark(each) for each in wire.field(data, "marks", list)]
+    except (ValueError, RecursionError, OverflowError, CourseError) as error:
+        reason = printable(error, 200).rstrip(".")
+        raise CourseError(f"{path} cannot be read as a file of marks: {reason}. Nothing was merged. {how}") from error
+    if theirs != assignment:
+        raise CourseError(f"{path} holds marks for {printable(theirs)}, not for {assignment}. Nothing was merged.")
+    return SentFile(printable(path.name), marker, marks)
+
+
+def _mark(data: Any) -> SentMark:
+    return SentMark(
+        key=wire.text(data, "key"),
+        answer=wire.text(data, "fingerprint"),
+        rubric=wire.text(data, "version"),
+        marking=wire.marking(data, "marking"),
+        is_set_aside=wire.field(data, "isSetAside", bool),
+        why=wire.text(data, "why").strip(),
+        time=datetime(1970, 1, 1) + timedelta(milliseconds=wire.field(data, "time", int)),
+    )

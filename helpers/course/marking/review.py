@@ -1,0 +1,82 @@
+"""The work that is `needs-review`, as the page shows it."""
+
+from helpers.course.gradebook.findings import findings_of_format_1
+from helpers.course.gradebook.mark_sheet import Conflict, read_mark_sheet
+from helpers.course.gradebook.status import Outcome
+from helpers.course.marking.pile import Pile
+from helpers.course.marking.views import View, by_hand_html, passages_html, state_view
+from helpers.course.pages import markup
+from helpers.course.submissions.handed_in import digest
+
+
+def case_key(outcome: Outcome) -> str:
+    return digest([outcome.assignment, outcome.student])
+
+
+def seen(outcome: Outcome) -> str:
+    """What is accepted is the result that the instructor saw."""
+    return digest([outcome.notes, outcome.score])
+
+
+def cases_view(pile: Pile) -> list[View]:
+    waiting = [outcome for outcome in pile.outcomes.values() if outcome.status == "needs-review"]
+    return [
+        {
+            "key": case_key(outcome),
+            "name": pile.name(outcome.student),
+            "score": outcome.score,
+            "outOf": outcome.max_score,
+            "reasons": [markup.sentence(note) for note in outcome.notes],
+            "seen": seen(outcome),
+        }
+        for outcome in sorted(waiting, key=case_key)
+    ]
+
+
+def find_case(pile: Pile, key: str) -> Outcome:
+    for outcome in pile.outcomes.values():
+        if outcome.notebook and case_key(outcome) == key:
+            return outcome
+    raise Conflict("This work no longer has a score. Reload the page.")
+
+
+def case_view(pile: Pile, outcome: Outcome, shows_names: bool) -> list[View]:
+    """Each exercise: what the student wrote, and each part's points."""
+    student = outcome.student
+    sheet, work = read_mark_sheet(pile.course, pile.assignment, student), pile.work(student)
+    rows, record = {row.grade_id: row for row in sheet.rows.values()}, sheet.records[student]
+    slots = {slot.grade_id: slot for slot in pile.problem_set.slots}
+    hide = str if shows_names else pile.hider(student)
+    findings = record.findings
+    if findings is None:
+        findings = findings_of_format_1(outcome.notebook) if outcome.notebook else {}
+
+    def part(name: str, label: str) -> View:
+        row, cell = rows[name], sheet.cells[name]
+        return state_view(row) | {
+            "key": row.key,
+            "id": name,
+            "label": label,
+            "outOf": cell.out_of,
+            "version": cell.version,
+            "automatic": row.automatic,
+            "lower": record.held.get(name),
+            "isWritten": name in pile.questions,
+            "fingerprint": pile.fingerprint(row),
+            "finding": markup.sentence(hide(findings[name].sentence)) if name in findings else "",
+        }
+
+    def written(names: list[str]) -> str:
+        if record.by_hand:
+            return by_hand_html(pile, student)
+        cells = (work.answer(pile.questions[n]) if n in pile.questions else work.cell(slots[n]) for n in names)
+        return passages_html((passage for cell in cells for passage in cell), hide)
+
+    return [
+        {
+            "title": markup.title_line(exercise.title),
+            "html": written(list(exercise.stubs | exercise.parts)),
+            "parts": [part(name, label) for name, label in exercise.parts.items() if name in rows],
+        }
+        for exercise in pile.problem_set.exercises
+    ]

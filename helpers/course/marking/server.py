@@ -1,0 +1,97 @@
+"""Serves the marking page to this computer alone, and only to who has its token."""
+
+import asyncio
+import json
+import secrets
+import socket
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from tornado.httpserver import HTTPServer
+from tornado.netutil import bind_sockets
+from tornado.web import Application, RequestHandler
+
+from helpers.course.errors import CourseError
+from helpers.course.files import replacing
+from helpers.course.folder import STATE
+from helpers.course.gradebook.mark_sheet import Conflict
+from helpers.course.marking.desk import Desk
+from helpers.course.marking.page import served_page
+
+LOOPBACK = "127.0.0.1"
+LARGEST_REQUEST = 20_000_000
+NO_TOKEN = "This address has no valid token. Open the one that `course mark` printed."
+
+
+class Handler(RequestHandler):
+    def initialize(self, desk: Desk, token: str, writer: ThreadPoolExecutor) -> None:
+        self.desk, self.token, self.writer = desk, token, writer
+
+    def set_default_headers(self) -> None:
+        self.set_header("Cache-Control", "no-store")
+        self.set_header("X-Content-Type-Options", "nosniff")
+        self.set_header("X-Frame-Options", "DENY")
+
+    def prepare(self) -> None:
+        # No cookie: another site's page could make the browser send one.
+        given = self.request.headers.get("X-Token") or self.get_query_argument("token", "")
+        if not secrets.compare_digest(given.encode(errors="replace"), self.token.encode()):
+            self.fail(403, NO_TOKEN)
+
+    def fail(self, status: int, message: str) -> None:
+        self.set_status(status)
+        self.set_header("Content-Type", "text/plain; charset=utf-8")
+        self.finish(message)
+
+    def get(self, _: str) -> None:
+        self.finish(served_page(self.desk.pile))
+
+    async def post(self, name: str) -> None:
+        if name not in Desk.REQUESTS:
+            return self.fail(404, "There is no such request.")
+        try:
+            data = json.loads(self.request.body)
+        except (ValueError, RecursionError):
+            return self.fail(400, "The request is not JSON.")
+        thread = None if name in Desk.READINGS else self.writer
+        try:
+            self.finish(await asyncio.get_running_loop().run_in_executor(thread, getattr(self.desk, name), data))
+        except (CourseError, OSError) as error:
+            self.fail(409 if isinstance(error, Conflict) else 400, str(error))
+
+
+async def serve(desk: Desk, port: int | None, announce: Callable[[str], None]) -> None:
+    """Until the task is cancelled."""
+    sockets, token = _listen(desk.course.root / STATE / f"marking-{desk.assignment}.json", port)
+    with ThreadPoolExecutor(max_workers=1) as writer:
+        shared = {"desk": desk, "token": token, "writer": writer}
+        application = Application([(r"/(\w*)", Handler, shared)], log_function=lambda _: None)
+        server = HTTPServer(application, max_body_size=LARGEST_REQUEST)
+        server.add_sockets(sockets)
+        announce(f"http://{LOOPBACK}:{sockets[0].getsockname()[1]}/?token={token}")
+        try:
+            await asyncio.Event().wait()
+        finally:
+            server.stop()
+
+
+def _listen(kept: Path, port: int | None) -> tuple[list[socket.socket], str]:
+    """At the last run's address if it is free, so that a page left open finds it and saves what it still holds."""
+    try:
+        last: dict[str, Any] = json.loads(kept.read_bytes())
+        if port in (None, last["port"]):
+            return bind_sockets(last["port"], LOOPBACK), last["token"]
+    except (OSError, ValueError, KeyError, TypeError):
+        pass
+    try:
+        sockets, token = bind_sockets(port or 0, LOOPBACK), secrets.token_urlsafe(24)
+    except OSError as error:
+        raise CourseError(
+            f"Port {port} cannot be used: {error.strerror}. Name another, or leave --port out."
+        ) from error
+    with replacing(kept) as draft:
+        draft.touch(mode=0o600)
+        draft.write_text(json.dumps({"port": sockets[0].getsockname()[1], "token": token}), encoding="utf-8")
+    return sockets, token

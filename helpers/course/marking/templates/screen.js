@@ -1,0 +1,151 @@
+// Draws the state. Nothing here changes a mark.
+
+const COMMENT_KEYS = "qwert";
+const hasReview = typeof review !== "undefined";
+const paragraphs = (comment) => comment.split(/\n\s*\n/).filter((each) => each.trim());
+const waitsFor = (answer) => answer.shares.filter((share) => !share.sent).map((share) => share.marker);
+
+// Keeps the place of somebody who goes through the buttons with Tab.
+function redraw(box, buttons) {
+  const focused = [...box.children].indexOf(document.activeElement);
+  box.replaceChildren(...buttons);
+  buttons[focused]?.focus();
+}
+
+function drawFrame() {
+  const tab = (title, count, isCurrent, onclick, ...more) =>
+    element("button", { type: "button", onclick, ariaPressed: isCurrent }, title, element("b", {}, count), ...more);
+  const tabs = state.questions.map((question) => {
+    const [value, max] = [question.answers.filter((answer) => !isOpen(answer)).length, question.answers.length];
+    const title = element("span", { innerHTML: question.title });
+    return tab(title, `${value}/${max}`, question === state.question, () => resume(question), element("progress", { max, value }));
+  });
+  if (hasReview) {
+    const open = () => attempt(() => review.open());
+    tabs.push(tab(element("span", {}, "Needs review"), state.cases.length, !state.question, open));
+    $("review").hidden = Boolean(state.question);
+    $("names").ariaPressed = state.showsNames;
+    for (const id of ["blanks", "edit", "code"]) $(id).disabled = !state.question;
+    const blanks = state.question ? unsettledBlanks(state.question).length : 0;
+    $("blanks").lastChild.textContent = blanks ? `Blanks (${blanks})` : "Blanks";
+  }
+  $("tabs").replaceChildren(...tabs);
+  $("marking").hidden = !state.question;
+  $("code").ariaPressed = state.showsCode;
+  $("undo").disabled = !state.undo.length;
+}
+
+function drawQuestion() {
+  const { question } = state;
+  for (const part of ["title", "model", "guidance"]) $(part).innerHTML = question[part];
+  $("solution").hidden = !(question.model || question.guidance);
+  $("out-of").textContent = number(question.outOf);
+  $("list").replaceChildren(...question.answers.map((answer, place) => new Option(listed(answer, place), answer.key)));
+  drawPrompt(question);
+}
+
+function drawPrompt(source) {
+  for (const part of ["prompt", "background"]) {
+    if ($(part).source !== source[part]) $(part).innerHTML = $(part).source = source[part];
+  }
+  $("opening").hidden = !source.background;
+}
+
+function listed(answer, place) {
+  const who = state.showsNames ? answer.name : `Answer ${place + 1} of ${state.question.answers.length}`;
+  const points = answer.marking.points === null ? "" : counted(answer.marking.points, "point");
+  return [who, points, answer.isBlank && "blank", answer.doubt && "set aside"].filter(Boolean).join(" · ");
+}
+
+function drawView(view) {
+  $("answer").innerHTML = view.html || '<p class="soft">Nothing written.</p>';
+  $("related").hidden = !state.showsCode;
+  const related = view.related.join("") || '<p class="soft">No code goes with this question.</p>';
+  $("related").innerHTML = state.showsCode ? `<p class="label">Their related code</p>${related}` : "";
+  drawPrompt("prompt" in view ? view : state.question);
+}
+
+function drawEnd() {
+  const open = state.question.answers.filter(isOpen);
+  const lines = [
+    [open.filter((answer) => answer.isBlank && !answer.doubt), "blank. Press B to settle them together."],
+    [open.filter((answer) => answer.doubt), "set aside."],
+    [open.filter((answer) => !answer.doubt && waitsFor(answer).length), "with your assistants."],
+  ].flatMap(([answers, words]) => (answers.length ? [`${counted(answers.length, "answer")}: ${words}`] : []));
+  const onwards = whatIsLeft() ? "Enter goes on to what is left." : hasReview ? "" : "Download your marks, and send the file.";
+  const heading = element("b", {}, open.length ? "This is the end of the question." : "This question is marked.");
+  $("answer").replaceChildren(note("full", heading, ...[...lines, onwards].map((line) => element("p", {}, line))));
+  $("related").hidden = true;
+}
+
+function drawMark() {
+  const { question, answer } = state;
+  const marking = answer?.marking ?? UNMARKED;
+  const place = question.answers.indexOf(answer);
+  $("list").selectedIndex = place;
+  if (answer) $("list").options[place].text = listed(answer, place);
+  redraw($("items"), question.rubric.map((item, at) => itemButton(item, at, marking)));
+  if (!question.rubric.length) $("items").append(element("p", { className: "soft" }, "This question has no rubric. A digit gives so many points."));
+  if ($("comment").value !== marking.comment) $("comment").value = marking.comment;
+  $("points").value = marking.points ?? "";
+  for (const id of ["points", "comment", "aside"]) $(id).disabled = !answer;
+  $("aside").lastChild.textContent = answer?.doubt ? "Settle" : "Set aside";
+  $("adjusted").textContent = adjusted(question, marking);
+  $("notes").replaceChildren(...(answer ? notesOn(question, answer) : []));
+  drawComments(question, marking);
+  drawFrame();
+}
+
+function itemButton(item, place, marking) {
+  const ariaPressed = Boolean(marking.items?.includes(item.id));
+  const properties = { type: "button", className: item.points < 0 ? "none" : "full", ariaPressed, disabled: !state.answer };
+  const key = place < 9 ? [element("kbd", {}, place + 1)] : [];
+  const points = element("b", {}, (item.points > 0 ? "+" : "") + number(item.points));
+  const onclick = () => actions.digit(place + 1);
+  return element("button", { ...properties, onclick }, ...key, element("span", { innerHTML: item.html }), points);
+}
+
+function adjusted(question, marking) {
+  if (marking.adjustment) return `Adjusted by ${marking.adjustment > 0 ? "+" : ""}${number(marking.adjustment)}.`;
+  const isOutright = question.rubric.length && !marking.items && marking.points !== null;
+  return isOutright ? "These points were given without the rubric. A tick replaces them." : "";
+}
+
+function notesOn(question, answer) {
+  const notes = answer.doubt ? [note("needs-review", answer.doubt)] : [];
+  const differs = (share) => share.sent && (answer.doubt || !judgesAs(share.sent, answer.marking));
+  for (const { marker, sent } of answer.shares.filter(differs)) {
+    notes.push(note("remark", `${marker} gave ${described(question, sent)}`));
+  }
+  if (waitsFor(answer).length) notes.push(note("remark", `Dealt to ${waitsFor(answer).join(" and ")}.`));
+  if (answer.automatic !== null && answer.marking.points === null) {
+    notes.push(note("unanswered", `The grader found the answer cell empty, and gave ${number(answer.automatic)}. Your mark replaces that.`));
+  }
+  return notes;
+}
+
+// A comment is saved by being used. Each keeps its place, and so its key, while the page is open.
+const savedComments = new Map();
+
+function commentsFor(question) {
+  const isTyping = document.activeElement === $("comment");
+  const uses = new Map();
+  for (const answer of question.answers.filter((each) => each.marking.comment && !(isTyping && each === state.answer))) {
+    for (const text of paragraphs(answer.marking.comment)) uses.set(text, (uses.get(text) ?? 0) + 1);
+  }
+  const commonest = [...uses.keys()].sort((one, other) => uses.get(other) - uses.get(one));
+  savedComments.set(question.id, new Set([...(savedComments.get(question.id) ?? []), ...commonest]));
+  return [...savedComments.get(question.id)];
+}
+
+function drawComments(question, marking) {
+  const button = (text, place) => {
+    const key = COMMENT_KEYS[place] ? [element("kbd", {}, COMMENT_KEYS[place].toUpperCase())] : [];
+    const ariaPressed = paragraphs(marking.comment).includes(text);
+    const properties = { type: "button", title: text, ariaPressed, onclick: () => actions.reuse(place) };
+    // Without this, the comment box would lose the focus and these buttons be redrawn in mid-click.
+    properties.onmousedown = (event) => event.preventDefault();
+    return element("button", properties, ...key, element("span", {}, text));
+  };
+  redraw($("comments"), commentsFor(question).map(button));
+}

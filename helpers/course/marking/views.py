@@ -1,0 +1,100 @@
+"""What the page is given: plain data, with HTML only where `markup` has made it safe."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
+from typing import Any
+
+from markupsafe import Markup
+
+from helpers.checks.worksheet import PLACEHOLDER
+from helpers.course.assignment.model import MODEL_ID, NO_ID
+from helpers.course.gradebook.markings import GradedCell, GradeRow
+from helpers.course.gradebook.shares import Share
+from helpers.course.marking.answers import Passage
+from helpers.course.marking.pile import Answer, Pile
+from helpers.course.pages import markup
+
+View = dict[str, Any]
+
+
+def question_view(pile: Pile, grade_id: str) -> View:
+    question, cell = pile.questions[grade_id], pile.sheet.cells[grade_id]
+    model = question.scheme.model
+    is_code = question.slot.cell["cell_type"] == "code"
+    return {
+        "id": grade_id,
+        "title": markup.title_line(question.title),
+        "model": "" if question.is_task else _code(model) if is_code else markup.prompt(model),
+        "guidance": markup.prompt(question.scheme.guidance),
+        "outOf": cell.out_of,
+        "version": cell.version,
+        "rubric": [asdict(item) | {"html": markup.title_line(item.text)} for item in cell.rubric],
+        **_asked(pile, grade_id, MODEL_ID),
+    }
+
+
+def _asked(pile: Pile, grade_id: str, typed_id: str) -> View:
+    question = pile.questions[grade_id]
+    texts = {"prompt": question.prompt, "background": question.background}
+    return {name: _with_numbers(pile, text, typed_id) for name, text in texts.items()}
+
+
+def _with_numbers(pile: Pile, text: str, typed_id: str) -> Markup:
+    sheet = pile.problem_set.worksheet
+    if not (sheet.is_personal and PLACEHOLDER.search(text)):
+        return markup.prompt(text)
+    return markup.prompt(sheet.fill(text, typed_id) if typed_id else NO_ID)
+
+
+def listed_view(answer: Answer) -> View:
+    """An answer in its question's list, without anything that says whose it is."""
+    row, text = answer.row, answer.digest.text if answer.is_blank else ""
+    shared = {"key": row.key, "fingerprint": answer.digest.fingerprint, "automatic": row.automatic}
+    return shared | {"isBlank": answer.is_blank, "blankText": text}
+
+
+def state_view(row: GradeRow) -> View:
+    return {"marking": asdict(row.marking), "doubt": row.doubt, "by": row.reason.who if row.reason else ""}
+
+
+def share_view(share: Share, cell: GradedCell) -> View:
+    return {"marker": share.marker, "sent": share.sent and asdict(cell.worked_out(share.sent))}
+
+
+def answer_view(pile: Pile, key: str, *, shows_names: bool = False) -> View:
+    answer = pile.find(key)
+    student, question = answer.row.student, pile.questions[answer.row.grade_id]
+    work, own_prompts = pile.work(student), pile.problem_set.worksheet.prompts
+    typed_id = pile.outcomes[student].typed_id
+    hide = str if shows_names else pile.hider(student)
+    related = [
+        Markup('<div class="prose soft">{}</div>').format(_with_numbers(pile, own_prompts[slot.grade_id], typed_id))
+        if slot.grade_id in own_prompts
+        else passages_html(work.cell(slot), hide)
+        for slot in (pile.problem_set.slots[place] for place in question.related)
+    ]
+    html = by_hand_html(pile, student) if answer.is_by_hand else passages_html(work.answer(question), hide)
+    view = {"fingerprint": work.digest(question).fingerprint, "html": html, "related": list(filter(None, related))}
+    return view | (_asked(pile, answer.row.grade_id, typed_id) if own_prompts else {})
+
+
+def by_hand_html(pile: Pile, student: str) -> Markup:
+    folder = (pile.course.submitted / student / pile.assignment).as_posix()
+    return Markup("<p>This work is marked by hand, from paper or from the files in <code>{}</code>.</p>").format(folder)
+
+
+def passages_html(passages: Iterable[Passage], hide: Callable[[str], str]) -> Markup:
+    parts = []
+    for passage in passages:
+        if passage.text and passage.is_code:
+            parts.append(_code(hide(passage.text)))
+        elif passage.text:
+            parts.append(Markup('<div class="prose" dir="auto">{}</div>').format(markup.answer(hide(passage.text))))
+        if passage.printed:
+            parts.append(Markup('<pre class="printed">{}</pre>').format(markup.shortened(hide(passage.printed))))
+        parts += [Markup('<img src="{}" alt="A picture of the student’s">').format(each) for each in passage.pictures]
+    return Markup().join(parts)
+
+
+def _code(text: str) -> Markup:
+    return Markup("<pre><code>{}</code></pre>").format(markup.code(text))

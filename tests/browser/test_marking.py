@@ -1,0 +1,225 @@
+"""`course mark` in Chromium, by keyboard, on a laptop's screen."""
+
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from helpers.course.folder import Course
+from helpers.course.marking.pile import Pile
+from tests.browser.conftest import QUIET
+from tests.marking.marked_class import HTML, course_mark, graded_class, statuses, stored
+from tests.pages.small_course import NAME
+
+pytestmark = pytest.mark.browser
+PATIENCE_MS = 60_000
+LAPTOP = {"width": 1366, "height": 680}
+
+
+class Server:
+    def __init__(self, course):
+        self.course = course
+        self.start()
+
+    def start(self):
+        command = [sys.executable, "-m", "helpers.course", "mark", "ps1", "--no-browser", "--as", "prof"]
+        self.process = subprocess.Popen(command, cwd=self.course.root, stdout=subprocess.PIPE, text=True)
+        self.address = next(line.split()[1] for line in self.process.stdout if line.startswith("Open "))
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+
+class Marker:
+    def __init__(self, context, course, address):
+        self.page, self.course = context.new_page(), course
+        self.students = {key: answer.row.student for key, answer in Pile(course, NAME, "").answers.items()}
+        self.page.goto(address)
+
+    @property
+    def student(self):
+        """Whose answer is on the screen, once it is."""
+        self.page.wait_for_selector("#answer[data-key]")
+        expect(self.page.locator("#answer")).to_have_attribute("data-key", self.page.locator("#list").input_value())
+        return self.students[self.page.locator("#answer").get_attribute("data-key")]
+
+    def open(self, student):
+        self.page.select_option("#list", next(key for key, each in self.students.items() if each == student))
+        assert self.student == student
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def sees(self, selector, text):
+        expect(self.page.locator(selector)).to_contain_text(text)
+
+    def saved(self, student):
+        self.sees("#saved", "All saved")
+        return stored(self.course, student)
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    return graded_class(tmp_path_factory.mktemp("marking")).root
+
+
+@pytest.fixture
+def course(graded, tmp_path):
+    return Course(shutil.copytree(graded, tmp_path / "course"))
+
+
+@pytest.fixture
+def server(course):
+    server = Server(course)
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def context(browser, tmp_path):
+    """No page may raise an error, open a dialog of a student's making, or ask for anything outside."""
+    context, troubles = browser.new_context(viewport=LAPTOP), []
+    context.set_default_timeout(PATIENCE_MS)
+    context.on("weberror", lambda error: troubles.append(error.error))
+    context.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
+    own = ("http://127.0.0.1:", "file:", "data:", "blob:")
+    context.on("request", lambda request: request.url.startswith(own) or troubles.append(request.url))
+    yield context
+    for number, page in enumerate(context.pages):
+        page.screenshot(path=tmp_path / f"last-{number}.png")
+    context.close()
+    assert troubles == []
+
+
+def test_an_evening_of_marking(context, course, server):
+    assert context.request.get(server.address.partition("?")[0]).status == 403
+    assert context.request.post(server.address.partition("?")[0] + "overview", data="{}").status == 403
+    prof = Marker(context, course, server.address)
+    page = prof.page
+    prof.sees("#tabs", "1/7")
+    for part in ("#prompt", "#model", "#answer", "#items", "#next"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    first = prof.student
+    prof.press("1", "2", "3", "Enter")
+    second = prof.student
+    prof.press("2", "c")
+    page.keyboard.type(comment := "a*b*c <i> 1 $x$ é")
+    prof.press("Control+Enter")
+    third = prof.student
+    prof.press("0", "q", "+", "s", "Enter")
+    assert [prof.saved(each) for each in (first, second, third)] == [(5, None), (2, comment), (0.5, comment)]
+    assert statuses(course)[third] == "needs-review"
+    prof.press("u", "u")
+    assert (prof.student, prof.saved(third)) == (third, (0, comment))
+
+    page.reload()
+    prof.sees("#tabs", "4/7")
+    assert prof.student not in (first, second, third)
+    prof.press("b")
+    prof.sees("#blank-texts", "I don't know")
+    prof.press("Enter")
+    assert prof.saved("s-idk") == (0, None)
+
+    prof.open("s-dev")
+    prof.sees("#answer", HTML)
+    prof.open("s-ada")
+    expect(page.locator("#answer math")).to_be_visible()
+    prof.press("v")
+    prof.sees("#related", "mean = 3")
+    assert "Lovelace" not in page.inner_text("body")
+    prof.press("n", "o")
+    prof.sees("#answer", "Ada Lovelace")
+
+    prof.press("m")
+    page.get_by_label("The item's points").nth(1).fill("1,5")
+    page.click("#apply")
+    prof.sees("#said", "2 of 3 marks moved (0 up, 2 down)")
+    assert stored(course, first)[0] == 4.5
+    prof.press("u")
+    prof.sees("#said", "2 of 3 marks moved (2 up, 0 down)")
+    prof.open(first)
+    prof.press("h")
+    prof.sees("#changes", "prof · The rubric was changed")
+    prof.press("Escape", "]")
+
+    prof.sees("#reasons", "Two files came in.")
+    page.locator("#exercises summary").first.click()
+    page.get_by_label("Points for mean-test").fill("1")
+    prof.press("Enter")
+    prof.sees("#said", "The points are saved.")
+    prof.press("a")
+    prof.sees("#said", "Accepted.")
+    assert set(statuses(course).values()) == {"graded"}
+    prof.press("u")
+    prof.sees("#reasons", "Two files came in.")
+    with course.gradebook() as book:
+        assert book.find_grade("mean-test", NAME, NAME, "s-ben").score == 1
+
+
+def test_nothing_is_lost_to_two_tabs_a_locked_gradebook_or_a_killed_server(context, course, server):
+    one = Marker(context, course, server.address)
+    student = one.student
+    two = Marker(context, course, server.address)
+    assert two.student == student
+    one.press("1")
+    assert one.saved(student)[0] == 2
+    two.press("3")
+    two.sees("#trouble", "Not saved: 1 point (items 3). The mark was changed in another tab")
+    expect(two.page.locator("#points")).to_have_value("2")
+    assert stored(course, student)[0] == 2
+    two.page.get_by_text("Use mine").click()
+    assert two.saved(student)[0] == 1
+    one.page.close()
+
+    with closing(sqlite3.connect(course.root / "gradebook.db")) as other_program:
+        other_program.execute("BEGIN EXCLUSIVE")
+        two.press("2", "Enter")
+        following = two.student
+        two.sees("#trouble", "has not answered yet")
+    assert two.saved(student)[0] == 3
+
+    server.kill()
+    two.press("1", "2")
+    two.sees("#trouble", "cannot reach")
+    two.page.close()
+    address = server.address
+    server.start()
+    assert server.address == address
+    assert Marker(context, course, address).saved(following)[0] == 4
+
+
+def test_an_assistant_marks_from_a_file_across_a_closed_browser(browser, course, tmp_path):
+    course_mark(course, "--share", "ann")
+    address = (course.root / "marking" / f"{NAME}-ann.html").as_uri()
+
+    def own_browser():
+        options = {"executable_path": shutil.which("chromium") or shutil.which("chromium-browser"), "args": QUIET}
+        return browser.browser_type.launch_persistent_context(tmp_path / "profile", offline=True, **options)
+
+    with own_browser() as context:
+        ann = Marker(context, course, address)
+        ann.sees("#keys", "Download my marks")
+        ann.press("Escape")
+        first = ann.student
+        ann.press("1", "3", "Enter")
+    with own_browser() as context:
+        ann = Marker(context, course, address)
+        ann.sees("#tabs", "1/5")
+        second = ann.student
+        ann.press("a", "s")
+        with ann.page.expect_download() as download:
+            ann.page.click("#download")
+        download.value.save_as(sent := tmp_path / download.value.suggested_filename)
+    assert course_mark(course, "--merge", sent) == 0
+    assert (stored(course, first)[0], stored(course, second)[0], statuses(course)[second]) == (3, 5, "needs-review")
+    with browser.new_context() as elsewhere:
+        ann = Marker(elsewhere, course, address)
+        ann.press("Escape")
+        ann.page.set_input_files("#file", sent)
+        ann.sees("#said", "2 marks loaded")
