@@ -87,6 +87,15 @@ class Course:
 
     def gradebook(self) -> "Gradebook":
         """nbgrader's gradebook, for use in a `with` statement."""
-        from helpers.course.gradebook.records import Gradebook
+        from nbgrader import api
 
-        return Gradebook(self.db_url, self.course_id)
+        # To create a gradebook nbgrader runs the `alembic` program, which is on PATH only in an activated environment.
+        api.get_alembic_version = _schema_version
+        return api.Gradebook(self.db_url, self.course_id)
+
+
+def _schema_version() -> str:
+    from alembic.script import ScriptDirectory
+    from nbgrader.dbutil import ALEMBIC_DIR
+
+    return str(ScriptDirectory(ALEMBIC_DIR).get_current_head())

@@ -12,7 +12,6 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
-from nbgrader import api, dbutil
 from nbgrader.api import Gradebook, InvalidEntry
 from sqlalchemy import Column, MetaData, String, Table, Text, delete, insert, select
 from sqlalchemy.exc import DatabaseError
@@ -147,13 +146,3 @@ def sole_grader(course: Course, *, waits: bool = True) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def _schema_version() -> str:
-    from alembic.script import ScriptDirectory
-
-    return str(ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head())
-
-
-# To create a gradebook nbgrader runs the `alembic` program, which is on PATH only in an activated environment.
-api.get_alembic_version = _schema_version

@@ -60,7 +60,7 @@ def _points(step: Step, slot: Slot, scores: dict[str, float]) -> float | None:
 
 def _cell(rebuilt: Rebuilt, position: int, outputs: list[Output] | None) -> dict[str, Any]:
     step = rebuilt.steps[position]
-    cell = dict(step.slot.cell) if step.slot else {"id": f"{ADDED}-{position}", "metadata": {}}
+    cell: dict[str, Any] = dict(step.slot.cell) if step.slot else {"id": f"{ADDED}-{position}", "metadata": {}}
     if step.cell.kind == "code":
         count = None if outputs is None else position + 1
         return cell | {
