@@ -39,6 +39,5 @@ c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedb
 c.GenerateAssignment.exporter_class = "helpers.course.student.exporter.StampingExporter"
 
 # `nbgrader autograde` and Formgrader's button use the grader of `course grade`. Limits: docs/grading.md.
-c.Autograde.pre_convert_hook = "helpers.course.grading.hooks.prepare"
 c.Autograde.exporter_class = "helpers.course.grading.hooks.ConfinedAutograder"
 c.Grading.cell_seconds = 30

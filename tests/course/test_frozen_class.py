@@ -42,9 +42,13 @@ def page(student, assignment=PS2):
     return " ".join(BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser").body.get_text().split())
 
 
-def assert_the_same_marks():
+def assert_the_same_marks(newly_missing=None):
     course("export", "-o", "grades.csv")
-    assert rows("grades.csv") == rows("exported/grades.csv")
+    # The sheet names a student who never handed in, whom release 1.0 did not enrol.
+    known = [
+        row for row in rows("grades.csv") if not (row["status"] == "missing" and row["student_id"] == newly_missing)
+    ]
+    assert known == rows("exported/grades.csv")
     course("export", "--into", SHEET, "-o", "filled.csv")
     assert Path("filled.csv").read_bytes() == Path("exported/brightspace.csv").read_bytes()
     course("feedback")
@@ -87,4 +91,4 @@ def test_it_collects_and_regrades_with_the_same_marks(folder):
         course("collect", name, f"downloads/{name}.zip", "--sheet", SHEET)
     assert sorted(folder.glob("submitted/*/*")) == students
     course("grade", "--force", "--jobs", "1")
-    assert_the_same_marks()
+    assert_the_same_marks(newly_missing="absent4807")

@@ -1,20 +1,18 @@
 """Grade what is new or changed, into autograded/ and the gradebook."""
 
-import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.grading.pool import Pool
+from helpers.course.grading.pool import Pool, usable_cores
 from helpers.course.sandbox.limits import Limits
 from helpers.course.submissions import handed_in
 
 if TYPE_CHECKING:
     from helpers.course.gradebook.scores import Scores
 
-MOST_JOBS_UNASKED = 8
 LONGEST_EXTENSION_HOURS = 24 * 366
 
 
@@ -42,7 +40,7 @@ def run(course: Course, args: Namespace) -> int:
     limits, assignments = Limits.from_settings(course.config.Grading), course.assignments(args.assignments)
     if _has_decisions(args) and len(assignments) != 1:
         raise CourseError("Name the one assignment that this is about, as in `course grade ps2 --accept STUDENT`.")
-    with Pool(course, limits, args.jobs or _cores()) as pool:
+    with Pool(course, limits, args.jobs or usable_cores()) as pool:
         graded = [
             course.autograded / each / name for name in assignments for each in handed_in.submitters(course, name)
         ]
@@ -110,11 +108,6 @@ def _grade(scores: "Scores", pool: Pool, args: Namespace) -> set[str]:
     outcomes = scores.settle_lateness()
     print(*summary(scores.assignment, outcomes, len(students)), *moved(scores.moves), sep="\n", flush=True)
     return {outcome.status for outcome in outcomes} | {"held" for outcome in outcomes if outcome.held}
-
-
-def _cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, MOST_JOBS_UNASKED)
 
 
 def _count(text: str) -> int:

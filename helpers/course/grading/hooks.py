@@ -1,6 +1,5 @@
-"""Gives `nbgrader autograde` and Formgrader's button the grader of `course grade`. nbgrader_config.py names both."""
+"""Gives `nbgrader autograde` and Formgrader's button the grader of `course grade`. nbgrader_config.py names it."""
 
-import weakref
 from pathlib import Path
 from typing import Any
 
@@ -8,56 +7,59 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 
 from helpers.course.assignment.read import read_problem_set
+from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.records import sole_grader
 from helpers.course.gradebook.scores import open_scores
-from helpers.course.gradebook.sync import sync_assignment
-from helpers.course.grading.by_hand import open_for_marking, stays_by_hand
-from helpers.course.grading.pool import Pool
-from helpers.course.grading.run import grade
+from helpers.course.grading.pool import Pool, usable_cores
+from helpers.course.grading.run import grade, students_to_grade
 from helpers.course.grading.summary import moved
 from helpers.course.sandbox.limits import Limits
 
 
-def prepare(notebooks: list[str], **_: Any) -> None:
-    """Before each submission: update the assignment, and have nbgrader ask for the notebook under its right name."""
-    course, folder = Course(Path.cwd()), Path(notebooks[0]).parent  # nbgrader has changed to the course's folder.
-    sync_assignment(course, folder.name)
-    notebooks[:] = [str(folder / course.source_notebook(folder.name).name)]
+def prepare(**_: Any) -> None:
+    """The settings of release 1.0 name this hook. The exporter needs no preparation."""
 
 
 class ConfinedAutograder(NotebookExporter):
-    """Stands where nbgrader reads, runs and marks a notebook. It is asked twice: to sanitise, then to grade."""
+    """Takes over the whole conversion: nbgrader's own deletes a graded notebook before it knows that it can grade."""
 
     parent: Any  # nbgrader's Autograde
-    pool: Pool | None = None
 
-    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
-        course = Course(self.parent.coursedir.root)
-        assignment, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
-        graded = course.autograded / student / assignment / Path(filename).name
-        if Path(filename).resolve() != graded.resolve():
-            try:
-                self._grade(course, assignment, student)
-            finally:
-                # Formgrader's server lives on; its worker need not.
-                if self.pool and Path(filename).parent == Path(max(self.parent.assignments)):
-                    self.pool.close()
-        resources["output_extension"] = self.file_extension
-        return graded.read_text(encoding="utf-8"), resources
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.parent.convert_notebooks = self._grade_all
 
-    def _grade(self, course: Course, assignment: str, student: str) -> None:
-        limits = Limits.from_settings(course.config.Grading)
-        if self.pool is None:
-            self.pool = Pool(course, limits, jobs=1)
-            weakref.finalize(self, self.pool.close)
-        with sole_grader(course), open_scores(course, read_problem_set(course, assignment)) as scores:
-            if stays_by_hand(scores, student):
-                open_for_marking(scores, student)
-            else:
-                list(grade(scores, self.pool, [student]))
-            [outcome] = scores.settle_lateness([student])
-        for line in (*self.pool.warnings(), *moved(scores.moves), *(f"{student}: {note}" for note in outcome.notes)):
+    def _grade_all(self) -> None:
+        asked: dict[str, set[str]] = {}
+        for folder in map(Path, sorted(self.parent.assignments)):
+            if folder.parent.name not in self.parent.coursedir.student_id_exclude.split(","):
+                asked.setdefault(folder.name, set()).add(folder.parent.name)
+        try:
+            course = Course(self.parent.coursedir.root)
+            with sole_grader(course), Pool(course, Limits.from_settings(course.config.Grading), usable_cores()) as pool:
+                troubles = [line for name in asked for line in self._grade(course, pool, name, asked[name])]
+            for warning in pool.warnings():
+                self.parent.log.warning(warning)
+        except (CourseError, OSError) as error:
+            troubles = [str(error)]
+        if troubles:
+            self.parent.log.error("\n".join(troubles))
+            raise NbGraderException("\n".join(troubles))
+
+    def _grade(self, course: Course, pool: Pool, assignment: str, asked: set[str]) -> list[str]:
+        """Returns a line for each submission that stays ungraded."""
+        with open_scores(course, read_problem_set(course, assignment)) as scores:
+            students = [each for each in students_to_grade(scores, self.parent.force) if each in asked]
+            for _ in grade(scores, pool, students):
+                pass
+            outcomes = scores.settle_lateness(sorted(asked))
+        for student in students:
+            self.parent.set_permissions(assignment, student)
+        self.parent.run_post_convert_hook()
+        notes = (f"{each.student}: {note}" for each in outcomes if each.score is not None for note in each.notes)
+        for line in (*moved(scores.moves), *notes):
             self.parent.log.warning(line)
-        if outcome.score is None:
-            raise NbGraderException(f"{student}'s {assignment} is ungraded. {' '.join(outcome.notes)}")
+        return [
+            f"{each.student}'s {assignment} is ungraded. {each.notes[0]}" for each in outcomes if each.score is None
+        ]

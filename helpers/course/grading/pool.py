@@ -20,6 +20,8 @@ from helpers.course.sandbox import launch, wire
 from helpers.course.sandbox.limits import Limits
 from helpers.course.submissions.handed_in import Ungradable
 
+MOST_JOBS_UNASKED = 8
+
 
 class WorkerProcess:
     """One worker, as the run sees it."""
@@ -146,6 +148,11 @@ class Pool:
                 ) from error
             worker.problem_set = problem_set
         return worker
+
+
+def usable_cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, MOST_JOBS_UNASKED)
 
 
 def _secret_paths(course: Course) -> list[str]:
