@@ -16,7 +16,7 @@ from helpers.checks.by_hand import has_empty_body, prints, refuse_banned
 from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
 from helpers.checks.figures import Drawing
 from helpers.checks.libraries import deprecation, mention_other_versions
-from helpers.checks.numbers import agree, align_signs, as_numbers, brief, difference
+from helpers.checks.numbers import agree, align_signs, as_numbers, brief, difference, is_secret
 
 
 class Check:
@@ -30,6 +30,7 @@ class Check:
 
     def __init__(self, lecture: int, section: str) -> None:
         self.see = (lecture, section)
+        is_secret.set(False)
         self.passed: tuple[Any, ...] = ()  # The arguments of the last call, as the function left them.
         self.outdated: set[str] = set()
 
@@ -37,6 +38,7 @@ class Check:
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        is_secret.set(False)
         if error is None:
             if self.visible:
                 self.warn_of_outdated_code()
@@ -65,6 +67,7 @@ class Check:
         self.that(callable(function), f"The answer should be a function, but it is {brief(function)}.")
         name = getattr(function, "__name__", "your function")
         self.passed = copy.deepcopy(args)
+        is_secret.set(not self.visible)
         try:
             # nbgrader fails a test that writes to stderr, and printing would show the hidden inputs.
             with (
@@ -91,8 +94,8 @@ class Check:
         return result
 
     def _in_words(self, error: BaseException) -> str:
-        if not self.visible:  # The error's text, and even a name of its own, could spell out a hidden input.
-            return next(kind.__name__ for kind in type(error).__mro__ if getattr(builtins, kind.__name__, None) is kind)
+        if not self.visible:
+            return built_in_name(error)
         return f"{type(error).__name__}: {' '.join(str(error).split())[:200].rstrip('.')}"
 
     def warn_of_outdated_code(self) -> None:
@@ -153,6 +156,11 @@ class Check:
     def without(self, name: str, *banned: str) -> None:
         """Refuse the answer called `name` if it is built on one of these functions or packages."""
         refuse_banned(name, banned)
+
+
+def built_in_name(error: BaseException) -> str:
+    """All that may be said of an error on a hidden input: its text, or a name of its own, could spell that out."""
+    return next(kind.__name__ for kind in type(error).__mro__ if getattr(builtins, kind.__name__, None) is kind)
 
 
 def contents(result: Any, names: Sequence[str]) -> tuple[Any, ...]:

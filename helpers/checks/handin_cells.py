@@ -10,6 +10,7 @@ Role = Literal["answer", "written", "test", "given"]
 MANIFEST_KEY = "pca_course"
 MANIFEST_FORMAT = 2
 HEADING = re.compile(r"^###[ \t]+(.+?)(?:[ \t]*\([\d.]+ points?\))?[ \t]*$", re.MULTILINE)
+SECTION = re.compile(HEADING.pattern.replace("###", "##"), re.MULTILINE)
 
 
 def grade_id(cell: Cell) -> str | None:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
 
 RELATIVE_TOLERANCE = 1e-6
+# Whether the result in hand came from a hidden input, which quoting it could give away.
+is_secret = ContextVar("is_secret", default=False)
 # How far a value worked on paper may be from a guess at its cause, relatively.
 PAPER_TOLERANCE = 0.005
 LARGEST_COUNT = 20
@@ -62,6 +65,9 @@ def _size(shape: tuple[int, ...]) -> str:
 
 def brief(value: Any, length: int = 80) -> str:
     """A value on one short line."""
+    if is_secret.get():
+        kinds = {str: "text", list: "a list", tuple: "a tuple", dict: "a dictionary", np.ndarray: "an array"}
+        return next((words for kind, words in kinds.items() if isinstance(value, kind)), "something else")
     if isinstance(value, np.ndarray) and value.dtype.kind == "f":
         text = np.array2string(value, separator=", ", formatter={"float_kind": "{:.5g}".format}, threshold=12)
     else:

@@ -25,6 +25,11 @@ CASES = {
         "centre-test",
         "`centre` stopped with KeyError in a hidden test.",
     ),
+    "hidden-name": (
+        Work(centre="def centre(table):\n    raise type(f'Was{table[0, 0]:.0f}', (KeyError,), {})"),
+        "centre-test",
+        "`centre` stopped with KeyError in a hidden test.",
+    ),
     "stub": (Work(centre="def centre(table):\n    raise NotImplementedError"), "centre-test", "Not answered."),
     "blank": (Work(centre="def centre(table):\n    # YOUR CODE HERE"), "centre-test", "Not answered."),
 }

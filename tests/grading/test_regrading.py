@@ -73,9 +73,9 @@ def test_a_failing_model_answer_never_yields_graded(course):
     hand_in(course, "bob", Work(total="total = 22"))
     graded = grade(course)
     assert standing(graded) == [("needs-review", 1), ("needs-review", 0)]
-    assert "own answer does not pass total-test" in graded["ada"].notes[0]
+    assert "own answer does not pass the check of 1" in graded["ada"].notes[0]
     edit_source(course, ("assert total == 22", STRICT), ("assert total > 0", "0.5"))
-    assert "own answer does not pass total-test" in " ".join(grade(course)["ada"].notes)
+    assert "own answer does not pass the check of 1" in " ".join(grade(course)["ada"].notes)
 
 
 def test_scores_are_flagged_when_only_what_lies_behind_the_tests_changes(lenient):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from helpers.checks.handin_cells import HEADING
+from helpers.checks.handin_cells import HEADING, SECTION
 
 Role = Literal["prose", "setup", "given", "answer", "written", "test"]
 # Grade ids: the cell in which release records the checks, and the one in which a student says who they are.
@@ -150,13 +150,14 @@ def listed(names: Iterable[str], quotes: str = "") -> str:
 
 
 def question_numbers(slots: Sequence[Slot]) -> dict[str, str]:
-    """By grade id, the number in the heading above each answer and test, such as “1b”; with no heading, the id."""
-    numbers, number = {}, ""
+    """By grade id, the number in the heading above each answer and test, such as “1b”; with no heading, a count."""
+    numbers, number, answers = {}, "", 0
     for slot in slots:
-        if slot.role == "prose" and (headings := HEADING.findall(slot.released)):
+        if slot.role == "prose" and (headings := HEADING.findall(slot.released) or SECTION.findall(slot.released)):
             number = headings[-1].partition(". ")[0]
         elif slot.is_answer or slot.role == "test":
-            numbers[slot.grade_id] = number or slot.grade_id
+            answers += slot.is_answer and slot.grade_id != ID_CELL
+            numbers[slot.grade_id] = number or f"question {max(answers, 1)}"
     return numbers
 
 

@@ -96,7 +96,7 @@ class Rebuilder:
 
     def _differing(self, slot: Slot) -> None:
         self.result.doubt(
-            f"There are differing copies of the answer {slot.grade_id}; the last was graded.",
+            f"There are differing copies of the answer to {self.numbers[slot.grade_id]}; the last was graded.",
             f"Keep one answer to {self.numbers[slot.grade_id]}, and delete the text of the other cell.",
         )
 

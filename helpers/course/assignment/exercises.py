@@ -5,12 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from helpers.checks.handin_cells import HEADING
+from helpers.checks.handin_cells import HEADING, SECTION
 
 if TYPE_CHECKING:
     from helpers.course.assignment.model import Slot
-
-SECTION = re.compile(HEADING.pattern.replace("###", "##"), re.MULTILINE)
 
 
 @dataclass
@@ -52,7 +50,7 @@ def exercises_in(slots: "Iterable[Slot]") -> list[Exercise]:
             continue
         if not exercise and section:
             exercise, section = Exercise(section.title, section.text), None
-        elif not exercise or (not has_heading and slot.role != "test" and (exercise.parts or unheaded)):
+        elif not exercise or (not has_heading and slot.role != "test"):
             exercise, unheaded = Exercise(f"Question {len(exercises) + 1}", unheaded), ""
         if not (exercise.stubs or exercise.parts):
             exercise.section, section = section, None

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from helpers.checks.rebuilding.cells import Rebuilt, Step, label, part, printable, question_numbers
+from helpers.checks.rebuilding.cells import Rebuilt, Step, label, part, printable
 from helpers.checks.rebuilding.risks import doubts_about, risk_at
 from helpers.checks.setbacks import SETBACKS, VERSION_CHANGES, Setback
 
@@ -14,9 +14,8 @@ LIBRARY_ERRORS = ("AttributeError", "ImportError", "IndexError", "KeyError", "Ty
 class Environment:
     """Gathers the evidence while a notebook runs. What the student's side claims can raise a doubt, and no more."""
 
-    def __init__(self, rebuilt: Rebuilt) -> None:
-        self.rebuilt = rebuilt
-        self.numbers = question_numbers([step.slot for step in rebuilt.steps if step.slot])
+    def __init__(self, rebuilt: Rebuilt, numbers: dict[str, str]) -> None:
+        self.rebuilt, self.numbers = rebuilt, numbers
         self.code = "\n".join(step.cell.text for step in rebuilt.steps if step.is_students)
 
     def observe(self, step: Step, replies: list[dict[str, Any]], is_visible_failure: bool) -> None:

@@ -14,6 +14,7 @@ from typing import Any
 from helpers.checks import CheckFailed, Unanswered
 from helpers.checks.history import student_code
 from helpers.checks.rebuilding import syntax
+from helpers.checks.rebuilding.cells import label, question_numbers
 from helpers.checks.worksheet import plain_id
 from helpers.course.assignment.model import ID_CELL, Slot
 from helpers.course.errors import CourseError
@@ -42,6 +43,7 @@ class Examination:
     def __init__(self, rebuilt: Rebuilt, student: StudentSide, folder: KeyFolder) -> None:
         self.rebuilt, self.student, self.folder = rebuilt, student, folder
         self.typed_id = ""
+        self.numbers = question_numbers([step.slot for step in rebuilt.steps if step.slot])
         self.filter = OutputFilter(int(student.limits.output_mb * MB))
         answers = frozenset().union(*(step.slot.names for step in rebuilt.steps if step.slot))
         self.namespace = Namespace(student, self.filter, answers, folder.worksheet.questions)
@@ -56,16 +58,16 @@ class Examination:
 
     def run(self) -> None:
         fix_seeds()
-        environment = Environment(self.rebuilt)
+        environment = Environment(self.rebuilt, self.numbers)
         try:
             for position, step in enumerate(self.rebuilt.steps):
                 if step.slot and step.slot.role == "test":
                     self.outputs[position] = self._test(step.slot)
                     environment.observe(step, self.student.troubles, self.is_visible_failure)
                     self._lend_names(step.slot, position)
-                elif step.cell.kind == "code" and not (
-                    step.slot and step.slot.grade_id in self.folder.worksheet.prompts
-                ):
+                elif step.slot and step.slot.grade_id in self.folder.worksheet.prompts:
+                    continue  # It only shows a text, which the write-up puts in its place.
+                elif step.cell.kind == "code":
                     self._prepare_worker(step)
                     self.outputs[position] = self._cell(step)
                     environment.observe(step, self.student.troubles, is_visible_failure=True)
@@ -127,8 +129,7 @@ class Examination:
         except Stopped as stop:
             self.namespace.mishaps.update(dict.fromkeys(names, str(stop)))
             if self.student.seconds_left > 0:
-                which = f"The cell {step.slot.grade_id or step.slot.cell['id']}" if step.slot else "An added cell"
-                self.rebuilt.notes.append(f"{which} {stop}; the other cells were still run.")
+                self.rebuilt.notes.append(f"T{label(step, self.numbers)[1:]} {stop}; the other cells were still run.")
             return [*self.filter.keep(stop.outputs), error_output("Stopped", f"This cell {stop}.")]
         outputs = self.filter.keep(reply.get("outputs"))
         if "error" in reply:
@@ -168,7 +169,7 @@ class Examination:
         if self.typed_id:
             self.answers |= namespace.fetched
         if namespace.stop and self.student.seconds_left > 0:
-            self.rebuilt.notes.append(f"In the test {slot.grade_id}, {namespace.stop.sentence}")
+            self.rebuilt.notes.append(f"In the check of {self.numbers[slot.grade_id]}, {namespace.stop.sentence}")
         if failure := failure or namespace.stop:
             self.findings[slot.grade_id] = finding_of(failure, visible_line, self.is_answer_blank)
             lines = failure._render_traceback_() if isinstance(failure, CheckFailed) else None

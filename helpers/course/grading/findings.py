@@ -1,6 +1,7 @@
 """Turns the failure of a test into a finding that its student may read."""
 
 from helpers.checks import CheckFailed, KnownMistake, NotAllowed, Unanswered
+from helpers.checks.check import built_in_name
 from helpers.course.gradebook.findings import LONGEST_SENTENCE, NOT_COMPLETED, NOT_RIGHT, Finding, Kind, Reading
 from helpers.course.grading.stand_ins import in_words
 from helpers.course.submissions.handed_in import printable
@@ -21,7 +22,7 @@ def finding_of(failure: BaseException, visible_line: str, is_blank: bool) -> Fin
     if is_blank or (function and isinstance(failure, NotImplementedError)):
         return UNANSWERED
     if function:
-        error = in_words(failure) if visible_line else f"{type(failure).__name__} in a hidden test"
+        error = in_words(failure) if visible_line else f"{built_in_name(failure)} in a hidden test"
         return Finding("wrong", f"`{function}` stopped with {error}.")
     # pytest's failures are outside the family of Exception.
     if not isinstance(failure, AssertionError) and isinstance(failure, Exception | SystemExit):

@@ -18,7 +18,7 @@ from helpers.course.sandbox.wire import Garbled
 from helpers.course.submissions.handed_in import printable
 from helpers.course.submissions.sanitise import Output, OutputFilter, safe_text
 
-MOST_KEPT = 24
+LARGEST_KEPT = MB
 
 
 class Namespace(dict[str, Any]):
@@ -110,7 +110,8 @@ class Namespace(dict[str, Any]):
         if self.stop or not (reply := self.replies.get((what, self.calls[what]))):
             self.has_called = True
             reply = self.ask(name, {"do": "call", "function": function, "arguments": arguments})
-            if name in self.keyed and len(self.replies) < MOST_KEPT and "function" not in reply:
+            is_small = self.student.watched and self.student.watched.last_size < LARGEST_KEPT
+            if name in self.keyed and is_small and "value" in reply and not reply.get("setbacks"):
                 self.replies[what, self.calls[what]] = reply
         return reply
 

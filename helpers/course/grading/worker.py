@@ -10,6 +10,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from typing import IO, Any
 
+from helpers.checks.rebuilding.cells import listed
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.graded_work import GradedWork, Rehearsal
@@ -56,7 +57,8 @@ class Worker:
                 failures.append(f"{slot.grade_id or slot.cell['id']} ({reason})")
         failed = examination.findings
         failures += [f"{name} (not its full points)" for name in failed if failed[name] is PART_OF_THE_POINTS]
-        doubt = f"The instructor's own answer does not pass {', '.join(failed)}, so the marks there may be wrong."
+        questions = listed(examination.numbers[name] for name in failed)
+        doubt = f"The instructor's own answer does not pass the check of {questions}, so the marks there may be wrong."
         self.doubts = [doubt] * bool(failed)
         return Rehearsal(tuple(failures), missing_protection(self.launcher))
 

@@ -36,7 +36,7 @@ class Watched:
         self.launcher, self.limits = launcher, limits
         self.child = launcher.start()
         self.seconds_used = 0.0
-        self.received = 0
+        self.received = self.last_size = 0
         self.next_check = 0.0
         self.requests: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
         self.replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
@@ -90,7 +90,8 @@ class Watched:
     def _read(self, body: bytes | None) -> dict[str, Any]:
         if body is None:
             raise Stopped("made Python crash or quit")
-        self.received += len(body) + 4
+        self.last_size = len(body) + 4
+        self.received += self.last_size
         self._check_usage()
         try:
             return wire.parse(body)

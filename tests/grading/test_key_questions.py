@@ -1,0 +1,61 @@
+"""What the grader does for the function of a key's question."""
+
+import shutil
+
+import pytest
+from nbformat.v4 import new_code_cell
+
+from helpers.course.assignment.simulate import answered, key_of
+from helpers.course.folder import Course
+from helpers.course.gradebook.autograded import read_cells
+from helpers.course.gradebook.marks import read_marks
+from helpers.reference.shipped import template
+from tests.pages.small_course import command, parse, write
+
+pytestmark = pytest.mark.slow
+PS2 = "ps2-pca-by-hand"
+DRAWS = """
+calls = []
+def plot_components(X, variances, loadings):
+    calls.append(len(X))
+    fig, ax = plt.subplots()
+    ax.scatter(*X.T)
+    return ax
+"""
+ANSWERS = {
+    "text": {"variance_along": "def variance_along(X, v):\n    return str(X[0, 0])"},
+    "list": {"variance_along": "def variance_along(X, v):\n    return [X[0, 0], 'x']"},
+    "object": {"plot_components": "def plot_components(X, v, w):\n    return ValueError(X[0, 0])"},
+    "draws": {"plot_components": DRAWS},
+}
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    root = tmp_path_factory.mktemp("key")
+    shutil.copytree(template() / "source" / PS2, root / "source" / PS2)
+    (root / "nbgrader_config.py").touch()
+    course = Course(root)
+    for student, answers in ANSWERS.items():
+        notebook = answered(course, PS2)
+        for cell in notebook.cells:
+            cell.source = answers.get(cell.id, cell.source)
+        notebook.cells.append(new_code_cell("print('CALLS', calls)"))
+        write(notebook, course.submitted / student / PS2 / f"{PS2}.ipynb")
+    command(course, "grade", "--jobs", "1")
+    command(course, "feedback")
+    return course
+
+
+@pytest.mark.parametrize("student", ["text", "list", "object"])
+def test_what_is_returned_for_a_hidden_input_is_not_quoted(graded, student):
+    told = [mark.finding.sentence for mark in read_marks(graded, PS2)[student].points.values() if mark.finding]
+    [name] = ANSWERS[student]
+    secrets = [str(X[0, 0])[:6] for X, *_ in key_of(graded, PS2).questions[name].cases.values()]
+    assert told and not [secret for secret in secrets for sentence in told if secret in sentence], told
+
+
+def test_each_input_is_run_once_for_all_parts_and_only_the_public_figure_is_shown(graded):
+    last = read_cells(graded.autograded / "draws" / PS2 / f"{PS2}.ipynb")[-1]
+    assert last["outputs"][0]["text"] == "CALLS [30, 8, 5]\n"
+    assert len(parse(graded.feedback / "draws" / PS2 / f"{PS2}.html").select("img:not(.given)")) == 1
