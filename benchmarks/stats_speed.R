@@ -1,5 +1,5 @@
 # R's side of stats_speed.py: Rscript stats_speed.R TASK FILE ROWS REPEATS
-# Without arguments, names R and its BLAS. Otherwise prints the best wall time, the best CPU time,
+# Without arguments, names R and its BLAS. Otherwise prints the best CPU time,
 # and a figure from the result that Python must match.
 suppressMessages({library(pls); library(glmnet)})
 args <- commandArgs(trailingOnly = TRUE)
@@ -26,4 +26,4 @@ task <- switch(args[1],
 )
 figure <- task()
 times <- replicate(as.integer(args[4]), system.time(task()))
-cat(min(times["elapsed", ]), min(times["user.self", ] + times["sys.self", ]), format(figure, digits = 15), "\n")
+cat(min(times["user.self", ] + times["sys.self", ]), format(figure, digits = 15), "\n")

@@ -1,6 +1,7 @@
 """Time helpers' R equivalents beside R itself, on the same numbers: `python benchmarks/stats_speed.py`.
 
-Needs Rscript with pls and glmnet. Exits with 1 if a target is missed or the two sides' results differ.
+Needs Rscript with pls and glmnet. Prints a Markdown table of CPU times.
+Exits with 1 if a target is missed or the two sides' results differ.
 """
 
 import shutil
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -46,12 +48,12 @@ def cases() -> list[Case]:
     bodyfat = response_first(helpers.datasets.load_bodyfat(), "bodyfat")
     return [
         Case("pcr, leave-one-out, 20 components, gasoline", "pcr", gasoline, 3),
-        Case("prcomp, 10,000 x 200", "prcomp", simulated(10_000, 200), 1),
-        Case("prcomp, 100 x 20,000", "prcomp", simulated(100, 20_000), 1),
+        Case("prcomp, 10,000 × 200", "prcomp", simulated(10_000, 200), 1),
+        Case("prcomp, 100 × 20,000", "prcomp", simulated(100, 20_000), 1),
         Case("ridge cv_glmnet, body fat", "ridge", bodyfat, 1),
         Case("ridge cv_glmnet, gasoline", "ridge", gasoline, 1),
-        Case("ridge cv_glmnet, 10,000 x 200", "ridge", simulated(10_000, 200), 1),
-        Case("ridge cv_glmnet, 100 x 5,000", "ridge", simulated(100, 5_000), 1),
+        Case("ridge cv_glmnet, 10,000 × 200", "ridge", simulated(10_000, 200), 1),
+        Case("ridge cv_glmnet, 100 × 5,000", "ridge", simulated(100, 5_000), 1),
         Case("lasso cv_glmnet, gasoline", "lasso", gasoline, 1),
         Case("the same, R at thresh = 1e-14", "converged_lasso", gasoline, 1),
         Case("alpha = 0.5, gasoline, R at thresh = 1e-14", "converged_net", gasoline, 1),
@@ -70,16 +72,11 @@ def our_task(case: Case) -> Callable[[], float]:
     }[case.task]
 
 
-def time_ours(case: Case) -> tuple[float, float, float]:
-    """The best wall time and the best CPU time after a warm-up call, and a figure from the result."""
+def time_ours(case: Case) -> tuple[float, float]:
+    """The best CPU time after a warm-up call, and a figure from the result."""
     task = our_task(case)
-    figure, walls, cpus = task(), [], []
-    for _ in range(REPEATS):
-        wall, cpu = time.perf_counter(), time.process_time()
-        task()
-        walls.append(time.perf_counter() - wall)
-        cpus.append(time.process_time() - cpu)
-    return min(walls), min(cpus), figure
+    figure = task()
+    return min(timeit.repeat(task, timer=time.process_time, repeat=REPEATS, number=1)), figure
 
 
 def run_r(*arguments: object) -> str:
@@ -99,16 +96,16 @@ def main() -> int:
     if not shutil.which("Rscript"):
         sys.exit("This benchmark needs Rscript, with the packages pls and glmnet.")
     print(f"{run_r().strip()}; numpy {np.__version__}; best of {REPEATS}")
-    print(f"{'':44}{'R (s)':>8}{'ours (s)':>9}{'ratio':>7}{'by CPU':>7}{'target':>7}  results differ by")
+    print("\n| Task | R (s) | Ours (s) | Times as fast | Target | Results differ by |\n|---|--:|--:|--:|--:|--:|")
     failed = False
     for case in cases():
-        (r_wall, r_cpu, r_figure), (wall, cpu, figure) = time_r(case), time_ours(case)
+        (r_cpu, r_figure), (cpu, figure) = time_r(case), time_ours(case)
         difference = abs(figure / r_figure - 1)
         missed = r_cpu / cpu < case.target or difference > TOLERANCES.get(case.task, 1e-8)
         failed |= missed
         print(
-            f"{case.title:44}{r_wall:8.3f}{wall:9.3f}{r_wall / wall:7.1f}{r_cpu / cpu:7.1f}{case.target:>7}"
-            f"  {difference:.0e}{'  MISSED' if missed else ''}",
+            f"| {case.title} | {r_cpu:.3f} | {cpu:.3f} | {r_cpu / cpu:.1f} | {case.target} "
+            f"| {difference:.0e}{' MISSED' if missed else ''} |",
             flush=True,
         )
     return int(failed)

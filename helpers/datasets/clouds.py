@@ -12,6 +12,11 @@ def cloud(covariance: ArrayLike, n: int = 200, mean: ArrayLike | None = None, se
 
     The columns are X and Y for two variables, and X1, X2, … otherwise. A seed gives the same points, up to
     rounding, on every platform.
+
+    >>> cloud([[4, 1], [1, 2]], n=10).cov().round(6)
+         X    Y
+    X  4.0  1.0
+    Y  1.0  2.0
     """
     covariance = _checked_covariance(covariance)
     p = len(covariance)

@@ -53,6 +53,7 @@ def load_usarrests() -> pd.DataFrame:
     UrbanPop                     residents who live in urban areas (per cent)
 
     Credit: McNeil (1977), Interactive Data Analysis, through R's datasets package.
+    Licence: that package's, the GNU GPL, version 2 or 3.
     """
     return pd.read_csv(DATA / "usarrests.csv", index_col="State")
 
@@ -112,6 +113,7 @@ def load_gasoline() -> pd.DataFrame:
     WAVELENGTHS holds the 401 wavelengths as numbers, in nanometres.
 
     Credit: Kalivas (1997), through R's pls package.
+    Licence: that package's, the GNU GPL, version 2.
     """
     return pd.read_csv(DATA / "gasoline.csv").copy()  # In one block: pandas warns when adding to 402 separate ones.
 
@@ -125,6 +127,7 @@ def load_octane() -> pd.DataFrame:
     Samples 25, 26 and 36 to 39 contain added alcohol. These are not the samples of load_gasoline.
 
     Credit: Esbensen, Schönkopf and Midtgaard (1994), Multivariate Analysis in Practice, through R's rrcov package.
+    Licence: that package's, the GNU GPL, version 3 or later.
     """
     return pd.read_csv(DATA / "octane.csv", index_col="sample").copy()
 
@@ -140,6 +143,7 @@ def load_airquality() -> pd.DataFrame:
 
     Credit: New York State Department of Conservation and the National Weather Service, in Chambers, Cleveland,
     Kleiner and Tukey (1983), Graphical Methods for Data Analysis; through R's datasets package.
+    Licence: that package's, the GNU GPL, version 2 or 3.
     """
     return pd.read_csv(DATA / "airquality.csv")
 
@@ -156,6 +160,7 @@ def load_decathlon() -> pd.DataFrame:
     Nine athletes took part in both, and have two rows.
 
     Credit: Agrocampus Rennes, through R's FactoMineR package.
+    Licence: that package's, the GNU GPL, version 2 or later.
     """
     return pd.read_csv(DATA / "decathlon.csv", index_col="Athlete")
 
@@ -168,6 +173,7 @@ def load_davis() -> pd.DataFrame:
     repwt, repht                 as the person reported them (kg, cm)
 
     Credit: Davis (1990), Appetite 15, through R's carData package.
+    Licence: that package's, the GNU GPL, version 2 or later.
     """
     return pd.read_csv(DATA / "davis.csv")
 
@@ -188,6 +194,7 @@ def load_un98() -> pd.DataFrame:
     illiteracyMale, illiteracyFemale              people aged 15 or over who are illiterate (per cent)
 
     Credit: United Nations Statistics Division (1998), through R's carData package.
+    Licence: that package's, the GNU GPL, version 2 or later.
     """
     return pd.read_csv(DATA / "un98.csv", index_col="country")
 

@@ -34,6 +34,9 @@ def biplot(
               angle between two arrows approximates the correlation of their variables
 
     components, groups, labels and highlight are as in scoreplot.
+
+    >>> from helpers import datasets, prcomp
+    >>> ax = biplot(prcomp(datasets.load_usarrests(), scale=True), highlight="Vermont")
     """
     found = Components.of(fit)
     across, up = found.plane(components)

@@ -26,6 +26,9 @@ def loadingplot(
     components  one component or several, numbered from 1; the first two by default
     kind        "bars", "curves", or "arrows" in the plane of two components;
                 by default curves for a spectrum, and otherwise bars for the 40 variables that load most
+
+    >>> from helpers import datasets, prcomp
+    >>> ax = loadingplot(prcomp(datasets.load_usarrests(), scale=True))
     """
     found = Components.of(fit)
     if components is None:

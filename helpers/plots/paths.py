@@ -23,6 +23,10 @@ def coefplot(fit: Any, *, ax: Axes | None = None) -> Axes:
     A glmnet or cv_glmnet fit is drawn against λ, and a pcr or plsr fit against the number of components.
     Of more than 8 predictors the 6 largest are named, except that a spectrum is coloured by wavelength
     unless most of its coefficients stay at zero.
+
+    >>> from helpers import datasets, glmnet
+    >>> data = datasets.load_bodyfat()
+    >>> ax = coefplot(glmnet(data.drop(columns="bodyfat"), data["bodyfat"], alpha=0))
     """
     if hasattr(fit, "rmsep"):
         slopes = pd.DataFrame([fit.coef(k).iloc[1:] for k in range(1, fit.ncomp + 1)])

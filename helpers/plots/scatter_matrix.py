@@ -21,6 +21,10 @@ def pairs(data: Any, *, groups: Any = None) -> np.ndarray:
 
     A panel's x is the variable named in its column, and its y the one named in its row.
     `groups` is a column's name or a value for each row; by default, the one column that is not numeric.
+
+    >>> from helpers import datasets
+    >>> pairs(datasets.load_bodyfat()).shape
+    (4, 4)
     """
     table, groups = _split(pd.DataFrame(data), groups)
     values, p = table.to_numpy(dtype=float, na_value=np.nan), table.shape[1]

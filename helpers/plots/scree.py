@@ -26,6 +26,9 @@ def screeplot(
     ncomp       show only the first ncomp components; shares are still of the whole variance
     cumulative  also draw the running total
     threshold   a percentage, such as 80, to mark with a level line
+
+    >>> from helpers import datasets, prcomp
+    >>> ax = screeplot(prcomp(datasets.load_usarrests(), scale=True), threshold=80)
     """
     shares = Components.of(fit).explained
     if ncomp is not None and not (is_whole(ncomp) and 1 <= ncomp <= len(shares)):

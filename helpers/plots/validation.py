@@ -16,6 +16,9 @@ def validationplot(fit: Any, selected: int | None = None, *, ax: Axes | None = N
 
     Each bar reaches one standard error either way, and the level line is the lowest RMSEP. The one-sigma rule
     takes the first bar that dips below that line. `selected` rings a number of components, such as select_ncomp's.
+
+    >>> from helpers import datasets, pcr
+    >>> ax = validationplot(pcr("bodyfat ~ .", datasets.load_bodyfat(), validation="LOO"))
     """
     require(fit, "rmsep", "pcr or plsr")
     table = fit.rmsep()
@@ -42,6 +45,10 @@ def cvplot(fit: Any, *, ax: Axes | None = None) -> Axes:
     """Plot cv_glmnet's mean squared error against λ, marking lambda_min and lambda_1se.
 
     The level line lies one standard error above the lowest error; lambda_1se is the largest λ that stays under it.
+
+    >>> from helpers import cv_glmnet, datasets
+    >>> data = datasets.load_bodyfat()
+    >>> ax = cvplot(cv_glmnet(data.drop(columns="bodyfat"), data["bodyfat"], alpha=0, seed=1))
     """
     require(fit, "cvm", "cv_glmnet")
     lambdas, error, se = (np.asarray(values, dtype=float) for values in (fit.lambdas, fit.cvm, fit.cvsd))

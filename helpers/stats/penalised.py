@@ -37,7 +37,8 @@ def glmnet(
         intercept           fit one; it is never penalised
         penalty_factor      multiplies each column's penalty: a list, or a dict by name in which others count as 1.
                             0 always keeps a column, and np.inf leaves it out
-        thresh              None for the exact solution; 1e-7 stops early where R does by default
+        thresh              None for the exact solution; 1e-7 stops early where R does by default. On collinear data
+                            the two can differ widely, and cv_glmnet can then choose another λ
 
     The result has:
 

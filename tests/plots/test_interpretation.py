@@ -1,7 +1,5 @@
 """The correlation circle, the outlier map, ellipses, new rows and parallel analysis."""
 
-import doctest
-
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -20,16 +18,8 @@ from helpers import (
     prcomp,
     scoreplot,
 )
-from helpers.plots import circle, outlier_map, scores, scree
-from helpers.stats import gaps, parallel, principal_components
 from tests.plots import drawn
 from tests.stats.interpretation_in_r import RECORDED
-
-
-@pytest.mark.parametrize("module", [circle, outlier_map, scores, scree, gaps, parallel, principal_components])
-def test_the_examples_in_the_docstrings(module):
-    failed, attempted = doctest.testmod(module)
-    assert attempted and not failed
 
 
 def test_the_circle_has_an_arrow_to_each_variables_correlations(arrests_pca):

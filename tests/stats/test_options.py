@@ -32,6 +32,14 @@ def test_lm(case):
         assert_prints(fit.summary(), expect["summary"])
 
 
+@pytest.mark.parametrize(("thresh", "in_r"), [(1e-7, 1.158527), (None, 0.01332024)])
+def test_stopping_early_can_choose_another_lambda_as_the_docs_say(thresh, in_r):
+    """R's figures are at its default thresh, and at 1e-20."""
+    data = read("longley")
+    fit = helpers.cv_glmnet(data.drop(columns="GNP.deflator"), data["GNP.deflator"], alpha=0.5, seed=1, thresh=thresh)
+    assert fit.lambda_1se == pytest.approx(in_r, rel=1e-6)
+
+
 @cases("pcr", "plsr", file=FILE)
 def test_rmsep_on_a_test_set(case):
     data = read(case["data"])

@@ -22,7 +22,7 @@ def _cross(ax: Axes, x: float = 0, y: float = 0) -> None:
 
 def _panel(ax: Axes, title: str, points: pd.DataFrame, reach: float) -> None:
     _cross(ax)
-    ax.scatter(*points.to_numpy().T, s=10, color=BLUE, alpha=0.6, linewidths=0)
+    ax.scatter(points.iloc[:, 0], points.iloc[:, 1], s=10, color=BLUE, alpha=0.6, linewidths=0)
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", xlabel="first variable", title=title)
     ax.set(xticks=[-5, 0, 5], yticks=[-5, 0, 5])
 
