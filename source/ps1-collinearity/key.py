@@ -44,6 +44,10 @@ def inflation(X: ndarray) -> ndarray:
     return np.diag(np.linalg.inv(np.atleast_2d(np.corrcoef(X.T))))
 
 
+def vif_of(r_squared: float) -> float:
+    return 1 / (1 - r_squared)
+
+
 def correlation(S: ndarray) -> float:
     return S[0, 1] / np.sqrt(S[0, 0] * S[1, 1])
 
@@ -66,6 +70,8 @@ def five_seedlings(draw: Draw) -> list[Question]:
     draw.require(S[0, 0] != S[1, 1] > 0 and abs(deviations).max() <= 6)
     r = correlation(S)
     draw.require(0.7 < r < 0.88)
+    after_rounding = vif_of(round(r, 2) ** 2), vif_of(round(r**2, 2))
+    draw.require(all(abs(each - vif_of(r**2)) < 0.035 for each in after_rounding))
     draw.show(leaves_row=" | ".join(map(tex, X[:, 0])), heights_row=" | ".join(map(tex, X[:, 1])))
 
     centred = Numbers("seedlings_centred", deviations, "centred data", see=DATA_MATRIX)
@@ -118,9 +124,6 @@ def five_seedlings(draw: Draw) -> list[Question]:
         "Your variances are right. Off the diagonal belongs the covariance, from the products of the two columns.",
     )
 
-    def vif_of(r_squared: float) -> float:
-        return 1 / (1 - r_squared)
-
     seedlings_vif = Numbers(
         "seedlings_vif",
         vif_of(r**2),
@@ -129,9 +132,8 @@ def five_seedlings(draw: Draw) -> list[Question]:
         within=0.04,  # The VIF magnifies any rounding of the correlation.
         follows=(covariance, lambda own: vif_of(correlation(own) ** 2)),
     )
-    for rounded in (round(r, 2) ** 2, round(r**2, 2)):
-        draw.require(abs(vif_of(rounded) - vif_of(r**2)) < 0.035)
-        seedlings_vif.alternative(vif_of(rounded))
+    for rounded in after_rounding:
+        seedlings_vif.alternative(rounded)
     seedlings_vif.mistake(
         "r_not_squared", lambda own: vif_of(correlation(own)), "You used the correlation itself. R² is its square."
     )
@@ -152,6 +154,11 @@ def five_seedlings(draw: Draw) -> list[Question]:
         "square_outside",
         lambda own: (1 - correlation(own)) ** -2,
         "You squared 1 − r. Square the correlation first, and then take it from 1.",
+    )
+    seedlings_vif.mistake(
+        "covariance_not_squared",
+        lambda own: vif_of(own[0, 1] / own[0, 0] / own[1, 1]),
+        "You divided the covariance by both variances. For R², square the covariance first.",
     )
     seedlings_vif.step("r_squared", lambda own: correlation(own) ** 2, "the R² of height on leaves")
     seedlings_vif.step("correlation", correlation, "the correlation")
@@ -481,6 +488,13 @@ def no_intercept(X: ndarray) -> Any:
     return factors
 
 
+@inflation_factors.mistake(
+    "Your side regressions have no intercept, and their totals are taken around zero. Centring `X` first mends both."
+)
+def all_around_zero(X: ndarray) -> Any:
+    return np.diag(np.linalg.inv(X.T @ X)) * (X**2).sum(axis=0)
+
+
 @inflation_factors.mistake("Your total sum of squares is taken around zero. R² measures it around the column's mean.")
 def total_around_zero(X: ndarray) -> Any:
     return (X**2).mean(axis=0) / X.var(axis=0) / (1 - side_r_squared(X))
@@ -689,6 +703,8 @@ def longley_years(draw: Draw) -> list[Question]:
         hint = "This is the answer for all 16 years. Use your own twelve, `my_years`."
         error_inflation.mistake("all_years", np.sqrt(factors["Unemployed"]), hint)
         pruned.mistake("all_years", r_squared(all_X[:, pruning(all_X)[-1]], all_y), hint)
+    else:  # Only four decimals tell this from the full model.
+        pruned.mistake("one_drop", r_squared(X[:, stages[1]], y), "You dropped one predictor only. Repeat the step.")
 
     error_inflation.worked(
         f"Among the six predictors, `Unemployed` has a VIF of {first_vifs[asked]:.2f}.",

@@ -112,6 +112,11 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         "These are the variances of the two variables. Those of the components solve det(S − λI) = 0.",
     )
     variances_a.mistake(
+        "diagonal_ascending",
+        np.sort(np.diag(S)),
+        "You copied the diagonal of S. The variances of the components solve det(S − λI) = 0.",
+    )
+    variances_a.mistake(
         "covariance_not_squared",
         with_unsquared_covariance(S),
         "Your determinant subtracts the covariance itself. It stands in S twice, so subtract its square.",
@@ -153,6 +158,9 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         first / (first @ first),
         "You divided by the sum of squares. The length is its square root.",
         LENGTH,
+    )
+    loading_a.mistake(
+        "along_an_axis", [1, 0], "This is the axis of moss alone. With a covariance, PC1 is a blend of both variables."
     )
 
     score_a = Numbers(
@@ -304,6 +312,11 @@ def three_variables(draw: Draw) -> list[Question]:
         "of_the_diagonal",
         (S[0, 0] + S[1, 1]) / values.sum(),
         "This is the share of the first two variables. Use the variances of the first two components.",
+    )
+    kept_b.mistake(
+        "largest_of_the_diagonal",
+        np.sort(np.diag(S))[1:].sum() / values.sum(),
+        "This is the share of the two variables that vary most. Use the eigenvalues, not the diagonal of S.",
     )
 
     variances_b.worked(

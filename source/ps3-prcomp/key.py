@@ -376,6 +376,18 @@ def scores_by_sdev(X: ndarray, k: int, scale: bool) -> Any:
     return sdev, loadings, scores / np.sqrt(len(X) - 1)
 
 
+@pca_by_svd.mistake("You took the first k columns of Vᵀ. The loading vectors are its rows: take those, and transpose.")
+def columns_of_vt(X: ndarray, k: int, scale: bool) -> Any:
+    U, d, Vt = np.linalg.svd(prepared(X, scale), full_matrices=False)
+    return d[:k] / np.sqrt(len(X) - 1), Vt[:, :k], U[:, :k] * d[:k]
+
+
+@pca_by_svd.mistake("Your loadings and scores come from the columns of Vᵀ. The loading vectors are its rows.")
+def projects_on_columns_of_vt(X: ndarray, k: int, scale: bool) -> Any:
+    _, d, Vt = np.linalg.svd(prepared(X, scale), full_matrices=False)
+    return d[:k] / np.sqrt(len(X) - 1), Vt[:, :k], prepared(X, scale) @ Vt[:, :k]
+
+
 def tables_with_new_rows(rng: Generator) -> dict[str, tuple[Any, ...]]:
     def case(X: ndarray, new: int, k: int) -> tuple[Any, ...]:
         return X[new:], leading_components(prepared(X[new:], True), k)[1], X[:new]
@@ -677,9 +689,7 @@ def an_unusual_year(draw: Draw) -> list[Question]:
     draw.show(last_early_year=years[-1], early_years_text="1947 to 1956" if is_first_ten else f"`{years}`")
     score, sdev = seen_from(years)
 
-    # On the first ten years, two mistakes lie only 0.015 apart.
-    within = draw.given("distance_within", 0.007, released=0.011) if is_first_ten else 0.011
-    distance = Numbers("distance_of_1962", score / sdev, "distance", see=NEW_ROWS, within=within)
+    distance = Numbers("distance_of_1962", score / sdev, "distance", see=NEW_ROWS, within=0.011)
     distance.mistake(
         "fitted_on_all",
         np.divide(*seen_from(ALL_YEARS)),
@@ -709,6 +719,7 @@ def an_unusual_year(draw: Draw) -> list[Question]:
         COVARIANCE,
     )
     if is_first_ten:
+        distance.near("fitted_on_all", "over_the_variance")
         distance.mistake(
             "nine_years",
             np.divide(*seen_from(ALL_YEARS[:9])),

@@ -77,8 +77,9 @@ def soil_survey(draw: Draw) -> list[Question]:
     lost.mistake(
         "next_only", variances[2] / total, "This is the share of PC3 alone. The plot hides all the later ones too."
     )
-    if not draw.is_standard:  # There, PC4 to PC8 together have as much as PC3.
-        lost.mistake("from_pc4", variances[3:].sum() / total, "You left out PC3, which the plot hides too.")
+    lost.mistake("from_pc4", variances[3:].sum() / total, "You left out PC3, which the plot hides too.")
+    if draw.is_standard:
+        lost.near("next_only", "from_pc4")
     lost.mistake("from_pc2", variances[1:].sum() / total, "You counted PC2 as missing. The plot shows PC1 and PC2.")
     lost.mistake(
         "of_the_kept",
@@ -224,10 +225,16 @@ def strictly_above(sdev: ndarray, threshold: float) -> Any:
 
 
 @components_needed.mistake(
-    "You compared the running total itself with the threshold. Divide it by the total first.", SCREE
+    "You return 1 whatever the input. Print what you compare with the threshold: "
+    "it should be the running total of the shares, which rises to 1."
 )
-def not_a_share(sdev: ndarray, threshold: float) -> Any:
-    return np.argmax(np.cumsum(sdev**2) >= threshold) + 1
+def always_one(sdev: ndarray, threshold: float) -> Any:
+    return np.argmax(100 * np.cumsum(sdev**2) / np.sum(sdev**2) >= threshold) + 1
+
+
+@components_needed.mistake("You compare each component's own share with the threshold. Compare their running total.")
+def not_cumulative(sdev: ndarray, threshold: float) -> Any:
+    return np.sum(sdev**2 / np.sum(sdev**2) >= threshold)
 
 
 @components_needed.mistake("You count the running totals that have reached the threshold. Find the first that does.")

@@ -52,7 +52,7 @@ def show_lettered_clouds(matrices: Sequence[Any]) -> None:
     """The shuffled clouds, three to a row. The alt text gives what the eye would measure, and leaves the matching."""
     clouds = shuffled_clouds(matrices)
     rows = -(-len(clouds) // 3)
-    _, axes = plt.subplots(rows, 3, figsize=(6.6, 2.6 * rows), sharey=True, squeeze=False)
+    _, axes = plt.subplots(rows, 3, figsize=(6.6, 2.6 * rows), sharey=True, squeeze=False, layout="constrained")
     for ax, (letter, points) in zip(axes.flat, clouds.items(), strict=False):
         _panel(ax, letter, points, reach=10)
     for ax in axes.flat[len(clouds) :]:
