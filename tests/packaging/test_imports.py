@@ -23,6 +23,7 @@ LAYERS = [
     "course.copying",
     "course.lms",
     "course.pages",
+    "course.marking",
     "course.grading",
     "course.release",
 ]

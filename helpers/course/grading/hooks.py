@@ -14,6 +14,7 @@ from helpers.course.gradebook.scores import open_scores
 from helpers.course.grading.pool import Pool, usable_cores
 from helpers.course.grading.run import grade, students_to_grade
 from helpers.course.grading.summary import moved
+from helpers.course.marking.rubric_edits import follow_source
 from helpers.course.sandbox.limits import Limits
 
 
@@ -53,12 +54,13 @@ class ConfinedAutograder(NotebookExporter):
             students = [each for each in students_to_grade(scores, self.parent.force) if each in asked]
             for _ in grade(scores, pool, students):
                 pass
+            rubric_news = list(follow_source(course, scores.problem_set))
             outcomes = scores.settle_lateness(sorted(asked))
         for student in students:
             self.parent.set_permissions(assignment, student)
         self.parent.run_post_convert_hook()
         notes = (f"{each.student}: {note}" for each in outcomes if each.score is not None for note in each.notes)
-        for line in (*moved(scores.moves), *notes):
+        for line in (*moved(scores.moves), *rubric_news, *notes):
             self.parent.log.warning(line)
         return [
             f"{each.student}'s {assignment} is ungraded. {each.notes[0]}" for each in outcomes if each.score is None
