@@ -17,10 +17,12 @@ from helpers.stats.inputs import (
     true_or_false,
     whole_number,
 )
+from helpers.stats.r_arguments import explains_r_arguments
 
 SETTLED = 1e-7  # of a column's standard deviation
 
 
+@explains_r_arguments
 def fill_gaps(x: Any, k: int, scale: bool = False, shrink: bool = False, max_rounds: int = 2000) -> pd.DataFrame:
     """A copy of `x` in which each missing value is what k principal components predict from the rest of its row.
 
@@ -53,7 +55,7 @@ def fill_gaps(x: Any, k: int, scale: bool = False, shrink: bool = False, max_rou
     else:
         remedy = "a smaller k" if shrink else "shrink=True, a smaller k"
         message = f"The filled values still move after {max_rounds} rounds. Try {remedy} or a larger max_rounds."
-        warnings.warn(message, stacklevel=2)
+        warnings.warn(message, stacklevel=3)
     return pd.DataFrame(filled, table.index, table.columns)
 
 

@@ -57,7 +57,7 @@ def numeric_table(x: Any, argument: str = "x") -> pd.DataFrame:
         if (missing := np.isnan(values).any(axis=0)).any():
             raise ValueError(
                 f"{argument} has missing values in column {listed(table.columns[missing])}. "
-                "Drop those rows with .dropna(), or fill them in with .fillna()."
+                "Drop those rows with .dropna(), or fill them in with .fillna() or helpers.fill_gaps."
             )
         infinite = table.columns[np.isinf(values).any(axis=0)]
         raise ValueError(f"{argument} has infinite values in column {listed(infinite)}. Correct or drop those rows.")

@@ -157,6 +157,7 @@ class Prcomp(Printed):
         """
         return interpretation.cos2(self, of)
 
+    @explains_r_arguments
     def distances(self, k: int, new: Any = None) -> pd.DataFrame:
         """How far each row, or each `new` row, lies from the model with k components, in the units that the PCA saw.
 

@@ -16,13 +16,17 @@ SPELLINGS = {
     **dict.fromkeys(["object", "mod"], ("fit", "x")),
     "N": ("n",),
     "comps": ("ncomp",),
+    "ncp": ("k", "rank"),
+    "scale_unit": ("scale",),
+    "maxiter": ("max_rounds",),
+    "method": ("shrink",),
 }
 ADVICE = {
     "family": "Only least squares (family='gaussian') is fitted. For classes use scikit-learn's LogisticRegression "
     "or LogisticRegressionCV, for counts its PoissonRegressor, and for R's glm statsmodels' GLM.",
     "type_measure": "The error is always the mean squared error. For others use scikit-learn's cross_val_score.",
     "subset": "Choose the rows first, as in data[data['year'] > 2000].",
-    "na_action": "A formula always leaves out incomplete rows. To keep them, fill the gaps first with .fillna().",
+    "na_action": "A formula always leaves out incomplete rows. To keep them, fill the gaps first with fill_gaps.",
     "offset": "Subtract the offset from the response, and add it to the predictions.",
     "contrasts": "The first level is the baseline. Choose it with pd.Categorical(column, categories=[...]), "
     "or make your own columns with pd.get_dummies.",

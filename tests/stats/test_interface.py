@@ -11,7 +11,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import helpers.stats
-from helpers import cv_glmnet, glmnet, lm, pcr, plsr, prcomp, vif
+from helpers import cv_glmnet, fill_gaps, glmnet, lm, pcr, plsr, prcomp, vif
 from tests.stats.tables import read, split
 
 CARS = read("cars")
@@ -60,6 +60,10 @@ def test_fits_can_be_pickled(make):
         (lambda: lm("mpg ~ wt", CARS, subset=CARS.heavy), "Choose the rows first"),
         (lambda: lm("mpg ~ wt", CARS).predict(newdata=CARS), "called new"),
         (lambda: prcomp(X, scale_=True), "called scale"),
+        (lambda: prcomp(X, ncp=2), "called rank"),
+        (lambda: prcomp(X).distances(2, newdata=X), "called new"),
+        (lambda: fill_gaps(X, ncp=2), "called k"),
+        (lambda: fill_gaps(X, 2, method="EM"), "called shrink"),
         (lambda: pcr("mpg ~ wt", CARS, weights=Y), "Only lm"),
         (lambda: pcr("mpg ~ wt", CARS).rmsep(estimate="train"), "training error"),
     ],
@@ -114,6 +118,7 @@ def test_a_formula_that_is_not_understood_is_refused(right, message):
         (lambda: lm("mpg ~ box", CARS).predict({"box": "none"}), "level 'none'"),
         (lambda: lm("mpg ~ wt + box", CARS).predict({"box": "manual", "wt": "3"}), "numbers are needed"),
         (lambda: pcr("mpg ~ wt", CARS).rmsep(X), "needs the column 'mpg'"),
+        (lambda: prcomp(CARS[["wt", "drat"]]), "column 'drat'.*fill_gaps"),
         (lambda: glmnet(X, Y, weights=CARS.w), "finite"),
         (lambda: glmnet(X, Y, penalty_factor=[1, 0]), "10 columns"),
         (lambda: glmnet(X, Y, penalty_factor={"weight": 0}), "'weight'"),
@@ -134,6 +139,7 @@ def test_bad_options_name_the_cause(call, message):
         (lambda: lm("mpg ~ wt", CARS, weights="carb").predict(CARS, "prediction"), "weight 1"),
         (lambda: glmnet(X, Y, lambdas=[1, 2]).coef(0.1), "exact=True"),
         (lambda: pcr("mpg ~ wt + hp + disp", CARS[:4], 3, validation="LOO"), "reduced"),
+        (lambda: fill_gaps(CARS[["wt", "drat"]], 1, max_rounds=1), "still move"),
     ],
 )
 def test_warnings_point_at_the_users_line(call, message):
