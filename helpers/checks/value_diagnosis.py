@@ -45,11 +45,21 @@ class NumbersDiagnosis:
         within = self.within if decimals(given) < 9 or _has_typed_decimals(self.name) else None
         known = [each for each in self.mistakes if _fits(given, each.answer, within, any_sign)]
         if len({each.name for each in known}) == 1 and not self._is_near_own(given, within):
-            return (self._repaired(answer) if are_counts(given) else None) or known[0].failure()
+            return self._better_than_known(answer, given) or known[0].failure()
         if finding := self._repaired(answer):
             return finding
         described = self._described(answer, within)
         return described if described.mistake else self._two_known(given, any_sign) or described
+
+    def _better_than_known(self, answer: Any, given: np.ndarray) -> KnownMistake | None:
+        """A small count equals a known mistake by chance, and so may typed arithmetic that only lacks brackets."""
+        if are_counts(given):
+            return self._repaired(answer)
+        code = Code.of_value(self.name)
+        if code and _is_arithmetic(code) and not any(isinstance(node, ast.Call) for node in ast.walk(code.tree)):
+            finding = self._repaired(answer)
+            return finding if finding and finding.mistake == "brackets" else None
+        return None
 
     def _is_near_own(self, given: np.ndarray, within: float | None) -> bool:
         """Whether it follows from the student's earlier slip, but for the sign. A known value is then chance."""

@@ -165,3 +165,12 @@ def test_nothing_follows_from_a_degenerate_answer():
 def test_a_variant_that_might_never_end_is_stopped(source):
     with pytest.raises((FloatingPointError, StopIteration)):
         run_beside({"np": np}, source, "q", None)
+
+
+def test_missing_brackets_outweigh_a_known_value():
+    question = Numbers("q", 1 / 0.28, "VIF", see=SEE)
+    question.step("unexplained", 0.28, "1 − R²")
+    assert [told(f"q = {typed}", "q", question.check).mistake for typed in ("1 / 1 - 0.72", "1 - 0.72")] == [
+        "brackets",
+        "unexplained",
+    ]

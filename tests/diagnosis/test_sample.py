@@ -1,4 +1,7 @@
-"""Replays answers.jsonl: answers that models wrote from release/ alone, without sight of the keys. Model-labelled."""
+"""Replays answers.jsonl: answers that models wrote from release/ alone, without sight of the keys. Model-labelled.
+
+Its verdicts list messages that would be false of an answer.
+"""
 
 from pathlib import Path
 
@@ -16,7 +19,7 @@ def test_the_sample_is_marked_fairly_and_told_its_mistakes(tmp_path):
     assert [(each.answer, each.notebook) for each in answers if each.has_full_points != each.right] == []
     assert [each.answer for each in answers if each.right and each.told_before] == []
     *_, named, false, named_before = (count / out_of for count, out_of in figures(answers).values())
-    assert named >= 0.85 and false < 0.01 and named_before >= 0.65
+    assert named >= 0.85 and false == 0 and named_before >= 0.65
 
 
 def test_a_false_message_outweighs_a_true_one_and_a_plain_one_counts_for_nothing():
