@@ -92,6 +92,8 @@ def measure(page: Page, size: int) -> dict[str, list[float]]:
 
 def _moves(page: Page) -> dict[str, list[float]]:
     page.evaluate(STOPWATCH)
+    browser = page.context.new_cdp_session(page)
+    browser.send("Performance.enable", {"timeDomain": "threadTicks"})
     for move in range(ANSWERS + JUMPS):
         page.wait_for_timeout(READING_MS)
         if move < ANSWERS:
@@ -103,6 +105,8 @@ def _moves(page: Page) -> dict[str, list[float]]:
             page.wait_for_timeout(20)
     expect(page.locator("#saved")).to_have_text("All saved", timeout=300_000)
     times = page.evaluate("times")
+    metrics = {each["name"]: each["value"] for each in browser.send("Performance.getMetrics")["metrics"]}
+    print(f"  the page's processor time for an answer, all keys: {1000 * metrics['TaskDuration'] / len(times):.0f} ms")
     return {"the next answer": times[:ANSWERS], "one chosen from the list": times[ANSWERS:]}
 
 

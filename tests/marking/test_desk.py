@@ -1,5 +1,9 @@
 """One record: what the page does is in nbgrader's gradebook, and what others do there shows on the page."""
 
+import subprocess
+import sys
+import time
+
 import pytest
 from bs4 import BeautifulSoup
 
@@ -140,7 +144,16 @@ def test_a_regrade_keeps_marks_follows_the_scheme_and_refuses_a_mark_for_the_old
     tab.mark("s-dev", 1)
     hand_in(course, "s-cyd", "Second thoughts.")
     hand_in(course, "s-dev", "Second thoughts.")
-    command(course, "grade", NAME, "--jobs", "1")
+    regrade = [sys.executable, "-m", "helpers.course", "grade", "--force", "--jobs", "1"]
+    with subprocess.Popen(regrade, cwd=course.root) as grading:
+        saves = 0
+        while grading.poll() is None:
+            saves += 1
+            tab.mark("s-eve", 1 + saves % 3, comment=f"Thought {saves}")
+            time.sleep(0.2)
+    assert (grading.returncode, stored(course, "s-eve")[1]) == (0, f"Thought {saves}")
+    assert sum("Comment from" in line for line in tab.desk.history(tab.answers["s-eve"])["lines"]) == saves
+    tab.mark("s-eve", points=0)
     with pytest.raises(Conflict, match="answer has changed"):
         tab.mark("s-cyd", 1)
     assert "has changed since it was marked" in tab.load().answers["s-dev"]["doubt"]
@@ -150,3 +163,21 @@ def test_a_regrade_keeps_marks_follows_the_scheme_and_refuses_a_mark_for_the_old
     command(course, "grade", NAME, "--jobs", "1")
     assert "1 of 2 marks moved" in capsys.readouterr().out
     assert (stored(course, "s-ada")[0], statuses(course)["s-ada"]) == (3, "graded")
+
+
+@pytest.mark.slow
+def test_accepting_lets_a_held_mark_fall_and_undoing_it_brings_the_mark_back(course):
+    edit_source(course, "assert mean in (..., 3)", "assert mean in (..., 3) and mean != 3")
+    command(course, "grade", NAME, "--jobs", "1")
+    tab = Tab(course)
+    case = next(each for each in tab.overview["cases"] if each["name"] == "s-nil")
+
+    def score():
+        return tab.load().desk.pile.outcomes["s-nil"].score
+
+    assert score() == 5
+    receipt = tab.desk.accept(case | {"why": ""})
+    assert (score(), statuses(course)["s-nil"]) == (3, "graded")
+    tab.desk.reopen(receipt)
+    assert (score(), statuses(course)["s-nil"]) == (5, "needs-review")
+    assert "prof · Undone\n    Automatic points from 0 to 2." in "\n".join(tab.desk.history(case)["lines"])
