@@ -32,9 +32,9 @@ def test_the_points_shown_are_the_points_given(assignment):
         assert re.match(r"\d+[a-z]\. ", exercise.title) and f"### {exercise.title} ({worth:g} point" in text
     total, automatic = sum(points.values()), sum(slot.points for slot in problem_set.slots if slot.role == "test")
     assert f"{total:g} points, of which {automatic:g} are marked automatically" in text
-    assert automatic >= 0.8 * total
+    assert automatic >= 0.8 * (total - points.get("report", 0))  # The open report of set 9 comes on top.
 
 
 def test_one_or_two_written_answers_have_a_mark_scheme(assignment):
     written = [slot for slot in sitting(assignment).problem_set.slots if slot.role == "written"]
-    assert len(written) in (1, 2) and all(re.search(r"MARK SCHEME ===\n- \d", slot.model) for slot in written)
+    assert len(written) in (1, 2) and all(re.search(r"(?s)BEGIN MARK SCHEME.*\n- \d", slot.model) for slot in written)
