@@ -16,7 +16,7 @@ from helpers.checks.by_hand import has_empty_body, prints, refuse_banned
 from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
 from helpers.checks.figures import Drawing
 from helpers.checks.libraries import deprecation, mention_other_versions
-from helpers.checks.numbers import agree, align_signs, as_numbers, brief, difference, is_secret
+from helpers.checks.numbers import agree, align_signs, as_numbers, brief, difference
 
 
 class Check:
@@ -30,7 +30,6 @@ class Check:
 
     def __init__(self, lecture: int, section: str) -> None:
         self.see = (lecture, section)
-        is_secret.set(False)
         self.passed: tuple[Any, ...] = ()  # The arguments of the last call, as the function left them.
         self.outdated: set[str] = set()
 
@@ -38,7 +37,6 @@ class Check:
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
-        is_secret.set(False)
         if error is None:
             if self.visible:
                 self.warn_of_outdated_code()
@@ -67,7 +65,6 @@ class Check:
         self.that(callable(function), f"The answer should be a function, but it is {brief(function)}.")
         name = getattr(function, "__name__", "your function")
         self.passed = copy.deepcopy(args)
-        is_secret.set(not self.visible)
         try:
             # nbgrader fails a test that writes to stderr, and printing would show the hidden inputs.
             with (

@@ -12,7 +12,7 @@ import numpy as np
 
 from helpers.checks.failures import CheckFailed
 from helpers.checks.figure_panels import Panel, overlaid, read_panels
-from helpers.checks.numbers import agree, brief
+from helpers.checks.numbers import agree, kind_of
 
 LABEL_NAMES = ("set_xlabel", "set_ylabel", "xlabel", "ylabel")
 
@@ -105,7 +105,7 @@ class Drawing:
     def __init__(self, value: Any) -> None:
         description = describe(value) if is_drawing(value) else value
         if not (isinstance(description, dict) and description.get("drawing")):
-            raise CheckFailed(f"Your function should return the Axes that it drew on, but it returns {brief(value)}.")
+            raise CheckFailed(f"Your function should return the Axes that it drew on, but it returns {kind_of(value)}.")
         self.panels = read_panels(description)
         returned, marks = self.panels[0], [mark for panel in self.panels for mark in panel.marks if mark.inked]
         self.xlabel, self.ylabel = returned.xlabel, returned.ylabel

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterator
-from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,6 @@ import numpy as np
 from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
 
 RELATIVE_TOLERANCE = 1e-6
-# Whether the result in hand came from a hidden input, which quoting it could give away.
-is_secret = ContextVar("is_secret", default=False)
 # How far a value worked on paper may be from a guess at its cause, relatively.
 PAPER_TOLERANCE = 0.005
 LARGEST_COUNT = 20
@@ -19,6 +16,12 @@ LARGEST_COUNT = 20
 
 def as_numbers(value: Any, what: str, shape: tuple[int, ...] | None = None) -> np.ndarray:
     """A list, array or pandas object as an array of floats. A vector may stand upright or lie flat."""
+    is_plain = type(value) is np.ndarray and value.dtype == float and np.isfinite(value).all()
+    numbers = value.copy() if is_plain else _read(value, what, shape)
+    return numbers if shape is None else _shaped(numbers, what, shape)
+
+
+def _read(value: Any, what: str, shape: tuple[int, ...] | None) -> np.ndarray:
     if _has_gap(value):
         raise Unanswered
     try:
@@ -29,7 +32,7 @@ def as_numbers(value: Any, what: str, shape: tuple[int, ...] | None = None) -> n
             numbers = raw.astype(complex)
     except (TypeError, ValueError, OverflowError):
         wanted = "a number" if shape == () else "numbers, in a list or an array with rows of equal length"
-        raise CheckFailed(f"For the {what} you give {_kind_of(value)}, but the check needs {wanted}.") from None
+        raise CheckFailed(f"For the {what} you give {kind_of(value)}, but the check needs {wanted}.") from None
     if not np.isfinite(numbers).all():
         raise CheckFailed(
             f"There is a NaN or an infinity in your {what}. Look for a division by zero or a negative under a root."
@@ -37,10 +40,10 @@ def as_numbers(value: Any, what: str, shape: tuple[int, ...] | None = None) -> n
     # np.linalg.eig leaves imaginary parts of the size of rounding error.
     if np.abs(numbers.imag).max(initial=0) > RELATIVE_TOLERANCE * np.abs(numbers).max(initial=0):
         raise CheckFailed(f"There are complex numbers in your {what}. The right ones are real.")
-    return numbers.real if shape is None else _shaped(numbers.real, what, shape)
+    return numbers.real
 
 
-def _kind_of(value: Any) -> str:
+def kind_of(value: Any) -> str:
     """Not the value itself, in which a function could pass on a hidden input."""
     kinds = {str: "text", dict: "a dict", set: "a set", type(None): "None", list: "a list", tuple: "a tuple"}
     return "a function" if callable(value) else kinds.get(type(value), "something else")
@@ -65,9 +68,6 @@ def _size(shape: tuple[int, ...]) -> str:
 
 def brief(value: Any, length: int = 80) -> str:
     """A value on one short line."""
-    if is_secret.get():
-        kinds = {str: "text", list: "a list", tuple: "a tuple", dict: "a dictionary", np.ndarray: "an array"}
-        return next((words for kind, words in kinds.items() if isinstance(value, kind)), "something else")
     if isinstance(value, np.ndarray) and value.dtype.kind == "f":
         text = np.array2string(value, separator=", ", formatter={"float_kind": "{:.5g}".format}, threshold=12)
     else:

@@ -16,6 +16,7 @@ from helpers.course.sandbox.launch import Launcher
 from helpers.course.sandbox.limits import MB, Limits
 
 GLANCE_SECONDS = 0.05
+QUICK_SECONDS = 0.002
 GRACE_SECONDS = 1.0
 STARTUP_SECONDS = 300
 MOST_THREADS = 64
@@ -62,7 +63,7 @@ class Watched:
 
     def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
         self.requests.put(request)
-        self.is_cell = request["do"] == "run"
+        self.asked_at = time.monotonic()
         if (reply := self._wait(seconds)) is not None:
             return reply
         too_long = f"ran for longer than {round(seconds, 1):g} second{'s' * (seconds != 1)} and was stopped"
@@ -106,10 +107,10 @@ class Watched:
             return 0.0
 
     def _check_usage(self) -> None:
-        """After every cell, but only now and then between quick calls, which take less time than this does."""
-        if not self.is_cell and time.monotonic() < self.next_check:
+        """Only now and then between requests that take less time than this does."""
+        if time.monotonic() < min(self.next_check, self.asked_at + QUICK_SECONDS):
             return
-        self.next_check = time.monotonic() + GLANCE_SECONDS / 5
+        self.next_check = time.monotonic() + GLANCE_SECONDS
         disk = self.limits.disk_mb * MB
         too_many_files = f"wrote more than {self.limits.disk_mb:g} MB or {scratch.MOST_ENTRIES:,} files and was stopped"
         if scratch.is_overfull(self.launcher.scratch, disk):
