@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+LOWEST := .venv/lowest
 
-.PHONY: install demo lab test test-slow test-browser test-packaging lint release drift example
+.PHONY: install demo lab test test-slow test-browser test-packaging test-lowest test-hub lint release drift example
 
 install: $(INSTALLED)
 
@@ -29,6 +30,19 @@ test-browser: install
 
 test-packaging: install
 	$(BIN)/pytest -q -m packaging
+
+# Every dependency at the lowest version that pyproject.toml allows, and then standalone notebooks in a bare kernel.
+test-lowest: install
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable . 'pytest>=9' 'pytest-xdist>=3.6' 'pyyaml>=6.0.1'
+	$(LOWEST)/bin/pytest -q -n 2 --dist loadfile --disable-warnings tests/stats/test_against_r.py tests/checks \
+		tests/pages/test_feedback.py tests/pages/test_markup.py tests/lms/test_round_trip.py tests/lms/test_text_and_times.py
+	$(LOWEST)/bin/course check --seeds 0
+	$(BIN)/pytest -q -n 2 -m lowest tests/standalone
+
+# As root: it makes three Unix accounts, and removes them.
+test-hub: install
+	$(BIN)/pytest -q -m hub tests/hub
 
 lint: install
 	$(BIN)/ruff check .

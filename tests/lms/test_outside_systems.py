@@ -18,7 +18,9 @@ def single_worksheet(status):
     return worksheet([""] * 4, status).replace("Group", "Marker")
 
 
-@pytest.mark.parametrize("draft", ["Draft (not submitted)", "Entwurf (nicht abgegeben)", "Brouillon (non remis)"])
+@pytest.mark.parametrize(
+    "draft", ["Draft (not submitted)", "Entwurf (nicht abgegeben)", "Brouillon (non remis)", "草稿（尚未繳交）"]
+)
 def test_a_moodle_draft_needs_review_until_it_is_submitted(desk, draft):
     download = {"Ann Lee_1_assignsubmission_file/a.ipynb": A}
     desk.collect(download, "--sheet", desk.file(single_worksheet(draft)))

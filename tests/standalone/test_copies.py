@@ -66,3 +66,4 @@ def test_a_download_without_metadata_is_graded_like_any_other(course):
     command(course, "grade", PS2, "--jobs", "1")
     [outcome] = outcomes(course, PS2)
     assert (outcome.status, outcome.score) == ("graded", 25), outcome.notes
+    assert "_unpack" not in (course.autograded / STUDENT / NOTEBOOK).read_text(encoding="utf-8")

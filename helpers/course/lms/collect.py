@@ -215,7 +215,8 @@ class Collection:
 
     def _enrol(self, records: dict[str, LedgerEntry], before: Ledger) -> None:
         """Add new students. A name that the instructor typed into the gradebook stays."""
-        enrolled, changed = read_students(self.course), {}
+        enrolled = read_students(self.course)
+        changed: dict[str, Student] = {}
         for person, id in self.identities.students.items():
             student = changed.setdefault(id, replace(enrolled.get(id) or Student(id)))
             given = [each[id].name for each in before.values() if id in each]

@@ -17,7 +17,7 @@ from helpers.course.lms.times import to_utc
 
 HIDDEN_NAME = re.compile(r"(participante?|teilnehmer( ?in)?|deelnemer|partecipante|) ?\d*")
 LATE_STATUS = re.compile(r"\b(late|zu spät|en retard|después|te laat|in ritardo)\b")
-DRAFT_STATUS = re.compile(r"(draft|entwurf|brouillon|borrador|kladwerk|concept|bozza|rascunho)\b")
+DRAFT_STATUS = re.compile(r"(draft|entwurf|brouillon|borrador|kladwerk|concept|bozza|rascunho|草稿|下書き|مسودة)\b")
 
 
 @dataclass(eq=False)
