@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 LOWEST := .venv/lowest
+WORKERS ?= -n 2
 
 .PHONY: install demo lab test test-slow test-browser test-packaging test-lowest test-hub lint release drift example
 
@@ -20,7 +21,7 @@ lab: install
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab
 
 test: install
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/pytest -q $(WORKERS) --dist loadfile
 
 test-slow: install
 	$(BIN)/pytest -q -m slow
@@ -35,10 +36,10 @@ test-packaging: install
 test-lowest: install
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable . 'pytest>=9' 'pytest-xdist>=3.6' 'pyyaml>=6.0.1'
-	$(LOWEST)/bin/pytest -q -n 2 --dist loadfile --disable-warnings tests/stats/test_against_r.py tests/checks \
+	$(LOWEST)/bin/pytest -q $(WORKERS) --dist loadfile --disable-warnings tests/stats/test_against_r.py tests/checks \
 		tests/pages/test_feedback.py tests/pages/test_markup.py tests/lms/test_round_trip.py tests/lms/test_text_and_times.py
 	$(LOWEST)/bin/course check --seeds 0
-	$(BIN)/pytest -q -n 2 -m lowest tests/standalone
+	$(BIN)/pytest -q $(WORKERS) -m lowest tests/standalone
 
 # As root: it makes three Unix accounts, and removes them.
 test-hub: install
