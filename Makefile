@@ -38,7 +38,8 @@ test-lowest: install
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable . 'pytest>=9' 'pytest-xdist>=3.6' 'pyyaml>=6.0.1'
 	$(LOWEST)/bin/pytest -q $(WORKERS) --dist loadfile --disable-warnings tests/stats/test_against_r.py tests/checks \
 		tests/pages/test_feedback.py tests/pages/test_markup.py tests/lms/test_round_trip.py tests/lms/test_text_and_times.py
-	$(LOWEST)/bin/course check --seeds 0
+	$(LOWEST)/bin/pytest -q --disable-warnings tests/units/test_variants.py -k pinned
+	$(LOWEST)/bin/course check --seeds 0 ps2
 	$(BIN)/pytest -q $(WORKERS) -m lowest tests/standalone
 
 # As root: it makes three Unix accounts, and removes them.
