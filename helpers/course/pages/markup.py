@@ -43,8 +43,8 @@ TEXT_TAGS = "a b blockquote br code del details em h4 hr i kbd li ol p pre span 
 th thead tr ul"
 MATHS_TAGS = "math mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd \
 mtext mtr munder munderover"
-MATHS_ATTRIBUTES = "accent accentunder columnalign display displaystyle fence form linethickness lspace mathvariant \
-maxsize minsize movablelimits rspace scriptlevel stretchy width"
+MATHS_ATTRIBUTES = "accent accentunder alttext columnalign display displaystyle fence form linethickness lspace \
+mathvariant maxsize minsize movablelimits rspace scriptlevel stretchy width"
 CLEANER = nh3.Cleaner(
     tags={*TEXT_TAGS.split(), *MATHS_TAGS.split()},
     attributes={"a": {"href"}, "ol": {"start"}, **{tag: set(MATHS_ATTRIBUTES.split()) for tag in MATHS_TAGS.split()}},
@@ -173,6 +173,7 @@ def _mathml(latex: str, display: str) -> str:
     for over in tree.iterfind(".//mover[mo='¯']"):  # Or the bar of a mean is as small as a dot.
         over.set("accent", "true")
         over[-1].text = "‾"
+    tree.set("alttext", latex)  # Feedback as a notebook, or as plain text, shows the formula from this.
     mathml = tostring(tree, encoding="unicode")
     mathml = FUNCTION.sub(r'\1<mspace width="0.167em"></mspace>', mathml)
     # Brackets stretch only in a maths font, which not every computer has, so a matrix's are drawn by the style sheet.
