@@ -12,7 +12,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
 from helpers.course.release.versions import lowest_versions
-from tests.standalone.hosted import answered, class_with_own_numbers, standalone_copies
+from tests.standalone.hosted import STUDENT, answered, class_with_own_numbers, standalone_copies
 from tests.student.unit_two import CHECKOUT, PS2
 
 pytestmark = pytest.mark.lowest
@@ -84,9 +84,9 @@ def test_a_lecture_runs(copies, run, name):
 def test_right_answers_pass_every_check(course, copies, run, assignment):
     shown = run(answered(course, assignment, copies[f"{assignment}.ipynb"]))
     assert "right on the public examples" in shown and shown.count("your work will be graded with") == 1
-    assert "Not answered" not in shown and "could not finish" not in shown and "No saved copy" not in shown
+    assert "Your code is ready to hand in: download" in shown, shown[-2000:]
     if assignment == PS2:
-        assert "bmatrix" in shown and "Type your id" not in shown
+        assert "bmatrix" in shown and "Type your id" not in shown and f"numbers of the id “{STUDENT}”" in shown
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in RELEASED.glob("practice/*.ipynb")))

@@ -20,7 +20,6 @@ def set_up() -> None:
         raise RuntimeError(f"This course needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     # The last cell starts another Python, which needs the kit too.
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(HERE), os.environ.get("PYTHONPATH")]))
-    os.environ["PCA_COURSE_STANDALONE"] = "1"
     for file in (HERE / BESIDE).rglob("*"):
         if file.is_file() and not (target := file.relative_to(HERE / BESIDE)).exists():
             target.parent.mkdir(parents=True, exist_ok=True)
