@@ -83,13 +83,16 @@ def test_one_command_installs_and_opens_jupyterlab_and_a_later_zip_keeps_the_wor
         )
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with direct.open(f"{address(desk.environment, start)}/api/contents?token={token}") as response:
-            assert {entry["name"] for entry in json.load(response)["content"]} == {"lectures", *desk.assignments}
+            folders = {entry["name"] for entry in json.load(response)["content"]}
+            assert folders == {"lectures", "practice", *desk.assignments}
     finally:
         if start.poll() is None:
             os.killpg(start.pid, signal.SIGTERM)
         start.wait()
 
     python = desk.kit / ".venv" / "bin" / "python"
+    installed = desk.run(python, "-m", "pip", "freeze").split()
+    assert set((desk.kit / "graded-with.txt").read_text().split()) <= set(installed)
     desk.study(python)
     absent = "from importlib.util import find_spec; print([find_spec(f'helpers.{n}') for n in ('reference', 'course')])"
     assert desk.run(python, "-c", absent) == "[None, None]\n"
