@@ -1,5 +1,6 @@
 """Run the proofs on the class's own source/."""
 
+import math
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from helpers.course.assignment.student_version import released_notebook
 from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
 from helpers.course.grading.rehearse import failing_models
+from helpers.course.marking.scheme import Scheme
 from helpers.reference.dealing import Dealing
 from helpers.reference.shipped import KEY_FILE
 
@@ -52,7 +54,7 @@ def faults_in(course: Course, problem_set: ProblemSet, seeds: int) -> Iterator[s
     with using_key(course.source / problem_set.assignment):
         paper = Sitting(course, problem_set)
         yield from proofs.faults(paper)
-        yield from proofs.mark_schemes_add_up(paper)
+        yield from unbalanced_schemes(course, problem_set)
         yield from missing_sections(course, paper)
         yield from faults_with_other_numbers(course, paper, seeds)
 
@@ -69,6 +71,15 @@ def faults_with_other_numbers(course: Course, paper: Sitting, seeds: int) -> Ite
             if fault := next(proofs.faults(theirs, proofs.FOR_EVERY_VARIANT, {name}), None):
                 seeded.remove(name)
                 yield f"with other numbers, {fault}"
+
+
+def unbalanced_schemes(course: Course, problem_set: ProblemSet) -> Iterator[str]:
+    for slot in (slot for slot in problem_set.slots if slot.is_answer and slot.points is not None):
+        items = Scheme(slot.model, slot.role == "answer", course.config).items
+        if (total := sum(item.points for item in items if item.points > 0)) and not math.isclose(
+            total, slot.points or 0
+        ):
+            yield f"{slot.grade_id}: its mark scheme adds up to {total:g}, not to its {slot.points:g}"
 
 
 def missing_sections(course: Course, paper: Sitting) -> Iterator[str]:

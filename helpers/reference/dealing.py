@@ -1,13 +1,14 @@
 """Who gets which numbers."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from helpers.checks.worksheet import variant_of
 
 Mode = Literal["standard", "class", "student"]
 STANDARD = "standard"
+PINNED = "\0"  # between a seed and its pin
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,9 @@ class Dealing:
     mode: Mode = "standard"
     secret: str = ""
     variants: int = 256
+    # By problem, which draw each seed led to. A stricter test of fairness, or a new known mistake, then changes
+    # nobody's numbers.
+    pins: dict[str, list[str]] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def salt(self) -> str:
@@ -31,6 +35,10 @@ class Dealing:
             f"{self.mode}/{self.secret}/{number}" for number in range(self.variants if self.mode == "student" else 1)
         ]
 
+    def seeds_of(self, problem: str) -> list[str]:
+        pins = self.pins.get(problem)
+        return [f"{seed}{PINNED}{pin}" for seed, pin in zip(self.seeds, pins, strict=True)] if pins else self.seeds
+
     def seed(self, problem: str, student_id: str) -> str:
-        seeds = self.seeds
+        seeds = self.seeds_of(problem)
         return seeds[variant_of(self.salt, problem, student_id, len(seeds))]

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import chdir, contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
@@ -91,6 +92,10 @@ class Key:
         if unknown := sorted({*texts, *values} - sheet.problem_of.keys()):
             raise KeyFault(f"the notebook asks for {unknown[0]!r}, which no problem in {KEY_FILE} names")
         return sheet
+
+    def pinned(self, dealing: Dealing) -> Dealing:
+        pins = {problem.name: [variant.pin for variant in problem.variants(dealing)] for problem in self.problems}
+        return dealing if dealing.mode == "standard" else replace(dealing, pins=pins)
 
     def variant_answers(self, dealing: Dealing) -> dict[str, VariantAnswers]:
         """By question. They show when a student's answers are right for a classmate's numbers."""

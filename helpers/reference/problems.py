@@ -2,13 +2,14 @@
 
 import zlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
-from helpers.reference.dealing import STANDARD, Dealing
+from helpers.reference.dealing import PINNED, STANDARD, Dealing
 from helpers.reference.draw import Draw, Unfair
 from helpers.reference.question import Question
 from helpers.reference.typeset import tex
@@ -30,6 +31,7 @@ class Variant:
     questions: dict[str, Question]
     values: dict[str, Any]
     subject: Any  # The first of the values that varies.
+    pin: str = ""  # Which draw it was, and a sum of its subject.
 
 
 class Problem:
@@ -53,10 +55,11 @@ class Problem:
         }
 
     def _variants(self, dealing: Dealing) -> list[Variant]:
-        return [self.variant(seed) for seed in dealing.seeds]
+        return [self.variant(seed) for seed in dealing.seeds_of(self.name)]
 
     def _variant(self, seed: str) -> Variant:
-        """The first fair variant that the seed leads to."""
+        """The first fair variant that the seed leads to, or the pinned one as long as the key still draws that."""
+        seed, _, pin = seed.partition(PINNED)
         if Draw(seed).is_standard:
             return self.standard if seed == STANDARD else self._made(Draw(seed))
 
@@ -64,10 +67,18 @@ class Problem:
             is_for_practice = zlib.crc32(tex(value).encode()) % 4 == 0 and tex(value) != tex(standard)
             return not self.is_numeric or is_for_practice == seed.startswith(PRACTICE)
 
+        def drawn(attempt: int) -> Variant:
+            variant = self._made(Draw(f"{seed}/{self.name}/{attempt}", vet))
+            subject = "" if variant.subject is None else tex(variant.subject)
+            return replace(variant, pin=f"{attempt}:{zlib.crc32(subject.encode()):x}")
+
+        with suppress(Unfair):
+            if pin and (variant := drawn(int(pin.partition(":")[0]))).pin == pin:
+                return variant
         reason = "its own conditions were never met"
         for attempt in range(MOST_DRAWS):
             try:
-                variant = self._made(Draw(f"{seed}/{self.name}/{attempt}", vet))
+                variant = drawn(attempt)
             except Unfair:
                 continue
             if not (flaw := next((flaw for q in variant.questions.values() for flaw in q.flaws()), None)):

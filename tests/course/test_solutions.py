@@ -6,6 +6,7 @@ import nbformat
 import pytest
 
 from helpers.course import cli
+from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.simulate import answered, key_of
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
@@ -69,6 +70,13 @@ def test_feedback_has_solutions_only_on_request_and_only_beside_wrong_answers(co
 def test_solutions_are_not_written_where_they_would_do_harm(course, output):
     with pytest.raises(CourseError):
         cli.run(["solutions", NAME, "-o", str(course.root / output)], course.root)
+
+
+def test_a_mistake_that_is_added_after_the_release_changes_nobodys_numbers(course, tmp_path):
+    root = shutil.copytree(course.root, tmp_path / "class")
+    unfair_to_half = 'share.mistake("late", share.right + sdev[0] % 2, "A late hint.")\n    return [share]'
+    edit(root / "source" / NAME / "key.py", "return [share]", unfair_to_half)
+    assert read_problem_set(Course(root), NAME).worksheet.texts == read_problem_set(course, NAME).worksheet.texts
 
 
 def test_work_on_other_numbers_than_todays_goes_to_a_person(course, tmp_path):

@@ -1,8 +1,9 @@
 """Which numbers a class works on, and the guard that keeps them still once work has come in."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from helpers.course.errors import CourseError
 from helpers.course.files import replacing
@@ -16,7 +17,10 @@ def dealing_of(course: Course, assignment: str) -> Dealing:
     """As the settings ask. Refused if the work that has come in was done on other numbers."""
     dealing = _as_set(course, assignment)
     released = _released(course).get(assignment, _summary(Dealing()))
-    if released != _summary(dealing) and submitters(course, assignment):
+    pins = released.pop("pins", {})
+    if released == _summary(dealing):
+        return replace(dealing, pins=pins)
+    if submitters(course, assignment):
         remedy = (
             f"Put c.Course.seed back to what it was in {CONFIG_FILE}"
             if released["mode"] == dealing.mode
@@ -32,9 +36,9 @@ def dealing_of(course: Course, assignment: str) -> Dealing:
 
 
 def remember_dealing(course: Course, assignment: str, dealing: Dealing) -> None:
-    released = _released(course) | {assignment: _summary(dealing)}
+    released = _released(course) | {assignment: _summary(dealing) | {"pins": dealing.pins}}
     with replacing(_path(course)) as draft:
-        draft.write_text(json.dumps({"format": 1, "assignments": released}, indent=1), encoding="utf-8")
+        draft.write_text(json.dumps({"format": 1, "assignments": released}), encoding="utf-8")
 
 
 def _as_set(course: Course, assignment: str) -> Dealing:
@@ -57,7 +61,7 @@ def _as_set(course: Course, assignment: str) -> Dealing:
     return Dealing(mode, f"{seed}/{assignment}")
 
 
-def _summary(dealing: Dealing) -> dict[str, str]:
+def _summary(dealing: Dealing) -> dict[str, Any]:
     return {"mode": dealing.mode, "seed": digest(dealing.secret)}
 
 
@@ -65,7 +69,7 @@ def _path(course: Course) -> Path:
     return course.root / STATE / "numbers.json"
 
 
-def _released(course: Course) -> dict[str, dict[str, str]]:
+def _released(course: Course) -> dict[str, dict[str, Any]]:
     try:
         return dict(json.loads(_path(course).read_bytes())["assignments"])
     except FileNotFoundError:

@@ -1,6 +1,5 @@
 """Proves a problem set's tests. Each proof yields a sentence for every fault that it finds."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -115,10 +114,3 @@ def faults(paper: Sitting, proofs: tuple[Proof, ...] = PROOFS, only: set[str] | 
             if not paper.tests[name]:
                 yield f"{name}: it has no test cell"
             yield from (f"{name}: {fault}" for proof in proofs for fault in proof(paper, question))
-
-
-def mark_schemes_add_up(paper: Sitting) -> Iterator[str]:
-    for slot in paper.problem_set.slots:
-        items = re.findall(r"^- ([\d.]+) points?:", slot.model.partition("BEGIN MARK SCHEME")[2], re.MULTILINE)
-        if items and slot.points is not None and abs(sum(map(float, items)) - slot.points) > 1e-9:
-            yield f"{slot.grade_id}: its mark scheme adds up to {sum(map(float, items)):g}, not to its {slot.points:g}"

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from nbformat import NotebookNode
-
 from helpers.checks.worksheet import Worksheet
 from helpers.course.assignment.model import ProblemSet, signs
 from helpers.course.assignment.numbers import dealing_of
@@ -54,7 +52,14 @@ def build_problem_set(course: Course, assignment: str, dealing: Dealing) -> Prob
     fingerprint = source_fingerprint(notebook)
     files = {name: path.read_bytes() for name, path in files_beside(course, assignment).items()}
     fill_points(notebook.cells)
-    worksheet = _from_key(course, assignment, notebook, dealing) if KEY_FILE in files else Worksheet(assignment)
+    worksheet, variant_answers = Worksheet(assignment), b""
+    if KEY_FILE in files:
+        from helpers.course.assignment.fill import fill_from_key, using_key
+
+        worksheet = fill_from_key(notebook, course.source / assignment, dealing)
+        with using_key(course.source / assignment) as key:
+            dealing = key.pinned(dealing)
+            variant_answers = pickle.dumps(key.variant_answers(dealing)) if worksheet.is_personal else b""
     slots = slots_of(course, assignment, notebook)
     shared = for_students(course, files, slots)
     return ProblemSet(
@@ -67,21 +72,8 @@ def build_problem_set(course: Course, assignment: str, dealing: Dealing) -> Prob
         dealing=dealing,
         worksheet=worksheet,
         source=fingerprint,
-        variant_answers=_variant_answers(course, assignment, dealing) if worksheet.is_personal else b"",
+        variant_answers=variant_answers,
     )
-
-
-def _from_key(course: Course, assignment: str, notebook: NotebookNode, dealing: Dealing) -> Worksheet:
-    from helpers.course.assignment.fill import fill_from_key
-
-    return fill_from_key(notebook, course.source / assignment, dealing)
-
-
-def _variant_answers(course: Course, assignment: str, dealing: Dealing) -> bytes:
-    from helpers.course.assignment.fill import using_key
-
-    with using_key(course.source / assignment) as key:
-        return pickle.dumps(key.variant_answers(dealing))
 
 
 def _signs_of_course(course: Course) -> Iterator[tuple[str, frozenset[str]]]:
