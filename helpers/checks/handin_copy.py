@@ -14,7 +14,7 @@ from typing import Any, Literal
 from helpers.checks.handin import running_shell
 from helpers.checks.handin_cells import MANIFEST_KEY, digest, role
 from helpers.checks.rebuilding import syntax
-from helpers.checks.rebuilding.cells import Cell, Rebuilt, Slot, cell_from, is_kit, part
+from helpers.checks.rebuilding.cells import KIT_GUARD, Cell, Rebuilt, Slot, cell_from, is_kit, part
 from helpers.checks.rebuilding.outline import Outline, outline_in, released_digests, released_slot, with_origins
 from helpers.checks.rebuilding.rebuild import Rebuilder
 
@@ -107,7 +107,7 @@ def _own_slots(raw: list[dict[str, Any]], cells: list[Cell], digests: dict[str, 
 def _from_history(name: str) -> Copy | None:
     """The cells that this kernel has run, of each answer only the latest."""
     history = getattr(getattr(running_shell(), "history_manager", None), "input_hist_raw", ())
-    history = [code for code in history if not is_kit(Cell("code", code))]
+    history = [code.removeprefix(KIT_GUARD) for code in history if not is_kit(Cell("code", code))]
     outline = outline_in(None, [Cell("code", code) for code in history])
     if not outline or outline.assignment != name:
         return None

@@ -11,6 +11,8 @@ Role = Literal["prose", "setup", "given", "answer", "written", "test"]
 # Grade ids: the cell in which release records the checks, and the one in which a student says who they are.
 CHECKS_CELL, ID_CELL = "setup-checks", "student-id"
 KIT_CELL, KIT_TITLE = "standalone-kit", "# @title Run this cell first"
+# The first line of its last cell, for a kernel that has not run that one.
+KIT_GUARD = 'assert "_unpack" in globals(), "Python has been restarted. Run all cells from the top first."\n'
 OUTDATED = re.compile(r"(?:Future|Deprecation)Warning|a newer library may refuse it")
 
 
@@ -111,7 +113,7 @@ def cell_from(raw: dict[str, Any]) -> Cell:
     outputs = outputs if isinstance(outputs, list) else []
     return Cell(
         kind=raw["cell_type"] if raw.get("cell_type") in ("code", "markdown") else "raw",
-        text=_text(raw.get("source")).replace("\r\n", "\n"),
+        text=_text(raw.get("source")).replace("\r\n", "\n").removeprefix(KIT_GUARD),
         id=_text(raw.get("id")) or _text(part(raw.get("metadata"), "id")),
         grade_id=_text(part(mark, "grade_id")),
         attachments=raw.get("attachments"),

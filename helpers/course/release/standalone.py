@@ -12,6 +12,7 @@ from urllib.parse import unquote
 import nbformat
 from nbformat import NotebookNode
 
+from helpers.checks.rebuilding.cells import KIT_GUARD
 from helpers.course.errors import CourseError
 from helpers.course.files import zipped
 from helpers.course.folder import LECTURES, Course
@@ -75,6 +76,8 @@ def _standalone(path: str, files: dict[str, bytes], kit: dict[str, bytes], names
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = LOCAL_LINK.sub(lambda link: _without_file(link, folder, files, names), cell.source)
+        elif "check_notebook(" in cell.source:
+            cell.source = KIT_GUARD + cell.source
         elif "nbgrader" not in cell.metadata and (unusual := UNUSUAL_IMPORT.search(cell.source)):
             outputs = cell.get("outputs", [])
             recorded[cell.source.strip()] = [output.get("data") or {"text/plain": output.text} for output in outputs]

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
-from helpers.checks.rebuilding.cells import Cell, Rebuilt, Step, listed, printable
+from helpers.checks.rebuilding.cells import CHECKS_CELL, Cell, Rebuilt, Step, listed, printable
 from helpers.checks.rebuilding.rebuild import Rebuilder
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.submissions.given_numbers import doubts_about_numbers
@@ -22,6 +22,8 @@ def rebuild_submission(files: dict[str, bytes], problem_set: ProblemSet) -> Rebu
     chosen, shown = candidates[name], f"“{printable(name)}”"
     chosen.files = files
     chosen.doubts += doubts_about_numbers(found[name].cells, problem_set)
+    if problem_set.dealing.mode != "standard" and chosen.is_newer(CHECKS_CELL):
+        chosen.doubts.append("This notebook is of release 1.0, with the standard numbers, but was marked on others.")
     if name != problem_set.file_name:
         chosen.notes.insert(0, f"{shown} was graded as {problem_set.file_name}.")
     if not files[name].lstrip().startswith(b"{"):
