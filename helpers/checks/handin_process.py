@@ -8,17 +8,19 @@ import re
 import signal
 import sys
 import threading
+import time
 import warnings
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from traitlets.config import Config
 
 from helpers.checks import Check, CheckFailed, Unanswered
-from helpers.checks.handin_run import Ran, seconds_for, too_long
+from helpers.checks.handin_run import GRACE_SECONDS, OUT_OF_TIME, Ran, seconds_for, too_long
 from helpers.checks.history import student_code
 from helpers.checks.lenient_shell import LenientShell, keep_backend
 from helpers.checks.libraries import deprecation
@@ -55,14 +57,14 @@ class Trial:
 
     def run(self, step: Step) -> Ran:
         self.ran = Ran()
-        timer = threading.Timer(seconds_for(step, self.outline), _interrupt)
-        timer.start()
+        ended = threading.Event()
+        threading.Thread(target=_keep_time, args=[seconds_for(step, self.outline), ended], daemon=True).start()
         error = None
         try:
             (self._test if step.slot and step.slot.role == "test" else self._cell)(step)
         except BaseException as raised:
             error = raised
-        timer.cancel()
+        ended.set()
         sys.modules["matplotlib.pyplot"].close("all")
         self.ran.error = self._in_words(error)
         self.ran.is_unanswered = isinstance(error, Unanswered | NotImplementedError)
@@ -128,7 +130,8 @@ class Trial:
 
 def _comes_with_the_course(module: str) -> bool:
     """Whether one of the course's packages installs this one, so that grading has it too."""
-    return any(_plain(owner) in _installed_with_the_course() for owner in _owners().get(module, ()))
+    owners = _owners().get(module, ()) if find_spec(module) else ()
+    return any(_plain(owner) in _installed_with_the_course() for owner in owners)
 
 
 _owners = cache(metadata.packages_distributions)
@@ -148,6 +151,24 @@ def _installed_with_the_course() -> set[str]:
 
 def _plain(package: str) -> str:
     return re.sub(r"[-_.]+", "-", package).lower()
+
+
+def _keep_time(seconds: float, ended: threading.Event) -> None:
+    """Interrupt a cell that overruns, and end Python if it ignores that."""
+    started, has_interrupted = _clock(), False
+    while not ended.wait(0.1):
+        if _clock() - started > seconds + GRACE_SECONDS:
+            os._exit(OUT_OF_TIME)
+        if _clock() - started > seconds and not has_interrupted:
+            has_interrupted = True
+            _interrupt()
+
+
+def _clock() -> float:
+    """As in grading, time spent waiting for a free core does not count, where the system tells it."""
+    with suppress(OSError, IndexError):
+        return time.monotonic() - int(Path("/proc/self/schedstat").read_text().split()[1]) / 1e9
+    return time.monotonic()
 
 
 def _interrupt() -> None:

@@ -62,15 +62,16 @@ class Review:
         }
 
     def _dangers(self, is_costly: bool) -> list[str]:
-        found = []
+        found: dict[str, str] = {}
         for at, ran in self.ran.items():
             where, tests = self._label(at), tests_at_risk(risk_at(self.steps[at], ""), self.steps)
             for setback in ran.setbacks:
                 if is_costly == (not setback.is_idle and not self.failed.isdisjoint(tests)):
-                    found.append(f"{where}: {setback.sentence} {setback.advice}")
+                    found.setdefault(setback.sentence, f"{where}: {setback.sentence} {setback.advice}")
             if is_costly == bool(tests):
-                found += [f"{where}: A newer library may refuse this. {printable(each, 400)}" for each in ran.outdated]
-        return list(dict.fromkeys(found))
+                for warning in sorted(ran.outdated):
+                    found.setdefault(warning, f"{where}: A newer library may refuse this. {printable(warning, 400)}")
+        return list(found.values())
 
     def _unsaved(self) -> list[str]:
         """Answers that ran after the last save, with a text that the file does not have."""

@@ -17,6 +17,8 @@ from helpers.checks.rebuilding.outline import SETUP_SECONDS, Outline
 from helpers.checks.setbacks import Setback
 
 STARTUP_SECONDS, GRACE_SECONDS = 120, 3
+# A busy computer may take this many times the limit. A Python that overran ends with that status.
+PATIENCE, OUT_OF_TIME = 4, 124
 CRASHED = "Python stopped here. Is there an enormous array, or a function that calls itself without end?"
 START = "from helpers.checks.handin_process import main; main()"
 
@@ -74,17 +76,21 @@ def _attempt(steps: dict[int, Step], outline: Outline, folder: Path, deadline: f
             if not replies.get(timeout=STARTUP_SECONDS):
                 raise RuntimeError("a fresh Python could not be started")
             for position, step in steps.items():
-                seconds = min(seconds_for(step, outline), max(deadline - time.monotonic(), 0)) + GRACE_SECONDS
+                seconds = (
+                    min(PATIENCE * seconds_for(step, outline), max(deadline - time.monotonic(), 0)) + GRACE_SECONDS
+                )
                 try:
                     reply = replies.get(timeout=seconds)
                 except queue.Empty:
                     return results, too_long(outline)
                 if reply is None:
+                    with suppress(subprocess.TimeoutExpired):
+                        process.wait(GRACE_SECONDS)
                     break
                 results[position] = reply
         finally:
             process.kill()
-    return results, CRASHED
+    return results, too_long(outline) if process.returncode == OUT_OF_TIME else CRASHED
 
 
 def _listen(descriptor: int, replies: "queue.SimpleQueue[Ran | None]") -> None:

@@ -66,7 +66,9 @@ def setback_of(error: BaseException) -> Setback | None:
         return Setback("version", BY_POSITION) if _is_by_position(error) else None
     if isinstance(error, AttributeError | ImportError | TypeError | ValueError):
         text = str(error)[:500]
-        return next((Setback("version", what) for sign, what in WITHDRAWN.items() if re.search(sign, text)), None)
+        if what := next((what for sign, what in WITHDRAWN.items() if re.search(sign, text)), None):
+            named = re.search(r"`(?:np\.)?(\w+)` was|(?:attribute|import name) '(\w+)'", text)
+            return Setback("version", f"`{named[1] or named[2]}`" if named else what)
     return None
 
 

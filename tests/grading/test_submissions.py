@@ -166,7 +166,7 @@ REVIEWED = {
     ),
     "function-needs-package": (spread_with("import absent_package"), 3, "may have cost points in 3"),
     "needs-file": (Work(total="total = np.loadtxt('mine.csv')"), 6, "“mine.csv” was not found"),
-    "withdrawn-name": (spread_with("np.float_"), 3, "older library versions"),
+    "withdrawn-name": (spread_with("np.float_"), 3, "`float_`, which older library versions"),
     "worked-at-home": (Work(total="total = X.add_up()").set("total", execution_count=3), 6, "shows no error"),
     "bare-value": (Work(total="21"), 6, "“21” was typed"),
     "mended-below-check": (Work(total="total = -1").add("total = 21", "total-test"), 6, "given again below"),

@@ -39,6 +39,8 @@ class Environment:
 
     def conclude(self, failed: Collection[str]) -> None:
         self.rebuilt.doubts += doubts_about(self.rebuilt.risks, self.rebuilt.steps, failed)
+        said = "\n".join(self.rebuilt.doubts)
+        self.rebuilt.notes[:] = [note for note in self.rebuilt.notes if note not in said]
 
     def _risk(self, step: Step, sentence: str) -> None:
         self.rebuilt.risks.append(risk_at(step, sentence.format(label(step, self.numbers))))
@@ -48,7 +50,7 @@ class Environment:
         for each in claimed[:20] if isinstance(claimed, list) else ():
             kind, subject = str(part(each, "kind")), str(part(each, "subject"))
             # A name that the code makes up as it runs could spell out a hidden input.
-            is_known = subject in VERSION_CHANGES or subject in self.code
+            is_known = subject in VERSION_CHANGES or subject.strip("`") in self.code
             if kind in SETBACKS:
                 found.append(Setback(kind, printable(subject) if is_known else "…", bool(part(each, "is_idle"))))
         return found
