@@ -8,6 +8,7 @@ import zipfile
 import nbformat
 import pytest
 
+from helpers.checks.rebuilding.cells import KIT_GUARD
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.status import outcomes
 from helpers.course.release import standalone
@@ -32,6 +33,7 @@ def test_a_copy_is_the_released_notebook_with_the_kit_and_its_files_and_nothing_
     notebook = standalone_copies(course, [PS2])[f"{PS2}.ipynb"]
     nbformat.validate(notebook)
     released = nbformat.read(course.release / NOTEBOOK, as_version=4)
+    released.cells[-1].source = KIT_GUARD + released.cells[-1].source
     assert [cell for cell in notebook.cells if cell.id != "standalone-kit"] == released.cells
     packed = packed_in(notebook)
     assert {name: packed[name] for name in packed if name.startswith("beside/")} == {"beside/own.csv": b"a,b\n1,2\n"}
