@@ -14,7 +14,7 @@ from helpers.course.release.bundle import build_zip
 from helpers.course.release.handout.start import deliver
 from tests.student.unit_two import CHECKOUT, LECTURE, NOTEBOOK, PS2, unit_two
 
-COME_WITH_OTHERS = {"cycler", "IPython", "jupyter_client", "nbclient", "nbformat"}
+COME_WITH_OTHERS = {"cycler", "IPython", "traitlets"}
 
 
 @pytest.fixture
