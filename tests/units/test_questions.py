@@ -3,7 +3,7 @@
 import pytest
 
 from helpers.course.assignment import proofs
-from helpers.course.check import faults_with_other_numbers, missing_sections
+from helpers.course.check import faults_with_other_numbers, missing_sections, unbalanced_schemes
 from helpers.reference import questions
 from tests.units.sitting import ASSIGNMENTS, COURSE, sitting
 
@@ -28,7 +28,8 @@ def test_a_question_has_several_mistakes_and_another_right_answer(assignment, na
 
 @each_set
 def test_mark_schemes_add_up_and_hints_cite_sections_that_exist(assignment):
-    assert [*proofs.mark_schemes_add_up(sitting(assignment)), *missing_sections(COURSE, sitting(assignment))] == []
+    paper = sitting(assignment)
+    assert [*unbalanced_schemes(COURSE, paper.problem_set), *missing_sections(COURSE, paper)] == []
 
 
 @each_set
