@@ -122,6 +122,7 @@ def floor(course: Course, assignment: str, size: int) -> float:
     notebooks = sorted(course.autograded.glob(f"*/{assignment}/*.ipynb"))[:size]
     script = Path(__file__).with_name("grading_floor.py")
     environment = {**ENVIRONMENT, **REPEATABLE, "MPLBACKEND": "agg", "NBGRADER_EXECUTION": "autograde"}
+    environment["PYTHONPATH"] = str(course.source / assignment)  # The tests import its key.
     return json.loads(subprocess.check_output([sys.executable, script, *notebooks], env=environment))
 
 
