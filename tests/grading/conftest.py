@@ -2,7 +2,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from helpers.course.grading import pool
+from helpers.course.grading import command, pool
 from helpers.course.sandbox.limits import Limits
 from tests.grading.scratch_course import make_course
 
@@ -19,5 +19,5 @@ def course(tmp_path, warm_pool, monkeypatch):
     warm_pool.rehearsals.clear()
     for worker in warm_pool.workers:
         worker.problem_set = None
-    monkeypatch.setattr(pool, "Pool", lambda *_: nullcontext(warm_pool))
+    monkeypatch.setattr(command, "Pool", lambda *_: nullcontext(warm_pool))
     return make_course(tmp_path)
