@@ -33,6 +33,10 @@ def prose(text):
     return Piece("prose", "", text, word_runs(text))
 
 
+def listed(work):
+    return {pair for pair, found in likenesses(work).items() if sum(each.weight for each in found) >= 1}
+
+
 def test_renaming_and_comments_change_nothing():
     renamed = SCRATCH.replace("middle", "Xc").replace("spread", "w").replace("size", "s") + "  # mine"
     assert token_runs(renamed) == token_runs(SCRATCH) != token_runs(SCRATCH.replace("19", "20"))
@@ -41,9 +45,9 @@ def test_renaming_and_comments_change_nothing():
 def test_what_many_have_is_no_evidence_and_unrelated_texts_are_never_paired():
     chance, words = random.Random(0), PROSE.split()
     work = [[prose(" ".join(chance.choices(words, k=60)))] for _ in range(100)]
-    assert not likenesses(work)
-    assert set(likenesses([[prose(PROSE)], [prose(f"Well. {PROSE.upper()}")], *work])) == {(0, 1)}
-    assert not likenesses([[prose(PROSE)]] * 7 + work)
+    assert not listed(work)
+    assert listed([[prose(PROSE)], [prose(f"Well. {PROSE.upper()}")], *work]) == {(0, 1)}
+    assert not listed([[prose(PROSE)]] * 7 + work)
 
 
 def test_a_group_may_use_a_members_id_and_an_unknown_id_is_fine():

@@ -54,6 +54,7 @@ def test_a_class_of_release_1_0_gets_the_new_unit_and_a_secret_and_keeps_its_mar
     assert all(after[name] == before[name] for name in (PS1, PS2))
     assert after["lectures/09-messy-data.ipynb"] == parts_of(template() / "source")["lectures/09-messy-data.ipynb"]
     assert len(course.config.Course.seed) == 32 and "key.py" in course.config.CourseDirectory.ignore
+    shutil.rmtree("source/ps9-messy-data")  # Release 1.0's export has no rows for it.
     assert_the_same_marks()
 
 

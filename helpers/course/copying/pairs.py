@@ -1,6 +1,6 @@
 """Finds the pairs of submissions that share enough of what is rare in their class."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -13,8 +13,9 @@ from helpers.course.gradebook.status import Outcome
 
 MOST_SHARING = 6  # What more students have than this, or than a quarter of a small class, is common.
 # By kind: how many rare runs two pieces must share to count at all, and to list a pair by themselves.
-RUNS = {"prose": (6, 22), "added": (10, 40)}
-LEAST_SHARE = 0.3  # of the shorter piece
+# A short function has too few: those are alike by nature.
+RUNS = {"prose": (3, 20), "added": (5, 25), "long": (18, 35)}
+LEAST_SHARE = 0.1  # of the shorter piece, as long texts share something by chance
 ODD_MISTAKE, KNOWN_MISTAKE = 0.4, 0.2
 
 
@@ -55,7 +56,10 @@ def likenesses(work: list[list[Piece]]) -> dict[tuple[int, int], list[Likeness]]
             for run in piece.runs:
                 holders[run].setdefault(student, place)
     most = max(2, min(MOST_SHARING, len(work) // 4))
-    shared = Counter(pair for held in holders.values() if len(held) <= most for pair in combinations(held.items(), 2))
+    shared: dict[tuple[tuple[int, int], tuple[int, int]], float] = defaultdict(float)
+    for held in (held for held in holders.values() if len(held) <= most):
+        for pair in combinations(held.items(), 2):
+            shared[pair] += (len(held) - 1) ** -0.5  # A run counts fully if these two alone have it.
     found = defaultdict(list)
     for ((one, first), (other, second)), runs in sorted(shared.items()):
         if weight := _weight(work[one][first], work[other][second], runs):
@@ -63,7 +67,7 @@ def likenesses(work: list[list[Piece]]) -> dict[tuple[int, int], list[Likeness]]
     return found
 
 
-def _weight(one: Piece, other: Piece, runs: int) -> float:
+def _weight(one: Piece, other: Piece, runs: float) -> float:
     if one.kind == "mistake":
         return KNOWN_MISTAKE if one.is_named else ODD_MISTAKE
     fewest, enough = RUNS[one.kind]

@@ -1,4 +1,4 @@
-"""The parts of a submission that could show copying. Right code is left out: it is alike by nature."""
+"""The parts of a submission that could show copying."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ def handed_out(course: Course, problem_set: ProblemSet) -> frozenset[str]:
     cells = [(cell.cell_type, cell.source) for lecture in lectures for cell in lecture.cells]
     cells += [(slot.cell["cell_type"], slot.released) for slot in problem_set.slots]
     code = (token_runs(text) for kind, text in cells if kind == "code")
-    return frozenset[str]().union(*(word_runs(text) for _, text in cells), *code)
+    return frozenset[str]().union(*(word_runs(text[:LONGEST]) for _, text in cells), *code)
 
 
 def pieces_of(problem_set: ProblemSet, outcome: Outcome, marks: Marks) -> Iterator[Piece]:
@@ -38,6 +38,7 @@ def pieces_of(problem_set: ProblemSet, outcome: Outcome, marks: Marks) -> Iterat
         if not exercise:
             yield Piece("added", place, text, token_runs(text))
             continue
+        yield Piece("long", place, text, token_runs(text) if "def " in text else frozenset())
         findings = [mark.finding for part in exercise.parts if (mark := marks.points.get(part)) and mark.finding]
         if any(finding.kind != "unanswered" for finding in findings):
             whole = frozenset([" ".join([name, *tokens(text)])])

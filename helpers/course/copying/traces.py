@@ -6,8 +6,9 @@ from typing import Literal
 
 from helpers.course.assignment import syntax
 
-Kind = Literal["prose", "added", "mistake"]
-WORDS_A_RUN, TOKENS_A_RUN = 4, 10
+Kind = Literal["prose", "added", "long", "mistake"]
+WORDS_A_RUN, TOKENS_A_RUN = (1, 2, 3), 10
+STEM = 5  # letters; rewording changes the ends of words
 LONGEST = 10_000  # characters of one piece; a pasted table must not slow the report
 TOKEN = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\.?[^\W\d]\w*|\d[\d.]*|\S""")
 
@@ -24,7 +25,8 @@ class Piece:
 
 
 def word_runs(text: str) -> frozenset[str]:
-    return _runs(re.findall(r"\w+", text.casefold()), WORDS_A_RUN)
+    stems = [word[:STEM] for word in re.findall(r"\w+", text.casefold())]
+    return frozenset[str]().union(*(_runs(stems, length) for length in WORDS_A_RUN))
 
 
 def comments_in(code: str) -> str:

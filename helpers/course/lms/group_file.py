@@ -86,6 +86,9 @@ def _read_list(found: GroupFile) -> None:
             continue
         for member in members:
             found.add(name.strip() or " & ".join(members), typed_as(member))
+    if not found.groups and len(found.titles) > 1:  # Everybody works alone.
+        while found.titles:
+            found.add(found.titles[0], typed_as(found.titles.pop(0)))
 
 
 def _is_header(cells: list[str]) -> bool:
