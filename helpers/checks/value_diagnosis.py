@@ -45,16 +45,14 @@ class NumbersDiagnosis:
         within = self.within if decimals(given) < 9 or _has_typed_decimals(self.name) else None
         known = [each for each in self.mistakes if _fits(given, each.answer, within, any_sign)]
         if len({each.name for each in known}) == 1 and not self._is_near_own(given, within):
-            return self._better_than_known(answer, given) or known[0].failure()
+            return self._better_than_known(answer) or known[0].failure()
         if finding := self._repaired(answer):
             return finding
         described = self._described(answer, within)
         return described if described.mistake else self._two_known(given, any_sign) or described
 
-    def _better_than_known(self, answer: Any, given: np.ndarray) -> KnownMistake | None:
-        """A small count equals a known mistake by chance, and so may typed arithmetic that only lacks brackets."""
-        if are_counts(given):
-            return self._repaired(answer)
+    def _better_than_known(self, answer: Any) -> KnownMistake | None:
+        """Typed arithmetic that only lacks brackets may equal a known mistake by chance."""
         code = Code.of_value(self.name)
         if code and _is_arithmetic(code) and not any(isinstance(node, ast.Call) for node in ast.walk(code.tree)):
             finding = self._repaired(answer)
@@ -71,7 +69,8 @@ class NumbersDiagnosis:
             given = numbers_in(value)
             return given is not None and any(_fits(given, each, None, self.signs) for each in self.accepted)
 
-        return repaired_value(self.name, answer, is_right, is_rare=not are_counts(self.accepted[0]))
+        # Too many edits reach a small count for any of them to be evidence.
+        return None if are_counts(self.accepted[0]) else repaired_value(self.name, answer, is_right, is_rare=True)
 
     def _described(self, answer: Any, within: float | None = None) -> CheckFailed:
         try:

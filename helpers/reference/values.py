@@ -12,7 +12,7 @@ import numpy as np
 
 from helpers.checks import Check, CheckFailed, KnownMistake
 from helpers.checks.failures import Place
-from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, fits
+from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, fits
 from helpers.checks.outcomes import numbers_in
 from helpers.checks.value_diagnosis import NumbersDiagnosis, repaired_value
 from helpers.reference.question import HiddenCheck, Mistake, Question
@@ -78,8 +78,8 @@ class Numbers(Value):
         self.what, self.within, self.signs, self.follows = what, within, signs, follows
         self._near: list[set[str]] = []
         self._following: dict[str, Callable[[np.ndarray], Any]] = {}
-        decimals = max(0, int(np.ceil(-np.log10(within))))
-        self.alternative(np.round(-self.right if signs else self.right, decimals))
+        places = max(0, int(np.ceil(-np.log10(within))))
+        self.alternative(np.round(-self.right if signs else self.right, places))
 
     def mistake(self, name: str, answer: Any, hint: str, see: Place | None = None) -> None:
         """With `follows`, the answer may be a function of the earlier one."""
@@ -117,11 +117,23 @@ class Numbers(Value):
             check.without(self.name, *self.ban)
             own = self._earlier_answer(check, earlier)
             accepted = self._accepted(own)
-            if any(self._equals(answer, expected) for expected in accepted):
-                return
             mistakes = [*self.mistakes, *self._mistakes_after(own)]
+            if reached := [expected for expected in accepted if self._equals(answer, expected)]:
+                self._refuse_lucky(answer, reached, mistakes)
+                return
             diagnosis = NumbersDiagnosis(self.name, self.what, accepted, mistakes, self.within, self.signs)
             raise diagnosis.failure(answer, self._any_sign)
+
+    def _refuse_lucky(self, answer: Any, reached: list[np.ndarray], mistakes: list[Mistake]) -> None:
+        """After an earlier slip, a wrong method can land near what follows from it. All its digits give it away."""
+        given = np.ravel(as_numbers(answer, self.what))
+
+        def is_exactly(value: Any) -> bool:
+            return decimals(given) > 6 and agree(np.abs(given), np.abs(np.ravel(np.asarray(value, float))))
+
+        if not self._equals(answer, self.right) and not any(map(is_exactly, reached)):
+            for mistake in (mistake for mistake in mistakes if is_exactly(mistake.answer)):
+                raise mistake.failure()
 
     def _equals(self, answer: Any, expected: np.ndarray) -> bool:
         given = numbers_in(answer)

@@ -212,6 +212,11 @@ def against_chance(draw: Draw) -> list[Question]:
         "One too many. Stop before the first component that is below its limit, whatever comes after it.",
     )
     kept.mistake(
+        "up_to_the_last_pass",
+        count + 2,
+        "This goes on to the last component that passes. Stop at the first that fails.",
+    )
+    kept.mistake(
         "kaiser", np.sum(seen > 1), "So many variances are above 1. Each has its own bar here, the limit under it."
     )
     kept.worked(
@@ -541,7 +546,7 @@ strange_row.mistake(
     DISTANCES,
 )
 strange_row.mistake("counted_from_one", strange + 1, "One too far. Give the label that `people.index` shows.")
-strange_row.step("largest_q", on_the_map["Q"].max(), "the largest Q")
+strange_row.mistake("smallest_q", on_the_map["Q"].idxmin(), "This row has the smallest Q: it fits the model best.")
 strange_row.worked(
     "A row that breaks the pattern lies far from PC1, so it has a large Q.",
     f"Row {strange} has a Q of {on_the_map['Q'].max():.0f}, "
@@ -549,25 +554,38 @@ strange_row.worked(
 )
 
 
-def share_of_pc1(X: pd.DataFrame, scale: bool = True) -> float:
-    return prcomp(X, scale=scale).explvar()["PC1"] / 100
+def sdev_without(row: ndarray, scale: bool = True) -> pd.Series:
+    return prcomp(people.drop(row.item()), scale=scale).sdev
 
 
-without = people.drop(strange)
-share_without = Numbers("share_without", share_of_pc1(without), "proportion", see=ONE_OUTLIER)
-share_without.mistake(
-    "row_kept", share_of_pc1(people), "This is the share with that row still in. `drop` returns a new table."
+def first_share(parts: pd.Series) -> float:
+    return parts.iloc[0] / parts.sum()
+
+
+share_without = Numbers(
+    "share_without",
+    first_share(sdev_without(strange_row.right) ** 2),
+    "proportion",
+    see=ONE_OUTLIER,
+    follows=(strange_row, lambda own: first_share(sdev_without(own) ** 2)),
 )
 share_without.mistake(
-    "not_standardised", share_of_pc1(without, False), "You did not standardise: pass `scale=True`.", STANDARDISE
+    "row_kept", first_share(as_entered.sdev**2), "This is the share with that row still in. `drop` returns a new table."
 )
-sdev = prcomp(without, scale=True).sdev
 share_without.mistake(
-    "of_sdev", sdev.iloc[0] / sdev.sum(), "You took shares of the standard deviations. Square them first."
+    "not_standardised",
+    lambda own: first_share(sdev_without(own, False) ** 2),
+    "You did not standardise: pass `scale=True`.",
+    STANDARDISE,
 )
-share_without.step("variance", sdev.iloc[0] ** 2, "the variance of PC1")
+share_without.mistake(
+    "of_sdev",
+    lambda own: first_share(sdev_without(own)),
+    "You took shares of the standard deviations. Square them first.",
+)
+share_without.step("variance", lambda own: sdev_without(own).iloc[0] ** 2, "the variance of PC1")
 share_without.worked(
-    f"With all {len(people)} rows PC1 has {share_of_pc1(people):.3f} of the variance, "
+    f"With all {len(people)} rows PC1 has {first_share(as_entered.sdev**2):.3f} of the variance, "
     f"and without that one {share_without.right:.3f}.",
     "One row had weakened every correlation with measured weight or height.",
 )

@@ -3,7 +3,7 @@
 import pytest
 
 from helpers.checks import CheckFailed
-from helpers.reference import ps2
+from helpers.reference import ps1, ps2
 
 
 def passes(score, loading):
@@ -33,3 +33,11 @@ def test_a_score_goes_with_the_students_own_loadings(loading, score, expected):
 
 def test_a_missing_earlier_answer_costs_nothing():
     assert passes(9, lambda: eval("never_defined"))
+
+
+def test_a_wrong_method_that_lands_near_what_follows_from_an_earlier_slip_is_refused():
+    vif, own = ps1.seedlings_vif, [[5, -1], [-1, 10]]
+    vif.check(1.02, lambda: own)
+    with pytest.raises(CheckFailed) as failure:
+        vif.check(1 / (1 - (1 / 50) ** 2), lambda: own)
+    assert failure.value.mistake == "r_over_variances"
