@@ -24,13 +24,13 @@ test: install
 	$(BIN)/pytest -q $(WORKERS) --dist loadfile
 
 test-slow: install
-	$(BIN)/pytest -q -m slow
+	$(BIN)/pytest -q $(WORKERS) --dist loadfile -m slow
 
 test-browser: install
-	$(BIN)/pytest -q -m browser
+	$(BIN)/pytest -q $(WORKERS) --dist loadfile -m browser
 
 test-packaging: install
-	$(BIN)/pytest -q -m packaging
+	$(BIN)/pytest -q $(WORKERS) -m packaging
 
 # Every dependency at the lowest version that pyproject.toml allows, and then standalone notebooks in a bare kernel.
 test-lowest: install

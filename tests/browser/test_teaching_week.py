@@ -109,13 +109,15 @@ def move_the_slider(week, student):
 
 def answer(week, student):
     open_fetched(student, PS2, PS2)
-    student.run(student.cell("from helpers.checks import"))
+    student.cell("import numpy as np").locator(".jp-InputPrompt").click()
+    for _ in ("set-up", "the folded cell"):
+        student.menu("Run", "Run Selected Cell")
     for name, value in (RIGHT | MISTAKEN).items():
         student.type_into(student.cell(f"{name} = ..."), f"{name} = {value}")
         student.run(student.cell(f"{name} = {value}"))
-        expect(student.run(student.cell(f"check.numbers({name},"))).to_contain_text("The visible checks pass")
+        expect(student.run(student.cell(f'check_form("{name}")'))).to_contain_text("has the right form")
     student.run(student.cell("score_a = ..."))
-    expect(student.run(student.cell("check.numbers(score_a,"))).to_contain_text("Not answered")
+    expect(student.run(student.cell('check_answer("score_a")'))).to_contain_text("Not answered")
     week.picture(student.page, "answered")
 
     student.notebook.locator(".jp-RenderedMarkdown", has_text="YOUR ANSWER HERE").first.dblclick()
@@ -137,7 +139,7 @@ def validate_and_submit(week, student):
     dialog = student.page.locator(".jp-Dialog")
     expect(dialog).to_contain_text("Not answered")
     week.picture(student.page, "validated")
-    assert "check.numbers(score_a" in dialog.inner_text() and "check.numbers(variances_a" not in dialog.inner_text()
+    assert '("score_a")' in dialog.inner_text() and '("variances_a")' not in dialog.inner_text()
     student.dismiss()
 
     student.tab("Assignments")

@@ -66,7 +66,11 @@ def test_a_set_whose_model_answer_fails_is_not_released(root, capsys):
 
 
 def test_check_names_a_mistake_that_lies_too_close_to_the_answer(root, capsys):
-    edit(root / "source" / PS2 / "key.py", '"first_only", values[0] / values.sum()', '"first_only", kept.right + 0.001')
+    edit(
+        root / "source" / PS2 / "key.py",
+        '"first_only", lambda own: own[0] / own.sum()',
+        '"first_only", kept_b.right + 0.001',
+    )
     assert cli.main(["check", "--seeds", "0"]) == 1
     assert re.search("kept_b: .*first_only", capsys.readouterr().out)
 
@@ -89,7 +93,7 @@ def test_each_student_is_marked_on_the_numbers_of_their_id(root, capsys):
         .variant(read_problem_set(course, PS2).dealing.seed("moss_and_grass", "ada1"))
     )
     shown = read_problem_set(course, PS2).exercises_for("Ada 1")[0].text
-    assert "{} & {} ".format(*matrix.values["moss_S"][0]) in shown
+    assert "{} & {} ".format(*matrix.values["S_a"][0]) in shown
     assert course.config.Course.seed not in repr(read_problem_set(course, PS2).worksheet)
 
     settings = (root / "nbgrader_config.py").read_text()

@@ -42,7 +42,7 @@ def reaches(prefix, course):
     """Which of the instructor's files, wherever this install keeps them, a student's code can read."""
     package = Path(run(prefix / "bin/python", "-c", "import helpers; print(helpers.__path__[0])", cwd=course).strip())
     files = [package / "checks/check.py", package / "reference/ps2.py", course / "source" / PS2 / f"{PS2}.ipynb"]
-    files += package.glob(f"course/template/source/{PS2}/*.ipynb")
+    files += [course / "source" / PS2 / "key.py", *package.glob(f"course/template/source/{PS2}/*.*")]
     assert all(path.is_file() for path in files)
     notebook = nbformat.read(course / "release" / PS2 / f"{PS2}.ipynb", as_version=4)
     notebook.cells += [nbformat.v4.new_code_cell(f"open({str(path)!r}); print('read {path.name}')") for path in files]
@@ -54,22 +54,36 @@ def reaches(prefix, course):
     return [path.name for path in files if f"read {path.name}" in printed]
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_pip(clone, tmp_path, route):
-    if route == "wheel":
-        run(sys.executable, "-m", "build", "--outdir", tmp_path, clone, cwd=tmp_path)
-    target = next(tmp_path.glob("*.whl")) if route == "wheel" else f"git+file://{clone}"
-    run(sys.executable, "-m", "venv", "env", cwd=tmp_path)
-    run("env/bin/pip", "install", "--quiet", "--constraint", clone / "constraints.txt", target, cwd=tmp_path)
+def install(target, clone, folder):
+    run(sys.executable, "-m", "venv", "env", cwd=folder)
+    run("env/bin/pip", "install", "--quiet", "--constraint", clone / "constraints.txt", target, cwd=folder)
     shutil.rmtree(clone)
+    return folder / "env/bin/course"
+
+
+def test_a_wheel_grades_and_lets_an_instructor_follow_the_authors_guide(clone, tmp_path):
+    run(sys.executable, "-m", "build", "--outdir", tmp_path, clone, cwd=tmp_path)
+    course, folder = install(next(tmp_path.glob("*.whl")), clone, tmp_path), tmp_path / "demo"
     assert demo_scores(tmp_path / "env", tmp_path, "--only", "ps2") == [25, 25, 0]
-    assert reaches(tmp_path / "env", tmp_path / "demo") == ["check.py"]
-    assert "up to date" in run(tmp_path / "env/bin/course", "release", "--check", "ps2", cwd=tmp_path / "demo")
+    assert reaches(tmp_path / "env", folder) == ["check.py"]
+    assert "nothing newer" in run(course, "update", cwd=folder)
+    run(course, "new", "ps10-mine", cwd=folder)
+    key = folder / "source/ps10-mine/key.py"
+    key.write_text(key.read_text(encoding="utf-8").replace("(6, 2)", "(7, 3)"), encoding="utf-8")
+    assert "every proof holds" in run(course, "check", "ps10", "--seeds", "1", cwd=folder)
+    run(course, "release", "ps10", cwd=folder)
+    assert "$(7, 3)$" in (folder / "release/ps10-mine/ps10-mine.ipynb").read_text(encoding="utf-8")
+
+
+def test_pip_installs_from_git(clone, tmp_path):
+    course = install(f"git+file://{clone}", clone, tmp_path)
+    run(course, "init", "class", cwd=tmp_path)
+    assert "up to date" in run(course, "release", "--check", "ps2", cwd=tmp_path / "class")
 
 
 def test_conda(clone, tmp_path):
     assert shutil.which("micromamba"), "this test needs micromamba on PATH"
     run("micromamba", "create", "--yes", "--quiet", "--prefix", tmp_path / "env", "-f", "environment.yml", cwd=clone)
-    assert demo_scores(tmp_path / "env", tmp_path) == [25, 25, 0]
+    assert demo_scores(tmp_path / "env", tmp_path, "--only", "ps2") == [25, 25, 0]
     assert reaches(tmp_path / "env", tmp_path / "demo") == ["check.py"]
-    assert "up to date" in run(tmp_path / "env/bin/course", "release", "--check", cwd=tmp_path / "demo")
+    assert "up to date" in run(tmp_path / "env/bin/course", "release", "--check", "ps2", cwd=tmp_path / "demo")

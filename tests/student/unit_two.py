@@ -13,7 +13,7 @@ NOTEBOOK = f"{PS2}/{PS2}.ipynb"
 
 def unit_two(folder):
     released = [f"{step}/{name}" for step in ("source", "release") for name in (LECTURE, NOTEBOOK)]
-    for name in ["nbgrader_config.py", "LICENSE", *released]:
+    for name in ["nbgrader_config.py", "LICENSE", f"source/{PS2}/key.py", *released]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(CHECKOUT / name, folder / name)
     (folder / "exchange").mkdir()

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+from helpers.checks.figures import is_drawing
 from helpers.checks.history import run_beside
 from helpers.checks.lenient_shell import LenientShell, keep_backend
 from helpers.course.sandbox import codec, readable, wire
@@ -82,6 +83,7 @@ class StudentProcess:
         vars(sys.modules["helpers"]).pop("course", None)
         sys.modules.update(dict.fromkeys(INSTRUCTORS_ONLY))  # type: ignore[arg-type]  # None makes an import fail.
         # Last, so that a stray random.py shadows nothing.
+        self.has_drawn = False
         sys.path.append(str(Path.cwd()))
         sys.stdin, sys.stdout, sys.stderr = io.StringIO(), Stream("stdout"), Stream("stderr")
         signal.signal(signal.SIGINT, self._interrupt)
@@ -111,8 +113,11 @@ class StudentProcess:
     def call(self, request: dict[str, Any]) -> dict[str, Any]:
         args, kwargs = given = codec.decode(request["arguments"])
         before = repr(codec.encode(given))
+        if self.has_drawn:  # A function that uses `plt.plot` would draw on top of its last figure.
+            sys.modules["matplotlib.pyplot"].close("all")
         with self.shell.builtin_trap:
             result = self.functions[request["function"]](*args, **kwargs)
+        self.has_drawn = is_drawing(result) and "matplotlib.pyplot" in sys.modules
         reply = self._offer(result, request["most"])
         with suppress(codec.TooLarge):
             if repr(after := codec.encode(given, request["most"])) != before:
