@@ -15,6 +15,7 @@ from helpers.course.folder import Course
 from helpers.course.sandbox.limits import MB
 
 TIMESTAMP = "timestamp.txt"
+SECRET = "submission_secret.txt"  # The exchange adds it.
 COLLECTED = "collected.json"
 MOST_FILES = 500
 LARGEST_HASHED = 2**30
