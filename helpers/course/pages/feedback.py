@@ -14,12 +14,10 @@ from helpers.course.gradebook.status import Outcome, outcomes, per_student
 from helpers.course.pages.render import render
 from helpers.course.pages.results import marked_exercises
 from helpers.course.pages.site_links import site_url
+from helpers.course.submissions.handed_in import SECRET, TIMESTAMP
 
 if TYPE_CHECKING:
     from helpers.course.assignment.solutions import Solution
-
-TIMESTAMP = "timestamp.txt"
-SECRET = "submission_secret.txt"
 
 
 class Feedback:

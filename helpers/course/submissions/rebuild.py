@@ -7,6 +7,7 @@ from helpers.checks.rebuilding.cells import CHECKS_CELL, Cell, Rebuilt, Step, li
 from helpers.checks.rebuilding.rebuild import Rebuilder
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.submissions.given_numbers import doubts_about_numbers
+from helpers.course.submissions.handed_in import SECRET
 from helpers.course.submissions.notebooks import notebooks_in
 
 DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|txt|md|png|jpe?g|webp|heic)$", re.IGNORECASE)
@@ -34,7 +35,7 @@ def rebuild_submission(files: dict[str, bytes], problem_set: ProblemSet) -> Rebu
         )
     for other, cause in refused.items():
         (chosen.doubts if other == problem_set.file_name else chosen.notes).append(f"{cause} It was left out.")
-    documents = [other for other in files if DOCUMENT.search(other) and other not in found]
+    documents = [other for other in files if DOCUMENT.search(other) and other not in (*found, SECRET)]
     unnamed = [other for other in documents if PurePosixPath(other).name.encode(errors="replace") not in files[name]]
     if unnamed and any(step.is_blank and step.slot and step.slot.points for step in chosen.steps):
         chosen.doubts.append(f"A written answer is blank, and may be in {listed(unnamed, '“”')}.")
