@@ -100,7 +100,11 @@ class NumbersDiagnosis:
         right, places = np.squeeze(self.accepted[0]), decimals(given)
         if given.shape != right.shape or np.abs(given).sum() * 10.0**places < 100 or not right.all():
             return None
-        values = [(each, np.squeeze(each.answer)) for each in self.mistakes if np.size(each.answer) == right.size]
+        values = [
+            (each, np.squeeze(np.asarray(each.answer, float)))
+            for each in self.mistakes
+            if np.size(each.answer) == right.size
+        ]
         fitting = [
             (one, other)
             for (one, a), (other, b) in combinations(values, 2)

@@ -174,3 +174,10 @@ def test_missing_brackets_outweigh_a_known_value():
         "brackets",
         "unexplained",
     ]
+
+
+def test_known_mistakes_may_be_given_as_series():
+    question = Numbers("q", [0.3127, 0.5531], "values", see=SEE)
+    question.mistake("doubled", pd.Series([0.6254, 1.1062]), "Doubled.")
+    question.mistake("other", pd.Series([0.1111, 0.9371]), "Other.")
+    assert told("q = [0.2222, 1.8742]", "q", question.check).mistake == "doubled+other"

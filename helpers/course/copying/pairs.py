@@ -6,7 +6,7 @@ from itertools import combinations
 
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.copying.pieces import handed_out, pieces_of
-from helpers.course.copying.traces import Piece
+from helpers.course.copying.traces import Piece, tokens
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import Marks
 from helpers.course.gradebook.status import Outcome
@@ -16,7 +16,7 @@ MOST_SHARING = 6  # What more students have than this, or than a quarter of a sm
 # A short function has too few: those are alike by nature.
 RUNS = {"prose": (3, 20), "added": (5, 25), "long": (18, 35)}
 LEAST_SHARE = 0.1  # of the shorter piece, as long texts share something by chance
-ODD_MISTAKE, KNOWN_MISTAKE = 0.4, 0.2
+SAME_CELL, ODD_MISTAKE, KNOWN_MISTAKE = 0.7, 0.4, 0.2
 
 
 @dataclass(frozen=True)
@@ -71,4 +71,6 @@ def _weight(one: Piece, other: Piece, runs: float) -> float:
     if one.kind == "mistake":
         return KNOWN_MISTAKE if one.is_named else ODD_MISTAKE
     fewest, enough = RUNS[one.kind]
+    if one.kind == "added" and runs >= 2 and tokens(one.text) == tokens(other.text):
+        return max(SAME_CELL, runs / enough)
     return runs / enough if runs >= max(fewest, LEAST_SHARE * min(len(one.runs), len(other.runs))) else 0.0
