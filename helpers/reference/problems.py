@@ -81,10 +81,11 @@ class Problem:
                 variant = drawn(attempt)
             except Unfair:
                 continue
-            if not (flaw := next((flaw for q in variant.questions.values() for flaw in q.flaws()), None)):
+            flaws = (f"{name}: {flaw}" for name, question in variant.questions.items() for flaw in question.flaws())
+            if not (flaw := next(flaws, None)):
                 return variant
             reason = flaw
-        raise KeyFault(f"{self.name} found no fair numbers in {MOST_DRAWS} draws: {reason}")
+        raise KeyFault(f"{self.name} found no fair numbers in {MOST_DRAWS} draws: {reason.rstrip('.')}")
 
     def _made(self, draw: Draw) -> Variant:
         return Variant({question.name: question for question in self._make(draw)}, draw.values, draw.subject)

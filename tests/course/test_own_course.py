@@ -72,7 +72,7 @@ def test_check_names_a_mistake_that_lies_too_close_to_the_answer(root, capsys):
         '"first_only", kept_b.right + 0.001',
     )
     assert cli.main(["check", "--seeds", "0"]) == 1
-    assert re.search("kept_b: .*first_only", capsys.readouterr().out)
+    assert re.search("kept_b: .*first_only lies too close", capsys.readouterr().err)
 
 
 def test_each_student_is_marked_on_the_numbers_of_their_id(root, capsys):
