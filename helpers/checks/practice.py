@@ -8,9 +8,7 @@ import numpy as np
 
 from helpers.checks.check import Check
 from helpers.checks.failures import CheckFailed, Mistake, Unanswered
-from helpers.checks.numbers import agree, align_signs
-from helpers.checks.outcomes import numbers_in
-from helpers.checks.value_diagnosis import NumbersDiagnosis
+from helpers.checks.value_diagnosis import NumbersDiagnosis, equals
 from helpers.checks.worksheet import worksheet
 
 NOT_DRAWN = "There is no question to mark yet. Run the cell with `new_question` above this one."
@@ -57,7 +55,7 @@ def check_practice(name: str, notebook: dict[str, Any]) -> None:
     """Raise CheckFailed unless the notebook's answer to the drawn question is right."""
     question, answer = _drawn[name], notebook.get(name, ...)
     accepted = _accepted(question, notebook)
-    if any(_equals(answer, right, question) for right in accepted):
+    if any(equals(answer, right, question["within"], question["signs"]) for right in accepted):
         return
     mistakes = [
         Mistake(each["name"], each["answer"], each["hint"], tuple(each["see"])) for each in question["mistakes"]
@@ -72,17 +70,10 @@ def _accepted(question: dict[str, Any], notebook: dict[str, Any]) -> list[np.nda
     accepted = [np.array(each) for each in question["accepted"]]
     if len(accepted) > 1 and (before := _drawn.get(question["follows"])):
         for sign, right in zip((1, -1), accepted, strict=True):
-            if _equals(notebook.get(question["follows"]), sign * np.array(before["accepted"][0]), before, exact=True):
+            turned = sign * np.array(before["accepted"][0])
+            if equals(notebook.get(question["follows"]), turned, before["within"], signs=False):
                 return [right]
     return accepted
-
-
-def _equals(answer: Any, right: np.ndarray, question: dict[str, Any], exact: bool = False) -> bool:
-    given = numbers_in(answer)
-    if given is None or given.shape != np.squeeze(right).shape:
-        return False
-    given = given.reshape(right.shape)
-    return agree(align_signs(given, right) if question["signs"] and not exact else given, right, question["within"])
 
 
 def _folded(steps: list[str]) -> str:

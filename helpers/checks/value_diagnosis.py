@@ -115,6 +115,15 @@ class NumbersDiagnosis:
         return together(*(each.failure() for each in fitting[0])) if len(fitting) == 1 else None
 
 
+def equals(answer: Any, right: np.ndarray, within: float, signs: bool) -> bool:
+    """Whether the answer earns its point, in the grader and in practice alike."""
+    given = numbers_in(answer)
+    if given is None or given.shape != np.squeeze(right).shape:
+        return False
+    given = given.reshape(right.shape)
+    return agree(align_signs(given, right) if signs else given, right, within)
+
+
 def _fits(given: np.ndarray, guess: Any, within: float | None, any_sign: bool) -> bool:
     guess = np.squeeze(np.asarray(guess, float))
     if given.shape != guess.shape:

@@ -14,7 +14,7 @@ from helpers.checks import Check, CheckFailed, KnownMistake
 from helpers.checks.failures import Place
 from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, fits
 from helpers.checks.outcomes import numbers_in
-from helpers.checks.value_diagnosis import NumbersDiagnosis, repaired_value
+from helpers.checks.value_diagnosis import NumbersDiagnosis, equals, repaired_value
 from helpers.reference.question import HiddenCheck, Mistake, Question
 
 THREE_DECIMALS = 0.0015  # Leaves room for rounding on the way.
@@ -136,11 +136,7 @@ class Numbers(Value):
                 raise mistake.failure()
 
     def _equals(self, answer: Any, expected: np.ndarray) -> bool:
-        given = numbers_in(answer)
-        if given is None or given.shape != np.squeeze(expected).shape:
-            return False
-        given = given.reshape(expected.shape)
-        return agree(align_signs(given, expected) if self.signs else given, expected, self.within)
+        return equals(answer, expected, self.within, self.signs)
 
     def _earlier_answer(self, check: Check, earlier: Callable[[], Any] | None) -> np.ndarray | None:
         with suppress(Exception):  # A missing or unusable earlier answer leads nowhere.

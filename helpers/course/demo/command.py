@@ -14,7 +14,7 @@ from helpers.course.assignment.units import practice_name
 from helpers.course.demo.classroom import FIRST_NAME, people
 from helpers.course.demo.resit import ORIGINAL, RESIT, add_resit, resitters
 from helpers.course.errors import CourseError
-from helpers.course.folder import Course
+from helpers.course.folder import STATE, Course
 from helpers.course.gradebook.status import Outcome, outcomes
 from helpers.course.init import copy_template
 from helpers.course.lms.samples import Person, write_download, write_sheet
@@ -22,7 +22,7 @@ from helpers.course.pages.report_command import LATEST
 from helpers.course.release.command import publish
 
 ASSISTANTS = ("simulated-ann", "simulated-bob")
-MARKER = Path(".course", "demo")
+MARKER = Path(STATE, "demo")
 SHEET, FILLED, GRADES = "downloads/canvas-grades.csv", "uploads/canvas-grades.csv", "grades.csv"
 
 

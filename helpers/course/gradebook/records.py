@@ -17,7 +17,7 @@ from sqlalchemy import Column, MetaData, String, Table, Text, delete, insert, se
 from sqlalchemy.exc import DatabaseError
 
 from helpers.course.errors import CourseError
-from helpers.course.folder import Course
+from helpers.course.folder import STATE, Course
 from helpers.course.gradebook.findings import Finding
 from helpers.course.gradebook.graded_work import Fit, Numbering
 from helpers.course.gradebook.tables import add_own_tables
@@ -133,8 +133,8 @@ def _patiently(work: Callable[[], Value]) -> Value:
 @contextmanager
 def sole_grader(course: Course, *, waits: bool = True) -> Iterator[None]:
     """Wait until no other run collects, grades or writes feedback here. The system frees the lock of a killed run."""
-    (course.root / ".course").mkdir(exist_ok=True)
-    lock = FileLock(course.root / ".course" / "grading.lock")
+    (course.root / STATE).mkdir(exist_ok=True)
+    lock = FileLock(course.root / STATE / "grading.lock")
     try:
         lock.acquire(timeout=0)
     except Timeout:

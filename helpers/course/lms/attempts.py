@@ -16,9 +16,9 @@ from helpers.course.lms.download import DownloadedFile, Parts
 from helpers.course.lms.layouts import Label, Labels, is_notebook
 from helpers.course.lms.text import file_name, printable
 from helpers.course.lms.times import clocks_change, read_time, to_utc
+from helpers.course.submissions.handed_in import COLLECTED, TIMESTAMP
 from helpers.course.submissions.notebooks import FEEDBACK_HEADING
 
-TIMESTAMP, COLLECTED = "timestamp.txt", "collected.json"
 MAX_REFUSALS_NOTED = 5
 
 

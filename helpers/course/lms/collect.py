@@ -11,10 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from helpers.course.errors import CourseError
-from helpers.course.folder import Course
+from helpers.course.folder import STATE, Course
 from helpers.course.gradebook.groups import groups_in
 from helpers.course.gradebook.handover import hand_over, marks_by_hand
-from helpers.course.gradebook.ledger import STATE, Ledger, LedgerEntry, read_ledger, write_ledger
+from helpers.course.gradebook.ledger import Ledger, LedgerEntry, read_ledger, write_ledger
 from helpers.course.gradebook.records import sole_grader
 from helpers.course.gradebook.students import Student, read_students, save_students, strike_off
 from helpers.course.lms import group_names, layouts, plain_folder

@@ -5,8 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
 
-from helpers.course.folder import Course
-from helpers.course.gradebook.ledger import STATE
+from helpers.course.folder import STATE, Course
 from helpers.course.lms.collect import Collection, describe
 from helpers.course.lms.filing import Outcome
 from helpers.course.lms.group_file import read_group_file

@@ -9,12 +9,12 @@ from typing import Literal
 
 from nbgrader.utils import parse_utc
 
-from helpers.course.folder import Course
-from helpers.course.gradebook.ledger import STATE, AttemptId, LedgerEntry
-from helpers.course.lms.attempts import COLLECTED, TIMESTAMP, Attempt
+from helpers.course.folder import STATE, Course
+from helpers.course.gradebook.ledger import AttemptId, LedgerEntry
+from helpers.course.lms.attempts import Attempt
 from helpers.course.lms.hand_ins import HandIn
 from helpers.course.lms.layouts import is_notebook
-from helpers.course.submissions.handed_in import receipt
+from helpers.course.submissions.handed_in import COLLECTED, TIMESTAMP, receipt
 
 Outcome = Literal["new", "replaced", "updated", "unchanged", "older"]
 

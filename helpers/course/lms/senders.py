@@ -8,12 +8,13 @@ from zoneinfo import ZoneInfo
 from nbgrader.utils import parse_utc
 
 from helpers.course.errors import CourseError
-from helpers.course.lms.attempts import TIMESTAMP, Attempt, attempts_of
+from helpers.course.lms.attempts import Attempt, attempts_of
 from helpers.course.lms.layouts import Labels
 from helpers.course.lms.matching import Pairing, Party, key, participant
 from helpers.course.lms.sheet import Row, Sheet
 from helpers.course.lms.text import first_and_last, name_key, printable, squashed, words
 from helpers.course.lms.times import to_utc
+from helpers.course.submissions.handed_in import TIMESTAMP
 
 HIDDEN_NAME = re.compile(r"(participante?|teilnehmer( ?in)?|deelnemer|partecipante|) ?\d*")
 LATE_STATUS = re.compile(r"\b(late|zu spät|en retard|después|te laat|in ritardo)\b")

@@ -10,8 +10,8 @@ from pathlib import Path, PurePosixPath
 from helpers.course.files import replacing, zipped
 from helpers.course.folder import Course
 from helpers.course.gradebook.ledger import LedgerEntry, read_ledger
-from helpers.course.lms.attempts import COLLECTED
 from helpers.course.lms.feedback_files import WRITERS, type_of
+from helpers.course.submissions.handed_in import COLLECTED
 
 
 def feedback_zip(course: Course, assignment: str, pages: dict[str, Path]) -> Path:
