@@ -77,6 +77,7 @@ class Numbers(Value):
         super().__init__(name, np.asarray(right, float), see, ban)
         self.what, self.within, self.signs, self.follows = what, within, signs, follows
         self._near: list[set[str]] = []
+        self._rare: dict[str, Any] = {}
         self._following: dict[str, Callable[[np.ndarray], Any]] = {}
         places = max(0, int(np.ceil(-np.log10(within))))
         self.alternative(np.round(-self.right if signs else self.right, places))
@@ -86,6 +87,22 @@ class Numbers(Value):
         if callable(answer) and self.follows:
             self._following[name], answer = answer, answer(self.follows[0].right)
         super().mistake(name, answer, hint, see)
+
+    def rare_mistake(self, name: str, answer: Any, hint: str, see: Place | None = None) -> None:
+        """A mistake that is no reason to draw other numbers: where they do not tell it apart, it is left out.
+
+        State these after the question's other mistakes.
+        """
+        with np.errstate(all="ignore"):
+            self.mistake(name, answer, hint, see)
+        new = self.mistakes.pop()
+        if numbers_in(new.answer) is None:
+            return
+        taken = {"": self.right} | self._rare | {each.name: each.answer for each in self.mistakes}
+        twins = {other for other, value in taken.items() if self._are_close(new.answer, value)}
+        self.mistakes = [each for each in self.mistakes if each.name not in twins & self._rare.keys()]
+        self.mistakes += [] if twins else [new]
+        self._rare[name] = new.answer
 
     def record(self) -> dict[str, Any]:
         return {"kind": "numbers", "see": list(self.see), "what": self.what, "shape": list(self.right.shape)}

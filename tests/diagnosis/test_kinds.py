@@ -181,3 +181,11 @@ def test_known_mistakes_may_be_given_as_series():
     question.mistake("doubled", pd.Series([0.6254, 1.1062]), "Doubled.")
     question.mistake("other", pd.Series([0.1111, 0.9371]), "Other.")
     assert told("q = [0.2222, 1.8742]", "q", question.check).mistake == "doubled+other"
+
+
+def test_a_rare_mistake_is_kept_only_where_the_numbers_tell_it_apart():
+    question = Numbers("q", 2.5, "value", see=SEE)
+    question.mistake("common", 4, "Common.")
+    for name, value in dict(right=2.5, as_common=4, endless=np.inf, twin=7, other_twin=7, third=7, apart=9).items():
+        question.rare_mistake(name, value, name)
+    assert [each.name for each in question.mistakes] == ["common", "apart"] and not question.flaws()
