@@ -29,7 +29,8 @@ def refuse_banned(name: str, banned: Collection[str]) -> None:
         return
     used = _words_behind(name, tuple(statements()))
     if found := sorted(used.intersection(banned)):
-        raise NotAllowed(f"`{name}` uses `{found[0]}`, which this question rules out, so it earns no points.")
+        route = f"reads `{other}` from the notebook, and that " if (other := _global_behind(name, found[0])) else ""
+        raise NotAllowed(f"`{name}` {route}uses `{found[0]}`, which this question rules out, so it earns no points.")
     if found := sorted(used & INDIRECT):
         raise NotAllowed(
             f"`{name}` uses `{found[0]}` to look up code as it runs, which hides whether it keeps this question's "
@@ -41,6 +42,16 @@ def refuse_banned(name: str, banned: Collection[str]) -> None:
 def _words_behind(name: str, code: tuple[ast.stmt, ...]) -> set[str]:
     """Every part of a question asks, once in its hidden test and once in its visible one."""
     return words_behind(name, list(code))
+
+
+def _global_behind(name: str, word: str) -> str | None:
+    """The notebook's variable through which a function comes to use this word."""
+    code = statements()
+    latest = {each: line for line in code for each in replaced(line)}
+    if not isinstance(function := latest.get(name), ast.FunctionDef):
+        return None
+    variables = sorted({read for read, _ in reads(function) if isinstance(latest.get(read), ast.Assign)})
+    return next((each for each in variables if word in words_behind(each, code)), None)
 
 
 def has_empty_body(name: str) -> bool:

@@ -78,11 +78,13 @@ class Diagnosis:
             self._wrong_order(),
             self._repaired(_likely, self.task.results),
             self._repaired(_unlikely, self.task.results),
-            self._two_known(),
+            self._repaired(_likely, [self.part]) if self._is_exact else (),
             self._known(self.places),
+            self._two_known(),
             self._repaired(lambda code: code.slips.of_omission(), self.task.results),
             self._unread_argument(),
-            self._repaired(lambda code: chain(code.slips.of_origin(), _likely(code), _unlikely(code)), [self.part]),
+            self._repaired(lambda code: chain(code.slips.of_origin(), _likely(code)), [self.part]),
+            self._repaired(_unlikely, [self.part]) if self._is_exact else (),
             self._repaired_to_known(),
             self._repaired_twice(),
             self._stopped_early(),
@@ -135,6 +137,11 @@ class Diagnosis:
             not (np.asarray(right[place], float) % 1).any() for right in self.task.right for place in self.places
         )
 
+    @property
+    def _is_exact(self) -> bool:
+        """Whether this part alone is evidence for an edit. A count, or a mere property of the results, is not."""
+        return self.part in self.task.results and not self._is_count
+
     def _two_known(self) -> Iterator[KnownMistake]:
         """One mistake's factor or offset on top of another's result."""
         right = [[each.fingerprint for each in self._measure(outcome)] for outcome in self.task.right]
@@ -143,9 +150,9 @@ class Diagnosis:
             for one, other in combinations([] if self._is_count else self.suspects, 2)
             for way in ("factor", "offset")
             if self._fits(self.measured, combined(one["results"], other["results"], right, way), self.places)
-            and not any(self._fits(self.measured, each["results"], self.places) for each in (one, other))
         ]
-        if len({(one["id"], other["id"]) for one, other in fitting}) == 1:
+        is_one_enough = any(self._fits(self.measured, each["results"], self.places) for each in self.suspects)
+        if len({(one["id"], other["id"]) for one, other in fitting}) == 1 and not is_one_enough:
             yield together(*map(_named, fitting[0]))
 
     def _wrong_order(self) -> Iterator[KnownMistake]:
@@ -279,7 +286,7 @@ def _call(rerun: history.Rerun, code: Code, *arguments: Any) -> Any:
 
 
 def _likely(code: Code) -> Iterator[Edit]:
-    return chain(common_slips(code.tree), code.slips.of_arguments(), code.slips.of_preparation())
+    return chain(common_slips(code.tree), code.slips.of_arguments(), code.slips.of_preparation(), code.slips.of_order())
 
 
 def _unlikely(code: Code) -> Iterator[Edit]:

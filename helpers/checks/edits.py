@@ -36,7 +36,6 @@ OPERATORS: dict[type, list[tuple[type, str, str]]] = {
     ast.Add: [(ast.Sub, "wrong_sign", "adds where it should subtract")],
     ast.Sub: [(ast.Add, "wrong_sign", "subtracts where it should add")],
 }
-MOST_NUMBERS = 8
 STRICTNESS: dict[type, type] = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 DIRECTION: dict[type, type] = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE}
 
@@ -115,7 +114,7 @@ def common_slips(tree: ast.AST) -> Iterator[Edit]:
         yield from _brackets(node)
     for node in nodes:
         yield from _divisors(node, sizes)
-    for find in (_indentation, _calls, _confusions, _orientation, _bounds):
+    for find in (_indentation, _calls, _steps_in_turn, _confusions, _orientation, _bounds):
         for node in nodes:
             yield from find(node)
 
@@ -143,9 +142,18 @@ def _axes(calls: list[ast.Call]) -> Iterator[Edit]:
         if _called(call) in ("cov", "corrcoef") and call.args and not _has(call, "rowvar"):
             fault = "takes each row for a variable. Pass `rowvar=False`"
             yield _edit("wrong_axis", call, fault, _with(call, "rowvar", False))
+        if _called(call) == "flip" and len(call.args) == 1:
+            fault = "reverses the rows of a matrix. To reverse its columns alone, pass `axis=1`"
+            yield _edit("wrong_axis", call, fault, _with(call, "axis", 1))
 
 
 def _brackets(node: ast.AST) -> Iterator[Edit]:
+    match node:
+        case ast.UnaryOp(ast.USub(), ast.BinOp(base, ast.Pow(), power)):
+            squared = ast.BinOp(ast.UnaryOp(ast.USub(), base), ast.Pow(), power)
+            yield _edit(
+                "brackets", node, f"takes the power first, and stays negative. Write {quoted(squared)}", squared
+            )
     if not isinstance(node, ast.BinOp):
         return
     regrouped = []
@@ -153,7 +161,8 @@ def _brackets(node: ast.AST) -> Iterator[Edit]:
         regrouped.append(ast.BinOp(left.left, left.op, ast.BinOp(left.right, node.op, node.right)))
     if isinstance(right := node.right, ast.BinOp):
         regrouped.append(ast.BinOp(ast.BinOp(node.left, node.op, right.left), right.op, right.right))
-        if isinstance(inner := right.left, ast.BinOp):
+        # Brackets that the student wrote are not taken apart twice.
+        if isinstance(inner := right.left, ast.BinOp) and ast.unparse(node).endswith(ast.unparse(right)):
             first = ast.BinOp(ast.BinOp(node.left, node.op, inner.left), inner.op, inner.right)
             regrouped.append(ast.BinOp(first, right.op, right.right))
     for new in regrouped:
@@ -235,6 +244,40 @@ def _calls(node: ast.AST) -> Iterator[Edit]:
         case ast.Assign([ast.Tuple([one, other]) as names], ast.Call() as call):
             sentence = f"{quoted(call)} gives {quoted(other)} first, and then {quoted(one)}."
             yield Edit("wrong_order", sentence, [(names, ast.unparse(ast.Tuple([other, one])))])
+
+
+def _steps_in_turn(node: ast.AST) -> Iterator[Edit]:
+    """Squares come before a sum or mean, and roots after it."""
+    match node:
+        case ast.BinOp(ast.Call() as call, ast.Pow(), ast.Constant(2)) if table := _summed(call):
+            new = _summing(call, ast.BinOp(table, node.op, node.right))
+            yield _edit("steps_swapped", node, "adds up first and squares afterwards. Square each term first", new)
+        case ast.Call() if isinstance(root := _summed(node), ast.Call) and _called(root) == "sqrt" and root.args:
+            new = ast.Call(root.func, [_summing(node, root.args[0])], [])
+            yield _edit("steps_swapped", node, "takes the root of each term. Take one root, at the end", new)
+
+
+def _operand(call: ast.Call) -> ast.expr | None:
+    """`x` in `x.mean()`, `np.mean(x)` and `sum(x)`."""
+    if isinstance(call.func, ast.Attribute) and getattr(call.func.value, "id", "") not in ("np", "numpy"):
+        return call.func.value
+    return next(iter(call.args), None)
+
+
+def summarised(tree: ast.AST) -> dict[ast.Name, ast.Call]:
+    """The variables whose mean or spread is taken, each with that call."""
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call) and _called(node) in ("mean", "std", "var")]
+    return {name: call for call in calls if isinstance(name := _operand(call), ast.Name)}
+
+
+def _summed(call: ast.Call) -> ast.expr | None:
+    return _operand(call) if _called(call) in ("sum", "cumsum", "mean") else None
+
+
+def _summing(call: ast.Call, table: ast.expr) -> ast.Call:
+    if call.args and _operand(call) is call.args[0]:
+        return ast.Call(call.func, [table, *call.args[1:]], call.keywords)
+    return ast.Call(ast.Attribute(table, _called(call)), call.args, call.keywords)
 
 
 def _confusions(node: ast.AST) -> Iterator[Edit]:
@@ -378,11 +421,3 @@ def _wrapped(nodes: list[ast.AST], mistake: str, fault: str, form: str) -> Itera
 
 def _value_of(node: ast.AST) -> ast.expr | None:
     return node.value if isinstance(node, ast.Assign) else None
-
-
-def mixed_up_numbers(tree: ast.AST) -> Iterator[Edit]:
-    """In typed arithmetic, two of the given numbers in each other's place."""
-    numbers = [node for node in ast.walk(tree) if isinstance(node, ast.Constant) and type(node.value) in (int, float)]
-    for one, other in combinations(numbers if len(numbers) <= MOST_NUMBERS else [], 2):
-        sentence = f"The numbers {quoted(one)} and {quoted(other)} have changed places."
-        yield Edit("numbers_swapped", sentence, [(one, ast.unparse(other)), (other, ast.unparse(one))])

@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Collection, Iterator
 
-from helpers.checks.edits import Edit, quoted
+from helpers.checks.dependence import changed_by
+from helpers.checks.edits import Edit, quoted, summarised
 
 OMITTED = {"+": "add", "-": "subtract", "/": "divide by", "*": "multiply by"}
 UNFINISHED = [
@@ -40,6 +41,7 @@ class FunctionSlips:
                 )
                 new_line = f"{node.target.id} = {ast.unparse(ast.BinOp(node.target, node.op, node.value))}"
                 yield Edit("input_changed", sentence, [(node, new_line)])
+        yield from self._late_summaries()
 
     def of_arguments(self) -> Iterator[Edit]:
         for name in self.parameters:
@@ -65,6 +67,16 @@ class FunctionSlips:
                     sentence = f"{self._line(chosen[0])} has the fixed number {value!r} where `{new}` is needed."
                     yield Edit(mistake, sentence, [(node, new) for node in chosen])
 
+    def of_order(self) -> Iterator[Edit]:
+        """A result is worked out from a variable that changes afterwards."""
+        *lines, last = self.function.body
+        for place, line in enumerate(lines):
+            used = {node.id for node in ast.walk(line) if isinstance(node, ast.Name) and node in self.reads}
+            changed = sorted(used & {name for later in lines[place + 1 :] for name in changed_by(later)})
+            if isinstance(line, ast.Assign) and changed:
+                sentence = f"{quoted(line)} comes too early: `{changed[0]}` is changed afterwards. Move it down."
+                yield Edit("too_early", sentence, [(line, "pass"), _before(last, ast.unparse(line))])
+
     def of_preparation(self) -> Iterator[Edit]:
         steps = {
             "not_centred": ("{0} - {0}.mean(axis=0)", "is not centred: subtract its mean"),
@@ -75,7 +87,13 @@ class FunctionSlips:
                 yield Edit(mistake, f"`{name}` {fault}.", [self._first(f"{name} = {form.format(name)}")])
 
     def of_variables(self) -> Iterator[Edit]:
-        own = [node for node in self.reads if node.id in self.variables]
+        # To send an assignment to another array only switches it off.
+        written = [
+            node.value
+            for node in ast.walk(self.function)
+            if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)
+        ]
+        own = [node for node in self.reads if node.id in self.variables and node not in written]
         groups = [[node] for node in own] + [[node for node in own if node.id == name] for name in self.variables]
         for new in self.unread + [name for name in self.variables if name not in self.unread]:
             for group in groups:
@@ -120,27 +138,44 @@ class FunctionSlips:
         stores = [node for node in ast.walk(self.function) if isinstance(node, ast.Name) and node.id == name]
         since = min(node.lineno for node in stores if isinstance(node.ctx, ast.Store))
         later = [node for node in self.reads if node.id == name and node.lineno > since]
-        summarised = [
-            node.value
-            for node in ast.walk(self.function)
-            if isinstance(node, ast.Attribute) and node.attr in ("mean", "std") and node.value in later
-        ]
         keep = self._first(f"{name}_as_given, {name} = {name}, {name} * 1.0")
-        for group in filter(None, [*([node] for node in later), summarised]):
-            sentence = f"You overwrite `{name}`, but {self._line(group[0])} needs it as it was given. Use a new name."
-            yield Edit("input_changed", sentence, [keep, *((node, f"{name}_as_given") for node in group)])
+        for node in later:
+            sentence = f"You overwrite `{name}`, but {self._line(node)} needs it as it was given. Use a new name."
+            yield Edit("input_changed", sentence, [keep, (node, f"{name}_as_given")])
+
+    def _late_summaries(self) -> Iterator[Edit]:
+        """A mean or spread taken after centring or scaling is 0 or 1, so the step that uses it seems to be missing."""
+        summaries = summarised(self.function)
+        for line in ast.walk(self.function):
+            match line:
+                case ast.Assign([ast.Name(name)], value) | ast.AugAssign(ast.Name(name), _, value):
+                    sources = [node.id for node in ast.walk(value) if isinstance(node, ast.Name)]
+                    sources = [name] if name in sources or isinstance(line, ast.AugAssign) else sources
+                    later = [node for node in summaries if node.id == name and node.lineno > line.lineno]
+                    is_moved = any(isinstance(node, ast.Sub | ast.Div) for node in ast.walk(line))
+                    for source in dict.fromkeys(sources) if later and is_moved else ():
+                        for group in [later, *([node] for node in later if later[1:])] * (source in self.variables):
+                            sentence = (
+                                f"{quoted(summaries[group[0]])} comes after {quoted(line)}, so it describes the "
+                                f"changed values. Take it from `{source}` before that line, and keep it."
+                            )
+                            keep = _before(line, f"_as_it_was = {source} + 0")
+                            yield Edit("summary_too_late", sentence, [keep, *((node, "_as_it_was") for node in group)])
 
     def _sizes(self) -> list[str]:
         return [form.format(name) for form in ("len({})", "len({}) - 1", "{}.shape[1]") for name in self.parameters]
 
     def _first(self, line: str) -> tuple[ast.stmt, str]:
-        """Puts a line before the function's first."""
-        start = self.function.body[0]
-        gap = ast.Pass(
-            lineno=start.lineno, col_offset=start.col_offset, end_lineno=start.lineno, end_col_offset=start.col_offset
-        )
-        return gap, f"{line}\n"
+        return _before(self.function.body[0], line)
 
     def _line(self, node: ast.expr) -> str:
         lines = [each for each in ast.walk(self.function) if isinstance(each, ast.stmt) and each.lineno == node.lineno]
         return quoted(lines[-1])
+
+
+def _before(start: ast.stmt, line: str) -> tuple[ast.stmt, str]:
+    """The change that puts a line before this one."""
+    gap = ast.Pass(
+        lineno=start.lineno, col_offset=start.col_offset, end_lineno=start.lineno, end_col_offset=start.col_offset
+    )
+    return gap, f"{line}\n"

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -156,6 +157,26 @@ def _guesses(got: np.ndarray, expected: np.ndarray, within: float | None) -> Ite
         if got.ndim == 1:
             yield "wrong_order", np.sort(expected)[got.argsort().argsort()], "the expected values in another order"
             yield "cumulative", expected.cumsum(), "the running totals of the expected values"
+        yield from _guesses_for_a_matrix(got, expected) if got.ndim == 2 else ()
+        for mistake, other, words in (
+            ("square_root", expected**0.5, "square roots"),
+            ("square", expected**2, "squares"),
+        ):
+            is_other = np.abs(got - other) < np.abs(got - expected)
+            if is_other.sum() > 1:
+                phrase = f"some of the expected values, and the {words} of the others"
+                yield mistake, np.where(is_other, other, expected), phrase
+        if np.allclose(np.linalg.norm(expected, axis=0), 1):
+            phrase = (
+                "the right direction, but not length 1"
+                if got.ndim == 1
+                else "the right directions, but not every column has length 1"
+            )
+            yield (
+                "not_unit",
+                align_signs(expected, got) * np.linalg.norm(got, axis=0) if got.any(axis=0).all() else expected,
+                phrase,
+            )
     ratio = float(np.sum(got * expected) / np.sum(expected**2))
     if (
         np.count_nonzero(expected) > 1
@@ -166,6 +187,16 @@ def _guesses(got: np.ndarray, expected: np.ndarray, within: float | None) -> Ite
     if got.ndim and len(got) > 1 + (within is not None):
         shifted = "the expected values shifted by a constant" + (" in each column" if got.ndim > 1 else "")
         yield "shifted", expected + (got - expected).mean(axis=0), shifted
+
+
+def _guesses_for_a_matrix(got: np.ndarray, expected: np.ndarray) -> Iterator[tuple[str, np.ndarray, str]]:
+    for order in list(permutations(range(got.shape[1])))[1:] if got.shape[1] <= 4 else ():
+        yield "wrong_order", align_signs(expected[:, order], got), "the expected columns in another order"
+    furthest = np.abs(got - expected).argsort(axis=None)[-2:]
+    swapped = expected.copy()
+    swapped.flat[furthest] = expected.flat[furthest[::-1]]
+    places = " and ".join("row {}, column {}".format(*np.add(divmod(at, got.shape[1]), 1)) for at in sorted(furthest))
+    yield "numbers_swapped", swapped, f"the right entries, but two have changed places: {places}, counting from 1"
 
 
 def _wrong_places(got: np.ndarray, expected: np.ndarray, within: float | None) -> Iterator[tuple[str, str]]:

@@ -5,21 +5,25 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from io import StringIO
-from itertools import combinations
+from itertools import combinations, dropwhile, takewhile
 from typing import Any
 from warnings import catch_warnings
 
 import numpy as np
 
 from helpers.checks import history
+from helpers.checks.dependence import replaced
 from helpers.checks.diagnosis import together
-from helpers.checks.edits import Edit, common_slips, mixed_up_numbers, other_slips
+from helpers.checks.edits import Edit, common_slips, other_slips
 from helpers.checks.failures import CheckFailed, KnownMistake, Mistake, Unanswered
 from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, difference, fits
 from helpers.checks.outcomes import numbers_in
 from helpers.checks.repairs import Budget, Code
+from helpers.checks.value_edits import mixed_up_numbers, wrong_numbers, wrong_variables
 
-MOST_RUNS = 200
+MOST_RUNS = 300
+# How far, relatively, numbers that were typed with three or four digits can move a result.
+TYPED_TOLERANCE = 0.001
 
 
 @dataclass(frozen=True)
@@ -65,12 +69,19 @@ class NumbersDiagnosis:
         return any(_fits(-given, each, within, False) for each in self.accepted if not agree(abs(each), abs(right)))
 
     def _repaired(self, answer: Any) -> KnownMistake | None:
+        is_rounded = _has_typed_decimals(self.name)
+
         def is_right(value: Any) -> bool:
             given = numbers_in(value)
-            return given is not None and any(_fits(given, each, None, self.signs) for each in self.accepted)
+            return given is not None and any(
+                _fits(given, each, min(self.within, TYPED_TOLERANCE * abs(each).max()) * is_rounded or None, self.signs)
+                for each in self.accepted
+            )
 
-        # Too many edits reach a small count for any of them to be evidence.
-        return None if are_counts(self.accepted[0]) else repaired_value(self.name, answer, is_right, is_rare=True)
+        # Too many edits turn one small count into another for any of them to be evidence.
+        if are_counts(self.accepted[0]) and _is_counted(self.name, answer):
+            return None
+        return repaired_value(self.name, answer, is_right, is_rare=True)
 
     def _described(self, answer: Any, within: float | None = None) -> CheckFailed:
         try:
@@ -132,6 +143,15 @@ def _fits(given: np.ndarray, guess: Any, within: float | None, any_sign: bool) -
     return agree(given, guess) or fits(given, guess, within)
 
 
+def _is_counted(name: str, answer: Any) -> bool:
+    """Whether the answer is whole by its making, and not by a calculation that happens to come out even."""
+    code = Code.of_value(name)
+    words = {getattr(node, "attr", getattr(node, "id", "")) for node in ast.walk(code.tree)} if code else set()
+    given = numbers_in(answer)
+    is_whole = given is not None and given.size <= 2 and np.asarray(answer).dtype.kind in "iub"
+    return is_whole or not words.isdisjoint({"ceil", "floor", "round", "float"})
+
+
 def _has_typed_decimals(name: str) -> bool:
     """Whether numbers that were rounded on paper may have gone into the answer."""
     code = Code.of_value(name)
@@ -146,7 +166,7 @@ def repaired_value(
 ) -> KnownMistake | None:
     """The edit that makes the answer's code right. Unless the right value `is_rare`, many would reach it by chance."""
     code, rerun, budget = Code.of_value(name), history.rerunner(answer), Budget(MOST_RUNS)
-    if code is None or rerun is None:
+    if code is None or rerun is None or _is_only_typed(code):
         return None
 
     def value_of(variant: Code) -> Any:
@@ -161,15 +181,36 @@ def repaired_value(
         if is_rare:
             yield from other_slips(code.tree)
             yield from mixed_up_numbers(code.tree) if _is_arithmetic(code) else ()
+            yield from wrong_variables(code.tree, _variables_before(name))
 
-    variants = list(code.variants(edits))
-    if not variants or not _is_same(value_of(code), answer):
+    def mended(edits: Callable[[Code], Iterator[Edit]]) -> Iterator[KnownMistake]:
+        variants = takewhile(lambda _: budget.allows_another(), code.variants(edits))
+        return (each.finding() for each in variants if is_right(value_of(each)))
+
+    if not _is_same(value_of(code), answer):
         return None
-    mended = (each.finding() for each in variants if budget.allows_another() and is_right(value_of(each)))
-    if is_rare:
-        return next(mended, None)
-    findings = list(mended)
-    return findings[0] if len({each.mistake for each in findings}) == 1 else None
+    if not is_rare:
+        findings = list(mended(edits))
+        return findings[0] if len({each.mistake for each in findings}) == 1 else None
+    if finding := next(mended(edits), None):
+        return finding
+    findings = list(mended(lambda code: wrong_numbers(code.tree))) if _is_arithmetic(code) else []
+    return findings[0] if len({each.sentence for each in findings}) == 1 and not budget.is_spent else None
+
+
+def _variables_before(name: str) -> list[str]:
+    """The notebook's variables, from the answer's own line upwards."""
+    assigned = [
+        each for line in history.statements()[::-1] if isinstance(line, ast.Assign) for each in sorted(replaced(line))
+    ]
+    return [each for each in dict.fromkeys(dropwhile(lambda each: each != name, assigned)) if each != name]
+
+
+def _is_only_typed(code: Code) -> bool:
+    """Bare numbers show no working to mend."""
+    return not any(
+        isinstance(node, ast.BinOp | ast.Call | ast.Attribute | ast.Subscript) for node in ast.walk(code.tree)
+    )
 
 
 def _is_arithmetic(code: Code) -> bool:

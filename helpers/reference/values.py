@@ -221,6 +221,9 @@ class Labels(Value):
             for mistake in self.mistakes:
                 if self._equals(answer, mistake.answer):
                     raise mistake.failure()
+            if isinstance(answer, int | np.integer) and self.among[answer : answer + 1] == [self.right]:
+                sentence = f"This is the position of the right {self.what}. Give its name."
+                raise KnownMistake(sentence, mistake="position")
             if finding := repaired_value(self.name, answer, lambda value: self._equals(value, self.right)):
                 raise finding
             count = np.size(self.right)
