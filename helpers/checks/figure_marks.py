@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from matplotlib import collections, colors, container, legend, lines, patches, quiver, text
 
-Mark = dict[str, Any]
+RawMark = dict[str, Any]
 MARGIN = 0.01  # A point this share of the view beyond an edge still shows.
 
 
-def marks_of(ax: Any) -> list[Mark]:
+def marks_of(ax: Any) -> list[RawMark]:
     """Every set of points, curve, row of bars and arrow, in the Axes' data coordinates."""
     found = [*_lines(ax), *_collections(ax), *_bars(ax), *_patches(ax), *_annotations(ax)]
     return [mark for mark in found if len(mark["xy"])]
@@ -42,7 +42,7 @@ def is_legible(ax: Any, words: Any) -> bool:
     return words.get_visible() and (boxed or _stands_out(ax, colors.to_rgba(words.get_color(), words.get_alpha())))
 
 
-def _mark(ax: Any, artist: Any, kind: str, xy: Any, inked: Any = True, **more: Any) -> Mark:
+def _mark(ax: Any, artist: Any, kind: str, xy: Any, inked: Any = True, **more: Any) -> RawMark:
     xy = np.ma.filled(np.ma.asarray(xy, float), np.nan).reshape(-1, 2)
     return {
         "kind": kind,
@@ -82,7 +82,7 @@ def _look(artist: Any) -> list[str]:
     return [next((colors.to_hex(paint) for paint in paints if paint[3]), ""), "", ""]
 
 
-def _lines(ax: Any) -> Iterator[Mark]:
+def _lines(ax: Any) -> Iterator[RawMark]:
     for line in ax.lines:
         paints = [line.get_color(), line.get_markerfacecolor(), line.get_markeredgecolor()]
         stroke, *marker = colors.to_rgba_array(paints, line.get_alpha())
@@ -105,7 +105,7 @@ def _lines(ax: Any) -> Iterator[Mark]:
         yield _mark(ax, line, kind, xy, dotted or (joined and kind == "line"), dotted=bool(dotted), **more)
 
 
-def _collections(ax: Any) -> Iterator[Mark]:
+def _collections(ax: Any) -> Iterator[RawMark]:
     for group in ax.collections:
         group.update_scalarmappable()
         inked = _is_painted(ax, group)
@@ -142,7 +142,7 @@ def _quiver_ends(ax: Any, arrows: Any) -> Any:
     ]
 
 
-def _bars(ax: Any) -> Iterator[Mark]:
+def _bars(ax: Any) -> Iterator[RawMark]:
     rows = [row for row in ax.containers if isinstance(row, container.BarContainer) and len(row)]
     painted = sorted((bar for row in rows for bar in row if bar.axes), key=lambda bar: bar.get_zorder())
     for row in (row for row in rows if row[0].axes):
@@ -163,7 +163,7 @@ def _covers(front: Any, back: Any) -> bool:
     return all(front.get_bbox().padded(1e-9).contains(*corner) for corner in back.get_bbox().get_points())
 
 
-def _patches(ax: Any) -> Iterator[Mark]:
+def _patches(ax: Any) -> Iterator[RawMark]:
     for patch in [*ax.patches, *(each for each in ax.figure.artists if isinstance(each, patches.ConnectionPatch))]:
         heads = [False, True]
         if isinstance(patch, patches.FancyArrow):  # It has no public getter for its ends.
@@ -190,7 +190,7 @@ def _heads(arrow: Any) -> list[bool]:
     return [style.startswith("<"), style.endswith(">")]
 
 
-def _annotations(ax: Any) -> Iterator[Mark]:
+def _annotations(ax: Any) -> Iterator[RawMark]:
     for note in ax.texts:
         if isinstance(note, text.Annotation) and (arrow := note.arrow_patch) is not None:
             ends, inked = [_text_place(ax, note), _target(ax, note)], note.get_visible() and _is_painted(ax, arrow)

@@ -4,8 +4,8 @@ import hashlib
 import re
 from typing import Any, Literal
 
-Cell = dict[str, Any]
-Role = Literal["answer", "written", "test", "given"]
+RawCell = dict[str, Any]
+RawRole = Literal["answer", "written", "test", "given"]
 
 MANIFEST_KEY = "pca_course"
 MANIFEST_FORMAT = 2
@@ -13,18 +13,18 @@ HEADING = re.compile(r"^###[ \t]+(.+?)(?:[ \t]*\([\d.]+ points?\))?[ \t]*$", re.
 SECTION = re.compile(HEADING.pattern.replace("###", "##"), re.MULTILINE)
 
 
-def grade_id(cell: Cell) -> str | None:
+def grade_id(cell: RawCell) -> str | None:
     return cell["metadata"].get("nbgrader", {}).get("grade_id")
 
 
-def role(cell: Cell) -> Role:
+def role(cell: RawCell) -> RawRole:
     marks = cell["metadata"].get("nbgrader", {})
     if marks.get("solution") or marks.get("task"):
         return "answer" if cell["cell_type"] == "code" else "written"
     return "test" if marks.get("grade") else "given"
 
 
-def digest(cell: Cell) -> str:
+def digest(cell: RawCell) -> str:
     """A fingerprint of the text that ignores the blanks which editors add and remove."""
     lines = [line.rstrip() for line in cell["source"].splitlines() if line.strip()]
     return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]

@@ -34,7 +34,7 @@ PACKAGES = {name: name for name in ("ipywidgets", "matplotlib", "numpy", "pandas
 PACKAGES |= {"IPython": "ipython", "mpl_toolkits": "matplotlib", "sklearn": "scikit-learn"}
 
 
-class Trial:
+class TrialRun:
     def __init__(self, steps: list[Step], outline: Outline) -> None:
         self.outline, self.folder, self.ran = outline, Path.cwd(), Ran()
         self.shell = LenientShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
@@ -185,7 +185,7 @@ def main() -> None:
     sys.stdin, sys.stdout = io.StringIO(), sys.stderr
     signal.signal(signal.SIGINT, signal.default_int_handler)
     keep_backend("agg")
-    trial = Trial(steps, outline)
+    trial = TrialRun(steps, outline)
     trial.watch()
     sys.path.append(str(trial.folder))
     replies.write(pickle.dumps(Ran()))

@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from helpers.plots.canvas import plane
-from helpers.plots.components import Components
-from helpers.plots.labels import Labels
-from helpers.plots.points import Points
+from helpers.plots.components import PlottedComponents
+from helpers.plots.labels import MovingLabels
+from helpers.plots.points import PointOptions
 from helpers.plots.style import INK, VERMILION
 from helpers.plots.variables import draw_arrows, with_room_for_names
 
@@ -38,9 +38,9 @@ def biplot(
     >>> from helpers import datasets, prcomp
     >>> ax = biplot(prcomp(datasets.load_usarrests(), scale=True), highlight="Vermont")
     """
-    found = Components.of(fit)
+    found = PlottedComponents.of(fit)
     across, up = found.plane(components)
-    points = Points.of(found.scores.index, groups, labels, highlight)
+    points = PointOptions.of(found.scores.index, groups, labels, highlight)
     scores, loadings = _coordinates(found, [across, up], scale)
     stretch = _stretch(scores, loadings)
     tips = stretch * loadings
@@ -50,7 +50,7 @@ def biplot(
     quantity = "loading" if scale == 0 else "loading × sdev × √n"
     top = f"{found.name(across)} {quantity} (arrows drawn × {stretch:g})"
     _arrow_axes(ax, stretch, top, f"{found.name(up)} {quantity}", colour)
-    names = Labels(ax)
+    names = MovingLabels(ax)
     draw_arrows(ax, tips, found.loadings.index, names, colour)
     points.draw(ax, scores, names)
     note = "" if scale == 0 else "\nscore / (sdev × √n)"
@@ -58,7 +58,7 @@ def biplot(
     return ax
 
 
-def _coordinates(found: Components, columns: list[int], scale: int) -> tuple[np.ndarray, np.ndarray]:
+def _coordinates(found: PlottedComponents, columns: list[int], scale: int) -> tuple[np.ndarray, np.ndarray]:
     scores, loadings = found.scores.to_numpy()[:, columns], found.loadings.to_numpy()[:, columns]
     if scale not in (0, 1):
         raise ValueError(f"scale must be 0 (scores and loadings as they are) or 1 (R's default); got {scale!r}.")

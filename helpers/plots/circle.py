@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
 from helpers.plots.canvas import plane
-from helpers.plots.components import Components, require
-from helpers.plots.labels import Labels
+from helpers.plots.components import PlottedComponents, require
+from helpers.plots.labels import MovingLabels
 from helpers.plots.style import GREY, VERMILION
 from helpers.plots.variables import draw_arrows, with_room_for_names
 
@@ -26,14 +26,14 @@ def circleplot(fit: Any, components: Sequence[int] = (1, 2), *, ax: Axes | None 
     >>> ax = circleplot(prcomp(datasets.load_usarrests(), scale=True))
     """
     require(fit, "correlations", "prcomp")
-    found = Components.of(fit)
+    found = PlottedComponents.of(fit)
     across, up = found.plane(components)
     tips = fit.correlations().iloc[:, [across, up]].dropna()
     square = np.array([[-1.0, -1.0], [1.0, 1.0]])
     ax = plane(ax, with_room_for_names(square, tips.to_numpy(), tips.index, INCHES), INCHES, margin=0.04)
     ax.add_patch(Circle((0, 0), 1, fill=False, color=GREY, linewidth=1))
     ax.add_patch(Circle((0, 0), np.sqrt(0.5), fill=False, color=GREY, linewidth=0.8, linestyle=":"))
-    draw_arrows(ax, tips.to_numpy(), tips.index, Labels(ax), VERMILION)
+    draw_arrows(ax, tips.to_numpy(), tips.index, MovingLabels(ax), VERMILION)
     ax.set(xticks=np.linspace(-1, 1, 5), yticks=np.linspace(-1, 1, 5))
     ax.set(xlabel=f"Correlation with {found.caption(across)}", ylabel=f"Correlation with {found.caption(up)}")
     return ax

@@ -9,13 +9,13 @@ import pandas as pd
 
 
 @dataclass(frozen=True)
-class Components:
+class PlottedComponents:
     scores: pd.DataFrame
     loadings: pd.DataFrame
     explained: np.ndarray
 
     @classmethod
-    def of(cls, fit: Any) -> "Components":
+    def of(cls, fit: Any) -> "PlottedComponents":
         require(fit, "explvar", "prcomp, pcr or plsr")
         scores, loadings = (fit.x, fit.rotation) if hasattr(fit, "rotation") else (fit.scores, fit.loadings)
         return cls(scores, loadings, np.asarray(fit.explvar(), dtype=float))

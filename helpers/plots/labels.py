@@ -17,7 +17,7 @@ from helpers.plots.placement import place
 from helpers.plots.style import GREY
 
 
-class Labels(Artist):
+class MovingLabels(Artist):
     """Moves its labels into free space just before they are drawn, and joins distant ones to their points."""
 
     def __init__(self, ax: Axes) -> None:

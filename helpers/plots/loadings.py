@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from helpers.plots.canvas import axes, legend_below, plane, zero_line
-from helpers.plots.components import Components
-from helpers.plots.labels import Labels
+from helpers.plots.components import PlottedComponents
+from helpers.plots.labels import MovingLabels
 from helpers.plots.style import GREY, PALETTE, VERMILION
 from helpers.plots.variables import FEW, WAVELENGTH, draw_arrows, spectrum, with_room_for_names
 
@@ -30,7 +30,7 @@ def loadingplot(
     >>> from helpers import datasets, prcomp
     >>> ax = loadingplot(prcomp(datasets.load_usarrests(), scale=True))
     """
-    found = Components.of(fit)
+    found = PlottedComponents.of(fit)
     if components is None:
         components = (1, 2)[: found.loadings.shape[1]]
     most = MOST_BARS if kind is None else len(found.loadings)
@@ -46,7 +46,7 @@ def loadingplot(
     return _bars(found, columns, most, ax) if kind == "bars" else _curves(found, columns, ax)
 
 
-def _is_spectrum(found: Components) -> bool:
+def _is_spectrum(found: PlottedComponents) -> bool:
     """Whether a line from each variable to the next means something. Names such as Q1, Q2, … do not show that."""
     count, scale = len(found.loadings), spectrum(found.loadings.index)
     if count <= FEW or (scale is None and count <= MOST_BARS):
@@ -59,7 +59,7 @@ def _is_spectrum(found: Components) -> bool:
     return bool(like_the_next.mean() > 0.5)
 
 
-def _bars(found: Components, columns: list[int], most: int, ax: Axes | None) -> Axes:
+def _bars(found: PlottedComponents, columns: list[int], most: int, ax: Axes | None) -> Axes:
     """Bars lie flat, so that long names need no turning."""
     sizes = np.abs(found.loadings.to_numpy()[:, columns]).max(axis=1)
     shown = found.loadings.iloc[np.sort(np.argsort(-sizes, kind="stable")[:most])]
@@ -82,7 +82,7 @@ def _bars(found: Components, columns: list[int], most: int, ax: Axes | None) -> 
     return ax
 
 
-def _curves(found: Components, columns: list[int], ax: Axes | None) -> Axes:
+def _curves(found: PlottedComponents, columns: list[int], ax: Axes | None) -> Axes:
     ax = axes(ax)
     names = found.loadings.index
     scale = spectrum(names)
@@ -100,9 +100,9 @@ def _curves(found: Components, columns: list[int], ax: Axes | None) -> Axes:
     return ax
 
 
-def _arrows(found: Components, columns: list[int], ax: Axes | None) -> Axes:
+def _arrows(found: PlottedComponents, columns: list[int], ax: Axes | None) -> Axes:
     tips = found.loadings.to_numpy()[:, columns]
     ax = plane(ax, with_room_for_names(np.zeros((1, 2)), tips, found.loadings.index, 4.6), 4.6, margin=0.1)
-    draw_arrows(ax, tips, found.loadings.index, Labels(ax), VERMILION)
+    draw_arrows(ax, tips, found.loadings.index, MovingLabels(ax), VERMILION)
     ax.set(xlabel=f"Loading on {found.caption(columns[0])}", ylabel=f"Loading on {found.caption(columns[1])}")
     return ax

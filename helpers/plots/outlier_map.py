@@ -9,7 +9,7 @@ from matplotlib.ticker import FuncFormatter
 
 from helpers.plots.canvas import axes, legend_below
 from helpers.plots.components import require
-from helpers.plots.labels import Labels
+from helpers.plots.labels import MovingLabels
 from helpers.plots.points import marker_size, scatter, scatter_new
 from helpers.plots.style import INK, VERMILION
 from helpers.stats.inputs import true_or_false
@@ -64,7 +64,7 @@ def _scale_axes(ax: Axes, points: np.ndarray, limits: np.ndarray, log: bool) -> 
 
 
 def _name_the_furthest(ax: Axes, rows: pd.DataFrame, limits: pd.Series, times_the_limit: np.ndarray) -> None:
-    labels, points = Labels(ax), rows.to_numpy()
+    labels, points = MovingLabels(ax), rows.to_numpy()
     labels.avoid_points(points[(points > 0).all(axis=1)])
     spaced = np.geomspace if ax.get_xscale() == "log" else np.linspace
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()

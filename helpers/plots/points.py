@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 
 from helpers.plots.canvas import colour_bar, colour_scale, legend_beside
-from helpers.plots.labels import Labels
+from helpers.plots.labels import MovingLabels
 from helpers.plots.style import BLUE, INK, MARKERS, PALETTE, VERMILION
 
 NAMED_BY_DEFAULT = 60
@@ -23,13 +23,13 @@ EQUAL_WEIGHT = {"o": 1.0, "s": 0.85, "D": 0.75, "*": 2.2}
 
 
 @dataclass(frozen=True)
-class Points:
+class PointOptions:
     groups: pd.Series | None
     names: list[str]
     highlighted: np.ndarray
 
     @classmethod
-    def of(cls, rows: pd.Index, groups: Any, labels: Any, highlight: Any) -> "Points":
+    def of(cls, rows: pd.Index, groups: Any, labels: Any, highlight: Any) -> "PointOptions":
         """Check the options, before anything is drawn."""
         highlighted = _highlighted(rows, highlight)
         names = _names(rows, labels)
@@ -54,7 +54,7 @@ class Points:
     def key_inches(self) -> float:
         return 0 if self.groups is None else 1.2
 
-    def draw(self, ax: Axes, xy: np.ndarray, labels: Labels, also_in_key: Sequence[Artist] = ()) -> None:
+    def draw(self, ax: Axes, xy: np.ndarray, labels: MovingLabels, also_in_key: Sequence[Artist] = ()) -> None:
         size = 16 if self.crowded else marker_size(len(xy))
         drawn = scatter(ax, xy, self.groups, size)
         title = None if self.groups is None or self.groups.name is None else str(self.groups.name)

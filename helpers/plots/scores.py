@@ -9,10 +9,10 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from helpers.plots.canvas import plane
-from helpers.plots.components import Components, require
+from helpers.plots.components import PlottedComponents, require
 from helpers.plots.ellipses import group_ellipses
-from helpers.plots.labels import Labels
-from helpers.plots.points import GROUP_COLOURS, Points, has_few_names, scatter_new
+from helpers.plots.labels import MovingLabels
+from helpers.plots.points import GROUP_COLOURS, PointOptions, has_few_names, scatter_new
 
 
 def scoreplot(
@@ -41,16 +41,16 @@ def scoreplot(
     >>> pca = prcomp(iris.iloc[5:, :4], scale=True)
     >>> ax = scoreplot(pca, groups=iris["Species"], ellipses=True, new=iris.head(5))
     """
-    found = Components.of(fit)
+    found = PlottedComponents.of(fit)
     across, up = found.plane(components)
-    points = Points.of(found.scores.index, groups, labels, highlight)
+    points = PointOptions.of(found.scores.index, groups, labels, highlight)
     scores = found.scores.to_numpy()[:, [across, up]]
     outlines = group_ellipses(scores, points.groups, ellipses)
     added = (found.scores.head(0) if new is None else _scores_of(fit, new)).iloc[:, [across, up]]
     extent = np.vstack([scores, added, *outlines.values()])
     key_inches = points.key_inches if new is None else points.key_inches + 1.2
     ax = plane(ax, extent, points.inches, surround=(0.8 + key_inches, 0.6))
-    names = Labels(ax)
+    names = MovingLabels(ax)
     points.draw(ax, scores, names, [] if new is None else [_draw_new(ax, added, names, labels is not False)])
     for code, outline in outlines.items():
         ax.fill(*outline.T, facecolor=(GROUP_COLOURS[code], 0.08), edgecolor=GROUP_COLOURS[code], zorder=1)
@@ -63,7 +63,7 @@ def _scores_of(fit: Any, new: Any) -> pd.DataFrame:
     return fit.predict(new)
 
 
-def _draw_new(ax: Axes, scores: pd.DataFrame, labels: Labels, named: bool) -> Artist:
+def _draw_new(ax: Axes, scores: pd.DataFrame, labels: MovingLabels, named: bool) -> Artist:
     labels.avoid_points(scores.to_numpy())
     if named and has_few_names(scores.index):
         for name, point in zip(scores.index, scores.to_numpy(), strict=True):

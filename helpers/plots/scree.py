@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from helpers.plots.canvas import RULE, axes, count_axis
-from helpers.plots.components import Components, is_whole, percent, require
+from helpers.plots.components import PlottedComponents, is_whole, percent, require
 from helpers.plots.style import BLUE, GREY, INK, VERMILION
 
 VALUES_PRINTED = 8
@@ -30,7 +30,7 @@ def screeplot(
     >>> from helpers import datasets, prcomp
     >>> ax = screeplot(prcomp(datasets.load_usarrests(), scale=True), threshold=80)
     """
-    shares = Components.of(fit).explained
+    shares = PlottedComponents.of(fit).explained
     if ncomp is not None and not (is_whole(ncomp) and 1 <= ncomp <= len(shares)):
         raise ValueError(f"ncomp must be a whole number from 1 to {len(shares)}; got {ncomp!r}.")
     if threshold is not None and not (isinstance(threshold, int | float | np.number) and 1 < threshold <= 100):

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from helpers.plots.labels import Labels
+from helpers.plots.labels import MovingLabels
 
 # Up to this many variables, each has its own bar or named arrow.
 FEW = 20
@@ -37,7 +37,7 @@ def with_room_for_names(points: np.ndarray, tips: np.ndarray, names: pd.Index, i
     return np.vstack([both, tips + np.column_stack([widths * np.cos(headings), letter * np.sin(headings)])])
 
 
-def draw_arrows(ax: Axes, tips: np.ndarray, names: pd.Index, labels: Labels, colour: str) -> None:
+def draw_arrows(ax: Axes, tips: np.ndarray, names: pd.Index, labels: MovingLabels, colour: str) -> None:
     """An arrow from the origin for each variable. Among many, the longest are named and the rest are faint lines."""
     named = list(range(len(tips))) if len(tips) <= FEW else _longest_apart(tips)
     unnamed = np.delete(tips, named, axis=0)

@@ -8,7 +8,7 @@ from helpers.reference.dealing import STANDARD
 from helpers.reference.typeset import tex
 from helpers.reference.values import Choice
 
-Item = TypeVar("Item")
+Option = TypeVar("Option")
 
 RELEASE_1_0 = "1.0"
 
@@ -74,18 +74,18 @@ class Draw:
         """From `low` to `high`, both included."""
         return low + int(self._random() * (high - low + 1))
 
-    def pick(self, options: Iterable[Item]) -> Item:
+    def pick(self, options: Iterable[Option]) -> Option:
         """One of them; for the standard seed, the first."""
         return self.shuffled(options)[0]
 
     def sign(self) -> int:
         return self.pick([1, -1])
 
-    def shuffled(self, items: Iterable[Item]) -> list[Item]:
+    def shuffled(self, items: Iterable[Option]) -> list[Option]:
         """In another order; for the standard seed, as they are."""
         return list(items) if self.is_standard else sorted(items, key=lambda _: self._random())
 
-    def sample(self, items: Iterable[Item], count: int) -> list[Item]:
+    def sample(self, items: Iterable[Option], count: int) -> list[Option]:
         """Some of them, in their own order."""
         items = list(items)
         return [items[place] for place in sorted(self.shuffled(range(len(items)))[:count])]

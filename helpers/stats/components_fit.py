@@ -9,7 +9,7 @@ import pandas as pd
 from helpers.stats.components import Method, Models, Validation
 from helpers.stats.formula import Design
 from helpers.stats.inputs import whole_number
-from helpers.stats.printing import Block, Matrix, Printed, format_columns
+from helpers.stats.printing import Matrix, Printed, PrintedBlock, format_columns
 from helpers.stats.r_arguments import explains_r_arguments
 
 
@@ -98,7 +98,7 @@ class ComponentFit(Printed):
     def _segments_line(self) -> str:
         return f"Cross-validated using {len(self._validated().segments)} {self._validated().kind} segments."
 
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> list[PrintedBlock]:
         method = self._method
         lines = [f"{method.title}, fitted with the {method.algorithm} algorithm."]
         if self._validation:
@@ -114,9 +114,9 @@ class ComponentSummary(Printed):
     explained: pd.DataFrame  # the cumulative percentage of variance, of the predictors and of the response
     fit: ComponentFit
 
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> list[PrintedBlock]:
         fit, n = self.fit, len(self.fit.scores)
-        blocks: list[Block] = [
+        blocks: list[PrintedBlock] = [
             f"Data: \tX dimension: {n} {len(fit.loadings)}\n\tY dimension: {n} 1\n"
             f"Fit method: {fit._method.code}\nNumber of components considered: {fit.ncomp}"
         ]

@@ -13,7 +13,7 @@ from statsmodels.regression.linear_model import RegressionResults, RegressionRes
 from helpers.stats.algebra import triangle
 from helpers.stats.formula import Design
 from helpers.stats.inputs import EPSILON, row_weights
-from helpers.stats.printing import Block, Matrix, Printed, Vector, format_number, format_numbers, rounded_alike
+from helpers.stats.printing import Matrix, Printed, PrintedBlock, Vector, format_number, format_numbers, rounded_alike
 from helpers.stats.r_arguments import explains_r_arguments
 
 STARS = {0.001: "***", 0.01: "** ", 0.05: "*  ", 0.1: ".  "}
@@ -104,7 +104,7 @@ class LinearFit(Printed, RegressionResultsWrapper):
     def _call(self) -> str:
         return f"\nCall:\nlm(formula = {self.design.formula})\n"
 
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> list[PrintedBlock]:
         names = [str(name) for name in self.params.index]
         return [self._call(), "Coefficients:", Vector(format_numbers(self.params, 4), names, gap=2)]
 
@@ -119,7 +119,7 @@ class LinearSummary(Printed):
     adj_r_squared: float
     fit: LinearFit
 
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> list[PrintedBlock]:
         cells = coefficient_cells(self.coefficients)
         legend = [LEGEND] if "" in cells else []
         fit, weights = self.fit, self.fit.design.weights

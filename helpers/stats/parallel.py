@@ -9,7 +9,7 @@ import pandas as pd
 from helpers.stats.inputs import numeric_table, whole_number
 from helpers.stats.outliers import checked_level
 from helpers.stats.principal_components import prcomp
-from helpers.stats.printing import Block, Matrix, Printed
+from helpers.stats.printing import Matrix, Printed, PrintedBlock
 
 
 def parallel_analysis(
@@ -57,6 +57,6 @@ class ParallelAnalysis(Printed):
     ncomp: int  # how many components exceed their limit, up to the first that does not
     level: float  # the share of the shuffles that stay below a limit
 
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> list[PrintedBlock]:
         shown = self.variances.head(self.ncomp + 3).T.map("{:#.3g}".format)
         return [f"Components above the {100 * self.level:g}% limit of chance: {self.ncomp}", Matrix(shown)]

@@ -10,7 +10,7 @@ from helpers.stats.inputs import require_rows
 from helpers.stats.penalised import glmnet
 from helpers.stats.penalised_fit import Glmnet
 from helpers.stats.penalty_path import fit_path
-from helpers.stats.printing import Block, Matrix, format_numbers, rounded_alike
+from helpers.stats.printing import Matrix, PrintedBlock, format_numbers, rounded_alike
 from helpers.stats.r_arguments import explains_r_arguments
 
 
@@ -113,7 +113,7 @@ class CvGlmnet(Glmnet):
             raise ValueError(f'lam must be a number, "lambda.min" or "lambda.1se", not {lam!r}.')
         return getattr(self, lam.replace(".", "_"))
 
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> list[PrintedBlock]:
         columns = {
             "Lambda": self.lambdas,
             "Index": np.arange(len(self.lambdas)) + 1,

@@ -10,7 +10,7 @@ import pandas as pd
 from helpers.stats.inputs import new_rows, numeric_table
 from helpers.stats.penalty_path import PenaltyPath, fit_path
 from helpers.stats.penalty_settings import Settings, as_lambdas
-from helpers.stats.printing import Block, Matrix, Printed, format_numbers, rounded_alike
+from helpers.stats.printing import Matrix, Printed, PrintedBlock, format_numbers, rounded_alike
 from helpers.stats.r_arguments import explains_r_arguments
 
 
@@ -83,7 +83,7 @@ class Glmnet(Printed):
         counts = np.count_nonzero(self._fits.slopes, axis=1)
         return np.full_like(counts, counts.max()) if self.alpha == 0 else counts  # ridge never drops a predictor
 
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> list[PrintedBlock]:
         cells = {
             "Df": [str(count) for count in self._nonzero()],
             "%Dev": format_numbers((100 * self._fits.explained).round(2), 5),

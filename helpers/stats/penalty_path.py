@@ -31,7 +31,7 @@ class PenaltyPath:
 
 
 @dataclass
-class Problem:
+class PenalisedProblem:
     """What `solvers` minimise: z and t are the weighted x and y, with mean square 1."""
 
     z: np.ndarray
@@ -82,7 +82,7 @@ def fit_path(
         unit = np.ones(len(x_size))
     else:
         unit = x_size if settings.intercept else standardised(x[:, used], weights, centred=True)[2]
-    problem = Problem(z, t, factors * (unit / x_size), factors * (unit / x_size) ** 2, settings)
+    problem = PenalisedProblem(z, t, factors * (unit / x_size), factors * (unit / x_size) ** 2, settings)
 
     if lambdas is None:
         lambdas, b = problem.default_path(wide)

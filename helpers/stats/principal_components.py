@@ -17,7 +17,7 @@ from helpers.stats.inputs import (
     true_or_false,
     whole_number,
 )
-from helpers.stats.printing import Block, Matrix, Printed, Vector, format_columns, format_numbers
+from helpers.stats.printing import Matrix, Printed, PrintedBlock, Vector, format_columns, format_numbers
 from helpers.stats.r_arguments import explains_r_arguments
 
 
@@ -182,7 +182,7 @@ class Prcomp(Printed):
         """
         return outliers.limits(self, k, level, new)
 
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> list[PrintedBlock]:
         return [
             f"Standard deviations (1, .., p={len(self.sdev)}):",
             Vector(format_numbers(self.sdev), list(self.sdev.index), print_names=False),
@@ -198,7 +198,7 @@ class PrcompSummary(Printed):
     importance: pd.DataFrame
     kept: int
 
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> list[PrintedBlock]:
         total = self.importance.shape[1]
         which = "" if self.kept == total else f"first k={self.kept} (out of {total}) "
         shown = self.importance.iloc[:, : self.kept].copy()

@@ -95,13 +95,13 @@ class Vector:
         return pd.DataFrame([self.cells], columns=self.names).to_html(border=0, index=False, max_cols=MOST_COLUMNS)
 
 
-Block = str | Matrix | Vector
+PrintedBlock = str | Matrix | Vector
 
 
 class Printed:
     """A result that prints as R's does, and shows as tables in Jupyter."""
 
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> list[PrintedBlock]:
         raise NotImplementedError
 
     def __repr__(self) -> str:
@@ -111,7 +111,7 @@ class Printed:
         return "\n".join(as_html(block) for block in self._blocks())
 
 
-def as_html(block: Block) -> str:
+def as_html(block: PrintedBlock) -> str:
     if isinstance(block, str):
         return f"<pre>{escape(block.strip())}</pre>" if block.strip() else ""
     return block.html()

@@ -12,14 +12,14 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Passage:
+class TitledText:
     title: str
     text: str = ""
 
 
 @dataclass
-class Exercise(Passage):
-    section: Passage | None = None  # set on the first exercise of each section
+class Exercise(TitledText):
+    section: TitledText | None = None  # set on the first exercise of each section
     stubs: dict[str, str] = field(default_factory=dict)  # each answer cell as released, by grade id
     parts: dict[str, str] = field(default_factory=dict)  # what to call each cell that earns points, by grade id
     written: set[str] = field(default_factory=set)  # the parts that a person marks
@@ -38,11 +38,11 @@ def exercises_in(slots: "Iterable[Slot]") -> list[Exercise]:
         if slot.role == "prose":
             before, *headed = HEADING.split(slot.released, maxsplit=1)
             if len(opening := SECTION.split(before, maxsplit=1)) == 3:
-                section, exercise = Passage(opening[1], opening[2]), None
+                section, exercise = TitledText(opening[1], opening[2]), None
             elif not has_heading:
                 unheaded += f"\n\n{before}"
-            elif passage := exercise or section:
-                passage.text += f"\n\n{before}"
+            elif titled := exercise or section:
+                titled.text += f"\n\n{before}"
             if headed:
                 exercise = Exercise(headed[0], headed[1])
             has_heading |= bool(headed or section)

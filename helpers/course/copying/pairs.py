@@ -9,7 +9,7 @@ from helpers.course.copying.pieces import handed_out, pieces_of
 from helpers.course.copying.traces import Piece, tokens
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import Marks
-from helpers.course.gradebook.status import Outcome
+from helpers.course.gradebook.status import StudentOutcome
 
 MOST_SHARING = 6  # What more students have than this, or than a quarter of a small class, is common.
 # By kind: how many rare runs two pieces must share to count at all, and to list a pair by themselves.
@@ -28,8 +28,8 @@ class Likeness:
 
 @dataclass(frozen=True)
 class Pair:
-    one: Outcome
-    other: Outcome
+    one: StudentOutcome
+    other: StudentOutcome
     likenesses: list[Likeness]
 
     @property
@@ -37,7 +37,9 @@ class Pair:
         return sum(likeness.weight for likeness in self.likenesses)
 
 
-def alike_pairs(course: Course, problem_set: ProblemSet, graded: list[Outcome], marks: dict[str, Marks]) -> list[Pair]:
+def alike_pairs(
+    course: Course, problem_set: ProblemSet, graded: list[StudentOutcome], marks: dict[str, Marks]
+) -> list[Pair]:
     """The most alike first. A group has one submission, so it is never paired with itself."""
     given, graded = handed_out(course, problem_set), [outcome for outcome in graded if outcome.notebook]
     work = [

@@ -9,7 +9,7 @@ from helpers.course.copying.traces import LONGEST, Piece, comments_in, token_run
 from helpers.course.folder import LECTURES, Course
 from helpers.course.gradebook.autograded import ADDED, read_cells
 from helpers.course.gradebook.marks import Marks
-from helpers.course.gradebook.status import Outcome
+from helpers.course.gradebook.status import StudentOutcome
 
 
 def handed_out(course: Course, problem_set: ProblemSet) -> frozenset[str]:
@@ -21,7 +21,7 @@ def handed_out(course: Course, problem_set: ProblemSet) -> frozenset[str]:
     return frozenset[str]().union(*(word_runs(text[:LONGEST]) for _, text in cells), *code)
 
 
-def pieces_of(problem_set: ProblemSet, outcome: Outcome, marks: Marks) -> Iterator[Piece]:
+def pieces_of(problem_set: ProblemSet, outcome: StudentOutcome, marks: Marks) -> Iterator[Piece]:
     assert outcome.notebook
     exercise_of = {name: exercise for exercise in problem_set.exercises for name in exercise.stubs}
     place = "At the top"

@@ -6,7 +6,7 @@ from typing import Literal
 
 from helpers.course.assignment import syntax
 
-Kind = Literal["prose", "added", "long", "mistake"]
+PieceKind = Literal["prose", "added", "long", "mistake"]
 WORDS_A_RUN, TOKENS_A_RUN = (1, 2, 3), 10
 STEM = 5  # letters; rewording changes the ends of words
 LONGEST = 10_000  # characters of one piece; a pasted table must not slow the report
@@ -17,7 +17,7 @@ TOKEN = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\.?[^\W\d]\w*
 class Piece:
     """One answer, or one cell that a student added."""
 
-    kind: Kind
+    kind: PieceKind
     place: str  # the question, for the reader
     text: str
     runs: frozenset[str]

@@ -15,7 +15,7 @@ from helpers.course.demo.classroom import FIRST_NAME, people
 from helpers.course.demo.resit import ORIGINAL, RESIT, add_resit, resitters
 from helpers.course.errors import CourseError
 from helpers.course.folder import STATE, Course
-from helpers.course.gradebook.status import Outcome, outcomes
+from helpers.course.gradebook.status import StudentOutcome, outcomes
 from helpers.course.init import copy_template
 from helpers.course.lms.samples import Person, write_download, write_sheet
 from helpers.course.pages.report_command import LATEST
@@ -96,7 +96,7 @@ def _command(course: Course, *argv: str, quietly: bool = False) -> None:
         raise CourseError(f"`course {argv[0]}` failed in the demo.\n{said.getvalue()}")
 
 
-def _table(results: dict[str, list[Outcome]]) -> str:
+def _table(results: dict[str, list[StudentOutcome]]) -> str:
     columns = {
         assignment.partition("-")[0]: {row.name: row.status if row.score is None else f"{row.score:g}" for row in rows}
         | {"out of": f"{rows[0].max_score:g}"}

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 
 from helpers.course.gradebook.autograded import error_of, read_cells
 
-Kind = Literal["unanswered", "mistake", "not-allowed", "wrong"]
+FindingKind = Literal["unanswered", "mistake", "not-allowed", "wrong"]
 LONGEST_SENTENCE = 1_000
 NOT_RIGHT = "This answer is not right: it fails a test."
 NOT_COMPLETED = "The checks could not be completed on this answer. Does it have the form that the question asks for?"
@@ -21,7 +21,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Finding:
-    kind: Kind
+    kind: FindingKind
     sentence: str  # fit for the student: it never quotes a hidden test
     mistake: str = ""  # the mistake's id, if it has one
     reading: Reading | None = None
@@ -35,7 +35,7 @@ class Finding:
 
 def findings_of_format_1(notebook: Path) -> dict[str, Finding]:
     """Release 1.0 kept what a test found only as an error in the autograded notebook."""
-    kinds: dict[str, Kind] = {
+    kinds: dict[str, FindingKind] = {
         "CheckFailed": "wrong",
         "Unanswered": "unanswered",
         "KnownMistake": "mistake",

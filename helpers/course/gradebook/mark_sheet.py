@@ -18,7 +18,7 @@ from helpers.course.gradebook.markings import (
     set_aside,
     write_row,
 )
-from helpers.course.gradebook.records import GradingRecord, Value, open_gradebook, read_records, transact
+from helpers.course.gradebook.records import GradingRecord, Returned, open_gradebook, read_records, transact
 from helpers.course.gradebook.shares import Share, read_shares, write_share
 
 BY_RUBRIC, BY_POINTS, AS_BLANK = "Marked by rubric", "Marked by hand", "Settled with the other blank answers"
@@ -37,7 +37,7 @@ class MarkSheet:
 
 
 @dataclass(frozen=True)
-class Step:
+class MarkingStep:
     """One answer taken from one state to another, by somebody who saw this version of the rubric."""
 
     key: str
@@ -49,8 +49,8 @@ class Step:
     why: str = ""
 
 
-def in_one_go(course: Course, work: Callable[[Gradebook], Value], *, writes: bool = True) -> Value:
-    def attempt() -> Value:
+def in_one_go(course: Course, work: Callable[[Gradebook], Returned], *, writes: bool = True) -> Returned:
+    def attempt() -> Returned:
         if writes:
             hold_gradebook(book)
         return work(book)
@@ -77,11 +77,11 @@ def history_of(course: Course, assignment: str, student: str) -> list[Change]:
 
 
 def take_steps(
-    course: Course, assignment: str, steps: list[Step], who: str, check: Callable[[GradeRow], None] | None = None
+    course: Course, assignment: str, steps: list[MarkingStep], who: str, check: Callable[[GradeRow], None] | None = None
 ) -> list[GradeRow]:
     """All of them or none. `check` may refuse a row while no other program can write. A repeat changes nothing."""
 
-    def take(book: Gradebook, cells: dict[str, GradedCell], step: Step) -> GradeRow:
+    def take(book: Gradebook, cells: dict[str, GradedCell], step: MarkingStep) -> GradeRow:
         if not (step.key and (row := read_rows(book, assignment, key=step.key).get(step.key))):
             raise Conflict("This answer is no longer in the gradebook.")
         cell = cells[row.grade_id]

@@ -13,7 +13,7 @@ from helpers.course.gradebook.records import open_gradebook, read_records, trans
 
 
 @dataclass(frozen=True)
-class Mark:
+class CellMark:
     out_of: float
     automatic: float | None
     manual: float | None
@@ -35,7 +35,7 @@ class Mark:
 
 @dataclass
 class Marks:
-    points: dict[str, Mark] = field(default_factory=dict)
+    points: dict[str, CellMark] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
     is_by_hand: bool = False  # marked from a file that is not a notebook, so the answers are not at hand
 
@@ -65,7 +65,7 @@ def _read(course: Course, book: Gradebook, assignment: str) -> defaultdict[str, 
     for student, grade_id, out_of, automatic, manual, extra in rows:
         counts = (student, grade_id) not in holding if manual is None else manual < out_of
         finding = findings.get((student, grade_id)) if counts else None
-        marks[student].points[grade_id] = Mark(out_of, automatic, manual, extra, finding)
+        marks[student].points[grade_id] = CellMark(out_of, automatic, manual, extra, finding)
     for student, grade_id, text in book.db.execute(_rows(Comment, assignment).add_columns(Comment.manual_comment)):
         if text and text.strip():
             marks[student].comments[grade_id] = text

@@ -24,7 +24,7 @@ from helpers.course.gradebook.tables import add_own_tables
 
 FORMAT = 2
 PATIENCE_SECONDS = 600
-Value = TypeVar("Value")
+Returned = TypeVar("Returned")
 
 TABLE = Table(
     "course_grading",
@@ -97,10 +97,10 @@ def open_gradebook(course: Course) -> Iterator[Gradebook]:
         yield book
 
 
-def transact(book: Gradebook, work: Callable[[], Value]) -> Value:
+def transact(book: Gradebook, work: Callable[[], Returned]) -> Returned:
     """Do all of `work` or none of it, starting again for as long as another program holds the gradebook."""
 
-    def attempt() -> Value:
+    def attempt() -> Returned:
         try:
             value = work()
             book.db.commit()
@@ -112,7 +112,7 @@ def transact(book: Gradebook, work: Callable[[], Value]) -> Value:
     return _patiently(attempt)
 
 
-def _patiently(work: Callable[[], Value]) -> Value:
+def _patiently(work: Callable[[], Returned]) -> Returned:
     deadline, announced = time.monotonic() + PATIENCE_SECONDS, False
     while True:
         try:

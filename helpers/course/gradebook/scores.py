@@ -19,7 +19,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import GradedWork
 from helpers.course.gradebook.history import explained
 from helpers.course.gradebook.records import GradingRecord, open_gradebook, read_record, transact, write_record
-from helpers.course.gradebook.status import Outcome, Register
+from helpers.course.gradebook.status import Register, StudentOutcome
 from helpers.course.gradebook.sync import sync
 from helpers.course.submissions import handed_in
 
@@ -183,7 +183,7 @@ class Scores:
         grades = self._rows(GRADES, self.graded, entry)
         self._update(GRADES, [{"row": grades[name].id, "auto_score": scores[name]} for name in grades.keys() & scores])
 
-    def settle_lateness(self, students: list[str] | None = None) -> list[Outcome]:
+    def settle_lateness(self, students: list[str] | None = None) -> list[StudentOutcome]:
         """Times and penalties follow due dates, extensions and manual marks without a regrade."""
         register = self.register()
         outcomes = register.outcomes() if students is None else [register.outcome(each) for each in students]

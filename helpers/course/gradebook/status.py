@@ -26,7 +26,7 @@ OUT_OF_DATE = "The assignment or its tests have changed since this was graded, s
 
 
 @dataclass(frozen=True)
-class Outcome:
+class StudentOutcome:
     student: str
     name: str
     assignment: str
@@ -65,7 +65,7 @@ class StoredSubmission:
     too_high: list[str] = field(default_factory=list)  # a sentence for each manual mark above its cell's points
 
 
-def outcomes(course: Course, assignment: str) -> list[Outcome]:
+def outcomes(course: Course, assignment: str) -> list[StudentOutcome]:
     """Every submission, a group's once, and every student who has none, sorted by id."""
     recipe = _recipe(course, assignment) if handed_in.submitters(course, assignment) else ""
     with open_gradebook(course) as book:
@@ -79,7 +79,7 @@ def _recipe(course: Course, assignment: str) -> str:
         return ""
 
 
-def per_student(outcomes: list[Outcome]) -> list[Outcome]:
+def per_student(outcomes: list[StudentOutcome]) -> list[StudentOutcome]:
     """One for each student: every member of a group has the group's result."""
     everyone = list(outcomes)
     for outcome in outcomes:
@@ -109,13 +109,15 @@ class Register:
             course, book.db.scalar(select(Assignment.duedate).where(Assignment.name == assignment))
         )
 
-    def outcomes(self) -> list[Outcome]:
+    def outcomes(self) -> list[StudentOutcome]:
         students = {*self.names, *self.partners}.difference(*self.partners.values())
         return [self.outcome(student) for student in sorted(students)]
 
-    def outcome(self, student: str) -> Outcome:
+    def outcome(self, student: str) -> StudentOutcome:
         name = self.names.get(student) or student
-        missing = Outcome(student, name, self.assignment, "missing", None, None, self.max_score, 0.0, (), (), None)
+        missing = StudentOutcome(
+            student, name, self.assignment, "missing", None, None, self.max_score, 0.0, (), (), None
+        )
         folder = self.course.submitted / student / self.assignment
         if not folder.is_dir():
             return missing

@@ -2,12 +2,12 @@
 
 from helpers.checks import CheckFailed, KnownMistake, NotAllowed, Unanswered
 from helpers.checks.check import built_in_name
-from helpers.course.gradebook.findings import LONGEST_SENTENCE, NOT_COMPLETED, NOT_RIGHT, Finding, Kind, Reading
+from helpers.course.gradebook.findings import LONGEST_SENTENCE, NOT_COMPLETED, NOT_RIGHT, Finding, FindingKind, Reading
 from helpers.course.grading.stand_ins import in_words
 from helpers.course.submissions.handed_in import printable
 from helpers.course.submissions.sanitise import safe_text
 
-KINDS: dict[type, Kind] = {Unanswered: "unanswered", KnownMistake: "mistake", NotAllowed: "not-allowed"}
+KINDS: dict[type, FindingKind] = {Unanswered: "unanswered", KnownMistake: "mistake", NotAllowed: "not-allowed"}
 UNANSWERED = Finding("unanswered", Unanswered().sentence)
 PART_OF_THE_POINTS = Finding("wrong", "This answer is not wholly right: the test gives it less than its full points.")
 
@@ -15,7 +15,7 @@ PART_OF_THE_POINTS = Finding("wrong", "This answer is not wholly right: the test
 def finding_of(failure: BaseException, visible_line: str, is_blank: bool) -> Finding:
     """`visible_line` is the statement that failed, unless it is hidden. A hidden one's message may give it away."""
     if isinstance(failure, CheckFailed):
-        kind: Kind = next((kind for family, kind in KINDS.items() if isinstance(failure, family)), "wrong")
+        kind: FindingKind = next((kind for family, kind in KINDS.items() if isinstance(failure, family)), "wrong")
         sentence = safe_text(failure.sentence)[:LONGEST_SENTENCE]
         return Finding(kind, sentence, failure.mistake, failure.see and Reading(*failure.see))
     function = getattr(failure, "raised_by", "")

@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from helpers.course.gradebook.scores import Move
-from helpers.course.gradebook.status import Outcome
+from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.submissions.handed_in import printable
 
 MOST_NAMED = 12
 
 
-def summary(assignment: str, outcomes: list[Outcome], newly_graded: int) -> Iterator[str]:
+def summary(assignment: str, outcomes: list[StudentOutcome], newly_graded: int) -> Iterator[str]:
     counts = Counter(outcome.status for outcome in outcomes)
     tally = ", ".join(
         f"{counts[each]} {each}" for each in ("graded", "needs-review", "ungraded", "missing") if counts[each]
@@ -59,7 +59,7 @@ def advice(statuses: set[str]) -> Iterator[str]:
         yield "For ungraded work, collect a new file, or: course grade ASSIGNMENT --by-hand STUDENT"
 
 
-def _who(outcome: Outcome) -> str:
+def _who(outcome: StudentOutcome) -> str:
     name = f" ({printable(outcome.name)})" if outcome.name != outcome.student else ""
     score = "" if outcome.score is None else f", {round(outcome.score, 2):g} of {outcome.max_score:g}"
     return printable(outcome.student) + name + score

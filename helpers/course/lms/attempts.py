@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo
 
 from helpers.course.gradebook.ledger import AttemptId
 from helpers.course.lms.download import DownloadedFile, Parts
-from helpers.course.lms.layouts import Label, Labels, is_notebook
+from helpers.course.lms.layouts import Label, LabelledFiles, is_notebook
 from helpers.course.lms.text import file_name, printable
 from helpers.course.lms.times import clocks_change, read_time, to_utc
 from helpers.course.submissions.handed_in import COLLECTED, TIMESTAMP
@@ -25,7 +25,7 @@ MAX_REFUSALS_NOTED = 5
 @dataclass
 class Attempt:
     assignment: str
-    labels: Labels
+    labels: LabelledFiles
     late: bool = False
     time: datetime | None = None
     notes: list[str] = field(default_factory=list)
@@ -152,7 +152,7 @@ def mentions(notebook: Path, assignment: str) -> bool:
     return assignment.encode() in content and FEEDBACK_HEADING.encode() not in content
 
 
-def attempts_of(labels: Labels, assignment: str, zone: ZoneInfo) -> list[Attempt]:
+def attempts_of(labels: LabelledFiles, assignment: str, zone: ZoneInfo) -> list[Attempt]:
     """One sender's attempts, the latest last."""
     groups = defaultdict(list)
     for entry, label in labels:

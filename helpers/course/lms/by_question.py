@@ -5,13 +5,13 @@ import io
 
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import read_marks
-from helpers.course.gradebook.status import Outcome
+from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.lms.text import inert
 
 COLUMNS = ("assignment", "student_id", "grade_id", "score", "max_score", "mistake", "message")
 
 
-def by_question(course: Course, outcomes: list[Outcome]) -> tuple[bytes, int]:
+def by_question(course: Course, outcomes: list[StudentOutcome]) -> tuple[bytes, int]:
     """The file and its number of rows. An answer that is still to be marked has an empty score."""
     scored = [outcome for outcome in outcomes if outcome.score is not None]
     marks = {assignment: read_marks(course, assignment) for assignment in {outcome.assignment for outcome in scored}}

@@ -21,11 +21,11 @@ from helpers.course.lms import group_names, layouts, plain_folder
 from helpers.course.lms.attempts import mentions
 from helpers.course.lms.download import Download, DownloadedFile
 from helpers.course.lms.enrolment import Enrolment
-from helpers.course.lms.filing import Filing, Outcome
+from helpers.course.lms.filing import Filing, FilingResult
 from helpers.course.lms.group_file import GroupFile
 from helpers.course.lms.hand_ins import HandIn, hand_ins
 from helpers.course.lms.identity import Identities
-from helpers.course.lms.layouts import Labels
+from helpers.course.lms.layouts import LabelledFiles
 from helpers.course.lms.matching import EXCLUSIVE, Party
 from helpers.course.lms.placing import Placing
 from helpers.course.lms.roster import known_students
@@ -48,7 +48,7 @@ class Collection:
     group_file: GroupFile | None = None
 
     identities: Identities = field(default_factory=Identities)
-    outcomes: dict[HandIn, Outcome] = field(default_factory=dict)
+    results: dict[HandIn, FilingResult] = field(default_factory=dict)
     holders: dict[HandIn, str] = field(default_factory=dict)
     unplaced: list[DownloadedFile] = field(default_factory=list)
     refused: list[DownloadedFile] = field(default_factory=list)
@@ -83,7 +83,7 @@ class Collection:
                 hand_over(self.course, self.assignment, placing.handovers)
                 strike_off(self.course, unreal)
                 write_ledger(self.course, ledger)
-            self.outcomes, self.holders, self.kept_aside = placing.outcomes, placing.holders, filing.kept_aside
+            self.results, self.holders, self.kept_aside = placing.results, placing.holders, filing.kept_aside
             self.remarks += placing.remarks
 
     @contextmanager
@@ -168,7 +168,7 @@ class Collection:
             self._refuse_other_assignment(labels)
         return senders_of(self.lms, labels, self.assignment, self.course.timezone)
 
-    def _labels(self, entries: list[DownloadedFile], known: dict[str, Party], groups: list[str]) -> Labels:
+    def _labels(self, entries: list[DownloadedFile], known: dict[str, Party], groups: list[str]) -> LabelledFiles:
         if self.lms == "folder":
             return plain_folder.labelled(entries, self.assignment)
         labels = layouts.labelled(self.lms, entries, groups)
@@ -179,7 +179,7 @@ class Collection:
             self.remarks += doubts
         return labels
 
-    def _refuse_other_assignment(self, labels: Labels) -> None:
+    def _refuse_other_assignment(self, labels: LabelledFiles) -> None:
         """The wrong zip would push the whole class's work aside as earlier attempts."""
         notebooks = [
             (label.id, entry.file) for entry, label in labels if entry.file and layouts.is_notebook(entry.path)

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from helpers.course.folder import STATE, Course
 from helpers.course.lms.collect import Collection, describe
-from helpers.course.lms.filing import Outcome
+from helpers.course.lms.filing import FilingResult
 from helpers.course.lms.group_file import read_group_file
 from helpers.course.lms.layouts import LMS_NAMES
 from helpers.course.lms.matching import read_matches
 from helpers.course.lms.sheet import Sheet
 from helpers.course.lms.text import count, print_list
 
-OUTCOMES: dict[Outcome, str] = {
+RESULTS: dict[FilingResult, str] = {
     "new": "new",
     "replaced": "replacing an earlier attempt",
     "updated": "with a new time or note",
@@ -60,23 +60,23 @@ def run(course: Course, args: Namespace) -> int:
 
 
 def _summarise(done: Collection) -> None:
-    tally = Counter(done.outcomes.values())
+    tally = Counter(done.results.values())
     origin = "a plain folder" if done.lms == "folder" else done.lms.title()
-    outcomes = ", ".join(f"{tally[outcome]} {text}" for outcome, text in OUTCOMES.items() if tally[outcome])
-    sizes = [len(hand_in.students) for hand_in in done.outcomes]
+    results = ", ".join(f"{tally[result]} {text}" for result, text in RESULTS.items() if tally[result])
+    sizes = [len(hand_in.students) for hand_in in done.results]
     whose = count(sum(sizes), "student")
     if sum(sizes) > len(sizes):
         whose = f"{count(len(sizes), 'submission')} for {whose}"
-    print(f"{done.assignment}, from {origin}: {whose} ({outcomes or 'none filed'}).")
-    if late := sum(each.attempts[-1].late for each in done.outcomes):
+    print(f"{done.assignment}, from {origin}: {whose} ({results or 'none filed'}).")
+    if late := sum(each.attempts[-1].late for each in done.results):
         print(f"{origin} marks {late} as late.")
-    if done.lms != "folder" and any(each.attempts[-1].time for each in done.outcomes):
+    if done.lms != "folder" and any(each.attempts[-1].time for each in done.results):
         print(f"Times were read as {done.course.timezone} (c.Course.timezone in nbgrader_config.py).")
     if done.lms == "moodle" and not done.sheet:
         print("Moodle's download has no times and no lasting ids. Its grading worksheet has both: add --sheet FILE.")
     if done.identities.by_name:
         print(f"{count(done.identities.by_name, 'student')} recognised by name alone.")
-    if any(each.sender.anonymous for each in done.outcomes):
+    if any(each.sender.anonymous for each in done.results):
         print("Anonymous work is filed under anon-… ids. Once the names are shown, download and collect it again.")
     if done.kept_aside:
         print(f"{count(done.kept_aside, 'earlier attempt')} kept in {Path(STATE, 'attempts', done.assignment)}.")
@@ -86,7 +86,7 @@ def _summarise(done: Collection) -> None:
 
 def _list_troubles(done: Collection) -> None:
     students = done.holders
-    filed = {students[each]: each.attempts[-1] for each, outcome in done.outcomes.items() if outcome != "older"}
+    filed = {students[each]: each.attempts[-1] for each, result in done.results.items() if result != "older"}
     print_list(
         "Groups, each graded and marked under its first id:",
         [
@@ -97,7 +97,7 @@ def _list_troubles(done: Collection) -> None:
     )
     print_list(
         "Left as it was, since what is there seems to be later (--force takes this download's):",
-        [students[each] for each, outcome in done.outcomes.items() if outcome == "older"],
+        [students[each] for each, result in done.results.items() if result == "older"],
     )
     print_list("No notebook, so it will be ungraded:", [id for id, attempt in filed.items() if not attempt.notebooks])
     print_list("To review:", [f"{id}: {' '.join(attempt.notes)}" for id, attempt in filed.items() if attempt.review])

@@ -51,16 +51,16 @@ class DownloadedFile:
 class TooMuch(Exception):
     """A budget is spent."""
 
-    def __init__(self, budget: "Budget") -> None:
+    def __init__(self, budget: "UnpackingBudget") -> None:
         super().__init__(budget.limit)
         self.budget = budget
 
 
 @dataclass
-class Budget:
+class UnpackingBudget:
     size: int
     files: int
-    outer: "Budget | None" = None
+    outer: "UnpackingBudget | None" = None
     limit: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -82,7 +82,7 @@ class Download:
         self.clutter = 0
         self._scratch = scratch
         self._unpacked = 0
-        self._budget = Budget(MAX_BYTES, MAX_FILES)
+        self._budget = UnpackingBudget(MAX_BYTES, MAX_FILES)
         try:
             self.entries = self._read(path)
         except TooMuch as error:
@@ -101,7 +101,7 @@ class Download:
             entries = self._zip(path, (), self._budget)
         opened = []
         for entry in entries:
-            opened += self._open(entry, Budget(MAX_INNER_BYTES, MAX_INNER_FILES, self._budget), 1)
+            opened += self._open(entry, UnpackingBudget(MAX_INNER_BYTES, MAX_INNER_FILES, self._budget), 1)
         return opened
 
     def _is_clutter(self, parts: Parts) -> bool:
@@ -130,7 +130,7 @@ class Download:
         self._budget.spend(status.st_size, 0)
         return DownloadedFile(parts, path, dated=_dated(time.localtime(status.st_mtime)[:6]))
 
-    def _zip(self, path: Path, above: Parts, budget: Budget) -> list[DownloadedFile]:
+    def _zip(self, path: Path, above: Parts, budget: UnpackingBudget) -> list[DownloadedFile]:
         with zipfile.ZipFile(path) as archive:
             named = [(info, _member_name(info)) for info in archive.infolist()]
             found = [(info, (*above, *_split(name))) for info, name in named if not name.endswith("/")]
@@ -151,7 +151,7 @@ class Download:
             return DownloadedFile(parts, refusal="it is damaged")
         return DownloadedFile(parts, file, dated=_dated(info.date_time))
 
-    def _open(self, entry: DownloadedFile, budget: Budget, depth: int) -> list[DownloadedFile]:
+    def _open(self, entry: DownloadedFile, budget: UnpackingBudget, depth: int) -> list[DownloadedFile]:
         if not entry.file or not entry.path.lower().endswith(".zip"):
             return [entry]
         if depth > MAX_ZIP_DEPTH:

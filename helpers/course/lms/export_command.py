@@ -8,7 +8,7 @@ from helpers.course.errors import CourseError
 from helpers.course.files import replacing
 from helpers.course.folder import Course
 from helpers.course.gradebook.ledger import Ledger, read_ledger
-from helpers.course.gradebook.status import Outcome, outcomes, per_student
+from helpers.course.gradebook.status import StudentOutcome, outcomes, per_student
 from helpers.course.lms.by_question import by_question
 from helpers.course.lms.columns import choices, find_column
 from helpers.course.lms.fill import Filling
@@ -19,7 +19,7 @@ from helpers.course.lms.sheet import Sheet
 from helpers.course.lms.text import count, print_list
 
 NOT_TEXT = (".xlsx", ".ods", ".db", ".ipynb", ".py", ".zip")
-Results = dict[str, list[Outcome]]
+Results = dict[str, list[StudentOutcome]]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -138,7 +138,7 @@ def _columns(sheet: Sheet, assignments: list[str], typed: dict[str, str], named:
     return columns
 
 
-def _warn_of_unfinished(exported: list[Outcome]) -> None:
+def _warn_of_unfinished(exported: list[StudentOutcome]) -> None:
     print_list(
         "Warning: these have their points so far, with written answers still to be marked:",
         [f"{each.assignment}, {each.student}: {', '.join(each.unmarked)}" for each in exported if each.unmarked],

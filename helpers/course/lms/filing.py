@@ -16,7 +16,7 @@ from helpers.course.lms.hand_ins import HandIn
 from helpers.course.lms.layouts import is_notebook
 from helpers.course.submissions.handed_in import COLLECTED, TIMESTAMP, receipt
 
-Outcome = Literal["new", "replaced", "updated", "unchanged", "older"]
+FilingResult = Literal["new", "replaced", "updated", "unchanged", "older"]
 
 
 class Filing:
@@ -32,33 +32,33 @@ class Filing:
         self._claimed: set[Path] = set()
         self._vacated: set[Path] = set()
 
-    def file(self, hand_in: HandIn, student: str, record: LedgerEntry) -> Outcome:
+    def file(self, hand_in: HandIn, student: str, record: LedgerEntry) -> FilingResult:
         folder, sender = self._folder(student), hand_in.sender
         *others, latest = hand_in.attempts
         if self.holds(student) and _attempt_in(folder) == latest.id != (record.current and record.current.id):
             record.current = latest.mark  # A killed run got this far.
-        outcome = self._outcome(latest.mark, self._held(folder, record), record)
-        if outcome == "unchanged" and (latest.time or latest.review) and _is_doubt_news(latest, folder):
-            outcome = "updated"
-        if outcome in ("new", "replaced"):
+        result = self._result(latest.mark, self._held(folder, record), record)
+        if result == "unchanged" and (latest.time or latest.review) and _is_doubt_news(latest, folder):
+            result = "updated"
+        if result in ("new", "replaced"):
             if not latest.notebooks and (any(each.notebooks for each in others) or _has_notebook(folder)):
                 latest.flag("The latest attempt holds no notebook, but an earlier one does.")
             self.withdraw(student, record)
             self._moves.append((self._draft(latest, sender.lms), folder))
             record.current = latest.mark
-        elif outcome == "updated":
+        elif result == "updated":
             self._retime(self._draft(latest, sender.lms), folder)
             record.current = latest.mark
-        elif outcome == "older":
+        elif result == "older":
             others.append(latest)
-        if outcome != "older":
+        if result != "older":
             record.sent_as = sender.own_key
         for attempt in others:
             if attempt.id not in record.seen and (attempt is latest or attempt.id != latest.id):
                 self._set_aside(self._draft(attempt, sender.lms), student, attempt.mark)
                 record.seen.append(attempt.id)
         record.seen = sorted({*record.seen, latest.id})
-        return outcome
+        return result
 
     def holds(self, student: str) -> bool:
         return self._folder(student) not in self._vacated and self._folder(student).is_dir()
@@ -91,7 +91,7 @@ class Filing:
             return AttemptId("by-hand", f"{time.isoformat()}+00:00")
         return AttemptId("by-hand")
 
-    def _outcome(self, offered: AttemptId, held: AttemptId | None, record: LedgerEntry) -> Outcome:
+    def _result(self, offered: AttemptId, held: AttemptId | None, record: LedgerEntry) -> FilingResult:
         if held is None:
             return "new"
         if offered.id == held.id:

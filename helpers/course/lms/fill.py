@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 from functools import cache
 
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.status import Outcome
+from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.lms.columns import decimal_mark, maximum, number
 from helpers.course.lms.matching import EXCLUSIVE, Pairing, Party, key
-from helpers.course.lms.sheet import Row, Sheet
+from helpers.course.lms.sheet import Sheet, SheetRow
 from helpers.course.lms.text import count, print_list, printable, squashed, student_id, words
 
 EXCUSED = ("ex", "excused", "exempt")
@@ -36,7 +36,7 @@ class Filling:
     rowless: list[str] = field(default_factory=list)
     ambiguous: list[str] = field(default_factory=list)
 
-    def fill(self, outcomes: list[Outcome], known: dict[str, Party], matches: dict[str, str]) -> None:
+    def fill(self, outcomes: list[StudentOutcome], known: dict[str, Party], matches: dict[str, str]) -> None:
         by_id = {outcome.student: outcome for outcome in outcomes}
         rows = self.sheet.people(self.assignment)
         students = [known[id] for id in by_id]
@@ -57,7 +57,7 @@ class Filling:
             if student not in pairing.pairs and (score := by_id[student.id].score) is not None:
                 self._without_row(student, score, pairing)
 
-    def _refuse_groups(self, students: list[Party], rows: list[Row]) -> None:
+    def _refuse_groups(self, students: list[Party], rows: list[SheetRow]) -> None:
         """Moodle numbers its groups apart from its participants, so a group's number may be a stranger's."""
         groups = {squashed(self.sheet.cell(row, "group")) for row in rows} - {"", *(squashed(row.name) for row in rows)}
         for student in students:
@@ -70,7 +70,7 @@ class Filling:
     def _note_rows_given_up(self, unaided: Pairing, pairing: Pairing) -> None:
         for student, own in unaided.pairs.items():
             given = pairing.pairs.get(student)
-            if isinstance(own, Row) and isinstance(given, Row) and own in pairing.free_right():
+            if isinstance(own, SheetRow) and isinstance(given, SheetRow) and own in pairing.free_right():
                 self.remarks.append(
                     f"--match gives the score of {student.id} to {given.shown}, so {own.shown} gets none. "
                     "If the two are partners, collect again with --groups FILE."
@@ -90,7 +90,7 @@ class Filling:
         self.remarks.append(f"The sheet's maximum is {theirs:g} but the assignment's is {points:g}. {done}")
         return theirs / points if self.scale else 1.0
 
-    def _score(self, row: Row, score: str) -> None:
+    def _score(self, row: SheetRow, score: str) -> None:
         old = row.line[self.column]
         if words(old) in EXCUSED:
             self.kept.append(f"{row.shown}: {old}, although their work scores {score}")
@@ -105,7 +105,7 @@ class Filling:
         for column in self.sheet.columns.get("modified", ()):
             self.sheet.table.set(row.line, column, f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC")
 
-    def _no_score(self, row: Row, outcome: Outcome | None) -> None:
+    def _no_score(self, row: SheetRow, outcome: StudentOutcome | None) -> None:
         old = row.line[self.column]
         if words(old) in (*PLACEHOLDERS, *EXCUSED):
             return
@@ -121,7 +121,7 @@ class Filling:
         flags = " or ".join(
             f"--match {shlex.quote(f'{_handle(row, pairing)}={student.id}')} for {row.shown}"
             for row in rows
-            if isinstance(row, Row)
+            if isinstance(row, SheetRow)
         )
         who = f"{student.id} ({student.name}), {score:g} points" if student.name else f"{student.id}, {score:g} points"
         if student in pairing.doubts:
@@ -144,7 +144,7 @@ class Filling:
         print_list("NOT FILLED IN, because the row is ambiguous. Export again with the right flag:", self.ambiguous)
 
 
-def _pair(students: list[Party], rows: list[Row], matches: dict[str, str]) -> Pairing:
+def _pair(students: list[Party], rows: list[SheetRow], matches: dict[str, str]) -> Pairing:
     pairing = Pairing(students, rows)
     for theirs, id in matches.items():
         named = [row for row in rows if theirs == f"line{row.line.number}" or key("", theirs) == key("", row.id)] or [
@@ -181,6 +181,6 @@ def _roughly(name: str) -> list[str]:
     return sorted(re.split("[-._]", student_id(name)))
 
 
-def _handle(row: Row, pairing: Pairing) -> str:
+def _handle(row: SheetRow, pairing: Pairing) -> str:
     unique = sum(key("", other.id) == key("", row.id) for other in pairing.right) == 1
     return row.id if unique and not row.id.startswith("-") else f"line{row.line.number}"

@@ -43,7 +43,7 @@ class Label:
     receipt: bool = False
 
 
-Labels = list[tuple[DownloadedFile, Label]]
+LabelledFiles = list[tuple[DownloadedFile, Label]]
 
 
 def is_notebook(name: str) -> bool:
@@ -117,7 +117,7 @@ READERS: dict[str, Callable[[str], Label | None]] = {
 }
 
 
-def labelled(lms: str, entries: list[DownloadedFile], groups: Collection[str] = ()) -> Labels:
+def labelled(lms: str, entries: list[DownloadedFile], groups: Collection[str] = ()) -> LabelledFiles:
     """The entries that are named as this LMS names them, however many folders wrap them."""
     read = partial(_canvas_group, groups={*map(squashed, groups)}) if lms == "canvas" and groups else READERS[lms]
     labels = []
@@ -142,7 +142,7 @@ def recognise(entries: list[DownloadedFile], groups: Collection[str] = ()) -> st
     return max(merit, key=lambda lms: merit[lms], default="folder")
 
 
-def _is_canvas(labels: Labels, entries: list[DownloadedFile]) -> bool:
+def _is_canvas(labels: LabelledFiles, entries: list[DownloadedFile]) -> bool:
     """Two numbers in a name prove little: `alice_2026_10_ps1.ipynb` has them too."""
     named = {entry for entry, _ in labels}
     folders = {label.above for _, label in labels}
@@ -157,7 +157,7 @@ def _is_canvas(labels: Labels, entries: list[DownloadedFile]) -> bool:
     return one_name_each and side_by_side and one_file_each and most
 
 
-def with_usernames(labels: Labels, known: Collection[str]) -> tuple[Labels, list[str]]:
+def with_usernames(labels: LabelledFiles, known: Collection[str]) -> tuple[LabelledFiles, list[str]]:
     """Split Blackboard's `<title>_<username>`, both of which may hold underscores. Also returns any doubt."""
     receipts = dict(filter(None, (_receipt(entry, label) for entry, label in labels if label.receipt)))
     heads = sorted({label.id for _, label in labels})

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from helpers.course.gradebook.ledger import LedgerEntry
-from helpers.course.lms.filing import Filing, Outcome
+from helpers.course.lms.filing import Filing, FilingResult
 from helpers.course.lms.hand_ins import HandIn
 from helpers.course.lms.layouts import moodle_folder
 from helpers.course.lms.senders import Sender
@@ -18,7 +18,7 @@ class Placing:
     marks: Counter[str]  # how many each student's work has been given by hand
 
     holders: dict[HandIn, str] = field(default_factory=dict)
-    outcomes: dict[HandIn, Outcome] = field(default_factory=dict)
+    results: dict[HandIn, FilingResult] = field(default_factory=dict)
     handovers: dict[str, str] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
@@ -46,8 +46,8 @@ class Placing:
                 self.handovers[old := max(former[hand_in], key=self.marks.__getitem__)] = holder
                 self.filing.discard_graded(holder)
                 self.remarks.append(f"The work filed under {old} moves to {holder}, with its marks; grade it again.")
-            self.outcomes[hand_in] = self.filing.file(hand_in, holder, self.records[holder])
-            if self.outcomes[hand_in] != "older":
+            self.results[hand_in] = self.filing.file(hand_in, holder, self.records[holder])
+            if self.results[hand_in] != "older":
                 self._address(hand_in)
 
     def _clear(self, student: str) -> None:

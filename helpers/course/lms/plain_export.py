@@ -4,7 +4,7 @@ import csv
 import io
 
 from helpers.course.folder import Course
-from helpers.course.gradebook.status import Outcome
+from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.gradebook.students import due_dates, read_students
 from helpers.course.lms.text import inert
 from helpers.course.submissions import handed_in
@@ -15,13 +15,13 @@ COLUMNS = (
 )
 
 
-def plain_export(course: Course, outcomes: list[Outcome]) -> bytes:
+def plain_export(course: Course, outcomes: list[StudentOutcome]) -> bytes:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([COLUMNS, *_rows(course, outcomes)])
     return text.getvalue().encode()
 
 
-def _rows(course: Course, outcomes: list[Outcome]) -> list[list[object]]:
+def _rows(course: Course, outcomes: list[StudentOutcome]) -> list[list[object]]:
     due = due_dates(course)
     people = {id: (each.last_name, each.first_name, each.email) for id, each in read_students(course).items()}
     rows: list[list[object]] = []

@@ -3,7 +3,7 @@
 import re
 
 from helpers.course.lms.download import DownloadedFile, Parts
-from helpers.course.lms.layouts import Label, Labels, is_notebook
+from helpers.course.lms.layouts import Label, LabelledFiles, is_notebook
 from helpers.course.lms.text import printable, words
 
 WORK_SUFFIX = re.compile(r"\.(ipynb(\.json|\.txt)?|zip|pdf|html?|py|docx?)$", re.IGNORECASE)
@@ -13,7 +13,7 @@ NOBODY = re.compile(
 )
 
 
-def labelled(entries: list[DownloadedFile], assignment: str) -> Labels:
+def labelled(entries: list[DownloadedFile], assignment: str) -> LabelledFiles:
     inside = [entry for entry in entries if entry.inside == entry.parts or ".zip/" in "/".join((*entry.inside, ""))]
     paths = [entry.inside for entry in inside if is_notebook(entry.path)] or [entry.inside for entry in inside]
     above = _wrapper(paths, assignment)

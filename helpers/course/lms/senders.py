@@ -9,9 +9,9 @@ from nbgrader.utils import parse_utc
 
 from helpers.course.errors import CourseError
 from helpers.course.lms.attempts import Attempt, attempts_of
-from helpers.course.lms.layouts import Labels
+from helpers.course.lms.layouts import LabelledFiles
 from helpers.course.lms.matching import Pairing, Party, key, participant
-from helpers.course.lms.sheet import Row, Sheet
+from helpers.course.lms.sheet import Sheet, SheetRow
 from helpers.course.lms.text import first_and_last, name_key, printable, squashed, words
 from helpers.course.lms.times import to_utc
 from helpers.course.submissions.handed_in import TIMESTAMP
@@ -31,14 +31,14 @@ class Sender(Party):
     anonymous: bool = False
     has_namesake: bool = False
     is_group: bool = False
-    row: Row | None = None
+    row: SheetRow | None = None
 
     @property
     def shown(self) -> str:
         return f"{self.name} ({self.id})" if self.name and self.name != self.id else self.id
 
 
-def senders_of(lms: str, labels: Labels, assignment: str, zone: ZoneInfo) -> list[Sender]:
+def senders_of(lms: str, labels: LabelledFiles, assignment: str, zone: ZoneInfo) -> list[Sender]:
     by_id = defaultdict(list)
     for entry, label in labels:
         by_id[label.id].append((entry, label))
@@ -75,7 +75,7 @@ def _sender(lms: str, attempts: list[Attempt], assignment: str) -> Sender:
     return sender
 
 
-def listed_in(sheet: Sheet, row: Row) -> Sender:
+def listed_in(sheet: Sheet, row: SheetRow) -> Sender:
     id = row.id if row.keys else row.name
     person = Sender(id, row.name, row.keys or typed_as(id).keys, lms=sheet.lms, row=row)
     person.anonymous = sheet.lms == "moodle" and not row.name
@@ -114,7 +114,7 @@ def consult(sheet: Sheet, senders: list[Sender], assignment: str, zone: ZoneInfo
         )
     names = Counter(name_key(row.name) for row in rows)
     for sender in senders:
-        if not isinstance(row := pairing.pairs.get(sender), Row):
+        if not isinstance(row := pairing.pairs.get(sender), SheetRow):
             continue
         if sender.lms == "moodle" and not sender.names() <= row.names() and names[name_key(sender.name)]:
             raise CourseError(
@@ -129,7 +129,7 @@ def consult(sheet: Sheet, senders: list[Sender], assignment: str, zone: ZoneInfo
     return [sender for sender in senders if not sender.row]
 
 
-def read_status(sheet: Sheet, row: Row, attempt: Attempt, zone: ZoneInfo) -> None:
+def read_status(sheet: Sheet, row: SheetRow, attempt: Attempt, zone: ZoneInfo) -> None:
     """What Moodle's worksheet knows of an attempt and its download does not."""
     status = words(sheet.cell(row, "status"))
     if re.search(r"\d", handed_in := sheet.cell(row, "handed in")):

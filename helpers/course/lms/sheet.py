@@ -7,7 +7,7 @@ from pathlib import Path
 
 from helpers.course.errors import CourseError
 from helpers.course.lms.matching import Party, key, participant
-from helpers.course.lms.table import Line, Table, readings
+from helpers.course.lms.table import Table, TableLine, readings
 from helpers.course.lms.text import first_and_last, printable, squashed, words
 
 MAX_TITLE_ROWS = 50
@@ -31,10 +31,10 @@ NUMBERED = re.compile(r"(?P<prefix>\D+?) ?(?P<number>\d+)")
 
 
 @dataclass(eq=False)
-class Row(Party):
+class SheetRow(Party):
     """`id` is what `--match` takes: the row's first id, or else `line7`."""
 
-    line: Line = field(kw_only=True)
+    line: TableLine = field(kw_only=True)
 
     @property
     def shown(self) -> str:
@@ -65,7 +65,7 @@ def _moodle_columns(headers: list[str]) -> dict[str, list[int]]:
     return {}
 
 
-def _header_merit(line: Line, id_column: str) -> int:
+def _header_merit(line: TableLine, id_column: str) -> int:
     headers = [header[:300] for header in line.values()[:2000]]
     if sum(map(bool, headers)) < 2:
         return 0
@@ -85,7 +85,7 @@ class Sheet:
                 "Use the sheet as your LMS gave it, or name the column of students' ids with --id-column."
             )
         self.table: Table = best[0]
-        self.header: Line = best[1]
+        self.header: TableLine = best[1]
         self.headers = [printable(header) for header in self.header.values()]
         below = [line for line in self.table.lines[self.header.number :] if any(line.values())]
         self.body = [line for line in below if line.values() != self.header.values()]
@@ -141,30 +141,30 @@ class Sheet:
             if any(cell.strip().startswith('"') and cell.count('"') % 2 for cell in line.cells):
                 raise CourseError(f"Line {line.number} of {self.path} opens a quote and never closes it.")
 
-    def cell(self, row: Row, role: str) -> str:
+    def cell(self, row: SheetRow, role: str) -> str:
         return self._first(row.line, role)
 
-    def _first(self, line: Line, role: str) -> str:
+    def _first(self, line: TableLine, role: str) -> str:
         return next((printable(line[column]) for column in self.columns.get(role, ()) if line[column]), "")
 
-    def _preamble(self) -> list[Line]:
+    def _preamble(self) -> list[TableLine]:
         """`Points Possible` and its like. In whatever language, Canvas's are those above the first id."""
         unnumbered = list(takewhile(lambda line: not self._first(line, "id"), self.body))
         if self.lms == "canvas" and len(unnumbered) < min(4, len(self.body)):
             return unnumbered
         return [line for line in self.body[:3] if "points possible" in map(words, line.values())]
 
-    def people(self, assignment: str) -> list[Row]:
+    def people(self, assignment: str) -> list[SheetRow]:
         rows = [self._row(line, assignment) for line in self.body if line not in self.preamble]
         return [row for row in rows if row.keys or row.name]
 
-    def _row(self, line: Line, assignment: str) -> Row:
+    def _row(self, line: TableLine, assignment: str) -> SheetRow:
         first, last, whole = (self._first(line, role) for role in ("first", "last", "name"))
         if first and not last:  # `Vorname, Name`
             last, whole = whole, ""
         name = whole or (f"{last}, {first}" if first and last else first or last)
         ids = {n: line[n] for role in ("id", "username", "email") for n in self.columns[role] if line[n].strip("#")}
-        row = Row(printable(next(iter(ids.values()), "")).lstrip("#") or f"line{line.number}", name, line=line)
+        row = SheetRow(printable(next(iter(ids.values()), "")).lstrip("#") or f"line{line.number}", name, line=line)
         for column, id in ids.items():
             row.keys.add(key("login", id))
             if "@" in id:

@@ -14,7 +14,7 @@ WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 @dataclass
-class Line:
+class TableLine:
     """A record, as written. The csv module would forget which cells were quoted and how each line ended."""
 
     number: int
@@ -31,12 +31,12 @@ class Line:
 
 @dataclass
 class Table:
-    lines: list[Line]
+    lines: list[TableLine]
     separator: str
     encoding: str
     byte_order_mark: bytes
 
-    def set(self, line: Line, column: int, value: str) -> None:
+    def set(self, line: TableLine, column: int, value: str) -> None:
         """Write a number or a date, quoted if it must be or if its neighbours all are."""
         filled = [cell.strip() for cell in line.cells if cell.strip()]
         line.cells += [""] * (column + 1 - len(line.cells))
@@ -79,13 +79,13 @@ def read_text(path: Path) -> tuple[str, str, bytes]:
     return text, encoding, data[: len(data) - len(body)]
 
 
-def _lines(text: str, separator: str) -> list[Line]:
+def _lines(text: str, separator: str) -> list[TableLine]:
     cell = re.compile(rf'((?: *"(?:[^"]++|"")*+")?[^{separator}\r\n]*)([{separator}]|\r\n|\r|\n|\Z)')
-    lines: list[Line] = []
+    lines: list[TableLine] = []
     cells = []
     for found in cell.finditer(text):
         cells.append(found[1])
         if found[2] != separator:
-            lines.append(Line(len(lines) + 1, cells, found[2]))
+            lines.append(TableLine(len(lines) + 1, cells, found[2]))
             cells = []
     return lines

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from helpers.checks.handin_cells import Cell, grade_id
+from helpers.checks.handin_cells import RawCell, grade_id
 from helpers.course.assignment.model import Slot, squeezed
 from helpers.course.gradebook.autograded import read_cells
 from helpers.course.marking.questions import WrittenQuestion
@@ -39,7 +39,7 @@ class Work:
     """One autograded notebook: a cell for each of the problem set's, and the student's own cells after each."""
 
     def __init__(self, path: Path) -> None:
-        self.groups: list[list[Cell]] = [[]]
+        self.groups: list[list[RawCell]] = [[]]
         for cell in read_cells(path):
             if cell.get("id", "").startswith(ADDED):
                 self.groups[-1].append(cell)
@@ -60,8 +60,8 @@ class Work:
         is_stub = squeezed(own["source"]) == squeezed(question.slot.released) and not own.get("attachments")
         return [_passage(cell) for cell in cells if not (cell is own and is_stub)]
 
-    def _answer_cells_after(self, place: int) -> list[Cell]:
-        cells: list[Cell] = []
+    def _answer_cells_after(self, place: int) -> list[RawCell]:
+        cells: list[RawCell] = []
         for group in self.groups[place + 1 :]:
             if group[0]["cell_type"] != "code" and not _is_answer(group[0]):
                 break
@@ -94,11 +94,11 @@ class Work:
         return digest([cell["source"] for cell in cells if _is_answer(cell) or ADDED in cell.get("id", "")])[:16]
 
 
-def _is_answer(cell: Cell) -> bool:
+def _is_answer(cell: RawCell) -> bool:
     return bool(cell["metadata"].get("nbgrader", {}).get("solution"))
 
 
-def _passage(cell: Cell) -> Passage:
+def _passage(cell: RawCell) -> Passage:
     outputs = cell.get("outputs", [])
     pictures = pictures_in([*(output.get("data", {}) for output in outputs), *cell.get("attachments", {}).values()])
     return Passage(cell["cell_type"] == "code", cell["source"], "\n".join(filter(None, map(_text, outputs))), pictures)

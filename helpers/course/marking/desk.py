@@ -5,7 +5,7 @@ from typing import Any
 
 from helpers.course.errors import CourseError
 from helpers.course.gradebook import decisions
-from helpers.course.gradebook.mark_sheet import AS_BLANK, Conflict, Step, take_steps
+from helpers.course.gradebook.mark_sheet import AS_BLANK, Conflict, MarkingStep, take_steps
 from helpers.course.gradebook.markings import GradeRow
 from helpers.course.gradebook.records import sole_grader
 from helpers.course.gradebook.rubrics import Item
@@ -13,7 +13,7 @@ from helpers.course.gradebook.scores import open_scores
 from helpers.course.marking import review, wire
 from helpers.course.marking.history import history_lines
 from helpers.course.marking.likeness import by_likeness
-from helpers.course.marking.pile import Answer, Pile
+from helpers.course.marking.pile import Pile, WrittenAnswer
 from helpers.course.marking.rubric_edits import edit_rubric
 from helpers.course.marking.views import View, answer_view, listed_view, question_view, share_view, state_view
 
@@ -37,7 +37,7 @@ class Desk:
         ]
         return {"questions": questions, "cases": review.cases_view(pile), "news": news}
 
-    def _listed(self, answer: Answer) -> View:
+    def _listed(self, answer: WrittenAnswer) -> View:
         row, sheet = answer.row, self.pile.sheet
         shares = [share for share in sheet.shares[row.key] if share.sent or not share.is_withdrawn]
         whose = {
@@ -104,9 +104,9 @@ class Desk:
         return {}
 
 
-def _step(data: Any) -> Step:
+def _step(data: Any) -> MarkingStep:
     is_set_aside = wire.field(data, "isSetAside", bool)
-    return Step(
+    return MarkingStep(
         key=wire.text(data, "key"),
         rubric=wire.text(data, "version"),
         before=wire.marking(data, "before"),

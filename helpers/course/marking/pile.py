@@ -20,7 +20,7 @@ from helpers.course.marking.rubric_edits import follow_source
 
 
 @dataclass(frozen=True)
-class Answer:
+class WrittenAnswer:
     row: GradeRow
     digest: Digest
     is_by_hand: bool  # The work is no notebook, so the answer is in the student's own files.
@@ -67,14 +67,14 @@ class Pile:
             outcome = self.outcomes.get(row.student)
             if row.grade_id in self.questions and outcome and outcome.notebook:
                 digest = self._digests_of(row.student)[row.grade_id]
-                answers[key] = Answer(row, digest, self.sheet.records[row.student].by_hand)
+                answers[key] = WrittenAnswer(row, digest, self.sheet.records[row.student].by_hand)
         self.answers = answers
         return news
 
-    def answers_to(self, grade_id: str) -> list[Answer]:
+    def answers_to(self, grade_id: str) -> list[WrittenAnswer]:
         return [answer for answer in self.answers.values() if answer.row.grade_id == grade_id]
 
-    def find(self, key: str) -> Answer:
+    def find(self, key: str) -> WrittenAnswer:
         if key not in self.answers:
             raise Conflict("This answer is no longer among the graded work. Reload the page.")
         return self.answers[key]

@@ -2,18 +2,18 @@
 
 from helpers.course.gradebook.findings import findings_of_format_1
 from helpers.course.gradebook.mark_sheet import Conflict, read_mark_sheet
-from helpers.course.gradebook.status import Outcome
+from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.marking.pile import Pile
 from helpers.course.marking.views import View, by_hand_html, passages_html, state_view
 from helpers.course.pages import markup
 from helpers.course.submissions.handed_in import digest
 
 
-def case_key(outcome: Outcome) -> str:
+def case_key(outcome: StudentOutcome) -> str:
     return digest([outcome.assignment, outcome.student])
 
 
-def seen(outcome: Outcome) -> str:
+def seen(outcome: StudentOutcome) -> str:
     """What is accepted is the result that the instructor saw."""
     return digest([outcome.notes, outcome.score])
 
@@ -33,14 +33,14 @@ def cases_view(pile: Pile) -> list[View]:
     ]
 
 
-def find_case(pile: Pile, key: str) -> Outcome:
+def find_case(pile: Pile, key: str) -> StudentOutcome:
     for outcome in pile.outcomes.values():
         if outcome.notebook and case_key(outcome) == key:
             return outcome
     raise Conflict("This work no longer has a score. Reload the page.")
 
 
-def case_view(pile: Pile, outcome: Outcome, shows_names: bool) -> list[View]:
+def case_view(pile: Pile, outcome: StudentOutcome, shows_names: bool) -> list[View]:
     """Each exercise: what the student wrote, and each part's points."""
     student = outcome.student
     sheet, work = read_mark_sheet(pile.course, pile.assignment, student), pile.work(student)

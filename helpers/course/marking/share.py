@@ -15,7 +15,7 @@ from helpers.course.gradebook.shares import Share
 from helpers.course.marking.likeness import by_likeness
 from helpers.course.marking.merge import FORMAT
 from helpers.course.marking.page import shared_page
-from helpers.course.marking.pile import Answer, Pile
+from helpers.course.marking.pile import Pile, WrittenAnswer
 from helpers.course.marking.views import View, answer_view, listed_view, question_view
 from helpers.course.pages.render import counted
 
@@ -57,7 +57,7 @@ def _deal(pile: Pile, markers: list[str], overlap: float, redeal: bool) -> Itera
     """Everybody gets a like part of every question, so that their means can be compared."""
     load = Counter(dict.fromkeys(markers, 0))
     for grade_id in pile.questions:
-        free: list[Answer] = []
+        free: list[WrittenAnswer] = []
         firsts: list[Share] = []
         seconds: set[str] = set()
         for answer in pile.answers_to(grade_id):

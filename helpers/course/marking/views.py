@@ -11,7 +11,7 @@ from helpers.course.assignment.model import MODEL_ID, NO_ID
 from helpers.course.gradebook.markings import GradedCell, GradeRow
 from helpers.course.gradebook.shares import Share
 from helpers.course.marking.answers import Passage
-from helpers.course.marking.pile import Answer, Pile
+from helpers.course.marking.pile import Pile, WrittenAnswer
 from helpers.course.pages import markup
 
 View = dict[str, Any]
@@ -46,7 +46,7 @@ def _with_numbers(pile: Pile, text: str, typed_id: str) -> Markup:
     return markup.prompt(sheet.fill(text, typed_id) if typed_id else NO_ID)
 
 
-def listed_view(answer: Answer) -> View:
+def listed_view(answer: WrittenAnswer) -> View:
     """An answer in its question's list, without anything that says whose it is."""
     row, text = answer.row, answer.digest.text if answer.is_blank else ""
     shared = {"key": row.key, "fingerprint": answer.digest.fingerprint, "automatic": row.automatic}

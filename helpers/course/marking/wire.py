@@ -7,10 +7,10 @@ from helpers.course.gradebook.markings import Marking
 
 LONGEST_TEXT = 20_000
 MOST_POINTS = 10_000
-Kind = TypeVar("Kind")
+Expected = TypeVar("Expected")
 
 
-def field(data: Any, name: str, kind: type[Kind]) -> Kind:
+def field(data: Any, name: str, kind: type[Expected]) -> Expected:
     if not isinstance(data, dict) or not isinstance(value := data.get(name), kind):
         raise CourseError(f"“{name}” is missing or of the wrong kind.")
     return value

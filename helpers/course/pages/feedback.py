@@ -10,7 +10,7 @@ from helpers.course.files import replacing
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import read_marks
 from helpers.course.gradebook.rubric_marks import read_breakdowns
-from helpers.course.gradebook.status import Outcome, outcomes, per_student
+from helpers.course.gradebook.status import StudentOutcome, outcomes, per_student
 from helpers.course.pages.render import render
 from helpers.course.pages.results import marked_exercises
 from helpers.course.pages.site_links import site_url
@@ -34,7 +34,7 @@ class Feedback:
         self.breakdowns = read_breakdowns(course, assignment) if shows_rubric else {}
         self.file_name = f"{course.source_notebook(assignment).stem}.html"
 
-    def page(self, outcome: Outcome) -> str:
+    def page(self, outcome: StudentOutcome) -> str:
         marks = self.marks[outcome.filed_under]
         results = marked_exercises(self.problem_set, outcome, marks)
         readings: dict[object, list[int]] = {}
@@ -54,7 +54,7 @@ class Feedback:
             solutions=self._solutions(outcome),
         )
 
-    def _solutions(self, outcome: Outcome) -> "dict[str, Solution]":
+    def _solutions(self, outcome: StudentOutcome) -> "dict[str, Solution]":
         saw_no_numbers = self.problem_set.worksheet.is_personal and not outcome.typed_id
         if not self.with_solutions or saw_no_numbers:
             return {}
@@ -62,7 +62,7 @@ class Feedback:
 
         return solutions_for(self.course, self.problem_set, outcome.typed_id)
 
-    def write(self, outcome: Outcome) -> Path:
+    def write(self, outcome: StudentOutcome) -> Path:
         """Make the student's folder hold today's page and what `nbgrader release_feedback` needs, and nothing else."""
         folder = self.course.feedback / outcome.student / self.assignment
         names = [self.file_name, *self._other_names(outcome)]
@@ -75,13 +75,13 @@ class Feedback:
                 path.unlink()
         return folder / self.file_name
 
-    def _other_names(self, outcome: Outcome) -> list[str]:
+    def _other_names(self, outcome: StudentOutcome) -> list[str]:
         """The exchange looks feedback up by the name of the file that was submitted, which may not be ours."""
         submitted = self.course.submitted / outcome.student / self.assignment
         names = [f"{path.stem}.html" for path in sorted(submitted.glob("*.ipynb"))]
         return names[:1] if (submitted / SECRET).is_file() and self.file_name not in names else []
 
-    def _address(self, outcome: Outcome) -> dict[str, bytes]:
+    def _address(self, outcome: StudentOutcome) -> dict[str, bytes]:
         """`release_feedback` stops the whole class at a folder without these, so work from an LMS gets them too."""
         submitted = self.course.submitted / outcome.student / self.assignment
         timestamp = _token(submitted / TIMESTAMP)

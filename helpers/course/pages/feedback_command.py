@@ -8,7 +8,7 @@ from tqdm import tqdm
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.records import sole_grader
-from helpers.course.gradebook.status import Outcome
+from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.lms.uploads import delivery_notes, feedback_zip
 from helpers.course.pages.feedback import Feedback
 from helpers.course.pages.render import counted
@@ -58,7 +58,7 @@ def _withdraw(course: Course, assignment: str, students: list[str] | None) -> No
                 folder.rmdir()
 
 
-def _warnings(outcomes: list[Outcome]) -> list[str]:
+def _warnings(outcomes: list[StudentOutcome]) -> list[str]:
     counts = {
         "Without a score, saying why": sum(outcome.score is None for outcome in outcomes),
         "With written answers still to mark": sum(bool(outcome.unmarked) for outcome in outcomes),

@@ -10,7 +10,7 @@ from helpers.course.copying.pairs import alike_pairs
 from helpers.course.folder import Course
 from helpers.course.gradebook.findings import Finding, Reading
 from helpers.course.gradebook.marks import read_marks
-from helpers.course.gradebook.status import Outcome, outcomes
+from helpers.course.gradebook.status import StudentOutcome, outcomes
 from helpers.course.pages.marking_report import MarkingSummary
 from helpers.course.pages.results import MarkedExercise, marked_exercises
 
@@ -23,8 +23,8 @@ class Tally:
 
     exercise: Exercise
     finding: Finding
-    first: Outcome  # whose finding that is: with own numbers, its sentence may quote theirs
-    students: dict[str, Outcome] = field(default_factory=dict)
+    first: StudentOutcome  # whose finding that is: with own numbers, its sentence may quote theirs
+    students: dict[str, StudentOutcome] = field(default_factory=dict)
 
     @property
     def is_named(self) -> bool:
@@ -38,7 +38,7 @@ class Difficulty:
     earned: float = 0.0
     possible: float = 0.0  # over the answers that have a mark
     out_of: float = 0.0
-    unmarked: list[Outcome] = field(default_factory=list)
+    unmarked: list[StudentOutcome] = field(default_factory=list)
 
     @property
     def share(self) -> float | None:
@@ -78,7 +78,7 @@ class Summary:
             for difficulty, result in zip(self.questions, results, strict=False):
                 self._count(outcome, difficulty, result)
 
-    def _count(self, outcome: Outcome, difficulty: Difficulty, result: MarkedExercise) -> None:
+    def _count(self, outcome: StudentOutcome, difficulty: Difficulty, result: MarkedExercise) -> None:
         if not result.parts:
             return  # The question was added after this work was graded.
         difficulty.states[result.state] += 1
@@ -94,7 +94,7 @@ class Summary:
                 name = (finding.mistake or finding.sentence) if tally.is_named else ""
                 self._mistakes.setdefault((id(difficulty), name), tally).students[outcome.student] = outcome
 
-    def having(self, *statuses: str) -> list[Outcome]:
+    def having(self, *statuses: str) -> list[StudentOutcome]:
         return [outcome for outcome in self.outcomes if outcome.status in statuses]
 
     @property
@@ -141,7 +141,7 @@ class Summary:
         return score / self.out_of if self.out_of else 0.0
 
     @property
-    def struggling(self) -> list[Outcome]:
+    def struggling(self) -> list[StudentOutcome]:
         """Those who cannot reach half marks, even with full marks for what is still unmarked."""
         waiting: defaultdict[str, float] = defaultdict(float)
         for difficulty in self.questions:
@@ -151,7 +151,7 @@ class Summary:
         return sorted(low, key=lambda outcome: outcome.raw_score or 0)
 
     @property
-    def attention(self) -> list[tuple[str, tuple[str, ...], list[Outcome]]]:
+    def attention(self) -> list[tuple[str, tuple[str, ...], list[StudentOutcome]]]:
         """Work that waits for the instructor: its status, the reasons, and everyone of whom they are true."""
         groups = defaultdict(list)
         for outcome in self.having("ungraded") + self.having("needs-review"):
@@ -159,14 +159,14 @@ class Summary:
         return [(str(status), notes, students) for (status, notes), students in groups.items()]
 
     @property
-    def noted(self) -> list[Outcome]:
+    def noted(self) -> list[StudentOutcome]:
         """Graded work that was late or needed a repair."""
         return [outcome for outcome in self.having("graded") if outcome.notes]
 
 
 @dataclass
 class Setbacks:
-    outcome: Outcome
+    outcome: StudentOutcome
     missing: list[str] = field(default_factory=list)
     under_half: list[str] = field(default_factory=list)
 

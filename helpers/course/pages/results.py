@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Literal
 
-from helpers.checks.handin_cells import Cell, digest, grade_id
+from helpers.checks.handin_cells import RawCell, digest, grade_id
 from helpers.course.assignment.exercises import Exercise
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.gradebook.autograded import ADDED, error_of, read_cells
 from helpers.course.gradebook.findings import LONGEST_SENTENCE, Finding
-from helpers.course.gradebook.marks import Mark, Marks
-from helpers.course.gradebook.status import Outcome
+from helpers.course.gradebook.marks import CellMark, Marks
+from helpers.course.gradebook.status import StudentOutcome
 
 State = Literal["full", "partial", "none", "unanswered", "unmarked"]
 
@@ -24,12 +24,12 @@ LARGEST_FIGURE = 2_000_000
 @dataclass(frozen=True)
 class Part:
     label: str
-    mark: Mark
+    mark: CellMark
     is_written: bool
 
 
 @dataclass(frozen=True)
-class Answer:
+class ShownAnswer:
     text: str
     is_written: bool
     error: str  # what stopped the student's own cell
@@ -38,7 +38,7 @@ class Answer:
 @dataclass
 class MarkedExercise:
     exercise: Exercise
-    answers: list[Answer] = field(default_factory=list)
+    answers: list[ShownAnswer] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     figures: list[str] = field(default_factory=list)  # as data: addresses
     given_figures: list[str] = field(default_factory=list)
@@ -69,7 +69,7 @@ class MarkedExercise:
         return "unanswered" if kinds == {"unanswered"} or not (kinds or self.answers or self.is_by_hand) else "none"
 
 
-def marked_exercises(problem_set: ProblemSet, outcome: Outcome, marks: Marks) -> list[MarkedExercise]:
+def marked_exercises(problem_set: ProblemSet, outcome: StudentOutcome, marks: Marks) -> list[MarkedExercise]:
     if not outcome.notebook:
         return []
     cells = read_cells(outcome.notebook)
@@ -93,19 +93,19 @@ def marked_exercises(problem_set: ProblemSet, outcome: Outcome, marks: Marks) ->
     return results
 
 
-def _answer(cell: Cell) -> Answer:
+def _answer(cell: RawCell) -> ShownAnswer:
     error = error_of(cell)
     stopped = ": ".join(error)[:LONGEST_SENTENCE] if error and error[0] != "NotImplementedError" else ""
-    return Answer(cell["source"], cell["cell_type"] != "code", stopped)
+    return ShownAnswer(cell["source"], cell["cell_type"] != "code", stopped)
 
 
-def _added_after(task: Cell, cells: list[Cell]) -> list[Cell]:
+def _added_after(task: RawCell, cells: list[RawCell]) -> list[RawCell]:
     """A task has no answer cell: the student works in cells of their own, down to the next graded one."""
     below = takewhile(lambda cell: not grade_id(cell), cells[cells.index(task) + 1 :])
     return [cell for cell in below if cell["id"].startswith(ADDED) and cell["source"].strip()]
 
 
-def _add_figures(results: list[MarkedExercise], cells: list[Cell]) -> None:
+def _add_figures(results: list[MarkedExercise], cells: list[RawCell]) -> None:
     """Pictures from an answer down to the next heading are the student's; those above it go with the prompt."""
     owner = {name: result for result in results for name in (*result.exercise.stubs, *result.exercise.parts)}
     current = None

@@ -43,11 +43,11 @@ load_worksheet("{packed}")  # fmt: skip  # noqa: E501"""
 
 
 @dataclass
-class Block:
+class SourceBlock:
     """The cells under one heading of the source notebook."""
 
     heading: str = ""
-    section: "Block | None" = None
+    section: "SourceBlock | None" = None
     prose: list[str] = field(default_factory=list)
     code: list[str] = field(default_factory=list)
     answers: list[str] = field(default_factory=list)
@@ -89,8 +89,8 @@ def practice_notebook(course: Course, problem_set: ProblemSet) -> NotebookNode |
     return new_notebook(cells=opening + cells, metadata=problem_set.metadata)
 
 
-def _blocks(cells: list[NotebookNode]) -> Iterator[Block]:
-    block, section = Block(), None
+def _blocks(cells: list[NotebookNode]) -> Iterator[SourceBlock]:
+    block, section = SourceBlock(), None
     for cell in cells:
         name = grade_id(cell) or ""
         if role(cell) == "answer":
@@ -101,7 +101,7 @@ def _blocks(cells: list[NotebookNode]) -> Iterator[Block]:
             block.code += [cell.source] * (not name.startswith("setup") or bool(GIVEN.search(cell.source)))
         elif (heading := cell.source.partition("\n")[0]).startswith("##"):
             yield block
-            block = Block(POINTS.sub("", heading), section, [cell.source.partition("\n")[2]])
+            block = SourceBlock(POINTS.sub("", heading), section, [cell.source.partition("\n")[2]])
             if not heading.startswith("###"):
                 section, block.section = block, None
         else:
@@ -109,7 +109,7 @@ def _blocks(cells: list[NotebookNode]) -> Iterator[Block]:
     yield block
 
 
-def _given_code(problem: Problem, so_far: list[Block], shown: list[Block]) -> str:
+def _given_code(problem: Problem, so_far: list[SourceBlock], shown: list[SourceBlock]) -> str:
     """The cells that stand with these questions, and earlier ones that take this problem's numbers."""
     return "\n\n".join(
         code
@@ -119,7 +119,7 @@ def _given_code(problem: Problem, so_far: list[Block], shown: list[Block]) -> st
     )
 
 
-def _prepared(key: Key, problem: Problem, shown: list[Block], code: str) -> list[dict[str, Any]]:
+def _prepared(key: Key, problem: Problem, shown: list[SourceBlock], code: str) -> list[dict[str, Any]]:
     """Questions that differ in their main numbers or in their answers."""
     prompt = re.sub(r"\n{3,}", "\n\n", RULE.sub("", "\n\n".join(block.text for block in shown))).strip()
     numbers = {name: block.title.partition(". ")[0] for block in shown for name in block.answers}
@@ -170,7 +170,7 @@ def _short(numbers: Any) -> Any:
     return np.vectorize(lambda number: float(f"{number:.10g}") + 0.0)(np.asarray(numbers, float)).tolist()
 
 
-def _cells(problem: Problem, asked: list[Block], code: str, stubs: dict[str, str]) -> Iterator[NotebookNode]:
+def _cells(problem: Problem, asked: list[SourceBlock], code: str, stubs: dict[str, str]) -> Iterator[NotebookNode]:
     first = asked[0].section if len(asked) > 1 and asked[0].section else asked[0]
     yield new_markdown_cell(f"## {first.title.split('. ', 1)[-1]}", id=f"about-{problem.name}"[:64])
     yield new_code_cell(f'new_question("{problem.name}")\n\n{code}'.strip(), id=f"draw-{problem.name}"[:64])

@@ -37,7 +37,7 @@ class Opaque:
         return self._text
 
 
-class Budget:
+class CodecBudget:
     def __init__(self, most_bytes: float) -> None:
         self.items, self.bytes = MOST_ITEMS, most_bytes
 
@@ -59,7 +59,7 @@ def decode(tree: Any, most_bytes: float = math.inf) -> Any:
         raise Garbled("it is not plain data within the limits") from error
 
 
-class Encoder(Budget):
+class Encoder(CodecBudget):
     """A scalar stands for itself; anything else is a list that starts with its kind."""
 
     def tree(self, value: Any, depth: int) -> Any:
@@ -146,7 +146,7 @@ class Encoder(Budget):
         return ["opaque", type(value).__name__[:80], re.sub(r" at 0x\w+", "", repr(value)[:200])]
 
 
-class Decoder(Budget):
+class Decoder(CodecBudget):
     def value(self, tree: Any, depth: int) -> Any:
         self.spend(depth)
         if tree is None or type(tree) in (bool, int, float, str):

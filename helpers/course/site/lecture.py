@@ -18,7 +18,7 @@ from helpers.course.site.prose import Prose
 from helpers.course.site.render import render
 from helpers.course.site.shorten import shortened
 
-Kind = Literal["heading", "prose", "predict", "question", "answer", "code", "folded", "output", "figure"]
+BlockKind = Literal["heading", "prose", "predict", "question", "answer", "code", "folded", "output", "figure"]
 
 DRAWS = re.compile(r"\b(?:plt|ax|axes|fig)\b")
 ALT_TEXT_CALL = re.compile(r'^show\(\s*".*"\s*\)$', re.MULTILINE)
@@ -26,7 +26,7 @@ ALT_TEXT_CALL = re.compile(r'^show\(\s*".*"\s*\)$', re.MULTILINE)
 
 @dataclass(frozen=True)
 class Block:
-    kind: Kind
+    kind: BlockKind
     html: Markup
     brief: Markup | None = None
     """What a slide shows instead, if that is less."""
@@ -37,7 +37,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Cell:
+class LectureCell:
     slide_type: str
     is_code: bool
     blocks: list[Block]
@@ -47,7 +47,7 @@ class Cell:
 class Lecture:
     page: str
     title: Markup
-    cells: list[Cell]
+    cells: list[LectureCell]
 
     @property
     def headings(self) -> list[Block]:
@@ -62,11 +62,11 @@ def read_lecture(notebook: NotebookNode, page: str, prose: Prose) -> Lecture:
             continue
         slide_type, is_code = cell.metadata.get("slideshow", {}).get("slide_type", "-"), cell.cell_type == "code"
         blocks = _code_blocks(cell, slide_type, prose) if is_code else _prose_blocks(cell, prose, anchors)
-        cells.append(Cell(slide_type, is_code, list(blocks)))
+        cells.append(LectureCell(slide_type, is_code, list(blocks)))
     titles = [block.html for cell in cells for block in cell.blocks if block.level == 1]
     if not titles:
         titles = [Markup.escape(prose.path.stem)]
-        cells.insert(0, Cell("slide", False, [Block("heading", titles[0], level=1, anchor="title")]))
+        cells.insert(0, LectureCell("slide", False, [Block("heading", titles[0], level=1, anchor="title")]))
     return Lecture(page, titles[0], cells)
 
 

@@ -8,7 +8,7 @@ from helpers.course.site.lecture import Block, Lecture
 
 
 @dataclass
-class Item:
+class SlideItem:
     """A block on a slide, with what goes along with it out of sight."""
 
     kind: str
@@ -26,7 +26,7 @@ class Item:
 class Slide:
     heading: Block
     opens_section: bool = False
-    items: list[Item] = field(default_factory=list)
+    items: list[SlideItem] = field(default_factory=list)
 
     def has(self, *kinds: str) -> bool:
         return any(item.kind in kinds for item in self.items)
@@ -71,14 +71,14 @@ class Deck:
         elif block.kind == "answer":
             asked = [item.html for item in slide.items if item.kind in ("predict", "question")][-1:]
             self._turn()
-            self.slides[-1].items += [Item("asked", html, leads_on=True, comments=self.comments) for html in asked]
-            self.slides[-1].items.append(Item("answer", block.brief or block.html))
+            self.slides[-1].items += [SlideItem("asked", html, leads_on=True, comments=self.comments) for html in asked]
+            self.slides[-1].items.append(SlideItem("answer", block.brief or block.html))
         else:
             if slide.heading.level == 1 and slide.opens_section and block.leads_on:
                 self._turn()  # The title and its question stand alone.
             notes = [block.html] if block.brief else []
             comments = self.comments and block.kind in ("prose", "question")
-            item = Item(block.kind, block.brief or block.html, block.leads_on, step, comments, notes)
+            item = SlideItem(block.kind, block.brief or block.html, block.leads_on, step, comments, notes)
             self.slides[-1].items.append(item)
 
     def _tuck_away(self) -> None:
