@@ -1,4 +1,4 @@
-"""Write a file so that nobody ever finds half of it, and a zip so that the same files give the same bytes."""
+"""Write a file or folder so that nobody finds half of it, and a zip so that the same files give the same bytes."""
 
 import io
 import os
@@ -6,18 +6,38 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft that takes the place of `path` only once it is complete."""
+def write_whole(path: Path, content: str | bytes, mode: int = 0o666) -> None:
+    """A draft takes the place of `path` only once it is complete."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
     try:
-        yield draft
+        draft.touch(mode)
+        if isinstance(content, str):
+            draft.write_text(content, encoding="utf-8")
+        else:
+            draft.write_bytes(content)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def swapping(target: Path, scratch_in: Path, prefix: str) -> Iterator[Path]:
+    """Where to build the folder or file that then replaces `target`. A failure leaves the old one whole."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=scratch_in, prefix=prefix) as scratch:
+        new, old = Path(scratch, "new"), Path(scratch, "old")
+        yield new
+        try:
+            if target.exists():
+                target.rename(old)
+            new.rename(target)
+        finally:
+            if old.exists() and not target.exists():
+                old.rename(target)
 
 
 def zipped(files: dict[str, bytes]) -> bytes:

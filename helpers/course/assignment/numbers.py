@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from helpers.course.errors import CourseError
-from helpers.course.files import replacing
+from helpers.course.files import write_whole
 from helpers.course.folder import CONFIG_FILE, STATE, Course
 from helpers.course.submissions.handed_in import digest, submitters
 from helpers.reference.dealing import Dealing, Mode
@@ -37,8 +37,7 @@ def dealing_of(course: Course, assignment: str) -> Dealing:
 
 def remember_dealing(course: Course, assignment: str, dealing: Dealing) -> None:
     released = _released(course) | {assignment: _summary(dealing) | {"pins": dealing.pins}}
-    with replacing(_path(course)) as draft:
-        draft.write_text(json.dumps({"format": 1, "assignments": released}), encoding="utf-8")
+    write_whole(_path(course), json.dumps({"format": 1, "assignments": released}))
 
 
 def _as_set(course: Course, assignment: str) -> Dealing:

@@ -13,7 +13,7 @@ from helpers.course.assignment.points import fill_points
 from helpers.course.assignment.recipe import recipe_of
 from helpers.course.assignment.shared_files import files_beside, for_students
 from helpers.course.assignment.source import read_source, source_fingerprint
-from helpers.course.files import replacing
+from helpers.course.files import write_whole
 from helpers.course.folder import STATE, Course
 from helpers.course.sandbox.limits import Limits
 from helpers.course.submissions.handed_in import digest
@@ -36,8 +36,8 @@ def read_problem_set(course: Course, assignment: str) -> ProblemSet:
         problem_set = None
     if problem_set is None:
         problem_set = replace(build_problem_set(course, assignment, dealing), recipe=recipe)
-        with suppress(OSError), replacing(path) as draft:
-            draft.write_bytes(f"{inputs}\n".encode() + pickle.dumps(problem_set))
+        with suppress(OSError):
+            write_whole(path, f"{inputs}\n".encode() + pickle.dumps(problem_set))
     limits = Limits.from_settings(course.config.Grading)
     return replace(
         problem_set, signs=dict(_signs_of_course(course)), seconds=(limits.cell_seconds, limits.total_seconds)

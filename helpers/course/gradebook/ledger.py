@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 
 from helpers.course.errors import CourseError
-from helpers.course.files import replacing
+from helpers.course.files import write_whole
 from helpers.course.folder import STATE, Course
 
 FORMAT = 2  # Format 1 has no groups.
@@ -76,5 +76,6 @@ def write_ledger(course: Course, ledger: Ledger) -> None:
         assignment: {student: asdict(record) for student, record in records.items()}
         for assignment, records in ledger.items()
     }
-    with replacing(course.root / STATE / "ledger.json") as draft:
-        draft.write_text(json.dumps({"format": FORMAT, "assignments": assignments}, sort_keys=True), encoding="utf-8")
+    write_whole(
+        course.root / STATE / "ledger.json", json.dumps({"format": FORMAT, "assignments": assignments}, sort_keys=True)
+    )

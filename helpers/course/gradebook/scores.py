@@ -15,6 +15,7 @@ from sqlalchemy import bindparam, insert, select, update
 
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.errors import CourseError
+from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import GradedWork
 from helpers.course.gradebook.history import explained
@@ -83,9 +84,7 @@ class Scores:
         if folder.is_dir():
             utils.rmtree(str(folder))
         if notebook:
-            folder.mkdir(parents=True)
-            (partial := folder / ".partial").write_text(notebook, encoding="utf-8")
-            partial.replace(folder / self.problem_set.file_name)
+            write_whole(folder / self.problem_set.file_name, notebook)
 
     def _enter(self, student: str, work: str, result: GradedWork, by_hand: bool) -> None:
         old = read_record(self.book, self.assignment, student)

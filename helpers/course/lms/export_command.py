@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from helpers.course.errors import CourseError
-from helpers.course.files import replacing
+from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.ledger import Ledger, read_ledger
 from helpers.course.gradebook.status import StudentOutcome, outcomes, per_student
@@ -48,8 +48,7 @@ def run(course: Course, args: Namespace) -> int:
         content, rows = by_question(course, exported)
     else:
         content, rows = sheet.table.to_bytes() if sheet else plain_export(course, exported), len(exported)
-    with replacing(args.output.resolve()) as draft:
-        draft.write_bytes(content)
+    write_whole(args.output.resolve(), content)
     for filling in fillings:
         filling.report()
     _warn_of_unfinished([each for each in exported if not each.partner_of])

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from helpers.course.files import replacing, zipped
+from helpers.course.files import write_whole, zipped
 from helpers.course.folder import Course
 from helpers.course.gradebook.ledger import LedgerEntry, read_ledger
 from helpers.course.lms.feedback_files import WRITERS, type_of
@@ -21,8 +21,7 @@ def feedback_zip(course: Course, assignment: str, pages: dict[str, Path]) -> Pat
         if name not in files:
             files[name] = WRITERS[PurePosixPath(name).suffix](pages[student].read_text(encoding="utf-8"))
     path = course.root / "uploads" / f"{assignment}-feedback.zip"
-    with replacing(path) as draft:
-        draft.write_bytes(zipped(files))
+    write_whole(path, zipped(files))
     return path
 
 

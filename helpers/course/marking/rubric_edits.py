@@ -9,7 +9,7 @@ from helpers.checks.handin_cells import grade_id
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.source import read_source, source_fingerprint
 from helpers.course.errors import CourseError
-from helpers.course.files import replacing
+from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.history import login_name
 from helpers.course.gradebook.mark_sheet import Conflict, stored_cells
@@ -56,8 +56,7 @@ def edit_rubric(
         rubric = _checked(items, cell.rubric, question.scheme)
         source = next(each for each in notebook.cells if grade_id(each) == cell.grade_id)
         source.source = _rewritten(source.source, question, rubric, course)
-        with replacing(course.source_notebook(problem_set.assignment)) as draft:
-            nbformat.write(notebook, draft)
+        write_whole(course.source_notebook(problem_set.assignment), f"{nbformat.writes(notebook)}\n")
         effect = apply_rubric(course, problem_set.assignment, cell, rubric, who, revisit=revisit)
         keep_results_current(course, problem_set, source_fingerprint(notebook))
         return effect

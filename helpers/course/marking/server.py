@@ -14,7 +14,7 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application, RequestHandler
 
 from helpers.course.errors import CourseError
-from helpers.course.files import replacing
+from helpers.course.files import write_whole
 from helpers.course.folder import STATE
 from helpers.course.gradebook.mark_sheet import Conflict
 from helpers.course.marking.desk import Desk
@@ -91,7 +91,5 @@ def _listen(kept: Path, port: int | None) -> tuple[list[socket.socket], str]:
         raise CourseError(
             f"Port {port} cannot be used: {error.strerror}. Name another, or leave --port out."
         ) from error
-    with replacing(kept) as draft:
-        draft.touch(mode=0o600)
-        draft.write_text(json.dumps({"port": sockets[0].getsockname()[1], "token": token}), encoding="utf-8")
+    write_whole(kept, json.dumps({"port": sockets[0].getsockname()[1], "token": token}), mode=0o600)
     return sockets, token

@@ -9,7 +9,7 @@ from datetime import UTC
 from pathlib import Path
 
 from helpers.course.errors import CourseError
-from helpers.course.files import replacing
+from helpers.course.files import write_whole
 from helpers.course.gradebook.mark_sheet import save_shares
 from helpers.course.gradebook.shares import Share
 from helpers.course.marking.likeness import by_likeness
@@ -99,9 +99,7 @@ def _write(pile: Pile, marker: str, theirs: dict[str, Share]) -> Path:
         views[key] = view | {"related": [cells.setdefault(html, len(cells)) for html in view["related"]]}
     data = {"format": FORMAT, "assignment": pile.assignment, "marker": marker, "questions": questions}
     path = pile.course.root / FOLDER / f"{pile.assignment}-{marker}.html"
-    with replacing(path) as draft:
-        page = shared_page(pile, marker, data | {"views": views, "cells": list(cells)})
-        draft.write_text(page, encoding="utf-8", newline="\n")
+    write_whole(path, shared_page(pile, marker, data | {"views": views, "cells": list(cells)}).encode())
     (path.parent / ".gitignore").write_text("*\n", encoding="utf-8")
     return path
 

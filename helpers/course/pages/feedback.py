@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
-from helpers.course.files import replacing
+from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import read_marks
 from helpers.course.gradebook.rubric_marks import read_breakdowns
@@ -68,8 +68,7 @@ class Feedback:
         names = [self.file_name, *self._other_names(outcome)]
         files = dict.fromkeys(names, self.page(outcome).encode()) | self._address(outcome)
         for name, content in files.items():
-            with replacing(folder / name) as draft:
-                draft.write_bytes(content)
+            write_whole(folder / name, content)
         for path in folder.iterdir():
             if path.name not in files and path.is_file():
                 path.unlink()

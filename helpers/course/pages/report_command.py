@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
-from helpers.course.files import replacing
+from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.pages.render import counted, render
 from helpers.course.pages.report import Summary, falling_behind
@@ -33,8 +33,7 @@ def run(course: Course, args: Namespace) -> int:
     name = "+".join(sorted(summary.assignment for summary in summaries)) if args.assignments else "all-sets"
     path = course.root / "reports" / f"{name if len(name) <= LONGEST_NAME else f'sets-{digest(name)[:8]}'}.html"
     for each in (path, path.with_name(LATEST)):
-        with replacing(each) as draft:
-            draft.write_text(page, encoding="utf-8")
+        write_whole(each, page)
     for summary in started:
         print(_in_a_line(summary))
     if not started:

@@ -7,7 +7,7 @@ from helpers.checks.libraries import GRADED_WITH
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.units import practice_path
 from helpers.course.errors import CourseError
-from helpers.course.files import replacing, zipped
+from helpers.course.files import write_whole, zipped
 from helpers.course.folder import LECTURES, Course
 from helpers.course.release.contents import files_under, lecture_names
 from helpers.course.release.editions import editions
@@ -27,8 +27,7 @@ def build_zip(course: Course, assignments: list[str]) -> Path:
     files |= {f"kit/helpers/{name}": content for name, content in kit.items()}
     files |= {f"originals/{name}{ORIGINAL}": content for name, content in originals.items()}
     path = course.root / "dist" / f"{name_for(course, assignments)}.zip"
-    with replacing(path) as draft:
-        draft.write_bytes(zipped({f"{TOP}/{name}": content for name, content in files.items()}))
+    write_whole(path, zipped({f"{TOP}/{name}": content for name, content in files.items()}))
     return path
 
 

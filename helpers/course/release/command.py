@@ -1,18 +1,19 @@
 """Build release/ and the students' zip."""
 
+import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from helpers.course.assignment.numbers import remember_dealing
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
+from helpers.course.files import swapping, write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.sync import sync_assignment
 from helpers.course.grading.rehearse import failing_models
 from helpers.course.release.bundle import build_zip
 from helpers.course.release.contents import changes, lecture_names
 from helpers.course.release.standalone import write_standalone
-from helpers.course.release.swap import swap_in
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,9 +46,22 @@ def release(course: Course, assignments: list[str], lectures: list[str], is_whol
         lines = (f"\n  {course.source_notebook(name).name}: {fault}" for name in failing for fault in failing[name])
         raise CourseError(f"Nothing was released, as a right answer would lose points.{''.join(lines)}")
     if changed:
-        swap_in(course, changed)
+        _carry_out(course, changed)
     _enter(course, assignments)
     return len(changed)
+
+
+def _carry_out(course: Course, changed: dict[Path, bytes | None]) -> None:
+    course.release.mkdir(exist_ok=True)
+    with swapping(course.release, course.root, ".release-") as new:
+        shutil.copytree(course.release, new)
+        for path, content in changed.items():
+            (new / path).unlink(missing_ok=True)
+            if content is not None:
+                write_whole(new / path, content)
+        for folder in new.iterdir():
+            if folder.is_dir() and not any(folder.iterdir()):
+                folder.rmdir()
 
 
 def publish(course: Course, assignments: list[str]) -> Path:

@@ -2,7 +2,7 @@
 
 import json
 
-from helpers.course.files import replacing
+from helpers.course.files import write_whole
 from helpers.course.folder import STATE, Course
 from helpers.course.release.handout.start import fingerprint
 
@@ -17,6 +17,5 @@ def editions(course: Course, contents: dict[str, bytes]) -> bytes:
     for name, content in contents.items():
         if (latest := fingerprint(content)) not in known.setdefault(name, [])[-1:]:
             known[name].append(latest)
-    with replacing(path) as draft:
-        draft.write_text(json.dumps({"format": 1, "files": known}, indent=1), encoding="utf-8")
+    write_whole(path, json.dumps({"format": 1, "files": known}, indent=1))
     return json.dumps({"format": 1, "files": {name: known[name] for name in sorted(contents)}}, indent=1).encode()

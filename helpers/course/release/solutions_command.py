@@ -13,7 +13,7 @@ from helpers.course.assignment.model import MODEL_ID, ProblemSet
 from helpers.course.assignment.read import build_problem_set, read_problem_set
 from helpers.course.assignment.solutions import solved_notebook
 from helpers.course.errors import CourseError
-from helpers.course.files import replacing
+from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes, per_student
 from helpers.course.pages.solutions import solutions_page
@@ -44,8 +44,7 @@ def run(course: Course, args: Namespace) -> int:
     notebook = _run(solved_notebook(course, problem_set, student_id), problem_set)
     is_page = path.suffix.lower() == ".html"
     text = solutions_page(notebook, problem_set.title) if is_page else f"{nbformat.writes(notebook)}\n"
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+    write_whole(path, text)
     numbers = (
         f"the numbers of {student_id}"
         if problem_set.worksheet.is_personal

@@ -2,9 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from helpers.course.files import swapping
 from helpers.course.folder import CONFIG_FILE, Course
 from helpers.course.gradebook.records import sole_grader
 from helpers.course.init import add_seed, copy_plainly
@@ -38,7 +37,9 @@ def run(course: Course, args: Namespace) -> int:
         _add_settings(course)
         brought = [*fates[ADDED], *fates[UPDATED]]
         for part in brought:
-            _bring(course, part)
+            # A set's notebook and key change together or not at all.
+            with swapping(course.source / part, course.root, ".update-") as new:
+                copy_plainly(template() / "source" / part, new)
             delivered[part] = newest[part]
         write_delivered(course, delivered)
     if fates[CHANGED]:
@@ -53,22 +54,6 @@ def _fate(course: Course, part: str, present: str | None, delivered: str | None)
     if present is None:
         return DELETED if delivered else ADDED
     return UPDATED if present == delivered else CHANGED
-
-
-def _bring(course: Course, part: str) -> None:
-    """A set's notebook and key change together or not at all."""
-    target = course.source / part
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=course.root, prefix=".update-") as scratch:
-        new, old = Path(scratch, "new"), Path(scratch, "old")
-        copy_plainly(template() / "source" / part, new)
-        try:
-            if target.exists():
-                target.rename(old)
-            new.rename(target)
-        finally:
-            if old.exists() and not target.exists():
-                old.rename(target)
 
 
 def _add_settings(course: Course) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from helpers.course.assignment.source import read_notebook, source_fingerprint
 from helpers.course.errors import CourseError
-from helpers.course.files import replacing
+from helpers.course.files import write_whole
 from helpers.course.folder import LECTURES, STATE, Course
 from helpers.course.submissions.handed_in import digest, files_in
 
@@ -38,8 +38,7 @@ def read_delivered(course: Course) -> dict[str, str]:
 
 
 def write_delivered(course: Course, parts: dict[str, str]) -> None:
-    with replacing(_path(course)) as draft:
-        draft.write_text(json.dumps({"format": 1, "parts": parts}, indent=1), encoding="utf-8")
+    write_whole(_path(course), json.dumps({"format": 1, "parts": parts}, indent=1))
 
 
 def _path(course: Course) -> Path:
