@@ -7,7 +7,8 @@ import zipfile
 import pytest
 
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.groups import members
+from helpers.course.gradebook.groups import partners
+from helpers.course.gradebook.ledger import read_ledger
 from helpers.course.gradebook.status import outcomes
 from helpers.course.lms.uploads import delivery_notes, feedback_zip
 from tests.lms.desk import PS1, PS2, notebook, snapshot
@@ -39,8 +40,8 @@ def worksheet(groups=("Owls", "Owls", "Larks", "Larks"), status="Submitted for g
 
 
 def teams(desk, assignment=PS2):
-    found = members(desk.course, assignment)
-    return {desk.work(holder, assignment): sorted(each.id for each in group) for holder, group in found.items()}
+    found = partners(desk.course, assignment)
+    return {desk.work(holder, assignment): sorted([holder, *others]) for holder, others in found.items()}
 
 
 def score(desk, monkeypatch, assignment=PS2):
@@ -49,9 +50,9 @@ def score(desk, monkeypatch, assignment=PS2):
 
 def uploads(desk):
     pages = {
-        member.id: desk.file("<body><p>Ours</p></body>")
-        for group in members(desk.course, PS2).values()
-        for member in group
+        member: desk.file("<body><p>Ours</p></body>")
+        for holder, others in partners(desk.course, PS2).items()
+        for member in (holder, *others)
     }
     with zipfile.ZipFile(feedback_zip(desk.course, PS2, pages)) as archive:
         return sorted(name.replace(f"{PS2}-", "") for name in archive.namelist())
@@ -61,8 +62,8 @@ def test_canvas_groups_from_download_to_sheet_and_feedback(desk, monkeypatch):
     assert desk.collect(CANVAS, "--groups", desk.file(CANVAS_GROUPS)) == 0
     assert "2 submissions for 4 students" in desk.out
     assert teams(desk) == {A: ["leeann-41", "raybob-42"], B: ["foxcy-43", "orrdi-44"]}
-    bob = members(desk.course, PS2)["leeann-41"][1]
-    assert bob.name == "Ray, Bob" and {"canvas=42", "login=bray"} <= bob.keys
+    bob = read_ledger(desk.course)[PS2]["raybob-42"]
+    assert bob.name == "Ray, Bob" and {"canvas=42", "login=bray"} <= {*bob.keys}
     assert [each.status for each in outcomes(desk.course, PS2)] == ["ungraded", "ungraded"]
 
     score(desk, monkeypatch)

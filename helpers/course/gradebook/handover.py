@@ -6,7 +6,12 @@ from nbgrader.api import Assignment, Grade, Gradebook, SubmittedAssignment, Subm
 from sqlalchemy import select, update
 
 from helpers.course.folder import Course
-from helpers.course.gradebook.records import GradingRecord, open_gradebook, read_records, transact, write_record
+from helpers.course.gradebook.records import (
+    GradingRecord,
+    in_one_go,
+    read_records,
+    write_record,
+)
 
 
 def marks_by_hand(course: Course, assignment: str) -> Counter[str]:
@@ -18,13 +23,11 @@ def marks_by_hand(course: Course, assignment: str) -> Counter[str]:
         .join(Grade, Grade.notebook_id == SubmittedNotebook.id)
         .where(Assignment.name == assignment, Grade.manual_score.is_not(None))
     )
-    with open_gradebook(course) as book:
-        return transact(book, lambda: Counter(book.db.scalars(query)))
+    return in_one_go(course, lambda book: Counter(book.db.scalars(query)), writes=False)
 
 
 def hand_over(course: Course, assignment: str, moves: dict[str, str]) -> None:
-    with open_gradebook(course) as book:
-        transact(book, lambda: _hand_over(book, assignment, moves))
+    in_one_go(course, lambda book: _hand_over(book, assignment, moves))
 
 
 def _hand_over(book: Gradebook, assignment: str, moves: dict[str, str]) -> None:

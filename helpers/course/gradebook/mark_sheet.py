@@ -8,7 +8,7 @@ from nbgrader.api import Gradebook
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.history import Change, Reason, hold_gradebook, read_history
+from helpers.course.gradebook.history import Change, Reason, read_history
 from helpers.course.gradebook.markings import (
     GradedCell,
     GradeRow,
@@ -18,7 +18,7 @@ from helpers.course.gradebook.markings import (
     set_aside,
     write_row,
 )
-from helpers.course.gradebook.records import GradingRecord, Returned, open_gradebook, read_records, transact
+from helpers.course.gradebook.records import GradingRecord, in_one_go, read_records
 from helpers.course.gradebook.shares import Share, read_shares, write_share
 
 BY_RUBRIC, BY_POINTS, AS_BLANK = "Marked by rubric", "Marked by hand", "Settled with the other blank answers"
@@ -47,16 +47,6 @@ class MarkingStep:
     # None leaves it as it is, and so keeps a doubt that has arisen since the marker looked.
     is_set_aside: bool | None = None
     why: str = ""
-
-
-def in_one_go(course: Course, work: Callable[[Gradebook], Returned], *, writes: bool = True) -> Returned:
-    def attempt() -> Returned:
-        if writes:
-            hold_gradebook(book)
-        return work(book)
-
-    with open_gradebook(course) as book:
-        return transact(book, attempt)
 
 
 def read_mark_sheet(course: Course, assignment: str, student: str = "") -> MarkSheet:

@@ -9,7 +9,7 @@ from sqlalchemy import Select, select
 from helpers.course.assignment.source import grade_id_order, read_source
 from helpers.course.folder import Course
 from helpers.course.gradebook.findings import Finding, findings_of_format_1
-from helpers.course.gradebook.records import open_gradebook, read_records, transact
+from helpers.course.gradebook.records import in_one_go, read_records
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,7 @@ class Marks:
 
 def read_marks(course: Course, assignment: str) -> defaultdict[str, Marks]:
     """Each student's points are in the order of the notebook."""
-    with open_gradebook(course) as book:
-        return transact(book, lambda: _read(course, book, assignment))
+    return in_one_go(course, lambda book: _read(course, book, assignment), writes=False)
 
 
 def _read(course: Course, book: Gradebook, assignment: str) -> defaultdict[str, Marks]:

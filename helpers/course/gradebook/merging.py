@@ -9,8 +9,9 @@ from nbgrader.api import Gradebook
 
 from helpers.course.folder import Course
 from helpers.course.gradebook.history import Reason
-from helpers.course.gradebook.mark_sheet import BY_POINTS, BY_RUBRIC, in_one_go
+from helpers.course.gradebook.mark_sheet import BY_POINTS, BY_RUBRIC
 from helpers.course.gradebook.markings import GradeRow, Marking, read_graded_cells, read_rows, set_aside, write_row
+from helpers.course.gradebook.records import in_one_go
 from helpers.course.gradebook.shares import Share, read_shares, write_share
 
 

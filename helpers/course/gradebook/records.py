@@ -13,26 +13,19 @@ from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook, InvalidEntry
-from sqlalchemy import Column, MetaData, String, Table, Text, delete, insert, select
+from sqlalchemy import delete, insert, select
 from sqlalchemy.exc import DatabaseError
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import STATE, Course
 from helpers.course.gradebook.findings import Finding
 from helpers.course.gradebook.graded_work import Fit, Numbering
-from helpers.course.gradebook.tables import add_own_tables
+from helpers.course.gradebook.history import hold_gradebook
+from helpers.course.gradebook.tables import RECORDS, add_own_tables
 
 FORMAT = 2
 PATIENCE_SECONDS = 600
 Returned = TypeVar("Returned")
-
-TABLE = Table(
-    "course_grading",
-    MetaData(),
-    Column("assignment", String(128), primary_key=True),
-    Column("student", String(128), primary_key=True),
-    Column("record", Text, nullable=False),
-)
 
 
 @dataclass
@@ -63,9 +56,9 @@ class GradingRecord:
 
 
 def read_records(book: Gradebook, assignment: str, student: str | None = None) -> Iterator[tuple[str, GradingRecord]]:
-    query = select(TABLE.c.student, TABLE.c.record).where(TABLE.c.assignment == assignment)
+    query = select(RECORDS.c.student, RECORDS.c.record).where(RECORDS.c.assignment == assignment)
     if student is not None:
-        query = query.where(TABLE.c.student == student)
+        query = query.where(RECORDS.c.student == student)
     for who, text in book.db.execute(query).all():
         fields = json.loads(text)
         if (version := fields.pop("format")) > FORMAT:
@@ -84,17 +77,28 @@ def read_record(book: Gradebook, assignment: str, student: str) -> GradingRecord
 
 
 def write_record(book: Gradebook, assignment: str, student: str, record: GradingRecord) -> None:
-    book.db.execute(delete(TABLE).where(TABLE.c.assignment == assignment, TABLE.c.student == student))
+    book.db.execute(delete(RECORDS).where(RECORDS.c.assignment == assignment, RECORDS.c.student == student))
     text = json.dumps({"format": FORMAT, **asdict(record)})
-    book.db.execute(insert(TABLE), {"assignment": assignment, "student": student, "record": text})
+    book.db.execute(insert(RECORDS), {"assignment": assignment, "student": student, "record": text})
 
 
 @contextmanager
 def open_gradebook(course: Course) -> Iterator[Gradebook]:
     with _patiently(course.gradebook) as book:
-        _patiently(lambda: TABLE.create(book.engine, checkfirst=True))
         _patiently(lambda: add_own_tables(book))
         yield book
+
+
+def in_one_go(course: Course, work: Callable[[Gradebook], Returned], *, writes: bool = True) -> Returned:
+    """Open the gradebook for one transaction."""
+
+    def attempt() -> Returned:
+        if writes:
+            hold_gradebook(book)
+        return work(book)
+
+    with open_gradebook(course) as book:
+        return transact(book, attempt)
 
 
 def transact(book: Gradebook, work: Callable[[], Returned]) -> Returned:

@@ -7,9 +7,8 @@ from nbgrader.api import Gradebook
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.folder import Course
 from helpers.course.gradebook.history import Reason
-from helpers.course.gradebook.mark_sheet import in_one_go
 from helpers.course.gradebook.markings import GradedCell, GradeRow, read_rows, set_aside, write_row
-from helpers.course.gradebook.records import read_records, write_record
+from helpers.course.gradebook.records import in_one_go, read_records, write_record
 from helpers.course.gradebook.rubrics import Rubric, write_rubric
 
 WHY = "The rubric was changed"

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from helpers.course.folder import Course
-from helpers.course.gradebook.mark_sheet import AS_BLANK, MarkSheet, read_mark_sheet
+from helpers.course.gradebook.mark_sheet import AS_BLANK, MarkSheet
 from helpers.course.gradebook.rubrics import Item
 
 
@@ -28,10 +27,6 @@ def breakdowns(sheet: MarkSheet) -> defaultdict[str, dict[str, Breakdown]]:
             ticks = {item: item.id in earned for item in rubric}
             found[row.student][row.grade_id] = Breakdown(ticks, row.marking.adjustment)
     return found
-
-
-def read_breakdowns(course: Course, assignment: str) -> defaultdict[str, dict[str, Breakdown]]:
-    return breakdowns(read_mark_sheet(course, assignment))
 
 
 def points_by_marker(sheet: MarkSheet, key: str) -> dict[str, float]:

@@ -15,11 +15,10 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import grade_id_order, read_source, source_fingerprint, total_points
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook import borrowing
-from helpers.course.gradebook.groups import members
+from helpers.course.gradebook import borrowing, groups
 from helpers.course.gradebook.lateness import LatePolicy
 from helpers.course.gradebook.ledger import read_ledger
-from helpers.course.gradebook.records import GradingRecord, open_gradebook, read_records, transact
+from helpers.course.gradebook.records import GradingRecord, in_one_go, read_records
 from helpers.course.submissions import handed_in
 
 OUT_OF_DATE = "The assignment or its tests have changed since this was graded, so grading again may change the score."
@@ -68,8 +67,7 @@ class StoredSubmission:
 def outcomes(course: Course, assignment: str) -> list[StudentOutcome]:
     """Every submission, a group's once, and every student who has none, sorted by id."""
     recipe = _recipe(course, assignment) if handed_in.submitters(course, assignment) else ""
-    with open_gradebook(course) as book:
-        return transact(book, lambda: Register(course, book, assignment, recipe)).outcomes()
+    return in_one_go(course, lambda book: Register(course, book, assignment, recipe), writes=False).outcomes()
 
 
 def _recipe(course: Course, assignment: str) -> str:
@@ -101,8 +99,7 @@ class Register:
         self.file_name = course.source_notebook(assignment).name
         people = book.db.execute(select(Student.id, Student.first_name, Student.last_name))
         self.names = {who: " ".join(filter(None, name)) for who, *name in people}
-        groups = members(course, assignment)
-        self.partners = {holder: [member.id for member in group[1:]] for holder, group in groups.items()}
+        self.partners = groups.partners(course, assignment)
         self.records = dict(read_records(book, assignment))
         self.entries = _entries(book, assignment)
         self.policy = LatePolicy(

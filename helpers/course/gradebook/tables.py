@@ -1,10 +1,17 @@
-"""The tables that marking keeps beside nbgrader's, which ignores them, and the triggers that fill the history."""
+"""The tables that `course` keeps beside nbgrader's, which ignores them, and the triggers that fill the history."""
 
 from nbgrader.api import Gradebook
 from sqlalchemy import JSON, Boolean, Column, DateTime, Float, Integer, MetaData, String, Table, Text
 from sqlalchemy.schema import CreateIndex, CreateTable
 
 OWN_TABLES = MetaData()
+RECORDS = Table(
+    "course_grading",
+    OWN_TABLES,
+    Column("assignment", String(128), primary_key=True),
+    Column("student", String(128), primary_key=True),
+    Column("record", Text, nullable=False),
+)
 MARKINGS = Table(
     "course_markings",
     OWN_TABLES,

@@ -8,8 +8,9 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
+from helpers.course.gradebook.mark_sheet import read_mark_sheet
 from helpers.course.gradebook.marks import read_marks
-from helpers.course.gradebook.rubric_marks import read_breakdowns
+from helpers.course.gradebook.rubric_marks import breakdowns
 from helpers.course.gradebook.status import StudentOutcome, outcomes, per_student
 from helpers.course.pages.render import render
 from helpers.course.pages.results import marked_exercises
@@ -31,7 +32,7 @@ class Feedback:
         self.marks = read_marks(course, assignment)
         if not isinstance(shows_rubric := course.config.Course.get("rubric_in_feedback", True), bool):
             raise CourseError(f"c.Course.rubric_in_feedback must be True or False, not {shows_rubric!r}.")
-        self.breakdowns = read_breakdowns(course, assignment) if shows_rubric else {}
+        self.breakdowns = breakdowns(read_mark_sheet(course, assignment)) if shows_rubric else {}
         self.file_name = f"{course.source_notebook(assignment).stem}.html"
 
     def page(self, outcome: StudentOutcome) -> str:
