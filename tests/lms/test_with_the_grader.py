@@ -7,6 +7,7 @@ import nbformat
 import pytest
 
 from helpers.course.assignment import simulate
+from helpers.course.assignment.student_version import student_version
 from helpers.course.grading import command as grade_command
 from tests.lms.desk import PS2, zipped
 
@@ -17,7 +18,7 @@ SHEET = "Student,ID,Problem set 2 (1002)\nSolved,1,{}\nBlank,2,{}\nPrinted,3,{}\
 @pytest.mark.slow
 def test_a_week_from_download_to_sheet_and_then_an_unreadable_resubmission(desk):
     shutil.copytree(ROOT / "source" / PS2, desk.course.source / PS2, dirs_exist_ok=True)
-    solved, blank = (nbformat.writes(make(desk.course, PS2)).encode() for make in (simulate.answered, simulate.blank))
+    solved, blank = (nbformat.writes(make(desk.course, PS2)).encode() for make in (simulate.answered, student_version))
     kit = zipped({"kit/mine (1).ipynb": solved, "kit/lectures/02.ipynb": b'{"cells": []}'})
     desk.collect({"solved_LATE_1_11_kit.zip": kit, "blank_2_12_a.ipynb": blank, "printed_3_13_a.pdf": b"%PDF-1.7"})
     desk.run(grade_command, PS2, "--jobs", 1)

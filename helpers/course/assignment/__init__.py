@@ -1,3 +1,1 @@
 """One model of a problem set: read it, prove it, render it for release."""
-
-from helpers.checks.rebuilding import syntax as syntax

@@ -51,13 +51,15 @@ class ProblemSet:
         sheet = self.worksheet
         return {name: sheet.fill(text, student_id) if student_id else NO_ID for name, text in sheet.prompts.items()}
 
-    def _as_seen_by(self, student_id: str) -> list[Slot]:
-        prompts = self.own_prompts(student_id)
-        return [
+    def with_prompts(self, prompts: dict[str, str]) -> tuple[Slot, ...]:
+        """The cells, with its text in the place of each one that shows a student their own numbers."""
+        return tuple(
             replace(slot, role="prose", released=prompts[slot.grade_id]) if slot.grade_id in prompts else slot
             for slot in self.slots
-            if slot.grade_id != ID_CELL
-        ]
+        )
+
+    def _as_seen_by(self, student_id: str) -> list[Slot]:
+        return [slot for slot in self.with_prompts(self.own_prompts(student_id)) if slot.grade_id != ID_CELL]
 
     @property
     def title(self) -> str:

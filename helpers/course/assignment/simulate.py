@@ -28,11 +28,6 @@ def key_of(course: Course, assignment: str, student_id: str = MODEL_ID) -> Key:
     return key.dealt(dealing_of(course, assignment), student_id)
 
 
-def blank(course: Course, assignment: str) -> NotebookNode:
-    """The notebook as a student receives it."""
-    return student_version(course, assignment)
-
-
 def answered(
     course: Course, assignment: str, answers: Mapping[str, Any] | None = None, student_id: str = MODEL_ID
 ) -> NotebookNode:
@@ -44,7 +39,7 @@ def answered(
     with beside(course.source / assignment):
         code = model_code(course, assignment, key) | answer_cells(key.questions, answers or {})
     code[ID_CELL] = f'student_id = "{student_id}"'
-    notebook = blank(course, assignment)
+    notebook = student_version(course, assignment)
     for cell in notebook.cells:
         if cell.metadata.get("nbgrader", {}).get("solution"):
             cell.source = code.get(grade_id(cell) or "", WRITTEN_ANSWER)

@@ -3,15 +3,9 @@
 import re
 from pathlib import Path
 
-from helpers.course.folder import PRACTICE, Course
+from helpers.course.folder import PRACTICE
 
 
 def practice_name(assignment: str) -> Path:
     """Within release/. It is named like the unit's lecture: `ps2-pca-by-hand` has `02-pca-by-hand`."""
     return Path(PRACTICE, re.sub(r"^ps(\d+)", lambda found: f"{int(found[1]):02}", assignment) + ".ipynb")
-
-
-def practice_path(course: Course, assignment: str) -> Path | None:
-    """Within release/, if the set has one."""
-    name = practice_name(assignment)
-    return name if (course.release / name).is_file() else None

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from helpers.course.assignment import syntax
+from helpers.checks.rebuilding import syntax
 
 PieceKind = Literal["prose", "added", "long", "mistake"]
 WORDS_A_RUN, TOKENS_A_RUN = (1, 2, 3), 10

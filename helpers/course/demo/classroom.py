@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 import nbformat
 
-from helpers.course.assignment.simulate import answered, blank, key_of
+from helpers.course.assignment.simulate import answered, key_of
+from helpers.course.assignment.student_version import student_version
 from helpers.course.folder import Course
 from helpers.course.lms.samples import Person
 from helpers.reference.question import Mistake, Question
@@ -51,7 +52,7 @@ def people(course: Course, assignment: str) -> list[Person]:
 def _hand_ins(course: Course, assignment: str) -> Iterator[tuple[str, bytes | None, str]]:
     right = answered(course, assignment)
     yield "Right", _saved(right), ""
-    yield "Blank", _saved(blank(course, assignment)), ""
+    yield "Blank", _saved(student_version(course, assignment)), ""
     for number, hand in enumerate(deal_mistakes(course, assignment), start=1):
         wrong = answered(course, assignment, {name: mistake.answer for name, mistake in hand.items()})
         yield f"Mistaken-{number:02}", _saved(wrong), ""

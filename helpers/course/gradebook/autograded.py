@@ -9,6 +9,7 @@ from helpers.course.errors import CourseError
 # Where a text had to be defused for Formgrader, its metadata keep the student's own words for our pages.
 AS_TYPED = "as_typed"
 ADDED = "added-by-student"  # how the id of such a cell starts
+FOR_THE_INSTRUCTOR = "mark-scheme"  # the tag of a cell that the grader adds
 
 
 def read_cells(path: Path) -> list[dict[str, Any]]:

@@ -5,14 +5,13 @@ import re
 from typing import Any
 
 from helpers.course.assignment.model import ProblemSet, Slot, squeezed
-from helpers.course.gradebook.autograded import ADDED, AS_TYPED
+from helpers.course.gradebook.autograded import ADDED, AS_TYPED, FOR_THE_INSTRUCTOR
 from helpers.course.gradebook.graded_work import GradedWork
 from helpers.course.submissions.handed_in import digest
 from helpers.course.submissions.pictures import Illustrated
 from helpers.course.submissions.rebuild import Rebuilt, Step
 from helpers.course.submissions.sanitise import Output, safe_attachments, safe_markdown, within_bounds
 
-FOR_THE_INSTRUCTOR = "mark-scheme"
 MOST_NOTES = 30
 
 

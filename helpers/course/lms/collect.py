@@ -128,7 +128,7 @@ class Collection:
             group_names.refuse_other_weeks(file, enrolment.ledger, self.assignment)
             matches = {theirs: id for theirs, id in self.matches.items() if theirs in members}
             enrolment.form_groups(file, matches, set(named.values()), has_roll=bool(self.sheet))
-        work = hand_ins(students, named, enrolment.groups)
+        work = hand_ins(students, named, groups_in(enrolment.ledger, self.assignment))
         group_names.refuse_unjoined(work, named)
         if self.sheet:
             self._read_rows(self.sheet, work, people)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.groups import groups_in
 from helpers.course.gradebook.ledger import Ledger, LedgerEntry
 from helpers.course.lms.group_file import GroupFile
 from helpers.course.lms.identity import Identities, identify
@@ -109,7 +108,3 @@ class Enrolment:
         for student in unreal:
             del self.records[student]
         return [student for student in unreal if not any(student in records for records in self.ledger.values())]
-
-    @property
-    def groups(self) -> dict[str, list[str]]:
-        return groups_in(self.ledger, self.assignment)

@@ -68,8 +68,8 @@ def inert(text: str) -> str:
     return re.sub(r'(^|;)(?=[ "]*[-=+@＝＋－＠])', r"\1'", printable(text))
 
 
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def print_list(heading: str, lines: Collection[str]) -> None:

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from helpers.checks.handin_cells import RawCell, grade_id
 from helpers.course.assignment.model import Slot, squeezed
-from helpers.course.gradebook.autograded import read_cells
+from helpers.course.gradebook.autograded import ADDED, FOR_THE_INSTRUCTOR, read_cells
 from helpers.course.marking.questions import WrittenQuestion
-from helpers.course.pages.results import pictures_in
+from helpers.course.pages.results import pictures_in, pictures_of
 from helpers.course.submissions.handed_in import digest
 
-ADDED = "added-by-student"
 # What students type for no answer. A lone “No” or “0” may be one.
 NOTHING = re.compile(r"[\s.?…_*–—-]*(?:n/a|todo|tbd|idk|skip(?:ped)?|no idea|i do(?:n['’]?t| not) know)?[\s.!?]*", re.I)
 
@@ -43,7 +42,7 @@ class Work:
         for cell in read_cells(path):
             if cell.get("id", "").startswith(ADDED):
                 self.groups[-1].append(cell)
-            elif "mark-scheme" not in cell["metadata"].get("tags", ()):
+            elif FOR_THE_INSTRUCTOR not in cell["metadata"].get("tags", ()):
                 self.groups.append([cell])
         self.places = {grade_id(group[0]): place for place, group in enumerate(self.groups) if place}
 
@@ -99,9 +98,8 @@ def _is_answer(cell: RawCell) -> bool:
 
 
 def _passage(cell: RawCell) -> Passage:
-    outputs = cell.get("outputs", [])
-    pictures = pictures_in([*(output.get("data", {}) for output in outputs), *cell.get("attachments", {}).values()])
-    return Passage(cell["cell_type"] == "code", cell["source"], "\n".join(filter(None, map(_text, outputs))), pictures)
+    printed = "\n".join(filter(None, map(_text, cell.get("outputs", []))))
+    return Passage(cell["cell_type"] == "code", cell["source"], printed, pictures_of(cell))
 
 
 def _text(output: dict) -> str:

@@ -1,7 +1,7 @@
 """The cells of a problem set that a person marks, each with its prompt and the code that it is about."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from traitlets.config import Config
 
@@ -35,7 +35,7 @@ class WrittenQuestion:
 
 def written_questions(problem_set: ProblemSet, config: Config) -> dict[str, WrittenQuestion]:
     """By grade id. Manually graded code cells and nbgrader's tasks are among them."""
-    slots, questions, background = with_prompts(problem_set), {}, ""
+    slots, questions, background = problem_set.with_prompts(problem_set.worksheet.prompts), {}, ""
     places = {slot.grade_id: place for place, slot in enumerate(slots)}
     for exercise in exercises_in(slot for slot in slots if slot.grade_id != ID_CELL):
         background = exercise.section.text if exercise.section else background
@@ -46,15 +46,6 @@ def written_questions(problem_set: ProblemSet, config: Config) -> dict[str, Writ
             related = _related(problem_set, place, f"{prompt} {scheme.guidance} {[i.text for i in scheme.items]}")
             questions[slot.grade_id] = WrittenQuestion(place, slot, title, prompt, background.strip(), scheme, related)
     return questions
-
-
-def with_prompts(problem_set: ProblemSet) -> tuple[Slot, ...]:
-    """The cells, with its text in the place of each one that shows a student their own numbers."""
-    prompts = problem_set.worksheet.prompts
-    return tuple(
-        replace(slot, role="prose", released=prompts[slot.grade_id]) if slot.grade_id in prompts else slot
-        for slot in problem_set.slots
-    )
 
 
 def _asked(slots: tuple[Slot, ...], place: int) -> tuple[str, str]:

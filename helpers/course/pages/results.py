@@ -9,7 +9,7 @@ from typing import Literal
 from helpers.checks.handin_cells import RawCell, digest, grade_id
 from helpers.course.assignment.exercises import Exercise
 from helpers.course.assignment.model import ProblemSet
-from helpers.course.gradebook.autograded import ADDED, error_of, read_cells
+from helpers.course.gradebook.autograded import ADDED, FOR_THE_INSTRUCTOR, error_of, read_cells
 from helpers.course.gradebook.findings import LONGEST_SENTENCE, Finding
 from helpers.course.gradebook.marks import CellMark, Marks
 from helpers.course.gradebook.status import StudentOutcome
@@ -117,15 +117,20 @@ def _add_figures(results: list[MarkedExercise], cells: list[RawCell]) -> None:
             above.clear()
         elif cell["cell_type"] == "markdown" and cell["source"].startswith("##"):
             current = None
-        if "mark-scheme" in cell["metadata"].get("tags", ()):
+        if FOR_THE_INSTRUCTOR in cell["metadata"].get("tags", ()):
             continue
-        bundles = [output.get("data", {}) for output in cell.get("outputs", [])]
-        pictures = pictures_in([*bundles, *cell.get("attachments", {}).values()])
+        pictures = pictures_of(cell)
         if current:
             room = max(MOST_FIGURES, len(current.figures)) + len(cell.get("attachments", ()))
             current.figures = list(dict.fromkeys(current.figures + pictures))[:room]
         else:
             above += pictures
+
+
+def pictures_of(cell: RawCell) -> list[str]:
+    """What it drew, and what was pasted into it."""
+    drawn = [output.get("data", {}) for output in cell.get("outputs", [])]
+    return pictures_in([*drawn, *cell.get("attachments", {}).values()])
 
 
 def pictures_in(bundles: Iterable[dict[str, str | list[str]]]) -> list[str]:

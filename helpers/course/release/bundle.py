@@ -5,7 +5,7 @@ from pathlib import Path
 
 from helpers.checks.libraries import GRADED_WITH
 from helpers.course.assignment.read import read_problem_set
-from helpers.course.assignment.units import practice_path
+from helpers.course.assignment.units import practice_name
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole, zipped
 from helpers.course.folder import LECTURES, Course
@@ -57,7 +57,7 @@ def released_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
     for assignment in assignments:
         problem_set = read_problem_set(course, assignment)
         paths += [course.release / assignment / name for name in (problem_set.file_name, *problem_set.files)]
-        if practice := practice_path(course, assignment):
+        if (course.release / (practice := practice_name(assignment))).is_file():
             paths += [course.release / practice.parent / name for name in (practice.name, *problem_set.files)]
     files = {}
     for path in paths:

@@ -21,12 +21,12 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
 from helpers.course.release.lectures import is_same_lecture, with_chosen_asides, with_outputs
 from helpers.course.release.practice import practice_notebook
+from helpers.course.submissions.given_numbers import PACKED
 from helpers.course.submissions.handed_in import files_in
 
 Files = dict[Path, bytes]
 """Contents by path within release/."""
-PACKED = re.compile(r'load_worksheet\(\\"([\w+/=]+)\\"\)')
-FINGERPRINTS = re.compile(r'("(checksum|outline)": "|# outline )[\w+/=]+')
+FINGERPRINTS = re.compile(r'("(checksum|outline)": "|# outline |load_worksheet\(\\")[\w+/=]+')
 
 
 def lecture_names(course: Course, assignments: list[str]) -> list[str]:
@@ -94,8 +94,9 @@ def _kept_if_same(fresh: NotebookNode, released: Path, is_same: Callable[[Notebo
 def _is_same_set(one: NotebookNode, other: NotebookNode) -> bool:
     """Machines differ in how they compress the recorded results, and in their last digits."""
     texts = [str(nbformat.writes(notebook)) for notebook in (one, other)]
-    recorded = [[vars(Worksheet.unpack(packed)) for packed in PACKED.findall(text)] for text in texts]
+    sources = ["\n".join(cell.source for cell in notebook.cells) for notebook in (one, other)]
+    recorded = [[vars(Worksheet.unpack(packed)) for packed in PACKED.findall(source)] for source in sources]
     outlines = [Outline.unpack(each.metadata.get(MANIFEST_KEY, {}).get("outline")) for each in (one, other)]
     if len({outline and outline.with_checks("").pack() for outline in outlines}) > 1:
         return False
-    return len({FINGERPRINTS.sub("", PACKED.sub("", text)) for text in texts}) == 1 and is_close(*recorded)
+    return len({FINGERPRINTS.sub("", text) for text in texts}) == 1 and is_close(*recorded)
