@@ -6,12 +6,7 @@ from nbgrader.api import Assignment, Grade, Gradebook, SubmittedAssignment, Subm
 from sqlalchemy import select, update
 
 from helpers.course.folder import Course
-from helpers.course.gradebook.records import (
-    GradingRecord,
-    in_one_go,
-    read_records,
-    write_record,
-)
+from helpers.course.gradebook.records import GradingRecord, in_one_go, read_records, write_record
 
 
 def marks_by_hand(course: Course, assignment: str) -> Counter[str]:

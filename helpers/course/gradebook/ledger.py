@@ -76,6 +76,5 @@ def write_ledger(course: Course, ledger: Ledger) -> None:
         assignment: {student: asdict(record) for student, record in records.items()}
         for assignment, records in ledger.items()
     }
-    write_whole(
-        course.root / STATE / "ledger.json", json.dumps({"format": FORMAT, "assignments": assignments}, sort_keys=True)
-    )
+    text = json.dumps({"format": FORMAT, "assignments": assignments}, sort_keys=True)
+    write_whole(course.root / STATE / "ledger.json", text)

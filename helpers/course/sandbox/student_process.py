@@ -82,8 +82,8 @@ class StudentProcess:
             del sys.modules[name]
         vars(sys.modules["helpers"]).pop("course", None)
         sys.modules.update(dict.fromkeys(INSTRUCTORS_ONLY))  # type: ignore[arg-type]  # None makes an import fail.
-        # Last, so that a stray random.py shadows nothing.
         self.has_drawn = False
+        # Last, so that a stray random.py shadows nothing.
         sys.path.append(str(Path.cwd()))
         sys.stdin, sys.stdout, sys.stderr = io.StringIO(), Stream("stdout"), Stream("stderr")
         signal.signal(signal.SIGINT, self._interrupt)
