@@ -16,7 +16,8 @@ from helpers.checks.by_hand import has_empty_body, prints, refuse_banned
 from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
 from helpers.checks.figures import Drawing
 from helpers.checks.libraries import deprecation, mention_other_versions
-from helpers.checks.numbers import agree, align_signs, as_numbers, brief, difference
+from helpers.checks.numbers import agree, align_signs, as_numbers, brief
+from helpers.checks.relations import difference
 
 
 class Check:

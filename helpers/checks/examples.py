@@ -16,6 +16,7 @@ from helpers.checks.outcomes import Outcome, changed_arguments, numbers_in, wron
 from helpers.checks.recorded import restore
 
 Record = dict[str, Any]
+LARGEST_SHOWN = 12
 UNDECIDED = "Whether that costs the points of this part is decided when you hand in."
 
 
@@ -144,10 +145,8 @@ class Examples:
             given = zip(self.task.parameters, self.task.inputs[case], strict=False)
             sentences = [failure.sentence]
             for place in () if isinstance(outcome, CheckFailed) else self._places(part):
-                sentences.append(
-                    f"For the {self.results[place]} you get `{_typed(outcome[place])}`; "  # type: ignore[index]
-                    f"right is `{_typed(self.task.right[case][place])}`."
-                )
+                name, right = self.results[place], self.task.right[case][place]
+                sentences.append(_side_by_side(name, outcome[place], right, name in self.task.signs))  # type: ignore[index]
             sentences.append(f"That is with {', '.join(f'`{name} = {_typed(value)}`' for name, value in given)}.")
             return CheckFailed(" ".join(sentences).strip())
         return None
@@ -175,6 +174,16 @@ class Examples:
             return True
         is_turned = agree(align_signs(given, right), right)
         return not is_turned and not any(self.failure(outcome, case, other) for other in self.results if other != part)
+
+
+def _side_by_side(name: str, result: Any, right: Any, any_sign: bool) -> str:
+    """Of a large table, the first row that differs."""
+    given, what = numbers_in(result), f"the {name}"
+    if given is not None and given.ndim == 2 and given.shape == np.shape(right) and given.size > LARGEST_SHOWN:
+        right = align_signs(right, given) if any_sign else right
+        row = next((row for row in range(len(given)) if not agree(given[row], right[row])), 0)
+        result, right, what = given[row], right[row], f"row {row + 1} of {what}, counting from 1,"
+    return f"For {what} you get `{_typed(result)}`; right is `{_typed(right)}`."
 
 
 def _typed(value: Any) -> str:

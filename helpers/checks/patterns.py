@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from helpers.checks.failures import KnownMistake
-from helpers.checks.numbers import agree, align_signs, relations
+from helpers.checks.numbers import agree, align_signs
+from helpers.checks.relations import relations
 
 Seen = Sequence[tuple[np.ndarray, np.ndarray, Sequence[Any]]]
 """For each input: the student's result, the right one and the arguments."""

@@ -16,8 +16,9 @@ from helpers.checks.dependence import replaced
 from helpers.checks.diagnosis import together
 from helpers.checks.edits import Edit, common_slips, other_slips
 from helpers.checks.failures import CheckFailed, KnownMistake, Mistake, Unanswered
-from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, difference, fits
+from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, fits
 from helpers.checks.outcomes import numbers_in
+from helpers.checks.relations import difference
 from helpers.checks.repairs import Budget, Code
 from helpers.checks.value_edits import mixed_up_numbers, wrong_numbers, wrong_variables
 

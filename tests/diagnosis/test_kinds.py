@@ -9,6 +9,7 @@ import pytest
 from helpers.checks import CheckFailed
 from helpers.checks.examples import try_examples
 from helpers.checks.history import run_beside, student_code
+from helpers.checks.relations import relations
 from helpers.reference.functions import Function
 from helpers.reference.inputs import table
 from helpers.reference.values import Labels, Numbers
@@ -39,6 +40,9 @@ SLIPS = {
     "wrong_axis": f"return X.mean(axis=1) / unit, {SPREADS}",
     "divisor": f"return {MEANS}, X.std(axis=0) / unit",
     "missing_step": f"return {MEANS}, X.std(axis=0, ddof=1)",
+    "summary_too_late": "X = X - X.mean(axis=0)\nreturn " + f"{MEANS}, {SPREADS}",
+    "too_early": "means = X.mean(axis=0)\nX = X / unit\nreturn means, X.std(axis=0, ddof=1)",
+    "steps_swapped": f"return {MEANS}, np.sqrt((X - X.mean(axis=0)).sum(axis=0) ** 2 / (len(X) - 1)) / unit",
     "not_called": f"return X.mean / unit, {SPREADS}",
     "intermediate": f"return {MEANS}, np.diag(np.cov(X.T))",
     "wrong_axis+divisor": f"return {MEANS}, X.std(axis=1) / unit",
@@ -112,11 +116,46 @@ def test_the_record_holds_no_code_and_no_hidden_input():
         (0.7347, "0.004", ""),
         ([34, 18.75, 188], "[34, 17.25, 188]", "one_entry"),
         (2, "3", "off_by_one"),
+        (9 / 14, "-3 ** 2 / 14", "brackets"),
+        (0.1415, "0.175**2 / (0.175**2 + 0.333**2)", ""),
+        (23 / 7.3, "24 / 7.3", "wrong_number"),
+        ([[0.6, -0.8], [0.8, 0.6]], "[[3, -4], [8, 6]]", ""),
+        ([0.6, 0.8], "[1.5, 2]", "not_unit"),
+        ([[1.5, 2.5, 7], [3.5, 4.5, 9]], "[[2.5, 1.5, 7], [4.5, 3.5, 9]]", "wrong_order"),
+        ([[1.5, 2.5, 7], [3.5, 4.5, 9]], "[[1.5, 2.5, 9], [3.5, 4.5, 7]]", "numbers_swapped"),
+        ([[4, -1.5], [-1.5, 9]], "[[2, -1.5], [-1.5, 3]]", "square_root"),
         (0.7347, "[0.7347, 0.18, 0.08]", "wrong_shape"),
     ],
 )
 def test_a_value_is_explained_only_with_evidence(right, typed, mistake):
     assert told(f"q = {typed}", "q", Numbers("q", right, "value", see=SEE).check).mistake == mistake
+
+
+def test_a_value_built_on_the_wrong_variable_is_told_so():
+    source = "raw = np.array([1.0, 2, 7])\ncentred = raw - raw.mean()\nq = np.sum(raw**2)"
+    failure = told(source, "q", Numbers("q", 62 / 3, "sum of squares", see=SEE).check)
+    assert failure.sentence == "You use `raw` where `centred` is needed."
+
+
+@pytest.mark.parametrize("shape", [(), (1,), (3,), (3, 1), (1, 3), (3, 3), (2, 6), (2, 2, 2)])
+def test_unrelated_numbers_of_any_shape_are_given_no_cause(shape):
+    rng = np.random.default_rng(len(shape))
+    for _ in range(50):
+        assert relations(np.array(rng.normal(size=shape)), np.array(rng.normal(size=shape))) == []
+
+
+def test_a_position_is_told_from_its_name():
+    question = Labels("q", "Ohio", "state", see=SEE, among=["Iowa", "Ohio"])
+    assert [told(f"q = {place}", "q", question.check).mistake for place in (1, 0)] == ["position", ""]
+
+
+def test_of_a_large_table_one_wrong_row_is_shown():
+    @Function("doubled", cases=cases, see=SEE, examples=lambda: {"one": (np.arange(18.0).reshape(6, 3), 2.0)})
+    def scaled(X, unit):
+        return X * unit
+
+    failure = told("def scaled(X, unit):\n    return np.minimum(X * unit, 15.5)", "scaled", scaled.check)
+    assert "row 3 of the doubled, counting from 1, you get `[12, 14, 15.5]`; right is `[12, 14, 16]`" in str(failure)
 
 
 def test_looking_for_a_slip_leaves_the_notebooks_variables_alone():
@@ -186,6 +225,14 @@ def test_known_mistakes_may_be_given_as_series():
 def test_a_rare_mistake_is_kept_only_where_the_numbers_tell_it_apart():
     question = Numbers("q", 2.5, "value", see=SEE)
     question.mistake("common", 4, "Common.")
-    for name, value in dict(right=2.5, as_common=4, endless=np.inf, twin=7, other_twin=7, third=7, apart=9).items():
+    for name, value in {
+        "right": 2.5,
+        "as_common": 4,
+        "endless": np.inf,
+        "twin": 7,
+        "other_twin": 7,
+        "third": 7,
+        "apart": 9,
+    }.items():
         question.rare_mistake(name, value, name)
     assert [each.name for each in question.mistakes] == ["common", "apart"] and not question.flaws()
