@@ -27,8 +27,9 @@ import nbformat
 from helpers.checks import CheckFailed
 from helpers.checks.handin_cells import grade_id, role
 from helpers.checks.history import student_code
+from helpers.checks.rebuilding import syntax
 from helpers.course import cli
-from helpers.course.assignment import simulate, syntax
+from helpers.course.assignment import simulate
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import read_marks
 from helpers.course.init import copy_template

@@ -29,7 +29,7 @@ TYPED_TOLERANCE = 0.001
 
 @dataclass(frozen=True)
 class NumbersDiagnosis:
-    """`accepted` starts with the right answer, and goes on with what follows from the student's earlier one."""
+    """`accepted` starts with the right answer, and goes on with what follows from the student's `earlier` one."""
 
     name: str
     what: str
@@ -37,6 +37,7 @@ class NumbersDiagnosis:
     mistakes: Sequence[Mistake]
     within: float
     signs: bool
+    earlier: str = ""
 
     def failure(self, answer: Any, any_sign: bool) -> CheckFailed:
         """With `any_sign`, a known mistake is recognised whichever way it points."""
@@ -71,12 +72,14 @@ class NumbersDiagnosis:
 
     def _repaired(self, answer: Any) -> KnownMistake | None:
         is_rounded = _has_typed_decimals(self.name)
+        # Code that builds on an earlier slip could reach the right answer only by luck.
+        aims = self.accepted[-1:] if self.earlier in _words_in(self.name) else self.accepted
 
         def is_right(value: Any) -> bool:
             given = numbers_in(value)
             return given is not None and any(
                 _fits(given, each, min(self.within, TYPED_TOLERANCE * abs(each).max()) * is_rounded or None, self.signs)
-                for each in self.accepted
+                for each in aims
             )
 
         # Too many edits turn one small count into another for any of them to be evidence.
@@ -146,11 +149,15 @@ def _fits(given: np.ndarray, guess: Any, within: float | None, any_sign: bool) -
 
 def _is_counted(name: str, answer: Any) -> bool:
     """Whether the answer is whole by its making, and not by a calculation that happens to come out even."""
-    code = Code.of_value(name)
-    words = {getattr(node, "attr", getattr(node, "id", "")) for node in ast.walk(code.tree)} if code else set()
     given = numbers_in(answer)
     is_whole = given is not None and given.size <= 2 and np.asarray(answer).dtype.kind in "iub"
-    return is_whole or not words.isdisjoint({"ceil", "floor", "round", "float"})
+    return is_whole or not _words_in(name).isdisjoint({"ceil", "floor", "round", "float"})
+
+
+def _words_in(name: str) -> set[str]:
+    code = Code.of_value(name)
+    nodes = ast.walk(code.tree) if code else ()
+    return {getattr(node, "attr", getattr(node, "id", "")) for node in nodes} - {""}
 
 
 def _has_typed_decimals(name: str) -> bool:

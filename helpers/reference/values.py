@@ -138,7 +138,8 @@ class Numbers(Value):
             if reached := [expected for expected in accepted if self._equals(answer, expected)]:
                 self._refuse_lucky(answer, reached, mistakes)
                 return
-            diagnosis = NumbersDiagnosis(self.name, self.what, accepted, mistakes, self.within, self.signs)
+            before = self.follows[0].name if self.follows and own is not None else ""
+            diagnosis = NumbersDiagnosis(self.name, self.what, accepted, mistakes, self.within, self.signs, before)
             raise diagnosis.failure(answer, self._any_sign)
 
     def _refuse_lucky(self, answer: Any, reached: list[np.ndarray], mistakes: list[Mistake]) -> None:

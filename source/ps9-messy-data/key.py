@@ -50,7 +50,7 @@ def a_new_batch(draw: Draw) -> list[Question]:
         return [draw.sign() * draw.whole(1, 4), draw.sign() * draw.whole(1, 3), draw.sign() * draw.whole(1, 2)]
 
     means = np.array([40, 25, 30])
-    batch = np.array(draw.given("batch", [49, 22, 36], lambda: means + off_centre() @ THIRDS))
+    batch = np.array(draw.given("batch", [50, 30, 31], lambda: means + off_centre() @ THIRDS))
     variances = np.array(
         draw.given("batch_variances", [20, 8], lambda: [draw.pick([20, 25, 40]), draw.pick([4, 5, 8, 10])])
     )

@@ -82,3 +82,8 @@ def test_honest_work_is_allowed(cells):
 def test_a_ruled_out_call_is_found_and_named(word, cells):
     with pytest.raises(NotAllowed, match=f"uses `{word}`"):
         judge(*cells)
+
+
+def test_a_ruled_out_call_behind_a_global_is_traced_to_it():
+    with pytest.raises(NotAllowed, match="reads `spread` from the notebook, and that uses `cov`"):
+        judge("spread = np.cov(S)", "def answer(X):\n    return spread")

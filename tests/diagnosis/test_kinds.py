@@ -118,6 +118,7 @@ def test_the_record_holds_no_code_and_no_hidden_input():
         (2, "3", "off_by_one"),
         (9 / 14, "-3 ** 2 / 14", "brackets"),
         (0.1415, "0.175**2 / (0.175**2 + 0.333**2)", ""),
+        (7.8, "np.array([3, 9]) * [0.8, 0.6]", "wrong_operator"),
         (23 / 7.3, "24 / 7.3", "wrong_number"),
         ([[0.6, -0.8], [0.8, 0.6]], "[[3, -4], [8, 6]]", ""),
         ([0.6, 0.8], "[1.5, 2]", "not_unit"),
@@ -142,6 +143,14 @@ def test_unrelated_numbers_of_any_shape_are_given_no_cause(shape):
     rng = np.random.default_rng(len(shape))
     for _ in range(50):
         assert relations(np.array(rng.normal(size=shape)), np.array(rng.normal(size=shape))) == []
+
+
+def test_code_built_on_an_earlier_slip_is_not_mended_by_luck():
+    slopes = Numbers("slopes", [1.6, 1.2], "slopes", see=SEE)
+    question = Numbers("q", 6, "intercept", see=SEE, follows=(slopes, lambda own: 50 - own @ [20, 10]))
+    own = [0.35, 56 / 30]  # With the second slope twice, the student's line gives 6.
+    source = f"slopes = {own}\nq = slopes[0] * 20 + slopes[1] * 10 - 50"
+    assert told(source, "q", lambda answer: question.check(answer, lambda: own)).mistake == "wrong_sign"
 
 
 def test_a_position_is_told_from_its_name():
