@@ -43,12 +43,19 @@ HOW_MANY = (2, "How many components are there?")
 
 ON_PAPER = (*SOLVERS, *READY_MADE)
 FROM_SCRATCH = ("cov", *READY_MADE)
+PLUS_MINUS = np.array([1, -1])
 
 
 def with_unsquared_covariance(S: ndarray) -> ndarray:
     """What a 2 × 2 matrix's eigenvalues seem to be if its determinant is taken as ad − |b|."""
     root = np.sqrt(abs(S[0, 1]))
     return eigenpairs(np.array([[S[0, 0], root], [root, S[1, 1]]]))[0]
+
+
+def with_covariance_added(S: ndarray) -> ndarray:
+    """What they seem to be if it is taken as ad + b². That may leave no real roots, and then they are not numbers."""
+    with np.errstate(invalid="ignore"):
+        return np.trace(S) / 2 + np.sqrt((S[0, 0] - S[1, 1]) ** 2 / 4 - S[0, 1] ** 2) * PLUS_MINUS
 
 
 # 1. Two variables, on paper
@@ -100,6 +107,16 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         "You divided by the length √2 once. v stands in vᵀSv twice, so divide by its square.",
         LENGTH,
     )
+    diagonal_variance.rare_mistake(
+        "of_pc1",
+        values[0],
+        "This is the variance of PC1, the largest along any line. Along the line that is asked for it is vᵀSv.",
+    )
+    diagonal_variance.rare_mistake(
+        "length_of_sv",
+        np.linalg.norm(S @ unit([1, 1])),
+        "This is the length of Sv. For the variance, take the inner product of Sv with v.",
+    )
 
     variances_a = Numbers("variances_a", values, "variances", see=WORKED, ban=ON_PAPER)
     variances_a.mistake("ascending", values[::-1], "These are the right eigenvalues, but PC1 has the larger one.")
@@ -124,6 +141,39 @@ def moss_and_grass(draw: Draw) -> list[Question]:
     variances_a.mistake(
         "shares", values / values.sum(), "These are the components' shares. Give their variances.", EXPLAINED
     )
+    trace = np.trace(S)
+    variances_a.rare_mistake(
+        "not_halved",
+        2 * values,
+        "These are twice the eigenvalues, as the quadratic formula gives without its division by 2. The "
+        "variances must add up to the diagonal of S.",
+    )
+    variances_a.rare_mistake(
+        "only_root_halved",
+        values + trace / 2,
+        "This is what the quadratic formula gives if only the root is divided by 2. Divide the whole numerator.",
+    )
+    variances_a.rare_mistake(
+        "root_not_halved",
+        trace / 2 + np.ptp(values) * PLUS_MINUS,
+        "This is what the quadratic formula gives if the root is not divided by 2. Divide the whole numerator.",
+    )
+    variances_a.rare_mistake(
+        "four_forgotten",
+        (trace + np.sqrt(trace**2 - values.prod()) * PLUS_MINUS) / 2,
+        "This is what the quadratic formula gives with b² − ac under the root. It needs b² − 4ac.",
+    )
+    variances_a.rare_mistake(
+        "covariance_added",
+        with_covariance_added(S),
+        "These are the roots if the determinant adds the squared covariance. Subtract it, whatever the "
+        "covariance's sign.",
+    )
+    variances_a.rare_mistake(
+        "as_if_equal_variances",
+        trace / 2 + abs(S[0, 1]) * PLUS_MINUS,
+        "This is the average variance ± the covariance, which works only for equal variances. Solve det(S − λI) = 0.",
+    )
 
     loading_a = Numbers(
         "loading_a",
@@ -141,7 +191,12 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         "One element has the wrong sign. You may flip the whole vector, but flipping one element gives another line.",
         SIGNS,
     )
-    loading_a.mistake("second", vectors[:, 1], "This eigenvector belongs to the smaller eigenvalue, so it is PC2.")
+    loading_a.mistake(
+        "second",
+        vectors[:, 1],
+        "This is PC2, the eigenvector of the smaller eigenvalue. PC1 solves (S − λI)v = 0 for the larger "
+        "one, so it is at right angles to that matrix's rows.",
+    )
     loading_a.mistake(
         "swapped",
         vectors[::-1, 0],
@@ -161,6 +216,39 @@ def moss_and_grass(draw: Draw) -> list[Question]:
     )
     loading_a.mistake(
         "along_an_axis", [1, 0], "This is the axis of moss alone. With a covariance, PC1 is a blend of both variables."
+    )
+    loading_a.rare_mistake(
+        "first_column",
+        unit(S[0]),
+        "This is the first column of S, scaled to length 1. A loading vector solves (S − λI)v = 0.",
+    )
+    loading_a.rare_mistake(
+        "second_column",
+        unit(S[1]),
+        "This is the second column of S, scaled to length 1. A loading vector solves (S − λI)v = 0.",
+    )
+    loading_a.rare_mistake(
+        "at_45_degrees",
+        unit([1, np.sign(S[0, 1])]),
+        "PC1 lies at 45° only if the two variances are equal. Solve (S − λI)v = 0.",
+    )
+    loading_a.rare_mistake(
+        "second_not_unit",
+        whole[:, 1],
+        "This points along PC2, and is not of length 1. Solve (S − λI)v = 0 for the larger eigenvalue, then "
+        "divide by the length.",
+    )
+    loading_a.rare_mistake(
+        "first_element_1",
+        first / first[0],
+        "The direction is right. After setting the first element to 1, divide the vector by its length.",
+        LENGTH,
+    )
+    loading_a.rare_mistake(
+        "second_element_1",
+        first / first[1],
+        "The direction is right. After setting the second element to 1, divide the vector by its length.",
+        LENGTH,
     )
 
     score_a = Numbers(
@@ -187,12 +275,28 @@ def moss_and_grass(draw: Draw) -> list[Question]:
     score_a.mistake(
         "one_sign_lost",
         lambda own: (plot - means) * [1, -1] @ own,
-        "One of your two products has the wrong sign. Keep the signs of the deviations and of the loadings.",
+        "This is the score with the sign of one of its two products turned. Check the signs of both "
+        "deviations and both loadings, and add the products.",
     )
     score_a.mistake(
         "in_sdevs",
         lambda own: (plot - means) @ own / np.sqrt(values[0]),
         "You divided the score by the standard deviation of PC1. A score stays in the units of the data.",
+    )
+    score_a.rare_mistake(
+        "distance",
+        np.linalg.norm(plot - means),
+        "This is the plot's distance from the mean. Its score is only the part of that along PC1.",
+    )
+    score_a.rare_mistake(
+        "loadings_swapped",
+        lambda own: (plot - means) @ own[::-1],
+        "This is the score with each deviation multiplied by the other variable's loading. Moss comes first in both.",
+    )
+    score_a.rare_mistake(
+        "of_the_mean",
+        lambda own: means @ own,
+        "This is the means times the loadings. Multiply the plot's deviations from the means.",
     )
 
     (a, b), (_, d) = S
@@ -246,6 +350,30 @@ def three_variables(draw: Draw) -> list[Question]:
         np.sort([S[0, 0], *with_unsquared_covariance(S[1:, 1:])])[::-1],
         "Your 2 × 2 determinant subtracts the covariance itself. It stands there twice, so subtract its square.",
     )
+    variances_b.rare_mistake(
+        "not_halved",
+        np.sort(values * [2, 1, 2])[::-1],
+        "The two from the 2 × 2 problem are twice its eigenvalues, as the quadratic formula gives without "
+        "its division by 2.",
+    )
+    variances_b.rare_mistake(
+        "covariance_added",
+        np.sort([S[0, 0], *with_covariance_added(S[1:, 1:])])[::-1],
+        "These are the roots if the 2 × 2 determinant adds the squared covariance. Subtract it.",
+    )
+    variances_b.rare_mistake(
+        "diagonal_unsorted",
+        np.diag(S),
+        "This is the diagonal of S. Only a variable that is uncorrelated with all others keeps its variance.",
+    )
+    variances_b.rare_mistake(
+        "loner_last",
+        values[[0, 2, 1]],
+        "These are the right eigenvalues, but the first variable's stands last. Sort all three, largest first.",
+    )
+    variances_b.rare_mistake(
+        "shares", values / values.sum(), "These are the components' shares. Give their variances.", EXPLAINED
+    )
 
     loadings_b = Numbers(
         "loadings_b",
@@ -288,6 +416,48 @@ def three_variables(draw: Draw) -> list[Question]:
         "The loadings of the last two variables have changed places. "
         "An equation a·v₂ + b·v₃ = 0 is solved by (b, −a), not by (a, −b).",
     )
+    at_45_degrees = block_diag(1, np.array([[1, 1], np.sign(S[1, 2]) * PLUS_MINUS]) / np.sqrt(2))
+    pc3_sign_lost, pc3_mirrored = vectors.copy(), vectors.copy()
+    pc3_sign_lost[2, 2] *= -1
+    pc3_mirrored[1:, 2] = vectors[1:, 0] * PLUS_MINUS
+    loadings_b.rare_mistake(
+        "as_rows_other_sign",
+        (vectors * np.sign(vectors.sum(axis=0)) * [1, 1, -1]).T,
+        "Your loading vectors are the rows. Give them as columns, with one row for each variable.",
+    )
+    loadings_b.rare_mistake(
+        "swapped_and_unsorted",
+        vectors[[0, 2, 1]][:, as_found],
+        "The loadings of the last two variables have changed places, and the first variable's component "
+        "stands first. Multiply each column by S to check it, and sort by variance.",
+    )
+    loadings_b.rare_mistake(
+        "at_45_degrees",
+        at_45_degrees[:, as_found],
+        "Two components lie at 45° only if their two variables have equal variances. Solve (S − λI)v = 0.",
+    )
+    loadings_b.rare_mistake(
+        "at_45_degrees_unsorted",
+        at_45_degrees,
+        "Two components lie at 45° only if their two variables have equal variances. Solve (S − λI)v = 0, "
+        "and sort the columns by variance.",
+    )
+    loadings_b.rare_mistake(
+        "pc3_sign_lost",
+        pc3_sign_lost,
+        "One element of PC3 has the wrong sign, so it is not at right angles to PC1.",
+        SIGNS,
+    )
+    loadings_b.rare_mistake(
+        "pc3_mirrored",
+        pc3_mirrored,
+        "Your PC3 is PC1 with one sign turned. For a right angle, the two elements must also change places.",
+    )
+    loadings_b.rare_mistake(
+        "loner_in_last_row",
+        vectors[[1, 2, 0]],
+        "The first variable's row stands last. The rows keep the order that the variables have in S.",
+    )
 
     kept_b = Numbers(
         "kept_b",
@@ -317,6 +487,21 @@ def three_variables(draw: Draw) -> list[Question]:
         "largest_of_the_diagonal",
         np.sort(np.diag(S))[1:].sum() / values.sum(),
         "This is the share of the two variables that vary most. Use the eigenvalues, not the diagonal of S.",
+    )
+    kept_b.rare_mistake(
+        "first_and_last",
+        lambda own: own[[0, 2]].sum() / own.sum(),
+        "This is the share of PC1 and PC3, the two from the 2 × 2 problem. PC2 is the second largest of all three.",
+    )
+    kept_b.rare_mistake(
+        "last_two",
+        lambda own: own[1:].sum() / own.sum(),
+        "This is the share of PC2 and PC3. PC1 has the largest variance.",
+    )
+    kept_b.rare_mistake(
+        "over_all_entries",
+        values[:2].sum() / S.sum(),
+        "This is a share of the sum of all entries of S. The total variance is the sum of its diagonal.",
     )
 
     variances_b.worked(
@@ -477,6 +662,15 @@ def sorts_rows(X: ndarray, k: int) -> Any:
     return values[::-1][:k], vectors[::-1][:, :k], centred @ vectors[::-1][:, :k]
 
 
+@principal_components.mistake(
+    "Your eigenvector matrix is reversed in its rows too, as by `np.flip` with no axis. Reverse only the columns."
+)
+def flips_both_axes(X: ndarray, k: int) -> Any:
+    centred = X - X.mean(axis=0)
+    values, vectors = eigenpairs(centred.T @ centred / (len(X) - 1))
+    return values[:k], vectors[::-1, :k], centred @ vectors[::-1, :k]
+
+
 @principal_components.mistake("You sorted the eigenvalues but left the eigenvectors in their old order.")
 def sorts_values_only(X: ndarray, k: int) -> Any:
     centred = X - X.mean(axis=0)
@@ -560,10 +754,12 @@ def correlated_scores(draw: Draw) -> list[Question]:
         "d",
         see=IN_NUMPY,
         wrong={
-            "a": "That line is right: `axis=0` averages down the rows, which gives one mean for each variable.",
-            "b": "That line is right: with observations in rows, XᵀX is variables by variables. "
-            "The variances were right too.",
-            "c": "That line is right: `argsort` sorts upwards and `[::-1]` reverses it. The variances were in order.",
+            "a": "That line is right: `axis=0` gives one mean for each variable. Centring is enough: the scores of a "
+            "PCA are uncorrelated with or without standardising.",
+            "b": "That line is right: with observations in rows, XᵀX is variables by variables, and `eigh` suits a "
+            "symmetric matrix. A wrong product or divisor would have spoilt the variances.",
+            "c": "That line is right: `argsort` sorts upwards, so `[::-1]` is needed to put the largest first. The "
+            "variances were in order.",
         },
     )
     draw.code(
@@ -589,7 +785,8 @@ def other_programs(draw: Draw) -> list[Question]:
         see=SIGNS,
         wrong={
             "a": "Flipping one element turns the vector onto another line. Only flipping every element keeps the line.",
-            "b": "A loading vector may be flipped, but then its scores flip with it.",
+            "b": "A loading vector may be flipped, but a score cannot then stay as it is. It is the centred row times "
+            "that vector.",
             "d": "Doubling a loading vector keeps its line, but breaks the rule of length 1 "
             "and quadruples the variance.",
         },
@@ -620,18 +817,25 @@ def more_genes_than_samples(draw: Draw) -> list[Question]:
     gene_components.mistake(
         "one_a_sample",
         samples,
-        "One too many. Centred rows add up to zero, so N of them span at most N − 1 directions.",
+        "One too many: this is the number of samples. Centred rows add up to zero, so N of them span at most "
+        "N − 1 directions.",
     )
     gene_components.mistake(
-        "one_a_gene", genes, "S has that many eigenvalues, but so few points cannot spread out in so many directions."
+        "one_a_gene",
+        genes,
+        "This is the number of genes. S has that many eigenvalues, but so few points cannot spread out in so "
+        "many directions.",
     )
     gene_components.mistake(
         "genes_less_one",
         genes - 1,
-        "The limit N − 1 counts the observations, which here are the samples, not the genes.",
+        "This is the number of genes less one. The limit N − 1 counts the observations, which here are the samples.",
     )
     gene_components.mistake(
-        "one_too_few", samples - 2, "One too few. Centring costs one direction, and nothing costs a second."
+        "one_too_few",
+        samples - 2,
+        "One too few: this is the number of samples less two. Centring costs one direction, and nothing "
+        "costs a second.",
     )
     gene_components.worked(
         f"The {samples} centred rows add up to zero, so they span at most {samples - 1} directions.",
@@ -680,6 +884,34 @@ def simple_weights(draw: Draw) -> list[Question]:
         IN_NUMPY,
     )
     ratio.step("variance", along, "the variance along that direction")
+    sd = np.sqrt(np.diag(BODYFAT_S))
+    R = BODYFAT_S / np.outer(sd, sd)
+    along_r, top_r = weights @ R @ weights / squares, eigenpairs(R)[0][0]
+    ratio.rare_mistake(
+        "standardised",
+        along_r / top_r,
+        "This is the ratio for the correlation matrix. Do not standardise: use the covariance matrix.",
+    )
+    ratio.rare_mistake(
+        "direction_standardised",
+        along_r / top,
+        "The variance along the weights comes from the correlation matrix here. Use the covariance matrix, as for PC1.",
+    )
+    ratio.rare_mistake(
+        "pc1_standardised",
+        along / top_r,
+        "This divides by the variance of the standardised PC1. Use the covariance matrix for both.",
+    )
+    ratio.rare_mistake(
+        "no_covariances",
+        weights**2 @ sd**2 / squares / top,
+        "This is the ratio with the covariances left out. They enter vᵀSv too.",
+    )
+    ratio.rare_mistake(
+        "over_sdev",
+        along / np.sqrt(top),
+        "This divides by the standard deviation of PC1. Its variance is the square of that.",
+    )
     ratio.worked(
         rf"The covariance matrix of the measurements is $\mathbf S = {tex(BODYFAT_S, 2)}$.",
         rf"With $\mathbf v = {tex(weights)} / \sqrt{{{squares}}}$, which has length 1, "
