@@ -68,6 +68,17 @@ def singular_values(draw: Draw) -> list[Question]:
         "over_columns", d**2 / 2, "You divided by the number of variables less one. N counts the observations."
     )
     variances.mistake("as_given", d, "These are the singular values themselves. A variance is d² / (N − 1).")
+    variances.rare_mistake(
+        "over_variables",
+        d**2 / len(d),
+        "These are the squares over the number of variables. Divide by N − 1, where N counts the observations.",
+    )
+    variances.rare_mistake(
+        "over_n_not_squared", d / rows, "These are the singular values over N. Square them, and divide by N − 1."
+    )
+    variances.rare_mistake(
+        "roots", np.sqrt(d) / (rows - 1), "You took square roots of the singular values. Square them instead."
+    )
     variances.worked(
         f"A squared singular value is the sum of squares of that component's scores: ${tex(d**2)}$.",
         f"Divide by $N - 1 = {rows - 1}$: ${tex(variances.right)}$.",
@@ -97,6 +108,23 @@ def printed_by_r(draw: Draw) -> list[Question]:
     share.mistake(
         "of_the_others", variances[0] / variances[1:].sum(), "You divided by PC2 and PC3 only. The total includes PC1."
     )
+    share.rare_mistake(
+        "total_not_squared",
+        variances[0] / sdev.sum(),
+        "This is the variance of PC1 over the sum of the standard deviations. Square those too.",
+    )
+    share.rare_mistake(
+        "only_total_squared",
+        sdev[0] / variances.sum(),
+        "This is the standard deviation of PC1 over the total variance. Square it too.",
+    )
+    share.rare_mistake(
+        "over_their_number",
+        variances[0] / len(sdev),
+        "This is the variance of PC1 over the number of variables, which is the total only for standardised data.",
+    )
+    share.rare_mistake("of_pc2", variances[1] / variances.sum(), "This is the share of PC2. R prints PC1 first.")
+    share.rare_mistake("of_pc3", variances[2] / variances.sum(), "This is the share of PC3. R prints PC1 first.")
     share.worked(
         f"R prints standard deviations. Only variances add up, so square them: ${tex(variances)}$.",
         f"PC1 has ${variances[0]} / {variances.sum()} = {tex(share.right, 3)}$ of the total.",
@@ -153,6 +181,30 @@ def weather_stations(draw: Draw) -> list[Question]:
         "You put ones on the diagonal but kept the covariance. Standardising turns that into the correlation.",
     )
     variances.mistake("shares", right / 2, "These are the components' shares. Their variances add up to 2.")
+    variances.rare_mistake(
+        "not_halved",
+        2 * right,
+        "These are twice the eigenvalues, as the quadratic formula gives without its division by 2. Two "
+        "standardised variables have a total variance of 2.",
+    )
+    variances.rare_mistake(
+        "rescaled",
+        2 * np.linalg.eigvalsh(S)[::-1] / np.trace(S),
+        "These are the eigenvalues of S, rescaled to add up to 2. Standardising changes their shares too: "
+        "start from the correlation matrix.",
+    )
+    variances.rare_mistake(
+        "slope_on_temperature",
+        1 + abs(S[0, 1]) / S[0, 0] * plus_minus,
+        "This is 1 ± the covariance over the variance of temperature, which is a slope. A correlation "
+        "divides by both standard deviations.",
+    )
+    variances.rare_mistake(
+        "slope_on_rainfall",
+        1 + abs(S[0, 1]) / S[1, 1] * plus_minus,
+        "This is 1 ± the covariance over the variance of rainfall, which is a slope. A correlation divides "
+        "by both standard deviations.",
+    )
     variances.worked(
         f"The standard deviations are {listed(sd)}, so the correlation is "
         rf"$r = {S[0, 1]} / ({tex(sd[0])} \cdot {tex(sd[1])}) = {tex(r)}$.",
@@ -215,6 +267,19 @@ def a_new_patient(draw: Draw) -> list[Question]:
         "You divided by `scale` before subtracting `center`. The centre is in the original units, so it goes first.",
     )
     scores.step("standardised", z, "the patient in standardised units")
+    scores.rare_mistake(
+        "over_variances",
+        z / scale @ ROTATION,
+        "You divided by the squares of `scale`. Standardising divides by the standard deviations themselves.",
+    )
+    scores.rare_mistake(
+        "times_scale", (patient - center) * scale @ ROTATION, "You multiplied by `scale`. Standardising divides by it."
+    )
+    scores.rare_mistake(
+        "one_product_each",
+        z * np.diag(ROTATION),
+        "Each of these is one standardised value times one loading. A score adds the products of both variables.",
+    )
     scores.worked(
         "Standardise her with the stored values: "
         f"$({patient[0]} - {center[0]}) / {scale[0]} = {tex(z[0])}$ "
@@ -340,7 +405,11 @@ def always_scales(X: ndarray, k: int, scale: bool) -> Any:
     return leading_components(prepared(X, True), k)
 
 
-@pca_by_svd.mistake("You ignore `scale`. When it is True, divide each column by its standard deviation.", STANDARDISE)
+@pca_by_svd.mistake(
+    "With `scale=True` you still get what unstandardised columns give. Divide each column by its own "
+    "standard deviation before the SVD.",
+    STANDARDISE,
+)
 def never_scales(X: ndarray, k: int, scale: bool) -> Any:
     return leading_components(prepared(X, False), k)
 
@@ -429,7 +498,10 @@ def new_rows_not_scaled(X: ndarray, loadings: ndarray, new: ndarray) -> Any:
     return (new - X.mean(axis=0)) @ loadings
 
 
-@project_rows.mistake("You multiplied the raw rows by the loadings. Centre and scale them first, as `X` was.")
+@project_rows.mistake(
+    "Your scores are those of the raw rows. Centre and scale `new` with the means and standard "
+    "deviations of the original `X`: once `X` is standardised, they are 0 and 1."
+)
 def raw_rows(X: ndarray, loadings: ndarray, new: ndarray) -> Any:
     return new @ loadings
 
@@ -547,6 +619,13 @@ def rotation_stretched(components: ndarray, explained_variance: ndarray, n: int)
     return sdev, components.T * sdev
 
 
+@from_sklearn.mistake(
+    "You rescaled the variances to add up to D. They do so only if all components were kept: use the factor (n − 1)/n."
+)
+def rescaled_to_the_total(components: ndarray, explained_variance: ndarray, n: int) -> Any:
+    return np.sqrt(explained_variance / explained_variance.sum() * components.shape[1]), components.T
+
+
 def statsmodels_outputs(rng: Generator) -> dict[str, tuple[Any, ...]]:
     cases = {}
     for kind, (X, k) in tables_to_translate(rng).items():
@@ -579,6 +658,11 @@ def sums_over_n(eigenvals: ndarray, factors: ndarray) -> Any:
 @from_statsmodels.mistake("`eigenvals` over N − 1 are the variances. R's `sdev` holds their square roots.", READING)
 def root_forgotten(eigenvals: ndarray, factors: ndarray) -> Any:
     return eigenvals / (len(factors) - 1), factors * np.sqrt(eigenvals)
+
+
+@from_statsmodels.mistake("Your `sdev` treats `eigenvals` as the singular values d. They are d²: take the root first.")
+def sums_for_singular_values(eigenvals: ndarray, factors: ndarray) -> Any:
+    return eigenvals / np.sqrt(len(factors) - 1), factors * np.sqrt(eigenvals)
 
 
 @from_statsmodels.mistake("You return `factors` as they are, with columns of length 1. They are U: stretch each by d.")
@@ -618,10 +702,12 @@ def patients_in_the_cloud(draw: Draw) -> list[Question]:
         "c",
         see=NEW_ROWS,
         wrong={
-            "a": "That line is right: the scaler should learn its means and spreads from the healthy samples.",
-            "b": "That line is right: the PCA is fitted once, to the standardised healthy samples.",
-            "d": "That line is right: `transform` applies the stored loadings and learns nothing new. "
-            "What does it receive?",
+            "a": "That line is right: the scaler should learn its means and spreads from the healthy samples alone. "
+            "They are the yardstick, so the patients must not shape it.",
+            "b": "That line is right: the PCA is fitted once, to the standardised healthy samples, without the "
+            "patients. Two components are enough to show values that are all far higher.",
+            "d": "That line is right: `transform` applies the stored loadings, where `fit_transform` would learn new "
+            "ones from the patients. What does it receive?",
         },
     )
     draw.code(
@@ -649,10 +735,12 @@ def athletes(draw: Draw) -> list[Question]:
         "d",
         see=UNITS,
         wrong={
-            "a": "Going from metres to centimetres multiplies one variance by 10,000, which pulls PC1 towards height.",
+            "a": "The correlations stay, but an unstandardised PCA works on covariances. Centimetres multiply one "
+            "variance by 10,000, which pulls PC1 towards height.",
             "b": "Sharing a unit does not mean sharing a variance. "
             "Standardising evens them out, which moves the loadings.",
-            "c": "This shrinks one variable to a tenth and leaves the others, so it loses weight in PC1.",
+            "c": "Adding 1 is harmless, but not every linear change is. Dividing shrinks one variable to a tenth and "
+            "leaves the others, so it loses weight in PC1.",
         },
     )
     draw.options(
@@ -733,6 +821,54 @@ def an_unusual_year(draw: Draw) -> list[Question]:
 
     X = INDICATORS[np.isin(ALL_YEARS, years)]
     z, loadings = (INDICATORS[-1] - X.mean(axis=0)) / X.std(axis=0, ddof=1), leading_components(prepared(X, True), 1)[1]
+    mean, sd, pc1 = X.mean(axis=0), X.std(axis=0, ddof=1), loadings[:, 0]
+    all_scores, all_standardised = (INDICATORS - mean) / sd @ pc1, prepared(INDICATORS, True)
+    is_early = np.isin(ALL_YEARS, years)
+    early = all_standardised[is_early]
+    early_sdev, early_loadings, _ = leading_components(prepared(early, False), 1)
+    distance.rare_mistake(
+        "sdev_of_all_scores",
+        score / all_scores.std(ddof=1),
+        "This divides by the standard deviation of all 16 years' scores. That of PC1 comes from the ten fitted years.",
+    )
+    distance.rare_mistake(
+        "sdev_of_new_scores",
+        score / all_scores[~is_early].std(ddof=1),
+        "This divides by the standard deviation of the other six years' scores. That of PC1 comes from the "
+        "ten fitted years.",
+    )
+    distance.rare_mistake(
+        "new_row_not_scaled",
+        abs((INDICATORS[-1] - mean) @ pc1) / sdev,
+        "This is 1962 centred but not scaled. Divide by the ten years' standard deviations too.",
+    )
+    distance.rare_mistake(
+        "new_row_not_centred",
+        abs(INDICATORS[-1] / sd @ pc1) / sdev,
+        "This is 1962 scaled but not centred. Subtract the ten years' means first.",
+    )
+    distance.rare_mistake(
+        "new_row_raw",
+        abs(INDICATORS[-1] @ pc1) / sdev,
+        "This comes from the raw values of 1962. Standardise them first, as the ten years were.",
+    )
+    distance.rare_mistake(
+        "new_row_by_all_years",
+        abs(all_standardised[-1] @ pc1) / sdev,
+        "This is 1962 standardised with the means and spreads of all 16 years. Use those of the ten.",
+    )
+    distance.rare_mistake(
+        "standardised_on_all",
+        abs((all_standardised[-1] - early.mean(axis=0)) @ early_loadings[:, 0]) / early_sdev[0],
+        "This is what standardising all 16 years before picking the ten gives. The spreads must come from "
+        "the ten alone.",
+    )
+    distance.rare_mistake(
+        "unstandardised_score",
+        seen_from(years, scale=False)[0],
+        "This is the score in an unstandardised PCA. Pass `scale=True`, and divide by the standard deviation of PC1.",
+        STANDARDISE,
+    )
     distance.worked(
         "The standardised PCA of the ten years gives PC1 the loadings "
         f"${tex(loadings[:, 0] * np.sign(z @ loadings), 2)}$, "
