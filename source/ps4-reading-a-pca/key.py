@@ -86,6 +86,34 @@ def soil_survey(draw: Draw) -> list[Question]:
         variances[2:].sum() / variances[:2].sum(),
         "You divided by the variance of PC1 and PC2. Divide by that of all eight.",
     )
+    lost.rare_mistake(
+        "kept_squared_last",
+        1 - (sdev[:2].sum() / sdev.sum()) ** 2,
+        "This is what adding the standard deviations and then squaring gives. Square each one first, then add.",
+    )
+    lost.rare_mistake(
+        "lost_squared_last",
+        (sdev[2:].sum() / sdev.sum()) ** 2,
+        "This is the square of a share of the standard deviations. Square each one first, then add.",
+    )
+    lost.rare_mistake(
+        "over_their_number",
+        variances[2:].sum() / len(sdev),
+        "This is the hidden variance over the number of variables, which is the total only for standardised data.",
+    )
+    lost.rare_mistake(
+        "only_total_squared",
+        sdev[2:].sum() / total,
+        "This is a sum of standard deviations over the total variance. Square them too.",
+    )
+    lost.rare_mistake(
+        "of_the_count",
+        1 - 2 / len(sdev),
+        "This is the share of the components that are missing, six of eight. Weigh each by its variance.",
+    )
+    lost.rare_mistake(
+        "not_divided", variances[2:].sum(), "This is the variance that is missing. Divide it by the total."
+    )
     lost.worked(
         f"Square the standard deviations: ${tex(variances)}$. They add up to {tex(total)}.",
         f"The plot shows ${tex(variances[0])} + {tex(variances[1])}$ of that, and hides {tex(variances[2:].sum())}.",
@@ -106,6 +134,21 @@ def soil_survey(draw: Draw) -> list[Question]:
     )
     kaiser.mistake(
         "all", len(sdev), "That is all of them, but not every variance can be above the average. Count those that are."
+    )
+    kaiser.rare_mistake(
+        "above_mean_sdev",
+        np.sum(variances > sdev.mean()),
+        "So many variances lie above the average standard deviation. The rule compares them with the average variance.",
+    )
+    kaiser.rare_mistake(
+        "above_the_median",
+        np.sum(variances > np.median(variances)),
+        "So many variances lie above their median, as half always do. The rule compares them with their mean.",
+    )
+    kaiser.rare_mistake(
+        "sdev_above_mean_variance",
+        np.sum(sdev > average),
+        "So many standard deviations lie above the average variance. Square them before you compare.",
     )
     kaiser.worked(
         f"Here the rule keeps what is above the average variance, ${tex(total)} / 8 = {average:.2f}$.",
@@ -162,6 +205,22 @@ def a_bird(draw: Draw) -> list[Question]:
         score * sd + mean,
         "You left out the loadings. Each says how much of the score goes to its variable.",
     )
+    bird.rare_mistake(
+        "score_left_out",
+        thirds / 3 * sd + mean,
+        "This is the bird with a score of 1. Multiply the loadings by its own score.",
+    )
+    bird.rare_mistake(
+        "thirds_left_out",
+        score * thirds * sd + mean,
+        "Your bird lies three times too far from the means. The loadings are thirds.",
+    )
+    bird.rare_mistake(
+        "divided_by_loadings",
+        score / (thirds / 3) * sd + mean,
+        "You divided the score by the loadings. To rebuild a row, multiply by them.",
+    )
+    bird.rare_mistake("mean_subtracted", z * sd - mean, "You subtracted the means. To undo the centring, add them.")
     bird.worked(
         "The score times the loadings is the bird in standardised units: "
         rf"${factor(score)} \cdot {tex(thirds)} / 3 = {tex(z)}$.",
@@ -192,6 +251,7 @@ def small_scree_plots() -> dict[str, tuple[Any, ...]]:
         "a threshold that is reached exactly": (np.array([3, 2, 1, 1, 1]), 0.875),
         "small standard deviations": (np.array([0.9, 0.3, 0.2, 0.1]), 0.6),
         "a slow fall": (np.array([5.0, 4.5, 4.0, 3.5, 3.0, 2.5, 2.0]), 0.97),
+        "standard deviations near 1": (np.array([1.4, 1.1, 0.6, 0.4]), 0.85),
     }
 
 
@@ -209,44 +269,82 @@ def by_adding_percentages(sdev: ndarray, threshold: float) -> Any:
     return k
 
 
-@components_needed.mistake("You took shares of the standard deviations. Square them first.", SCREE)
+@components_needed.mistake(
+    "Your counts are those that shares of the standard deviations give. Square them first.", SCREE
+)
 def shares_of_sdev(sdev: ndarray, threshold: float) -> Any:
     return reaching(sdev, threshold)
 
 
-@components_needed.mistake("You are one short. Position 0 in the running total stands for one component, so add 1.")
+@components_needed.mistake(
+    "Your count is always one short. The component that reaches the threshold counts too, and position 0 "
+    "in the running total stands for one component."
+)
 def position_for_count(sdev: ndarray, threshold: float) -> Any:
     return reaching(sdev**2, threshold) - 1
 
 
-@components_needed.mistake("A share that equals the threshold has reached it. Compare with `>=`, not `>`.")
+@components_needed.mistake(
+    "Your count is one too high where the running total equals the threshold exactly. That has reached "
+    "it: the comparison must allow equality, and the shares must not be rounded."
+)
 def strictly_above(sdev: ndarray, threshold: float) -> Any:
     return np.argmax(np.cumsum(sdev**2) / np.sum(sdev**2) > threshold) + 1
 
 
 @components_needed.mistake(
-    "You return 1 whatever the input. Print what you compare with the threshold: "
+    "You return 1 for every input tried. Print what you compare with the threshold: "
     "it should be the running total of the shares, which rises to 1."
 )
 def always_one(sdev: ndarray, threshold: float) -> Any:
     return np.argmax(100 * np.cumsum(sdev**2) / np.sum(sdev**2) >= threshold) + 1
 
 
-@components_needed.mistake("You compare each component's own share with the threshold. Compare their running total.")
+@components_needed.mistake(
+    "Your count is that of the components whose own share reaches the threshold. Compare their running total."
+)
 def not_cumulative(sdev: ndarray, threshold: float) -> Any:
     return np.sum(sdev**2 / np.sum(sdev**2) >= threshold)
 
 
-@components_needed.mistake("You count the running totals that have reached the threshold. Find the first that does.")
+@components_needed.mistake(
+    "Your count is that of the running totals that have reached the threshold. Find the first that does."
+)
 def counts_those_above(sdev: ndarray, threshold: float) -> Any:
     return np.sum(np.cumsum(sdev**2) / np.sum(sdev**2) >= threshold)
 
 
 @components_needed.mistake(
-    "You count the running totals up to the threshold. The component that crosses it is needed too."
+    "Your count is that of the running totals up to the threshold. The component that crosses it is needed too."
 )
 def counts_those_below(sdev: ndarray, threshold: float) -> Any:
     return np.sum(np.cumsum(sdev**2) / np.sum(sdev**2) <= threshold)
+
+
+@components_needed.mistake(
+    "Your count is the one whose running total lies nearest to the threshold, even below it. "
+    "Find the first that reaches it."
+)
+def nearest_to_threshold(sdev: ndarray, threshold: float) -> Any:
+    return np.argmin(abs(np.cumsum(sdev**2) / np.sum(sdev**2) - threshold)) + 1
+
+
+@components_needed.mistake(
+    "Your counts are those that dividing the variances by their number gives. "
+    "That is their total only for standardised data: divide by their sum.",
+    SCREE,
+)
+def over_their_number(sdev: ndarray, threshold: float) -> Any:
+    return np.argmax(np.cumsum(sdev**2) / len(sdev) >= threshold) + 1
+
+
+@components_needed.mistake(
+    "Your counts are those that dividing by `len(sdev)` gives, with which a running total may never get there. "
+    "Divide the variances by their sum.",
+    SCREE,
+)
+def over_their_number_past_the_end(sdev: ndarray, threshold: float) -> Any:
+    return np.searchsorted(np.cumsum(sdev**2) / len(sdev), threshold) + 1
 
 
 @components_needed.mistake("You return the share that is reached. Return the number of components that it takes.")
@@ -326,7 +424,10 @@ def mean_not_added(X: ndarray, k: int, standardise: bool) -> Any:
     return projected((X - X.mean(axis=0)) / sd, k) * sd
 
 
-@reconstruct.mistake("You did not undo the scaling. Multiply by the standard deviations before you add the means.")
+@reconstruct.mistake(
+    "The scaling is not undone. Before you add the means, multiply by the standard deviations of the "
+    "original columns: those of standardised ones are 1."
+)
 def scaling_not_undone(X: ndarray, k: int, standardise: bool) -> Any:
     sd = X.std(axis=0, ddof=1) if standardise else 1
     return projected((X - X.mean(axis=0)) / sd, k) + X.mean(axis=0)
@@ -435,26 +536,27 @@ arrests_counts = Numbers("arrests_counts", both_rules(fit.sdev**2), "numbers of 
 arrests_counts.mistake(
     "both_too_many",
     both_rules(fit.sdev),
-    "Both counts are one too high. Both rules are about the variances, not the standard deviations.",
+    "Both counts are too high. They are those that the standard deviations give; both rules are about the variances.",
     SCREE,
 )
 arrests_counts.mistake(
     "threshold_too_many",
     [3, 1],
-    "Kaiser's count is right. Fewer components reach 80%: add up shares of the variances, not of `sdev`.",
+    "Kaiser's count is right, but fewer components reach 80%. Yours is the count that shares of `sdev` "
+    "give, or a threshold of 90%.",
     SCREE,
 )
 arrests_counts.mistake(
     "threshold_too_few",
     [1, 1],
     "Kaiser's count is right, but PC1 of the standardised `fit` stays below 80%. "
-    "The component that crosses the threshold counts too.",
+    "The component that crosses the threshold counts too. An unstandardised PCA also gives your counts.",
 )
 arrests_counts.mistake(
     "kaiser_too_many",
     [2, 2],
-    "The threshold's count is right. Look at the variance of PC2 to three decimals: "
-    "for Kaiser's rule, a near miss is a miss.",
+    "The threshold's count is right, but Kaiser's is too high. Look at the variance of PC2 to three decimals: "
+    "only what lies above 1 is kept, and a near miss is a miss.",
 )
 arrests_counts.mistake(
     "swapped",
@@ -492,6 +594,12 @@ def lead(rows: ndarray, values: ndarray) -> float:
     return np.ptp(np.sort(values[rows])[-2:])
 
 
+def if_unclaimed(question: Labels, name: str, state: str, hint: str) -> None:
+    """A rarer mistake, which is no reason to draw again: it is left out where its state is spoken for."""
+    if state not in [question.right, *(each.answer for each in question.mistakes)]:
+        question.mistake(name, state, hint)
+
+
 NOT_YOURS = "That is the answer among all 50 states. Choose among the eight that your question lists."
 
 
@@ -518,6 +626,16 @@ def town_and_country(draw: Draw) -> list[Question]:
     )
     if (overall := STATES[rural.argmax()]) not in STATES[rows]:
         rural_end.mistake("all_states", overall, NOT_YOURS)
+    for name, row in zip(("second", "third"), rows[np.argsort(-rural[rows])[1:]], strict=False):
+        if rural[row] > 0:
+            hint = f"That state is on the rural side, but only {name} from the end. Compare the scores on PC2 alone."
+            if_unclaimed(rural_end, f"{name}_from_the_end", STATES[row], hint)
+    if_unclaimed(
+        rural_end,
+        "other_end_of_pc1",
+        leader(rows, SCORES[:, 0] * np.sign(URBAN_LOADINGS[0])),
+        "That state is at the high-crime end of PC1. PC2 runs up and down.",
+    )
     rural_end.worked(
         "`UrbanPop` has the largest loading on PC2. Its arrow points to the urban end, so the rural end is opposite.",
         f"The furthest that way are {top_three(rows, rural)}.",
@@ -546,6 +664,15 @@ def off_the_plane(draw: Draw) -> list[Question]:
     )
     if (overall := STATES[distances.argmax()]) not in STATES[rows]:
         worst.mistake("all_states", overall, NOT_YOURS)
+    for name, column in (("only_pc4", 3), ("only_pc3", 2)):
+        hint = f"That state lies furthest out on PC{column + 1} alone. The distance takes both PC3 and PC4."
+        if_unclaimed(worst, name, leader(rows, abs(SCORES[:, column])), hint)
+    if_unclaimed(
+        worst,
+        "within_the_plane",
+        leader(rows, np.hypot(SCORES[:, 0], SCORES[:, 1])),
+        "That state lies furthest out within the plane. The distance from it takes the scores left out of the plot.",
+    )
     worst.worked(
         "The plot shows the scores on PC1 and PC2. What it leaves out is at right angles to it, so a state's distance "
         r"from the plane is $\sqrt{\text{PC3}^2 + \text{PC4}^2}$.",
@@ -568,7 +695,8 @@ def two_arrows(draw: Draw) -> list[Question]:
     )
     draw.show(own_fit=own_fit if left_out else "", fit_name="my_fit" if left_out else "fit")
     pair = [arrests.columns.get_loc(name) for name in (crime, "UrbanPop")]
-    R = np.corrcoef(arrests.to_numpy()[[state not in left_out for state in STATES]].T)
+    X = arrests.to_numpy()[[state not in left_out for state in STATES]]
+    R = np.corrcoef(X.T)
     variances, vectors = eigenpairs(R)
     loadings, sdev = (vectors * np.sign(vectors[pair[1]]))[pair, :2], np.sqrt(variances[:2])
     arrows = loadings * sdev
@@ -602,6 +730,29 @@ def two_arrows(draw: Draw) -> list[Question]:
             "This is the cosine in `fit`, the PCA of all 50 states. Use `my_fit`.",
         )
     lengths = np.linalg.norm(arrows, axis=1)
+    raw_variances, raw_vectors = eigenpairs(np.cov(X.T))
+    angle.rare_mistake(
+        "not_standardised",
+        cosine((raw_vectors * np.sqrt(raw_variances))[pair, :2]),
+        "This is the cosine in an unstandardised PCA. `prcomp` standardises only with `scale=True`.",
+        STANDARDISE,
+    )
+    angle.rare_mistake(
+        "over_squared_lengths",
+        cosine(arrows) / lengths.prod(),
+        "This is the inner product over the squared lengths. A length is the square root of a sum of squares.",
+    )
+    angle.rare_mistake(
+        "over_sum_of_lengths",
+        arrows[0] @ arrows[1] / lengths.sum(),
+        "This is the inner product over the sum of the lengths. Divide by their product.",
+    )
+    angle.rare_mistake(
+        "plain_inner_product",
+        loadings[0] @ loadings[1],
+        "This is the inner product of the plain loadings. Multiply each by its component's standard "
+        "deviation, and divide by both arrows' lengths.",
+    )
     angle.worked(
         f"On PC1 and PC2, `{crime}` has the loadings ${tex(loadings[0], 3)}$ and `UrbanPop` ${tex(loadings[1], 3)}$. "
         "Your components may have the other signs, which changes no angle.",
@@ -624,9 +775,12 @@ def blurred_digits(draw: Draw) -> list[Question]:
         "c",
         see=SCREE,
         wrong={
-            "a": "That line does what he wants: it keeps ten components. Their share can still be worked out.",
-            "b": "That line is right: the variance of a column of scores is the variance of that component.",
-            "d": "That line is right: shares of the variance do add up. Look at what they are shares of.",
+            "a": "That line does what he wants: `rank=10` keeps ten components, and some blur is the price. Their "
+            "share can still be worked out, and pixels on one scale need no standardising.",
+            "b": "That line is right: the variance of a column of scores is the variance of that component. Unlike "
+            "`sdev`, it needs no squaring.",
+            "d": "That line is right: shares of the variance do add up, and `.0%` only multiplies by 100 and rounds. "
+            "The sum is exactly 1 before it is printed, so look at what they are shares of.",
         },
     )
     draw.code(
@@ -651,7 +805,8 @@ def wines(draw: Draw) -> list[Question]:
         see=SCORE_PLOT,
         wrong={
             "a": "Close points may differ on the components left out, and here those hold most of the variance.",
-            "c": "A short arrow says only that the variable plays little part in PC1 and PC2. It may lead a later one.",
+            "c": "A short arrow says only that the variable plays little part in PC1 and PC2; it may lead a later "
+            "one. After standardising, every variable has the same variance.",
             "d": "Angles approximate correlations only with `scale=1`, "
             "and only if the plot holds most of the variance.",
         },
