@@ -96,6 +96,21 @@ def five_seedlings(draw: Draw) -> list[Question]:
         X - X.sum(axis=0) / (N - 1),
         "You divided each column's sum by 4 to find its mean. A mean divides by N; only a variance divides by N − 1.",
     )
+    centred.rare_mistake(
+        "medians",
+        X - np.median(X, axis=0),
+        "These are the deviations from the medians. Subtract the means, so that each column adds up to zero.",
+    )
+    centred.rare_mistake(
+        "mean_of_leaves", X - means[0], "You subtracted the mean of the leaves from both columns. Height has its own."
+    )
+    centred.rare_mistake("means_swapped", X - means[::-1], "You subtracted each mean from the other column.")
+    if np.linalg.matrix_rank(np.sort(deviations, axis=0)) == 2:  # Or no VIF would follow from it.
+        centred.rare_mistake(
+            "sorted",
+            np.sort(deviations, axis=0),
+            "These are the right deviations, but sorted by size. Each row must keep the two values of one seedling.",
+        )
 
     covariance = Numbers(
         "seedlings_covariance",
@@ -123,6 +138,32 @@ def five_seedlings(draw: Draw) -> list[Question]:
         np.diag(np.diag(S)),
         "Your variances are right. Off the diagonal belongs the covariance, from the products of the two columns.",
     )
+    on_diagonal = np.eye(2, dtype=bool)
+    for name, matrix, hint in (
+        (
+            "correlation_off_diagonal",
+            np.where(on_diagonal, S, r),
+            "Off the diagonal you have the correlation. For the covariance, do not divide by the standard deviations.",
+        ),
+        (
+            "covariance_over_n",
+            np.where(on_diagonal, S, S * (N - 1) / N),
+            "Your covariance is 4/5 of the expected one. Like the variances, it divides by N − 1, not by N.",
+        ),
+        (
+            "variances_over_n",
+            np.where(on_diagonal, S * (N - 1) / N, S),
+            "Your variances are 4/5 of the expected ones. Divide by N − 1; `np.var` does so only with `ddof=1`.",
+        ),
+        (
+            "products_all_positive",
+            abs(deviations).T @ abs(deviations) / (N - 1),
+            "This is the covariance with every product counted as positive. Deviations of opposite sign give a "
+            "negative one.",
+        ),
+    ):
+        if abs(correlation(matrix)) < 0.999:  # Or no VIF would follow from it, and the slip would cost twice.
+            covariance.rare_mistake(name, matrix, hint)
 
     seedlings_vif = Numbers(
         "seedlings_vif",
@@ -163,6 +204,23 @@ def five_seedlings(draw: Draw) -> list[Question]:
     seedlings_vif.step("r_squared", lambda own: correlation(own) ** 2, "the R² of height on leaves")
     seedlings_vif.step("correlation", correlation, "the correlation")
     seedlings_vif.step("unexplained", lambda own: 1 - correlation(own) ** 2, "1 − R²")
+    seedlings_vif.rare_mistake(
+        "slope_of_height",
+        lambda own: vif_of((own[0, 1] / own[0, 0]) ** 2),
+        "This is what the slope of height on leaves gives in place of the correlation. Divide the covariance "
+        "by both standard deviations, not by one variance.",
+    )
+    seedlings_vif.rare_mistake(
+        "slope_of_leaves",
+        lambda own: vif_of((own[0, 1] / own[1, 1]) ** 2),
+        "This is what the slope of leaves on height gives in place of the correlation. Divide the covariance "
+        "by both standard deviations, not by one variance.",
+    )
+    seedlings_vif.rare_mistake(
+        "covariance_for_r",
+        lambda own: vif_of(own[0, 1] ** 2),
+        "This is what the covariance gives in place of the correlation. Divide it by both standard deviations first.",
+    )
 
     (leaves, heights), sums = deviations.T, deviations.T @ deviations
     centred.worked(
@@ -218,33 +276,40 @@ def five_clouds(draw: Draw) -> list[Question]:
         return [LETTER_OF[partner.get(shape, shape)] for shape in order]
 
     matching = Labels("matching_clouds", letters, "clouds", see=CLOUDS, among="ABCDE")
-    matching.mistake(
-        "axes_swapped",
-        swapping(("tall", "wide")),
-        "You swapped the tall cloud and the wide one. The top left entry is the variance of the variable drawn across.",
-    )
-    matching.mistake(
-        "sign_swapped",
-        swapping(("falling", "thin")),
-        "You swapped the two leans. With a negative covariance, the cloud falls.",
-    )
-    matching.mistake(
-        "strength_swapped",
-        swapping(("plump", "thin")),
-        "You swapped the two rising clouds. With the same variances, the larger covariance makes the thinner cloud.",
-    )
-    matching.mistake(
-        "axes_and_strength_swapped",
-        swapping(("tall", "wide"), ("plump", "thin")),
-        "You swapped two pairs. The top left entry is the variance across, "
-        "and a larger covariance makes a thinner cloud.",
-    )
-    matching.mistake(
-        "axes_and_sign_swapped",
-        swapping(("tall", "wide"), ("falling", "thin")),
-        "You swapped two pairs. The top left entry is the variance across, "
-        "and a negative covariance makes a cloud fall.",
-    )
+    axes, signs, strengths = ("tall", "wide"), ("falling", "thin"), ("plump", "thin")
+    mistakes = {
+        "axes_swapped": (
+            swapping(axes),
+            "The tall cloud and the wide one have changed places. "
+            "The top left entry is the variance of the variable drawn across.",
+        ),
+        "sign_swapped": (
+            swapping(signs),
+            "The two leans have changed places. With a negative covariance, the cloud falls.",
+        ),
+        "strength_swapped": (
+            swapping(strengths),
+            "The two rising clouds have changed places. "
+            "With the same variances, the larger covariance makes the thinner cloud.",
+        ),
+        "axes_and_strength_swapped": (
+            swapping(axes, strengths),
+            "Two pairs have changed places. The top left entry is the variance across, "
+            "and a larger covariance makes a thinner cloud.",
+        ),
+        "axes_and_sign_swapped": (
+            swapping(axes, signs),
+            "Two pairs have changed places. The top left entry is the variance across, "
+            "and a negative covariance makes a cloud fall.",
+        ),
+    }
+    by_cloud = ["ABCDE"[letters.index(letter)] for letter in "ABCDE"]
+    other_way = "This list gives the matrix for each cloud, with A for the first. Give the cloud for each matrix."
+    or_other_way = " The same list comes from giving the matrix for each cloud, not the cloud for each matrix."
+    for name, (answer, hint) in mistakes.items():
+        matching.mistake(name, answer, hint + (or_other_way if answer == by_cloud else ""))
+    if by_cloud not in [letters, *(answer for answer, _ in mistakes.values())]:
+        matching.mistake("matrix_for_each_cloud", by_cloud, other_way)
     matching.worked(*(f"${tex(SHAPES[shape][0])}$ {SHAPES[shape][1]}: {LETTER_OF[shape]}." for shape in order))
     return [matching]
 
@@ -279,8 +344,10 @@ def a_typing_error(draw: Draw) -> list[Question]:
         see=CLOUDS,
         wrong={
             "a": "A covariance may be negative; only a variance may not. Work out the correlation of each matrix.",
-            "c": "This has a correlation of exactly 1, which is possible: all the points lie on a line.",
-            "d": "A covariance may exceed one of the variances. Its limit is the product of the standard deviations.",
+            "c": "This has a correlation of exactly 1 and a determinant of 0. That is possible: all the points lie on "
+            "a line.",
+            "d": "Variances may differ widely, and a covariance may exceed one of them. Its limit is the product of "
+            "the standard deviations.",
         },
     )
     draw.options(impossible, **{letter: f"${tex([[a, b], [b, d]])}$" for letter, (a, b, d) in entries.items()})
@@ -563,9 +630,12 @@ def blood_values(draw: Draw) -> list[Question]:
         "c",
         see=COVARIANCE,
         wrong={
-            "a": "That line is right: it keeps one row for each patient, as a data matrix should.",
-            "b": "That line is right: `axis=0` gives one mean for each variable. Centring twice does no harm.",
-            "d": "That line is right: the diagonal of a covariance matrix holds variances. Ask what shape `S` has.",
+            "a": "That line is right: it keeps one row for each patient, as a data matrix should. The double brackets "
+            "pick three columns, and `to_numpy` drops only their names.",
+            "b": "That line is right: `axis=0` gives one mean for each variable, where `axis=1` would give one for "
+            "each patient. Centring twice does no harm.",
+            "d": "That line is right: the diagonal of a covariance matrix holds variances, so standard deviations "
+            "need the square root. Ask what shape `S` has.",
         },
     )
     draw.code(
@@ -597,10 +667,15 @@ worst_predictor.mistake(
 worst_predictor.mistake(
     "with_response",
     longley.columns[inflation(longley.to_numpy()).argmax()],
-    "This one comes first only if `Employed` is counted among the predictors. The response plays no part in a VIF.",
+    "This one overlaps much with the others, but a guess or a single correlation cannot rank them: "
+    "compare the six VIFs. It comes first only if the response, `Employed`, is counted among the "
+    "predictors.",
 )
 worst_predictor.mistake(
-    "largest_p", "GNP.deflator", "This one has the largest p-value, but that depends on the response too. Use the VIFs."
+    "largest_p",
+    "GNP.deflator",
+    "This one has the largest p-value, but not the largest VIF. Only the VIFs say how well the other "
+    "five explain a predictor.",
 )
 worst_predictor.mistake("response", "Employed", "`Employed` is the response. Choose among the six predictors.")
 worst_predictor.worked(
@@ -706,6 +781,39 @@ def longley_years(draw: Draw) -> list[Question]:
     else:  # Only four decimals tell this from the full model.
         pruned.mistake("one_drop", r_squared(X[:, stages[1]], y), "You dropped one predictor only. Repeat the step.")
 
+    for column, name in enumerate(PREDICTORS):
+        if column != asked:
+            error_inflation.rare_mistake(
+                f"of_{name.lower().replace('.', '_')}",
+                np.sqrt(first_vifs[column]),
+                f"This is the factor for `{name}`. The question is about `Unemployed`.",
+            )
+    error_inflation.rare_mistake(
+        "r_squared",
+        1 - 1 / first_vifs[asked],
+        "This is the R² of `Unemployed` on the other predictors: a step on the way. Go on to the VIF, and "
+        "from that to the standard error.",
+    )
+    error_inflation.rare_mistake(
+        "largest_vif", first_vifs.max(), "This is the largest VIF. Take that of `Unemployed`, and then its square root."
+    )
+    error_inflation.rare_mistake(
+        "simple_over_full",
+        standard_error(X[:, [asked]], y, 0) / standard_error(X, y, asked),
+        "This is the standard error with `Unemployed` alone, over that in the full model. Their residuals "
+        "differ too; the part that is due to collinearity follows from the VIF.",
+    )
+    error_inflation.rare_mistake(
+        "vif_of_the_model",
+        np.sqrt(vif_of(r_squared(X, y))),
+        "This comes from the R² of `Employed`. A VIF takes the R² of one predictor on the other predictors.",
+    )
+    pruned.rare_mistake(
+        "one_too_many",
+        r_squared(np.delete(kept, stage_vifs[-1].argmax(), axis=1), y),
+        "This is the R² after one drop too many. Stop as soon as every VIF is below 10.",
+    )
+
     error_inflation.worked(
         f"Among the six predictors, `Unemployed` has a VIF of {first_vifs[asked]:.2f}.",
         "That multiplies the variance of its slope, so the standard error is multiplied by "
@@ -731,11 +839,12 @@ def what_collinearity_does(draw: Draw) -> list[Question]:
         "a",
         see=WOBBLE,
         wrong={
-            "b": "Collinearity causes no bias. Over many studies the slopes scatter widely, but around the truth.",
+            "b": "Collinearity causes no bias, even if a slope has the wrong sign in one study. Over many studies the "
+            "slopes scatter widely, but around the truth.",
             "c": "A t test asks only what a predictor adds to the others. "
             "Each may stand in for another, and all matter.",
-            "d": "The errors in the slopes cancel only for cases that follow the pattern of the data. "
-            "Elsewhere they grow.",
+            "d": "Each value may lie within its range while their combination lies far from the data. The errors in "
+            "the slopes cancel only for cases that follow the data's pattern, however high the R².",
         },
     )
     draw.options(
