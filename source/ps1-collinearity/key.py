@@ -677,6 +677,12 @@ worst_predictor.mistake(
     "This one has the largest p-value, but not the largest VIF. Only the VIFs say how well the other "
     "five explain a predictor.",
 )
+worst_predictor.mistake(
+    "by_pairs",
+    "Population",
+    "This one lies close to a line with several others, but a pairs plot shows only two at a time. "
+    "The VIFs measure each against all five others.",
+)
 worst_predictor.mistake("response", "Employed", "`Employed` is the response. Choose among the six predictors.")
 worst_predictor.worked(
     "The more nearly a predictor is a linear combination of the others, the larger its VIF.",

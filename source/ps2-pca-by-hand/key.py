@@ -298,6 +298,11 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         lambda own: means @ own,
         "This is the means times the loadings. Multiply the plot's deviations from the means.",
     )
+    score_a.rare_mistake(
+        "not_added",
+        lambda own: (plot - means) * own,
+        "These are the two products of deviation and loading. The score is their sum.",
+    )
 
     (a, b), (_, d) = S
     diagonal_variance.worked(

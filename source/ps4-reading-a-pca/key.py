@@ -673,6 +673,12 @@ def off_the_plane(draw: Draw) -> list[Question]:
         leader(rows, np.hypot(SCORES[:, 0], SCORES[:, 1])),
         "That state lies furthest out within the plane. The distance from it takes the scores left out of the plot.",
     )
+    if_unclaimed(
+        worst,
+        "end_of_pc1",
+        leader(rows, abs(SCORES[:, 0])),
+        "That state lies furthest out on PC1, which the biplot shows. Use the scores that it leaves out.",
+    )
     worst.worked(
         "The plot shows the scores on PC1 and PC2. What it leaves out is at right angles to it, so a state's distance "
         r"from the plane is $\sqrt{\text{PC3}^2 + \text{PC4}^2}$.",
