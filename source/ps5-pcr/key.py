@@ -103,6 +103,19 @@ def timber(draw: Draw) -> list[Question]:
         loadings @ gamma,
         "These are the slopes on height and crown. The question asks for those on PC1 and PC2.",
     )
+    component_slopes.rare_mistake(
+        "covariances", covariances, "These are the covariances with timber. Divide each by its component's variance."
+    )
+    component_slopes.rare_mistake(
+        "times_variances",
+        covariances * variances,
+        "These are the covariances times the variances. Divide by the variances.",
+    )
+    component_slopes.rare_mistake(
+        "over_sdev_of_response",
+        covariances / np.sqrt(variance),
+        "These are the covariances over the standard deviation of timber. Divide each by its component's variance.",
+    )
 
     timber_shares = Numbers(
         "timber_shares",
@@ -159,6 +172,32 @@ def timber(draw: Draw) -> list[Question]:
         "These are shares of what the two explain together, so they add up to 1. Divide by the variance of timber.",
     )
     timber_shares.step("explained", lambda own: own**2 * variances, "the variance that each component explains")
+    timber_shares.rare_mistake(
+        "variances_squared",
+        lambda own: (own * variances) ** 2 / variance,
+        "These have the components' variances squared along with the slopes. A component explains γ² times "
+        "its variance.",
+    )
+    timber_shares.rare_mistake(
+        "over_sdev",
+        lambda own: own**2 * variances / np.sqrt(variance),
+        "These are the explained variances over timber's standard deviation. Divide by its variance.",
+    )
+    timber_shares.rare_mistake(
+        "over_the_predictors",
+        lambda own: own**2 * variances / variances.sum(),
+        "These are the explained variances over the total variance of the predictors. Divide by that of timber.",
+    )
+    timber_shares.rare_mistake(
+        "of_the_covariances",
+        abs(covariances) / abs(covariances).sum(),
+        "These are shares of the covariances' sizes. A component explains γ² times its variance, out of timber's.",
+    )
+    timber_shares.rare_mistake(
+        "of_the_slopes",
+        lambda own: abs(own) / abs(own).sum(),
+        "These are shares of the slopes' sizes. A component explains γ² times its variance, out of timber's.",
+    )
 
     slopes = gamma[0] * loadings[:, 0]
     timber_slopes = Numbers(
@@ -201,6 +240,31 @@ def timber(draw: Draw) -> list[Question]:
         "times_covariance",
         covariances[0] * loadings[:, 0],
         "You multiplied the loadings by PC1's covariance with timber. Multiply them by its slope.",
+    )
+    timber_slopes.rare_mistake(
+        "loadings_squared",
+        lambda own: own[0] * loadings[:, 0] ** 2,
+        "This shares out PC1's slope by the squared loadings. Multiply it by the loadings as they are.",
+    )
+    timber_slopes.rare_mistake(
+        "loadings_of_pc2",
+        lambda own: own[0] * loadings[:, 1],
+        "This is the slope of PC1 times the loadings of PC2. Use those of PC1.",
+    )
+    timber_slopes.rare_mistake(
+        "slope_of_pc2",
+        lambda own: own[1] * loadings[:, 0],
+        "This is the slope of PC2 times the loadings of PC1. Use the slope of PC1.",
+    )
+    timber_slopes.rare_mistake(
+        "times_share",
+        shares[0] * loadings[:, 0],
+        "These are the loadings times PC1's share from 1b. Multiply them by its slope from 1a.",
+    )
+    timber_slopes.rare_mistake(
+        "times_variance",
+        variances[0] * loadings[:, 0],
+        "These are the loadings times PC1's variance. Multiply them by its slope.",
     )
 
     timber_intercept = Numbers(
@@ -252,6 +316,24 @@ def timber(draw: Draw) -> list[Question]:
         "height_only", lambda own: mean - means[0] * own[0], "You took off height's term only. Take off crown's too."
     )
     timber_intercept.step("sum", lambda own: means @ own, "the sum of the slopes times the means")
+    timber_intercept.rare_mistake(
+        "crown_only", lambda own: mean - means[1] * own[1], "This takes off crown's term only. Take off height's too."
+    )
+    timber_intercept.rare_mistake(
+        "means_left_out",
+        lambda own: mean - own.sum(),
+        "This is timber's mean less the slopes themselves. Multiply each by its predictor's mean first.",
+    )
+    timber_intercept.rare_mistake(
+        "slopes_left_out",
+        mean - means.sum(),
+        "This is timber's mean less the other two means. Multiply each of those by its slope first.",
+    )
+    timber_intercept.rare_mistake(
+        "slope_of_pc1",
+        mean - gamma[0] * means.sum(),
+        "This gives both means the slope of PC1. Each goes with its own slope from 1c.",
+    )
 
     component_slopes.worked(
         "The components are uncorrelated, so each slope is that of a regression on its component alone: "
@@ -327,13 +409,16 @@ def by_sorted_eig_and_covariances(X: ndarray, y: ndarray, k: int) -> Any:
 
 
 @pcr_coefficients.mistake(
-    "Your intercept is the mean of y, which goes with centred predictors. For X as given, subtract slopes times means."
+    "Your intercept is the mean of y, which goes with centred predictors. Subtract the slopes times the "
+    "means of X as it was given: once X is centred, its means are 0."
 )
 def intercept_is_the_mean(X: ndarray, y: ndarray, k: int) -> Any:
     return y.mean(), slopes_along(X, y, leading_loadings(X, k))
 
 
-@pcr_coefficients.mistake("Your fitted values have mean 0. Add the mean of y to the intercept.")
+@pcr_coefficients.mistake(
+    "Your fitted values have mean 0. Add the mean of y to the intercept, and take it before y is centred."
+)
 def mean_not_added_back(X: ndarray, y: ndarray, k: int) -> Any:
     slopes = slopes_along(X, y, leading_loadings(X, k))
     return -X.mean(axis=0) @ slopes, slopes
@@ -430,6 +515,12 @@ def over_sdev(X: ndarray, y: ndarray, k: int) -> Any:
     return y.mean() - X.mean(axis=0) @ slopes, slopes
 
 
+@pcr_coefficients.mistake("Your components' slopes are their correlations with y. Use covariance over variance.", FIRST)
+def correlations_as_gamma(X: ndarray, y: ndarray, k: int) -> Any:
+    slopes = leading_loadings(X, k) @ np.corrcoef(y, first_scores(X, k).T)[0, 1:]
+    return y.mean() - X.mean(axis=0) @ slopes, slopes
+
+
 @pcr_coefficients.mistake(
     "You reordered the rows of the eigenvector matrix. The eigenvectors are its columns: index with `[:, order]`.",
     IN_NUMPY,
@@ -464,7 +555,10 @@ def with_pandas(X: ndarray, loadings: ndarray, gamma: ndarray) -> Any:
     return (pd.DataFrame(loadings) * gamma).sum(axis=1) / pd.DataFrame(X).std()
 
 
-@slopes_in_units.mistake("Your slopes are still per standard deviation. Undo the scaling: divide each by its column's.")
+@slopes_in_units.mistake(
+    "Your slopes are still per standard deviation. Divide each by that of its column in X as it was "
+    "given: a standardised column's is 1."
+)
 def scaling_not_undone(X: ndarray, loadings: ndarray, gamma: ndarray) -> Any:
     return loadings @ gamma
 
@@ -548,7 +642,10 @@ def new_rows_not_centred(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarr
     return y.mean() + X_new @ slopes_along(X, y, loadings)
 
 
-@predict_new_rows.mistake("Your predictions are deviations from the average response. Add the mean of y back.")
+@predict_new_rows.mistake(
+    "Your predictions are deviations from the average response. Add the mean of y back, and take it "
+    "before y is centred."
+)
 def deviations(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
     return (X_new - X.mean(axis=0)) @ slopes_along(X, y, loadings)
 
@@ -607,6 +704,17 @@ def sums_of_products(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) 
     return y.mean() + (X_new - X.mean(axis=0)) @ loadings @ (((X - X.mean(axis=0)) @ loadings).T @ y)
 
 
+@predict_new_rows.mistake("Your components' slopes are their correlations with y. Use covariance over variance.", FIRST)
+def correlations_as_slopes(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
+    return y.mean() + (X_new - X.mean(axis=0)) @ loadings @ np.corrcoef(y, (X @ loadings).T)[0, 1:]
+
+
+@predict_new_rows.mistake("You divided each covariance by the component's standard deviation. Use its variance.", FIRST)
+def covariance_over_sdev(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
+    scores = X @ loadings
+    return y.mean() + (X_new - X.mean(axis=0)) @ loadings @ (np.cov(y, scores.T)[0, 1:] / scores.std(axis=0, ddof=1))
+
+
 plot_explained = explained_curves.plot_explained
 
 
@@ -620,9 +728,13 @@ def standardised_pcr(draw: Draw) -> list[Question]:
         "c",
         see=SCALED,
         wrong={
-            "a": "The PCA is right: he may standardise, as long as a later step allows for it. Follow the units.",
-            "b": "`gamma` is right: each slope is a covariance over a variance, and pandas divides both by n − 1.",
-            "d": "The intercept is right: it makes the mean come out right for any slopes, even in the wrong units.",
+            "a": "That line is right. Keeping two components lowers his R², but his R² allows for that already. He "
+            "may standardise too, as long as a later step allows for it: follow the units.",
+            "b": "That line is right: each slope is a covariance over a variance, and pandas divides both by n − 1. "
+            "The components are uncorrelated, so their slopes may be found one at a time, and `y` need not be "
+            "centred.",
+            "d": "That line is right: `X` need not be centred, as the intercept takes off its means. It makes the "
+            "mean come out right for any slopes, even in the wrong units.",
         },
     )
     draw.code(
@@ -676,8 +788,10 @@ def blood_tests(draw: Draw) -> list[Question]:
         "d",
         see=BUYS,
         wrong={
-            "a": "Each component is a blend of all twelve tests. PCR drops directions, not variables.",
-            "b": "Least squares has the closest fit to the study's own patients. Dropping components cannot beat it.",
+            "a": "Two components are not two tests. Each is a blend of all twelve, so all must still be run. PCR "
+            "drops directions, not variables.",
+            "b": "Least squares has the closest fit to the study's own patients, noise and all. Dropping components "
+            "cannot beat it there. Any gain is on new patients.",
             "c": "The VIFs of 1 belong to the components. "
             "Setting ten of their slopes to zero can bias every test's slope.",
         },
