@@ -88,6 +88,37 @@ def four_plants(draw: Draw) -> list[Question]:
     )
     mean_rmsep.mistake("signs_cancel", 0, "The errors themselves cancel. Square them before you average.", POOLING)
     mean_rmsep.step("sum_of_squares", squares, "the sum of the squared errors", POOLING)
+    mean_rmsep.rare_mistake(
+        "variance",
+        heights.var(ddof=1),
+        "That is the variance of the heights. Leave each plant out of the mean that predicts it, and take a root.",
+    )
+    mean_rmsep.rare_mistake(
+        "training_sizes",
+        np.abs(heights - heights.mean()).mean(),
+        "That is the mean size of the training errors. Predict each plant by the other three, and square the errors.",
+    )
+    mean_rmsep.rare_mistake(
+        "all_over_three",
+        root_mean_square(heights - heights.sum() / 3),
+        "That predicts every plant by the sum of all four over 3. Leave the plant itself out of the sum.",
+    )
+    mean_rmsep.rare_mistake(
+        "predictions_against_the_mean",
+        root_mean_square(others / 3 - heights.mean()),
+        "That compares each prediction with the mean of all four. Compare it with the plant that was left out.",
+    )
+    mean_rmsep.rare_mistake(
+        "training_errors_of_folds",
+        np.sqrt(np.mean([np.delete(heights, plant).var() for plant in range(4)])),
+        "That is the error on the three plants that each mean was fitted to. Take it on the one that was left out.",
+    )
+    mean_rmsep.rare_mistake(
+        "over_n_less_1_no_root",
+        squares / 3,
+        "That is the sum of squares over N − 1. Divide it by N, and take the root.",
+        POOLING,
+    )
 
     thirds = 3 * heights - others
     mean_rmsep.worked(
@@ -158,6 +189,37 @@ def three_folds(draw: Draw) -> list[Question]:
         "not_averaged", np.sqrt(squares), "That is the root of the sum of squares. Divide the sum by the rows first."
     )
     pooled_rmsep.step("sum_of_squares", squares, "the sum of the squared residuals")
+    pooled_rmsep.rare_mistake(
+        "pooled_as_variances",
+        np.sqrt((sizes - 1) @ rmses**2 / (rows - 3)),
+        "That pools them like standard deviations, with one row less in each fold. An RMSE counts every row.",
+    )
+    pooled_rmsep.rare_mistake(
+        "over_n_less_folds",
+        np.sqrt(squares / (rows - 3)),
+        "That divides by the rows less the folds. Held-out residuals lose no degrees of freedom: divide by N.",
+    )
+    pooled_rmsep.rare_mistake(
+        "training_rows",
+        np.sqrt((rows - sizes) @ rmses**2 / (2 * rows)),
+        "That weights each fold by the rows that its model was fitted to. Weight it by its own held-out rows.",
+    )
+    pooled_rmsep.rare_mistake(
+        "unweighted_no_root",
+        np.mean(rmses**2),
+        "That is the mean of the squared RMSEs. Weight each by its fold's rows, and take a root at the end.",
+    )
+    pooled_rmsep.rare_mistake(
+        "added_in_squares",
+        np.sqrt(rmses @ rmses),
+        "That is the root of the sum of the squared RMSEs. Average them, weighted by the folds' rows, before the root.",
+    )
+    for fold in range(3):
+        pooled_rmsep.rare_mistake(
+            f"fold_{fold + 1}_not_squared",
+            np.sqrt((squares - sizes[fold] * (rmses[fold] ** 2 - rmses[fold])) / rows),
+            f"That is what comes out if the RMSE of fold {fold + 1} is not squared. Square all three.",
+        )
 
     terms = " + ".join(rf"{size} \cdot {rmse}^2" for size, rmse in zip(sizes, rmses, strict=True))
     pooled_rmsep.worked(
@@ -193,7 +255,10 @@ def eight_models(draw: Draw) -> list[Question]:
     chosen = passing[0]
     chosen_by_hand = Numbers("chosen_by_hand", chosen, "number of components", see=RULE)
     chosen_by_hand.mistake(
-        "lowest", best, "That model has the lowest RMSEP, but a simpler one is within a standard error of it."
+        "lowest",
+        best,
+        "That model has the lowest RMSEP, but the bar of a simpler one dips below it. A bar is the standard "
+        "deviation over √N, not over N. Try every model from the left, also beyond one that fails.",
     )
     chosen_by_hand.mistake(
         "backwards", passing[-1], "That is the largest model that passes. The rule takes the fewest components."
@@ -201,13 +266,28 @@ def eight_models(draw: Draw) -> list[Question]:
     chosen_by_hand.mistake(
         "standard_deviation",
         bars_below_the_lowest(rmsep, sd)[0],
-        "That model passes only if the bars are the standard deviations. Divide them by √N to get standard errors.",
+        "That model passes if the bars are the standard deviations, but not if they are the standard "
+        "errors. Divide by √N to get those.",
     )
     chosen_by_hand.mistake(
         "counted_from_1",
         chosen + 1,
-        "That is one too many. The table starts at 0 components: go by its headings, not by counting its columns.",
+        "That is one more than the rule chooses. Take the first model whose bar dips below the lowest "
+        "RMSEP, and go by the headings, which start at 0.",
     )
+    chosen_by_hand.rare_mistake(
+        "standard_deviation_from_1",
+        1,
+        "That model passes if the bars are the standard deviations, but not if they are the standard errors. "
+        "Divide by √N, and compare the foot of each bar with the lowest RMSEP of all.",
+    )
+    if chosen > 2:
+        chosen_by_hand.rare_mistake(
+            "bar_too_short",
+            chosen - 1,
+            "That model's bar stops short of the lowest RMSEP. It reaches down by one standard error, "
+            "and must dip below the lowest point itself, not just meet that point's bar.",
+        )
 
     chosen_by_hand.worked(
         r"Divide each standard deviation by $\sqrt{100} = 10$ to get the standard error.",
@@ -713,9 +793,12 @@ def concentrations(draw: Draw) -> list[Question]:
         "b",
         see=LEAKAGE,
         wrong={
-            "a": "A logarithm treats each number by itself and learns nothing from other rows, so it may come first.",
-            "c": "Dealing the folds uses only the number of rows. A seed fixed beforehand leaks nothing.",
-            "d": "`pcr` repeats its centring and PCA inside each fold. Look for something learnt before it is called.",
+            "a": "That line uses all the rows, but a logarithm treats each number by itself. It learns nothing from "
+            "other rows, so it may come before the split.",
+            "c": "Dealing the folds uses only the number of rows, not their values. A seed fixed beforehand leaks "
+            "nothing, and nor does dealing at random.",
+            "d": "That line hands `pcr` every row and `y`, but it holds each fold out itself, and repeats its "
+            "centring and PCA without it. Look for something learnt before it is called.",
         },
     )
     draw.code(
@@ -768,7 +851,8 @@ def fifty_seeds(draw: Draw) -> list[Question]:
         "a",
         see=SPREAD,
         wrong={
-            "b": "The best of 50 deals is the luckiest. Others can repeat that luck, but new data will not.",
+            "b": "The best of 50 deals is the luckiest, so it is too low. With the seed others can repeat that luck, "
+            "but new data will not.",
             "c": "The range shows only the luck of the deal. "
             "All 50 used the same rows; other rows could fall outside it.",
             "d": "The training error is steady, but too small: the model has already seen those rows.",
