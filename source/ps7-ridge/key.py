@@ -115,6 +115,36 @@ def seedlings(draw: Draw) -> list[Question]:
         "You centred for the sum of products, but not for the sum of squares. Use the centred doses in both.",
     )
     ridge_slope.step("factor", squares / (squares + lam), "the factor by which ridge shrinks the least-squares slope")
+    ridge_slope.rare_mistake(
+        "covariance_on_top",
+        products / 3 / (squares + lam),
+        "This has the covariance on top and a sum of squares below. Use sums in both: do not divide by N − 1.",
+    )
+    ridge_slope.rare_mistake(
+        "mean_product_on_top",
+        products / 4 / (squares + lam),
+        "This has the mean product on top and a sum of squares below. Use sums in both: do not divide by N.",
+    )
+    ridge_slope.rare_mistake(
+        "squares_of_heights",
+        products / (y @ y + lam),
+        "This has the heights' sum of squares in the denominator. Use that of the doses.",
+    )
+    ridge_slope.rare_mistake(
+        "products_not_centred",
+        dose @ height / (squares + lam),
+        "This has the sum of products of the raw values on top. Use the centred doses there too.",
+    )
+    ridge_slope.rare_mistake(
+        "penalty_off_the_top",
+        (products - lam) / squares,
+        "This takes λ off the sum of products, much as the lasso would. Ridge adds it to the sum of squares.",
+    )
+    ridge_slope.rare_mistake(
+        "over_penalty",
+        products / squares / lam,
+        "This is the least-squares slope over λ. Add λ to the sum of squares instead.",
+    )
 
     ridge_intercept = Numbers(
         "ridge_intercept",
@@ -156,6 +186,34 @@ def seedlings(draw: Draw) -> list[Question]:
         "Your line passes through the first seedling. It must pass through the means.",
     )
     ridge_intercept.step("product", lambda own: mean_dose * own, "the slope times the mean dose")
+    shrunk = (
+        "shrunk_like_the_slope",
+        (mean_height - mean_dose * products / squares) * squares / (squares + lam),
+        "This is the least-squares intercept, shrunk by the same factor as the slope. "
+        "The intercept is not penalised: it keeps the line through the means.",
+        PRICE,
+    )
+    if draw.is_standard:  # These numbers put it beside a penalised intercept, where a rare mistake is left out.
+        ridge_intercept.mistake(*shrunk)
+        ridge_intercept.near("shrunk_like_the_slope", "penalised_intercept")
+    else:
+        ridge_intercept.rare_mistake(*shrunk)
+    ridge_intercept.rare_mistake(
+        "mean_height_shrunk",
+        lambda own: height.sum() / (4 + lam) - mean_dose * own,
+        "This divides the sum of the heights by N + λ. The intercept is not penalised, so use their plain mean.",
+        PRICE,
+    )
+    ridge_intercept.rare_mistake(
+        "no_mean_height",
+        lambda own: -mean_dose * own,
+        "This is the intercept for centred heights. Add the mean height back.",
+    )
+    ridge_intercept.rare_mistake(
+        "slope_left_out",
+        mean_height - mean_dose,
+        "This is the mean height less the mean dose. Multiply the mean dose by the slope first.",
+    )
 
     ridge_slope.worked(
         f"Centre on the means, {mean_dose} and {tex(mean_height)}: the doses become ${tex(x)}$ "
@@ -215,6 +273,36 @@ def three_singular_values(draw: Draw) -> list[Question]:
     )
     shrinkage_factors.mistake(
         "sum_squared", d**2 / (d + lam) ** 2, "You squared d + λ as a whole. Square d, and then add λ."
+    )
+    shrinkage_factors.rare_mistake(
+        "roots",
+        d**0.5 / (d**0.5 + lam),
+        "These set λ against the roots of the singular values. It is their squares that count.",
+    )
+    shrinkage_factors.rare_mistake(
+        "squared_twice",
+        d**4 / (d**4 + lam),
+        "These set λ against the fourth powers of the singular values. Square them only once.",
+    )
+    shrinkage_factors.rare_mistake(
+        "share_lost_not_squared",
+        lam / (d + lam),
+        "These are λ / (d + λ). A component keeps d² / (d² + λ): square d, and put it on top.",
+    )
+    shrinkage_factors.rare_mistake(
+        "over_the_total",
+        d**2 / (d @ d + lam),
+        "These have the sum of all three d² in the denominator. Each component has only its own d² there.",
+    )
+    shrinkage_factors.rare_mistake(
+        "penalty_doubled",
+        d**2 / (d**2 + 2 * lam),
+        "These have 2λ in the denominator. Add λ as it is: the 2 from the derivative cancels.",
+    )
+    shrinkage_factors.rare_mistake(
+        "added_up",
+        factors.sum(),
+        "This is the sum of the factors, the effective degrees of freedom. Give each of the three.",
     )
     shrinkage_factors.worked(
         r"Ridge multiplies a component's slope by $d^2 / (d^2 + \lambda)$, where $d$ is its singular value.",
@@ -304,7 +392,11 @@ def scaling_done_twice(X: ndarray, y: ndarray, lam: float) -> Any:
     return y.mean() - X.mean(axis=0) @ slopes, slopes
 
 
-@ridge.mistake("The mean of `y` is the intercept only for centred columns. Subtract the slopes times the means.", UNITS)
+@ridge.mistake(
+    "The mean of `y` is the intercept only for centred columns. Subtract the slopes times the means of "
+    "`X` as it was given: once it is centred, they are 0.",
+    UNITS,
+)
 def mean_as_intercept(X: ndarray, y: ndarray, lam: float) -> Any:
     return y.mean(), penalised_slopes(standardised(X), y, lam) / X.std(axis=0)
 
@@ -345,7 +437,9 @@ def intercept_from_standardised_slopes(X: ndarray, y: ndarray, lam: float) -> An
     return y.mean() - X.mean(axis=0) @ b, b / X.std(axis=0)
 
 
-@ridge.mistake("Your fitted values have mean 0. Add the mean of `y` to the intercept.", UNITS)
+@ridge.mistake(
+    "Your fitted values have mean 0. Add the mean of `y` to the intercept, and take it before `y` is centred.", UNITS
+)
 def mean_not_added_back(X: ndarray, y: ndarray, lam: float) -> Any:
     slopes = penalised_slopes(standardised(X), y, lam) / X.std(axis=0)
     return -X.mean(axis=0) @ slopes, slopes
@@ -664,7 +758,7 @@ longley_lambdas.mistake("swapped", [simplest, lowest], "These are the right λs,
 longley_lambdas.mistake(
     "backwards",
     [lowest, longley_cv.lambdas[longley_cv.cvm <= limit].min()],
-    "You ran the one-sigma rule backwards. It takes the largest λ within the limit, not the smallest.",
+    "Your second λ is the smallest within the limit. The one-sigma rule takes the largest.",
 )
 longley_lambdas.mistake(
     "lasso",
@@ -675,7 +769,8 @@ longley_lambdas.mistake(
 longley_lambdas.mistake(
     "random_folds",
     both_lambdas(economy, foldid=None, seed=1),
-    "These are the λs that random folds give. Pass `foldid=longley_folds`, to hold out neighbouring years together.",
+    "These are λs that folds of scattered years give, such as random ones. Pass `foldid=longley_folds`, "
+    "to hold out neighbouring years together.",
 )
 longley_lambdas.mistake(
     "own_grid",
@@ -685,15 +780,44 @@ longley_lambdas.mistake(
 longley_lambdas.mistake(
     "response_among_predictors",
     both_lambdas(longley),
-    "The smallest λ wins, as it does when `Employed` is among its own predictors. Drop that column.",
+    "Both are the smallest λ of the grid. That wins if `Employed` is among its own predictors, or if "
+    "the error is taken on the fitted rows. Use `cv_glmnet` on the six other columns.",
 )
 longley_lambdas.mistake(
     "year_left_out",
     both_lambdas(economy.drop(columns="Year")),
-    "These are the λs without `Year`. It is one of the six predictors.",
+    "These are the λs that the other five predictors give without `Year`. Use all six.",
 )
 longley_lambdas.mistake(
     "errors", longley_cv.cvm[[lowest, simplest]], "These are the errors at the two λs. Give the λs themselves."
+)
+longley_lambdas.rare_mistake(
+    "four_random_folds",
+    both_lambdas(economy, foldid=None, nfolds=4, seed=1),
+    "These are λs that four random folds give. Pass `foldid=longley_folds`, to hold out neighbouring years together.",
+)
+longley_lambdas.rare_mistake(
+    "lasso_own_grid",
+    both_lambdas(economy, alpha=1, lambdas=None),
+    "These are the λs of the lasso on its own grid, the defaults. Pass `alpha=0` and `lambdas=longley_grid`.",
+    LIBRARIES,
+)
+longley_lambdas.rare_mistake(
+    "lasso_random_folds",
+    both_lambdas(economy, alpha=1, foldid=None, seed=1),
+    "These are λs of the lasso on random folds, the defaults. Pass `alpha=0` and `foldid=longley_folds`.",
+    LIBRARIES,
+)
+longley_lambdas.rare_mistake(
+    "wider_limit",
+    [lowest, longley_cv.lambdas[longley_cv.cvm <= limit + longley_cv.cvsd[lowest]].max()],
+    "Your second λ is beyond the limit. It passes if the bar is twice as long, as the standard "
+    "deviation of four folds is. `cvsd` is the standard error already.",
+)
+longley_lambdas.rare_mistake(
+    "positions",
+    [np.abs(grid - lam).argmin() for lam in (lowest, simplest)],
+    "These are the positions of the two λs in the grid. Give the λs themselves.",
 )
 longley_lambdas.worked(
     "Cross-validate with `alpha=0`, for ridge, and with `Employed` left out of the predictors.",
@@ -769,6 +893,24 @@ def the_trend(draw: Draw) -> list[Question]:
             lambda own: as_glmnet(own[1], economy.to_numpy(), employed.to_numpy())[1][-1],
             "This is the slope on all 16 years. Fit `glmnet` afresh to the years that the question names.",
         )
+    year_slope.rare_mistake(
+        "year_alone",
+        lambda own: as_glmnet(own[1], X[:, -1:])[1][-1],
+        "This is the slope with `Year` as the only predictor. Fit all six, and pick its coefficient.",
+    )
+    year_slope.rare_mistake(
+        "response_ignored",
+        lambda own: as_glmnet(own[1] * y.std())[1][-1],
+        "This is the slope with a penalty of N times λ. glmnet's λ is also divided by the standard deviation of `y`.",
+        LIBRARIES,
+    )
+    year_slope.rare_mistake(
+        "converted_backwards",
+        lambda own: ridge.right(X, y, own[1] * y.std() / len(y))[1][-1],
+        "This is the slope with λ converted the wrong way. From glmnet's λ to that of 2a, multiply by N and "
+        "divide by the standard deviation of `y`.",
+        LIBRARIES,
+    )
     year_slope.worked(
         f"Fit glmnet with `alpha=0` to {years}, at `lambda_1se`, which is {tex(simplest)}.",
         f"Its slopes come back in the original units. That of `Year` is {tex(slopes[-1], 4)} million people a year.",
@@ -786,9 +928,12 @@ def with_statsmodels(draw: Draw) -> list[Question]:
         "c",
         see=LIBRARIES,
         wrong={
-            "a": "That line is right: ridge needs standardised predictors, and statsmodels does not do that for you.",
-            "b": "That line is right: statsmodels divides the RSS by N, so its penalty is ours divided by N.",
-            "d": "That line is right: it gives the fitted values of any model. Ask what that model penalises.",
+            "a": "That line is right: ridge needs standardised predictors, and `ddof=0` is this set's divisor. With "
+            "either divisor the columns have mean 0, so it cannot move the mean of the fitted values.",
+            "b": "That line is right: statsmodels divides the RSS by N, so its penalty is ours divided by N. And a "
+            "penalty on the slopes, however large, would leave the fitted values around 65.",
+            "d": "That line is right: with no argument, `predict` gives the fitted values of the model's own rows. "
+            "`y` was never centred, so there is no mean to add back. Ask what that model penalises.",
         },
     )
     draw.code(
@@ -814,9 +959,12 @@ def turning_the_dial(draw: Draw) -> list[Question]:
         see=LIMITS,
         wrong={
             "b": "Only the length of the whole vector of slopes must fall. One slope can grow, as thigh's does.",
-            "c": "The cross-validated error may fall or rise. That is why we have to search for λ.",
-            "d": "The intercept is not penalised. It tends to the mean of the response, not to zero.",
-            "e": "Ridge shrinks slopes but does not hold them at zero, so every predictor stays in the model.",
+            "c": "The cross-validated error may fall or rise: a larger λ adds bias, but takes away variance. That is "
+            "why we have to search for λ.",
+            "d": "The intercept is not penalised. As the slopes shrink it tends to the mean of the response, which "
+            "may be further from zero.",
+            "e": "Dropping predictors is what the lasso does. Ridge shrinks slopes but does not hold them at zero, "
+            "so every predictor stays in the model.",
         },
     )
     draw.options(
