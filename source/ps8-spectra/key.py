@@ -98,6 +98,31 @@ def first_pls_direction(draw: Draw) -> list[Question]:
         unit(covariances) * [1, -1],
         "One weight has the wrong sign. Each has the sign of its covariance, unless you flip both.",
     )
+    pls_weights.rare_mistake(
+        "over_sdev",
+        covariances / np.sqrt(variances),
+        "These are the covariances over the predictors' standard deviations. Divide both by one number, their length.",
+    )
+    pls_weights.rare_mistake(
+        "times_sdev",
+        unit(covariances * np.sqrt(variances)),
+        "This is the direction of the covariances times the standard deviations. The variances play no part.",
+    )
+    pls_weights.rare_mistake(
+        "of_sdev",
+        unit(np.sqrt(variances)),
+        "This is the direction of the standard deviations. PLS follows the covariances with y.",
+    )
+    pls_weights.rare_mistake(
+        "of_squares",
+        unit(covariances**2),
+        "This is the direction of the squared covariances. Square them only to find the length.",
+    )
+    pls_weights.rare_mistake(
+        "over_total_sdev",
+        covariances / np.sqrt(variances.sum()),
+        "These are the covariances over the root of the total variance. Divide them by their own length.",
+    )
     first, second = covariances
     pls_weights.worked(
         f"PLS weights each predictor by its covariance with the response: ${tex(covariances)}$. "
@@ -171,6 +196,28 @@ def lasso_by_hand(draw: Draw) -> list[Question]:
         np.where(survives, moved_by(lam), slopes),
         "You left the small slope as it was. A slope that is smaller than λ becomes zero.",
     )
+    lasso_slopes.rare_mistake(
+        "not_penalised", slopes, "These are the least-squares slopes. The lasso moves each towards zero by λ."
+    )
+    lasso_slopes.rare_mistake(
+        "moved_away", slopes + lam * signs, "These have moved away from zero by λ. The penalty pulls them towards it."
+    )
+    lasso_slopes.rare_mistake(
+        "negative_left",
+        np.where(slopes < 0, slopes * survives, moved_by(lam)),
+        "The large negative slope has not moved. It is shrunk too: it moves up towards zero by λ.",
+    )
+    lasso_slopes.rare_mistake(
+        "step_squared", moved_by(lam**2), "These have moved by λ². With RSS/(2N) in the objective, they move by λ."
+    )
+    lasso_slopes.rare_mistake(
+        "step_shared",
+        moved_by(lam / 3),
+        "These have moved by a third of λ. The slopes do not share it: each moves by the whole of λ.",
+    )
+    lasso_slopes.rare_mistake(
+        "times_penalty", slopes * lam, "These are the slopes times λ. The lasso takes λ off the size of each."
+    )
     lasso_slopes.worked(
         f"With uncorrelated, standardised predictors, the lasso moves each slope towards zero by λ = {lam}, "
         "and stops it there.",
@@ -239,7 +286,7 @@ def fitted_values(X: ndarray, y: ndarray, new: ndarray) -> Any:
     return regression_along(centred.T @ y, centred, y, centred)
 
 
-@pls_predict.mistake("You predict the centred response. Add the mean of `y` back.")
+@pls_predict.mistake("You predict the centred response. Add the mean of `y` back, and take it before `y` is centred.")
 def mean_not_added(X: ndarray, y: ndarray, new: ndarray) -> Any:
     centred = X - X.mean(axis=0)
     return regression_along(centred.T @ y, centred, y, new - X.mean(axis=0)) - y.mean()
@@ -532,30 +579,35 @@ best_ncomp = Numbers("best_ncomp", [pcr_cv.argmin(), pls_cv.argmin()], "numbers 
 best_ncomp.mistake(
     "one_sigma",
     [select_ncomp(fit) for fit in fits],
-    "These are one too few. Take the lowest error, not the one-sigma rule, and mind that the table starts at 0.",
+    "These are one too few. The one-sigma rule gives them, and so does a position counted without the "
+    "column for 0 components. Take the heading of the lowest error: `idxmin`.",
 )
 best_ncomp.mistake(
     "one_too_many",
     best_ncomp.right + 1,
-    "These are one too many. The table starts at 0 components, so there is no need to add 1 to a position.",
+    "These are one too many. The table starts at 0 components, so a position in it is the number of "
+    "components already.",
 )
 best_ncomp.mistake(
     "on_the_test_set",
     [pcr_test.argmin(), pls_test.argmin()],
-    "You chose on the test set. Choose by cross-validation on `train`, and keep `test` for the end.",
+    "These are the numbers with the lowest error on `test`. Choose by cross-validation on `train`, and "
+    "keep `test` for the end.",
     PEEKING,
 )
 best_ncomp.mistake(
     "on_the_training_fit",
     [fit.ncomp for fit in fits],
-    "The error on the fitted rows always falls with more components. Use the cross-validated error.",
+    "These are the largest models, which always have the lowest error on the fitted rows. Take the "
+    "lowest point of the row `CV`.",
 )
 
 best_ncomp.mistake("swapped", best_ncomp.right[::-1], "These are the right numbers, but that of PCR comes first.")
 best_ncomp.mistake(
     "adjusted",
     [fit.rmsep().loc["adjCV"].idxmin() for fit in fits],
-    "These are the lowest points of the row `adjCV`. Go by the row `CV`.",
+    "The number for PLS is one too many. These are the lowest points of the row `adjCV`; go by the row "
+    "`CV`, on the given folds.",
 )
 best_ncomp.mistake(
     "the_errors",
@@ -568,6 +620,15 @@ best_ncomp.mistake(
     "all_wavelengths",
     [full_pcr_cv.argmin(), full_cv.argmin()],
     "These are the numbers for all 401 wavelengths. The cheap instrument's are in `train`.",
+)
+unscaled = settings | {"scale": False}
+(raw_pcr_cv, raw_pcr_test), (raw_pls_cv, _) = (
+    errors_by_ncomp(method("octane ~ .", train, **unscaled), test) for method in (pcr, plsr)
+)
+best_ncomp.rare_mistake(
+    "not_standardised",
+    [raw_pcr_cv.argmin(), raw_pls_cv.argmin()],
+    "These are the numbers that unscaled spectra give. Pass all of `**settings`, with its `scale=True` and its folds.",
 )
 best_ncomp.worked(
     "Fit each method with the given settings, and read the row `CV` of its RMSEPs. It starts at 0 components.",
@@ -596,7 +657,7 @@ ridge_rmsep.mistake(
 ridge_rmsep.mistake(
     "on_the_test_set",
     ridge_test[ridge.lambda_min],
-    "You have used the test set. The contest is decided by cross-validation on `train`.",
+    "This is ridge's error on `test`. The contest is decided by cross-validation on `train`.",
     ASIDE,
 )
 ridge_rmsep.mistake(
@@ -619,7 +680,7 @@ ridge_rmsep.mistake(
 ridge_rmsep.mistake(
     "response_among_predictors",
     np.sqrt(tuned(train.assign(again=train["octane"])).cvm.min()),
-    "You left `octane` among its own predictors. Drop that column.",
+    "This is the error with `octane` among its own predictors. Drop that column.",
 )
 ridge_rmsep.mistake(
     "all_wavelengths",
@@ -627,9 +688,30 @@ ridge_rmsep.mistake(
     "This is the error with all 401 wavelengths. The cheap instrument's are in `train`.",
 )
 ridge_rmsep.mistake(
-    "mean_over_lambdas", np.sqrt(ridge.cvm.mean()), "You averaged over all the λs. Take the lowest of their errors."
+    "mean_over_lambdas",
+    np.sqrt(ridge.cvm.mean()),
+    "This comes from the mean error over all the λs. Take the lowest of their errors.",
 )
 ridge_rmsep.mistake("the_lambda", ridge.lambda_min, "This is `lambda_min`. Give the RMSEP at that λ.")
+ridge_rmsep.rare_mistake(
+    "lasso_no_root",
+    lasso.cvm.min(),
+    "This is the mean squared error of the lasso, the default. Pass `alpha=0`, and take the square root.",
+    LASSO,
+)
+ridge_rmsep.rare_mistake(
+    "at_lambda_1se_no_root",
+    ridge.cvm[ridge.lambda_1se],
+    "This is the mean squared error at `lambda_1se`. Take the lowest one, and its square root.",
+)
+ridge_rmsep.rare_mistake(
+    "standard_error",
+    np.sqrt(ridge.cvsd[ridge.lambda_min]),
+    "This is the root of `cvsd`, the standard error. The errors themselves are in `cvm`.",
+)
+ridge_rmsep.rare_mistake(
+    "highest", np.sqrt(ridge.cvm.max()), "This is the highest of the cross-validated errors. Take the lowest."
+)
 ridge_rmsep.worked(
     "Cross-validate with `alpha=0`, for ridge, on the given grid and folds.",
     f"`cvm` holds mean squared errors. The lowest is {tex(ridge.cvm.min(), 4)}, at λ = {tex(ridge.lambda_min, 4)}.",
@@ -659,13 +741,14 @@ final_rmsep.mistake(
 final_rmsep.mistake(
     "method_chosen_on_the_test_set",
     min(pcr_test[pcr_cv.argmin()], pls_test[pls_cv.argmin()], ridge_test[ridge.lambda_min]),
-    "This is the lowest of the three test errors. Report that of the model that won the cross-validation.",
+    "This is the test error of PCR, the lowest of the three. Report that of the model that won the cross-validation.",
     PEEKING,
 )
 final_rmsep.mistake(
     "at_lambda_1se",
     ridge_test[ridge.lambda_1se],
-    "This is the error at `lambda_1se`, the default of `predict`. The contest is run at `lambda_min`.",
+    "This is the test error at `lambda_1se`: the default of `predict`, and also the λ that does best on "
+    "`test`. The contest is run at `lambda_min`.",
 )
 final_rmsep.mistake(
     "cv_error", ridge_rmsep.right, "This is the cross-validated error, which helped to choose. Predict `test`.", PEEKING
@@ -691,6 +774,50 @@ final_rmsep.mistake(
 )
 final_rmsep.mistake(
     "over_n_less_1", final_rmsep.right * np.sqrt(20 / 19), "You divided by N − 1. An RMSEP divides by N."
+)
+final_rmsep.rare_mistake(
+    "ncomp_chosen_on_the_test_set",
+    min(pcr_test.min(), pls_test.min()),
+    "This is the lowest test error that PCR or PLS reaches with any number of components. Choose both "
+    "the method and its setting by cross-validation.",
+    PEEKING,
+)
+final_rmsep.rare_mistake(
+    "spread_of_errors",
+    ridge_errors.std(ddof=0),
+    "This is the standard deviation of the errors, which forgives a constant offset. An RMSEP subtracts no mean.",
+)
+final_rmsep.rare_mistake(
+    "sample_spread_of_errors",
+    ridge_errors.std(ddof=1),
+    "This is the standard deviation of the errors, which forgives a constant offset. An RMSEP subtracts "
+    "no mean, and divides by N.",
+)
+final_rmsep.rare_mistake(
+    "not_averaged",
+    np.linalg.norm(ridge_errors),
+    "This is the root of the sum of the squared errors. Divide the sum by the test rows first.",
+)
+final_rmsep.rare_mistake(
+    "over_training_rows",
+    np.linalg.norm(ridge_errors) / np.sqrt(len(train)),
+    "This divides the sum of squares by the 40 training rows. Divide it by the 20 that were predicted.",
+)
+final_rmsep.rare_mistake(
+    "cv_error_of_pls", pls_cv.min(), "This is the cross-validated error of PLS. Pick the winner, and predict `test`."
+)
+final_rmsep.rare_mistake(
+    "not_standardised",
+    raw_pcr_test[raw_pcr_cv.argmin()],
+    "This is the test error of PCR on unscaled spectra. The contest is run with `**settings`, which has `scale=True`.",
+)
+final_rmsep.rare_mistake(
+    "fitted_to_every_row",
+    column_rmsep(
+        tuned(pd.concat([train, test]), foldid=np.arange(60) % 5).predict(test, ridge.lambda_min), test["octane"]
+    ),
+    "This is the error of ridge fitted to all 60 gasolines, the test rows included. Fit it to `train` alone.",
+    ASIDE,
 )
 final_rmsep.worked(
     f"The cross-validated RMSEPs are {tex(pcr_cv.min(), 3)} for PCR, {tex(pls_cv.min(), 3)} for PLS "
@@ -729,6 +856,52 @@ full_rmsep.mistake(
 )
 full_rmsep.mistake("cv_error", full_cv.min(), "This is the cross-validated error. Predict `full_test`.", PEEKING)
 full_rmsep.mistake("all_components", full_errors[-1], "`predict` uses all ten components unless you give it a number.")
+raw_full_cv, raw_full_errors = errors_by_ncomp(plsr("octane ~ .", full_train, **unscaled), full_test)
+full_misses = np.ravel(full_fits[1].predict(full_test, full_ncomp)) - full_test["octane"].to_numpy()
+full_rmsep.rare_mistake(
+    "refitted_unscaled",
+    raw_full_errors[full_ncomp],
+    "This is the test error with the right number of components, but on unscaled spectra. Keep `scale=True`.",
+)
+full_rmsep.rare_mistake(
+    "not_standardised",
+    raw_full_errors[raw_full_cv.argmin()],
+    "This is the test error of PLS tuned on unscaled spectra. Pass `**settings`, which has `scale=True`.",
+)
+full_rmsep.rare_mistake(
+    "spread_of_errors",
+    full_misses.std(),
+    "This is the standard deviation of the errors, which forgives a constant offset. An RMSEP subtracts no mean.",
+)
+full_rmsep.rare_mistake(
+    "sample_spread_of_errors",
+    full_misses.std(ddof=1),
+    "This is the standard deviation of the errors, which forgives a constant offset. An RMSEP subtracts "
+    "no mean, and divides by N.",
+)
+full_rmsep.rare_mistake(
+    "mean_absolute_error",
+    np.abs(full_misses).mean(),
+    "This is the mean size of the errors. An RMSEP averages their squares, then takes a root.",
+)
+full_rmsep.rare_mistake(
+    "not_averaged",
+    np.linalg.norm(full_misses),
+    "This is the root of the sum of the squared errors. Divide the sum by the test rows first.",
+)
+full_rmsep.rare_mistake(
+    "over_training_rows",
+    np.linalg.norm(full_misses) / np.sqrt(len(full_train)),
+    "This divides the sum of squares by the 40 training rows. Divide it by the 20 that were predicted.",
+)
+on_every_row = plsr("octane ~ .", gasoline, **settings | {"segments": [np.arange(at, 60, 5) for at in range(5)]})
+every_row_cv, every_row_errors = errors_by_ncomp(on_every_row, full_test)
+full_rmsep.rare_mistake(
+    "fitted_to_every_row",
+    every_row_errors[every_row_cv.argmin()],
+    "This is the error of PLS fitted to all 60 gasolines, the test rows included. Fit it to `full_train` alone.",
+    ASIDE,
+)
 full_rmsep.worked(
     f"On `full_train`, the row `CV` of PLS is lowest with {full_ncomp} components, at {tex(full_cv.min(), 3)}.",
     "Predict `full_test` with that number. Without it, `predict` uses all ten.",
@@ -746,9 +919,12 @@ def twenty_wavelengths(draw: Draw) -> list[Question]:
         "a",
         see=PEEKING,
         wrong={
-            "b": "That line is right: its two sets of rows do not overlap. Has `test` been seen before then?",
-            "c": "That line is right: it cross-validates within the training rows, and standardises inside each fold.",
-            "d": "That line is right: the number of components comes from cross-validation, not from the test set.",
+            "b": "That line is right: its two sets of rows do not overlap. A split need not be shuffled to be "
+            "honest, if it is fixed beforehand. Has `test` been seen before then?",
+            "c": "That line is right: it sees only `train`. PLS may use the octane of those rows, and `settings` "
+            "standardises inside each fold.",
+            "d": "That line is right: it predicts `test`, but does not choose on it. The number of components comes "
+            "from the row `CV`, which used only the training rows.",
         },
     )
     draw.code(
