@@ -9,8 +9,9 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers import prcomp
-from helpers.checks import READY_MADE
-from helpers.checks.sights import AllOf, AnyOf, AxisLabels, Line, Must, Points
+from helpers.checks import READY_MADE, Check
+from helpers.checks.figures import Drawing
+from helpers.checks.sights import AllOf, AnyOf, AxisLabels, Line, Must, Points, Sight
 from helpers.datasets import load_davis
 from helpers.reference.draw import Draw
 from helpers.reference.eigen import eigenpairs
@@ -92,6 +93,26 @@ def a_new_batch(draw: Draw) -> list[Question]:
         "You used the centred readings as scores. Multiply them by the loadings first.",
     )
     t2.mistake("thirds_dropped", 9 * t2.right, "Your scores are three times too large: the loadings are thirds.")
+    without_minus = np.abs(THIRDS[:2]) @ centred / 3
+    t2.rare_mistake(
+        "minus_missed",
+        (without_minus**2 / variances).sum(),
+        "This is T² with the third loading of PC2 taken as 2/3. It is −2/3.",
+    )
+    t2.rare_mistake(
+        "sdev_not_squared",
+        (kept / variances**0.5).sum(),
+        "This is the sum of the standardised scores. Square each before you add.",
+    )
+    t2.rare_mistake(
+        "sum_squared",
+        (kept / variances**0.5).sum() ** 2,
+        "This is the square of the sum of the standardised scores. Square each before you add.",
+    )
+    t2.rare_mistake("second_only", kept[1] ** 2 / variances[1], "This is the part of PC2 alone. Add that of PC1.")
+    t2.rare_mistake(
+        "times_variances", kept**2 @ variances, "This has the squared scores times the variances. Divide by them."
+    )
     t2.worked(
         f"Centre the batch with the old means: ${tex(batch)} - {tex(means)} = {tex(centred)}$.",
         *(f"Its score on PC{j + 1} is $({dot(centred, THIRDS[j])}) / 3 = {tex(z[j])}$." for j in range(2)),
@@ -106,6 +127,49 @@ def a_new_batch(draw: Draw) -> list[Question]:
     q.mistake(
         "not_centred", batch @ batch - kept @ kept, "You took the length of the batch as measured. Centre it first."
     )
+    q.rare_mistake(
+        "minus_missed",
+        length - without_minus @ without_minus,
+        "This is Q with the third loading of PC2 taken as 2/3. It is −2/3.",
+    )
+    q.rare_mistake(
+        "scores_not_squared",
+        length - kept.sum(),
+        "This is the squared length less the scores themselves. Subtract their squares.",
+    )
+    q.rare_mistake(
+        "lengths_subtracted",
+        length**0.5 - np.linalg.norm(kept),
+        "This is the difference of two lengths. Pythagoras subtracts their squares.",
+    )
+    q.rare_mistake(
+        "lengths_subtracted_first",
+        (length**0.5 - np.linalg.norm(kept)) ** 2,
+        "This is the square of the difference of two lengths. Square each, and then subtract.",
+    )
+    q.rare_mistake(
+        "mean_not_added",
+        np.sum((batch - kept @ THIRDS[:2] / 3) ** 2),
+        "This compares the batch as measured with a centred reconstruction. Add the means back to that.",
+    )
+    q.rare_mistake(
+        "in_the_plane",
+        kept @ kept,
+        "This is the sum of the squared scores, the part that lies in the plane. Q is the rest of the squared length.",
+    )
+    slips = {
+        "over_sdev": "divided by standard deviations",
+        "over_squared_variance": "divided by squared variances",
+        "not_squared": "with scores that are not squared",
+        "minus_missed": "with a minus missed in PC2",
+    }
+    for slip in (each for each in t2.mistakes if each.name in slips):
+        q.rare_mistake(
+            f"less_t2_{slip.name}",
+            length - slip.answer,
+            f"This is the squared length less a T² ({slips[slip.name]}). "
+            "Subtract the squared scores, not divided by anything.",
+        )
     q.worked(
         f"The centred batch is ${tex(centred)}$. Its squared length is {length}.",
         f"Its scores are ${tex(kept)}$, so {tex(kept @ kept)} of that lies in the plane of PC1 and PC2.",
@@ -121,12 +185,46 @@ def safety_in_numbers(draw: Draw) -> list[Question]:
     enough = rows / (limit + 1)
     draw.require(0.1 < enough % 1 < 0.9)
     group = Numbers("masked_group", np.ceil(enough), "number of rows", see=MASKING)
-    group.mistake("rounded_down", np.floor(enough), "A group of this size is still just beyond the limit. Round up.")
-    group.mistake("n_over_m", np.ceil(rows / limit), "This solves N / m ≤ limit. Each of the group gets (N − m) / m.")
+    group.mistake(
+        "rounded_down",
+        np.floor(enough),
+        "A group of this size is still just beyond the limit. It takes the next whole number above the "
+        "solution of (N − m) / m = limit.",
+    )
+    group.mistake(
+        "n_over_m",
+        np.ceil(rows / limit),
+        "This is the count that N / m ≤ limit gives. Each of the group gets (N − m) / m, so fewer will do.",
+    )
     group.mistake(
         "the_others", rows - np.ceil(enough), "This is the number of ordinary rows. Give that of the outliers."
     )
     group.step("not_rounded", enough, "where (N − m) / m equals the limit")
+    group.rare_mistake(
+        "limit_less_1",
+        np.ceil(rows / (limit - 1)),
+        "This is the count that N / (limit − 1) gives. From N − m ≤ limit · m, the m moves across with a plus.",
+    )
+    group.rare_mistake(
+        "n_over_m_rounded_down",
+        np.floor(rows / limit),
+        "This is N / limit, rounded down. Each of the group gets (N − m) / m, so fewer will do.",
+    )
+    group.rare_mistake(
+        "n_over_m_not_rounded",
+        rows / limit,
+        "This is N / limit. Each of the group gets (N − m) / m, and m is a whole number.",
+    )
+    group.rare_mistake(
+        "limit_squared",
+        np.ceil(rows / (limit**2 + 1)),
+        "This is the count that the square of the limit gives. The limit is one for T² already.",
+    )
+    group.rare_mistake(
+        "root_of_limit",
+        np.ceil(rows / (limit**0.5 + 1)),
+        "This is the count that the root of the limit gives. (N − m) / m is T² itself, so take no root.",
+    )
     group.worked(
         rf"Each of $m$ such rows has $T^2 \approx ({rows} - m) / m$, however far away they are.",
         f"That is below {limit} when ${rows} < {tex(limit + 1)} m$, or $m > {enough:.2f}$.",
@@ -159,6 +257,31 @@ def an_arrow(draw: Draw) -> list[Question]:
     tip.mistake("over_sdev", v / variances**0.5, "You divided by the standard deviations. Multiply by them.")
     tip.mistake("one_sdev", v * first**0.5, "You used the standard deviation of PC1 for both. PC2 has its own.")
     tip.mistake("squared", r**2, "These are the squared correlations. The arrow's tip is at the correlations.")
+    tip.rare_mistake(
+        "sdev_swapped",
+        v * variances[::-1] ** 0.5,
+        "These have each loading times the other component's standard deviation. Use its own.",
+    )
+    tip.rare_mistake(
+        "over_variance",
+        v / variances,
+        "These are the loadings over the variances. Multiply them by the standard deviations.",
+    )
+    tip.rare_mistake(
+        "times_share",
+        v * variances / 10,
+        "These are the loadings times the shares of variance. Multiply them by the standard deviations.",
+    )
+    tip.rare_mistake(
+        "times_root_of_share",
+        r / 10**0.5,
+        "These are the loadings times the roots of the shares of variance. Do not divide the variances by 10.",
+    )
+    tip.rare_mistake(
+        "contributions",
+        v**2,
+        "These are the squared loadings. Multiply the loadings themselves by the standard deviations.",
+    )
 
     shown = Numbers("arrow_cos2", r @ r, "cos²", see=COS2, follows=(tip, lambda own: own @ own))
     shown.mistake(
@@ -173,6 +296,36 @@ def an_arrow(draw: Draw) -> list[Question]:
     )
     shown.mistake(
         "whole_table", variances.sum() / 10, "This is the plane's share of all ten variables. This one has its own."
+    )
+    shown.rare_mistake(
+        "angle_with_pc1",
+        lambda own: own[0] ** 2 / (own @ own),
+        "This is the cos² of the angle between the arrow and PC1. The angle asked for is between the "
+        "variable and the plane, and its cos² is the arrow's squared length.",
+    )
+    shown.rare_mistake("second_only", lambda own: own[1] ** 2, "This is what PC2 shows. Add what PC1 does.")
+    shown.rare_mistake(
+        "sizes_added",
+        lambda own: np.abs(own).sum(),
+        "This is the sum of the correlations' sizes. Square each before you add.",
+    )
+    shown.rare_mistake(
+        "not_squared", lambda own: own.sum(), "This is the sum of the correlations. Square each before you add."
+    )
+    shown.rare_mistake(
+        "of_the_plane",
+        lambda own: own @ own / variances.sum(),
+        "This is the variable's contribution to the plane. Its cos² is a share of its own variance, which is 1.",
+    )
+    shown.rare_mistake(
+        "of_ten_variables",
+        lambda own: own @ own / 10,
+        "This is a share of the variance of all ten variables. Take it of this one's own, which is 1.",
+    )
+    shown.rare_mistake(
+        "weighted_again",
+        lambda own: own**2 @ variances,
+        "This has the squared correlations times the variances. The correlations hold those already.",
     )
     tip.worked(
         f"The components' standard deviations are the roots of their variances: ${tex(variances**0.5)}$.",
@@ -209,15 +362,19 @@ def against_chance(draw: Draw) -> list[Question]:
     kept.mistake(
         "past_the_first_failure",
         count + 1,
-        "One too many. Stop before the first component that is below its limit, whatever comes after it.",
+        "One too many. This count takes in the first component that fails, or a later one that passes. Stop "
+        "before the first that is below its limit, whatever comes after it.",
     )
     kept.mistake(
         "up_to_the_last_pass",
         count + 2,
-        "This goes on to the last component that passes. Stop at the first that fails.",
+        "This count reaches to the last component that passes. Stop before the first that fails.",
     )
     kept.mistake(
-        "kaiser", np.sum(seen > 1), "So many variances are above 1. Each has its own bar here, the limit under it."
+        "kaiser",
+        np.sum(seen > 1),
+        "This is the count that Kaiser's rule gives: so many variances are above 1. Here each has its own "
+        "bar, the limit under it.",
     )
     kept.worked(
         f"Go from PC1 on. PC{count + 1} is the first below its limit: {seen[count]:.2f} against {limits[count]:.2f}.",
@@ -373,11 +530,21 @@ def plot_outlier_map(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -
 @plot_outlier_map.must_show("rows")
 def every_row(t2: ndarray, q: ndarray, *_: float) -> list[Must]:
     rows = np.column_stack([t2, q])
-    wrong = {"axes_swapped": Points(rows[:, ::-1]), "roots": Points(rows**0.5)}
+    wrong: dict[str, Sight] = {
+        "axes_swapped": Points(rows[:, ::-1]),
+        "roots": Points(rows**0.5),
+        "squared_again": AnyOf([Points(rows ** [2, 1]), Points(rows**2)]),
+        "logarithms": AnyOf([Points(np.log(rows)), Points(np.log10(rows))]),
+    }
     return [
         Must(Points(rows), "Each row should be a point, with `t2` across and `q` up.", wrong),
         Must(AxisLabels("T", "Q")),
     ]
+
+
+@plot_outlier_map.rule("rows")
+def on_ordinary_scales(check: Check, got: Drawing, *_: Any) -> None:
+    plot_outlier_map.blame("log_scales", {got.main.xscale, got.main.yscale} != {"linear"})
 
 
 @plot_outlier_map.must_show("limits")
@@ -393,11 +560,17 @@ def both_limits(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> lis
         Must(
             AnyOf([upright(t2_limit), AllOf([swapped, level(t2_limit, q)])]),
             "The limit of T² should be an upright line, at `t2_limit`.",
-            {"limits_swapped": upright(q_limit)},
+            {
+                "limits_swapped": upright(q_limit),
+                "both_level": AllOf([level(q_limit), level(t2_limit)]),
+                "squared_again": upright(t2_limit**2),
+                "logarithms": AnyOf([upright(log(t2_limit), log(q)) for log in (np.log, np.log10)]),
+            },
         ),
         Must(
             AnyOf([level(q_limit), AllOf([swapped, upright(q_limit, t2)])]),
             "The limit of Q should be a level line, at `q_limit`.",
+            {"both_upright": AllOf([upright(t2_limit), upright(q_limit)])},
         ),
     ]
 
@@ -425,6 +598,43 @@ def limits_swapped(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> 
 @plot_outlier_map.mistake("You drew the square roots, as R's rrcov does. Draw T² and Q themselves, like their limits.")
 def roots(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> Any:
     return outlier_map(t2**0.5, q**0.5, t2_limit, q_limit)
+
+
+@plot_outlier_map.mistake("You squared `t2` or its limit. Both are T² already: draw them as they are.")
+def squared_again(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> Any:
+    return outlier_map(t2**2, q, t2_limit**2, q_limit)
+
+
+@plot_outlier_map.mistake("You drew the logarithms. Draw T² and Q themselves, on ordinary scales.")
+def logarithms(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> Any:
+    return outlier_map(np.log(t2), np.log(q), np.log(t2_limit), np.log(q_limit))
+
+
+@plot_outlier_map.mistake("An axis of yours is not linear. This question asks for ordinary scales, not log scales.")
+def log_scales(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> Any:
+    ax = outlier_map(t2, q, t2_limit, q_limit)
+    ax.set(xscale="log", yscale="log")
+    return ax
+
+
+@plot_outlier_map.mistake("Both your limits are level lines. T² runs across, so its limit is upright: `axvline`.")
+def both_level(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> Any:
+    _, ax = plt.subplots()
+    ax.scatter(t2, q)
+    ax.axhline(t2_limit)
+    ax.axhline(q_limit)
+    ax.set(xlabel="T²", ylabel="Q")
+    return ax
+
+
+@plot_outlier_map.mistake("Both your limits are upright lines. Q runs up, so its limit is level: `axhline`.")
+def both_upright(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> Any:
+    _, ax = plt.subplots()
+    ax.scatter(t2, q)
+    ax.axvline(t2_limit)
+    ax.axvline(q_limit)
+    ax.set(xlabel="T²", ylabel="Q")
+    return ax
 
 
 def tables_with_gaps(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -494,7 +704,10 @@ def gaps_lost(X: ndarray, k: int, rounds: int) -> Any:
     return filling(X, 0, None)
 
 
-@complete.mistake("Your result is that of one round. Each round should start from the table that the last one filled.")
+@complete.mistake(
+    "Your result is that of one round. Each round should start from the observed values, with the last "
+    "round's fills in the gaps. A reconstruction alone only reconstructs itself."
+)
 def one_round(X: ndarray, k: int, rounds: int) -> Any:
     return filling(X, min(rounds, 1), lambda filled: rebuilt(filled, k))
 
@@ -542,11 +755,27 @@ strange_row = Numbers("strange_row", strange, "row's label", see=MAP)
 strange_row.mistake(
     "largest_t2",
     on_the_map["T2"].idxmax(),
-    "This row has the largest T²: it is extreme, but follows the pattern. Look at Q.",
+    "This row has the largest T² and the most extreme score on PC1: it lies far along the model. The "
+    "distance from the model is Q.",
     DISTANCES,
 )
-strange_row.mistake("counted_from_one", strange + 1, "One too far. Give the label that `people.index` shows.")
+strange_row.mistake(
+    "counted_from_one",
+    strange + 1,
+    "This is the row after the right one. Give the label that `people.index` shows, which starts at 0.",
+)
 strange_row.mistake("smallest_q", on_the_map["Q"].idxmin(), "This row has the smallest Q: it fits the model best.")
+strange_row.rare_mistake(
+    "smallest_t2",
+    on_the_map["T2"].idxmin(),
+    "This row has the smallest T²: its score is nearest to the centre. Look for the largest Q.",
+)
+strange_row.rare_mistake(
+    "other_end_of_pc1",
+    as_entered.x["PC1"].mul(as_entered.x["PC1"][on_the_map["T2"].idxmax()]).idxmin(),
+    "This row lies at one end of PC1, far along the model. The distance from the model is Q.",
+    DISTANCES,
+)
 strange_row.worked(
     "A row that breaks the pattern lies far from PC1, so it has a large Q.",
     f"Row {strange} has a Q of {on_the_map['Q'].max():.0f}, "
@@ -575,7 +804,7 @@ share_without.mistake(
 share_without.mistake(
     "not_standardised",
     lambda own: first_share(sdev_without(own, False) ** 2),
-    "You did not standardise: pass `scale=True`.",
+    "This is the share without standardising. Pass `scale=True`.",
     STANDARDISE,
 )
 share_without.mistake(
@@ -584,6 +813,26 @@ share_without.mistake(
     "You took shares of the standard deviations. Square them first.",
 )
 share_without.step("variance", lambda own: sdev_without(own).iloc[0] ** 2, "the variance of PC1")
+share_without.rare_mistake(
+    "two_components",
+    lambda own: (sdev_without(own).iloc[:2] ** 2).sum() / people.shape[1],
+    "This is the share of PC1 and PC2 together. Give that of PC1.",
+)
+share_without.rare_mistake(
+    "of_pc2",
+    lambda own: sdev_without(own).iloc[1] ** 2 / people.shape[1],
+    "This is the share of PC2. Python counts from 0, so PC1 is at position 0.",
+)
+share_without.rare_mistake(
+    "sdev",
+    lambda own: sdev_without(own).iloc[0],
+    "This is the standard deviation of PC1. Square it, and divide by the total variance.",
+)
+share_without.rare_mistake(
+    "sdev_over_total",
+    lambda own: sdev_without(own).iloc[0] / people.shape[1],
+    "This is the standard deviation of PC1 over the total variance. Square it first.",
+)
 share_without.worked(
     f"With all {len(people)} rows PC1 has {first_share(as_entered.sdev**2):.3f} of the variance, "
     f"and without that one {share_without.right:.3f}.",
@@ -598,9 +847,12 @@ def why_it_is_missing(draw: Draw) -> list[Question]:
         "b",
         see=TESTING,
         wrong={
-            "a": "Losing a form has nothing to do with what was on it, so the rest show the same pattern.",
-            "c": "Those gaps depend on sex, but not on the missing weight once the other columns are known.",
-            "d": "The scales' failure has nothing to do with who stood on them, and three columns remain to fill from.",
+            "a": "A lost box may take many values, but it has nothing to do with what was on the forms. The rest "
+            "show the same pattern, so a test on them is fair.",
+            "c": "Those gaps are regular and fall on men only, but do not depend on the missing weight once the "
+            "other columns are known. The other nine men in ten show the same pattern.",
+            "d": "Those gaps come together on one day, but the failure has nothing to do with who stood on the "
+            "scales. The other days show the same pattern, and three columns remain to fill from.",
         },
     )
     draw.options(
