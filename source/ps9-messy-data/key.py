@@ -9,9 +9,8 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers import prcomp
-from helpers.checks import READY_MADE, Check
-from helpers.checks.figures import Drawing
-from helpers.checks.sights import AllOf, AnyOf, AxisLabels, Line, Must, Points, Sight
+from helpers.checks import READY_MADE
+from helpers.checks.sights import AllOf, AnyOf, AxisLabels, Line, LinearAxes, Must, Points, Sight
 from helpers.datasets import load_davis
 from helpers.reference.draw import Draw
 from helpers.reference.eigen import eigenpairs
@@ -50,15 +49,16 @@ def a_new_batch(draw: Draw) -> list[Question]:
     def off_centre() -> list[int]:
         return [draw.sign() * draw.whole(1, 4), draw.sign() * draw.whole(1, 3), draw.sign() * draw.whole(1, 2)]
 
-    means = np.array([40, 25, 30])
-    batch = np.array(draw.given("batch", [50, 30, 31], lambda: means + off_centre() @ THIRDS))
+    means = np.array([42, 25, 28])  # Off the plane of PC1 and PC2, or Q would need no centring.
+    batch = np.array(draw.given("batch", [52, 30, 29], lambda: means + off_centre() @ THIRDS))
     variances = np.array(
         draw.given("batch_variances", [20, 8], lambda: [draw.pick([20, 25, 40]), draw.pick([4, 5, 8, 10])])
     )
     centred = batch - means
     z = THIRDS @ centred / 3
     kept, length = z[:2], centred @ centred
-    draw.show(batch_row=" | ".join(map(tex, batch)), first_variance=variances[0], second_variance=variances[1])
+    draw.show(means_row=" | ".join(map(tex, means)), batch_row=" | ".join(map(tex, batch)))
+    draw.show(first_variance=variances[0], second_variance=variances[1])
 
     t2 = Numbers("batch_t2", (kept**2 / variances).sum(), "T²", see=DISTANCES, within=0.01)
     t2.step("not_divided", kept @ kept, "the sum of the squared scores")
@@ -126,6 +126,11 @@ def a_new_batch(draw: Draw) -> list[Question]:
     q.mistake("less_t2", length - t2.right, "You subtracted T². Subtract the squared scores, not divided by anything.")
     q.mistake(
         "not_centred", batch @ batch - kept @ kept, "You took the length of the batch as measured. Centre it first."
+    )
+    q.rare_mistake(
+        "nothing_centred",
+        (THIRDS[2] @ batch / 3) ** 2,
+        "This is Q for the batch as measured. Subtract the means first.",
     )
     q.rare_mistake(
         "minus_missed",
@@ -538,13 +543,9 @@ def every_row(t2: ndarray, q: ndarray, *_: float) -> list[Must]:
     }
     return [
         Must(Points(rows), "Each row should be a point, with `t2` across and `q` up.", wrong),
+        Must(LinearAxes()),
         Must(AxisLabels("T", "Q")),
     ]
-
-
-@plot_outlier_map.rule("rows")
-def on_ordinary_scales(check: Check, got: Drawing, *_: Any) -> None:
-    plot_outlier_map.blame("log_scales", {got.main.xscale, got.main.yscale} != {"linear"})
 
 
 @plot_outlier_map.must_show("limits")

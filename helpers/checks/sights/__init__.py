@@ -2,7 +2,7 @@
 
 from helpers.checks.sights.arrows import Arrows, Names
 from helpers.checks.sights.curves import Curve, ErrorBars, Heights, Line, Paths, RunningTotal
-from helpers.checks.sights.frame import AxisLabels, Legend, LogAxis, SameScale
+from helpers.checks.sights.frame import AxisLabels, Legend, LinearAxes, LogAxis, SameScale
 from helpers.checks.sights.points import Points
 from helpers.checks.sights.sight import AllOf, AnyOf, Must, Sight
 
@@ -16,6 +16,7 @@ __all__ = [
     "Heights",
     "Legend",
     "Line",
+    "LinearAxes",
     "LogAxis",
     "Must",
     "Names",

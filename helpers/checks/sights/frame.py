@@ -58,6 +58,15 @@ class SameScale(Sight):
 
 
 @dataclass
+class LinearAxes(Sight):
+    """Ordinary scales, across and up."""
+
+    def flaw(self, drawing: Drawing) -> Flaw | None:
+        is_linear = drawing.main.xscale == drawing.main.yscale == "linear"
+        return None if is_linear else Flaw("log_scales", "Give both axes an ordinary scale, not a log scale.")
+
+
+@dataclass
 class LogAxis(Sight):
     """The values `across` on a log scale, or else their logarithms, called so; the vertical axis shows any sign."""
 
