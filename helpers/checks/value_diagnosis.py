@@ -92,11 +92,16 @@ class NumbersDiagnosis:
             given = as_numbers(answer, self.what, self.accepted[0].shape)
         except CheckFailed as failure:
             return self._wrong_size(numbers_in(answer), failure)
-        found = [
-            difference(align_signs(given, right) if self.signs else given, right, self.what, within)
-            for right in self.accepted[::-1]
-        ]
+        found = [self._difference(given, aim, within) for aim in self.accepted[::-1]]
         return next((each for each in found if each.mistake), found[0])
+
+    def _difference(self, given: np.ndarray, aim: np.ndarray, within: float | None) -> CheckFailed:
+        found = difference(align_signs(given, aim) if self.signs else given, aim, self.what, within)
+        # The worked solution shows the right value, of which this sentence would be untrue.
+        if found.mistake and self.earlier and not agree(abs(aim), abs(self.accepted[0]), self.within):
+            sentence = f"{found.sentence} This compares it with what follows from your own `{self.earlier}`."
+            return KnownMistake(sentence, mistake=found.mistake)
+        return found
 
     def _wrong_size(self, given: np.ndarray | None, failure: CheckFailed) -> CheckFailed:
         right = np.squeeze(self.accepted[0])

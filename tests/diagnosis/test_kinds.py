@@ -153,6 +153,17 @@ def test_code_built_on_an_earlier_slip_is_not_mended_by_luck():
     assert told(source, "q", lambda answer: question.check(answer, lambda: own)).mistake == "wrong_sign"
 
 
+@pytest.mark.parametrize(
+    ("tip", "answer", "is_own"), [([1.5, 2.5], 17.0, True), ([1.5, 2.5], 54.5, False), ([2.5, 4.5826], 54.5, False)]
+)
+def test_a_comparison_with_what_follows_from_an_earlier_slip_says_so(tip, answer, is_own):
+    earlier = Numbers("tip", [2.5, 21**0.5], "tip", see=SEE)
+    question = Numbers("q", 27.25, "square", see=SEE, follows=(earlier, lambda own: own @ own))
+    sentence = told(f"q = {answer}", "q", lambda given: question.check(given, lambda: tip)).sentence
+    assert sentence.startswith("For the square you have twice the expected value.")
+    assert ("your own `tip`" in sentence) == is_own
+
+
 def test_a_position_is_told_from_its_name():
     question = Labels("q", "Ohio", "state", see=SEE, among=["Iowa", "Ohio"])
     assert [told(f"q = {place}", "q", question.check).mistake for place in (1, 0)] == ["position", ""]
