@@ -1,22 +1,18 @@
 """Finds out why a function is wrong. The visible and the hidden test both do it here, each on its own inputs."""
 
-import ast
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property, partial
-from itertools import chain, combinations, permutations, takewhile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, combinations, permutations
 from typing import Any, TypedDict
 
 import numpy as np
 
-from helpers.checks import history
 from helpers.checks.check import Check, returning
-from helpers.checks.edits import Edit, common_slips, other_slips
+from helpers.checks.code_reading import definition_of, notebook_variables, unused_parameters
 from helpers.checks.failures import CheckFailed, KnownMistake
 from helpers.checks.outcomes import Fingerprint, Measured, Outcome, combined, measure, numbers_in, outcome_of
 from helpers.checks.patterns import pattern_in
-from helpers.checks.repairs import Budget, Code, both
 
 Fingerprints = list[list[Fingerprint]]
 """For each input, one for each result."""
@@ -49,8 +45,6 @@ class Task:
     failure: Callable[[Outcome, int, str], CheckFailed | None]
     suspects: Sequence[Suspect]
     steps: Sequence[list[Fingerprint]]
-    # What the variants of the latest function gave, since each of its parts asks again.
-    reruns: dict[str, dict[tuple[str, int], Outcome]] = field(default_factory=dict)
 
     def run(self, check: Check, function: Callable[..., Any], case: int) -> Outcome:
         return outcome_of(check, function, self.inputs[case], self.results, self.right[case])
@@ -67,26 +61,15 @@ class Diagnosis:
         self.places = [task.results.index(part)] if part in task.results else self.everything
         self.suspects = [each for each in task.suspects if part in each["fails"]]
 
-    def finding(self, *, may_rerun: bool = True) -> KnownMistake | None:
+    def finding(self) -> KnownMistake | None:
         """The best-founded explanation. Each must account for every input."""
-        self.budget, self.rerun = Budget(), history.rerunner(self.function) if may_rerun else None
         explanations = chain(
             (_named(each) for each in self.same_as() if each["overwrites"] and each in self.suspects),
-            self._repaired(lambda code: code.slips.of_origin(), self.task.results),
-            self._repaired_constant(),
             self._known(self.everything),
             self._wrong_order(),
-            self._repaired(_likely, self.task.results),
-            self._repaired(_unlikely, self.task.results),
-            self._repaired(_likely, [self.part]) if self._is_exact else (),
             self._known(self.places),
             self._two_known(),
-            self._repaired(lambda code: code.slips.of_omission(), self.task.results),
             self._unread_argument(),
-            self._repaired(lambda code: chain(code.slips.of_origin(), _likely(code)), [self.part]),
-            self._repaired(_unlikely, [self.part]) if self._is_exact else (),
-            self._repaired_to_known(),
-            self._repaired_twice(),
             self._stopped_early(),
             self._pattern(),
         )
@@ -137,11 +120,6 @@ class Diagnosis:
             not (np.asarray(right[place], float) % 1).any() for right in self.task.right for place in self.places
         )
 
-    @property
-    def _is_exact(self) -> bool:
-        """Whether this part alone is evidence for an edit. A count, or a mere property of the results, is not."""
-        return self.part in self.task.results and not self._is_count
-
     def _two_known(self) -> Iterator[KnownMistake]:
         """One mistake's factor or offset on top of another's result."""
         right = [[each.fingerprint for each in self._measure(outcome)] for outcome in self.task.right]
@@ -171,83 +149,17 @@ class Diagnosis:
             self.task.failure(outcome(case), case, part) for case in self.cases for part in {*parts, self.part}
         )
 
-    @cached_property
-    def written(self) -> Code | None:
-        return Code.of_function(self.task.name)
-
-    @cached_property
-    def code(self) -> Code | None:
-        """The student's source, if running it again gives what the function gave."""
-        if self.written is None or self.rerun is None:
-            return None
-        identity = repr((self.written.source, self.measured))
-        if identity not in self.task.reruns:
-            self.task.reruns.clear()
-        self.known_reruns = self.task.reruns.setdefault(identity, {})
-        again, before = self._measure(self._run(self.written, self.cases[0])), self.measured[self.cases[0]]
-        pairs = zip(again, before, strict=True)
-        is_same = all(old.fingerprint is None or new.matches(old.fingerprint) for new, old in pairs)
-        return self.written if is_same else None
-
-    def _run(self, code: Code, case: int) -> Outcome:
-        if (code.source, case) not in self.known_reruns:
-            if not self.rerun or not self.budget.allows_another():
-                return CheckFailed("")
-            variant = partial(_call, self.rerun, code)
-            self.known_reruns[code.source, case] = self.task.run(self.check, variant, case)
-        return self.known_reruns[code.source, case]
-
-    def _variants(self, edits: Callable[[Code], Iterator[Edit]]) -> Iterator[Code]:
-        return takewhile(lambda _: not self.budget.is_spent, self.code.variants(edits) if self.code else ())
-
-    def _right_among(self, variants: Iterable[Code], parts: Sequence[str]) -> Iterator[KnownMistake]:
-        return (each.finding() for each in variants if self._passes(partial(self._run, each), parts))
-
-    def _repaired(self, edits: Callable[[Code], Iterator[Edit]], parts: Sequence[str]) -> Iterator[KnownMistake]:
-        yield from self._right_among(self._variants(edits), parts)
-
-    def _repaired_constant(self) -> Iterator[KnownMistake]:
-        """Many slips give one count for every input, so a known mistake that does too is the weaker evidence."""
-        if self._is_count and all(each == self.measured[0] for each in self.measured):
-            yield from self._repaired(lambda code: chain(_likely(code), code.slips.of_omission()), self.task.results)
-
-    def _half_repaired(self) -> Iterator[Code]:
-        """The variants that mend a common slip, and so change a result that was wrong without breaking it."""
-        case = self.cases[0]
-        for variant in self._variants(lambda code: chain(code.slips.of_origin(), _likely(code))):
-            if not isinstance(outcome := self._run(variant, case), CheckFailed):
-                after = self._measure(outcome)
-                if not all(after[place].matches(self.measured[case][place].fingerprint) for place in self.places):
-                    yield variant
-
-    def _repaired_to_known(self) -> Iterator[KnownMistake]:
-        case = self.cases[0]
-        for variant in () if self._is_count else self._half_repaired():
-            first = self._measure(self._run(variant, case))
-            for each in self.suspects:
-                if all(first[place].matches(each["results"][case][place]) for place in self.places):
-                    after = [self._measure(self._run(variant, other)) for other in range(len(self.outcomes))]
-                    if self._fits(after, each["results"], self.everything):
-                        yield together(_named(each), variant.finding())
-
-    def _repaired_twice(self) -> Iterator[KnownMistake]:
-        for variant in () if self._is_count else self._half_repaired():
-            if self.budget.allows_another():
-                with suppress(SyntaxError):
-                    yield from self._right_among(variant.variants(_likely), self.task.results)
-
     def _unread_argument(self) -> Iterator[KnownMistake]:
-        if self.written is None or any(
-            isinstance(node, ast.Name) and node.id == "locals" for node in ast.walk(self.written.tree)
+        function = definition_of(self.task.name)
+        if (
+            function
+            and len(function.args.args) == len(self.task.parameters)
+            and (unused := unused_parameters(function))
         ):
-            return
-        slips = self.written.slips
-        if not slips.unread or len(slips.parameters) != len(self.task.parameters):
-            return
-        sentence = f"`{self.task.name}` never uses its argument `{slips.unread[0]}`."
-        if slips.outside:
-            sentence += f" It reads `{slips.outside[0]}` from the notebook, which stays the same whatever it is given."
-        yield KnownMistake(sentence, mistake="global_used" if slips.outside else "argument_ignored")
+            sentence = f"`{self.task.name}` never uses its argument `{unused[0]}`."
+            if outside := notebook_variables(function):
+                sentence += f" It reads `{outside[0]}` from the notebook, which stays the same whatever it is given."
+            yield KnownMistake(sentence, mistake="global_used" if outside else "argument_ignored")
 
     def _stopped_early(self) -> Iterator[KnownMistake]:
         for place in self.places:
@@ -281,22 +193,11 @@ class Diagnosis:
                 yield found
 
 
-def _call(rerun: history.Rerun, code: Code, *arguments: Any) -> Any:
-    return rerun(code.source, code.name, arguments)
-
-
-def _likely(code: Code) -> Iterator[Edit]:
-    return chain(common_slips(code.tree), code.slips.of_arguments(), code.slips.of_preparation(), code.slips.of_order())
-
-
-def _unlikely(code: Code) -> Iterator[Edit]:
-    return chain(code.slips.of_variables(), other_slips(code.tree))
-
-
 def _named(suspect: Suspect) -> KnownMistake:
     lecture, section = suspect["see"]
     return KnownMistake(suspect["hint"], (lecture, section), suspect["id"])
 
 
 def together(one: KnownMistake, other: KnownMistake) -> KnownMistake:
-    return KnownMistake(both(one.sentence, other.sentence), one.see, f"{one.mistake}+{other.mistake}")
+    sentence = f"Two things are wrong. First: {one.sentence} Second: {other.sentence}"
+    return KnownMistake(sentence, one.see, f"{one.mistake}+{other.mistake}")

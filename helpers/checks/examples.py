@@ -1,6 +1,5 @@
 """The visible checks. They work from a question's record, which holds values and no means of solving it."""
 
-import inspect
 import io
 from collections.abc import Sequence
 from contextlib import contextmanager, redirect_stdout
@@ -126,9 +125,7 @@ class Examples:
         twins = diagnosis.same_as()
         if part in self.record["rules"] and twins and not any(part in twin["fails"] for twin in twins):
             return ""
-        with redirect_stdout(io.StringIO()):
-            # A stand-in is being graded, and its hidden test has done the searching.
-            finding = diagnosis.finding(may_rerun=inspect.isfunction(function)) or failure
+        finding = diagnosis.finding() or failure
         assert finding is not None
         is_known = bool(twins) and all(part in twin["fails"] for twin in twins)
         if is_known or any(self._is_certain(outcomes[case], case, part) for case in diagnosis.failing):

@@ -14,7 +14,7 @@ from helpers.checks import Check, CheckFailed, KnownMistake
 from helpers.checks.failures import Place
 from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, fits
 from helpers.checks.outcomes import numbers_in
-from helpers.checks.value_diagnosis import NumbersDiagnosis, equals, repaired_value
+from helpers.checks.value_diagnosis import NumbersDiagnosis, equals
 from helpers.reference.question import HiddenCheck, Mistake, Question
 
 THREE_DECIMALS = 0.0015  # Leaves room for rounding on the way.
@@ -225,8 +225,6 @@ class Labels(Value):
             if isinstance(answer, int | np.integer) and self.among[answer : answer + 1] == [self.right]:
                 sentence = f"This is the position of the right {self.what}. Give its name."
                 raise KnownMistake(sentence, mistake="position")
-            if finding := repaired_value(self.name, answer, lambda value: self._equals(value, self.right)):
-                raise finding
             count = np.size(self.right)
             raise self._difference(check.labels(answer, self.what, count), check.labels(self.right, self.what, count))
 

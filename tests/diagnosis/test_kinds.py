@@ -8,7 +8,7 @@ import pytest
 
 from helpers.checks import CheckFailed
 from helpers.checks.examples import try_examples
-from helpers.checks.history import run_beside, student_code
+from helpers.checks.history import student_code
 from helpers.checks.relations import relations
 from helpers.reference.functions import Function
 from helpers.reference.inputs import table
@@ -56,18 +56,12 @@ def told(source, name, check):
     """The failure of this check on what the source calls `name`, or None."""
     variables = {"np": np, "pd": pd, "metre": 100}
     exec(source, variables)
-    with student_code(
-        ["import numpy as np, pandas as pd", source], None if callable(variables[name]) else beside(variables)
-    ):
+    with student_code(["import numpy as np, pandas as pd", source]):
         try:
             check(variables[name])
         except CheckFailed as failure:
             return failure
     return None
-
-
-def beside(variables):
-    return lambda *request: run_beside(variables, *request)
 
 
 def function(body):
@@ -132,12 +126,6 @@ def test_a_value_is_explained_only_with_evidence(right, typed, mistake):
     assert told(f"q = {typed}", "q", Numbers("q", right, "value", see=SEE).check).mistake == mistake
 
 
-def test_a_value_built_on_the_wrong_variable_is_told_so():
-    source = "raw = np.array([1.0, 2, 7])\ncentred = raw - raw.mean()\nq = np.sum(raw**2)"
-    failure = told(source, "q", Numbers("q", 62 / 3, "sum of squares", see=SEE).check)
-    assert failure.sentence == "You use `raw` where `centred` is needed."
-
-
 @pytest.mark.parametrize("shape", [(), (1,), (3,), (3, 1), (1, 3), (3, 3), (2, 6), (2, 2, 2)])
 def test_unrelated_numbers_of_any_shape_are_given_no_cause(shape):
     rng = np.random.default_rng(len(shape))
@@ -178,12 +166,6 @@ def test_of_a_large_table_one_wrong_row_is_shown():
     assert "row 3 of the doubled, counting from 1, you get `[12, 14, 15.5]`; right is `[12, 14, 16]`" in str(failure)
 
 
-def test_looking_for_a_slip_leaves_the_notebooks_variables_alone():
-    variables = {"numbers": [1, 2, 3]}
-    assert beside(variables)("q = numbers.pop()", "q", None) == 3
-    assert variables == {"numbers": [1, 2, 3]}
-
-
 def test_a_misspelt_name_is_told_from_another_name():
     question = Labels("q", "North Dakota", "state", see=SEE, among=["North Dakota", "South Dakota"])
     assert [told(f"q = {name!r}", "q", question.check).mistake for name in ("Nort Dakota", "South Dakota")] == [
@@ -218,21 +200,6 @@ def test_nothing_follows_from_a_degenerate_answer():
     kept.check(18 / 21, lambda: [11, 7, 3])
     with pytest.raises(CheckFailed):
         kept.check(1, lambda: [1, 0, 0])
-
-
-@pytest.mark.parametrize("source", ["q = np.ones(3) / 0", "while True:\n    q = 1"])
-def test_a_variant_that_might_never_end_is_stopped(source):
-    with pytest.raises((FloatingPointError, StopIteration)):
-        run_beside({"np": np}, source, "q", None)
-
-
-def test_missing_brackets_outweigh_a_known_value():
-    question = Numbers("q", 1 / 0.28, "VIF", see=SEE)
-    question.step("unexplained", 0.28, "1 − R²")
-    assert [told(f"q = {typed}", "q", question.check).mistake for typed in ("1 / 1 - 0.72", "1 - 0.72")] == [
-        "brackets",
-        "unexplained",
-    ]
 
 
 def test_known_mistakes_may_be_given_as_series():

@@ -7,7 +7,7 @@ import sys
 import warnings
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from types import CodeType
 from typing import Any
 
@@ -22,7 +22,6 @@ from helpers.course.gradebook.findings import Finding
 from helpers.course.grading.environment import Environment
 from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of
 from helpers.course.grading.key_folder import KeyFolder
-from helpers.course.grading.reruns import rerun
 from helpers.course.grading.stand_ins import Namespace, in_words, likeness
 from helpers.course.sandbox.limits import MB
 from helpers.course.sandbox.seeds import fix_seeds
@@ -152,7 +151,7 @@ class Examination:
         self.scores[slot.grade_id] = 0.0
         failure: BaseException | None = None
         value, visible_line, self.is_visible_failure = None, "", False
-        with student_code(self.code_so_far, partial(rerun, self.student)), warnings.catch_warnings(action="ignore"):
+        with student_code(self.code_so_far), warnings.catch_warnings(action="ignore"):
             for statement in _test_statements(slot.cell["source"], slot.hidden_lines, slot.grade_id):
                 # After a hidden failure the visible part still runs, for the student's figure is worth seeing.
                 if failure and (statement.is_hidden or not namespace.has_called and not namespace.is_visible):

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import IO, Any
 
 from helpers.checks.figures import is_drawing
-from helpers.checks.history import run_beside
 from helpers.checks.lenient_shell import LenientShell, keep_backend
 from helpers.course.sandbox import codec, readable, wire
 from helpers.course.sandbox.seeds import fix_seeds
@@ -123,13 +122,6 @@ class StudentProcess:
             if repr(after := codec.encode(given, request["most"])) != before:
                 reply["arguments"] = after
         return reply
-
-    def rerun(self, request: dict[str, Any]) -> dict[str, Any]:
-        with self.shell.builtin_trap:
-            value = run_beside(
-                self.shell.user_ns, request["source"], request["name"], codec.decode(request["arguments"])
-            )
-        return {"value": codec.encode(value, request["most"])}
 
     def figures(self, request: dict[str, Any]) -> dict[str, Any]:
         show_figures()
