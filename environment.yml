@@ -39,6 +39,7 @@ dependencies:
   - tornado>=6.4
   - tqdm>=4.66
   - traitlets>=5.14
+  - tzlocal>=5.2
   - pip
   - pip:
       - --editable .

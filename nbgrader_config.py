@@ -8,13 +8,14 @@ root = Path(__file__).resolve().parent
 c.CourseDirectory.course_id = "pca-course"
 c.CourseDirectory.root = str(root)
 
-# The time zone of an LMS download's times, such as "Europe/Brussels".
+# The time zone of due dates and of an LMS download's times, such as "Europe/Brussels".
 c.Course.timezone = "UTC"
 
 # False takes the asides that compare a lecture with its sources out of release/ and the site.
 c.Course.source_asides = True
 
-# "class" gives this class new numbers, and "student" gives each student their own. Set by set: {"ps3": "student"}.
+# "class" gives this class numbers of its own, and "student" gives each student their own.
+# Set by set: {"ps3": "student"}. The answers to the "standard" numbers are in every copy of the course.
 c.Course.numbers = "standard"
 
 # Where you posted what `course site` built, such as "https://example.org/pca/". Feedback and the report link to it.

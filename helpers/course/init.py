@@ -1,17 +1,20 @@
-"""Lay out a new copy of the course, ready to grade."""
+"""Make a folder for a new class."""
 
+import re
 import secrets
 import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from tzlocal import get_localzone_name
+
 from helpers.course.errors import CourseError
-from helpers.course.folder import CONFIG_FILE, Course
-from helpers.course.release.command import publish
+from helpers.course.folder import CONFIG_FILE, LECTURES, Course
 from helpers.course.update.delivered import parts_of, write_delivered
+from helpers.reference.dealing import Mode
 from helpers.reference.shipped import template
 
-CONTENTS = ("source", "release", CONFIG_FILE, "LICENSE", ".gitignore")
+PRIVATE = 0o700
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,19 +22,36 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    course = copy_template(args.folder)
-    publish(course, course.assignments())
-    print(f"The course is in {course.root}, with its release built. The students' zip is in dist/.")
-    print(f"Next, in that folder: set the time zone in {CONFIG_FILE}, then `course collect` and `course grade`.")
+    course = copy_template(args.folder, numbers="class", timezone=_local_timezone())
+    print(f"The class is in {course.root}, which only you can open. It has numbers of its own.")
+    print(f"Times are read in {course.timezone}. If your LMS shows another zone, change it in {CONFIG_FILE}.")
+    print("Next, in that folder: `course release ps1` builds the first handout.")
     return 0
 
 
-def copy_template(folder: Path) -> Course:
+def _local_timezone() -> str:
+    try:
+        return get_localzone_name() or "UTC"
+    except (LookupError, ValueError) as error:
+        raise CourseError(
+            f"This computer's time zone is unclear: {error} Set the variable TZ to one like Europe/Brussels."
+        ) from error
+
+
+def copy_template(folder: Path, numbers: Mode = "standard", timezone: str = "UTC") -> Course:
+    """Copy the installed course into a new, private folder, and give it a secret and these settings."""
     if folder.exists() and not (folder.is_dir() and {path.name for path in folder.iterdir()} <= {".git", ".venv"}):
         raise CourseError(f"{folder} already exists and is not an empty folder. Name a new one.")
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in CONTENTS:
+    folder.mkdir(PRIVATE, parents=True, exist_ok=True)
+    folder.chmod(PRIVATE)
+    # The installed sets are released with the standard numbers, which no other class may hand out.
+    released = "release" if numbers == "standard" else f"release/{LECTURES}"
+    for name in ("source", released, "LICENSE", ".gitignore"):
         copy_plainly(template() / name, folder / name)
+    settings = (template() / CONFIG_FILE).read_text(encoding="utf-8")
+    for name, value in {"numbers": numbers, "timezone": timezone}.items():
+        settings = re.sub(rf"(?m)^(c\.Course\.{name} = ).*", rf'\1"{value}"', settings)
+    (folder / CONFIG_FILE).write_text(settings, encoding="utf-8")
     (folder / "exchange").mkdir()
     add_seed(folder)
     course = Course(folder)
@@ -40,7 +60,7 @@ def copy_template(folder: Path) -> Course:
 
 
 def copy_plainly(original: Path, copy: Path) -> None:
-    """Without the permissions of an installed package, which may be read-only."""
+    """Copy a file or folder without the permissions of an installed package, which may be read-only."""
     if original.is_dir():
         ignore = shutil.ignore_patterns(".*", "__pycache__")
         shutil.copytree(original, copy, ignore=ignore, copy_function=shutil.copyfile)
@@ -49,6 +69,7 @@ def copy_plainly(original: Path, copy: Path) -> None:
 
 
 def add_seed(folder: Path) -> None:
+    """Add a new secret to the settings of the class in this folder."""
     with (folder / CONFIG_FILE).open("a", encoding="utf-8") as settings:
         settings.write(
             "\n# Own numbers follow from this secret. Keep it from students, and do not change it during a term.\n"

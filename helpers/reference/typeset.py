@@ -1,5 +1,6 @@
 """A key's numbers as the text of a prompt or a worked solution."""
 
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any
 
 import numpy as np
@@ -16,14 +17,17 @@ def tex(value: Any, decimals: int | None = None) -> str:
     if isinstance(value, pd.DataFrame):
         return _table(value, decimals)
     if np.ndim(value) == 0:
-        text = (
-            f"{round(float(value), 6 if decimals is None else decimals) + 0.0:.{6 if decimals is None else decimals}f}"
-        )
-        return text.rstrip("0").rstrip(".") if decimals is None else text
+        return _rounded(value, 6).rstrip("0").rstrip(".") if decimals is None else _rounded(value, decimals)
     if np.ndim(value) == 1:
         return f"({', '.join(tex(each, decimals) for each in value)})"
     rows = (" & ".join(tex(each, decimals) for each in row) for row in value)
     return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
+
+
+def _rounded(number: float, decimals: int) -> str:
+    """Round a half away from zero, as on paper. The last bits, in which processors differ, are dropped first."""
+    with localcontext(rounding=ROUND_HALF_UP):
+        return f"{Decimal(f'{float(number):.11g}'):z.{decimals}f}"
 
 
 def factor(number: float, decimals: int | None = None) -> str:

@@ -15,8 +15,10 @@ from helpers.reference.shipped import KEY_FILE
 
 def dealing_of(course: Course, assignment: str) -> Dealing:
     """As the settings ask. Refused if the work that has come in was done on other numbers."""
-    dealing = _as_set(course, assignment)
-    released = _released(course).get(assignment, _summary(Dealing()))
+    released = _released(course).get(assignment)
+    dealing = _as_set(course, assignment, unless_named=released["mode"] if released else "class")
+    if released is None:
+        return dealing
     pins = released.pop("pins", {})
     if released == _summary(dealing):
         return replace(dealing, pins=pins)
@@ -26,8 +28,6 @@ def dealing_of(course: Course, assignment: str) -> Dealing:
             if released["mode"] == dealing.mode
             else f'Set c.Course.numbers to "{released["mode"]}" for it in {CONFIG_FILE}'
         )
-        if not _path(course).is_file():
-            remedy += f", or, if {_path(course)} has been lost, restore that from your backup"
         raise CourseError(
             f"{assignment} has submissions, so its numbers cannot change. {remedy}. "
             'A mode can be chosen set by set, as in c.Course.numbers = {"ps3": "student"}.'
@@ -40,7 +40,7 @@ def remember_dealing(course: Course, assignment: str, dealing: Dealing) -> None:
     write_whole(_path(course), json.dumps({"format": 1, "assignments": released}))
 
 
-def _as_set(course: Course, assignment: str) -> Dealing:
+def _as_set(course: Course, assignment: str, unless_named: Mode) -> Dealing:
     setting = course.config.Course.get("numbers", "standard")
     modes: dict[str, Mode] = setting if isinstance(setting, dict) else {assignment: setting}
     for chosen in modes.values():
@@ -49,7 +49,7 @@ def _as_set(course: Course, assignment: str) -> Dealing:
                 f'c.Course.numbers in {CONFIG_FILE} must be "standard", "class" or "student", or a dictionary that '
                 f"gives one of those for each set; it has {chosen!r}."
             )
-    mode: Mode = next((mode for name, mode in modes.items() if course.assignments([name]) == [assignment]), "standard")
+    mode = next((mode for name, mode in modes.items() if course.assignments([name]) == [assignment]), unless_named)
     if mode == "standard" or not (course.source / assignment / KEY_FILE).is_file():
         return Dealing()
     seed = course.config.Course.get("seed", "")

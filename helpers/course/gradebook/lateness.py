@@ -3,10 +3,14 @@
 import logging
 import math
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+
+from nbgrader.api import Assignment, SubmittedAssignment
+from sqlalchemy import func, select
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
+from helpers.course.gradebook.records import in_one_go
 from helpers.course.submissions.handed_in import Receipt
 
 
@@ -15,6 +19,14 @@ class Lateness:
     penalty: float = 0.0
     note: str = ""
     in_doubt: bool = False
+
+
+def last_due_date(course: Course, assignment: str) -> datetime | None:
+    """Return when the longest extension ends, or else the due date, in the class's time zone."""
+    longest = select(func.max(SubmittedAssignment.extension)).filter_by(assignment_id=Assignment.id).scalar_subquery()
+    query = select(Assignment.duedate, longest).where(Assignment.name == assignment)
+    due, extension = in_one_go(course, lambda book: book.db.execute(query).first(), writes=False) or (None, None)
+    return due and (due + (extension or timedelta())).replace(tzinfo=UTC).astimezone(course.timezone)
 
 
 class LatePolicy:

@@ -1,6 +1,7 @@
 """A student's feedback page, and the folder that nbgrader's exchange delivers it from."""
 
 import secrets
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
+from helpers.course.gradebook.lateness import last_due_date
 from helpers.course.gradebook.mark_sheet import read_mark_sheet
 from helpers.course.gradebook.marks import read_marks
 from helpers.course.gradebook.rubric_marks import breakdowns
@@ -25,7 +27,10 @@ class Feedback:
     """The pages of one assignment. The gradebook is read, and the prompts are rendered, once for the class."""
 
     def __init__(self, course: Course, assignment: str, with_solutions: bool = False) -> None:
-        self.with_solutions = with_solutions
+        # Until nobody can hand in any more, a page must not give a classmate the answers.
+        due = last_due_date(course, assignment)
+        self.withheld_until = due if due and due > datetime.now(UTC) else None
+        self.with_solutions = with_solutions and not self.withheld_until
         self.course, self.assignment = course, assignment
         self.problem_set = read_problem_set(course, assignment)
         self.outcomes = {outcome.student: outcome for outcome in per_student(outcomes(course, assignment))}
@@ -33,6 +38,7 @@ class Feedback:
         if not isinstance(shows_rubric := course.config.Course.get("rubric_in_feedback", True), bool):
             raise CourseError(f"c.Course.rubric_in_feedback must be True or False, not {shows_rubric!r}.")
         self.breakdowns = breakdowns(read_mark_sheet(course, assignment)) if shows_rubric else {}
+        self.withholds = bool(self.withheld_until and (with_solutions or any(self.breakdowns.values())))
         self.file_name = f"{course.source_notebook(assignment).stem}.html"
 
     def page(self, outcome: StudentOutcome) -> str:
@@ -49,7 +55,8 @@ class Feedback:
             outcome=outcome,
             results=results,
             readings=readings,
-            breakdowns=self.breakdowns.get(outcome.filed_under, {}),
+            breakdowns={} if self.withholds else self.breakdowns.get(outcome.filed_under, {}),
+            withholds=self.withholds,
             site=site_url(self.course),
             waiting=waiting,
             solutions=self._solutions(outcome),

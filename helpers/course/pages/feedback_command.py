@@ -42,6 +42,11 @@ def write_feedback(
         pages = {outcome.student: feedback.write(outcome) for outcome in progress}
         line = f"{assignment}: {counted(len(pages), 'page')} in {course.feedback.name}/"
         notes = _warnings([outcome for outcome in outcomes if not outcome.partner_of])
+        if feedback.withholds:
+            notes.append(
+                f"The mark scheme and solutions are left out until the last due date, "
+                f"{feedback.withheld_until:%A %d %B %Y, %H:%M}. Run `course feedback` again after it."
+            )
         if not students:
             line += f", zipped as {feedback_zip(course, assignment, pages).relative_to(course.root).as_posix()}"
             notes += delivery_notes(course, assignment, pages)

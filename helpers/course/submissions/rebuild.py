@@ -8,6 +8,7 @@ from helpers.checks.rebuilding.rebuild import Rebuilder
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.submissions.given_numbers import doubts_about_numbers
 from helpers.course.submissions.handed_in import SECRET
+from helpers.course.submissions.model_prose import doubts_about_model_prose
 from helpers.course.submissions.notebooks import notebooks_in
 
 DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|txt|md|png|jpe?g|webp|heic)$", re.IGNORECASE)
@@ -25,6 +26,7 @@ def rebuild_submission(files: dict[str, bytes], problem_set: ProblemSet) -> Rebu
     chosen.doubts += doubts_about_numbers(found[name].cells, problem_set)
     if problem_set.dealing.mode != "standard" and chosen.is_newer(CHECKS_CELL):
         chosen.doubts.append("This notebook is of release 1.0, with the standard numbers, but was marked on others.")
+    chosen.doubts += doubts_about_model_prose(chosen, problem_set)
     if name != problem_set.file_name:
         chosen.notes.insert(0, f"{shown} was graded as {problem_set.file_name}.")
     if not files[name].lstrip().startswith(b"{"):
