@@ -2,9 +2,10 @@ from contextlib import nullcontext
 
 import pytest
 
+from helpers.course.assignment.read import read_problem_set
 from helpers.course.grading import command, pool
 from helpers.course.sandbox.limits import Limits
-from tests.grading.scratch_course import make_course
+from tests.grading.scratch_course import NAME, make_course
 
 
 @pytest.fixture(scope="session")
@@ -21,3 +22,11 @@ def course(tmp_path, warm_pool, monkeypatch):
         worker.problem_set = None
     monkeypatch.setattr(command, "Pool", lambda *_: nullcontext(warm_pool))
     return make_course(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def confinement(tmp_path_factory, warm_pool):
+    """Skips a test of the guards on a system that lacks them."""
+    problem_set = read_problem_set(make_course(tmp_path_factory.mktemp("trial")), NAME)
+    if missing := warm_pool.rehearse(problem_set).missing_protection:
+        pytest.skip(missing)

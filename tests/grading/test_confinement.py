@@ -13,8 +13,6 @@ import helpers
 from helpers.course.sandbox import readable, scratch
 from tests.grading.scratch_course import FULL, Work, grade, hand_in, make_course, printed
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
-
 LIMITS = "c.Grading.memory_mb = 300\nc.Grading.file_mb = 2\nc.Grading.disk_mb = 8"
 FORBIDDEN = {
     "reads-source": "open(ROOT + '/source/ps1/ps1.ipynb')",
@@ -95,7 +93,7 @@ print('FOUND', found)
 
 
 @pytest.fixture(scope="module")
-def world(tmp_path_factory):
+def world(tmp_path_factory, confinement):
     course = make_course(tmp_path_factory.mktemp("guards"), LIMITS)
     (victim := course.root / "victim").write_text("whole")
     listeners = {

@@ -16,6 +16,7 @@ from nbgrader.coursedir import CourseDirectory
 from helpers.course import cli
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.sync import sync_assignment
+from helpers.course.grading.pool import SIMULATED_WORK
 from helpers.course.sandbox import launch
 from tests.grading.scratch_course import (
     FULL,
@@ -33,6 +34,7 @@ from tests.grading.scratch_course import (
 pytestmark = pytest.mark.slow
 
 GRADE = [sys.executable, "-m", "helpers.course", "grade", "--jobs", "1"]
+NO_FORKSERVER = "l.new_launcher = lambda limits, _: l.Launcher(limits)"
 CHEAT = "import helpers.reference\ntotal = 21"
 
 
@@ -90,7 +92,10 @@ def test_two_runs_wait_for_a_locked_gradebook_and_for_each_other(tmp_path):
     assert results(course)["ada"].score == FULL
 
 
-def test_without_confinement_grading_works_and_says_what_is_missing(tmp_path, capsys, monkeypatch):
+@pytest.mark.parametrize("worker", ["pass", NO_FORKSERVER], ids=["forked", "a new Python"])
+def test_without_confinement_grading_works_and_says_what_is_missing(tmp_path, capsys, monkeypatch, worker):
+    change_the_worker(monkeypatch, worker)
+    monkeypatch.delenv(SIMULATED_WORK)
     course = make_course(tmp_path, "c.Grading.confine = False")
     monkeypatch.setenv("INSTRUCTORS_SECRET", "hunter2")
     spy = "import os, sys; print('SEES', 'INSTRUCTORS_SECRET' in os.environ)"
@@ -104,7 +109,7 @@ def test_without_confinement_grading_works_and_says_what_is_missing(tmp_path, ca
     with suppress(psutil.NoSuchProcess):
         assert has_ended(psutil.Process(int(printed(ada).split("PID ")[1].split()[0])))
     warning = capsys.readouterr().err
-    assert "not fully confined" in warning and "gradebook" in warning and "network" in warning
+    assert "not confined" in warning and "gradebook" in warning and "network" in warning
 
 
 def test_the_unconfined_path_needs_nothing_that_windows_lacks():
@@ -148,21 +153,23 @@ def change_the_worker(monkeypatch, code):
     ["landlock.CREATE_RULESET = 9999", "landlock._allow = lambda *_: None", "landlock.restrict = lambda _: None"],
     ids=["an old kernel", "rules that match no file", "rules that forbid nothing"],
 )
-def test_where_landlock_does_not_work_the_other_guard_is_kept(tmp_path, capsys, monkeypatch, defect):
+def test_where_landlock_does_not_work_only_our_own_code_runs(tmp_path, monkeypatch, defect):
     in_the_forkserver = f"from helpers.course.sandbox import landlock; {defect}\n"
     change_the_worker(monkeypatch, f"l.BOOT = l.BOOT.replace('del sys', {in_the_forkserver!r} + 'del sys')")
+    monkeypatch.delenv(SIMULATED_WORK)
     course = make_course(tmp_path)
-    hand_in(course, "ada", Work().add("import socket; socket.socket()"))
-    ada = grade(course)["ada"]
-    warning = capsys.readouterr().err
-    assert ada.score == FULL and "not permitted" in printed(ada)
-    assert "a trial of landlock failed" in warning and "network" not in warning
+    (victim := tmp_path / "victim").write_text("whole")
+    hand_in(course, "ada", Work().add(f"open({str(victim)!r}, 'w')"))
+    with pytest.raises(CourseError, match=r"(?s)a trial of landlock.*change any file.*c.Grading.confine = False"):
+        cli.run(["grade"], course.root)
+    assert victim.read_text() == "whole" and results(course)["ada"].status == "ungraded"
+    assert cli.run(["check"], course.root) == 0
 
 
 def test_limits_reach_python_behind_a_launcher_as_in_a_windows_venv(tmp_path, monkeypatch):
     (launcher := tmp_path / "python").write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
     launcher.chmod(0o755)
-    change_the_worker(monkeypatch, f"sys.executable = {str(launcher)!r}")
+    change_the_worker(monkeypatch, f"sys.executable = {str(launcher)!r}; {NO_FORKSERVER}")
     course = make_course(tmp_path, "c.Grading.confine = False")
     threads = "import threading, time\nthreading.stack_size(2**16)\n"
     threads += "for n in range(80): threading.Thread(target=time.sleep, args=[5]).start()"

@@ -31,6 +31,7 @@ class Account:
 
     def run(self, *command, path=os.defpath, cwd=None):
         entry, environment = pwd.getpwnam(self.name), {"HOME": str(self.home), "USER": self.name, "PATH": path}
+        environment["PCA_COURSE_SIMULATED_WORK"] = "1"
         return run(
             *command, user=entry.pw_uid, group=entry.pw_gid, extra_groups=[], env=environment, cwd=cwd or self.home
         )

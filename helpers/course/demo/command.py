@@ -1,10 +1,12 @@
 """Do all of it on a simulated class, in a folder of its own."""
 
 import io
+import os
 import shutil
 from argparse import ArgumentParser, Namespace
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import pandas as pd
 
@@ -16,6 +18,7 @@ from helpers.course.demo.resit import ORIGINAL, RESIT, add_resit, resitters
 from helpers.course.errors import CourseError
 from helpers.course.folder import STATE, Course
 from helpers.course.gradebook.status import StudentOutcome, outcomes
+from helpers.course.grading.pool import SIMULATED_WORK
 from helpers.course.init import copy_template
 from helpers.course.lms.samples import Person, write_download, write_sheet
 from helpers.course.pages.report_command import LATEST
@@ -86,7 +89,7 @@ def _command(course: Course, *argv: str, quietly: bool = False) -> None:
     """Run a command as an instructor would type it. A quiet one speaks only if it fails."""
     print(f"$ course {' '.join(argv)}", flush=True)
     said = io.StringIO()
-    with chdir(course.root):
+    with chdir(course.root), patch.dict(os.environ, {SIMULATED_WORK: "1"}):
         if quietly:
             with redirect_stdout(said), redirect_stderr(said):
                 code = cli.run(argv, course.root)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.grading.pool import Pool, usable_cores
+from helpers.course.grading.pool import Pool, Unconfined, usable_cores
 from helpers.course.sandbox.limits import Limits
 from helpers.course.submissions import handed_in
 
@@ -67,6 +67,8 @@ def _grade_all(course: Course, assignments: list[str], pool: Pool, args: Namespa
             try:
                 with open_scores(course, read_problem_set(course, assignment)) as scores:
                     statuses |= _grade(scores, pool, args)
+            except Unconfined:
+                raise
             except CourseError as error:  # One broken assignment does not hold up the others.
                 troubles.append(str(error))
     for line in advice(statuses):

@@ -21,6 +21,15 @@ from helpers.course.sandbox.limits import Limits
 from helpers.course.submissions.handed_in import Ungradable
 
 MOST_JOBS_UNASKED = 8
+# The demo and the tests set this environment variable: their simulated work may run where it cannot be confined.
+SIMULATED_WORK = "PCA_COURSE_SIMULATED_WORK"
+WAYS_OUT = """So none of it was run. You can:
+  - grade on Linux 5.13 or later, such as a server or a virtual machine (see docs/protection.md); or
+  - accept that risk: add the line `c.Grading.confine = False` to nbgrader_config.py, and grade again."""
+
+
+class Unconfined(CourseError):
+    """Students' code cannot be confined, and the instructor has not allowed it to run all the same."""
 
 
 class WorkerProcess:
@@ -121,6 +130,9 @@ class Pool:
         except Ungradable as refusal:
             return GradedWork(cause=str(refusal))
         worker = self._rehearsed_worker(problem_set)
+        missing = self.rehearsals[problem_set.assignment].missing_protection
+        if missing and self.limits.confine and not os.environ.get(SIMULATED_WORK):
+            raise Unconfined(f"{missing} {WAYS_OUT}")
         try:
             result = worker.ask("grade", files)
         except (ChildProcessError, CourseError) as error:

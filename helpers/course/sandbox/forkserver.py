@@ -29,7 +29,9 @@ class Forkserver:
         self.rules += [(path, landlock.READ_DIR) for path in listable]
         self.rules += [(str(self.scratch), landlock.WRITE), (os.devnull, landlock.WRITE)]
         guards = {"landlock": lambda: landlock.restrict(self.rules), "seccomp": seccomp.restrict}
-        self.guards = {name: guard for name, guard in guards.items() if self._works(name, guard)}
+        self.guards = {
+            name: guard for name, guard in guards.items() if self.limits.confine and self._works(name, guard)
+        }
         self.child = 0
 
     def _works(self, name: str, guard: Callable[[], None]) -> bool:
@@ -90,7 +92,8 @@ class Forkserver:
                 os.dup2(nowhere, number)
             os.close(nowhere)
             quotas.limit_student(self.limits)
-            kernel.give_up_privileges()
+            if self.guards:
+                kernel.give_up_privileges()
             kernel.die_with_parent()
             for guard in self.guards.values():
                 guard()

@@ -161,11 +161,11 @@ class ForkingLauncher(Launcher):
 
 
 def new_launcher(limits: Limits, secret: list[str]) -> Launcher:
-    return ForkingLauncher(limits, secret) if limits.confine and sys.platform == "linux" else Launcher(limits)
+    return ForkingLauncher(limits, secret) if sys.platform == "linux" else Launcher(limits)
 
 
 def missing_protection(launcher: Launcher) -> str:
-    """A warning for the instructor, or nothing when every guard is in place."""
+    """Why students' code is not confined and what it could then do, or nothing when every guard is in place."""
     if not (missing := [name for name in UNGUARDED if name not in launcher.guards]):
         return ""
     if not launcher.limits.confine:
@@ -173,8 +173,6 @@ def missing_protection(launcher: Launcher) -> str:
     elif sys.platform != "linux":
         reason = "confinement needs Linux"
     else:
-        reason = f"a trial of {' and '.join(missing)} failed on this system (see docs/protection.md)"
-    return (
-        f"Students' code is not fully confined, because {reason}. It runs in a process of its own and is marked from "
-        f"outside, but it can {', and '.join(UNGUARDED[name] for name in missing)}."
-    )
+        reason = f"a trial of {' and '.join(missing)} failed on this system"
+    dangers = ", and ".join(UNGUARDED[name] for name in missing)
+    return f"Students' code is not confined here, because {reason}. By mistake or on purpose, it can {dangers}."
