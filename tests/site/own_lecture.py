@@ -1,9 +1,12 @@
 """A course whose lectures an instructor wrote, with none of our conventions."""
 
+from unittest.mock import patch
+
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from helpers.course import cli
+from helpers.course.site import command
 
 
 def lecture(root, name, *cells):
@@ -16,7 +19,9 @@ def lecture(root, name, *cells):
 
 
 def build(root, *arguments):
-    assert cli.run(["site", *map(str, arguments)], root) == 0
+    """Run `course site`, but for its check of the fit, which starts a browser."""
+    with patch.object(command, "fit_remarks", return_value=[]):
+        assert cli.run(["site", *map(str, arguments)], root) == 0
     return root / "dist/site"
 
 

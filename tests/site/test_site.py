@@ -21,7 +21,7 @@ def read(site, name):
 def slides(site):
     """What the room sees of each slide of lecture 1."""
     page = read(site, "lecture-1-slides.html")
-    for unseen in page.select(".notes, .folded"):
+    for unseen in page.select("summary"):
         unseen.extract()
     return [" ".join(items.text.split()) for items in page.select(".items")]
 
@@ -36,24 +36,59 @@ def figure(source="plt.plot(x)", **metadata):
     return new_code_cell(source, outputs=[new_output("display_data", {"image/png": png()}, metadata=metadata)])
 
 
-def test_a_prediction_stands_alone_before_its_answer(tmp_path):
-    lecture(tmp_path, "01-a", "# A\n\n## B\n\nFirst.", PREDICT, "Then.")
-    shown = slides(build(tmp_path, "--still"))
-    assert shown[-3:] == ["First.", "Predict. Up or down?", "Predict. Up or down? Down. Then."]
+def typed(slide_type, text, **metadata):
+    return new_markdown_cell(text, metadata={"slideshow": {"slide_type": slide_type}, **metadata})
 
 
-def test_long_prose_goes_to_the_notes_and_stays_on_the_reading_page(tmp_path):
-    paragraph = "It opens with $x$. " + "It goes on and on for rather more words than anyone needs. " * 4
-    lecture(tmp_path, "01-a", "# A", f"## B\n\n{paragraph}The **point** is here. An afterthought.")
+def test_the_slide_types_choose_what_the_room_sees(tmp_path):
+    kinds = ["slide", "-", "notes", "skip", "fragment", "subslide"]
+    lecture(tmp_path, "01-a", "# A", typed("skip", "## B"), *(typed(kind, f"A {kind}.") for kind in kinds))
     site = build(tmp_path, "--still")
-    assert slides(site)[-1].startswith("It opens with x. It") and slides(site)[-1].endswith("The point is here.")
-    assert "An afterthought." in read(site, "lecture-1-slides.html").select_one(".notes").text
-    assert "An afterthought." in read(site, "lecture-1.html").main.text
+    assert slides(site) == ["", "A slide. A -. A fragment.", "A subslide."]
+    second = read(site, "lecture-1-slides.html").select("section")[1]
+    assert [second.select_one(part).text.strip() for part in ("h2", ".notes", "[data-step]")] == [
+        "B",
+        "A notes.",
+        "A fragment.",
+    ]
+    assert all(f"A {kind}." in read(site, "lecture-1.html").main.text for kind in kinds)
 
 
-def test_a_short_lead_in_is_not_left_alone_on_a_slide(tmp_path):
-    lecture(tmp_path, "01-a", "# A", f"## B\n\nHere is the answer. It is {'very ' * 40}long. An afterthought.")
-    assert slides(build(tmp_path, "--still"))[-1].endswith("very long.")
+def test_a_lecture_without_slide_types_keeps_every_word(tmp_path):
+    paragraph = " ".join(f"Sentence {number} says something of its own." for number in range(20))
+    lecture(tmp_path, "01-a", "# A", f"## B\n\n{paragraph}", "More.", "## C\n\nLast.")
+    assert slides(build(tmp_path, "--still")) == ["", f"{paragraph} More.", "Last."]
+
+
+def test_an_answer_and_all_after_it_wait_for_a_key(tmp_path):
+    lecture(tmp_path, "01-a", "# A\n\n## B\n\nFirst.", PREDICT, "Then.")
+    items = read(build(tmp_path, "--still"), "lecture-1-slides.html").select(".items > *")
+    assert [item.get("data-step") for item in items] == [None, None, "1", "1"]
+
+
+def test_an_optional_section_is_only_on_the_reading_page(tmp_path):
+    cells = [
+        "## B (optional)\n\nb",
+        "### C\n\nc",
+        typed("notes", "n"),
+        "## D\n\nd",
+        "### E (optional)",
+        "e",
+        "### F\n\nf",
+    ]
+    lecture(tmp_path, "01-a", "# A", *cells)
+    site = build(tmp_path, "--still")
+    assert slides(site) == ["", "d", "f"] and not read(site, "lecture-1-slides.html").select(".notes")
+    assert [part.text.strip() for part in read(site, "lecture-1.html").select(".prose")] == list("bcndef")
+
+
+def test_show_repeats_a_figure_on_the_slide_only(tmp_path):
+    drawn = figure()
+    lecture(tmp_path, "01-a", "# A", drawn, typed("slide", "## B\n\nLook.", show=drawn.id))
+    site = build(tmp_path, "--still")
+    last = read(site, "lecture-1-slides.html").select("section")[-1]
+    assert [item["class"][0] for item in last.select(".items > *")] == ["figure", "prose"]
+    assert len(read(site, "lecture-1.html").select("img")) == 1
 
 
 def test_drawing_code_is_folded_and_maths_and_alt_text_survive(tmp_path):
@@ -61,7 +96,7 @@ def test_drawing_code_is_folded_and_maths_and_alt_text_survive(tmp_path):
     site = build(tmp_path, "--still")
     assert slides(site)[-1] == "a1<b1 total = 3"
     for page in (read(site, "lecture-1.html"), read(site, "lecture-1-slides.html")):
-        assert page.select("math msub") and "plt.plot(x)" in page.select_one(".folded").text
+        assert page.select("math msub") and "plt.plot(x)" in page.select_one(".folded, .listing").text
         assert page.img["alt"] == 'A "noisy" figure' and (site / page.img["src"]).is_file()
 
 
@@ -130,6 +165,7 @@ def test_frames_are_made_coarser_to_keep_a_lecture_within_its_size(tmp_path, mon
     "cell, arguments, message",
     [
         ("# A", ["7"], "No released lecture goes with '7'. There are: 01-a"),
+        (typed("slide", "Look.", show="gone"), [], "no cell with that id has a figure or table"),
         ("# A", ["-o", "nbgrader_config.py"], "is a file"),
         ("# A", ["-o", "release/site"], "among the course's notebooks"),
         ("# A", ["-o", "."], "index.html was not written by `course site`"),
@@ -149,4 +185,4 @@ def test_a_refusal_names_its_cause_and_writes_nothing(tmp_path, monkeypatch, cel
 
 def test_the_vendored_files_bring_their_licences(tmp_path):
     lecture(tmp_path, "01-a", "# A")
-    assert len(list(build(tmp_path, "--still").glob("assets/*-LICENSE.txt"))) == 2
+    assert len(list(build(tmp_path, "--still").glob("assets/*-LICENSE.txt"))) == 3

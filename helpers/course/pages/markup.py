@@ -143,7 +143,7 @@ def with_maths(text: str, markdown: Callable[[str], object]) -> str:
 
 def _maths(found: Mapping[str, str | None], typed: str) -> str:
     """MathML, or the formula as it was typed where it cannot be converted."""
-    latex, as_typed = found["inline"] or found["block"] or typed, f"<code>{escape(typed)}</code>"
+    latex, as_typed = found["inline"] or found["block"] or typed, f'<code class="latex">{escape(typed)}</code>'
     if len(latex) > LONGEST_FORMULA or MACRO.search(latex):
         return as_typed
     try:

@@ -13,7 +13,7 @@ from helpers.course.site.lecture import Lecture, read_lecture
 from helpers.course.site.pictures import Pictures
 from helpers.course.site.prose import Prose
 from helpers.course.site.render import HERE, render
-from helpers.course.site.slides import Deck
+from helpers.course.site.slides import core_slides
 
 MOST_BYTES = 5_000_000
 # Of those, this many are left for a lecture's two pages, the slide library and the font.
@@ -26,6 +26,8 @@ STYLE_SHEETS = ("reading.css", "slides.css")
 class Site:
     files: dict[str, bytes] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
+    decks: dict[Path, str] = field(default_factory=dict)
+    """The address of each lecture's slides."""
 
 
 def lecture_number(path: Path) -> int | None:
@@ -52,12 +54,19 @@ def _in_order(path: Path) -> str:
 def build_site(name: str, notebooks: Mapping[Path, NotebookNode], names: Mapping[Path, str]) -> Site:
     site = Site()
     pages = {path.resolve(): f"{names[path]}.html" for path in notebooks}
-    lectures = [_read(site, path, notebook, names[path], pages) for path, notebook in notebooks.items()]
+    lectures, decks = [], {}
+    for path, notebook in notebooks.items():
+        try:
+            lectures.append(_read(site, path, notebook, names[path], pages))
+            decks[names[path]] = core_slides(lectures[-1])
+        except CourseError as error:
+            raise CourseError(f"{path.name} cannot go on the site: {error}.") from error
+        site.decks[path] = f"{names[path]}-slides.html"
     neighbours = [None, *lectures, None]
     texts = {"index.html": render("index.html", name=name, lectures=lectures)}
     for before, lecture, after in zip(neighbours, lectures, neighbours[2:], strict=False):
         texts[f"{lecture.page}.html"] = render("reading.html", lecture=lecture, before=before, after=after)
-        texts[f"{lecture.page}-slides.html"] = render("slides.html", lecture=lecture, slides=Deck(lecture).slides)
+        texts[f"{lecture.page}-slides.html"] = render("slides.html", lecture=lecture, slides=decks[lecture.page])
     texts |= {f"assets/{sheet}": render(sheet) for sheet in STYLE_SHEETS}
     site.files |= {address: text.encode(errors="replace") for address, text in texts.items()}
     site.files |= {f"assets/{path.name}": path.read_bytes() for path in (HERE / "static").rglob("*.*")}
@@ -68,15 +77,13 @@ def _read(site: Site, path: Path, notebook: NotebookNode, page: str, pages: Mapp
     """Read the lecture and add its pictures, with the sharpest frames that keep it within its size."""
     for scale in FRAME_SCALES:
         prose = Prose(path.resolve(), pages, Pictures(page, scale))
-        try:
-            lecture = read_lecture(notebook, page, prose)
-        except CourseError as error:
-            raise CourseError(f"{path.name} cannot go on the site: {error}.") from error
+        lecture = read_lecture(notebook, page, prose)
         size = TEXT_BYTES + sum(map(len, prose.pictures.files.values()))
         if size <= MOST_BYTES:
             break
     else:
         site.remarks.append(f"{path.name} takes about {size / 1e6:.0f} MB. Use fewer slider steps or smaller pictures.")
     site.remarks += [f"{path.name}: {source} is left out, as it is not in lectures/." for source in prose.left_out]
+    site.remarks += [f"{path.name}: this formula could not be typeset: {formula}" for formula in prose.not_typeset]
     site.files |= prose.pictures.files
     return lecture

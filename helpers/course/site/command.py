@@ -13,6 +13,7 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
 from helpers.course.release.lectures import with_chosen_asides, with_outputs
 from helpers.course.site.build import build_site, lecture_number, page_names
+from helpers.course.site.fit import fit_remarks
 from helpers.plots.display import FOR_SITE
 
 CONTENTS = ".site-files"
@@ -43,6 +44,7 @@ def run(course: Course, args: Namespace) -> int:
     }
     site = build_site(course.course_id, notebooks, names)
     _write(site.files, folder)
+    site.remarks += fit_remarks({path.name: folder / address for path, address in site.decks.items()})
     print(*site.remarks, f"Lectures on the site: {len(paths)}. Open {folder / 'index.html'}", sep="\n")
     return 0
 

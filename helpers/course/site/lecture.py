@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from typing import Literal
 
@@ -16,7 +16,6 @@ from helpers.course.pages import markup
 from helpers.course.pages.site_links import anchor
 from helpers.course.site.prose import Prose
 from helpers.course.site.render import render
-from helpers.course.site.shorten import shortened
 
 BlockKind = Literal["heading", "prose", "predict", "question", "answer", "code", "folded", "output", "figure"]
 
@@ -28,12 +27,15 @@ ALT_TEXT_CALL = re.compile(r'^show\(\s*".*"\s*\)$', re.MULTILINE)
 class Block:
     kind: BlockKind
     html: Markup
-    brief: Markup | None = None
-    """What a slide shows instead, if that is less."""
     leads_on: bool = False
     """It makes no sense without the next block."""
     level: int = 0
     anchor: str = ""
+
+    @property
+    def is_optional(self) -> bool:
+        """Whether this is the heading of further reading."""
+        return self.kind == "heading" and self.html.striptags().casefold().endswith("(optional)")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,9 @@ class LectureCell:
     slide_type: str
     is_code: bool
     blocks: list[Block]
+    id: str = ""
+    show: str = ""
+    """The id of the cell whose figure or table is repeated on this cell's slide."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,21 @@ class Lecture:
     def headings(self) -> list[Block]:
         return [block for cell in self.cells for block in cell.blocks if block.level in (2, 3)]
 
+    @property
+    def core(self) -> list[LectureCell]:
+        """The cells without the optional sections, each of which runs to the next heading of its level or above."""
+        cells, optional_level = [], 0
+        for cell in self.cells:
+            blocks = []
+            for block in cell.blocks:
+                if block.kind == "heading" and (not optional_level or block.level <= optional_level):
+                    optional_level = block.level if block.is_optional else 0
+                if not optional_level:
+                    blocks.append(block)
+            if blocks:
+                cells.append(replace(cell, blocks=blocks))
+        return cells
+
 
 def read_lecture(notebook: NotebookNode, page: str, prose: Prose) -> Lecture:
     anchors: Counter[str] = Counter()
@@ -62,7 +82,8 @@ def read_lecture(notebook: NotebookNode, page: str, prose: Prose) -> Lecture:
             continue
         slide_type, is_code = cell.metadata.get("slideshow", {}).get("slide_type", "-"), cell.cell_type == "code"
         blocks = _code_blocks(cell, slide_type, prose) if is_code else _prose_blocks(cell, prose, anchors)
-        cells.append(LectureCell(slide_type, is_code, list(blocks)))
+        show = str(cell.metadata.get("show", ""))
+        cells.append(LectureCell(slide_type, is_code, list(blocks), cell.get("id", ""), show))
     titles = [block.html for cell in cells for block in cell.blocks if block.level == 1]
     if not titles:
         titles = [Markup.escape(prose.path.stem)]
@@ -72,8 +93,6 @@ def read_lecture(notebook: NotebookNode, page: str, prose: Prose) -> Lecture:
 
 def _prose_blocks(cell: NotebookNode, prose: Prose, anchors: Counter[str]) -> Iterator[Block]:
     elements = prose.markdown(cell.source, cell.get("attachments"))
-    # A question needs all that leads up to it, and a lecture's opening is its question.
-    is_whole = "keep-whole" in cell.metadata.get("tags", []) or any(e.name in ("details", "h1") for e in elements)
     for element, following in zip(elements, [*elements[1:], None], strict=False):
         html = Markup(element)
         if element.name in ("h1", "h2", "h3"):
@@ -82,19 +101,13 @@ def _prose_blocks(cell: NotebookNode, prose: Prose, anchors: Counter[str]) -> It
             name += f"-{anchors[name]}" if anchors[name] > 1 else ""
             yield Block("heading", Markup(element.decode_contents()), level=int(element.name[1]), anchor=name)
         elif element.name == "details":
-            yield Block("answer", html, Markup("".join(str(c) for c in element.children if not _is_summary(c))))
+            yield Block("answer", html)
         elif element.name == "p" and re.match(r"Predict[.:]", element.text):
             yield Block("predict", html)
         elif following is not None and following.name == "details" and element.text.rstrip().endswith("?"):
             yield Block("question", html)
         else:
-            leads_on = _leads_on(element, following)
-            brief = html if is_whole else Markup(shortened(element, leads_on))
-            yield Block("prose", html, brief if brief != html else None, leads_on)
-
-
-def _is_summary(child: object) -> bool:
-    return isinstance(child, Tag) and child.name == "summary"
+            yield Block("prose", html, _leads_on(element, following))
 
 
 def _leads_on(element: Tag, following: Tag | None) -> bool:

@@ -27,6 +27,7 @@ class Prose:
     pages: Mapping[Path, str]
     pictures: Pictures
     left_out: list[str] = field(default_factory=list)
+    not_typeset: list[str] = field(default_factory=list)
 
     def markdown(self, text: str, attachments: Mapping[str, Mapping[str, str]] | None = None) -> list[Tag]:
         return self.html(markup.with_maths(text, MARKDOWN), attachments)
@@ -39,6 +40,7 @@ class Prose:
             *soup.find_all(string=lambda text: isinstance(text, Comment)),
         ]:
             unseen.extract()
+        self.not_typeset += [" ".join(formula.text.split()) for formula in soup.select("code.latex")]
         for link in soup.select("a[href]"):
             self._relink(link, soup)
         for embedded in soup.select("[src]"):

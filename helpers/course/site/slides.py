@@ -1,25 +1,20 @@
-"""Deal a lecture's blocks to slides. What does not fit is carried on by the browser, which alone can measure it."""
+"""Group a lecture's blocks into the slides that its author chose."""
 
 from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from helpers.course.site.lecture import Block, Lecture
+from helpers.course.errors import CourseError
+from helpers.course.site.lecture import Block, Lecture, LectureCell
 
 
 @dataclass
 class SlideItem:
-    """A block on a slide, with what goes along with it out of sight."""
-
     kind: str
     html: Markup
     leads_on: bool = False
     step: int | None = None
     """Items with the same step appear together, at a key press."""
-    comments: bool = False
-    """It speaks of the figure or table before it."""
-    notes: list[Markup] = field(default_factory=list)
-    folded: list[Markup] = field(default_factory=list)
 
 
 @dataclass
@@ -27,63 +22,60 @@ class Slide:
     heading: Block
     opens_section: bool = False
     items: list[SlideItem] = field(default_factory=list)
+    notes: list[Markup] = field(default_factory=list)
+    folded: list[Markup] = field(default_factory=list)
+    steps: int = 0
 
-    def has(self, *kinds: str) -> bool:
-        return any(item.kind in kinds for item in self.items)
-
-
-class Deck:
-    def __init__(self, lecture: Lecture) -> None:
-        self.slides = [Slide(Block("heading", lecture.title, level=1))]
-        self.notes: list[Markup] = []
-        self.folded: list[Markup] = []
-        self.comments = False
-        for number, cell in enumerate(lecture.cells):
-            if cell.slide_type == "skip":
-                continue
-            if cell.slide_type == "notes":
-                self.notes += [block.html for block in cell.blocks]
-            else:
-                # The code that settles a question stays with the answer, if there is room.
-                settles = cell.is_code and [item.kind for item in self.slides[-1].items[-1:]] == ["answer"]
-                turns = cell.slide_type == "slide" or (cell.slide_type == "subslide" and not settles)
-                asks = any(block.kind == "predict" for block in cell.blocks)
-                if asks or turns or self.slides[-1].has("predict"):
-                    self._turn()
-                self.comments &= not asks and cell.slide_type != "slide"
-                for block in cell.blocks:
-                    self._add(block, number if cell.slide_type == "fragment" else None)
-                self.comments = any(block.kind in ("figure", "output") for block in cell.blocks)
-            self._tuck_away()
-        self.slides = [slide for slide in self.slides if slide.items or slide.opens_section]
-
-    def _turn(self) -> None:
-        if self.slides[-1].items:
-            self.slides.append(Slide(self.slides[-1].heading))
-
-    def _add(self, block: Block, step: int | None) -> None:
-        slide = self.slides[-1]
-        if block.kind == "heading":
-            self.slides.append(Slide(block, opens_section=True))
-            self.comments = False
-        elif block.kind == "folded":
+    def add(self, block: Block, waits: bool = False) -> None:
+        """Add a block. If it `waits`, or is an answer, it and all after it appear at the next key press."""
+        if block.kind == "folded":
             self.folded.append(block.html)
-        elif block.kind == "answer":
-            asked = [item.html for item in slide.items if item.kind in ("predict", "question")][-1:]
-            self._turn()
-            self.slides[-1].items += [SlideItem("asked", html, leads_on=True, comments=self.comments) for html in asked]
-            self.slides[-1].items.append(SlideItem("answer", block.brief or block.html))
-        else:
-            if slide.heading.level == 1 and slide.opens_section and block.leads_on:
-                self._turn()  # The title and its question stand alone.
-            notes = [block.html] if block.brief else []
-            comments = self.comments and block.kind in ("prose", "question")
-            item = SlideItem(block.kind, block.brief or block.html, block.leads_on, step, comments, notes)
-            self.slides[-1].items.append(item)
+            return
+        self.steps += waits or block.kind == "answer"
+        self.items.append(SlideItem(block.kind, block.html, block.leads_on, self.steps or None))
 
-    def _tuck_away(self) -> None:
-        """Notes and folded code go with the item before them or, at the start of a slide, wait for the next."""
-        if items := self.slides[-1].items:
-            items[-1].notes += self.notes
-            items[-1].folded += self.folded
-            self.notes, self.folded = [], []
+
+def core_slides(lecture: Lecture) -> list[Slide]:
+    """The slides of all but the optional sections. A heading or the slide type `slide` or `subslide` starts one."""
+    slides = [Slide(Block("heading", lecture.title, level=1))]
+    for cell in lecture.core:
+        if cell.slide_type in ("slide", "subslide") and slides[-1].items:
+            slides.append(Slide(slides[-1].heading))
+        repeated, waits = _repeated(cell, lecture), cell.slide_type == "fragment"
+        for block in cell.blocks:
+            if block.kind == "heading":
+                slides.append(Slide(block, opens_section=True))
+            elif cell.slide_type == "notes":
+                slides[-1].notes.append(block.html)
+            elif cell.slide_type != "skip":
+                for shown in [*repeated, block]:
+                    slides[-1].add(shown, waits)
+                    repeated, waits = [], False
+        if cell.slide_type not in ("notes", "skip"):
+            for shown in repeated:  # The cell is only a heading.
+                slides[-1].add(shown)
+    return _without_empty(slides)
+
+
+def _without_empty(slides: list[Slide]) -> list[Slide]:
+    """Drop the slides that have only a heading, but for the title. Their notes go to the next slide."""
+    kept: list[Slide] = []
+    notes: list[Markup] = []
+    for slide in slides:
+        notes += slide.notes
+        if slide.items or (slide.opens_section and slide.heading.level == 1):
+            slide.notes, notes = notes, []
+            kept.append(slide)
+    if kept:
+        kept[-1].notes += notes
+    return kept
+
+
+def _repeated(cell: LectureCell, lecture: Lecture) -> list[Block]:
+    """The figures and tables of the cell that this one names under `show`."""
+    if not cell.show:
+        return []
+    named = [block for other in lecture.cells if other.id == cell.show for block in other.blocks]
+    if exhibits := [b for b in named if b.kind in ("figure", "output") or "<table" in b.html or "<img" in b.html]:
+        return exhibits
+    raise CourseError(f'a cell has "show": "{cell.show}", but no cell with that id has a figure or table')

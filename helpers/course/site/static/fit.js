@@ -88,40 +88,36 @@ function putBack(group, items, queue) {
   arrange(items);
 }
 
-// Words on a figure or table that the room can no longer see get it back, if there is space.
-function recall(items) {
-  const exhibits = ":scope > :is(.figure, .output)";
-  if (!items.firstElementChild?.matches(".comments") || items.querySelector(exhibits)) return;
-  const before = items.closest("section").previousElementSibling?.querySelector(".items");
-  const shown = [...(before?.querySelectorAll(exhibits) ?? [])];
-  const exhibit = shown.findLast((item) => item.matches(".figure")) ?? shown.at(-1);
-  if (!exhibit) return;
-  const copy = exhibit.cloneNode(true);
-  copy.querySelectorAll(".notes, .folded").forEach((extra) => extra.remove());
-  delete copy.dataset.step;
-  items.prepend(copy);
-  const fits = () => arrange(items) || fitsAs(items, "tight", items);
-  if (!fits()) copy.classList.add("recalled");
-  if (!fits()) {
-    copy.remove();
-  } else if (exhibit.matches(".output:only-child") && !before.closest("section").id) {
-    copy.replaceWith(exhibit); // A table needs no slide to itself as well.
-    before.closest("section").remove();
-  }
+// A figure's labels are made for a notebook, so they are too small for a room below that size.
+function isReduced(figure) {
+  const { clientWidth, clientHeight } = figure.querySelector("img");
+  const side = (name) => figure.style.getPropertyValue(name);
+  return Math.min(clientWidth / side("--width"), clientHeight / side("--height")) < 0.99;
 }
 
+function isShrunk(items) {
+  const isSmall = (item) => Number(item.style.zoom || 1) < 1 || (item.matches(".figure") && isReduced(item));
+  return items.matches(".tight") || [...items.children].some(isSmall);
+}
+
+// Records what it had to do in `data-fit`, which `course site` reads.
 function fitSlide(slide) {
-  const queue = [...slide.querySelector(".items").children];
-  for (const item of queue) {
-    if (item.matches(".figure")) item.style.cssText = item.firstElementChild.style.cssText;
-    item.remove();
+  const items = slide.querySelector(".items");
+  const queue = [...items.children];
+  for (const figure of items.querySelectorAll(":scope > .figure")) figure.style.cssText = figure.firstElementChild.style.cssText;
+  slide.style.display = "block";
+  if (arrange(items) && !queue.some(isTooWide)) {
+    if (isShrunk(items)) slide.dataset.fit = "shrunk";
+    slide.style.display = "";
+    return;
   }
+  items.replaceChildren();
   const blank = slide.cloneNode(true);
   blank.removeAttribute("id");
+  blank.dataset.fit = "continued";
   for (let page = slide; queue.length; ) {
-    page.style.display = "block";
     fill(page.querySelector(".items"), queue);
-    recall(page.querySelector(".items"));
+    if (page === slide) slide.dataset.fit = queue.length ? "split" : "shrunk";
     page.style.display = "";
     if (queue.length) page = page.insertAdjacentElement("afterend", blank.cloneNode(true));
   }

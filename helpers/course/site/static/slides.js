@@ -1,10 +1,14 @@
 const onSlide = (selector) => Reveal.getCurrentSlide().querySelector(selector);
 
+// An answer waits for a key press instead of a click.
+function unfold(answer) {
+  answer.querySelector("summary")?.remove();
+  answer.replaceWith(...answer.childNodes);
+}
+
 function finish(slide) {
-  const folded = slide.querySelectorAll(".folded");
-  slide.querySelector(".listing").append(...folded);
-  slide.querySelector("footer details").hidden = !folded.length;
-  const opening = slide.querySelector(".items > *")?.dataset.step;
+  const first = slide.querySelector(".items > *");
+  const opening = first?.matches(".answer") && slide.dataset.fit !== "continued" ? undefined : first?.dataset.step;
   for (const item of slide.querySelectorAll("[data-step]")) {
     if (item.dataset.step === opening) continue;
     item.classList.add("fragment");
@@ -27,22 +31,24 @@ function leaveSlider(event) {
 
 async function present() {
   const pictures = [...document.querySelectorAll("img:not([height])")].map((image) => image.decode());
-  await Promise.allSettled([document.fonts.load('1em "Lecture Math"'), ...pictures]);
+  await Promise.allSettled([...[...document.fonts].map((font) => font.load()), ...pictures]);
+  document.querySelectorAll(".items > .answer > details").forEach(unfold);
   document.querySelectorAll(".slides > section").forEach(fitSlide);
+  document.body.dataset.fitted = "";
   document.querySelectorAll(".slides > section").forEach(finish);
   wireSliders();
   addEventListener("keydown", leaveSlider, true);
   addEventListener("pointerup", leaveSlider);
 
   await Reveal.initialize({
-    width: 1280, height: 720, margin: 0, minScale: 0.1, maxScale: 4, center: false, scrollActivationWidth: null,
+    width: 1280, height: 800, margin: 0, minScale: 0.1, maxScale: 4, center: false, scrollActivationWidth: null,
     hash: true, slideNumber: "c/t", controls: false, transition: "none", navigationMode: "linear",
     plugins: [RevealNotes],
   });
   Reveal.addKeyBinding({ keyCode: 38, key: "↑", description: "Raise the slider" }, () => (onSlide(".slider") ? nudge(1) : Reveal.prev()));
   Reveal.addKeyBinding({ keyCode: 40, key: "↓", description: "Lower the slider" }, () => (onSlide(".slider") ? nudge(-1) : Reveal.next()));
   Reveal.addKeyBinding({ keyCode: 67, key: "C", description: "Fold or unfold the code" }, () =>
-    onSlide("footer details").toggleAttribute("open"),
+    onSlide("footer details")?.toggleAttribute("open"),
   );
 }
 
