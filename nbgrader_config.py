@@ -39,6 +39,9 @@ c.GenerateFeedback.force = True
 c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", "key.py"]
 c.GenerateAssignment.exporter_class = "helpers.course.student.exporter.StampingExporter"
 
+# `nbgrader export` writes the file of `course export`; its own gives 0 to ungraded work and to a group's other members.
+c.ExportApp.plugin_class = "helpers.course.lms.plain_export.CourseExportPlugin"
+
 # `nbgrader autograde` and Formgrader's button use the grader of `course grade`. Limits: docs/grading.md.
 c.Autograde.exporter_class = "helpers.course.grading.hooks.ConfinedAutograder"
 c.Grading.cell_seconds = 30

@@ -24,7 +24,7 @@ COMMANDS = {
     "mark": ("marking.command", "mark written answers by rubric, alone or with assistants"),
     "feedback": ("pages.feedback_command", "write a page for each student, and the zip to upload"),
     "solutions": ("release.solutions_command", "write worked solutions, to publish after the deadline"),
-    "export": ("lms.export_command", "write grades as CSV, or fill in the LMS's own sheet"),
+    "export": ("lms.export_command", "write grades as CSV, or as a file for the LMS to import"),
     "report": ("pages.report_command", "show the class at a glance"),
     "demo": ("demo.command", "do all of it on a simulated class, in a folder of its own"),
 }

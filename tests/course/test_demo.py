@@ -67,12 +67,12 @@ def test_the_resit_shows_own_numbers_and_both_copies(demo):
     ]
 
 
-def test_the_filled_sheet_holds_the_scores(demo):
+def test_the_upload_holds_the_scores(demo):
     sheet = pd.read_csv(demo.root / "uploads/canvas-grades.csv", index_col="Student")
     for number, assignment in enumerate(ASSIGNMENTS, start=1001):
         column, rows = sheet[f"{assignment} ({number})"], results(demo, assignment)
         assert column["Mistaken-03, Simulated"] == rows["Mistaken-03"].score
-        assert column[["Truncated, Simulated", "Absent, Simulated"]].isna().all()
+        assert column.notna().all() and not {"Truncated, Simulated", "Absent, Simulated"} & {*column.index}
 
 
 def test_stock_nbgrader_gives_honest_work_the_same_scores(demo, tmp_path):

@@ -37,6 +37,12 @@ def rows(path):
         return [row | {"notes": bool(row["notes"])} for row in csv.DictReader(file)]
 
 
+def grades(path, assignment):
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        cells = [(row["Username"], *cell) for row in csv.DictReader(file) for cell in row.items()]
+    return {student: grade for student, header, grade in cells if header.startswith(assignment) and grade}
+
+
 def page(student, assignment=PS2):
     [path] = Path("feedback").glob(f"*{student}*/{assignment}/*.html")
     return " ".join(BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser").body.get_text().split())
@@ -49,8 +55,9 @@ def assert_the_same_marks(newly_missing=None):
         row for row in rows("grades.csv") if not (row["status"] == "missing" and row["student_id"] == newly_missing)
     ]
     assert known == rows("exported/grades.csv")
-    course("export", "--into", SHEET, "-o", "filled.csv")
-    assert Path("filled.csv").read_bytes() == Path("exported/brightspace.csv").read_bytes()
+    for name in (PS1, PS2):
+        cli.run(["export", name, "--into", SHEET, "-o", "filled.csv", "--unfinished"], Path.cwd())
+        assert grades("filled.csv", name) == grades("exported/brightspace.csv", name) != {}
     course("feedback")
     course("report")
     for row in rows("exported/grades.csv"):

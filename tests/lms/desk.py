@@ -11,7 +11,8 @@ from itertools import count
 import nbformat
 
 from helpers.course.folder import Course
-from helpers.course.lms import collect_command, export_command
+from helpers.course.gradebook import exports
+from helpers.course.lms import collect_command, export_command, plain_export
 
 PS1, PS2 = "ps1-collinearity", "ps2-pca-by-hand"
 
@@ -73,6 +74,11 @@ class Desk:
     def fill(self, sheet, *arguments):
         return self.export(*arguments, "--into", self.file(sheet) if isinstance(sheet, str | bytes) else sheet)
 
+    def grades(self, sheet, *arguments):
+        """Export into a comma-separated sheet, and return the upload's last column by its second."""
+        _, *rows = csv.reader(io.StringIO(self.fill(sheet, *arguments).decode()))
+        return {row[1]: row[-1] for row in rows}
+
     def plain(self, *arguments):
         return list(csv.DictReader(io.StringIO(self.export(*arguments).decode())))
 
@@ -86,7 +92,8 @@ class Desk:
                 return outcome
             return replace(outcome, **{"status": "graded", "score": score, "raw_score": score, "notes": (), **fields})
 
-        monkeypatch.setattr(export_command, "outcomes", lambda *which: list(map(scored, outcomes(*which))))
+        for module in (export_command, plain_export, exports):
+            monkeypatch.setattr(module, "outcomes", lambda *which: list(map(scored, outcomes(*which))))
 
     def students(self, assignment=PS2):
         return sorted(path.parent.name for path in self.course.submitted.glob(f"*/{assignment}"))

@@ -67,7 +67,7 @@ def test_canvas_groups_from_download_to_sheet_and_feedback(desk, monkeypatch):
     assert [each.status for each in outcomes(desk.course, PS2)] == ["ungraded", "ungraded"]
 
     score(desk, monkeypatch)
-    assert desk.fill(CANVAS_SHEET.format(*[""] * 4)).decode() == CANVAS_SHEET.format(7, 7, 9, 9)
+    assert desk.grades(CANVAS_SHEET.format(*[""] * 4)) == {"41": "7", "42": "7", "43": "9", "44": "9"}
     rows = {row["student_id"]: row for row in desk.plain(PS2)}
     assert [float(row["score"]) for row in rows.values()] == [9, 7, 9, 7]
     assert (rows["raybob-42"]["first_name"], rows["raybob-42"]["notes"]) == ("Bob", "Worked with leeann-41.")

@@ -141,7 +141,8 @@ def test_anonymous_work_finds_its_row_once_names_are_shown(desk, monkeypatch):
     assert {desk.work(id): id for id in desk.students()} == {B: "anon-ps2-ab3de", A: "anon-ps2-ab3de-2"}
     desk.pretend(monkeypatch, {"doejane-1": 3, "anon-ps2-ab3de-2": 4, "anon-ps2-ab3de": 5})
     filled = desk.fill("Student,ID,PS1 (1),PS2 (2)\nJane Doe,1,,\nJo Roe,2,,\n")
-    assert filled.endswith(b"Jane Doe,1,3,4\nJo Roe,2,,5\n")
+    assert filled.endswith(b"\nJane Doe,1,3\n")
+    assert (desk.folder / f"out-{PS2}.csv").read_bytes().endswith(b"\nJane Doe,1,4\nJo Roe,2,5\n")
 
 
 def test_moodles_hidden_participants_are_no_namesakes(desk):

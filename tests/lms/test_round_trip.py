@@ -29,7 +29,7 @@ def column(sheet, lms, title):
     text = sheet.decode("utf-16" if lms == "blackboard" else "utf-8-sig")
     header, *rows = csv.reader(io.StringIO(text), delimiter="\t" if lms == "blackboard" else ",")
     place = header.index("Grade") if lms == "moodle" else next(n for n, each in enumerate(header) if title in each)
-    return [row[place] for row in rows[lms == "canvas" :]]
+    return [row[place] for row in rows]
 
 
 @pytest.mark.parametrize("lms", SYSTEMS)
@@ -49,7 +49,7 @@ def test_each_score_returns_to_its_own_row_in_both_assignments(desk, monkeypatch
     titles = {PS2: 10} if lms == "moodle" else {"Problem set 1": 10, PS2: 10}
     sheet = write_sheet(lms, titles, [*a_class(), Person("Absent Friend", 99)], desk.folder / "sheet.csv")
     filled = desk.fill(sheet)
-    expected = [f"{n}.5" for n in range(len(NAMES))] + [""]
+    expected = [f"{n}.5" for n in range(len(NAMES))]
     assert column(filled, lms, PS2) == column(filled, lms, "Problem set 1") == expected
     assert desk.code == 0
     assert "Warning" not in desk.out

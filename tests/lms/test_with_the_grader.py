@@ -28,10 +28,8 @@ def test_a_week_from_download_to_sheet_and_then_an_unreadable_resubmission(desk)
     assert "PDF" in rows["printed-3"]["notes"] and "late" in rows["solved-1"]["notes"]
     score = float(rows["solved-1"]["score"])
     assert score >= 0.8 * float(rows["solved-1"]["max_score"])
-    filled = desk.fill(SHEET.format("", "", ""))
-    assert filled.decode() == SHEET.format(f"{score:g}", 0, "")
-    assert "solved-1: explain-" in desk.out
+    assert desk.grades(SHEET.format("", "", ""), "--unfinished") == {"1": f"{score:g}", "2": "0"}
 
     desk.collect({"solved_1_14_a.pdf": b"%PDF-1.7"})
-    assert desk.fill(filled).decode() == SHEET.format("", 0, "")
-    assert f"was {score:g}" in desk.out
+    assert desk.grades(SHEET.format(score, 0, ""), "--unfinished") == {}
+    assert f"the sheet's {score} stays" in desk.out

@@ -51,7 +51,8 @@ def run(args: Namespace) -> int:
     _command(course, "mark", assignments[0], "--share", *ASSISTANTS, "--overlap", "10", quietly=True)
     _command(course, "feedback", *chosen, quietly=True)
     _command(course, "export", *chosen, "-o", GRADES, quietly=True)
-    _command(course, "export", *chosen, "--into", SHEET, "-o", FILLED, quietly=True)
+    # The exit code is 1, as the truncated notebook is left out.
+    _command(course, "export", *chosen, "--into", SHEET, "-o", FILLED, "--unfinished", quietly=True, expected=1)
     if has_resit := ORIGINAL in assignments:
         course = _sit_resit(course, everybody)
     _command(course, "report", *chosen, *[RESIT] * (has_resit and bool(chosen)), quietly=True)
@@ -85,7 +86,7 @@ def _fresh_course(folder: Path) -> Course:
     return course
 
 
-def _command(course: Course, *argv: str, quietly: bool = False) -> None:
+def _command(course: Course, *argv: str, quietly: bool = False, expected: int = 0) -> None:
     """Run a command as an instructor would type it. A quiet one speaks only if it fails."""
     print(f"$ course {' '.join(argv)}", flush=True)
     said = io.StringIO()
@@ -95,7 +96,7 @@ def _command(course: Course, *argv: str, quietly: bool = False) -> None:
                 code = cli.run(argv, course.root)
         else:
             code = cli.run(argv, course.root)
-    if code:
+    if code != expected:
         raise CourseError(f"`course {argv[0]}` failed in the demo.\n{said.getvalue()}")
 
 
@@ -113,7 +114,7 @@ def _say_what_to_open(course: Course, folder: Path, assignment: str) -> None:
         "the class report": course.root / "reports" / LATEST,
         "a feedback page": min(course.feedback.glob(f"*mistaken*/{assignment}/*.html")),
         "an assistant's marking page": min(course.root.glob("marking/*.html")),
-        "the filled-in Canvas sheet": course.root / FILLED,
+        "the upload for Canvas": course.root / FILLED,
         "all grades, with notes": course.root / GRADES,
     }
     for page in sorted(course.feedback.glob(f"*mistaken*/{RESIT}/*.html"))[:1]:

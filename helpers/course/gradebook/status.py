@@ -47,6 +47,11 @@ class StudentOutcome:
     def filed_under(self) -> str:
         return self.partner_of or self.student
 
+    @property
+    def is_final(self) -> bool:
+        """Whether the score is complete, with nothing left to mark or to review."""
+        return self.status == "graded" and not self.unmarked
+
 
 @dataclass
 class StoredSubmission:

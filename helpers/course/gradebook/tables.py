@@ -58,6 +58,15 @@ HISTORY = Table(
     Column("who", Text),
     Column("why", Text),
 )
+EXPORTS = Table(
+    "course_exports",
+    OWN_TABLES,
+    Column("assignment", String(128), primary_key=True),
+    Column("target", String(32), primary_key=True),
+    Column("student", String(128), primary_key=True),
+    Column("score", Float, nullable=False),
+    Column("grades", JSON, nullable=False),
+)
 WATCHED = {
     "mark": ("grade", "manual_score"),
     "extra credit": ("grade", "extra_credit"),

@@ -13,6 +13,7 @@ GRADE_HEADERS = {
     "brightspace": re.compile(r"(?P<title>.*?) ?Points Grade\b.*", re.IGNORECASE),
     "blackboard": re.compile(r"(?P<title>.*?) ?\[[^\[]*\] ?(?:\|(?P<id>\d+))?"),
 }
+CANVAS_RESERVED = re.compile("(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
 MAXIMUM_IN_HEADER = re.compile(rf"(?:Max ?Points|Total Pts) ?: ?(?:up to )?({NUMBER})", re.IGNORECASE)
 
 
@@ -70,8 +71,13 @@ def find_column(sheet: Sheet, assignment: str, typed: str | None, alone: bool) -
         raise CourseError(
             f"{len(found)} columns of {sheet.path} could be {assignment}. {_flags(sheet, assignment, found)}"
         )
-    if found and any(found[0] in sheet.columns.get(role, ()) for role in ("participant", "id", "username", "name")):
-        raise CourseError(f"The column {sheet.headers[found[0]]!r} says who a row is about; it cannot take points.")
+    header = sheet.headers[found[0]] if found else ""
+    if found and found[0] in sheet.columns_of("participant", "id", "username", "name"):
+        raise CourseError(f"The column {header!r} says who a row is about; it cannot take points.")
+    if sheet.lms == "canvas" and (reserved := CANVAS_RESERVED.search(header)):
+        raise CourseError(f"Canvas imports no column with “{reserved[0]}” in its title. Rename {header!r} there.")
+    if sheet.lms == "moodle" and "scale" in map(words, sheet.headers):
+        raise CourseError(f"{sheet.path} is graded on a scale. In Moodle, set the assignment's grade type to Point.")
     return found[0] if found else None
 
 
@@ -107,7 +113,7 @@ def maximum(sheet: Sheet, column: int) -> float | None:
 def decimal_mark(sheet: Sheet, column: int) -> str:
     """As in the column, or else in the rest of the sheet. With no example, semicolons mean a decimal comma."""
     own = [line[column] for line in sheet.body]
-    rest = [value for line in sheet.body for value in line.values()]
+    rest = [value for line in sheet.body for value in line.cells]
     for values in (own, rest):
         marks = [found[1] for value in values if (found := re.fullmatch(r"\d+([.,])(\d{1,2}|\d{4,})", value))]
         if marks:

@@ -1,22 +1,23 @@
-"""Write the grades as CSV, or fill in the LMS's own grade sheet."""
+"""Write the grades as CSV, or as a file for the LMS to import."""
 
-import re
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
+from helpers.course.gradebook.exports import read_exports, save_exports
 from helpers.course.gradebook.ledger import Ledger, read_ledger
 from helpers.course.gradebook.status import StudentOutcome, outcomes, per_student
 from helpers.course.lms.by_question import by_question
 from helpers.course.lms.columns import choices, find_column
-from helpers.course.lms.fill import Filling
+from helpers.course.lms.fill import Filling, LeftOut
 from helpers.course.lms.matching import read_matches
-from helpers.course.lms.plain_export import plain_export
+from helpers.course.lms.plain_export import unsettled, write_plain_export
 from helpers.course.lms.roster import known_students
 from helpers.course.lms.sheet import Sheet
 from helpers.course.lms.text import count, print_list
+from helpers.course.lms.upload_sheet import upload_files
 
 NOT_TEXT = (".xlsx", ".ods", ".db", ".ipynb", ".py", ".zip")
 Results = dict[str, list[StudentOutcome]]
@@ -25,7 +26,7 @@ Results = dict[str, list[StudentOutcome]]
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("assignments", metavar="ASSIGNMENT", nargs="*", help="all of them, if none is named")
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="the file to write")
-    parser.add_argument("--into", metavar="SHEET", type=Path, help="the sheet from the LMS, of which FILE is a copy")
+    parser.add_argument("--into", metavar="SHEET", type=Path, help="the grade sheet, just downloaded from the LMS")
     parser.add_argument("--by-question", action="store_true", help="a row for each graded cell, with its mistake")
     sheet = parser.add_argument_group("with --into")
     sheet.add_argument(
@@ -35,39 +36,68 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--match", action="append", default=[], metavar="ID=STUDENT", help="say which student has the row with this id"
     )
     sheet.add_argument("--id-column", default="", metavar="HEADER", help="the column of ids, if it is not recognised")
-    sheet.add_argument("--scale", action="store_true", help="scale the scores to the sheet's maximum")
+    sheet.add_argument("--scale", action=BooleanOptionalAction, help="whether to convert scores to the sheet's maximum")
+    sheet.add_argument("--unfinished", action="store_true", help="include scores that still need marking or review")
+    sheet.add_argument("--overwrite", action="store_true", help="replace grades that were not exported from here")
 
 
 def run(course: Course, args: Namespace) -> int:
-    _check_paths(args)
+    _check_flags(args)
     sheet = Sheet(args.into, args.id_column) if args.into else None
     results = {name: per_student(outcomes(course, name)) for name in course.assignments(args.assignments)}
-    fillings = _fill(course, sheet, results, args) if sheet else []
-    exported = [each for name in [filling.assignment for filling in fillings] or results for each in results[name]]
+    if sheet:
+        return _export_into(course, sheet, results, args)
+    exported = [outcome for each in results.values() for outcome in each]
     if args.by_question:
         content, rows = by_question(course, exported)
+        write_whole(args.output.resolve(), content)
     else:
-        content, rows = sheet.table.to_bytes() if sheet else plain_export(course, exported), len(exported)
-    write_whole(args.output.resolve(), content)
+        write_plain_export(course, exported, args.output)
+        rows = len(exported)
+    for heading, lines in unsettled(exported).items():
+        print_list(heading, lines)
+    print(f"Wrote {count(rows, 'row')} to {args.output}.")
+    return 0
+
+
+def _export_into(course: Course, sheet: Sheet, results: Results, args: Namespace) -> int:
+    if sheet.lms == "moodle" and not sheet.columns_of("modified"):
+        raise CourseError(
+            f"{sheet.path} lacks the column “Last modified (grade)”, which Moodle's import needs. "
+            "Download the grading worksheet again."
+        )
+    fillings = _fill(course, sheet, results, args)
+    files = upload_files(sheet, fillings, args.output)
+    for path in files:
+        if path.exists() and path.samefile(sheet.path):
+            raise CourseError(f"{path} is the sheet itself, which is never overwritten. Give -o another name.")
+    for path, content in files.items():
+        write_whole(path.resolve(), content)
+    for filling in fillings:
+        save_exports(course, filling.assignment, "sheet", filling.exports)
     for filling in fillings:
         filling.report()
-    _warn_of_unfinished([each for each in exported if not each.partner_of])
-    if sheet:
-        _advise(sheet)
-    print(f"Wrote {args.output}." if sheet else f"Wrote {count(rows, 'row')} to {args.output}.")
-    return int(any(filling.ambiguous for filling in fillings))
+        print()
+    if not any(filling.grades for filling in fillings):
+        print(f"There is nothing to upload, so {args.output} has only a header.")
+    elif len(files) > 1:
+        print_list("Different rows change in these assignments, so upload each of these files:", [*map(str, files)])
+    else:
+        print(f"Wrote {args.output}.")
+    if sheet.lms == "moodle":
+        print("Upload grades before the feedback zip: Moodle skips a row that has changed since the download.")
+    return int(any(filling.left_out for filling in fillings))
 
 
-def _check_paths(args: Namespace) -> None:
+def _check_flags(args: Namespace) -> None:
     output = args.output
-    if not args.into and (args.column or args.match or args.id_column or args.scale):
-        raise CourseError("--column, --match, --id-column and --scale go with --into SHEET.")
+    for flag in ("column", "match", "id_column", "scale", "unfinished", "overwrite"):
+        if not args.into and getattr(args, flag):
+            raise CourseError(f"--{flag.replace('_', '-')} goes with --into SHEET.")
     if args.into and args.by_question:
         raise CourseError("--by-question writes a file of its own, so it does not go with --into.")
     if output.suffix.lower() in NOT_TEXT or (output.exists() and not output.is_file()):
         raise CourseError(f"{output} cannot take the grades, which are written as text. Name a file like grades.csv.")
-    if args.into and args.into.exists() and output.exists() and output.samefile(args.into):
-        raise CourseError(f"{output} is the sheet itself, which is never overwritten. Give -o another name.")
 
 
 def _fill(course: Course, sheet: Sheet, results: Results, args: Namespace) -> list[Filling]:
@@ -82,10 +112,11 @@ def _fill(course: Course, sheet: Sheet, results: Results, args: Namespace) -> li
     columns = _columns(sheet, handed_in, _typed_columns(course, args.column, handed_in), bool(args.assignments))
     fillings = []
     for assignment, column in columns.items():
-        fillings.append(Filling(sheet, column, assignment, args.scale))
+        exports = read_exports(course, assignment, "sheet")
+        fillings.append(Filling(sheet, column, assignment, exports, args.scale, args.unfinished, args.overwrite))
         fillings[-1].fill(results[assignment], known_students(course, ledger, assignment), matches)
-    if not any(filling.matched or filling.ambiguous for filling in fillings):
-        rowless = "".join(f"\n  {line}" for line in fillings[0].rowless)
+    if not any(filling.matched for filling in fillings):
+        rowless = "".join(f"\n  {line}" for line in fillings[0].left_out[LeftOut.ROWLESS])
         raise CourseError(
             f"No row of {sheet.path} is a student who handed in {', '.join(columns)}. Is it the right sheet, and does "
             f"it have the students' names? --id-column HEADER or --match ID=STUDENT says who is who.{rowless}"
@@ -135,30 +166,3 @@ def _columns(sheet: Sheet, assignments: list[str], typed: dict[str, str], named:
             )
     print_list("Warning: left out, as no column names them (--column ASSIGNMENT=HEADER gives one):", lacking)
     return columns
-
-
-def _warn_of_unfinished(exported: list[StudentOutcome]) -> None:
-    print_list(
-        "Warning: these have their points so far, with written answers still to be marked:",
-        [f"{each.assignment}, {each.student}: {', '.join(each.unmarked)}" for each in exported if each.unmarked],
-    )
-    for status, heading in (("needs-review", "Scored, but in need of review:"), ("ungraded", "Ungraded, so empty:")):
-        print_list(
-            heading,
-            [
-                f"{each.assignment}, {each.student}: {' '.join(each.notes[:1])}"
-                for each in exported
-                if each.status == status
-            ],
-        )
-
-
-def _advise(sheet: Sheet) -> None:
-    formulas = [line for line in sheet.body if any(re.match(r"[=+@]|-\w+\(", value) for value in line.values())]
-    if formulas:
-        numbers = ", ".join(str(line.number) for line in formulas[:20])
-        print(f"Warning: the sheet came with text that a spreadsheet would run as a formula (line {numbers}).")
-    if sheet.lms == "moodle" and not sheet.columns.get("modified"):
-        print("Warning: Moodle refuses a worksheet without its column “Last modified (grade)”.")
-    elif sheet.lms == "moodle":
-        print("Upload the worksheet before the feedback zip, or Moodle may skip its grades as out of date.")

@@ -1,21 +1,35 @@
-"""Write scores into the instructor's own sheet, and keep an account of all that they should know about it."""
+"""Decide which of an assignment's scores go into the LMS, and list those that are left out."""
 
 import math
 import re
 import shlex
+from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from enum import Enum
 from functools import cache
 
 from helpers.course.errors import CourseError
+from helpers.course.gradebook.exports import Export
 from helpers.course.gradebook.status import StudentOutcome
-from helpers.course.lms.columns import decimal_mark, maximum, number
+from helpers.course.lms.columns import maximum, number
 from helpers.course.lms.matching import EXCLUSIVE, Pairing, Party, key
 from helpers.course.lms.sheet import Sheet, SheetRow
 from helpers.course.lms.text import count, print_list, printable, squashed, student_id, words
 
 EXCUSED = ("ex", "excused", "exempt")
 PLACEHOLDERS = ("", "needs grading", "in progress", "n a")
+NO = ("no", "non", "nein", "nee", "nej", "nei", "não", "nie", "ne", "ei", "нет", "否", "いいえ")
+
+
+class LeftOut(Enum):
+    """Why a student's score is not in the upload, and what would put it there."""
+
+    UNFINISHED = "the score is not final. Finish it with `course mark`, or add --unfinished for the points so far"
+    UNGRADED = "the work is ungraded, so there is no score. `course grade` says what to do"
+    FOREIGN = "the sheet has another grade, which was not exported from here. Add --overwrite to replace it"
+    SKIPPED = "Moodle would skip the score. Change the grade or the maximum there"
+    ROWLESS = "the sheet has no row for the student. --match ID=STUDENT names one"
+    AMBIGUOUS = "the row is ambiguous. Export again with the right flag"
 
 
 @dataclass
@@ -25,37 +39,48 @@ class Filling:
     sheet: Sheet
     column: int
     assignment: str
-    scale: bool
+    exports: dict[str, Export]  # by student; `fill` brings them up to date
+    scale: bool | None = None  # None refuses a maximum that differs
+    unfinished: bool = False
+    overwrite: bool = False
 
-    filled: int = 0
+    grades: dict[int, float] = field(default_factory=dict)  # what is to be uploaded, by line of the sheet
+    left_out: defaultdict[LeftOut, list[str]] = field(default_factory=lambda: defaultdict(list))
     matched: int = 0
+    unchanged: int = 0
+    repeated: int = 0
     remarks: list[str] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)
-    emptied: list[str] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)
-    rowless: list[str] = field(default_factory=list)
-    ambiguous: list[str] = field(default_factory=list)
+    excused: list[str] = field(default_factory=list)
 
     def fill(self, outcomes: list[StudentOutcome], known: dict[str, Party], matches: dict[str, str]) -> None:
+        """Find each student's row, and either give it a grade or note why not."""
         by_id = {outcome.student: outcome for outcome in outcomes}
         rows = self.sheet.people(self.assignment)
         students = [known[id] for id in by_id]
-        self._refuse_groups([student for student in students if by_id[student.id].status != "missing"], rows)
+        handed_in = [student for student in students if by_id[student.id].status != "missing"]
+        self._refuse_groups(handed_in, rows)
         pairing = _pair(students, rows, matches)
         if matches:
             self._note_rows_given_up(_pair(students, rows, {}), pairing)
-        factor, mark = self._factor(outcomes[0].max_score), decimal_mark(self.sheet, self.column)
-        owners = {row: by_id[student.id] for student, row in pairing.pairs.items()}
-        for row in rows:
-            outcome = owners.get(row)
-            self.matched += bool(outcome and outcome.status != "missing")
-            if outcome and outcome.score is not None:
-                self._score(row, f"{outcome.score * factor:.4f}".rstrip("0").rstrip(".").replace(".", mark))
+        top = maximum(self.sheet, self.column)
+        factor = self._factor(outcomes[0].max_score, top)
+        for student in handed_in:
+            outcome, row = by_id[student.id], pairing.pairs.get(student)
+            self.matched += row is not None or student in pairing.doubts
+            if outcome.score is None:
+                old = row.line[self.column] if isinstance(row, SheetRow) else ""
+                stays = "" if words(old) in PLACEHOLDERS else f" (the sheet's {old} stays)"
+                self.left_out[LeftOut.UNGRADED].append(f"{student.id}{stays}: {' '.join(outcome.notes[:1])}")
+            elif not isinstance(row, SheetRow):
+                self._without_row(student, outcome.score, pairing)
+            elif words(row.line[self.column]) in EXCUSED:
+                self.excused.append(f"{student.id}, whose work scores {outcome.score:g}")
+                self.exports[student.id] = Export(outcome.score)
+            elif outcome.is_final or self.unfinished:
+                self._score(student.id, row, outcome.score, round(outcome.score * factor, 4), top)
             else:
-                self._no_score(row, outcome)
-        for student in pairing.left:
-            if student not in pairing.pairs and (score := by_id[student.id].score) is not None:
-                self._without_row(student, score, pairing)
+                self.left_out[LeftOut.UNFINISHED].append(f"{student.id}: {_what_remains(outcome)}")
 
     def _refuse_groups(self, students: list[Party], rows: list[SheetRow]) -> None:
         """Moodle numbers its groups apart from its participants, so a group's number may be a stranger's."""
@@ -76,44 +101,53 @@ class Filling:
                     "If the two are partners, collect again with --groups FILE."
                 )
 
-    def _factor(self, points: float) -> float:
-        theirs = maximum(self.sheet, self.column)
-        if self.scale and not (theirs and points):
+    def _factor(self, points: float, top: float | None) -> float:
+        if self.scale and not (top and points):
             raise CourseError(f"--scale needs a maximum for {self.assignment}, and {self.sheet.path} gives none.")
-        if theirs is None and self.sheet.lms:
+        if top is None and self.sheet.lms:
             self.remarks.append(f"The sheet gives no maximum. Check that the LMS grades this out of {points:g} points.")
-        if theirs is None or math.isclose(theirs, points):
+        if top is None or math.isclose(top, points):
             return 1.0
-        done = (
-            "Scores were scaled." if self.scale else "Points are not scaled: change the LMS's maximum, or add --scale."
-        )
-        self.remarks.append(f"The sheet's maximum is {theirs:g} but the assignment's is {points:g}. {done}")
-        return theirs / points if self.scale else 1.0
+        if self.scale is None:
+            raise CourseError(
+                f"{self.assignment} is out of {points:g} points, but {self.sheet.path} has a maximum of {top:g}. "
+                f"Add --scale to convert the scores to {top:g}, or --no-scale to write them as they are."
+            )
+        return top / points if self.scale else 1.0
 
-    def _score(self, row: SheetRow, score: str) -> None:
+    def _score(self, student: str, row: SheetRow, score: float, grade: float, top: float | None) -> None:
         old = row.line[self.column]
-        if words(old) in EXCUSED:
-            self.kept.append(f"{row.shown}: {old}, although their work scores {score}")
+        ours = self.exports[student].grades if student in self.exports else []
+        # Once the sheet shows one of our grades, those that we wrote before it have left the LMS.
+        shown = [n for n, each in enumerate(ours) if _shows(old, each)]
+        ours = ours[max(shown, default=0) :]
+        has_grade, is_repeat = words(old) not in PLACEHOLDERS, ours[-1:] == [grade]
+        # An old download may show this grade although a later upload has replaced it.
+        if _shows(old, grade) and (is_repeat or not shown):
+            self.unchanged += 1
+        elif has_grade and not shown and not self.overwrite:
+            self.left_out[LeftOut.FOREIGN].append(f"{student}, {row.shown}: the sheet has {old}; ours is {grade:g}")
+        elif reason := self._skipped_by_moodle(row, grade, top):
+            self.left_out[LeftOut.SKIPPED].append(f"{student}, {row.shown}: {reason}")
             return
-        self.filled += 1
-        if number(old) == number(score):
-            return
-        if words(old) not in PLACEHOLDERS:
-            self.changed.append(f"{row.shown}: {old} becomes {score}")
-        self.sheet.table.set(row.line, self.column, score)
-        # Moodle skips a row whose grade it stored later than this time, and can read it only in English or as ISO.
-        for column in self.sheet.columns.get("modified", ()):
-            self.sheet.table.set(row.line, column, f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC")
-
-    def _no_score(self, row: SheetRow, outcome: StudentOutcome | None) -> None:
-        old = row.line[self.column]
-        if words(old) in (*PLACEHOLDERS, *EXCUSED):
-            return
-        if outcome and outcome.status == "ungraded":
-            self.sheet.table.set(row.line, self.column, "")
-            self.emptied.append(f"{row.shown}: was {old}")
         else:
-            self.kept.append(f"{row.shown}: {old}, although no work here is matched to it")
+            self.grades[row.line.number] = grade
+            self.repeated += is_repeat
+            ours = ours if is_repeat else [*ours, grade]
+            if has_grade:
+                self.changed.append(f"{row.shown}: {old} becomes {grade:g}")
+            if self.sheet.lms == "brightspace" and top and grade > top:
+                self.remarks.append(f"Brightspace cuts the {grade:g} of {student} to {top:g} unless Can Exceed is on.")
+        self.exports[student] = Export(score, ours)
+
+    def _skipped_by_moodle(self, row: SheetRow, grade: float, top: float | None) -> str:
+        if self.sheet.lms != "moodle":
+            return ""
+        if not 0 <= grade <= (top or math.inf):
+            return f"{grade:g} is {'below 0' if grade < 0 else f'above the maximum of {top:g}'}"
+        # In every language, “Grade can be changed” stands between the grade and the times.
+        between = row.line.cells[self.column + 1 : min(self.sheet.columns_of("handed in", "modified"), default=0)]
+        return f"the grade is locked or overridden; ours is {grade:g}" if set(map(words, between)) & {*NO} else ""
 
     def _without_row(self, student: Party, score: float, pairing: Pairing) -> None:
         alike = [row for row in pairing.free_right() if row.name and _roughly(row.name) == _roughly(student.name)]
@@ -125,23 +159,38 @@ class Filling:
         )
         who = f"{student.id} ({student.name}), {score:g} points" if student.name else f"{student.id}, {score:g} points"
         if student in pairing.doubts:
-            self.ambiguous.append(f"{who}: {flags}")
+            self.left_out[LeftOut.AMBIGUOUS].append(f"{who}: {flags}")
         else:
-            self.rowless.append(f"{who}: perhaps {flags}" if flags else who)
+            self.left_out[LeftOut.ROWLESS].append(f"{who}: perhaps {flags}" if flags else who)
 
     def report(self) -> None:
         header = printable(self.sheet.headers[self.column])
-        print(f"{self.assignment}: {count(self.filled, 'score')} in the column “{header}”.")
+        already = f"; the sheet already has {self.unchanged}" if self.unchanged else ""
+        print(f"{self.assignment}: {count(len(self.grades), 'grade')} to upload in the column “{header}”{already}.")
+        if self.repeated:
+            print(
+                f"{self.repeated} of them went into an earlier file too. If you uploaded that file, "
+                "this sheet is out of date: download it again and export again."
+            )
         for remark in self.remarks:
             print(f"Warning: {remark}")
-        print_list("Grades that the sheet already had, now changed:", self.changed)
-        print_list(
-            "Warning: emptied, because the work is now ungraded. The LMS may keep the old grade until you remove it:",
-            self.emptied,
-        )
-        print_list("Left as the sheet had it:", self.kept)
-        print_list("Warning: graded, but with no row in the sheet (--match ID=STUDENT names one):", self.rowless)
-        print_list("NOT FILLED IN, because the row is ambiguous. Export again with the right flag:", self.ambiguous)
+        print_list("Grades that change:", self.changed)
+        print_list("Excused in the LMS, and left so:", self.excused)
+        for reason, lines in self.left_out.items():
+            print_list(f"LEFT OUT, because {reason.value}:", lines)
+
+
+def _what_remains(outcome: StudentOutcome) -> str:
+    """Say why a score is not final."""
+    unmarked = [f"Still to be marked: {', '.join(outcome.unmarked)}."] if outcome.unmarked else []
+    review = ["Needs review.", *outcome.notes[:1]] if outcome.status == "needs-review" else []
+    return " ".join(unmarked + review)
+
+
+def _shows(cell: str, grade: float) -> bool:
+    """Tell whether a cell holds this grade. An LMS rounds its sheet to two decimals."""
+    value = number(cell)
+    return value is not None and abs(value - grade) < 0.00501
 
 
 def _pair(students: list[Party], rows: list[SheetRow], matches: dict[str, str]) -> Pairing:

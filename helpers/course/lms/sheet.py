@@ -66,7 +66,7 @@ def _moodle_columns(headers: list[str]) -> dict[str, list[int]]:
 
 
 def _header_merit(line: TableLine, id_column: str) -> int:
-    headers = [header[:300] for header in line.values()[:2000]]
+    headers = [header[:300] for header in line.cells[:2000]]
     if sum(map(bool, headers)) < 2:
         return 0
     named = bool(id_column) and words(id_column) in map(words, headers)
@@ -86,9 +86,11 @@ class Sheet:
             )
         self.table: Table = best[0]
         self.header: TableLine = best[1]
-        self.headers = [printable(header) for header in self.header.values()]
-        below = [line for line in self.table.lines[self.header.number :] if any(line.values())]
-        self.body = [line for line in below if line.values() != self.header.values()]
+        self.headers = [printable(header) for header in self.header.cells]
+        if self.table.fault:
+            raise CourseError(f"{path} cannot be read: {self.table.fault}.")
+        below = [line for line in self.table.lines if line.number > self.header.number]
+        self.body = [line for line in below if line.cells != self.header.cells]
         self.columns = {role: [n for n, each in enumerate(self.headers) if role_of(each) == role] for role in ROLES}
         if id_column:
             self.columns["id"] = [n for n, each in enumerate(self.headers) if words(each) == words(id_column)]
@@ -133,13 +135,14 @@ class Sheet:
     def _check_rows(self) -> None:
         width = max(len(self.headers), min((len(line.cells) for line in self.body), default=0))
         for line in self.body:
-            if len(line.cells) > width or any(line.values()[len(self.headers) :]):
+            if len(line.cells) > width or any(line.cells[len(self.headers) :]):
                 raise CourseError(
                     f"Line {line.number} of {self.path} has more cells than the header, so its columns are in doubt. "
                     f"Put quotes round the cell that holds a {self.table.separator!r}, or download the sheet again."
                 )
-            if any(cell.strip().startswith('"') and cell.count('"') % 2 for cell in line.cells):
-                raise CourseError(f"Line {line.number} of {self.path} opens a quote and never closes it.")
+
+    def columns_of(self, *roles: str) -> set[int]:
+        return {column for role in roles for column in self.columns.get(role, ())}
 
     def cell(self, row: SheetRow, role: str) -> str:
         return self._first(row.line, role)
@@ -152,7 +155,7 @@ class Sheet:
         unnumbered = list(takewhile(lambda line: not self._first(line, "id"), self.body))
         if self.lms == "canvas" and len(unnumbered) < min(4, len(self.body)):
             return unnumbered
-        return [line for line in self.body[:3] if "points possible" in map(words, line.values())]
+        return [line for line in self.body[:3] if "points possible" in map(words, line.cells)]
 
     def people(self, assignment: str) -> list[SheetRow]:
         rows = [self._row(line, assignment) for line in self.body if line not in self.preamble]

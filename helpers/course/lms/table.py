@@ -1,7 +1,9 @@
-"""A delimited text file that can be written back byte for byte, but for the cells that were set."""
+"""Read a delimited text file."""
 
-import re
+import csv
+import io
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from bs4 import UnicodeDammit
@@ -9,53 +11,36 @@ from bs4 import UnicodeDammit
 from helpers.course.errors import CourseError
 
 MAX_SHEET_BYTES = 20 * 2**20
+MAX_ROWS, MAX_COLUMNS = 20_000, 5_000
 SEPARATORS = ",;\t|"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+END = "\0"
 
 
 @dataclass
 class TableLine:
-    """A record, as written. The csv module would forget which cells were quoted and how each line ended."""
+    """A row that is not empty. `number` is the row's number in a spreadsheet."""
 
     number: int
     cells: list[str]
-    end: str
 
     def __getitem__(self, column: int) -> str:
-        cell = self.cells[column].strip() if column < len(self.cells) else ""
-        return cell[1:-1].replace('""', '"').strip() if _is_quoted(cell) else cell
-
-    def values(self) -> list[str]:
-        return [self[column] for column in range(len(self.cells))]
+        return self.cells[column] if column < len(self.cells) else ""
 
 
 @dataclass
 class Table:
     lines: list[TableLine]
+    fault: str  # why the file cannot be read to its end with this separator
     separator: str
     encoding: str
     byte_order_mark: bytes
 
-    def set(self, line: TableLine, column: int, value: str) -> None:
-        """Write a number or a date, quoted if it must be or if its neighbours all are."""
-        filled = [cell.strip() for cell in line.cells if cell.strip()]
-        line.cells += [""] * (column + 1 - len(line.cells))
-        quoted = _is_quoted(line.cells[column].strip()) or (value and all(map(_is_quoted, filled)))
-        line.cells[column] = f'"{value}"' if quoted or self.separator in value else value
-
-    def to_bytes(self) -> bytes:
-        text = "".join(self.separator.join(line.cells) + line.end for line in self.lines)
-        return self.byte_order_mark + text.encode(self.encoding)
-
-
-def _is_quoted(cell: str) -> bool:
-    return len(cell) > 1 and cell[0] == cell[-1] == '"'
-
 
 def readings(path: Path) -> list[Table]:
-    """The file as each separator would split it."""
+    """Return the file as each separator would split it."""
     text, encoding, mark = read_text(path)
-    return [Table(_lines(text, each), each, encoding, mark) for each in SEPARATORS if each in text[:100_000]]
+    return [Table(*_lines(text, each), each, encoding, mark) for each in SEPARATORS if each in text[:100_000]]
 
 
 def read_text(path: Path) -> tuple[str, str, bytes]:
@@ -63,7 +48,7 @@ def read_text(path: Path) -> tuple[str, str, bytes]:
     if not path.is_file():
         raise CourseError(f"There is no file {path}.")
     if path.stat().st_size > MAX_SHEET_BYTES:
-        raise CourseError(f"{path} is larger than the limit of {MAX_SHEET_BYTES // 2**20} MB for a grade sheet.")
+        raise CourseError(f"{path} is larger than the limit of {MAX_SHEET_BYTES // 2**20} MB.")
     data = path.read_bytes()
     if data.startswith(WORKBOOKS):
         raise CourseError(
@@ -79,13 +64,16 @@ def read_text(path: Path) -> tuple[str, str, bytes]:
     return text, encoding, data[: len(data) - len(body)]
 
 
-def _lines(text: str, separator: str) -> list[TableLine]:
-    cell = re.compile(rf'((?: *"(?:[^"]++|"")*+")?[^{separator}\r\n]*)([{separator}]|\r\n|\r|\n|\Z)')
+def _lines(text: str, separator: str) -> tuple[list[TableLine], str]:
+    csv.field_size_limit(MAX_SHEET_BYTES)  # Moodle's worksheet holds whatever a student typed as online text.
+    # A quote that is never closed swallows the extra last line.
+    reader = csv.reader(chain(io.StringIO(text, newline=""), [END]), delimiter=separator, skipinitialspace=True)
     lines: list[TableLine] = []
-    cells = []
-    for found in cell.finditer(text):
-        cells.append(found[1])
-        if found[2] != separator:
-            lines.append(TableLine(len(lines) + 1, cells, found[2]))
-            cells = []
-    return lines
+    for number, cells in enumerate(reader, 1):
+        if cells == [END]:
+            return lines, ""
+        if len(cells) > MAX_COLUMNS or len(lines) > MAX_ROWS:
+            return lines, f"it is past the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns"
+        if any(stripped := [cell.strip() for cell in cells]):
+            lines.append(TableLine(number, stripped))
+    return lines, f"line {number} opens a quote and never closes it"

@@ -34,6 +34,15 @@ def read_time(text: str) -> datetime | None:
         return None
 
 
+def is_moodles_english(text: str) -> bool:
+    """Tell whether this is a time like `Friday, 9 October 2026, 9:05 PM`."""
+    try:
+        datetime.strptime(text, "%A, %d %B %Y, %I:%M %p")
+    except ValueError:
+        return False
+    return True
+
+
 def _day(text: str) -> tuple[int, int, int] | None:
     numbers = [int(digits) for digits in re.findall(r"\d{1,9}", text)]
     if len(numbers) == 3 and numbers[0] > 1900:

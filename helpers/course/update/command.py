@@ -69,6 +69,10 @@ def _add_settings(course: Course) -> None:
         with (course.root / CONFIG_FILE).open("a", encoding="utf-8") as settings:
             settings.write('\nc.ExchangeFactory.collect = "helpers.course.lms.exchange.CollectWithoutLinks"\n')
         print(f"Told nbgrader, in {CONFIG_FILE}, never to follow a link that a student hands in.")
+    if "plugin_class" not in course.config.ExportApp:
+        with (course.root / CONFIG_FILE).open("a", encoding="utf-8") as settings:
+            settings.write('\nc.ExportApp.plugin_class = "helpers.course.lms.plain_export.CourseExportPlugin"\n')
+        print(f"Told nbgrader, in {CONFIG_FILE}, to export grades as `course export` does.")
     if (ours := course.root / ".gitignore").is_file():
         have = ours.read_bytes().splitlines()
         if missing := [line for line in (template() / ours.name).read_bytes().splitlines() if line not in have]:
