@@ -55,5 +55,5 @@ def eigenvector_steps(S: ndarray) -> list[str]:
         rf"With $\lambda = {values[0]}$, the first row gives "
         rf"$({S[0, 0]} - {values[0]}) v_1 + {factor(S[0, 1])} v_2 = 0$, "
         f"which ${tex(first)}$ solves.",
-        rf"Divide by its length, $\sqrt{{{first @ first}}}$: ${tex(unit(first).round(3))}$, or the opposite.",
+        rf"Divide by its length, $\sqrt{{{first @ first}}}$: ${tex(unit(first), 3)}$, or the opposite.",
     ]

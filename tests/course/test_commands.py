@@ -3,19 +3,25 @@ import sys
 
 import pytest
 
-from helpers.course import cli
+from helpers.course import cli, init
+from helpers.course.assignment.numbers import dealing_of
 from helpers.course.demo.classroom import deal_mistakes
 from helpers.course.folder import Course
 from helpers.reference import questions
 from tests.units.sitting import ASSIGNMENTS, COURSE
 
 
-def test_init_gives_a_course_with_its_release_and_gradebook(tmp_path):
-    assert cli.main(["init", str(tmp_path / "my course")]) == 0
-    course = Course(tmp_path / "my course")
-    with course.gradebook() as book:
-        assert sorted(each.name for each in book.assignments if each.max_score) == ASSIGNMENTS
-    assert len(list(course.release.rglob("*.ipynb"))) == 3 * len(ASSIGNMENTS)
+def test_a_new_class_is_private_and_has_its_own_numbers_and_zone(tmp_path, monkeypatch):
+    monkeypatch.setattr(init, "get_localzone_name", lambda: "Europe/Brussels")
+    for name in ("my course", "another"):
+        assert cli.main(["init", str(tmp_path / name)]) == 0
+    course, other = Course(tmp_path / "my course"), Course(tmp_path / "another")
+    assert course.root.stat().st_mode & 0o077 == 0
+    assert course.timezone.key == "Europe/Brussels"
+    assert course.assignments() == ASSIGNMENTS
+    assert not list(course.root.glob("dist/*")) and not list(course.release.glob("ps*"))
+    dealings = [dealing_of(each, "ps2-pca-by-hand") for each in (course, other)]
+    assert [each.mode for each in dealings] == ["class", "class"] and dealings[0] != dealings[1]
 
 
 @pytest.mark.parametrize("command", ["init", "demo"])

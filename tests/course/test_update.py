@@ -64,3 +64,11 @@ def test_a_new_assignment_needs_a_plain_name_that_is_free(folder, name):  # noqa
     with pytest.raises(CourseError):
         cli.run(["new", name], folder)
     assert parts_of(Path("source")) == before
+
+
+@pytest.mark.parametrize(("before", "after"), [(0o755, 0o700), (0o2775, 0o2770)])
+def test_a_folder_that_every_account_can_read_becomes_private(tmp_path, before, after):
+    course = copy_template(tmp_path / "class")
+    course.root.chmod(before)
+    assert cli.run(["update"], course.root) == 0
+    assert course.root.stat().st_mode & 0o7777 == after

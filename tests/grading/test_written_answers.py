@@ -128,3 +128,12 @@ def test_an_untouched_notebook_of_release_1_0_has_nothing_to_repair(ps2, saved):
         result = rebuilt(ps2, saved(json.loads(archive.read(name))))
     assert result.notes == ["The nbgrader metadata had been stripped, and was restored."] * (saved is stripped)
     assert not (result.doubts or result.risks or result.work())
+
+
+def test_the_model_answer_word_for_word_goes_to_a_person_and_own_words_do_not(ps2, notebook):
+    cell = notebook.cells[at(notebook, FIRST)]
+    cell.source = WORDS
+    assert not rebuilt(ps2, notebook).doubts
+    cell.source = "I think that " + next(slot.model for slot in ps2.slots if slot.grade_id == FIRST).upper()
+    [doubt] = rebuilt(ps2, notebook).doubts
+    assert "of the model answer" in doubt

@@ -73,6 +73,7 @@ def site():
         teacher.run(own / "bin/course", "init", folder)
         with (folder / "nbgrader_config.py").open("a") as settings:
             settings.write(class_settings)
+        teacher.run(own / "bin/course", "release", "ps1", cwd=folder)
 
         private = top / "hub"
         private.mkdir(mode=0o700)

@@ -78,7 +78,7 @@ def test_a_wheel_grades_and_lets_an_instructor_follow_the_authors_guide(clone, t
 def test_pip_installs_from_git(clone, tmp_path):
     course = install(f"git+file://{clone}", clone, tmp_path)
     run(course, "init", "class", cwd=tmp_path)
-    assert "up to date" in run(course, "release", "--check", "ps2", cwd=tmp_path / "class")
+    assert "For students" in run(course, "release", "ps2", cwd=tmp_path / "class")
 
 
 def test_conda(clone, tmp_path):

@@ -1,6 +1,7 @@
 """Write worked solutions, to publish after the deadline."""
 
 from argparse import ArgumentParser, Namespace
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,6 +16,7 @@ from helpers.course.assignment.solutions import solved_notebook
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
+from helpers.course.gradebook.lateness import last_due_date
 from helpers.course.gradebook.status import outcomes, per_student
 from helpers.course.pages.solutions import solutions_page
 from helpers.course.release.lectures import with_outputs
@@ -51,6 +53,8 @@ def run(course: Course, args: Namespace) -> int:
         else f"the {problem_set.dealing.mode} numbers"
     )
     print(f"Worked solutions with {numbers}: {path}")
+    if (due := last_due_date(course, assignment)) and due > datetime.now(UTC):
+        print(f"Work can be handed in until {due:%A %d %B %Y, %H:%M}. Publish them after that.")
     return 0
 
 

@@ -1,5 +1,7 @@
 """Bring the class folder up to the installed course, but for what the instructor has changed or graded."""
 
+import os
+import stat
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 
@@ -34,6 +36,7 @@ def run(course: Course, args: Namespace) -> int:
             print(f"{fate}{' (not yet: --check)' * (args.check and fate in (ADDED, UPDATED))}: {', '.join(parts)}")
         if args.check:
             return 0
+        _make_private(course)
         _add_settings(course)
         brought = [*fates[ADDED], *fates[UPDATED]]
         for part in brought:
@@ -54,6 +57,15 @@ def _fate(course: Course, part: str, present: str | None, delivered: str | None)
     if present is None:
         return DELETED if delivered else ADDED
     return UPDATED if present == delivered else CHANGED
+
+
+def _make_private(course: Course) -> None:
+    """Shut other accounts out. Access that the folder's group was given, as for assistants, stays."""
+    mode = stat.S_IMODE(course.root.stat().st_mode)
+    if os.name == "posix" and mode & stat.S_IRWXO:
+        # A group that may only read got that by default, and can hold every account on the computer.
+        course.root.chmod(mode & ~(stat.S_IRWXO if mode & stat.S_IWGRP else stat.S_IRWXO | stat.S_IRWXG))
+        print("Made the folder private, as it holds keys and marks.")
 
 
 def _add_settings(course: Course) -> None:
