@@ -87,7 +87,7 @@ def products_of_deviations(points: pd.DataFrame, ax: Axes) -> None:
 
 def predictors_and_slopes(predictors: pd.DataFrame, slopes: np.ndarray, truth: Sequence[float]) -> None:
     """Two predictors, beside the pairs of slopes (one column for each study) that were estimated from them."""
-    _, (left, right) = plt.subplots(1, 2, figsize=(8, 4))
+    _, (left, right) = plt.subplots(1, 2, figsize=(8, 3.1))
     left.scatter(*predictors.to_numpy().T, s=20, color=INK)
     left.set(xlim=(-3, 3), ylim=(-3, 3), aspect="equal", xlabel="first predictor", ylabel="second predictor")
     left.set_title(f"The predictors: r = {abs(predictors.corr().iloc[0, 1]):.2f}")

@@ -1,9 +1,13 @@
 """Rows of 64 numbers as pictures of 8 by 8 pixels."""
 
+from typing import Any
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+
+from helpers.plots.points import GROUP_COLOURS
 
 SIDE = 8
 FULL_INK = 16
@@ -18,6 +22,17 @@ def pictures(strips: dict[str, ArrayLike]) -> None:
         ax.imshow(np.hstack(list(spaced)), cmap="gray_r", vmin=0, vmax=FULL_INK)
         ax.set_ylabel(name, rotation=0, ha="right", va="center")
         ax.set(xticks=[], yticks=[], frame_on=False)
+
+
+def numerals(fit: Any, digits: pd.Series) -> None:
+    """Draw a score plot of the rows in `digits`, with each row's numeral as its marker."""
+    ax = plt.subplots(figsize=(4.8, 4.4))[1]
+    for digit, colour in enumerate(GROUP_COLOURS):
+        scores = fit.x.loc[digits.index[digits == digit]]
+        ax.scatter(scores["PC1"], scores["PC2"], s=48, marker=f"${digit}$", color=colour, linewidths=0.3)
+    shares = fit.explvar()
+    ax.set(xlabel=f"PC1 ({shares['PC1']:.1f}%)", ylabel=f"PC2 ({shares['PC2']:.1f}%)", aspect="equal")
+    ax.set_title(f"{len(digits)} of the digits")
 
 
 def loading_pictures(loadings: pd.DataFrame) -> None:

@@ -1,4 +1,4 @@
-"""A cloud of points, its shadow on a line, and its components."""
+"""A cloud of points, its projection on a line, and its components."""
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -37,9 +37,35 @@ def shadow(points: pd.DataFrame, degrees: float, ax: Axes | None = None) -> Axes
     return ax
 
 
+def on_lines(points: pd.DataFrame, angles: list[float]) -> None:
+    """Project two columns on a line at each of these angles, one panel for each."""
+    _, axes = plt.subplots(1, len(angles), figsize=(3.2 * len(angles), 3))
+    for ax, degrees in zip(axes, angles, strict=True):
+        shadow(points, degrees, ax)
+
+
+def one_point(point: ArrayLike, direction: ArrayLike) -> None:
+    """Draw a vector x, a unit vector v, and the projection of x on the line along v with its residual."""
+    x, v = np.asarray(point, float), np.asarray(direction, float)
+    foot = (v @ x) * v
+    across = (x - foot) / np.linalg.norm(x - foot)
+    ax = plt.subplots(figsize=(4, 3.8))[1]
+    ax.axline((0, 0), tuple(v), color=GREY, linewidth=0.8)
+    ax.plot(*np.transpose([x, foot]), "--", color=VERMILION)
+    ax.plot(*(foot + 0.2 * np.array([-v, across - v, across])).T, color=GREY, linewidth=0.8)
+    ax.scatter(*foot, s=50, color=BLUE, zorder=3)
+    _arrow(ax, (0, 0), x, INK, "x", 0.2)
+    _arrow(ax, (0, 0), v, BLUE, "v", 0.25, -90)
+    ax.annotate("projection", foot, xytext=(6, -12), textcoords="offset points", color=BLUE)
+    ax.annotate("residual", (x + foot) / 2, xytext=(6, 4), textcoords="offset points", color=VERMILION)
+    reach = 1.1 * np.linalg.norm(x)
+    ax.set(xlim=(-0.2, reach), ylim=(-0.2, reach), aspect="equal", xlabel="first element", ylabel="second element")
+    ax.locator_params(integer=True)
+
+
 def turning_line(points: pd.DataFrame, degrees: float) -> Axes:
-    """The shadow at this angle, beside the variance at every angle."""
-    _, (left, right) = plt.subplots(1, 2, figsize=(8.4, 4))
+    """The projection at this angle, beside the variance at every angle."""
+    _, (left, right) = plt.subplots(1, 2, figsize=(8.4, 3.1))
     shadow(points, degrees, left)
     angles = np.arange(181)
     variances = (points.to_numpy() @ _direction(angles)).var(axis=0, ddof=1)
@@ -63,7 +89,7 @@ def _arrow(ax: Axes, start: ArrayLike, step: ArrayLike, colour: str, label: str,
 
 def component_arrows(points: pd.DataFrame, variances: ArrayLike, loadings: ArrayLike, ax: Axes | None = None) -> Axes:
     """The cloud with an arrow along each column of `loadings`, two standard deviations long."""
-    ax = ax or plt.subplots(figsize=(4.4, 4.4))[1]
+    ax = ax or plt.subplots(figsize=(4, 4))[1]
     reach = _cloud(points, ax)
     steps = (2 * np.sqrt(variances) * np.asarray(loadings)).T
     for number, (step, colour) in enumerate(zip(steps, (BLUE, VERMILION), strict=False), start=1):
@@ -83,5 +109,5 @@ def turn_and_stretch(covariance: ArrayLike, angles: list[float]) -> None:
         _arrow(ax, (0, 0), v, BLUE, "v", 0.08 * reach, away_from_image)
         ax.add_patch(plt.Circle((0, 0), 1, fill=False, color=GREY, linestyle=":"))
         ax.set(xlim=(-1.3, 0.95 * reach), ylim=(-1.3, 0.55 * reach), aspect="equal", title=f"v at {degrees:.1f}°")
-        ax.set_xlabel("X")
-    axes[0].set_ylabel("Y")
+        ax.set_xlabel("x1")
+    axes[0].set_ylabel("x2")

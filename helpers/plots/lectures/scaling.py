@@ -27,7 +27,7 @@ def stages(clouds: Mapping[str, ArrayLike], marked: int) -> None:
 
 def variances_and_loadings(variances: pd.Series, loadings: pd.Series, title: str) -> None:
     """Each variable's share of the total variance, beside its loading on PC1."""
-    figure, (left, right) = plt.subplots(1, 2, figsize=(7.5, 3.2))
+    figure, (left, right) = plt.subplots(1, 2, figsize=(8, 2.8))
     shares = 100 * variances / variances.sum()
     left.bar_label(left.bar(shares.index, shares, color=GREY), fmt="%.1f")
     left.set(ylim=(0, 110), ylabel="share of the total variance (%)")
