@@ -137,6 +137,7 @@ class Check:
 
     def labels(self, answer: Any, what: str, count: int = 1) -> list[str]:
         """Names given as text, in lower case, with dots and underscores read as spaces."""
+        answer = list(answer.values()) if isinstance(answer, dict) else answer
         if answer is ... or (isinstance(answer, list | tuple) and any(each is ... for each in answer)):
             raise Unanswered
         given = _names_in(answer, count) if isinstance(answer, str) else [*answer] if np.iterable(answer) else [answer]

@@ -8,10 +8,10 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from helpers.checks.check import Check, returning
+from helpers.checks.check import returning
 from helpers.checks.code_reading import definition_of, notebook_variables, unused_parameters
 from helpers.checks.failures import CheckFailed, KnownMistake
-from helpers.checks.outcomes import Fingerprint, Measured, Outcome, combined, measure, numbers_in, outcome_of
+from helpers.checks.outcomes import Fingerprint, Measured, Outcome, combined, measure, numbers_in
 from helpers.checks.patterns import pattern_in
 
 Fingerprints = list[list[Fingerprint]]
@@ -31,10 +31,7 @@ class Suspect(TypedDict):
 
 @dataclass(frozen=True)
 class Task:
-    """What a function should do on some inputs. `failure(outcome, case, part)` marks one part on one of them.
-
-    `steps` has, for each value on the way to the right result, its fingerprint on each input.
-    """
+    """What a function should do on some inputs. `failure(outcome, case, part)` marks one part on one of them."""
 
     name: str
     parameters: Sequence[str]
@@ -44,25 +41,20 @@ class Task:
     right: Sequence[tuple[Any, ...]]
     failure: Callable[[Outcome, int, str], CheckFailed | None]
     suspects: Sequence[Suspect]
-    steps: Sequence[list[Fingerprint]]
-
-    def run(self, check: Check, function: Callable[..., Any], case: int) -> Outcome:
-        return outcome_of(check, function, self.inputs[case], self.results, self.right[case])
 
 
 class Diagnosis:
-    """A function that fails `part` of a task."""
+    """Explains the outcomes of a function that fails `part` of a task. It never calls the function."""
 
-    def __init__(self, task: Task, check: Check, function: Any, outcomes: Sequence[Outcome], part: str) -> None:
-        self.task, self.check, self.function, self.outcomes, self.part = task, check, function, outcomes, part
+    def __init__(self, task: Task, outcomes: Sequence[Outcome], part: str) -> None:
+        self.task, self.outcomes, self.part = task, outcomes, part
         self.failing = [case for case, outcome in enumerate(outcomes) if task.failure(outcome, case, part)]
-        self.cases = self.failing + [case for case in range(len(outcomes)) if case not in self.failing]
         self.everything = range(len(task.results))
         self.places = [task.results.index(part)] if part in task.results else self.everything
         self.suspects = [each for each in task.suspects if part in each["fails"]]
 
-    def finding(self) -> KnownMistake | None:
-        """The best-founded explanation. Each must account for every input."""
+    def cause(self) -> KnownMistake | None:
+        """The best-founded explanation, if there is one. Each must account for every input."""
         explanations = chain(
             (_named(each) for each in self.same_as() if each["overwrites"] and each in self.suspects),
             self._known(self.everything),
@@ -70,8 +62,6 @@ class Diagnosis:
             self._known(self.places),
             self._two_known(),
             self._unread_argument(),
-            self._stopped_early(),
-            self._pattern(),
         )
         return next(explanations, None)
 
@@ -87,7 +77,10 @@ class Diagnosis:
         return measure(outcome, self.task.results, self.task.signs)
 
     def _fits(self, ours: list[list[Measured]], theirs: Fingerprints, places: Sequence[int]) -> bool:
-        """Whether these results match on every input that is evidence, which half, and a failing one, must be."""
+        """Whether the results at these places are those of a known mistake.
+
+        They must never be other numbers, and must match on half of the inputs, among them one that fails.
+        """
         matched = set()
         for case, (measured, fingerprints) in enumerate(zip(ours, theirs, strict=True)):
             for place in places:
@@ -140,14 +133,10 @@ class Diagnosis:
                 each if isinstance(each, CheckFailed) else tuple(each[place] for place in order)
                 for each in self.outcomes
             ]
-            if self._passes(turned.__getitem__, names):
+            parts = {*names, self.part}
+            if not any(self.task.failure(each, case, part) for case, each in enumerate(turned) for part in parts):
                 sentence = f"Your results are right, but in the wrong order. End with {returning(names)}."
                 yield KnownMistake(sentence, mistake="wrong_order")
-
-    def _passes(self, outcome: Callable[[int], Outcome], parts: Sequence[str]) -> bool:
-        return not any(
-            self.task.failure(outcome(case), case, part) for case in self.cases for part in {*parts, self.part}
-        )
 
     def _unread_argument(self) -> Iterator[KnownMistake]:
         function = definition_of(self.task.name)
@@ -158,26 +147,25 @@ class Diagnosis:
         ):
             sentence = f"`{self.task.name}` never uses its argument `{unused[0]}`."
             if outside := notebook_variables(function):
-                sentence += f" It reads `{outside[0]}` from the notebook, which stays the same whatever it is given."
+                listed = " and ".join(f"`{name}`" for name in outside[:3])
+                sentence += f" It reads {listed} from the notebook, whatever it is given."
             yield KnownMistake(sentence, mistake="global_used" if outside else "argument_ignored")
 
-    def _stopped_early(self) -> Iterator[KnownMistake]:
+    def pattern(self) -> KnownMistake | None:
+        """How the results differ from the right ones, if they do so in one way on every input. It claims no cause."""
+        return next(chain(self._input_returned(), self._relation()), None)
+
+    def _input_returned(self) -> Iterator[KnownMistake]:
+        ours = [measure(each, self.task.results, ()) for each in self.outcomes]
         for place in self.places:
             name = self.task.results[place]
-            ours = [measure(each, self.task.results, ()) for each in self.outcomes]
             for parameter, values in zip(self.task.parameters, zip(*self.task.inputs, strict=False), strict=False):
                 given = [[measure((value,), [name], ())[0].fingerprint] * len(self.everything) for value in values]
                 if self._fits(ours, given, [place]):
                     sentence = f"For the {name} you return `{parameter}` just as it was given."
                     yield KnownMistake(sentence, mistake="input_returned")
-            for step in self.task.steps:
-                if self._fits(ours, [[each] * len(self.everything) for each in step], [place]):
-                    sentence = (
-                        f"What you return for the {name} is a value on the way there. At least one step is missing."
-                    )
-                    yield KnownMistake(sentence, mistake="intermediate")
 
-    def _pattern(self) -> Iterator[KnownMistake]:
+    def _relation(self) -> Iterator[KnownMistake]:
         for place in () if self._is_count and len(self.failing) < 3 else self.places:
             name = self.task.results[place]
             seen = [

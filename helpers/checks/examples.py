@@ -1,21 +1,20 @@
 """The visible checks. They work from a question's record, which holds values and no means of solving it."""
 
-import io
 from collections.abc import Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from helpers.checks.check import Check
+from helpers.checks.comparison import arguments_text, results_text
 from helpers.checks.diagnosis import Diagnosis, Task
 from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
-from helpers.checks.numbers import agree, align_signs, as_numbers, brief
-from helpers.checks.outcomes import Outcome, changed_arguments, numbers_in, wrong_count
+from helpers.checks.numbers import agree, align_signs, as_numbers
+from helpers.checks.outcomes import Outcome, call_on_each, numbers_in, wrong_count
 from helpers.checks.recorded import restore
 
 Record = dict[str, Any]
-LARGEST_SHOWN = 12
 UNDECIDED = "Whether that costs the points of this part is decided when you hand in."
 
 
@@ -38,11 +37,12 @@ def try_examples(record: Record, function: Any, part: str | None = None) -> str:
     """
     check, examples = Check(*record["see"]), Examples(record)
     with _pointing_to(check):
-        outcomes = examples.outcomes(check, function)
-        notes = [examples.verdict(check, function, outcomes, each) for each in ([part] if part else record["results"])]
+        outcomes, changed = examples.run(check, function)
+        notes = [examples.verdict(outcomes, each) for each in ([part] if part else record["results"])]
         note = next(filter(None, notes), "")
         is_first = part in (None, record["results"][0])
-        if not note and is_first and (overwriting := examples.overwriting(check, function)):
+        if not note and is_first and changed:
+            overwriting = input_changed(record["name"], record["parameters"][changed[0]])
             if record["keeps_inputs"]:
                 raise overwriting
             print(f"⚠ {overwriting} This costs no points here.")
@@ -82,17 +82,11 @@ class Examples:
             [tuple(restore(example["right"])) for example in record["examples"]],
             self.failure,
             record["mistakes"],
-            record["steps"],
         )
 
-    def outcomes(self, check: Check, function: Any) -> list[Outcome]:
-        """What the function prints is shown once."""
-        cases = range(len(self.task.inputs))
-        first = [self.task.run(check, function, case) for case in cases[:1]]
-        if first and isinstance(first[0], Unanswered):
-            raise first[0]
-        with redirect_stdout(io.StringIO()):
-            return first + [self.task.run(check, function, case) for case in cases[1:]]
+    def run(self, check: Check, function: Any) -> tuple[list[Outcome], list[int]]:
+        """The function's outcome on each example, and the positions of the arguments that it changed."""
+        return call_on_each(check, function, self.task.inputs, self.results, self.task.right)
 
     def failure(self, outcome: Outcome, case: int, part: str) -> CheckFailed | None:
         """How the outcome differs from the recorded one, where that bears on this part."""
@@ -104,7 +98,9 @@ class Examples:
             name, right = self.results[place], self.task.right[case][place]
             if outcome[place] is None:
                 return wrong_count(self.results)
-            if right is None:  # More than one value is right.
+            if right is None:  # A tie leaves more than one value right.
+                if failure := self._not_orthonormal(outcome[place], case, name):
+                    return failure
                 continue
             try:
                 given = as_numbers(outcome[place], name, np.shape(right))
@@ -113,48 +109,70 @@ class Examples:
             aligned = align_signs(given, right) if name in self.task.signs else given
             if not agree(aligned, np.asarray(right), self.record["examples"][case]["within"].get(part)):
                 return CheckFailed("")
-        return None
+        return self._signs_disagree(outcome, case, part)
 
-    def verdict(self, check: Check, function: Any, outcomes: list[Outcome], part: str) -> str:
-        diagnosis = Diagnosis(self.task, Check(*check.see), function, outcomes, part)
+    def _not_orthonormal(self, result: Any, case: int, name: str) -> CheckFailed | None:
+        given = numbers_in(result)
+        if name not in self.record["examples"][case].get("orthonormal", ()) or given is None or given.ndim != 2:
+            return None
+        if np.allclose(given.T @ given, np.eye(given.shape[1]), atol=1e-6):
+            return None
+        return CheckFailed(f"The columns of your {name} should have length 1 and be orthogonal, but are not.")
+
+    def _signs_disagree(self, outcome: tuple[Any, ...], case: int, part: str) -> KnownMistake | None:
+        """The failure of a part that is right but for its signs, where those must follow another right result's."""
+        other = self.record.get("signs_follow", {}).get(part)
+        if not other or any(self.failure(outcome, case, each) for each in self.results if each != part):
+            return None
+        signs = []
+        for place in map(self.results.index, (part, other)):
+            if (right := self.task.right[case][place]) is None:
+                return None
+            signs.append(np.sign((as_numbers(outcome[place], part, right.shape) * right).sum(axis=0)))
+        if not (columns := np.flatnonzero(signs[0] != signs[1])).size:
+            return None
+        return KnownMistake(
+            f"Your {part} and your {other} are each right up to sign, but column {columns[0] + 1} points one way in "
+            f"the {part} and the other way in the {other}. Either sign will do if both have the same.",
+            mistake="signs_disagree",
+        )
+
+    def verdict(self, outcomes: list[Outcome], part: str) -> str:
+        """Raise CheckFailed if the part is wrong. Returns a note if only the hidden test can tell, and else ""."""
+        diagnosis = Diagnosis(self.task, outcomes, part)
         if not diagnosis.failing:
             return ""
-        failure = self.shown(outcomes, part)
+        failure = self.shown(outcomes, part, diagnosis.pattern())
         if isinstance(failure, Unanswered):
             raise failure
         twins = diagnosis.same_as()
         if part in self.record["rules"] and twins and not any(part in twin["fails"] for twin in twins):
             return ""
-        finding = diagnosis.finding() or failure
+        finding = diagnosis.cause() or failure
         assert finding is not None
         is_known = bool(twins) and all(part in twin["fails"] for twin in twins)
         if is_known or any(self._is_certain(outcomes[case], case, part) for case in diagnosis.failing):
             raise finding
         return f"{finding} {UNDECIDED}"
 
-    def shown(self, outcomes: Sequence[Outcome], part: str) -> CheckFailed | None:
-        """The smallest example that goes wrong, with the student's result beside the right one."""
+    def shown(self, outcomes: Sequence[Outcome], part: str, pattern: KnownMistake | None) -> CheckFailed | None:
+        """The pattern, or else the plain failure, with the smallest example that goes wrong laid out under it."""
         for case, outcome in enumerate(outcomes):
             if (failure := self.failure(outcome, case, part)) is None:
                 continue
             if isinstance(failure, Unanswered | KnownMistake):
                 return failure
-            given = zip(self.task.parameters, self.task.inputs[case], strict=False)
-            sentences = [failure.sentence]
+            blocks = [arguments_text(self.task.parameters, self.task.inputs[case])]
             for place in () if isinstance(outcome, CheckFailed) else self._places(part):
                 name, right = self.results[place], self.task.right[case][place]
-                sentences.append(_side_by_side(name, outcome[place], right, name in self.task.signs))  # type: ignore[index]
-            sentences.append(f"That is with {', '.join(f'`{name} = {_typed(value)}`' for name, value in given)}.")
-            return CheckFailed(" ".join(sentences).strip())
-        return None
-
-    def overwriting(self, check: Check, function: Any) -> KnownMistake | None:
-        for case, arguments in enumerate(self.task.inputs):
-            with redirect_stdout(io.StringIO()):
-                self.task.run(check, function, case)
-            for place in changed_arguments(arguments, check.passed):
-                return input_changed(self.task.name, self.task.parameters[place])
-        return None
+                if right is not None:
+                    blocks.append(results_text(name, outcome[place], right, name in self.task.signs))  # type: ignore[index]
+            what = f"result for the {part}" if part in self.results else "result"
+            found = pattern or CheckFailed(failure.sentence or f"Your {what} is not right on a public example.")
+            kind = self.record["examples"][case].get("kind")
+            found.example = (f"Example: {kind}\n" if kind else "") + "\n\n".join(blocks)
+            return found
+        return pattern
 
     def _places(self, part: str) -> Sequence[int]:
         return [self.results.index(part)] if part in self.results else range(len(self.results))
@@ -163,34 +181,15 @@ class Examples:
         """Whether the hidden test would refuse this outcome too, though its rule is not known here."""
         if isinstance(outcome, CheckFailed) or part not in self.record["rules"]:
             return True
-        if part not in self.record["unique"]:
+        if part not in self.results:
             return False
         place = self.results.index(part)
+        if self.task.right[case][place] is None or isinstance(self.failure(outcome, case, part), KnownMistake):
+            return True
+        if part not in self.record["unique"]:
+            return False
         given, right = numbers_in(outcome[place]), np.squeeze(self.task.right[case][place])
         if given is None or given.shape != right.shape:
             return True
         is_turned = agree(align_signs(given, right), right)
         return not is_turned and not any(self.failure(outcome, case, other) for other in self.results if other != part)
-
-
-def _side_by_side(name: str, result: Any, right: Any, any_sign: bool) -> str:
-    """Of a large table, the first row that differs."""
-    given, what = numbers_in(result), f"the {name}"
-    if given is not None and given.ndim == 2 and given.shape == np.shape(right) and given.size > LARGEST_SHOWN:
-        right = align_signs(right, given) if any_sign else right
-        row = next((row for row in range(len(given)) if not agree(given[row], right[row])), 0)
-        result, right, what = given[row], right[row], f"row {row + 1} of {what}, counting from 1,"
-    return f"For {what} you get `{_typed(result)}`; right is `{_typed(right)}`."
-
-
-def _typed(value: Any) -> str:
-    """A value as one would type it, cut short if it is long."""
-    if isinstance(value, list):
-        return brief(f"[{', '.join(map(_typed, value))}]", 300).strip("'\"")
-    numbers = None if isinstance(value, bool) or np.asarray(value, object).size == 0 else numbers_in(value)
-    if numbers is None or np.asarray(value).dtype.kind == "b":
-        return brief(value.tolist() if isinstance(value, np.ndarray) else value, 300)
-    text = np.array2string(
-        numbers.reshape(np.shape(value)), separator=", ", formatter={"all": "{:.5g}".format}, threshold=60, edgeitems=2
-    )
-    return " ".join(text.split())

@@ -15,6 +15,8 @@ class CheckFailed(AssertionError):
         self.mistake = mistake
         self.sentence = sentence
         self.see = see
+        self.example = ""  # Lines in a fixed-width font: an input, and the student's result beside the right one.
+        self.first_step = ""  # Of the worked solution, in Markdown. Only the feedback page shows it.
         self.advice = ""  # A further line for the student's screen.
 
     def __str__(self) -> str:
@@ -24,7 +26,7 @@ class CheckFailed(AssertionError):
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of the traceback."""
-        return [f"✗ {self}", *filter(None, [self.advice])]
+        return [f"✗ {self}", *filter(None, [self.example and f"\n{self.example}\n", self.advice])]
 
 
 class Unanswered(CheckFailed):

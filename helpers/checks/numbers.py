@@ -1,6 +1,7 @@
 """Reads and compares numbers, whatever holds them."""
 
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,18 +15,19 @@ LARGEST_COUNT = 20
 
 
 def as_numbers(value: Any, what: str, shape: tuple[int, ...] | None = None) -> np.ndarray:
-    """A list, array or pandas object as an array of floats. A vector may stand upright or lie flat."""
+    """A list, dict, array or pandas object as an array of floats. A vector may stand upright or lie flat."""
     is_plain = type(value) is np.ndarray and value.dtype == float and np.isfinite(value).all()
     numbers = value.copy() if is_plain else _read(value, what, shape)
     return numbers if shape is None else _shaped(numbers, what, shape)
 
 
 def _read(value: Any, what: str, shape: tuple[int, ...] | None) -> np.ndarray:
-    if _has_gap(value):
+    if _has_gap(list(value.values()) if isinstance(value, dict) else value):
         raise Unanswered
     try:
         with warnings.catch_warnings(action="ignore"):
-            raw = np.asarray(value)
+            # As in pandas, a dict's values are the entries of a vector or the columns of a table.
+            raw = np.asarray(list(value.values())).T if isinstance(value, dict) else np.asarray(value)
             if value is None or raw.dtype.kind in "USMm":
                 raise TypeError
             numbers = raw.astype(complex)
@@ -40,6 +42,15 @@ def _read(value: Any, what: str, shape: tuple[int, ...] | None) -> np.ndarray:
     if np.abs(numbers.imag).max(initial=0) > RELATIVE_TOLERANCE * np.abs(numbers).max(initial=0):
         raise CheckFailed(f"There are complex numbers in your {what}. The right ones are real.")
     return numbers.real
+
+
+def in_order(value: Any, names: Sequence[str]) -> Any:
+    """The entries of a dict or Series in the order of these names, if each label holds one of them. Else the value."""
+    if not names or not hasattr(value, "items"):
+        return value
+    found = [[entry for label, entry in value.items() if name.casefold() in str(label).casefold()] for name in names]
+    is_labelled = len(value) == len(names) and all(len(entries) == 1 for entries in found)
+    return [entries[0] for entries in found] if is_labelled else value
 
 
 def kind_of(value: Any) -> str:

@@ -1,8 +1,9 @@
 """What came of calling a function, and a few numbers that tell one outcome from another."""
 
+import io
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from helpers.checks.check import Check, contents, returning
-from helpers.checks.failures import CheckFailed, KnownMistake
+from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
 from helpers.checks.numbers import RELATIVE_TOLERANCE, agree, as_numbers
 
 Outcome = tuple[Any, ...] | CheckFailed
@@ -30,6 +31,29 @@ def outcome_of(
             return sort_results(check.call(function, *arguments), names, right)
     except CheckFailed as failure:
         return failure
+
+
+def call_on_each(
+    check: Check,
+    function: Callable[..., Any],
+    inputs: Sequence[Sequence[Any]],
+    names: Sequence[str],
+    right: Sequence[Sequence[Any]],
+) -> tuple[list[Outcome], list[int]]:
+    """Call the function once on each input. Returns the outcomes, and the positions of the arguments that it changed.
+
+    Only the first call may print. Raises Unanswered if that call shows the function to be blank.
+    """
+    outcomes: list[Outcome] = []
+    changed: list[int] = []
+    for arguments, results in zip(inputs, right, strict=True):
+        with redirect_stdout(io.StringIO()) if outcomes else nullcontext():
+            outcomes.append(outcome_of(check, function, arguments, names, results))
+        if isinstance(outcomes[0], Unanswered):
+            raise outcomes[0]
+        if len(check.passed) == len(arguments):
+            changed += changed_arguments(arguments, check.passed)
+    return outcomes, changed
 
 
 def sort_results(returned: Any, names: Sequence[str], right: Sequence[Any]) -> tuple[Any, ...]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from helpers.checks.check import Check
 from helpers.checks.failures import CheckFailed, Mistake, Unanswered
+from helpers.checks.numbers import in_order
 from helpers.checks.value_diagnosis import NumbersDiagnosis, equals
 from helpers.checks.worksheet import worksheet
 
@@ -40,20 +41,23 @@ def mark(name: str) -> None:
     """Say whether the answer called `name` is right, and offer the solution."""
     if name not in _drawn:
         raise CheckFailed(NOT_DRAWN)
-    question = _drawn[name]
+    question, notebook = _drawn[name], sys._getframe(1).f_globals
     try:
-        check_practice(name, sys._getframe(1).f_globals)
+        check_practice(name, notebook)
         verdict = f"**✓ {question['number']} is right.**"
     except Unanswered:
         verdict = f"**{question['number']} is not answered yet.** Put your answer in place of the dots."
     except CheckFailed as failure:
         verdict = f"**✗ {question['number']} is not right yet.** {_as_text(str(failure))}"
-    _show(f"{verdict}\n\n{_folded(question['steps'])}")
+    is_turned = _earlier_sign(question, notebook) == -1
+    steps = is_turned and question.get("turned_steps") or question["steps"]
+    _show(f"{verdict}\n\n{_folded(steps)}")
 
 
 def check_practice(name: str, notebook: dict[str, Any]) -> None:
     """Raise CheckFailed unless the notebook's answer to the drawn question is right."""
-    question, answer = _drawn[name], notebook.get(name, ...)
+    question = _drawn[name]
+    answer = in_order(notebook.get(name, ...), question.get("entries", ()))
     accepted = _accepted(question, notebook)
     if any(equals(answer, right, question["within"], question["signs"]) for right in accepted):
         return
@@ -68,12 +72,17 @@ def check_practice(name: str, notebook: dict[str, Any]) -> None:
 def _accepted(question: dict[str, Any], notebook: dict[str, Any]) -> list[np.ndarray]:
     """Where an earlier answer may have either sign, the sign that the student gave it binds them."""
     accepted = [np.array(each) for each in question["accepted"]]
-    if len(accepted) > 1 and (before := _drawn.get(question["follows"])):
-        for sign, right in zip((1, -1), accepted, strict=True):
+    return {1: accepted[:1], -1: accepted[1:], 0: accepted}[_earlier_sign(question, notebook)]
+
+
+def _earlier_sign(question: dict[str, Any], notebook: dict[str, Any]) -> int:
+    """1 if the earlier answer has the key's sign, -1 if it has the other, and 0 if it is wrong or has no free sign."""
+    if len(question["accepted"]) > 1 and (before := _drawn.get(question["follows"])):
+        for sign in (1, -1):
             turned = sign * np.array(before["accepted"][0])
             if equals(notebook.get(question["follows"]), turned, before["within"], signs=False):
-                return [right]
-    return accepted
+                return sign
+    return 0
 
 
 def _folded(steps: list[str]) -> str:

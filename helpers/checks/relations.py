@@ -20,7 +20,7 @@ def difference(got: np.ndarray, expected: np.ndarray, what: str, within: float |
         return KnownMistake(f"For the {what} you have {phrase}.", mistake=mistake)
     if not got.round(10).any():
         return CheckFailed(f"For the {what} you have {'only zeros' if got.size > 1 else 'zero'}, which is not right.")
-    return CheckFailed(f"The check expects {'other values' if got.size > 1 else 'another value'} for the {what}.")
+    return CheckFailed(f"Your result for the {what} is not right.")
 
 
 def relations(got: np.ndarray, expected: np.ndarray, within: float | None = None) -> list[tuple[str, str]]:

@@ -3,13 +3,11 @@
 import ast
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from helpers.checks.code_reading import assignments_behind
-from helpers.checks.diagnosis import together
 from helpers.checks.failures import CheckFailed, KnownMistake, Mistake, Unanswered
 from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, fits
 from helpers.checks.outcomes import numbers_in
@@ -41,8 +39,7 @@ class NumbersDiagnosis:
         known = [each for each in self.mistakes if _fits(given, each.answer, within, any_sign)]
         if len({each.name for each in known}) == 1 and not self._is_near_own(given, within):
             return known[0].failure()
-        described = self._described(answer, within)
-        return described if described.mistake else self._two_known(given, any_sign) or described
+        return self._described(answer, within)
 
     def _is_near_own(self, given: np.ndarray, within: float | None) -> bool:
         """Whether it follows from the student's earlier slip, but for the sign. A known value is then chance."""
@@ -76,25 +73,6 @@ class NumbersDiagnosis:
             fault = "What is asked for is among them." if given.size > right.size else "What you give is a part of it."
             return KnownMistake(f"{failure.sentence} {fault}", mistake="wrong_shape")
         return failure
-
-    def _two_known(self, given: np.ndarray, any_sign: bool) -> KnownMistake | None:
-        """One mistake's factor on top of another's value. There are many pairs, so only three digits convince."""
-        right, places = np.squeeze(self.accepted[0]), decimals(given)
-        if given.shape != right.shape or np.abs(given).sum() * 10.0**places < 100 or not right.all():
-            return None
-        values = [
-            (each, np.squeeze(np.asarray(each.answer, float)))
-            for each in self.mistakes
-            if np.size(each.answer) == right.size
-        ]
-        fitting = [
-            (one, other)
-            for (one, a), (other, b) in combinations(values, 2)
-            if one.name != other.name and a.shape == b.shape == right.shape
-            if any(np.allclose(each / right, (each / right).flat[0]) for each in (a, b))
-            if _fits(given, a * b / right, 0.51 * 10.0 ** -max(places, 3), any_sign)
-        ]
-        return together(*(each.failure() for each in fitting[0])) if len(fitting) == 1 else None
 
 
 def equals(answer: Any, right: np.ndarray, within: float, signs: bool) -> bool:

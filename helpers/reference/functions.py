@@ -17,7 +17,7 @@ from helpers.checks import Check, CheckFailed, KnownMistake, Unanswered
 from helpers.checks.diagnosis import Diagnosis, Task
 from helpers.checks.examples import Examples, input_changed
 from helpers.checks.failures import Place
-from helpers.checks.outcomes import changed_arguments, is_same, sort_results, wrong_count
+from helpers.checks.outcomes import Outcome, call_on_each, is_same, sort_results, wrong_count
 from helpers.reference import recording
 from helpers.reference.question import HiddenCheck, Mistake, Question
 
@@ -33,8 +33,8 @@ class Function(Question):
 
     `what` names the result, or each of several results; a test cell may check one of those parts alone. A part must
     equal the right one unless it has a `rule`. `signs` lists the parts whose columns may point the other way.
-    `examples` gives the public inputs; without it they are drawn like the `cases`. With `keeps_inputs`, overwriting
-    an argument fails the first part.
+    The public examples are a new draw of each kind of input in `cases`, and any that `examples` adds. With
+    `keeps_inputs`, overwriting an argument fails the first part.
     """
 
     kind = "function"
@@ -81,6 +81,10 @@ class Function(Question):
     def cases(self) -> dict[str, tuple[Any, ...]]:
         return self.make_cases(np.random.default_rng(zlib.crc32(self.name.encode())))
 
+    def drawn(self, number: int) -> dict[str, tuple[Any, ...]]:
+        """Other inputs of the same kinds as the `cases`, for public examples."""
+        return self.make_cases(np.random.default_rng([zlib.crc32(self.name.encode()), number]))
+
     @property
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.right).parameters)
@@ -94,7 +98,7 @@ class Function(Question):
             return []
         names = [mistake.name for mistake in self.mistakes]
         hidden, public = (
-            set().union(*(trial.told_apart() for trial in trials)) for trials in (self._hidden, self._public)
+            set().union(*(trial.told_apart for trial in trials)) for trials in (self._hidden, self._public)
         )
         found = [f"The mistake {each.name} passes." for each in self.mistakes if not self.parts_failed_by(each.answer)]
         found += [f"The mistakes {a} and {b} give the same." for a, b in combinations(names, 2) if (a, b) not in hidden]
@@ -102,24 +106,24 @@ class Function(Question):
             f"The public examples cannot tell {other} from {one or 'the right answer'}."
             for one, other in sorted(hidden - public)
         ]
-        if any(is_same(trial.arguments, case) for trial in self._public for case in self.cases.values()):
-            found.append("A public example is also a hidden case.")
-        return found if self._public else ["There is no public example: give it `examples`."]
+        shown = {trial.kind for trial in self._public}
+        found += [f"No public example is of the hidden kind “{kind}”." for kind in self.cases if kind not in shown]
+        if all(any(is_same(trial.arguments, case) for trial in self._public) for case in self.cases.values()):
+            found.append("Every hidden case is also a public example. Draw some of them at random.")
+        return found
 
     def check(self, answer: Any, part: str | None = None) -> None:
         if part is not None and part not in self.parts:
             raise ValueError(f"{self.name} has no part {part!r}; it has {self.parts}")
-        changed: list[int] = []
         with HiddenCheck(*self.see) as check:
             check.without(self.name, *self.ban)
-            for case, arguments in self.cases.items():
-                got = self._run(check, answer, case)
-                if self.keeps_inputs and part in (None, self.parts[0]) and len(check.passed) == len(arguments):
-                    changed += changed_arguments(arguments, check.passed)
+            right = [trial.right for trial in self._hidden]
+            outcomes, changed = call_on_each(check, answer, [*self.cases.values()], self.results, right)
+            for case, outcome in zip(self.cases, outcomes, strict=True):
                 for each in [part] if part else self.parts:
-                    if failure := self._failure(check, got, case, each):
-                        raise self._explain(check, failure, answer, got, case, each)
-            if changed:
+                    if failure := self._failure(check, self._bare(outcome), case, each):
+                        raise self._explain(failure, answer, outcomes, case, each)
+            if changed and self.keeps_inputs and part in (None, self.parts[0]):
                 raise input_changed(self.name, self.parameters[changed[0]])
 
     def parts_failed_by(self, implementation: Implementation) -> list[str]:
@@ -140,7 +144,6 @@ class Function(Question):
 
     def _run(self, check: Check, implementation: Implementation, case: str) -> Any:
         """The result, or the failure that came instead."""
-        # First, so that `check.passed` is left with this implementation's arguments.
         expected = None if implementation is self.right else self._outcome(check, self.right, case)
         try:
             result = check.call(implementation, *self.cases[case])
@@ -194,27 +197,27 @@ class Function(Question):
             return failure
         return None
 
-    def _explain(self, check: Check, failure: CheckFailed, answer: Any, got: Any, case: str, part: str) -> CheckFailed:
+    def _explain(self, failure: CheckFailed, answer: Any, outcomes: list[Outcome], case: str, part: str) -> CheckFailed:
         """The mistake if one is found, or else a public example that goes wrong, or else what kind of input does."""
         if isinstance(failure, Unanswered) or any(failure.sentence == mistake.hint for mistake in self.mistakes):
             return failure
-        task = self._task
-        outcomes = [task.run(check, answer, each) for each in range(len(self.cases))]
-        if finding := Diagnosis(task, check, answer, outcomes, part).finding():
-            return finding
-        if isinstance(got, KnownMistake):
-            return got
+        diagnosis = Diagnosis(self._task, outcomes, part)
+        if cause := diagnosis.cause():
+            return cause
+        if isinstance(failure, KnownMistake) and failure in outcomes:
+            return failure
         with redirect_stdout(io.StringIO()):
-            shown = self._examples.shown(self._examples.outcomes(Check(*self.see), answer), part)
+            public, _ = self._examples.run(Check(*self.see), answer)
+        shown = self._examples.shown(public, part, diagnosis.pattern())
         return shown or CheckFailed(f"Tested on {case}. {failure.sentence}", failure.see)
 
     @cached_property
     def _hidden(self) -> list[recording.Trial]:
-        return [recording.Trial(self, arguments) for arguments in self.cases.values()]
+        return [recording.Trial(self, arguments, kind) for kind, arguments in self.cases.items()]
 
     @cached_property
     def _public(self) -> list[recording.Trial]:
-        return recording.public_trials(self)
+        return recording.public_trials(self, self._hidden)
 
     @cached_property
     def _examples(self) -> Examples:
@@ -232,7 +235,6 @@ class Function(Question):
             [trial.right for trial in self._hidden],
             lambda outcome, case, part: self._failure(check, self._bare(outcome), cases[case], part),
             recording.suspects(self, self._hidden),
-            recording.steps(self, self._hidden),
         )
 
     def cell(self, answer: Any) -> str:

@@ -1,13 +1,9 @@
 """Turns a function question's implementations into values: for diagnosis, and for the public examples."""
 
-import ast
-import copy
-import inspect
-import textwrap
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations
+from functools import cached_property
+from itertools import combinations, permutations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -23,15 +19,13 @@ if TYPE_CHECKING:
     from helpers.reference.functions import Function
 
 DRAWS = 3
-MOST_EXAMPLES, MOST_STEPS = 8, 8
-# How many numbers the examples hold: what they fill up to, and what they may take to tell one more mistake apart.
-USUAL_SIZE, LARGEST_SIZE = 350, 900
 
 
 class Trial:
     """Our own implementations on one input."""
 
-    def __init__(self, question: "Function", arguments: Sequence[Any]) -> None:
+    def __init__(self, question: "Function", arguments: Sequence[Any], kind: str) -> None:
+        self.kind = kind
         self.question, self.arguments, self.check = question, arguments, HiddenCheck(*question.see)
         result = self.check.call(question.right, *arguments)
         self.right = self.check.unpack(result, *question.results) if len(question.results) > 1 else (result,)
@@ -65,9 +59,9 @@ class Trial:
             for each in self.arguments
         ]
 
-    def has_one_answer(self) -> bool:
-        """Whether no tie leaves the answer open. Recording rounds the arguments, which can hide a tie."""
-        return None not in self.fingerprints(self.question.right)
+    def is_decided(self, place: int) -> bool:
+        """Whether no tie leaves this result open."""
+        return self.fingerprints(self.question.right)[place] is not None
 
     def agreed(self, place: int) -> bool:
         """Whether every right implementation gives the same for this result."""
@@ -81,6 +75,7 @@ class Trial:
                 return False
         return right is not None
 
+    @cached_property
     def told_apart(self) -> set[tuple[str, str]]:
         """The pairs of mistakes that differ here. The right answer is called ""."""
         answers = {"": self.question.right} | {each.name: each.answer for each in self.question.mistakes}
@@ -116,93 +111,32 @@ def suspects(question: "Function", trials: Sequence[Trial]) -> list[Suspect]:
     ]
 
 
-def steps(question: "Function", trials: Sequence[Trial]) -> list[list[Fingerprint]]:
-    """The values on the way to the right result, leaving out those that rounding error decides."""
-    seen = [_steps_on(question.right, trial.arguments) for trial in trials]
-    shaken = [_steps_on(question.right, trial.shaken()) for trial in trials]
-    known = [
-        [each.fingerprint for each in row]
-        for row in zip(*(measure(t.right, question.results, ()) for t in trials), strict=True)
-    ]
-    known += [
-        [_plain(value) for value in values] for values in zip(*(trial.arguments for trial in trials), strict=False)
-    ]
-    found: list[list[Fingerprint]] = []
-    for expression in seen[0] if seen else ():
-        step = [_plain(values.get(expression)) for values in seen]
-        again = [measure((values.get(expression),), [""], ())[0] for values in shaken]
-        if (
-            None not in step
-            and all(map(Measured.matches, again, step))
-            and step not in known + found
-            and any(each != step[0] for each in step)
-        ):
-            found.append(step)
-    return found[-MOST_STEPS:]
+def public_trials(question: "Function", hidden: Sequence[Trial]) -> list[Trial]:
+    """The public examples, the smallest first.
 
-
-def _plain(value: Any) -> Fingerprint:
-    return measure((value,), [""], ())[0].fingerprint
-
-
-def _steps_on(function: Callable[..., Any], arguments: Sequence[Any]) -> dict[str, Any]:
-    """The value of each expression in the function's plain lines."""
-    try:
-        definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-    except (OSError, SyntaxError, TypeError):
-        return {}
-    if not isinstance(definition, ast.FunctionDef):
-        return {}
-    scope = function.__globals__ | dict(
-        zip(inspect.signature(function).parameters, copy.deepcopy(arguments), strict=False)
-    )
-    values: dict[str, Any] = {}
-    with suppress(Exception), np.errstate(all="ignore"):
-        for line in definition.body:
-            for node in reversed(list(ast.walk(line))) if isinstance(line, ast.Assign | ast.Return) else ():
-                if isinstance(node, ast.BinOp | ast.Call):
-                    with suppress(Exception):
-                        values[f"{line.lineno}: {ast.unparse(node)}"] = copy.deepcopy(eval(ast.unparse(node), scope))
-            exec(ast.unparse(line), scope)
-    return values
-
-
-def public_trials(question: "Function") -> list[Trial]:
-    """The author's examples, or else small new draws of the hidden kinds of input that tell the mistakes apart."""
-    if question.examples:
-        given = [Trial(question, restore(store(arguments))) for arguments in question.examples().values()]
-        return sorted(given, key=lambda trial: trial.size)
-    chosen: list[Trial] = []
-    candidates, told = list(_draws(question)), set[tuple[str, str]]()
-    for limit in (LARGEST_SIZE, USUAL_SIZE):
-        for trial in candidates:
-            fits = not chosen or sum(each.size for each in chosen) + trial.size <= limit
-            if trial in chosen or len(chosen) == MOST_EXAMPLES or not fits:
-                continue
-            if (news := trial.told_apart() - told) or limit == USUAL_SIZE:
+    They are the author's, one of each kind of hidden input that those lack, and any that tell more mistakes apart.
+    """
+    chosen = list(_recorded(question, question.examples() if question.examples else {}))
+    kinds = {trial.kind for trial in chosen}
+    chosen += _recorded(question, {kind: case for kind, case in question.drawn(1).items() if kind not in kinds})
+    confused = set().union(*(trial.told_apart for trial in hidden)).difference(*(t.told_apart for t in chosen))
+    for number in range(2, DRAWS + 1):
+        for trial in _recorded(question, question.drawn(number)) if confused else ():
+            if confused & trial.told_apart:
                 chosen.append(trial)
-                told |= news
+                confused -= trial.told_apart
     return sorted(chosen, key=lambda trial: trial.size)
 
 
-def _draws(question: "Function") -> Iterator[Trial]:
-    seen = list(question.cases.values())
-    for draw in range(1, DRAWS + 1):
-        cases = question.make_cases(np.random.default_rng([zlib.crc32(question.name.encode()), draw]))
-        for arguments in sorted(cases.values(), key=_count):
-            if _count(arguments) > LARGEST_SIZE or any(is_same(arguments, other) for other in seen):
-                continue
-            seen.append(arguments)
-            try:
-                trial = Trial(question, restore(store(arguments)))
-            except (TypeError, CheckFailed):  # Such an input cannot be recorded.
-                continue
-            if Trial(question, arguments).has_one_answer():
-                yield trial
+def _recorded(question: "Function", cases: dict[str, tuple[Any, ...]]) -> Iterator[Trial]:
+    """These inputs as students get them, the smallest first. One that cannot be stored is left out."""
+    for kind, arguments in sorted(cases.items(), key=lambda case: _count(case[1])):
+        with suppress(TypeError, CheckFailed):
+            yield Trial(question, restore(store(arguments)), kind)
 
 
 def record(question: "Function", trials: Sequence[Trial]) -> dict[str, Any]:
-    ruled = [part for part in question.results if part in question.rules]
+    follows = _signs_follow(question, trials[0]) if trials else {}
     return {
         "kind": "function",
         "name": question.name,
@@ -213,24 +147,54 @@ def record(question: "Function", trials: Sequence[Trial]) -> dict[str, Any]:
         "rules": list(question.rules),
         "unique": [
             part
-            for part in ruled
-            if question.alternatives and all(trial.agreed(question.results.index(part)) for trial in trials)
+            for place, part in enumerate(question.results)
+            if part in question.rules
+            and question.alternatives
+            and all(trial.agreed(place) for trial in trials if trial.is_decided(place))
         ],
+        "signs_follow": follows,
         "keeps_inputs": question.keeps_inputs,
-        "examples": [_example(question, trial) for trial in trials],
+        "examples": [_example(question, trial, follows) for trial in trials],
         "mistakes": suspects(question, trials),
-        "steps": steps(question, trials),
     }
 
 
-def _example(question: "Function", trial: Trial) -> dict[str, Any]:
-    right = []
-    for value, name, fingerprint in zip(trial.right, question.results, trial.fingerprints(question.right), strict=True):
-        numbers = None if fingerprint is None else np.asarray(value, float)
-        if numbers is not None and name in question.signs:  # Uneven weights, so that no column is undecided.
-            numbers = align_signs(numbers, np.sqrt(np.arange(2, numbers.size + 2)).reshape(numbers.shape))
-        right.append(numbers)
+def _signs_follow(question: "Function", trial: Trial) -> dict[str, str]:
+    """For each part whose rule lets it change sign only together with another result, that other one."""
+
+    def allows_flipping(part: str, *flipped: str) -> bool:
+        pairs = zip(question.results, trial.right, strict=True)
+        outcome = tuple(-np.asarray(value) if name in flipped else value for name, value in pairs)
+        return question.rule_allows(part, outcome, trial)
+
     return {
+        part: other
+        for part, other in permutations(question.signs, 2)
+        if part in question.rules and not allows_flipping(part, part) and allows_flipping(part, part, other)
+    }
+
+
+def _is_orthonormal(value: Any) -> bool:
+    columns = np.asarray(value, float)
+    return columns.ndim == 2 and np.allclose(columns.T @ columns, np.eye(columns.shape[1]))
+
+
+def _example(question: "Function", trial: Trial, follows: dict[str, str]) -> dict[str, Any]:
+    right = [np.asarray(value, float) if trial.is_decided(place) else None for place, value in enumerate(trial.right)]
+    for name in question.signs:
+        place, leading = map(question.results.index, (name, follows.get(name, name)))
+        if (numbers := right[place]) is not None:
+            # Uneven weights, so that every machine picks the same signs. A part that follows another takes its signs.
+            leader = np.asarray(trial.right[leading], float)
+            weights = np.sqrt(np.arange(2, leader.size + 2)).reshape(leader.shape)
+            right[place] = numbers * np.where(np.atleast_1d(leader * weights).sum(axis=0) < 0, -1, 1)
+    return {
+        "kind": trial.kind,
+        "orthonormal": [
+            name
+            for name, value, known in zip(question.results, trial.right, right, strict=True)
+            if known is None and _is_orthonormal(value)
+        ],
         "arguments": store(trial.arguments),
         "right": store(right),
         "not_for": [part for part in question.rules if question.rule_allows(part, None, trial)],

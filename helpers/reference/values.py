@@ -1,8 +1,8 @@
 """Questions whose answer is a value: numbers, a name, or a choice."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import combinations
@@ -10,13 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from helpers.checks import Check, CheckFailed, KnownMistake
+from helpers.checks import Check, CheckFailed, KnownMistake, NotAllowed, Unanswered
 from helpers.checks.failures import Place
-from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, fits
+from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, fits, in_order
 from helpers.checks.outcomes import numbers_in
 from helpers.checks.value_diagnosis import NumbersDiagnosis, equals
 from helpers.reference.question import HiddenCheck, Mistake, Question
 
+Step = str | Callable[[np.ndarray], str]
 THREE_DECIMALS = 0.0015  # Leaves room for rounding on the way.
 
 
@@ -41,6 +42,19 @@ class Value(Question):
             if self._are_close(first, second) and not self._may_be_close(one, other)
         ]
 
+    @contextmanager
+    def _checking(self) -> Iterator[Check]:
+        """A hidden check. A failure that is none of the key's mistakes gets the first step of the working."""
+        try:
+            with HiddenCheck(*self.see) as check:
+                yield check
+        except CheckFailed as failure:
+            has_hint = any(failure.sentence == mistake.hint for mistake in self.mistakes)
+            # A working of one step is the whole solution.
+            if not has_hint and not isinstance(failure, Unanswered | NotAllowed) and len(self.working) > 1:
+                failure.first_step = self.working[0]
+            raise
+
     def _may_be_close(self, *names: str) -> bool:
         return False
 
@@ -60,6 +74,7 @@ class Numbers(Value):
     """A number, vector or matrix, right to `within`. With `signs`, a vector may point the other way.
 
     `follows=(earlier, step)` also accepts `step` applied to the student's own answer to the earlier question.
+    `entries` names a vector's entries, so that a dict or Series with such labels may have them in any order.
     """
 
     def __init__(
@@ -73,9 +88,12 @@ class Numbers(Value):
         signs: bool = False,
         ban: Sequence[str] = (),
         follows: "tuple[Numbers, Callable[[np.ndarray], Any]] | None" = None,
+        entries: Sequence[str] = (),
     ) -> None:
         super().__init__(name, np.asarray(right, float), see, ban)
         self.what, self.within, self.signs, self.follows = what, within, signs, follows
+        self.entries = tuple(entries)
+        self._steps: tuple[Step, ...] = ()
         self._near: list[set[str]] = []
         self._rare: dict[str, Any] = {}
         self._following: dict[str, Callable[[np.ndarray], Any]] = {}
@@ -87,6 +105,15 @@ class Numbers(Value):
         if callable(answer) and self.follows:
             self._following[name], answer = answer, answer(self.follows[0].right)
         super().mistake(name, answer, hint, see)
+
+    def worked(self, *steps: Step) -> None:
+        """The solution step by step. With `follows`, a step may be a function of the earlier answer."""
+        self._steps = steps
+        self.working = self.working_after(self.follows[0].right if self.follows else self.right)
+
+    def working_after(self, earlier: np.ndarray) -> tuple[str, ...]:
+        """The steps for a student who gave this answer to the earlier question."""
+        return tuple(step(earlier) if callable(step) else step for step in self._steps)
 
     def rare_mistake(self, name: str, answer: Any, hint: str, see: Place | None = None) -> None:
         """A mistake that is no reason to draw other numbers: where they do not tell it apart, it is left out.
@@ -130,7 +157,8 @@ class Numbers(Value):
 
     def check(self, answer: Any, earlier: Callable[[], Any] | None = None) -> None:
         """`earlier` fetches the student's earlier answer, so that its absence costs nothing here."""
-        with HiddenCheck(*self.see) as check:
+        answer = in_order(answer, self.entries)
+        with self._checking() as check:
             check.without(self.name, *self.ban)
             own = self._earlier_answer(check, earlier)
             accepted = self._accepted(own)
@@ -159,7 +187,7 @@ class Numbers(Value):
     def _earlier_answer(self, check: Check, earlier: Callable[[], Any] | None) -> np.ndarray | None:
         with suppress(Exception):  # A missing or unusable earlier answer leads nowhere.
             if self.follows and earlier:
-                return check.numbers(earlier(), "", self.follows[0].right.shape)
+                return check.numbers(in_order(earlier(), self.follows[0].entries), "", self.follows[0].right.shape)
         return None
 
     def _accepted(self, own: np.ndarray | None) -> list[np.ndarray]:
@@ -216,7 +244,7 @@ class Labels(Value):
         return {"kind": "labels", "see": list(self.see), "what": self.what, "count": int(np.size(self.right))}
 
     def check(self, answer: Any) -> None:
-        with HiddenCheck(*self.see) as check:
+        with self._checking() as check:
             if self._equals(answer, self.right):
                 return
             for mistake in self.mistakes:

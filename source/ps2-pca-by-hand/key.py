@@ -314,9 +314,11 @@ def moss_and_grass(draw: Draw) -> list[Question]:
     loading_a.worked(*eigenvector_steps(S))
     score_a.worked(
         f"Centre the plot: ${tex(plot)} - {tex(means)} = {tex(plot - means)}$.",
-        "Multiply by the loadings and add: "
-        f"${dot(plot - means, vectors[:, 0].round(3))} \\approx {tex(score_a.right, 2)}$. "
-        "With the other sign of the loading vector, the score has the other sign too.",
+        lambda own: (
+            "Multiply by the loadings and add: "
+            f"${dot(plot - means, own.round(3))} \\approx {tex((plot - means) @ own, 2)}$. "
+            "With the other sign of the loading vector, the score has the other sign too."
+        ),
     )
     return [diagonal_variance, variances_a, loading_a, score_a]
 

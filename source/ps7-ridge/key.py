@@ -753,7 +753,9 @@ longley_cv = cv_glmnet(economy, employed, 0, grid, foldid=blocks)
 lowest, simplest = longley_cv.lambda_min, longley_cv.lambda_1se
 limit = longley_cv.cvm[lowest] + longley_cv.cvsd[lowest]
 
-longley_lambdas = Numbers("longley_lambdas", [lowest, simplest], "λs", see=CHOOSING, within=0.0001)
+longley_lambdas = Numbers(
+    "longley_lambdas", [lowest, simplest], "λs", see=CHOOSING, within=0.0001, entries=("min", "1se")
+)
 longley_lambdas.mistake("swapped", [simplest, lowest], "These are the right λs, but `lambda_min` comes first.")
 longley_lambdas.mistake(
     "backwards",

@@ -575,7 +575,9 @@ def errors_by_ncomp(fit: Any, held_out: pd.DataFrame) -> tuple[ndarray, ndarray]
 fits = [method("octane ~ .", train, **settings) for method in (pcr, plsr)]
 (pcr_cv, pcr_test), (pls_cv, pls_test) = (errors_by_ncomp(fit, test) for fit in fits)
 
-best_ncomp = Numbers("best_ncomp", [pcr_cv.argmin(), pls_cv.argmin()], "numbers of components", see=CONTEST)
+best_ncomp = Numbers(
+    "best_ncomp", [pcr_cv.argmin(), pls_cv.argmin()], "numbers of components", see=CONTEST, entries=("PCR", "PLS")
+)
 best_ncomp.mistake(
     "one_sigma",
     [select_ncomp(fit) for fit in fits],

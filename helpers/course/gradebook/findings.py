@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 from helpers.course.gradebook.autograded import error_of, read_cells
 
 FindingKind = Literal["unanswered", "mistake", "not-allowed", "wrong"]
-LONGEST_SENTENCE = 1_000
+LONGEST_SENTENCE, LONGEST_EXAMPLE = 1_000, 8_000
 NOT_RIGHT = "This answer is not right: it fails a test."
 NOT_COMPLETED = "The checks could not be completed on this answer. Does it have the form that the question asks for?"
 
@@ -25,12 +25,12 @@ class Finding:
     sentence: str  # fit for the student: it never quotes a hidden test
     mistake: str = ""  # the mistake's id, if it has one
     reading: Reading | None = None
+    example: str = ""  # a public input, and the student's result beside the right one, for a fixed-width font
+    first_step: str = ""  # of the key's worked solution, in Markdown
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Self:
-        return cls(
-            stored["kind"], stored["sentence"], stored["mistake"], stored["reading"] and Reading(**stored["reading"])
-        )
+        return cls(**stored | {"reading": stored["reading"] and Reading(**stored["reading"])})
 
 
 def findings_of_format_1(notebook: Path) -> dict[str, Finding]:

@@ -2,7 +2,15 @@
 
 from helpers.checks import CheckFailed, KnownMistake, NotAllowed, Unanswered
 from helpers.checks.check import built_in_name
-from helpers.course.gradebook.findings import LONGEST_SENTENCE, NOT_COMPLETED, NOT_RIGHT, Finding, FindingKind, Reading
+from helpers.course.gradebook.findings import (
+    LONGEST_EXAMPLE,
+    LONGEST_SENTENCE,
+    NOT_COMPLETED,
+    NOT_RIGHT,
+    Finding,
+    FindingKind,
+    Reading,
+)
 from helpers.course.grading.stand_ins import in_words
 from helpers.course.submissions.handed_in import printable
 from helpers.course.submissions.sanitise import safe_text
@@ -17,7 +25,8 @@ def finding_of(failure: BaseException, visible_line: str, is_blank: bool) -> Fin
     if isinstance(failure, CheckFailed):
         kind: FindingKind = next((kind for family, kind in KINDS.items() if isinstance(failure, family)), "wrong")
         sentence = safe_text(failure.sentence)[:LONGEST_SENTENCE]
-        return Finding(kind, sentence, failure.mistake, failure.see and Reading(*failure.see))
+        reading, example = failure.see and Reading(*failure.see), safe_text(failure.example)[:LONGEST_EXAMPLE]
+        return Finding(kind, sentence, failure.mistake, reading, example, failure.first_step)
     function = getattr(failure, "raised_by", "")
     if is_blank or (function and isinstance(failure, NotImplementedError)):
         return UNANSWERED

@@ -57,6 +57,7 @@ class Feedback:
             readings=readings,
             breakdowns={} if self.withholds else self.breakdowns.get(outcome.filed_under, {}),
             withholds=self.withholds,
+            gives_first_steps=not self.withheld_until and not self.with_solutions,
             site=site_url(self.course),
             waiting=waiting,
             solutions=self._solutions(outcome),

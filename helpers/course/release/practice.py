@@ -152,17 +152,24 @@ def _recorded(question: Any, number: str) -> dict[str, Any]:
     assert isinstance(question, Numbers)
     before, step = question.follows or (None, None)
     turned = [step(-before.right)] if before and step and before.signs else []
+    turned_steps = (question.working_after(-before.right) or [_bare(turned[0])]) if before and turned else []
     return {
         "number": number,
         "what": question.what,
         "see": question.see,
         "within": question.within,
         "signs": question.signs,
+        "entries": question.entries,
         "follows": before and before.name,
         "accepted": [_short(each) for each in (question.right, *turned)],
         "mistakes": [vars(mistake) | {"answer": _short(mistake.answer)} for mistake in question.mistakes],
-        "steps": question.working or [f"The answer is ${tex(question.right)}$."],
+        "steps": question.working or [_bare(question.right)],
+        "turned_steps": turned_steps,
     }
+
+
+def _bare(right: Any) -> str:
+    return f"The answer is ${tex(right)}$."
 
 
 def _short(numbers: Any) -> Any:
