@@ -1,8 +1,9 @@
 """Scores marks and diagnoses on a file of labelled answers. docs/diagnosis.md gives the format and the method.
 
-python benchmarks/diagnosis.py answers.jsonl                 the five figures
-python benchmarks/diagnosis.py answers.jsonl -o told.jsonl   also what each answer was told, for a judge to label
+python benchmarks/diagnosis.py answers.jsonl --unjudged todo.jsonl   mark the answers; list the messages to judge
+python benchmarks/diagnosis.py answers.jsonl --verdicts todo.jsonl   store a judge's verdicts, and count again
 
+Both store their results in answers.jsonl. The exit status is 1 if a target is missed or a message is not judged.
 The visible checks run the answers in this process, unconfined: use only a file that you trust.
 """
 
@@ -25,17 +26,24 @@ import matplotlib.pyplot as plt
 import nbformat
 
 from helpers.checks import CheckFailed
+from helpers.checks.examples import UNDECIDED
 from helpers.checks.handin_cells import grade_id, role
 from helpers.checks.history import student_code
 from helpers.checks.rebuilding import syntax
 from helpers.course import cli
 from helpers.course.assignment import simulate
+from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import read_marks
 from helpers.course.init import copy_template
 from helpers.reference.keys import beside
 
 VERDICTS = ("own", "false", "neither")
+REFUSED, PASSED = "right answers refused", "wrong answers with full points"
+OWN, NOT_TRUE = "wrong answers told their own mistake", "wrong answers told something false or unjudged"
+OWN_BEFORE = "wrong functions told their mistake before hand-in"
+NOTE = re.compile(rf": (.*?)(?: See lecture .*)? {re.escape(UNDECIDED)}")
+LEAST_OWN, MOST_NOT_TRUE = 0.8, 0.01
 
 
 @dataclass
@@ -56,27 +64,29 @@ class Answer:
     told: dict[str, str] = field(default_factory=dict)  # each message, with its mistake's id or ""
     told_before: dict[str, str] = field(default_factory=dict)
 
-    def verdicts(self, messages: dict[str, str]) -> set[str | None]:
-        """None for a named mistake that awaits a judge."""
-        return {self.judged.get(text) or (None if mistake else "neither") for text, mistake in messages.items()}
+    @property
+    def messages(self) -> dict[str, str]:
+        return self.told | self.told_before
+
+    def verdicts(self, messages: dict[str, str]) -> set[str]:
+        """A message that nobody has judged counts as false."""
+        return {self.judged.get(text) or "false" for text in messages}
 
     def was_told_its_own(self, messages: dict[str, str]) -> bool:
         verdicts = self.verdicts(messages)
-        return "false" not in verdicts and bool(verdicts & {"own", None})
+        return "own" in verdicts and "false" not in verdicts
 
 
 def read_answers(path: Path) -> list[Answer]:
     answers = []
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1):
+    for number, line in _lines(path):
         try:
-            if line.strip():
-                fields = json.loads(line).items()
-                answer = Answer(**{name: value for name, value in fields if name in Answer.__dataclass_fields__})
-                if not isinstance(answer.right, bool) or not re.fullmatch(r"[\w-]+", answer.notebook):
-                    raise ValueError("`right` is true or false, and `notebook` has letters, digits and hyphens")
-                if not set(answer.judged.values()) <= {*VERDICTS, None}:
-                    raise ValueError(f"a verdict is one of {', '.join(VERDICTS)}")
-                answers.append(answer)
+            answer = Answer(**json.loads(line))
+            if not isinstance(answer.right, bool) or not re.fullmatch(r"[\w-]+", answer.notebook):
+                raise ValueError("`right` is true or false, and `notebook` has letters, digits and hyphens")
+            if not set(answer.judged.values()) <= {*VERDICTS, None}:
+                raise ValueError(f"a verdict is one of {', '.join(VERDICTS)}")
+            answers.append(answer)
         except (ValueError, TypeError, AttributeError) as error:
             sys.exit(f"{path}, line {number}: {error}")
     return answers
@@ -143,10 +153,10 @@ def _visible_checks(cells: list[Any], wanted: Collection[str]) -> Iterator[tuple
         if role(cell) == "test" and name not in wanted:
             continue
         code.append(syntax.python_of(cell.source))
-        told = {}
+        told, printed = {}, io.StringIO()
         with (
             student_code(code),
-            redirect_stdout(io.StringIO()),
+            redirect_stdout(printed),
             redirect_stderr(io.StringIO()),
             warnings.catch_warnings(action="ignore"),
             suppress(Exception),
@@ -156,6 +166,8 @@ def _visible_checks(cells: list[Any], wanted: Collection[str]) -> Iterator[tuple
             except CheckFailed as failure:
                 told = {failure.sentence: failure.mistake}
         plt.close("all")
+        if note := NOTE.search(printed.getvalue()):
+            told[note[1]] = ""
         if role(cell) == "test":
             yield name, grade_id(cell) or "", told
 
@@ -165,44 +177,92 @@ def figures(answers: list[Answer]) -> dict[str, tuple[int, int]]:
     right, wrong = [each for each in answers if each.right], [each for each in answers if not each.right]
     functions = [each for each in wrong if each.kind != "value"]
     counted = {
-        "right answers refused": [not each.has_full_points for each in right],
-        "wrong answers with full points": [each.has_full_points for each in wrong],
-        "wrong answers told their own mistake": [each.was_told_its_own(each.told) for each in wrong],
-        "told a mistake that they did not make": [
-            "false" in each.verdicts(each.told | each.told_before) for each in wrong
-        ],
-        "wrong functions told their mistake before hand-in": [
-            each.was_told_its_own(each.told_before) for each in functions
-        ],
+        REFUSED: [not each.has_full_points or bool(each.told_before) for each in right],
+        PASSED: [each.has_full_points for each in wrong],
+        OWN: [each.was_told_its_own(each.told) for each in wrong],
+        NOT_TRUE: ["false" in each.verdicts(each.messages) for each in wrong],
+        OWN_BEFORE: [each.was_told_its_own(each.told_before) for each in functions],
     }
     return {name: (sum(each), len(each)) for name, each in counted.items()}
+
+
+def unjudged(answers: list[Answer]) -> list[dict[str, Any]]:
+    """A line for a judge on each message that a wrong answer got and that has no verdict."""
+    shown = ("assignment", "notebook", "answer", "source", "before", "error")
+    return [
+        {name: getattr(each, name) for name in shown} | {"message": text, "verdict": None}
+        for each in answers
+        for text in each.messages
+        if not each.right and not each.judged.get(text)
+    ]
+
+
+def shortcomings(answers: list[Answer]) -> list[str]:
+    """A sentence for each target that is missed, and one if messages wait for a judge."""
+    counts = figures(answers)
+    share = {name: count / (out_of or 1) for name, (count, out_of) in counts.items()}
+    found = [f"There are {name}." for name in (REFUSED, PASSED) if share[name]]
+    if counts[OWN][1] and share[OWN] < LEAST_OWN:
+        found.append(f"Fewer than {LEAST_OWN:.0%} of the wrong answers are told their own mistake.")
+    if share[NOT_TRUE] >= MOST_NOT_TRUE:
+        found.append(f"{MOST_NOT_TRUE:.0%} or more of the wrong answers are told something false or unjudged.")
+    if waiting := unjudged(answers):
+        found.append(f"Messages without a verdict: {len(waiting)}. List them with --unjudged FILE.")
+    return found
+
+
+def take_verdicts(answers: list[Answer], path: Path) -> None:
+    """Store the verdicts that a judge has filled into a list of unjudged messages."""
+    by_place = {(each.assignment, each.notebook, each.answer): each for each in answers}
+    for number, line in _lines(path):
+        try:
+            fields = json.loads(line)
+            answer, verdict = by_place[fields["assignment"], fields["notebook"], fields["answer"]], fields["verdict"]
+            if verdict not in (*VERDICTS, None) or fields["message"] not in answer.messages:
+                raise ValueError
+        except (ValueError, TypeError, KeyError):
+            sys.exit(f"{path}, line {number}: set `verdict` to one of {', '.join(VERDICTS)}, and change nothing else.")
+        if verdict:
+            answer.judged[fields["message"]] = verdict
+
+
+def _lines(path: Path) -> list[tuple[int, str]]:
+    if not path.is_file():
+        sys.exit(f"There is no file {path}.")
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+    except UnicodeDecodeError:
+        sys.exit(f"{path} is not UTF-8 text. Save it as that.")
+    return [(number, line) for number, line in enumerate(lines, start=1) if line.strip()]
+
+
+def _write(path: Path, lines: list[dict[str, Any]]) -> None:
+    write_whole(path, "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines).encode())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("answers", type=Path)
-    parser.add_argument("-o", "--output", type=Path)
-    parser.add_argument("--as-told", action="store_true", help="count a judged file without running it again")
+    parser.add_argument("--unjudged", type=Path, metavar="FILE", help="write the messages that need a verdict here")
+    parser.add_argument("--verdicts", type=Path, metavar="FILE", help="take verdicts from here, and run nothing")
     args = parser.parse_args()
-    if not args.answers.is_file():
-        sys.exit(f"There is no file {args.answers}.")
     answers = read_answers(args.answers)
-    if args.as_told and not all(each.kind for each in answers):
-        sys.exit(f"{args.answers} has not been run yet. Leave out --as-told.")
-    if not args.as_told:
+    if args.verdicts:
+        if not all(each.kind for each in answers):
+            sys.exit(f"{args.answers} has not been run yet. Leave out --verdicts.")
+        take_verdicts(answers, args.verdicts)
+    else:
         plt.switch_backend("agg")
         with tempfile.TemporaryDirectory() as folder:
             replay(answers, Path(folder, "class"))
+    for each in answers:
+        each.judged = {text: verdict for text, verdict in each.judged.items() if verdict and text in each.messages}
+    _write(args.answers, [vars(each) for each in answers])
+    if args.unjudged:
+        _write(args.unjudged, unjudged(answers))
     for name, (count, out_of) in figures(answers).items():
         print(f"{name:50} {count:4} of {out_of:4}  {count / (out_of or 1):6.1%}")
-    if waiting := sum(None in each.verdicts(each.told | each.told_before) for each in answers if not each.right):
-        print(f"{waiting} answers were told a mistake that nobody has judged. Until then it counts as their own.")
-    if args.output:
-        lines = [
-            vars(each) | {"judged": {text: each.judged.get(text) for text in each.told | each.told_before}}
-            for each in answers
-        ]
-        args.output.write_text("".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines), encoding="utf-8")
+    sys.exit("\n".join(shortcomings(answers)) or None)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Finds the code behind a student's answer. The code is only read: nothing here runs it."""
 
 import ast
-import builtins
 
 from helpers.checks import history
 from helpers.checks.dependence import IMPORTS, changed_by, reads, replaced
@@ -33,8 +32,9 @@ def unused_parameters(function: ast.FunctionDef) -> list[str]:
 
 
 def notebook_variables(function: ast.FunctionDef) -> list[str]:
-    """The global variables that the function reads, other than modules and functions."""
-    definitions = (*IMPORTS, ast.FunctionDef, ast.ClassDef)
-    code = {each for line in history.statements() if isinstance(line, definitions) for each in changed_by(line)}
+    """The variables that the function reads from the notebook: not modules, functions or constants in capitals."""
+    assigned = {each for line in history.statements() if isinstance(line, ast.Assign) for each in changed_by(line)}
+    imported = {each for line in history.statements() if isinstance(line, IMPORTS) for each in changed_by(line)}
     called = {getattr(node.func, "id", "") for node in ast.walk(function) if isinstance(node, ast.Call)}
-    return sorted({read for read, _ in reads(function) if not hasattr(builtins, read)} - code - called)
+    names = {read for read, _ in reads(function)} & assigned - imported - called
+    return sorted(name for name in names if len(name) < 3 or not name.isupper())

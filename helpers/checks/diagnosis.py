@@ -124,7 +124,7 @@ class Diagnosis:
         ]
         is_one_enough = any(self._fits(self.measured, each["results"], self.places) for each in self.suspects)
         if len({(one["id"], other["id"]) for one, other in fitting}) == 1 and not is_one_enough:
-            yield together(*map(_named, fitting[0]))
+            yield _together(*map(_named, fitting[0]))
 
     def _wrong_order(self) -> Iterator[KnownMistake]:
         names = self.task.results
@@ -146,10 +146,8 @@ class Diagnosis:
             and (unused := unused_parameters(function))
         ):
             sentence = f"`{self.task.name}` never uses its argument `{unused[0]}`."
-            if outside := notebook_variables(function):
-                listed = " and ".join(f"`{name}`" for name in outside[:3])
-                sentence += f" It reads {listed} from the notebook, whatever it is given."
-            yield KnownMistake(sentence, mistake="global_used" if outside else "argument_ignored")
+            note = outside_variables(self.task.name)
+            yield KnownMistake(sentence + note, mistake="global_used" if note else "argument_ignored")
 
     def pattern(self) -> KnownMistake | None:
         """How the results differ from the right ones, if they do so in one way on every input. It claims no cause."""
@@ -181,11 +179,18 @@ class Diagnosis:
                 yield found
 
 
+def outside_variables(name: str) -> str:
+    """A further sentence if the function of this name reads variables of the notebook, and else ""."""
+    function = definition_of(name)
+    outside = " and ".join(f"`{each}`" for each in notebook_variables(function)[:3]) if function else ""
+    return outside and f" Your function reads {outside} from the notebook, whatever it is given."
+
+
 def _named(suspect: Suspect) -> KnownMistake:
     lecture, section = suspect["see"]
     return KnownMistake(suspect["hint"], (lecture, section), suspect["id"])
 
 
-def together(one: KnownMistake, other: KnownMistake) -> KnownMistake:
+def _together(one: KnownMistake, other: KnownMistake) -> KnownMistake:
     sentence = f"Two things are wrong. First: {one.sentence} Second: {other.sentence}"
     return KnownMistake(sentence, one.see, f"{one.mistake}+{other.mistake}")

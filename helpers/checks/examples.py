@@ -8,7 +8,7 @@ import numpy as np
 
 from helpers.checks.check import Check
 from helpers.checks.comparison import arguments_text, results_text
-from helpers.checks.diagnosis import Diagnosis, Task
+from helpers.checks.diagnosis import Diagnosis, Task, outside_variables
 from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
 from helpers.checks.numbers import agree, align_signs, as_numbers
 from helpers.checks.outcomes import Outcome, call_on_each, numbers_in, wrong_count
@@ -169,6 +169,7 @@ class Examples:
                     blocks.append(results_text(name, outcome[place], right, name in self.task.signs))  # type: ignore[index]
             what = f"result for the {part}" if part in self.results else "result"
             found = pattern or CheckFailed(failure.sentence or f"Your {what} is not right on a public example.")
+            found.sentence += outside_variables(self.task.name)
             kind = self.record["examples"][case].get("kind")
             found.example = (f"Example: {kind}\n" if kind else "") + "\n\n".join(blocks)
             return found

@@ -1,7 +1,7 @@
 """Holds a student's figure against what a reader must see, on recorded examples or on a hidden test's inputs."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import MISSING, fields, is_dataclass
 from typing import Any
 
@@ -30,12 +30,14 @@ def try_figure(record: dict[str, Any], function: Callable[..., Any], part: str |
     """
     see, hints = _place(record["see"]), {name: (hint, _place(at)) for name, (hint, at) in record["hints"].items()}
     check, parts = Check(*see), record["parts"]
+
+    def draw(example: dict[str, Any]) -> tuple[Drawing, list[list[Must]]]:
+        close_figures()
+        drawing = Drawing(check.call(function, *revived(example["arguments"])))
+        return drawing, [revived(example["parts"].get(each, [])) for each in ([part] if part else parts)]
+
     try:
-        for example in record["examples"]:
-            close_figures()
-            drawing = Drawing(check.call(function, *revived(example["arguments"])))
-            for each in [part] if part else parts:
-                inspect_figure(drawing, revived(example["parts"].get(each, [])), hints)
+        inspect_figures(map(draw, record["examples"]), hints)
     except CheckFailed as failure:
         if not isinstance(failure, Unanswered):
             failure.see = failure.see or see
@@ -43,6 +45,29 @@ def try_figure(record: dict[str, Any], function: Callable[..., Any], part: str |
     finally:
         if part not in (None, *parts[:1]):
             close_figures()
+
+
+def inspect_figures(figures: Iterable[tuple[Drawing, Sequence[Sequence[Must]]]], hints: Hints) -> None:
+    """Raise CheckFailed unless each figure shows what each of its parts must.
+
+    One figure may look like a known mistake by chance. So it is not named if a later one is wrong in an unknown way.
+    """
+    named: CheckFailed | None = None
+    try:
+        for drawing, parts in figures:
+            try:
+                for musts in parts:
+                    inspect_figure(drawing, musts, hints)
+            except KnownMistake as failure:
+                if not named and hints.keys().isdisjoint(failure.mistake.split("+")):
+                    raise  # It says what the figure shows, and claims no cause.
+                named = named or failure
+    except CheckFailed as failure:
+        is_error = failure.__cause__ is not None  # The function stopped, so there is no figure to speak against it.
+        if not (named and is_error):
+            raise
+    if named:
+        raise named
 
 
 def inspect_figure(drawing: Drawing, musts: Sequence[Must], hints: Hints) -> None:

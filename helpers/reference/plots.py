@@ -1,13 +1,14 @@
 """Questions whose answer is a function that draws. They are marked on what a reader sees."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from helpers.checks import Check, CheckFailed, KnownMistake
 from helpers.checks.failures import Place
-from helpers.checks.figure_examples import Hints, close_figures, inspect_figure, recorded, revived, try_figure
+from helpers.checks.figure_examples import Hints, close_figures, inspect_figures, recorded, revived, try_figure
 from helpers.checks.figures import Drawing
 from helpers.checks.sights import Must
 from helpers.reference.functions import Cases, Function, Implementation
@@ -20,7 +21,8 @@ Demands = Callable[..., list[Must]]
 class Plot(Function):
     """Decorates the right implementation. Each part says what the figure `must_show`, or else has a `rule`.
 
-    `examples` holds the arguments of each public example; the student sees the figure of the last.
+    The public examples are a new draw of each kind of input in `cases`, and then the arguments in `examples`. The
+    student sees the figure of the last, or of the first that is wrong in an unknown way.
     """
 
     kind = "plot"
@@ -29,7 +31,7 @@ class Plot(Function):
         self, *, cases: Cases, see: Place, ban: Sequence[str] = (), examples: Sequence[tuple[Any, ...]] = ()
     ) -> None:
         super().__init__((), cases=cases, see=see, ban=ban)
-        self.public_arguments = [recorded(each, arrays=True) for each in examples]
+        self._given_examples = examples
         self.demands: dict[str, Demands] = {}
         self._drawings: dict[Implementation, list[Drawing | CheckFailed]] = {}
 
@@ -46,6 +48,13 @@ class Plot(Function):
     @property
     def parts(self) -> list[str]:
         return list(dict.fromkeys([*self.demands, *self.rules]))
+
+    @cached_property
+    def public_arguments(self) -> list[Any]:
+        """A plot with only rules has nothing to check on a new draw, and a data frame cannot be recorded."""
+        cases = self.drawn(1).values() if self.demands else ()
+        drawn = [case for case in cases if not any(hasattr(each, "iloc") for each in case)]
+        return [recorded(each, arrays=True) for each in [*drawn, *self._given_examples]]
 
     @property
     def hints(self) -> Hints:
@@ -81,7 +90,7 @@ class Plot(Function):
                 found.append(f"The mistake {mistake.name} passes.")
             elif self.demands and mistake.name not in told:
                 found.append(f"The mistake {mistake.name} is not told its own hint.")
-            elif self.public_arguments and not self.rules and _tried(record, mistake.answer) != mistake.name:
+            elif not self.rules and _tried(record, mistake.answer) != mistake.name:
                 found.append(f"The public examples do not reveal the mistake {mistake.name}.")
         return found
 
@@ -120,12 +129,16 @@ class Plot(Function):
                 f"`{self.name}` draws the same whatever it is given. Draw its arguments, not the notebook's variables.",
                 mistake="arguments_ignored",
             )
+
+        def figures() -> Iterator[tuple[Drawing, list[list[Must]]]]:
+            for got, arguments in zip(drawings, self.cases.values(), strict=False):
+                if isinstance(got, CheckFailed):
+                    raise got
+                yield got, [self.demands[part](*arguments) for part in parts if part in self.demands]
+
+        inspect_figures(figures(), self.hints)
         for number, (got, arguments) in enumerate(zip(drawings, self.cases.values(), strict=False)):
-            if isinstance(got, CheckFailed):
-                raise got
             for part in parts:
-                if part in self.demands:
-                    inspect_figure(got, self.demands[part](*arguments), self.hints)
                 if part in self.rules:
                     with np.errstate(all="ignore"):
                         self.rules[part](check, got, self._own_drawings(self.right)[number], *arguments)

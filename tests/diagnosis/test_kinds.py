@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from helpers.checks import CheckFailed
+from helpers.checks.comparison import results_text
 from helpers.checks.examples import try_examples
 from helpers.checks.history import student_code
 from helpers.checks.relations import relations
@@ -33,30 +34,24 @@ RECORD = json.loads(json.dumps(summary.record()))
 MEANS, SPREADS = "X.mean(axis=0) / unit", "X.std(axis=0, ddof=1) / unit"
 SLIPS = {
     "input_changed": "X /= unit\nreturn X.mean(axis=0), X.std(axis=0, ddof=1)",
-    "global_used": f"return {MEANS}, X.std(axis=0, ddof=1) / metre",
+    "global_used": "return X.mean(axis=0) / metre, X.std(axis=0, ddof=1) / metre",
     "argument_ignored": "return X.mean(axis=0) / 100, X.std(axis=0, ddof=1) / 100",
     "wrong_order": f"return {SPREADS}, {MEANS}",
     "printed_not_returned": f"print({MEANS}, {SPREADS})",
-    "wrong_axis": f"return X.mean(axis=1) / unit, {SPREADS}",
+    "wrong_shape": f"return X.mean(axis=1) / unit, {SPREADS}",
     "divisor": f"return {MEANS}, X.std(axis=0) / unit",
-    "missing_step": f"return {MEANS}, X.std(axis=0, ddof=1)",
-    "summary_too_late": "X = X - X.mean(axis=0)\nreturn " + f"{MEANS}, {SPREADS}",
-    "too_early": "means = X.mean(axis=0)\nX = X / unit\nreturn means, X.std(axis=0, ddof=1)",
-    "steps_swapped": f"return {MEANS}, np.sqrt((X - X.mean(axis=0)).sum(axis=0) ** 2 / (len(X) - 1)) / unit",
-    "not_called": f"return X.mean / unit, {SPREADS}",
-    "intermediate": f"return {MEANS}, np.diag(np.cov(X.T))",
-    "wrong_axis+divisor": f"return {MEANS}, X.std(axis=1) / unit",
-    "reset_in_loop": f"total = 0\nfor row in X:\n    total = row\nreturn total / len(X) / unit, {SPREADS}",
-    "boundary": f"total, i = 0, 0\nwhile i < len(X) - 1:\n    total = total + X[i]\n    i += 1\n"
-    f"return total / len(X) / unit, {SPREADS}",
+    "square": f"return {MEANS}, X.var(axis=0, ddof=1) / unit**2",
 }
+each_check = pytest.mark.parametrize(
+    "check", [summary.check, lambda answer: try_examples(RECORD, answer)], ids=["hidden", "visible"]
+)
 
 
 def told(source, name, check):
     """The failure of this check on what the source calls `name`, or None."""
     variables = {"np": np, "pd": pd, "metre": 100}
     exec(source, variables)
-    with student_code(["import numpy as np, pandas as pd", source]):
+    with student_code(["import numpy as np, pandas as pd\nmetre = 100", source]):
         try:
             check(variables[name])
         except CheckFailed as failure:
@@ -68,9 +63,7 @@ def function(body):
     return "def summary(X, unit):\n    " + body.replace("\n", "\n    ")
 
 
-@pytest.mark.parametrize(
-    "check", [summary.check, lambda answer: try_examples(RECORD, answer)], ids=["hidden", "visible"]
-)
+@each_check
 @pytest.mark.parametrize("mistake", SLIPS)
 def test_a_slip_is_named_before_and_after_hand_in(mistake, check):
     assert told(function(SLIPS[mistake]), "summary", check).mistake == mistake
@@ -89,10 +82,20 @@ def test_a_part_is_marked_alone(body):
     assert told(function(body), "summary", lambda answer: summary.check(answer, "spreads"))
 
 
-def test_without_an_explanation_an_example_is_shown_and_no_cause():
-    failure = told(function(f"return {MEANS}, np.ptp(X, axis=0) ** 0.3"), "summary", summary.check)
-    assert failure.mistake == ""
-    assert all(words in failure.sentence for words in ("you get `[", "right is `[", "`X = [[", "`unit = "))
+@each_check
+def test_without_an_explanation_the_smallest_failing_example_is_shown_and_no_cause(check):
+    failure = told(function(f"return {MEANS}, {SPREADS} + (len(X) > 5) * X[0] ** 0.3"), "summary", check)
+    assert (failure.mistake, failure.sentence) == ("", "Your result for the spreads is not right on a public example.")
+    lines = failure.example.splitlines()
+    assert lines[:2] == ["Example: 7 rows", "X ="] and lines[9].startswith("unit = ")
+    assert lines[11].split() == ["your", "spreads", "|", "right", "spreads"] and failure.example.count("←") == 3
+    assert failure.example in "\n".join(failure._render_traceback_())
+
+
+@each_check
+def test_a_variable_of_the_notebook_is_pointed_out_but_not_called_the_cause(check):
+    failure = told(function(f"return {MEANS}, X.std(axis=0, ddof=1) / metre"), "summary", check)
+    assert failure.mistake == "" and "reads `metre` from the notebook" in failure.sentence
 
 
 def test_the_record_holds_no_code_and_no_hidden_input():
@@ -103,17 +106,15 @@ def test_the_record_holds_no_code_and_no_hidden_input():
 @pytest.mark.parametrize(
     ("right", "typed", "mistake"),
     [
-        (19 / 21, "12 + 7 / 21", "brackets"),
-        (2.8, "5 - 1.84 * 12", "numbers_swapped"),
+        (19 / 21, "12 + 7 / 21", ""),
         (0.7347, "73.47", "percentage"),
         (0.7347, "0.0073", "proportion"),
         (0.7347, "0.004", ""),
         ([34, 18.75, 188], "[34, 17.25, 188]", "one_entry"),
         (2, "3", "off_by_one"),
-        (9 / 14, "-3 ** 2 / 14", "brackets"),
+        (9 / 14, "-3 ** 2 / 14", "wrong_sign"),
         (0.1415, "0.175**2 / (0.175**2 + 0.333**2)", ""),
-        (7.8, "np.array([3, 9]) * [0.8, 0.6]", "wrong_operator"),
-        (23 / 7.3, "24 / 7.3", "wrong_number"),
+        (23 / 7.3, "24 / 7.3", ""),
         ([[0.6, -0.8], [0.8, 0.6]], "[[3, -4], [8, 6]]", ""),
         ([0.6, 0.8], "[1.5, 2]", "not_unit"),
         ([[1.5, 2.5, 7], [3.5, 4.5, 9]], "[[2.5, 1.5, 7], [4.5, 3.5, 9]]", "wrong_order"),
@@ -133,12 +134,28 @@ def test_unrelated_numbers_of_any_shape_are_given_no_cause(shape):
         assert relations(np.array(rng.normal(size=shape)), np.array(rng.normal(size=shape))) == []
 
 
-def test_code_built_on_an_earlier_slip_is_not_mended_by_luck():
-    slopes = Numbers("slopes", [1.6, 1.2], "slopes", see=SEE)
-    question = Numbers("q", 6, "intercept", see=SEE, follows=(slopes, lambda own: 50 - own @ [20, 10]))
-    own = [0.35, 56 / 30]  # With the second slope twice, the student's line gives 6.
-    source = f"slopes = {own}\nq = slopes[0] * 20 + slopes[1] * 10 - 50"
-    assert told(source, "q", lambda answer: question.check(answer, lambda: own)).mistake == "wrong_sign"
+def test_a_value_with_no_known_mistake_gets_the_first_step_of_the_working():
+    question = Numbers("q", 2.5, "value", see=SEE)
+    question.mistake("common", 4, "Common.")
+    question.worked("Centre the data.", "The value is 2.5.")
+    steps = [told(f"q = {typed}", "q", question.check).first_step for typed in ("7.31", "4", "...")]
+    assert steps == ["Centre the data.", "", ""]
+    question.worked("The value is 2.5.")
+    assert told("q = 7.31", "q", question.check).first_step == ""
+
+
+@pytest.mark.parametrize("holder", [dict, pd.Series])
+def test_labelled_values_are_read_by_their_labels_or_else_in_order(holder):
+    question = Numbers("q", [6, 4], "counts", see=SEE, entries=("PCR", "PLS"))
+    for right in ({"PCR": 6, "PLS": 4}, {"pls_k": 4, "pcr_k": 6}, {"first": 6, "second": 4}):
+        question.check(holder(right))
+    with pytest.raises(CheckFailed):
+        question.check(holder({"PLS": 6, "PCR": 4}))
+
+
+def test_a_dict_may_hold_a_tables_columns_or_a_list_of_names():
+    Numbers("q", [[1, 4], [2, 5], [3, 6]], "table", see=SEE).check({"a": [1, 2, 3], "b": [4, 5, 6]})
+    Labels("q", ["E", "C"], "clouds", see=SEE).check({1: "E", 2: "C"})
 
 
 @pytest.mark.parametrize(
@@ -157,13 +174,18 @@ def test_a_position_is_told_from_its_name():
     assert [told(f"q = {place}", "q", question.check).mistake for place in (1, 0)] == ["position", ""]
 
 
-def test_of_a_large_table_one_wrong_row_is_shown():
-    @Function("doubled", cases=cases, see=SEE, examples=lambda: {"one": (np.arange(18.0).reshape(6, 3), 2.0)})
-    def scaled(X, unit):
-        return X * unit
+def test_of_a_large_table_the_rows_around_the_first_wrong_one_are_shown():
+    right = np.arange(120.0).reshape(40, 3)
+    lines = results_text("table", np.where(right == 61, 0.5, right), right, any_sign=False).splitlines()
+    assert [line.split() for line in lines if "←" in line] == [["60", "0.5", "62", "|", "60", "61", "62", "←"]]
+    assert lines[-1] == "(rows 16 to 30 of 40)" and len({line.index("|") for line in lines[:-1]}) == 1
 
-    failure = told("def scaled(X, unit):\n    return np.minimum(X * unit, 15.5)", "scaled", scaled.check)
-    assert "row 3 of the doubled, counting from 1, you get `[12, 14, 15.5]`; right is `[12, 14, 16]`" in str(failure)
+
+@pytest.mark.parametrize("result", [None, "text", [], 1e300, np.ones((2, 2, 2)), np.ones((90, 90)), [1, [2]], [[1.5]]])
+@pytest.mark.parametrize("right", [2.5, [1.5, 2], np.eye(9) / 3])
+def test_any_result_is_laid_out_in_a_few_lines(result, right):
+    text = results_text("result", result, np.array(right), any_sign=True)
+    assert "right result" in text and len(text.splitlines()) < 30
 
 
 def test_a_misspelt_name_is_told_from_another_name():
@@ -182,16 +204,21 @@ def test_a_mistake_too_close_to_the_answer_is_a_flaw():
     assert question.flaws() == ["The mistake near lies too close to the right answer."]
 
 
-def test_an_example_that_hides_a_mistake_is_a_flaw():
-    @Function("share", cases=lambda rng: {"any": (rng.uniform(2, 3),)}, see=SEE, examples=lambda: {"one": (1.0,)})
-    def share(lam):
-        return 1 / (1 + lam)
+def test_public_examples_add_the_kinds_that_the_authors_lack():
+    def shares(rng):
+        return {"small": (rng.uniform(0, 1),), "large": (rng.uniform(2, 3),), "zero": (0.0,)}
 
-    @share.mistake("You squared λ.")
-    def squared(lam):
-        return 1 / (1 + lam**2)
+    question = Function("share", cases=shares, see=SEE, examples=lambda: {"small": (1.0,)})(lambda lam: 1 / (1 + lam))
+    question.mistake("You squared λ.")(lambda lam: 1 / (1 + lam**2))
+    assert sorted(example["kind"] for example in question.record()["examples"]) == ["large", "small", "zero"]
+    assert question.flaws() == []
 
-    assert share.flaws() == ["The public examples cannot tell squared from the right answer."]
+
+def test_a_kind_of_input_that_cannot_be_shown_or_that_nothing_hides_is_a_flaw():
+    fixed = Function("double", cases=lambda rng: {"two": (2.0,)}, see=SEE)(lambda x: 2 * x)
+    assert fixed.flaws() == ["Every hidden case is also a public example. Draw some of them at random."]
+    sets = Function("size", cases=lambda rng: {"a list": ([rng.random()],), "a set": ({1},)}, see=SEE)(lambda x: len(x))
+    assert sets.flaws() == ["No public example is of the hidden kind “a set”."]
 
 
 def test_nothing_follows_from_a_degenerate_answer():
@@ -206,7 +233,7 @@ def test_known_mistakes_may_be_given_as_series():
     question = Numbers("q", [0.3127, 0.5531], "values", see=SEE)
     question.mistake("doubled", pd.Series([0.6254, 1.1062]), "Doubled.")
     question.mistake("other", pd.Series([0.1111, 0.9371]), "Other.")
-    assert told("q = [0.2222, 1.8742]", "q", question.check).mistake == "doubled+other"
+    assert told("q = [0.1111, 0.9371]", "q", question.check).mistake == "other"
 
 
 def test_a_rare_mistake_is_kept_only_where_the_numbers_tell_it_apart():

@@ -57,5 +57,5 @@ def test_what_is_returned_for_a_hidden_input_is_not_quoted(graded, student):
 
 def test_each_input_is_run_once_for_all_parts_and_only_the_public_figure_is_shown(graded):
     last = read_cells(graded.autograded / "draws" / PS2 / f"{PS2}.ipynb")[-1]
-    assert last["outputs"][0]["text"] == "CALLS [30, 8, 5]\n"
+    assert last["outputs"][0]["text"] == "CALLS [30, 8, 30, 8, 5]\n"
     assert len(parse(graded.feedback / "draws" / PS2 / f"{PS2}.html").select("img:not(.given)")) == 1

@@ -13,6 +13,7 @@ from helpers.checks.worksheet import worksheet
 from helpers.course.assignment.simulate import key_of, model_code
 from helpers.course.assignment.units import practice_name
 from helpers.course.folder import Course
+from helpers.course.release.practice import _recorded
 from helpers.reference.dealing import Dealing
 from helpers.reference.shipped import template
 from helpers.reference.typeset import tex
@@ -125,3 +126,13 @@ def test_marking_before_a_draw_says_what_to_do_and_typed_text_stays_text(shown):
         practice.mark("score_a")
     exec("new_question('moss_and_grass'); score_a = '<b>x'; mark('score_a')", notebook)
     assert "✗" in shown[-1] and "<b>" not in shown[-1]
+
+
+def test_the_solution_follows_the_sign_of_the_students_loading(shown, monkeypatch):
+    question = key_of(COURSE, "ps2-pca-by-hand").questions
+    monkeypatch.setattr(
+        practice, "_drawn", {name: _recorded(question[name], "1d") for name in ("loading_a", "score_a")}
+    )
+    for sign in (1, -1):
+        exec("mark('score_a')", {"mark": practice.mark, "loading_a": [0.6 * sign, -0.8 * sign], "score_a": -9 * sign})
+        assert "✗" in shown[-1] and rf"\approx {9 * sign}.00$" in shown[-1]

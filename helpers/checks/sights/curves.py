@@ -210,6 +210,10 @@ class Line(Sight):
         def covered(mark: Mark) -> float:
             return float(np.sum((stops >= mark.xy[:, along].min()) & (stops <= mark.xy[:, along].max())) / 21)
 
+        # Three or more short strokes side by side are error bars, and none of them is the line.
+        bars = [mark for mark in parallel if len(mark.xy) == 2 and not mark.is_guide and covered(mark) < 0.9]
+        if len({parallel[mark] for mark in bars}) > 2:
+            on_it = [mark for mark in on_it if mark not in bars]
         spanning = [mark for mark in on_it if covered(mark) > 0.3]
         if not spanning:
             return _what_is_there(panel, bool(on_it))

@@ -11,7 +11,7 @@ from helpers.reference.question import Question
 from helpers.reference.values import Value
 
 Proof = Callable[[Sitting, Question], Iterator[str]]
-NONSENSE = ("None", "'it depends'", "[]", "float('nan')", "{'a': 1}", "[[1, 2], [3]]")
+NONSENSE = ("None", "'it depends'", "[]", "float('nan')", "{'a': 'b'}", "[[1, 2], [3]]")
 LONGEST_HINT = 260
 
 

@@ -9,7 +9,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.checks import READY_MADE
-from helpers.checks.sights import AnyOf, AxisLabels, LogAxis, Must, Paths, Sight
+from helpers.checks.sights import AnyOf, AxisLabels, LogAxis, Must, Paths, Points, Sight
 from helpers.reference.inputs import table
 from helpers.reference.plots import Plot
 
@@ -55,7 +55,7 @@ def a_curve_for_each_predictor(lambdas: ndarray, slopes: ndarray) -> list[Must]:
         "against_position": AnyOf([Paths(rows, slopes), Paths(rows + 1, slopes)]),
         "order_reversed": Paths(lambdas[::-1], slopes),
         "signs_dropped": Paths(lambdas, np.abs(slopes)),
-        "axes_swapped": Paths(slopes[:, 0], lambdas[:, None]),
+        "axes_swapped": Points(np.column_stack([slopes[:, 0], lambdas])),
     }
     if len(slopes.T) == len(lambdas):
         wrong["rows_as_paths"] = Paths(lambdas, slopes.T)
@@ -90,7 +90,7 @@ def linear_axis(lambdas: ndarray, slopes: ndarray) -> Any:
 
 @plot_paths.mistake("Your curves are the rows of `slopes`. A predictor's path is a column: `slopes[:, j]`.")
 def rows_as_paths(lambdas: ndarray, slopes: ndarray) -> Any:
-    return labelled_curves(lambdas, slopes.T if len(slopes) == len(slopes.T) else slopes, "log")
+    return labelled_curves(lambdas, slopes.T, "log")
 
 
 @plot_paths.mistake("You drew the slopes against their row numbers. Put `lambdas` on the horizontal axis.")
