@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 LOWEST := .venv/lowest
 WORKERS ?= -n 2
 
-.PHONY: install demo lab test test-slow test-browser test-packaging test-lowest test-hub lint release drift example
+.PHONY: install demo lab test test-slow test-browser test-packaging test-lowest test-hub test-r lint release drift example
 
 install: $(INSTALLED)
 
@@ -45,6 +45,10 @@ test-lowest: install
 # As root: it makes three Unix accounts, and removes them.
 test-hub: install
 	$(BIN)/pytest -q -m hub tests/hub
+
+# Needs R, with the packages pls, glmnet, car and MASS.
+test-r: install
+	$(BIN)/pytest -q $(WORKERS) -m r tests/site
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-// What is off the screen, overlaps or is too small to read, on every slide. Type is measured as if 720 px high.
+// What is off the screen, overlaps or is too small to read, on every slide. Type is measured as if 1024 px wide.
 (smallestType) => {
   const faults = [];
   Reveal.getSlides().forEach((slide, number) => {
@@ -14,7 +14,7 @@
       if (isOutside(box)) report("off the slide", element.alt ?? element.textContent);
       if (element.matches("img") && !(element.alt && element.naturalWidth && box.height > 100)) report("no picture", element.src);
       if (element.matches(".items > *, pre") && element.scrollWidth > element.clientWidth + 1) report("cut off", element.textContent);
-      const type = parseFloat(getComputedStyle(element).fontSize) * element.currentCSSZoom * Reveal.getScale() * 720 / innerHeight;
+      const type = parseFloat(getComputedStyle(element).fontSize) * element.currentCSSZoom * 1024 / 1280;
       if (element.matches("p, li, td, pre") && type < smallestType) report(`${type.toFixed(1)} px`, element.textContent);
     }
     const prose = items.cloneNode(true);

@@ -38,7 +38,11 @@ def unruly_lecture(root):
         "## A slider",
         new_code_cell(
             "import matplotlib.pyplot as plt\nfrom helpers.plots import slider\n"
-            "slider(lambda n: plt.plot([1, 2**n, 1]), 'power', [1, 2, 3], start=2, alt='A peak.')"
+            "slider(lambda n: plt.plot([1, 2**n, 1]), 'power', [1, 2, 3], start=2, alt='A peak.')",
+            id="peak",
         ),
-        "**Move the slider.** What changes?\n\n<details><summary>Show the answer</summary>\n\nThe scale.\n\n</details>",
+        new_markdown_cell(
+            "### Move it\n\nWhat changes?\n\n<details><summary>Show the answer</summary>\n\nThe scale.\n\n</details>",
+            metadata={"show": "peak"},
+        ),
     )

@@ -9,6 +9,7 @@ from PIL import Image
 
 from helpers.course.errors import CourseError
 from helpers.course.site import build as building
+from helpers.course.site import fit
 from tests.site.own_lecture import build, lecture
 
 PREDICT = "**Predict.** Up or down?\n\n<details><summary>Show the answer</summary>\n\nDown.\n\n</details>"
@@ -103,6 +104,51 @@ def test_drawing_code_is_folded_and_maths_and_alt_text_survive(tmp_path):
 def test_the_bar_of_a_mean_is_set_as_an_accent(tmp_path):
     lecture(tmp_path, "01-a", r"The mean is $\bar{\mathbf x}$.")
     assert read(build(tmp_path, "--still"), "lecture-1.html").select_one("mover[accent=true]").text == "x‾"
+
+
+@pytest.mark.parametrize(
+    "latex, selector, text",
+    [
+        (r"\mathbb R \mathcal N", "math", "ℝ𝒩"),
+        (r"a \sim b", "mo", "∼"),
+        (r"a \label{eq:one}", "math", "a"),
+        (r"\boxed{a}", ".boxed", "a"),
+        (r"\begin{gather} a \\ b \end{gather}", "mtr + mtr", "b"),
+        (r"\norm{\R}", "math", "‖ℝ‖"),
+        (r"\renewcommand{\R}{Q} \norm{\R}", "math", "‖Q‖"),
+    ],
+)
+def test_an_authors_latex_is_typeset(tmp_path, capsys, latex, selector, text):
+    macros = r"$\newcommand{\R}{\mathbb{R}} \newcommand{\norm}[1]{\|#1\|} \def\loop{\loop\loop}$"
+    lecture(tmp_path, "01-a", macros, f"$${latex}$$")
+    assert read(build(tmp_path, "--still"), "lecture-1.html").select_one(selector).text == text
+    assert "typeset" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("formula", [r"$\unknown x$", r"$\eqref{a}$", r"$\cancel{x}$", r"$\def\a{\a\a}\a$", "$x^$"])
+def test_a_formula_that_cannot_be_typeset_is_named_and_shown_as_typed(tmp_path, capsys, formula):
+    lecture(tmp_path, "01-a", f"See {formula}.")
+    assert slides(build(tmp_path, "--still")) == [f"See {formula}."]
+    assert f"01-a.ipynb: this formula could not be typeset: {formula}" in capsys.readouterr().out
+
+
+def test_the_output_that_settles_a_prediction_is_folded(tmp_path):
+    lecture(tmp_path, "01-a", figure(), PREDICT, figure(), "So.", figure())
+    images = read(build(tmp_path, "--still"), "lecture-1.html").select("img")
+    assert [bool(image.find_parent("details")) for image in images] == [False, True, False]
+
+
+def test_a_notebook_that_is_all_skipped_has_only_a_reading_page(tmp_path):
+    lecture(tmp_path, "glossary", typed("skip", "# Glossary\n\nWords."))
+    site = build(tmp_path, "--still")
+    assert {path.name for path in site.glob("*.html")} == {"index.html", "lecture-glossary.html"}
+    assert not any(read(site, path.name).select("a[href*=slides]") for path in site.glob("*.html"))
+
+
+def test_without_a_browser_it_says_that_the_fit_is_unchecked(tmp_path, monkeypatch):
+    monkeypatch.setattr(fit, "BROWSERS", ())
+    [remark] = fit.fit_remarks({"01-a.ipynb": tmp_path / "slides.html"})
+    assert remark == "The slides were not checked for fit: that needs Chrome, Chromium or Edge."
 
 
 def test_pages_link_to_their_neighbours_and_sections(tmp_path):

@@ -2,10 +2,11 @@
 
 import re
 import secrets
+import unicodedata
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from html import escape, unescape
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 import mistune
 import nh3
@@ -33,6 +34,19 @@ CODE_OR_MATHS = re.compile(
 GAP_OR_GROUP = re.compile(r"(?P<gap>\\q?quad\b)|(?P<open>\{|\\(?:begin|left)\b)|(?P<close>\}|\\(?:end|right)\b)|\\.")
 # A macro can expand without end.
 MACRO = re.compile(r"\\(?:(?:re)?new(?:command|environment)|[gex]?def|let|DeclareMathOperator)(?![a-zA-Z])")
+GROUP = r"\{(?:\\.|[^{}\\]|\{(?:\\.|[^{}\\]|\{(?:\\.|[^{}\\]|\{[^{}]*\})*\})*\})*\}"
+DEFINITION = re.compile(rf"{MACRO.pattern}\*?\s*\{{?(\\[a-zA-Z]+)\}}?(?:\[\d\]|#\d|\s)*{GROUP}")
+LABEL = re.compile(r"\\label\s*\{[^{}]*\}")
+# Environments as latex2mathml knows them. As in Jupyter, no line is numbered.
+ENVIRONMENTS = {r"\{align(?:ed)?\}": "{align*}", r"\{gather(?:ed|\*)?\}": "{matrix}"}
+# Chrome ignores `mathvariant`, and a style sheet cannot imitate these three, so they need their own characters.
+ALPHABETS = {"double-struck": "DOUBLE-STRUCK", "script": "SCRIPT", "fraktur": "FRAKTUR|BLACK-LETTER"}
+LETTERS = {
+    (variant, unicodedata.normalize("NFKC", letter)): letter
+    for letter in map(chr, [*range(0x2102, 0x2135), *range(0x1D400, 0x1D800)])
+    for variant, word in ALPHABETS.items()
+    if re.match(rf"(?:MATHEMATICAL )?(?:{word}) (?:CAPITAL|SMALL|DIGIT)", unicodedata.name(letter, ""))
+}
 BRACKETED = re.compile(r"<mo[^>]*>\[</mo>(<mtable(?:(?!<mtable).)*?</mtable>)<mo[^>]*>\]</mo>")
 # A sign after one of these belongs to the number, but a browser spaces it as a subtraction.
 SIGN = re.compile(r"([(\[,=]</mo>)<mo>([−+±])")
@@ -48,7 +62,7 @@ mathvariant maxsize minsize movablelimits rspace scriptlevel stretchy width"
 CLEANER = nh3.Cleaner(
     tags={*TEXT_TAGS.split(), *MATHS_TAGS.split()},
     attributes={"a": {"href"}, "ol": {"start"}, **{tag: set(MATHS_ATTRIBUTES.split()) for tag in MATHS_TAGS.split()}},
-    allowed_classes={"mrow": {"matrix"}, "span": {"formulas"}},
+    allowed_classes={"mover": {"bar"}, "mrow": {"matrix", "boxed"}, "span": {"formulas"}},
     url_schemes={"https", "http", "mailto"},
     url_relative="deny",
 )
@@ -127,31 +141,52 @@ def _render(text: str, markdown: Callable[[str], object]) -> Markup:
         return Markup("<pre>{}</pre>").format(text)
 
 
-def with_maths(text: str, markdown: Callable[[str], object]) -> str:
-    """HTML with its formulas as MathML. It is not cleaned, so it is no safer than the text."""
+def with_maths(text: str, markdown: Callable[[str], object], macros: dict[str, str] | None = None) -> str:
+    """HTML with its formulas as MathML. It is not cleaned, so it is no safer than the text.
+
+    Macros are expanded only if `macros` is given. It collects their definitions, for later calls too.
+    """
     token, formulas = f"x{secrets.token_hex(8)}x", []
 
     def lift(match: re.Match[str]) -> str:
         if match["code"] or match[0] == "$":
             return match[0]
-        formulas.append(match["stars"] or _maths(match.groupdict(), match[0]))
+        formulas.append(match["stars"] or _maths(match.groupdict(), match[0], macros))
         return f"{token}{len(formulas) - 1}x"
 
     html = str(markdown(CODE_OR_MATHS.sub(lift, text)))
     return re.sub(rf"{token}(\d+)x", lambda match: formulas[int(match[1])], html)
 
 
-def _maths(found: Mapping[str, str | None], typed: str) -> str:
+def _maths(found: Mapping[str, str | None], typed: str, macros: dict[str, str] | None) -> str:
     """MathML, or the formula as it was typed where it cannot be converted."""
     latex, as_typed = found["inline"] or found["block"] or typed, f'<code class="latex">{escape(typed)}</code>'
-    if len(latex) > LONGEST_FORMULA or MACRO.search(latex):
+    if len(latex) > LONGEST_FORMULA:
         return as_typed
+    if macros is not None:
+        macros |= {found[1]: found[0].replace(r"\renew", r"\new", 1) for found in DEFINITION.finditer(latex)}
+        latex = DEFINITION.sub("", latex)
+    if MACRO.search(latex):
+        return as_typed
+    if not latex.strip():
+        return ""
+    preamble = _definitions(latex, macros or {})
     try:
         if found["inline"]:
-            return _mathml(latex, "inline")
-        return f'<span class="formulas">{"".join(_mathml(piece, "block") for piece in _pieces(latex))}</span>'
+            return _mathml(latex, "inline", preamble)
+        pieces = (_mathml(piece, "block", preamble) for piece in _pieces(latex))
+        return f'<span class="formulas">{"".join(pieces)}</span>'
     except Exception:  # latex2mathml's errors share no base class.
         return as_typed
+
+
+def _definitions(latex: str, macros: Mapping[str, str]) -> str:
+    """The definitions that a formula needs, so that a faulty one spoils no other formula."""
+    needed = [latex]
+    for text in needed:  # It grows, as one macro can use another.
+        used = {macros[name] for name in re.findall(r"\\[a-zA-Z]+", text) if name in macros}
+        needed += sorted(used.difference(needed))
+    return "".join(reversed(needed[1:]))
 
 
 def _pieces(latex: str) -> list[str]:
@@ -165,16 +200,39 @@ def _pieces(latex: str) -> list[str]:
     return [piece for piece in (*pieces, latex[start:]) if piece.strip()]
 
 
-def _mathml(latex: str, display: str) -> str:
-    tree = convert_to_element(latex.replace("{aligned}", "{align*}"), display=display)
+def _mathml(latex: str, display: str, preamble: str) -> str:
+    known = LABEL.sub("", latex)
+    for pattern, environment in ENVIRONMENTS.items():
+        known = re.sub(pattern, environment, known)
+    tree = convert_to_element(preamble + known, display=display)
     # latex2mathml's own serialiser lets the HTML in a \text{} through.
     for node in tree.iter():
         node.text = node.text and unescape(node.text)
-    for over in tree.iterfind(".//mover[mo='¯']"):  # Or the bar of a mean is as small as a dot.
-        over.set("accent", "true")
+        _adapt_to_browsers(node)
+    for over in [*tree.iterfind(".//mover[mo='¯']"), *tree.iterfind(".//mover[mo='―']")]:
+        over.attrib = {
+            "accent": "true",
+            "class": "bar",
+        }  # A font's bar touches the letter, so the style sheet draws it.
         over[-1].text = "‾"
     tree.set("alttext", latex)  # Feedback as a notebook, or as plain text, shows the formula from this.
     mathml = tostring(tree, encoding="unicode")
     mathml = FUNCTION.sub(r'\1<mspace width="0.167em"></mspace>', mathml)
     # Brackets stretch only in a maths font, which not every computer has, so a matrix's are drawn by the style sheet.
     return BRACKETED.sub(r'<mrow class="matrix">\1</mrow>', SIGN.sub(r'\1<mo form="prefix">\2', mathml))
+
+
+def _adapt_to_browsers(node: Element) -> None:
+    """Rewrite an element that a browser would show wrongly, or raise ValueError if it cannot be shown."""
+    text = node.text or ""
+    if re.search(r"\\[a-zA-Z]", text) or text.count("$") > 1:
+        raise ValueError(f"{text} was not converted")
+    if node.tag == "mi" and text == "~":
+        node.tag, node.text = "mo", "∼"
+    if node.tag == "menclose":
+        if node.attrib.pop("notation") != "box":
+            raise ValueError("Chrome draws no enclosure")
+        node.tag, node.attrib = "mrow", {"class": "boxed"}
+    if (variant := node.get("mathvariant", "")) in ALPHABETS:
+        node.text = "".join(LETTERS.get((variant, letter), letter) for letter in text)
+        del node.attrib["mathvariant"]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from helpers.checks.libraries import GRADED_WITH
 from helpers.course.assignment.read import read_problem_set
+from helpers.course.assignment.source import read_notebook
 from helpers.course.assignment.units import practice_name
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole, zipped
@@ -12,6 +13,7 @@ from helpers.course.folder import LECTURES, Course
 from helpers.course.release.contents import files_under, lecture_names
 from helpers.course.release.editions import editions
 from helpers.course.release.handout.start import EDITIONS, ORIGINAL, PINS, THE_KIT
+from helpers.course.release.r_scripts import r_files
 from helpers.course.release.versions import conda_environment, pins
 from helpers.course.sandbox.readable import KIT, PACKAGE
 
@@ -54,6 +56,9 @@ def kit_files() -> dict[str, bytes]:
 def released_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
     """What goes to students with these sets, by path within release/."""
     paths = [course.release / LECTURES / name for name in lecture_names(course, assignments)]
+    for lecture in [path for path in paths if path.suffix == ".ipynb" and path.is_file()]:
+        with_r = (course.release / LECTURES / name for name in r_files(read_notebook(lecture), lecture.name))
+        paths += [path for path in with_r if path.is_file()]
     for assignment in assignments:
         problem_set = read_problem_set(course, assignment)
         paths += [course.release / assignment / name for name in (problem_set.file_name, *problem_set.files)]

@@ -21,6 +21,7 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
 from helpers.course.release.lectures import is_same_lecture, with_chosen_asides, with_outputs
 from helpers.course.release.practice import practice_notebook
+from helpers.course.release.r_scripts import r_files
 from helpers.course.submissions.given_numbers import PACKED
 from helpers.course.submissions.handed_in import files_in
 
@@ -73,12 +74,13 @@ def problem_set_files(course: Course, assignments: list[str]) -> Files:
 
 
 def _lecture_files(course: Course, names: list[str]) -> Files:
-    files = {}
+    files: Files = {}
     for name in tqdm(names, desc="Running lectures", unit="lecture", leave=False, disable=None):
         path = Path(LECTURES, name)
         if path.suffix == ".ipynb":
             fresh = with_chosen_asides(course, with_outputs(course.source / path))
             files[path] = _kept_if_same(fresh, course.release / path, is_same_lecture)
+            files = {Path(LECTURES, file): content for file, content in r_files(fresh, name).items()} | files
         else:
             files[path] = (course.source / path).read_bytes()
     return files

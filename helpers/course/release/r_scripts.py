@@ -7,7 +7,7 @@ from textwrap import dedent
 
 from nbformat import NotebookNode
 
-FOLDER = "r"
+R_FOLDER = "r"
 # Other fenced blocks are matched too, so that a comment in one is not taken for a heading.
 HEADING_OR_BLOCK = re.compile(
     r"^#{1,3} +(?P<heading>[^\n]+)|^[ \t]*```(?P<language>\w*)[^\n]*\n(?P<code>.*?)^[ \t]*```", re.MULTILINE | re.DOTALL
@@ -34,6 +34,6 @@ def r_files(lecture: NotebookNode, name: str) -> dict[str, bytes]:
     if not (script := r_script(lecture, name)):
         return {}
     data = {file: files("helpers.datasets") / "data" / file for file in DATA_FILE.findall(script)}
-    return {f"{FOLDER}/{PurePosixPath(name).stem}.R": script.encode()} | {
-        f"{FOLDER}/data/{file}": path.read_bytes() for file, path in data.items() if path.is_file()
+    return {f"{R_FOLDER}/{PurePosixPath(name).stem}.R": script.encode()} | {
+        f"{R_FOLDER}/data/{file}": path.read_bytes() for file, path in data.items() if path.is_file()
     }

@@ -18,6 +18,7 @@ from helpers.course.files import zipped
 from helpers.course.folder import LECTURES, Course
 from helpers.course.release.bundle import kit_files, name_for, released_files
 from helpers.course.release.handout import pca_course_set_up as set_up
+from helpers.course.release.r_scripts import R_FOLDER
 
 MOST_BESIDE = 10_000_000
 # The one package of the course that a hosted notebook is unlikely to have.
@@ -68,7 +69,7 @@ def _standalone(path: str, files: dict[str, bytes], kit: dict[str, bytes], names
     beside = {
         f"{set_up.BESIDE}{name.removeprefix(folder)}": content
         for name, content in files.items()
-        if name.startswith(f"{folder}/") and name not in names
+        if name.startswith(f"{folder}/") and name not in names and not name.startswith(f"{LECTURES}/{R_FOLDER}/")
     }
     if sum(map(len, beside.values())) > MOST_BESIDE:
         raise CourseError(f"The files beside {path} exceed {MOST_BESIDE // 10**6} MB, the limit for a standalone copy.")

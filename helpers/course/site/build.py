@@ -61,12 +61,14 @@ def build_site(name: str, notebooks: Mapping[Path, NotebookNode], names: Mapping
             decks[names[path]] = core_slides(lectures[-1])
         except CourseError as error:
             raise CourseError(f"{path.name} cannot go on the site: {error}.") from error
-        site.decks[path] = f"{names[path]}-slides.html"
+        if lectures[-1].has_slides:
+            site.decks[path] = f"{names[path]}-slides.html"
     neighbours = [None, *lectures, None]
     texts = {"index.html": render("index.html", name=name, lectures=lectures)}
     for before, lecture, after in zip(neighbours, lectures, neighbours[2:], strict=False):
         texts[f"{lecture.page}.html"] = render("reading.html", lecture=lecture, before=before, after=after)
-        texts[f"{lecture.page}-slides.html"] = render("slides.html", lecture=lecture, slides=decks[lecture.page])
+        if lecture.has_slides:
+            texts[f"{lecture.page}-slides.html"] = render("slides.html", lecture=lecture, slides=decks[lecture.page])
     texts |= {f"assets/{sheet}": render(sheet) for sheet in STYLE_SHEETS}
     site.files |= {address: text.encode(errors="replace") for address, text in texts.items()}
     site.files |= {f"assets/{path.name}": path.read_bytes() for path in (HERE / "static").rglob("*.*")}

@@ -46,6 +46,8 @@ class LectureCell:
     id: str = ""
     show: str = ""
     """The id of the cell whose figure or table is repeated on this cell's slide."""
+    settles: bool = False
+    """Its output gives away the answer to the prediction before it."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,11 @@ class Lecture:
     @property
     def headings(self) -> list[Block]:
         return [block for cell in self.cells for block in cell.blocks if block.level in (2, 3)]
+
+    @property
+    def has_slides(self) -> bool:
+        """A notebook whose cells are all skipped is only for reading."""
+        return any(cell.slide_type != "skip" for cell in self.cells)
 
     @property
     def core(self) -> list[LectureCell]:
@@ -76,19 +83,25 @@ class Lecture:
 
 def read_lecture(notebook: NotebookNode, page: str, prose: Prose) -> Lecture:
     anchors: Counter[str] = Counter()
-    cells = []
+    cells: list[LectureCell] = []
     for cell in notebook.cells:
         if cell.cell_type == "raw" or not cell.source.strip():
             continue
         slide_type, is_code = cell.metadata.get("slideshow", {}).get("slide_type", "-"), cell.cell_type == "code"
         blocks = _code_blocks(cell, slide_type, prose) if is_code else _prose_blocks(cell, prose, anchors)
+        settles = is_code and bool(cells) and (cells[-1].settles or _ends_in_a_prediction(cells))
         show = str(cell.metadata.get("show", ""))
-        cells.append(LectureCell(slide_type, is_code, list(blocks), cell.get("id", ""), show))
+        cells.append(LectureCell(slide_type, is_code, list(blocks), cell.get("id", ""), show, settles))
     titles = [block.html for cell in cells for block in cell.blocks if block.level == 1]
     if not titles:
         titles = [Markup.escape(prose.path.stem)]
-        cells.insert(0, LectureCell("slide", False, [Block("heading", titles[0], level=1, anchor="title")]))
+        cells.insert(0, LectureCell("skip", False, [Block("heading", titles[0], level=1, anchor="title")]))
     return Lecture(page, titles[0], cells)
+
+
+def _ends_in_a_prediction(cells: list[LectureCell]) -> bool:
+    kinds = [block.kind for cell in cells[-2:] for block in cell.blocks]
+    return kinds[-1:] == ["predict"] or kinds[-2:] == ["predict", "answer"]
 
 
 def _prose_blocks(cell: NotebookNode, prose: Prose, anchors: Counter[str]) -> Iterator[Block]:
@@ -123,7 +136,8 @@ def _code_blocks(cell: NotebookNode, slide_type: str, prose: Prose) -> Iterator[
     tags = cell.metadata.get("tags", [])
     outputs = [block for output in cell.outputs if (block := _output(output, prose))]
     draws = any(block.kind == "figure" for block in outputs) or (not outputs and DRAWS.search(cell.source))
-    if "show-input" not in tags and (draws or slide_type == "skip" or "hide-input" in tags):
+    is_set_up = slide_type == "skip" and not outputs
+    if "show-input" not in tags and (draws or is_set_up or "hide-input" in tags):
         yield from [*outputs, Block("folded", _lines(markup.code(cell.source)))]
     else:
         source = ALT_TEXT_CALL.sub("", cell.source).strip()

@@ -28,9 +28,10 @@ class Prose:
     pictures: Pictures
     left_out: list[str] = field(default_factory=list)
     not_typeset: list[str] = field(default_factory=list)
+    macros: dict[str, str] = field(default_factory=dict)
 
     def markdown(self, text: str, attachments: Mapping[str, Mapping[str, str]] | None = None) -> list[Tag]:
-        return self.html(markup.with_maths(text, MARKDOWN), attachments)
+        return self.html(markup.with_maths(text, MARKDOWN, self.macros), attachments)
 
     def html(self, text: str, attachments: Mapping[str, Mapping[str, str]] | None = None) -> list[Tag]:
         """Its paragraphs, lists, tables and so on."""
@@ -50,7 +51,7 @@ class Prose:
         for loose in soup.find_all(string=True, recursive=False):
             if loose.text.strip():
                 loose.wrap(soup.new_tag("p"))
-        return [child for child in soup.children if isinstance(child, Tag)]
+        return [child for child in soup.children if isinstance(child, Tag) and str(child) != "<p></p>"]
 
     def _relink(self, link: Tag, soup: BeautifulSoup) -> None:
         """A file that is not on the site is named, not linked."""

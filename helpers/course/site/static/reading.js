@@ -1,8 +1,25 @@
+// The width of a printed page, in letters of the text's size.
+const PAGE_EMS = 48;
+
 wireSliders();
 
-// Paper cannot unfold an answer.
+// On a phone, a figure fits the screen until it is enlarged. Then it scrolls sideways.
+for (const figure of document.querySelectorAll(".figure")) {
+  const button = Object.assign(document.createElement("button"), { className: "enlarge", textContent: "Enlarge" });
+  button.onclick = figure.querySelector("img").onclick = () => {
+    button.textContent = figure.classList.toggle("enlarged") ? "Fit to the screen" : "Enlarge";
+  };
+  figure.append(button);
+}
+
+// Paper can neither unfold an answer nor scroll a wide table.
 addEventListener("beforeprint", () => {
-  const closed = document.querySelectorAll(".answer details:not([open])");
+  const closed = document.querySelectorAll(".answer details:not([open]), .result:not([open])");
   closed.forEach((answer) => (answer.open = true));
   addEventListener("afterprint", () => closed.forEach((answer) => (answer.open = false)), { once: true });
+  const em = parseFloat(getComputedStyle(document.body).fontSize);
+  for (const block of document.querySelectorAll(".prose, .output, .answer")) {
+    if (block.scrollWidth <= block.clientWidth) continue;
+    block.style.setProperty("--print-zoom", Math.min(1, (PAGE_EMS * em) / block.scrollWidth));
+  }
 });
