@@ -114,7 +114,7 @@ def test_the_formula_sheet_prints_on_two_pages(page, ours):
 
 
 def test_the_command_names_each_slide_that_it_shrinks_or_splits(tmp_path, capsys):
-    wide = "$$" + " + ".join(f"a_{{{n}}}" for n in range(22)) + "$$"
+    wide = "$$" + " ".join(f"a_{{{n}}}" for n in range(50)) + "$$"
     lecture(tmp_path, "01-a", "# A", f"## Wide\n\n{wide}", "## Long\n\n" + "- A point.\n" * 20, "## Fine\n\nYes.")
     assert cli.run(["site", "--still"], tmp_path) == 0
     assert capsys.readouterr().out.splitlines()[:-1] == [

@@ -13,6 +13,20 @@ function shrink(item, isTooLarge, smallest) {
   }
 }
 
+// Breaks a formula that is wider than its slide before the last +, − or = that fits, as a book would.
+function breakLine(formula) {
+  const edge = formula.parentElement.getBoundingClientRect().right;
+  const parts = [...formula.firstElementChild.children];
+  const fits = (part) => part.getBoundingClientRect().right <= edge;
+  if (!formula.firstElementChild.matches("mrow") || parts.every(fits)) return;
+  const place = parts.findLastIndex((part) => /^[+−=]$/.test(part.textContent) && fits(part));
+  if (place < 1) return;
+  const rest = formula.insertAdjacentElement("afterend", formula.cloneNode(false));
+  parts[place].setAttribute("form", "infix");
+  rest.appendChild(formula.firstElementChild.cloneNode(false)).append(...parts.slice(place));
+  breakLine(rest);
+}
+
 // Whether the items fit below each other or, failing that, as words beside a narrow figure.
 function arrange(items) {
   items.classList.remove("beside");
@@ -106,6 +120,7 @@ function fitSlide(slide) {
   const queue = [...items.children];
   for (const figure of items.querySelectorAll(":scope > .figure")) figure.style.cssText = figure.firstElementChild.style.cssText;
   slide.style.display = "block";
+  items.querySelectorAll(".formulas > math").forEach(breakLine);
   if (arrange(items) && !queue.some(isTooWide)) {
     if (isShrunk(items)) slide.dataset.fit = "shrunk";
     slide.style.display = "";
