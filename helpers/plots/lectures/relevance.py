@@ -11,7 +11,7 @@ from helpers.plots.style import BLUE, GREY, INK, ORANGE
 
 def response_against_scores(scores: pd.DataFrame, response: pd.Series) -> None:
     """One panel for each component, all on the same scales."""
-    _, axes = plt.subplots(1, scores.shape[1], figsize=(9, 3), sharex=True, sharey=True)
+    _, axes = plt.subplots(1, scores.shape[1], figsize=(8, 2.7), sharex=True, sharey=True)
     for ax, name in zip(axes, scores, strict=True):
         ax.scatter(scores[name], response, s=20, color=BLUE)
         ax.set_xlabel(f"score on {name}")
@@ -28,15 +28,29 @@ def slope_strips(slopes: dict[int, pd.DataFrame]) -> None:
         ax.set(title=f"k = {k}", xlabel="slope", ylim=(refits.shape[1] - 0.5, -0.5))
 
 
+def error_bars(errors: dict[str, pd.DataFrame]) -> None:
+    """A panel for each table, which stacks the parts of the error (columns) for each number of components (rows)."""
+    fig, axes = plt.subplots(1, len(errors), figsize=(8, 3.1), sharey=True)
+    for ax, (title, parts) in zip(axes, errors.items(), strict=True):
+        bottom = np.zeros(len(parts))
+        for name, colour in zip(parts, (BLUE, ORANGE), strict=True):
+            bars = ax.bar(parts.index, parts[name], 0.6, bottom=bottom, color=colour, label=name)
+            bottom = bottom + parts[name].to_numpy()
+        ax.bar_label(bars, [f"{total:.1f}" for total in bottom])
+        ax.set(title=title, xlabel="number of components", xticks=parts.index)
+    axes[0].set(ylabel="mean squared error", ylim=(0, 1.12 * max(parts.sum(axis=1).max() for parts in errors.values())))
+    fig.legend(*axes[0].get_legend_handles_labels(), loc="outside right center", reverse=True)
+
+
 def share_bars(of_predictors: pd.Series, of_response: pd.Series, ax: Axes | None = None) -> Axes:
     """Each component's proportion of the predictors' variance, beside its proportion of the response's."""
-    ax = ax or plt.subplots(figsize=(7.5, 3.4))[1]
+    ax = ax or plt.subplots(figsize=(7.5, 3))[1]
     places = np.arange(len(of_predictors))
     for shift, shares, colour, label in [
         (-0.2, of_predictors, BLUE, "of the predictors"),
         (0.2, of_response, ORANGE, "of the response"),
     ]:
-        ax.bar_label(ax.bar(places + shift, shares, 0.38, color=colour, label=label), fmt="{:.0%}", fontsize=9)
+        ax.bar_label(ax.bar(places + shift, shares, 0.38, color=colour, label=label), fmt="{:.0%}")
     ax.set_xticks(places, of_predictors.index)
     ax.set(ylabel="variance explained", ylim=(0, 1.22), yticks=np.linspace(0, 1, 6))
     ax.yaxis.set_major_formatter(PercentFormatter(1))

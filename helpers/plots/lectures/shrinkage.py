@@ -11,11 +11,11 @@ from helpers.plots.style import BLUE, GREY, INK, MARKERS, ORANGE, PALETTE, VERMI
 
 def refitted_slopes(refits: dict[str, pd.DataFrame]) -> None:
     """A panel for each method, with a dot for each refit (row) and predictor (column)."""
-    _, axes = plt.subplots(1, len(refits), figsize=(1.8 + 3.8 * len(refits), 2.6), sharex=True, sharey=True)
+    _, axes = plt.subplots(1, len(refits), figsize=(8, 2.6), sharex=True, sharey=True)
     for ax, (title, slopes) in zip(np.atleast_1d(axes), refits.items(), strict=True):
-        spread = np.linspace(-0.2, 0.2, len(slopes))
+        spread = np.linspace(-0.3, 0.3, len(slopes))
         for row, name in enumerate(slopes):
-            ax.scatter(slopes[name], row + spread, s=16, color=PALETTE[row], marker=MARKERS[row], alpha=0.8)
+            ax.scatter(slopes[name], row + spread, s=10, color=PALETTE[row], marker=MARKERS[row], alpha=0.5)
         ax.axvline(0, color=GREY, linewidth=0.8, zorder=0)
         ax.set_yticks(range(slopes.shape[1]), slopes.columns)
         ax.set(xlabel="slope", title=title, ylim=(slopes.shape[1] - 0.5, -0.5))
@@ -45,16 +45,16 @@ def valley(x: pd.DataFrame, y: ArrayLike, slopes: ArrayLike, ax: Axes, penalty: 
 
 def path_and_fit(path: pd.DataFrame, r_squared: pd.Series, lam: float) -> None:
     """The slopes and R² against λ, which is the index of both, with one λ marked."""
-    _, (left, right) = plt.subplots(1, 2, figsize=(9, 3.6), sharex=True, width_ratios=(3, 2))
+    _, (left, right) = plt.subplots(1, 2, figsize=(8, 3.1), sharex=True, width_ratios=(3, 2))
     for name, colour, marker in zip(path, PALETTE, MARKERS, strict=False):
         left.plot(path[name], color=colour)
         left.plot(lam, path[name][lam], marker, color=colour, markersize=8, label=f"{name} {path[name][lam]:.2f}")
     left.axhline(0, color=GREY, linewidth=0.6, zorder=0)
-    left.set(ylabel="slope of the standardised predictor", title=f"λ = {lam:.3g}")
+    left.set(ylabel="standardised slope", title=f"λ = {lam:.3g}")
     left.legend(loc="upper right", frameon=True, edgecolor="none")
     right.plot(r_squared, color=GREY)
     right.plot(lam, r_squared[lam], "o", color=INK, markersize=8)
-    right.set(ylabel="R² on the data that were fitted", ylim=(0, 1), title=f"R² = {r_squared[lam]:.3f}")
+    right.set(ylabel="training R²", ylim=(0, 1), title=f"R² = {r_squared[lam]:.3f}")
     for ax in (left, right):
         ax.axvline(lam, color=INK, linewidth=0.8, linestyle=":")
         ax.set(xscale="log", xlabel="λ (log scale)", xticks=path.index[::8])
@@ -62,12 +62,26 @@ def path_and_fit(path: pd.DataFrame, r_squared: pd.Series, lam: float) -> None:
 
 def kept_shares(shares: pd.DataFrame) -> None:
     """A panel for each method (column), with the share of each component's slope (row) that it keeps."""
-    _, axes = plt.subplots(1, shares.shape[1], figsize=(2.3 * shares.shape[1], 2.8), sharey=True)
+    _, axes = plt.subplots(1, shares.shape[1], figsize=(2.05 * shares.shape[1], 2.7), sharey=True)
     for ax, method in zip(axes, shares, strict=True):
         bars = ax.bar(shares.index, shares[method], color=BLUE if method.startswith("ridge") else ORANGE)
         ax.bar_label(bars, fmt="%.2f")
         ax.set(title=method, ylim=(0, 1.12))
-    axes[0].set_ylabel("share of the slope that is kept")
+    axes[0].set_ylabel("shrinkage factor")
+
+
+def error_curves(errors: dict[str, pd.DataFrame]) -> None:
+    """A panel for each table, with the parts of the error (columns) and their sum against λ (the index)."""
+    fig, axes = plt.subplots(1, len(errors), figsize=(8, 3.1), sharey=True)
+    for ax, (title, parts) in zip(axes, errors.items(), strict=True):
+        for name, colour, style in zip(parts, (BLUE, ORANGE), ("--", "-."), strict=True):
+            ax.plot(parts[name], style, color=colour, label=name)
+        total = parts.sum(axis=1)
+        ax.plot(total, color=INK, label="their sum")
+        ax.plot(total.idxmin(), total.min(), "o", color=INK)
+        ax.set(title=title, xscale="log", xlabel="λ (log scale)", ylim=(0, 2 * total.iloc[0]))
+    axes[0].set_ylabel("mean squared error")
+    fig.legend(*axes[0].get_legend_handles_labels(), loc="outside right center", reverse=True)
 
 
 def chosen_lambdas(choices: pd.DataFrame, ax: Axes) -> None:
