@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from pathlib import Path
 from typing import Any
 
 # By the code of a cell, when this kernel last ran it. What ran after the last save may be missing from the file.
@@ -29,10 +30,20 @@ def running_shell() -> Any:
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
+def notebook_folder() -> Path:
+    """Return the folder of the notebook that is running, even after `os.chdir`."""
+    shell = running_shell()
+    if in_vs_code := shell.user_ns.get("__vsc_ipynb_file__") if shell else None:
+        return Path(in_vs_code).parent
+    return Path(getattr(shell, "starting_dir", None) or os.curdir).resolve()
+
+
 def _note_run(info: Any) -> None:
     run_at.pop(info.raw_cell, None)
     run_at[info.raw_cell] = time.time()
 
 
 if running_shell():
+    # A cell that ran before this import has no time of its own, and may have run after the last save.
+    run_at.update(dict.fromkeys(getattr(running_shell().history_manager, "input_hist_raw", ()), time.time()))
     running_shell().events.register("pre_run_cell", _note_run)

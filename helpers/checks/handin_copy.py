@@ -1,7 +1,6 @@
 """Finds the notebook that the last cell is in: a file, a hosted notebook, or else what this kernel has run."""
 
 import json
-import os
 import re
 import sys
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
-from helpers.checks.handin import running_shell
+from helpers.checks.handin import notebook_folder, running_shell
 from helpers.checks.handin_cells import MANIFEST_KEY, digest, role
 from helpers.checks.rebuilding import syntax
 from helpers.checks.rebuilding.cells import KIT_GUARD, Cell, Rebuilt, Slot, cell_from, is_kit, part
@@ -32,15 +31,6 @@ class Copy:
     path: Path | None = None
 
 
-def folder() -> Path:
-    """Where the notebook is, even after `os.chdir`."""
-    shell = running_shell()
-    in_vs_code = shell.user_ns.get("__vsc_ipynb_file__") if shell else None
-    if in_vs_code:
-        return Path(in_vs_code).parent
-    return Path(getattr(shell, "starting_dir", None) or os.curdir).resolve()
-
-
 def copies_of(name: str) -> list[Copy]:
     """The one to check comes first: of the files with any work in them, the one saved last."""
     if hosted := _from_notebook(_colabs_notebook(), name):
@@ -51,10 +41,27 @@ def copies_of(name: str) -> list[Copy]:
 
 def _saved(name: str) -> Iterator[Copy]:
     """A kernel is not told when its notebook is renamed or saved under another name, so they are known by content."""
-    for path in sorted(filter(Path.is_file, folder().glob("*.ipynb")), key=lambda path: -path.stat().st_mtime):
+    for path in sorted(filter(Path.is_file, notebook_folder().glob("*.ipynb")), key=lambda path: -path.stat().st_mtime):
         with suppress(OSError, ValueError, RecursionError):
             if copy := _from_notebook(json.loads(path.read_bytes()), name):
                 yield replace(copy, path=path)
+
+
+def newer_copy(copy: Copy) -> Path | None:
+    """Return the latest correction that start.py delivered, unless this notebook is of that release already."""
+    here = notebook_folder()
+    found = {
+        int(number[1]): path
+        for folder in (here, here / "corrected")
+        for path in folder.glob("*-correction-*.ipynb")
+        if (number := re.search(r"-(\d+)$", path.stem))
+    }
+    with suppress(OSError, ValueError, RecursionError):
+        latest = found[max(found)]
+        theirs = _from_notebook(json.loads(latest.read_bytes()), copy.outline.assignment)
+        if theirs and [slot.released for slot in theirs.outline.slots] != [s.released for s in copy.outline.slots]:
+            return latest.relative_to(here)
+    return None
 
 
 def _colabs_notebook() -> Any:

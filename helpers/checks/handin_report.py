@@ -3,7 +3,8 @@
 import time
 from collections.abc import Iterator
 
-from helpers.checks.handin_copy import Copy, copies_of, folder
+from helpers.checks.handin import notebook_folder
+from helpers.checks.handin_copy import Copy, copies_of
 from helpers.checks.handin_review import Review
 from helpers.checks.handin_run import run_steps
 
@@ -25,11 +26,11 @@ HIDDEN_TESTS = (
 def report(name: str) -> Iterator[str]:
     """A paragraph at a time, so that the first appears before the slow run."""
     if not (copies := copies_of(name)):
-        yield NOT_FOUND.format(name=name, folder=folder())
+        yield NOT_FOUND.format(name=name, folder=notebook_folder())
         return
     copy = copies[0]
     yield _introduction(copy, copies[1:])
-    review = Review(copy, run_steps(copy.rebuilt.steps, copy.outline, folder()))
+    review = Review(copy, run_steps(copy.rebuilt.steps, copy.outline, notebook_folder()))
     obstacles = review.obstacles()
     for title, lines in (obstacles | review.remarks()).items():
         if lines:

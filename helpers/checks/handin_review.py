@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from helpers.checks import handin
-from helpers.checks.handin_copy import PLACEHOLDER, Copy
+from helpers.checks.handin_copy import PLACEHOLDER, Copy, newer_copy
 from helpers.checks.handin_run import Ran
+from helpers.checks.own_numbers import risks_of_other_numbers
 from helpers.checks.rebuilding import syntax
 from helpers.checks.rebuilding.cells import ID_CELL, Slot, Step, label, listed, printable, question_numbers, squeezed
 from helpers.checks.rebuilding.risks import risk_at, tests_at_risk
 from helpers.checks.rebuilding.written import ELSEWHERE
+from helpers.checks.worksheet import PACKED, Worksheet
 
 PICTURE_FILE = re.compile(r"""(?:!\[[^\]\n]*\]\(|<img [^<>]*src=["'])(?!attachment:|data:)([^)"'\n]+)""")
 NO_ID = (
@@ -41,6 +43,8 @@ class Review:
         if self.student_id == "":
             return {"Changed since you saved": self._unsaved(), "No id": [NO_ID]}
         return {
+            "There is a newer copy": self._correction(),
+            "Your numbers may not be those of your id": self._other_numbers(),
             "May lose points in grading, though it works here": self._dangers(is_costly=True),
             "Changed since you saved": self._unsaved(),
             "Not answered yet": list(dict.fromkeys(self.numbers[slot.grade_id] for slot in self._unanswered())),
@@ -60,6 +64,21 @@ class Review:
             "Repaired here as it will be in grading": self.copy.rebuilt.notes,
             "Your written answers start like this; if that is not what you see above, save": self._beginnings(),
         }
+
+    def _correction(self) -> list[str]:
+        if not (path := newer_copy(self.copy)):
+            return []
+        return [
+            f"Your instructor has corrected this set, and marks you on {path.as_posix()}. "
+            "Read its questions, move your answers into it, and hand that file in."
+        ]
+
+    def _other_numbers(self) -> list[str]:
+        packed = PACKED.search("".join(slot.released for slot in self.copy.outline.slots))
+        if not (packed and self.student_id):
+            return []
+        risks = risks_of_other_numbers(self.steps, Worksheet.unpack(packed[1]), self.student_id)
+        return list(dict.fromkeys(f"{risk.sentence} {risk.advice}" for risk in risks))
 
     def _dangers(self, is_costly: bool) -> list[str]:
         found: dict[str, str] = {}

@@ -5,7 +5,6 @@ import hashlib
 import json
 import math
 import re
-import sys
 import unicodedata
 import zlib
 from dataclasses import asdict, dataclass, field
@@ -18,13 +17,10 @@ from helpers.checks.libraries import listen_for_deprecations
 FORMAT = 1
 LARGEST = 50_000_000  # bytes, unpacked
 PLACEHOLDER = re.compile(r"\{\{ ?([A-Za-z_]\w*) ?\}\}")
+PACKED = re.compile(r'load_worksheet\("([\w+/=]+)"\)')
 NOT_LOADED = (
     "Python has not run this notebook's set-up yet, or has been restarted since. "
     "Choose Run → Run All Above Selected Cell, then run this cell again."
-)
-NO_ID = (
-    "This question has numbers of your own. Type your id between the quotes in the cell `student_id` near the top, "
-    "run that cell, and then run this one again."
 )
 
 
@@ -107,25 +103,3 @@ def worksheet() -> Worksheet:
     if not _packed:
         raise CheckFailed(NOT_LOADED)
     return Worksheet.unpack(_packed)
-
-
-def given(name: str) -> Any:
-    """A number or list that a question gives you: your own, where each student has their own."""
-    sheet, student_id = worksheet(), _typed_id(sys._getframe(1).f_globals)
-    if name not in sheet.values:
-        raise CheckFailed(f"Nothing called {name!r} is given to code here. Copy the numbers from the question.")
-    if len(sheet.values[name]) > 1 and not student_id:
-        raise CheckFailed(NO_ID)
-    return json.loads(json.dumps(sheet.dealt(sheet.values, name, student_id)))
-
-
-def show_question(grade_id: str) -> None:
-    """Show a prompt with the student's own numbers."""
-    from IPython.display import Markdown, display
-
-    sheet, student_id = worksheet(), _typed_id(sys._getframe(1).f_globals)
-    display(Markdown(sheet.fill(sheet.prompts[grade_id], student_id) if student_id else f"**{NO_ID}**"))
-
-
-def _typed_id(notebook: dict[str, Any]) -> str:
-    return plain_id(notebook.get("student_id"))

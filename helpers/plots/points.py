@@ -129,7 +129,9 @@ def _one_per_row(rows: pd.Index, values: Any, argument: str) -> pd.Series:
     series = pd.Series(values)
     # Rows 0, 1, 2 … may have come from an array, and then say nothing about which row is which.
     identified = isinstance(values, pd.Series) and not rows.equals(pd.RangeIndex(len(rows)))
-    if identified and series.index.is_unique and rows.isin(series.index).all():
+    # Row names that repeat, or that are these very values, are no ids to look the values up by.
+    identified = identified and not np.array_equal(rows, series)
+    if identified and rows.is_unique and series.index.is_unique and rows.isin(series.index).all():
         return series.loc[rows]
     if len(series) != len(rows):
         raise ValueError(f"{argument} has {len(series)} values, but there are {len(rows)} rows.")

@@ -37,10 +37,28 @@ def is_number(dtype: Any) -> bool:
     return dtype.kind in "biuf"
 
 
+def refuse_misread_file(table: pd.DataFrame, argument: str) -> None:
+    """Raise ValueError for text that is numbers with decimal commas, or the whole rows of a file with semicolons."""
+    for name, column in table.select_dtypes(include=["object", "string"]).items():
+        texts = column.dropna().astype(str).str.strip()
+        if ";" in str(name) and table.shape[1] == 1:
+            raise ValueError(
+                f"{argument} has one column, called {listed([name])}. "
+                'Read its file with pd.read_csv(..., sep=";", decimal=",").'
+            )
+        if texts.str.contains(",").any() and texts.str.fullmatch(r"[-+]?\d[\d. ]*(,\d+)?([eE][-+]?\d+)?").all():
+            raise ValueError(
+                f"{argument} has numbers with commas in column {listed([name])}, such as "
+                f"{texts[texts.str.contains(',')].iloc[0]!r}, which were read as text. Read its file with "
+                'pd.read_csv(..., decimal=","), or with thousands="," if the commas part thousands.'
+            )
+
+
 def as_floats(table: pd.DataFrame, argument: str) -> np.ndarray:
     """The values of a table of numeric columns, with NaN where one is missing."""
     if not all(map(is_number, set(table.dtypes))):
         table = table.infer_objects()
+        refuse_misread_file(table, argument)
         if text := [name for name, dtype in table.dtypes.items() if not is_number(dtype)]:
             raise ValueError(
                 f"{argument} is not numeric in column {listed(text)}. Leave it out with "

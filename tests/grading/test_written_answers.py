@@ -126,8 +126,10 @@ def test_an_untouched_notebook_of_release_1_0_has_nothing_to_repair(ps2, saved):
     with zipfile.ZipFile(Path(__file__).parents[1] / "course" / "class-1.0.zip") as archive:
         name = next(name for name in archive.namelist() if name.endswith(f"release/{PS2}/{PS2}.ipynb"))
         result = rebuilt(ps2, saved(json.loads(archive.read(name))))
-    assert result.notes == ["The nbgrader metadata had been stripped, and was restored."] * (saved is stripped)
-    assert not (result.doubts or result.risks or result.work())
+    repairs = [note for note in result.notes if not note.startswith("The text of")]
+    assert repairs == ["The nbgrader metadata had been stripped, and was restored."] * (saved is stripped)
+    assert all(risk.sentence.startswith("The text of") for risk in result.risks)
+    assert not (result.doubts or result.work())
 
 
 def test_the_model_answer_word_for_word_goes_to_a_person_and_own_words_do_not(ps2, notebook):

@@ -28,7 +28,8 @@ def check(tmp_path, monkeypatch, capsys):
     def check(notebook, file_name=f"{NAME}.ipynb", before=(), after=(), name=NAME):
         history = SimpleNamespace(input_hist_raw=[*before, *after])
         shell = SimpleNamespace(user_ns={}, starting_dir=tmp_path, history_manager=history)
-        monkeypatch.setattr(handin_copy, "running_shell", lambda: shell)
+        for module in (handin, handin_copy):
+            monkeypatch.setattr(module, "running_shell", lambda: shell)
         monkeypatch.setattr(handin, "run_at", dict.fromkeys(before, 1) | dict.fromkeys(after, time.time() + 60))
         monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
         if notebook:
@@ -161,3 +162,14 @@ def test_a_student_with_no_id_is_told_what_to_do_and_that_works(tmp_path, check)
     notebook.cells.insert(at - 1, new_code_cell('student_id = "Jo Roe"'))
     said = check(notebook, name=PS2)
     assert "Ready to hand in" in said and "numbers of the id “joroe”" in said
+
+
+def test_the_old_copy_names_the_newest_correction(check, tmp_path, tmp_path_factory):
+    course = small_course(tmp_path_factory.mktemp("corrected"))
+    old, source = filled_in(course, RIGHT), course.source_notebook(NAME)
+    write(filled_in(course, {}), tmp_path / "corrected" / f"{NAME}-correction-9.ipynb")
+    source.write_text(source.read_text(encoding="utf-8").replace("Find it.", "Find the mean."), encoding="utf-8")
+    write(filled_in(course, {}), tmp_path / "corrected" / f"{NAME}-correction-10.ipynb")
+    said = check(old)
+    assert f"marks you on corrected/{NAME}-correction-10.ipynb" in said and "Not ready yet" in said
+    assert "Ready to hand in" in check(filled_in(course, RIGHT))

@@ -49,6 +49,8 @@ class Cell:
     # What its saved outputs show: that it ran without an error, and that a library called its code outdated.
     ran_cleanly: bool = False
     was_warned: bool = False
+    # The Markdown in its saved outputs, which is how a prompt with own numbers appears.
+    shown: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,8 @@ class Rebuilt:
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     risks: list[Risk] = field(default_factory=list)
+    # The answers whose question reads otherwise in the student's notebook.
+    reworded: list[Slot] = field(default_factory=list)
     # By doubt, how the student can clear it.
     advice: dict[str, str] = field(default_factory=dict)
     # What was handed in, in which a text may name a picture.
@@ -120,6 +124,7 @@ def cell_from(raw: dict[str, Any]) -> Cell:
         schema=part(mark, "schema_version"),
         ran_cleanly=bool(raw.get("execution_count")) and all(part(each, "output_type") != "error" for each in outputs),
         was_warned=any(OUTDATED.search(_text(part(each, "text"))[:20_000]) for each in outputs),
+        shown="".join(_text(part(part(each, "data"), "text/markdown")) for each in outputs),
     )
 
 
@@ -161,6 +166,19 @@ def question_numbers(slots: Sequence[Slot]) -> dict[str, str]:
             answers += slot.is_answer and slot.grade_id != ID_CELL
             numbers[slot.grade_id] = number or f"question {max(answers, 1)}"
     return numbers
+
+
+def answers_under(slots: Sequence[Slot], index: int) -> list[Slot]:
+    """Return the answers that the text at this index speaks of: those up to the next heading of its level."""
+    levels = [
+        min(map(len, re.findall(r"(?m)^(##+)[ \t]", slot.released)), default=0) if slot.role == "prose" else 0
+        for slot in slots
+    ]
+    # Text above the first heading is the introduction, which asks nothing.
+    if not (level := next(filter(None, reversed(levels[: index + 1])), 0)):
+        return []
+    end = next((later for later in range(index + 1, len(slots)) if 0 < levels[later] <= level), len(slots))
+    return [slot for slot in slots[index:end] if slot.is_answer]
 
 
 def label(step: Step, numbers: dict[str, str]) -> str:

@@ -15,6 +15,7 @@ from helpers.checks.rebuilding.cells import (
     Risk,
     Slot,
     Step,
+    answers_under,
     label,
     listed,
     printable,
@@ -142,6 +143,8 @@ class Rebuilder:
         slot, places = self.slots[home], self.found.places(home)
         text = slot.cell.get("source", slot.released) if slot.role == "test" else slot.released
         step = Step(slot, Cell(slot.cell["cell_type"], text), is_students=False)
+        if slot.role == "prose" and not self._was_seen(home):
+            self.result.reworded += answers_under(self.slots, home)
         if not places:
             if slot.role != "prose" and slot.grade_id != CHECKS_CELL and not self.result.is_newer(_name(slot)):
                 self._repaired("These cells were missing, and were restored: {}.", slot)
@@ -159,7 +162,15 @@ class Rebuilder:
             self._repaired(RETYPED, slot)
         elif nearest in altered or not cell.text.strip():
             return self._altered(step, slot, cell)
-        return [replace(step, cell=replace(step.cell, ran_cleanly=cell.ran_cleanly, was_warned=cell.was_warned))]
+        return [replace(step, cell=replace(cell, kind="code", text=text))]
+
+    def _was_seen(self, home: int) -> bool:
+        """Whether nothing shows that the student read other words here. They may have added words of their own."""
+        slot, places = self.slots[home], self.found.places(home)
+        if not places:
+            return not self.result.is_newer(_name(slot))
+        wanted, cells = _wording(slot.released), [self.cells[place] for place in places]
+        return any(wanted == _wording(c.text) if c.is_as_released else wanted in _wording(c.text) for c in cells)
 
     def _altered(self, step: Step, slot: Slot, cell: Cell) -> list[Step]:
         if slot.role == "given" and not slot.is_locked:
@@ -258,6 +269,11 @@ class Rebuilder:
 
 def _name(slot: Slot) -> str:
     return slot.grade_id or slot.cell["id"]
+
+
+def _wording(text: str) -> str:
+    """Return the words, numbers and signs of a prompt, without its points and its layout."""
+    return " ".join(re.findall(r"\w+|[-+−<>=/]", re.sub(r"\([\d.]+ points?\)", "", text)))
 
 
 def _names(step: Step) -> frozenset[str]:

@@ -26,10 +26,15 @@ GIVEN = re.compile(r"""\bgiven\(\s*["'](\w+)["']\s*\)""")
 CHECKED = re.compile(r"""\bcheck_(?:answer|form)\(\s*["'](\w+)["']""")
 RULE = re.compile(r"\{\{ ?rule ?\}\}")
 FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
-CHECKS_CODE = """# Run this folded cell too. It holds what the checks need, and nothing to read.
-from helpers.checks import given, load_worksheet, show_question
+# Colab folds a cell only if its first line is a title.
+CHECKS_CODE = """# @title Run this folded cell too. It holds what the checks need, and nothing to read.
+from helpers.checks import given, load_worksheet
 
 load_worksheet("{packed}")  # fmt: skip  # noqa: E501"""
+PROMPT_CODE = """# @title Run this folded cell to see the text, with your own numbers.
+from helpers.checks import show_question
+
+show_question("{name}")"""
 ID_PROMPT = """**Your numbers are your own.** Type your id, the one that your instructor asks for, between the quotes \
 below. Letter case and spaces do not matter. Then choose **Run → Run All Cells**, and every question appears with \
 your numbers.
@@ -142,8 +147,7 @@ def _with_numbers(cell: NotebookNode, number: int, sheet: Worksheet) -> Iterator
     if heading:
         cell.source = sheet.fill(heading)
         yield cell
-    code = f'# Run this folded cell to see the text, with your own numbers.\nshow_question("{name}")'
-    yield _graded_cell(name, code, FOLDED, locked=True)
+    yield _graded_cell(name, PROMPT_CODE.format(name=name), FOLDED, locked=True)
 
 
 def _add_checks(cells: list[NotebookNode], sheet: Worksheet, folder: Path) -> None:

@@ -4,6 +4,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers.checks.handin_cells import MANIFEST_FORMAT, MANIFEST_KEY
+from helpers.checks.own_numbers import NOT_RUN
 from helpers.checks.rebuilding.cells import CHECKS_CELL
 from helpers.checks.rebuilding.outline import Outline
 from helpers.course.assignment.model import ProblemSet
@@ -15,7 +16,6 @@ SECRET_SIGNS = (
     *("helpers.reference", "from key import", "key.answer("),
     *("begin solution", "end solution", "begin hidden", "end hidden", "mark scheme ="),
 )
-NOT_RUN = "*Type your id near the top and run this cell, to see the text with your own numbers.*"
 
 
 def student_version(course: Course, assignment: str) -> NotebookNode:

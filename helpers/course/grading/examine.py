@@ -13,6 +13,7 @@ from typing import Any
 
 from helpers.checks import CheckFailed, Unanswered
 from helpers.checks.history import student_code
+from helpers.checks.own_numbers import risks_of_other_numbers
 from helpers.checks.rebuilding import syntax
 from helpers.checks.rebuilding.cells import label, question_numbers
 from helpers.checks.worksheet import plain_id
@@ -88,6 +89,7 @@ class Examination:
         with suppress(CheckFailed):
             self.typed_id = plain_id(self.namespace.fetch("student_id"))
         self.folder.deal(self.typed_id)
+        self.rebuilt.risks += risks_of_other_numbers(self.rebuilt.steps, self.folder.worksheet, self.typed_id)
         self.namespace.answers -= {"student_id"}
         self.namespace["student_id"] = self.typed_id
         answered = [

@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 from helpers.checks.rebuilding.cells import CHECKS_CELL, Cell, Rebuilt, Step, listed, printable
 from helpers.checks.rebuilding.rebuild import Rebuilder
 from helpers.course.assignment.model import ProblemSet
-from helpers.course.submissions.given_numbers import doubts_about_numbers
 from helpers.course.submissions.handed_in import SECRET
 from helpers.course.submissions.model_prose import doubts_about_model_prose
 from helpers.course.submissions.notebooks import notebooks_in
+from helpers.course.submissions.question_seen import flag_other_questions
 
 DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|txt|md|png|jpe?g|webp|heic)$", re.IGNORECASE)
 
@@ -23,7 +23,7 @@ def rebuild_submission(files: dict[str, bytes], problem_set: ProblemSet) -> Rebu
     name = max(candidates, key=lambda name: (candidates[name].answered(), name == problem_set.file_name, name))
     chosen, shown = candidates[name], f"“{printable(name)}”"
     chosen.files = files
-    chosen.doubts += doubts_about_numbers(found[name].cells, problem_set)
+    flag_other_questions(chosen, found[name].cells, problem_set)
     if problem_set.dealing.mode != "standard" and chosen.is_newer(CHECKS_CELL):
         chosen.doubts.append("This notebook is of release 1.0, with the standard numbers, but was marked on others.")
     chosen.doubts += doubts_about_model_prose(chosen, problem_set)

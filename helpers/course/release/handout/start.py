@@ -106,7 +106,11 @@ def deliver_file(original: Path, work: Path, name: str, delivered: str | None) -
         return [f"Updated: {name}" if present or is_corrected else f"New: {name}"]
     kept = f"Kept your {theirs[0].relative_to(work).as_posix()}."
     if edition not in (delivered, present):
-        aside = target.parent / "corrected" / f"{target.stem}-{edition[:6]}{target.suffix}"
+        # The last cell of a problem set takes the highest number for the newest.
+        earlier = (target.parent / "corrected").glob(f"*-correction-*{target.suffix}")
+        numbers = [re.fullmatch(rf"{re.escape(target.stem)}-correction-(\d+)", path.stem) for path in earlier]
+        number = 1 + max((int(found[1]) for found in numbers if found), default=0)
+        aside = target.parent / "corrected" / f"{target.stem}-correction-{number}{target.suffix}"
         set_aside(original, aside)
         return [f"{kept} Your instructor's corrected copy is {aside.relative_to(work).as_posix()}"]
     aside = target.parent / "fresh" / target.name

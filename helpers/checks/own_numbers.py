@@ -1,0 +1,105 @@
+"""Shows a student the numbers that belong to their id, and notices when the two no longer agree."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from helpers.checks.failures import CheckFailed
+from helpers.checks.handin import notebook_folder, running_shell
+from helpers.checks.rebuilding import syntax
+from helpers.checks.rebuilding.cells import ID_CELL, Risk, Step, answers_under, cell_from, label, question_numbers
+from helpers.checks.worksheet import NOT_LOADED, Worksheet, plain_id, worksheet
+
+NO_ID = (
+    "This question has numbers of your own. Type your id between the quotes in the cell `student_id` near the top, "
+    "run that cell, and then run this one again."
+)
+NOT_RUN = "*Type your id near the top and run this cell, to see the text with your own numbers.*"
+ID_CHANGED = (
+    "⚠ Your id has changed from “{}” to “{}”, and your numbers change with it. Put the first id back, or choose "
+    "Run → Run All Cells and work your answers out again with the new numbers."
+)
+RUN_AGAIN = "Keep one id, in the cell near the top. Run all cells, check your answers against the questions, and save."
+
+# The id whose numbers this kernel gave out last.
+_id_in_use = ""
+
+
+def given(name: str) -> Any:
+    """Return a number or list that a question gives you: your own, where each student has their own.
+
+    `name` is the one that the question tells you, as in `rows = given("rows")`.
+    """
+    sheet = worksheet()
+    if name not in sheet.values:
+        raise CheckFailed(f"Nothing called {name!r} is given to code here. Copy the numbers from the question.")
+    student_id = _use_id(sys._getframe(1).f_globals) if len(sheet.values[name]) > 1 else ""
+    return json.loads(json.dumps(sheet.dealt(sheet.values, name, student_id)))
+
+
+def show_question(grade_id: str) -> None:
+    """Show the prompt with this grade id, with the student's own numbers. Before the set-up, keep the saved one."""
+    from IPython.display import Markdown, display
+
+    try:
+        sheet = worksheet()
+        text = sheet.fill(sheet.prompts[grade_id], _use_id(sys._getframe(1).f_globals))
+    except CheckFailed as failure:
+        if text := _saved_prompt(grade_id):
+            print("This is the question as you saved it. Choose Run → Run All Above Selected Cell before you go on.")
+        else:
+            text = f"**{failure}**"
+    display(Markdown(text))
+
+
+def risks_of_other_numbers(steps: Sequence[Step], sheet: Worksheet, student_id: str) -> Iterator[Risk]:
+    """Yield a risk for each sign that a notebook showed other numbers than those of the id in its id cell."""
+    slots = [step.slot for step in steps if step.slot]
+    numbers = question_numbers(slots)
+    for step in steps if student_id else ():
+        if step.slot and step.slot.grade_id in sheet.prompts and _is_question(step.cell.shown):
+            if step.cell.shown.split() != sheet.fill(sheet.prompts[step.slot.grade_id], student_id).split():
+                yield Risk(
+                    "The saved notebook shows a question with other numbers or words than its id gives.",
+                    RUN_AGAIN,
+                    frozenset().union(*(each.names for each in answers_under(slots, slots.index(step.slot)))),
+                )
+        elif _sets_id_again(step) and student_id not in plain_id(step.cell.text):
+            sentence = f"`student_id` is set again in {label(step, numbers)}."
+            yield Risk(sentence, RUN_AGAIN, frozenset().union(*(slot.names for slot in slots)))
+
+
+def _sets_id_again(step: Step) -> bool:
+    is_id_cell = step.slot is not None and step.slot.grade_id == ID_CELL
+    return step.cell.kind == "code" and not is_id_cell and "student_id" in syntax.defines(step.cell.text)
+
+
+def _is_question(shown: str) -> bool:
+    return shown not in ("", NOT_RUN, f"**{NO_ID}**", f"**{NOT_LOADED}**")
+
+
+def _use_id(notebook: dict[str, Any]) -> str:
+    global _id_in_use
+    if not (student_id := plain_id(notebook.get("student_id"))):
+        raise CheckFailed(NO_ID)
+    if not _id_in_use and (shell := running_shell()):
+        shell.events.register("post_run_cell", lambda _: _warn_of_another_id(notebook))
+    _id_in_use = student_id
+    return student_id
+
+
+def _warn_of_another_id(notebook: dict[str, Any]) -> None:
+    if (student_id := plain_id(notebook.get("student_id"))) != _id_in_use:
+        print(ID_CHANGED.format(_id_in_use, student_id))
+
+
+def _saved_prompt(grade_id: str) -> str:
+    """The text that this cell had when it was saved. Cells of other problem sets lie in other folders."""
+    for path in sorted(notebook_folder().glob("*.ipynb"), key=lambda path: -path.stat().st_mtime):
+        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+            for cell in map(cell_from, json.loads(path.read_bytes())["cells"]):
+                if f'show_question("{grade_id}")' in cell.text and _is_question(cell.shown):
+                    return cell.shown
+    return ""

@@ -1,0 +1,32 @@
+"""Finds where a notebook asked its student other questions than those that it is now marked on."""
+
+from contextlib import suppress
+
+from helpers.checks import CheckFailed
+from helpers.checks.rebuilding.cells import Cell, Rebuilt, Risk, answers_under, listed, question_numbers
+from helpers.checks.worksheet import PACKED, Worksheet, is_close
+from helpers.course.assignment.model import CHECKS_CELL, ProblemSet
+
+OTHER_NUMBERS = "This notebook is of another release, whose questions had other numbers than it was marked on."
+
+
+def flag_other_questions(rebuilt: Rebuilt, cells: list[Cell], problem_set: ProblemSet) -> None:
+    """Send the work to review if its numbers were others, and each lost point whose question had other words."""
+    ours, slots, reworded = problem_set.worksheet, problem_set.slots, [*rebuilt.reworded]
+    released = "".join(slot.released for slot in slots if slot.grade_id == CHECKS_CELL)
+    for packed in {packed for cell in cells for packed in PACKED.findall(cell.text) if packed not in released}:
+        with suppress(CheckFailed, TypeError, AttributeError):  # A damaged cell shows nothing about the numbers.
+            theirs = Worksheet.unpack(packed)
+            tables = ((theirs.texts, ours.texts), (theirs.values, ours.values))
+            if theirs.salt != ours.salt or any(
+                not is_close(old[name], new[name]) for old, new in tables for name in old.keys() & new.keys()
+            ):
+                rebuilt.doubts.append(OTHER_NUMBERS)
+            for index, slot in enumerate(slots):
+                if theirs.prompts.get(slot.grade_id) != ours.prompts.get(slot.grade_id):
+                    reworded += answers_under(slots, index)
+    numbers = question_numbers(slots)
+    sentence = "The text of {} in this notebook differs from the one that it is marked on."
+    if written := [numbers[slot.grade_id] for slot in reworded if slot.points]:
+        rebuilt.notes.append(sentence.format(listed(written)))
+    rebuilt.risks += [Risk(sentence.format(numbers[slot.grade_id]), "", slot.names) for slot in reworded if slot.names]
