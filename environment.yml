@@ -7,9 +7,9 @@ dependencies:
   - python>=3.11
   - alembic>=1.13
   - anyascii>=0.3.2
-  - babel>=2.10
   - beautifulsoup4>=4.12
   - cycler>=0.12
+  - dateparser>=1.2
   - filelock>=3.13
   - ipython>=8.24
   - ipywidgets>=8.1

@@ -18,6 +18,7 @@ COMMANDS = {
     "new": ("new", "start an assignment of your own"),
     "check": ("check", "prove the questions in source/"),
     "release": ("release.command", "build release/ and the students' zip"),
+    "due": ("lms.due_command", "set a due date, in the class's time zone"),
     "site": ("site.command", "build the lectures as slides and reading pages that need no network"),
     "collect": ("lms.collect_command", "take an LMS download, zip or folder, into submitted/"),
     "grade": ("grading.command", "grade what is new or changed"),

@@ -169,6 +169,8 @@ def test_a_list_as_people_type_it(desk, groups):
         (SINGLES, CANVAS_SHEET, "no column of groups"),
         (SINGLES, "# nobody\n", "nobody into a group"),
         (SINGLES, ",".join(map(str, range(30))), "limit for a group"),
+        pytest.param(SINGLES, "".join(f"a{n}, b{n}\n" for n in range(2001)), "limit of 2,000 groups", id="pairs"),
+        pytest.param(SINGLES, "41, " + "x" * 4000, "2,000 characters a line", id="line"),
         (CANVAS, "41, 42\n43, 44\n", "none of the groups has that name"),
         (MOODLE, "Owls: Ann Lee, Bob Ray\n", "“Larks” .* none of the groups has that name"),
     ],

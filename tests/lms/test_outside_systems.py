@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from helpers.course import cli
+from helpers.course.errors import CourseError
 from helpers.course.gradebook.status import outcomes
+from helpers.course.lms import due_command
 from tests.lms.desk import PS1, PS2, notebook
 from tests.lms.test_groups import CANVAS_SHEET, SINGLES, A, B, uploads, worksheet
 
@@ -109,3 +111,22 @@ def test_feedback_opens_for_work_that_release_one_collected(desk, entry, expecte
             del record[since_then]
     path.write_text(json.dumps(ledger))
     assert uploads(desk) == [expected]
+
+
+def test_a_path_that_is_too_long_for_windows_is_shortened(desk):
+    deep = "/".join(["d" * 100] * 3)
+    desk.collect({"ann/a.ipynb": A, f"ann/{deep}/data.csv": b"1,2", "bob/a.ipynb": B})
+    assert desk.students() == ["ann", "bob"] and desk.files("ann") == ["data.csv", f"{PS2}.ipynb"]
+    assert "too long" in " ".join(desk.facts("ann")["notes"])
+
+
+@pytest.mark.parametrize(
+    ("due", "utc"), [("2026-10-09 17:00", "2026-10-09 15:00"), ("2026-12-09 17:00", "2026-12-09 16:00")]
+)
+def test_a_due_date_is_read_in_the_zone_of_the_downloads(desk, due, utc):
+    assert desk.run(due_command, "ps2", due) == 0
+    desk.collect({f"PS2_al_attempt_{due[:10]}-17-00-00_a.ipynb": A})
+    [row] = desk.plain(PS2)
+    assert row["duedate"] == row["timestamp"] == f"{utc}:00"
+    with pytest.raises(CourseError, match="Write it like"):
+        desk.run(due_command, "ps2", "9/10/2026")

@@ -21,6 +21,8 @@ from helpers.course.lms.times import read_time
         "viernes, 9 de octubre de 2026, 21:05",
         "пятница, 9 октября 2026, 21:05",
         "2026年 10月 9日(金曜日) 21:05",
+        "2026年10月9日 星期五 下午9:05",
+        "petak, 9. listopada 2026., 21:05",
         "09.10.2026 21:05",
         "2026-10-09T21:05:00",
         "2026-10-09-21-05-00",
@@ -30,7 +32,23 @@ def test_a_time_is_read_as_an_lms_or_a_spreadsheet_writes_it(text):
     assert read_time(text) == datetime(2026, 10, 9, 21, 5)
 
 
-@pytest.mark.parametrize("text", ["", "-", "09/10/2026 21:05", "Feb 30, 2026 905 PM", "9 October 2026", "Oct 9 905 PM"])
+def test_a_french_tuesday_is_not_march():
+    assert read_time("mar. 8 déc. 2026 21:05") == datetime(2026, 12, 8, 21, 5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "-",
+        "09/10/2026 21:05",
+        "9/10/26 21:05",
+        "9. listopada 2026. 21:05",
+        "Feb 30, 2026 905 PM",
+        "9 October 2026",
+        "Oct 9 905 PM",
+    ],
+)
 def test_what_is_not_one_time_is_none(text):
     assert read_time(text) is None
 

@@ -7,6 +7,7 @@ from sqlalchemy import select, update
 
 from helpers.course.folder import Course
 from helpers.course.gradebook.records import GradingRecord, in_one_go, read_records, write_record
+from helpers.course.submissions.handed_in import files_in, fingerprint
 
 
 def marks_by_hand(course: Course, assignment: str) -> Counter[str]:
@@ -22,7 +23,17 @@ def marks_by_hand(course: Course, assignment: str) -> Counter[str]:
 
 
 def hand_over(course: Course, assignment: str, moves: dict[str, str]) -> None:
-    in_one_go(course, lambda book: _hand_over(book, assignment, moves))
+    """Move the marks of work that is already filed under its new student. `moves` is by old student."""
+    work = {new: fingerprint(files_in(course.submitted / new / assignment)) for new in moves.values()}
+
+    def move(book: Gradebook) -> None:
+        graded = {student: record.work for student, record in read_records(book, assignment)}
+        # A killed run may have moved them already, and a second swap would undo the first.
+        are_there = sum(graded.get(new) == work[new] for new in work)
+        if are_there <= sum(graded.get(old) == work[new] for old, new in moves.items()):
+            _hand_over(book, assignment, moves)
+
+    in_one_go(course, move)
 
 
 def _hand_over(book: Gradebook, assignment: str, moves: dict[str, str]) -> None:

@@ -29,6 +29,11 @@ def last_due_date(course: Course, assignment: str) -> datetime | None:
     return due and (due + (extension or timedelta())).replace(tzinfo=UTC).astimezone(course.timezone)
 
 
+def set_due_date(course: Course, assignment: str, due: datetime) -> None:
+    """Store the due date, which must carry its time zone, where nbgrader keeps it."""
+    in_one_go(course, lambda book: book.update_or_create_assignment(assignment, duedate=due))
+
+
 class LatePolicy:
     """The penalty follows the whole score, so it is worked out afresh after marking by hand."""
 

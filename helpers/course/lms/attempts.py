@@ -20,6 +20,7 @@ from helpers.course.submissions.handed_in import COLLECTED, TIMESTAMP
 from helpers.course.submissions.notebooks import FEEDBACK_HEADING
 
 MAX_REFUSALS_NOTED = 5
+SHORT_STEM = 16
 
 
 @dataclass
@@ -91,11 +92,12 @@ class Attempt:
                 f"The clocks in {zone} changed around {local:%H:%M on %Y-%m-%d}; the earlier time counts."
             )
 
-    def write(self, folder: Path, lms: str, notebook_name: str) -> None:
-        """Lay the attempt out in a new folder, as it is to stand in submitted/."""
+    def write(self, folder: Path, lms: str, notebook_name: str, room: int) -> None:
+        """Lay the attempt out in a new folder, as it is to stand in submitted/, with no path longer than `room`."""
         folder.mkdir(parents=True)
+        places = self._places(notebook_name, room)
         notes, placed = list(self.notes), {}
-        for place, parts, file in self._places(notebook_name):
+        for place, parts, file in places:
             (folder / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, folder / place)
             placed[place] = printable("/".join(parts))
@@ -107,7 +109,7 @@ class Attempt:
         facts |= {"lms": lms, "attempt": self.id, "files": placed}
         (folder / COLLECTED).write_text(json.dumps(facts, indent=1) + "\n", encoding="utf-8")
 
-    def _places(self, notebook_name: str) -> list[tuple[str, Parts, Path]]:
+    def _places(self, notebook_name: str, room: int) -> list[tuple[str, Parts, Path]]:
         """Files stay beside the notebook. Among several notebooks it is the grader that chooses."""
         chosen = self.notebooks[0] if len(self.notebooks) == 1 else None
         home = chosen[0][:-1] if chosen else ()
@@ -123,6 +125,10 @@ class Attempt:
                 place = _vacant(parts[len(home) :], taken)
             else:
                 place = _vacant(("other", *parts), taken)
+            if len(place) > room and place != notebook_name:
+                name = PurePosixPath(place)
+                place = _vacant((name.stem[:SHORT_STEM] + name.suffix[:SHORT_STEM],), taken)
+                self.notes.append(f"The path of “{name.name}” is too long, so the file is kept as “{place}”.")
             places.append((place, parts, file))
         return places
 

@@ -116,10 +116,13 @@ class Download:
             self._budget.spend(0, 1)
             if self._is_clutter(parts):
                 continue
-            if path.is_dir() and not path.is_symlink() and not _path_fault(parts):
-                entries += self._folder(path, parts)
-            else:
-                entries.append(self._file(path, parts))
+            try:
+                if path.is_dir() and not path.is_symlink() and not _path_fault(parts):
+                    entries += self._folder(path, parts)
+                else:
+                    entries.append(self._file(path, parts))
+            except OSError as error:  # Such as a path that is too long for Windows.
+                entries.append(DownloadedFile(parts, refusal=f"it cannot be opened ({error.strerror})"))
         return entries
 
     def _file(self, path: Path, parts: Parts) -> DownloadedFile:

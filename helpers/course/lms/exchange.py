@@ -1,16 +1,53 @@
-"""Collect from nbgrader's exchange without following a student's links, which could lead to the instructor's files."""
+"""Collect from nbgrader's exchange only what a student handed in under their own name, and follow no link in it."""
 
 import os
 import shutil
 import stat
+import sys
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from nbgrader.exchange import ExchangeError
 from nbgrader.exchange.default import ExchangeCollect
 
 
 class CollectWithoutLinks(ExchangeCollect):
+    """A link could lead to the instructor's files. nbgrader_config.py names this class."""
+
+    def init_src(self) -> None:
+        super().init_src()
+        self.src_records = [record for record in self.src_records if record["username"]]
+        self.check_owner = False  # Every owner has been checked.
+
+    def _path_to_record(self, path: str) -> dict[str, Any]:
+        """A refused entry belongs to nobody, so it cannot hide the earlier work of the student whom it names."""
+        try:
+            record: dict[str, Any] = super()._path_to_record(path)
+        except (ExchangeError, ValueError, OverflowError):
+            self.log.warning("Not collected, as its name holds no time: %r", path)
+        else:
+            if not (owner := self._other_owner(Path(path), record["username"])):
+                return record
+            self.log.warning("Not collected, as the account %r handed it in under another name: %r", owner, path)
+        return {"username": "", "filename": "", "timestamp": datetime.min}
+
+    def _other_owner(self, entry: Path, student: str) -> str:
+        """Return the account that made the entry, unless it is the student's or the instructor's."""
+        if sys.platform == "win32" or not self.check_owner:
+            return ""
+        import pwd
+
+        if (uid := entry.lstat().st_uid) == os.getuid():
+            return ""
+        try:
+            owner = pwd.getpwuid(uid).pw_name
+        except KeyError:
+            return str(uid)
+        # The Littlest JupyterHub puts jupyter- before each name.
+        return "" if owner in (student, f"jupyter-{student}") else owner
+
     def do_copy(self, src: str, dest: str, log: Any = None) -> None:
         # By descriptor, because the student can still swap a file for a link while we copy.
         with TemporaryDirectory() as plain:

@@ -16,6 +16,8 @@ from helpers.course.lms.hand_ins import HandIn
 from helpers.course.lms.layouts import is_notebook
 from helpers.course.submissions.handed_in import COLLECTED, TIMESTAMP, receipt
 
+# Windows's limit for a path holds on every system, so that a class folder can move there.
+MAX_PATH, MIN_ROOM = 259, 40
 FilingResult = Literal["new", "replaced", "updated", "unchanged", "older"]
 
 
@@ -44,10 +46,10 @@ class Filing:
             if not latest.notebooks and (any(each.notebooks for each in others) or _has_notebook(folder)):
                 latest.flag("The latest attempt holds no notebook, but an earlier one does.")
             self.withdraw(student, record)
-            self._moves.append((self._draft(latest, sender.lms), folder))
+            self._moves.append((self._draft(latest, sender.lms, student), folder))
             record.current = latest.mark
         elif result == "updated":
-            self._retime(self._draft(latest, sender.lms), folder)
+            self._retime(self._draft(latest, sender.lms, student), folder)
             record.current = latest.mark
         elif result == "older":
             others.append(latest)
@@ -55,7 +57,7 @@ class Filing:
             record.sent_as = sender.own_key
         for attempt in others:
             if attempt.id not in record.seen and (attempt is latest or attempt.id != latest.id):
-                self._set_aside(self._draft(attempt, sender.lms), student, attempt.mark)
+                self._set_aside(self._draft(attempt, sender.lms, student), student, attempt.mark)
                 record.seen.append(attempt.id)
         record.seen = sorted({*record.seen, latest.id})
         return result
@@ -103,9 +105,10 @@ class Filing:
         order = offered.compare(held, by_file_date=not suspect)
         return "replaced" if order > 0 or (order == 0 and not suspect) else "older"
 
-    def _draft(self, attempt: Attempt, lms: str) -> Path:
+    def _draft(self, attempt: Attempt, lms: str, student: str) -> Path:
         draft = next(self._drafts)
-        attempt.write(draft, lms, self._notebook)
+        longest = self.earlier / student / "2026-10-09T093000-12345678-10"
+        attempt.write(draft, lms, self._notebook, max(MAX_PATH - len(f"{longest}/"), MIN_ROOM))
         return draft
 
     def _retime(self, draft: Path, folder: Path) -> None:

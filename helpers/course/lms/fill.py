@@ -136,6 +136,8 @@ class Filling:
             ours = ours if is_repeat else [*ours, grade]
             if has_grade:
                 self.changed.append(f"{row.shown}: {old} becomes {grade:g}")
+            if self.sheet.lms == "moodle" and grade == 0:
+                self.remarks.append(f"The newest Moodle skips a grade of 0. Check that of {student} after the upload.")
             if self.sheet.lms == "brightspace" and top and grade > top:
                 self.remarks.append(f"Brightspace cuts the {grade:g} of {student} to {top:g} unless Can Exceed is on.")
         self.exports[student] = Export(score, ours)

@@ -9,10 +9,10 @@ from pathlib import Path
 from helpers.course.errors import CourseError
 from helpers.course.lms.senders import Sender, listed_in, typed_as
 from helpers.course.lms.sheet import MAX_TITLE_ROWS, NoHeader, Sheet, role_of
-from helpers.course.lms.table import read_text
+from helpers.course.lms.table import MAX_ROWS, read_text
 from helpers.course.lms.text import printable, words
 
-MAX_MEMBERS = 20
+MAX_GROUPS, MAX_MEMBERS, MAX_LINE_LENGTH = 2_000, 20, 2_000
 # The comma comes last, because a name may hold one.
 SEPARATORS = "\t;|,"
 MEMBER_HEADER = re.compile(r"(student|member|partner|name)s? ?(\d+|[a-z])?")
@@ -24,9 +24,12 @@ class GroupFile:
     groups: dict[str, list[Sender]] = field(default_factory=dict)
     sheet: Sheet | None = None  # the file itself, where an LMS made it
     titles: list[str] = field(default_factory=list)  # the lines above a list's first group
+    _spellings: dict[str, str] = field(default_factory=dict)  # each group's name as it was first written
 
     def add(self, group: str, member: Sender) -> None:
-        name = next((each for each in self.groups if each.casefold() == group.casefold()), group)
+        name = self._spellings.setdefault(group.casefold(), group)
+        if len(self._spellings) > MAX_GROUPS:
+            raise CourseError(f"{self.path} is past the limit of {MAX_GROUPS:,} groups.")
         self.groups.setdefault(name, []).append(member)
         if len(self.groups[name]) > MAX_MEMBERS:
             raise CourseError(
@@ -63,6 +66,10 @@ def _read_list(found: GroupFile) -> None:
     """A group on each line, perhaps after its name and a colon; or below a header such as `Group, Member 1, …`."""
     text = read_text(found.path)[0]
     lines = [line for line in text.splitlines() if not line.lstrip().startswith(("#", "sep=", "```"))]
+    if len(lines) > MAX_ROWS or max(map(len, lines), default=0) > MAX_LINE_LENGTH:
+        raise CourseError(
+            f"{found.path} is past the limit of {MAX_ROWS:,} lines, or of {MAX_LINE_LENGTH:,} characters a line."
+        )
     # The one that most lines have, for a single name may hold any of them.
     counts = {each: sum(each in line.strip() for line in lines) for each in SEPARATORS}
     separator = next((each for each, count in counts.items() if 2 * count > max(counts.values())), ",")

@@ -1,77 +1,77 @@
 """The times that an LMS writes, in the instructor's language and the course's time zone."""
 
 import re
-from collections import defaultdict
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
+from typing import Any
 from zoneinfo import ZoneInfo
 
-from babel.dates import get_month_names
+from helpers.course.lms.text import printable
 
-from helpers.course.lms.text import printable, words
-
-LANGUAGES = "en ca cs da de el es fi fr he hu id it nb nl pl pt ro ru sv tr uk"
-CLOCK = re.compile(
-    r"(?<![\d:./-])(?P<hour>\d\d?)(?: ?h ?|[:._]?)(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
-    r" ?(?:(?P<half>[ap])\.? ?m\.?|uhr|h)?$"
+MOODLE_ENGLISH = "%A, %d %B %Y, %I:%M %p"
+# These spare most classes the seconds that it takes to load every language.
+FORMATS = (
+    MOODLE_ENGLISH,
+    *("%b %d, %Y %I:%M %p", "%B %d, %Y %I:%M %p", "%d %B %Y %H:%M", "%d %B %Y, %I:%M %p"),
+    *("%Y-%m-%d-%H-%M-%S", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S"),
 )
+LANGUAGES = "en ar bg ca cs da de el es et fi fr gl he hr hu id it ja ko nb nl pl pt ro ru sk sl sv tr uk vi zh"
+# A file's name cannot hold a colon, so Brightspace writes 905 PM or 9_05 p.m.
+CLOCK = re.compile(r"(?<= )(\d\d?)(?: ?h ?|[:._]?)(\d\d(?::\d\d)?) ?(?:([ap])\.? ?m\.?|uhr|h)?$", re.IGNORECASE)
+NUMERIC = re.compile(r"(\d\d?)([-./]) ?(\d\d?)\2 ?(\d{4})\.?,? (.+)")
+MAX_LENGTH = 100
 
 
+@cache
 def read_time(text: str) -> datetime | None:
-    """A wall-clock time, or None for what is no time or could be two, such as 03/04/2026."""
-    text = re.sub(r"(?<=\d)t(?=\d)", " ", printable(text).casefold())
-    if numeric := re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)-(\d\d)-(\d\d)-(\d\d)", text):
-        text = "{}-{}-{} {}:{}:{}".format(*numeric.groups())
-    clock = CLOCK.search(text)
-    if not clock or not (day := _day(text[: clock.start()])):
-        return None
-    hour = int(clock["hour"])
-    if clock["half"] and hour <= 12:
-        hour = hour % 12 + (12 if clock["half"] == "p" else 0)
-    try:
-        return datetime(*day, hour, int(clock["minute"]), int(clock["second"] or 0))
-    except ValueError:
-        return None
+    """Read a wall-clock time.
+
+    Args:
+        text: A date and a time of day, in any of `LANGUAGES`.
+
+    Returns:
+        None for what is no time or could be two, such as `03/04/2026 21:05`.
+
+    Example:
+        `read_time("Oct 9, 2026 905 PM")` is `datetime(2026, 10, 9, 21, 5)`.
+    """
+    text = CLOCK.sub(lambda clock: f"{clock[1]}:{clock[2]}" + (f" {clock[3]}m" if clock[3] else ""), printable(text))
+    if numeric := NUMERIC.fullmatch(text):
+        day, month = int(numeric[1]), int(numeric[3])
+        if numeric[2] != ".":  # With dots, the day always comes first.
+            month, day = sorted((day, month))
+            if month != day <= 12:
+                return None
+        text = f"{numeric[4]}-{month:02}-{day:02} {numeric[5]}"
+    for format in FORMATS:
+        with suppress(ValueError):
+            return datetime.strptime(text, format)
+    has_year_and_clock = re.search(r"(?<!\d)20\d\d(?!\d)", text) and re.search(r"\d:\d\d", text)
+    return _in_any_language(text) if has_year_and_clock and len(text) <= MAX_LENGTH else None
+
+
+def _in_any_language(text: str) -> datetime | None:
+    """The one time that every language which knows these words reads: `listopada` is October or November."""
+    readings = {parser.get_date_data(text).date_obj for parser in _parsers()} - {None}
+    return time if len(readings) == 1 and not (time := readings.pop()).tzinfo else None
+
+
+@cache
+def _parsers() -> list[Any]:
+    from dateparser import DateDataParser
+
+    settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+    return [DateDataParser(languages=[language], settings=settings) for language in LANGUAGES.split()]
 
 
 def is_moodles_english(text: str) -> bool:
     """Tell whether this is a time like `Friday, 9 October 2026, 9:05 PM`."""
     try:
-        datetime.strptime(text, "%A, %d %B %Y, %I:%M %p")
+        datetime.strptime(text, MOODLE_ENGLISH)
     except ValueError:
         return False
     return True
-
-
-def _day(text: str) -> tuple[int, int, int] | None:
-    numbers = [int(digits) for digits in re.findall(r"\d{1,9}", text)]
-    if len(numbers) == 3 and numbers[0] > 1900:
-        return numbers[0], numbers[1], numbers[2]
-    if len(numbers) == 3 and numbers[2] > 1900:
-        low, high = sorted(numbers[:2])
-        if re.search(r"\d\. ?\d+\. ?\d{4}", text):  # With dots, the day always comes first.
-            return numbers[2], numbers[1], numbers[0]
-        return (numbers[2], low, high) if high > 12 or high == low else None
-    if len(numbers) == 2 and max(numbers) > 1900:
-        for languages in ("en", LANGUAGES):
-            months = {month for word in words(text).split() for month in _months(languages).get(word, ())}
-            if len(months) == 1:
-                return max(numbers), months.pop(), min(numbers)
-    return None
-
-
-@cache
-def _months(languages: str) -> dict[str, set[int]]:
-    months = defaultdict(set, sept={9})
-    for language in languages.split():
-        for names in (
-            get_month_names("wide", locale=language),
-            get_month_names("wide", "stand-alone", locale=language),
-            get_month_names("abbreviated", locale=language),
-        ):
-            for month, name in names.items():
-                months[words(name.replace("’", " ")).split()[-1]].add(month)
-    return months
 
 
 def to_utc(time: datetime, zone: ZoneInfo) -> datetime:
