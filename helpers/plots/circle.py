@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 
-from helpers.plots.canvas import plane
+from helpers.plots.canvas import legend_beside, plane
 from helpers.plots.components import PlottedComponents, require
 from helpers.plots.labels import MovingLabels
 from helpers.plots.style import GREY, VERMILION
@@ -30,9 +31,14 @@ def circleplot(fit: Any, components: Sequence[int] = (1, 2), *, ax: Axes | None 
     across, up = found.plane(components)
     tips = fit.correlations().iloc[:, [across, up]].dropna()
     square = np.array([[-1.0, -1.0], [1.0, 1.0]])
-    ax = plane(ax, with_room_for_names(square, tips.to_numpy(), tips.index, INCHES), INCHES, margin=0.04)
-    ax.add_patch(Circle((0, 0), 1, fill=False, color=GREY, linewidth=1))
-    ax.add_patch(Circle((0, 0), np.sqrt(0.5), fill=False, color=GREY, linewidth=0.8, linestyle=":"))
+    ax = plane(ax, with_room_for_names(square, tips.to_numpy(), tips.index, INCHES), INCHES, (2.5, 0.6), 0.04)
+    circles = {"all (cos² = 1)": (1, "-"), "half (cos² = 0.5)": (np.sqrt(0.5), ":")}
+    for radius, dashes in circles.values():
+        ax.add_patch(Circle((0, 0), radius, fill=False, color=GREY, linewidth=1, linestyle=dashes))
+    lines = [
+        Line2D([], [], color=GREY, linewidth=1, linestyle=dashes, label=name) for name, (_, dashes) in circles.items()
+    ]
+    legend_beside(ax, lines, "The plane shows")
     draw_arrows(ax, tips.to_numpy(), tips.index, MovingLabels(ax), VERMILION)
     ax.set(xticks=np.linspace(-1, 1, 5), yticks=np.linspace(-1, 1, 5))
     ax.set(xlabel=f"Correlation with {found.caption(across)}", ylabel=f"Correlation with {found.caption(up)}")

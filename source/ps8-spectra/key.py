@@ -219,12 +219,12 @@ def lasso_by_hand(draw: Draw) -> list[Question]:
         "times_penalty", slopes * lam, "These are the slopes times λ. The lasso takes λ off the size of each."
     )
     lasso_slopes.worked(
-        f"With uncorrelated, standardised predictors, the lasso moves each slope towards zero by λ = {lam}, "
-        "and stops it there.",
+        f"With uncorrelated, standardised predictors, the lasso moves each slope towards zero by λ = {tex(lam)}, "
+        "and stops it there. This is soft thresholding.",
         *(
             f"${tex(old)}$ becomes ${tex(new)}$."
             if new
-            else f"${tex(old)}$ is within {lam} of zero, so it becomes $0$."
+            else f"${tex(old)}$ is within {tex(lam)} of zero, so it becomes $0$."
             for old, new in zip(slopes, lasso_slopes.right, strict=True)
         ),
     )
@@ -581,7 +581,7 @@ best_ncomp = Numbers(
 best_ncomp.mistake(
     "one_sigma",
     [select_ncomp(fit) for fit in fits],
-    "These are one too few. The one-sigma rule gives them, and so does a position counted without the "
+    "These are one too few. The one-standard-error rule gives them, and so does a position counted without the "
     "column for 0 components. Take the heading of the lowest error: `idxmin`.",
 )
 best_ncomp.mistake(
@@ -635,7 +635,7 @@ best_ncomp.rare_mistake(
 best_ncomp.worked(
     "Fit each method with the given settings, and read the row `CV` of its RMSEPs. It starts at 0 components.",
     f"PCR is lowest with {pcr_cv.argmin()} components, at {tex(pcr_cv.min(), 3)}.",
-    f"PLS is lowest with {pls_cv.argmin()}, at {tex(pls_cv.min(), 3)}. It needs fewer, as its components see octane.",
+    f"PLS is lowest with {pls_cv.argmin()}, at {tex(pls_cv.min(), 3)}. It needs fewer, as it uses octane to find them.",
 )
 
 
@@ -665,7 +665,7 @@ ridge_rmsep.mistake(
 ridge_rmsep.mistake(
     "training_error",
     ridge_training,
-    "This is the error on the rows that were fitted, which flatters. The cross-validated errors are in `cvm`.",
+    "This is the error on the rows that were fitted, which is too optimistic. The cross-validated errors are in `cvm`.",
     (6, "Training error flatters"),
 )
 ridge_rmsep.near("training_error", "no_root")
@@ -731,10 +731,9 @@ final_rmsep = Numbers(
     error_of_the_winner(ridge_rmsep.right),
     "RMSEP",
     see=CONTEST,
-    within=0.00029,  # Ridge's error rounded to three decimals is inside this, and that of PLS is outside.
+    within=0.0001,  # The test errors of ridge and PLS differ only in the fourth decimal.
     follows=(ridge_rmsep, error_of_the_winner),
 )
-final_rmsep.alternative(np.round(final_rmsep.right, 3))
 final_rmsep.mistake(
     "pls",
     pls_test[pls_cv.argmin()],
@@ -823,7 +822,7 @@ final_rmsep.rare_mistake(
 )
 final_rmsep.worked(
     f"The cross-validated RMSEPs are {tex(pcr_cv.min(), 3)} for PCR, {tex(pls_cv.min(), 3)} for PLS "
-    f"and {tex(ridge_rmsep.right, 3)} for ridge. So ridge wins.",
+    f"and {tex(ridge_rmsep.right, 3)} for ridge. So ridge wins, narrowly.",
     "Only now predict `test`, at `lambda_min`. Without that, `predict` takes `lambda_1se`.",
     f"The root of the mean squared error of the 20 predictions is {tex(final_rmsep.right, 4)}.",
     "PCR would have done better on these 20. To switch to it now would be to choose on the test set.",
@@ -836,7 +835,7 @@ full_rmsep.mistake(
     "not_cross_validated",
     full_errors[full_ncomp - 1],
     "This is the test error with one component too few. Tune afresh on `full_train`, by the lowest cross-validated "
-    "error: not by the test set, the one-sigma rule or your answer to 3a.",
+    "error: not by the test set, the one-standard-error rule or your answer to 3a.",
 )
 full_rmsep.mistake(
     "one_too_many",

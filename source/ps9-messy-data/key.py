@@ -29,8 +29,8 @@ DISTANCES = (9, "Two distances")
 MAP = (9, "The outlier map")
 MASKING = (9, "Masking")
 WHAT_TO_DO = (9, "What to do with an outlier")
-FILLING = (9, "Filling gaps by reconstruction")
-TESTING = (9, "Testing the filling")
+IMPUTATION = (9, "Imputation by reconstruction")
+TESTING = (9, "Testing the imputation")
 CIRCLE = (9, "The correlation circle")
 COS2 = (9, "Contributions and cos²")
 PARALLEL = (9, "Parallel analysis")
@@ -41,7 +41,7 @@ STANDARDISE = (3, "When to standardise")
 
 # 1. On paper
 
-THIRDS = np.array([[2, 1, 2], [1, 2, -2], [2, -2, -1]])  # Its rows are at right angles, and have length 3.
+THIRDS = np.array([[2, 1, 2], [1, 2, -2], [2, -2, -1]])  # Its rows are orthogonal, and have length 3.
 
 
 @problem
@@ -140,7 +140,7 @@ def a_new_batch(draw: Draw) -> list[Question]:
     q.rare_mistake(
         "scores_not_squared",
         length - kept.sum(),
-        "This is the squared length less the scores themselves. Subtract their squares.",
+        "This is the squared length minus the scores themselves. Subtract their squares.",
     )
     q.rare_mistake(
         "lengths_subtracted",
@@ -172,7 +172,7 @@ def a_new_batch(draw: Draw) -> list[Question]:
         q.rare_mistake(
             f"less_t2_{slip.name}",
             length - slip.answer,
-            f"This is the squared length less a T² ({slips[slip.name]}). "
+            f"This is the squared length minus a T² ({slips[slip.name]}). "
             "Subtract the squared scores, not divided by anything.",
         )
     q.worked(
@@ -194,31 +194,31 @@ def safety_in_numbers(draw: Draw) -> list[Question]:
         "rounded_down",
         np.floor(enough),
         "A group of this size is still just beyond the limit. It takes the next whole number above the "
-        "solution of (N − m) / m = limit.",
+        "solution of (N − g) / g = limit.",
     )
     group.mistake(
         "n_over_m",
         np.ceil(rows / limit),
-        "This is the count that N / m ≤ limit gives. Each of the group gets (N − m) / m, so fewer will do.",
+        "This is the count that N / g ≤ limit gives. Each of the group gets (N − g) / g, so fewer will do.",
     )
     group.mistake(
         "the_others", rows - np.ceil(enough), "This is the number of ordinary rows. Give that of the outliers."
     )
-    group.step("not_rounded", enough, "where (N − m) / m equals the limit")
+    group.step("not_rounded", enough, "where (N − g) / g equals the limit")
     group.rare_mistake(
         "limit_less_1",
         np.ceil(rows / (limit - 1)),
-        "This is the count that N / (limit − 1) gives. From N − m ≤ limit · m, the m moves across with a plus.",
+        "This is the count that N / (limit − 1) gives. From N − g ≤ limit · g, the g moves across with a plus.",
     )
     group.rare_mistake(
         "n_over_m_rounded_down",
         np.floor(rows / limit),
-        "This is N / limit, rounded down. Each of the group gets (N − m) / m, so fewer will do.",
+        "This is N / limit, rounded down. Each of the group gets (N − g) / g, so fewer will do.",
     )
     group.rare_mistake(
         "n_over_m_not_rounded",
         rows / limit,
-        "This is N / limit. Each of the group gets (N − m) / m, and m is a whole number.",
+        "This is N / limit. Each of the group gets (N − g) / g, and g is a whole number.",
     )
     group.rare_mistake(
         "limit_squared",
@@ -228,11 +228,11 @@ def safety_in_numbers(draw: Draw) -> list[Question]:
     group.rare_mistake(
         "root_of_limit",
         np.ceil(rows / (limit**0.5 + 1)),
-        "This is the count that the root of the limit gives. (N − m) / m is T² itself, so take no root.",
+        "This is the count that the root of the limit gives. (N − g) / g is T² itself, so take no root.",
     )
     group.worked(
-        rf"Each of $m$ such rows has $T^2 \approx ({rows} - m) / m$, however far away they are.",
-        f"That is below {limit} when ${rows} < {tex(limit + 1)} m$, or $m > {enough:.2f}$.",
+        rf"Each of $g$ such rows has $T^2 \approx ({rows} - g) / g$, however far away they are.",
+        f"That is below {tex(limit)} when ${rows} < {tex(limit + 1)} g$, or $g > {tex(enough, 2)}$.",
         f"The smallest whole number that does is {tex(group.right)}.",
     )
     return [group]
@@ -379,10 +379,11 @@ def against_chance(draw: Draw) -> list[Question]:
         "kaiser",
         np.sum(seen > 1),
         "This is the count that Kaiser's rule gives: so many variances are above 1. Here each has its own "
-        "bar, the limit under it.",
+        "limit, which stands under it.",
     )
     kept.worked(
-        f"Go from PC1 on. PC{count + 1} is the first below its limit: {seen[count]:.2f} against {limits[count]:.2f}.",
+        f"Go from PC1 on. PC{count + 1} is the first below its limit: "
+        f"{tex(seen[count], 2)} against {tex(limits[count], 2)}.",
         f"Stop there, and keep {count}. PC{count + 2} passes, but it is smaller than a component that chance explains.",
     )
     return [kept]
@@ -439,7 +440,9 @@ def new_not_centred(old: ndarray, new: ndarray, k: int) -> Any:
     return measured(new, *fitted(old, k))
 
 
-@two_distances.mistake("The new rows are in your PCA, so they bend the ruler. Fit the old rows alone.", MASKING)
+@two_distances.mistake(
+    "The new rows are in your PCA, so they change the model that should measure them. Fit the old rows alone.", MASKING
+)
 def fitted_on_both(old: ndarray, new: ndarray, k: int) -> Any:
     both = np.vstack([old, new])
     return measured(new - both.mean(axis=0), *fitted(both, k))
@@ -560,7 +563,7 @@ def both_limits(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> lis
     return [
         Must(
             AnyOf([upright(t2_limit), AllOf([swapped, level(t2_limit, q)])]),
-            "The limit of T² should be an upright line, at `t2_limit`.",
+            "The limit of T² should be a vertical line, at `t2_limit`.",
             {
                 "limits_swapped": upright(q_limit),
                 "both_level": AllOf([level(q_limit), level(t2_limit)]),
@@ -570,7 +573,7 @@ def both_limits(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> lis
         ),
         Must(
             AnyOf([level(q_limit), AllOf([swapped, upright(q_limit, t2)])]),
-            "The limit of Q should be a level line, at `q_limit`.",
+            "The limit of Q should be a horizontal line, at `q_limit`.",
             {"both_upright": AllOf([upright(t2_limit), upright(q_limit)])},
         ),
     ]
@@ -591,7 +594,7 @@ def axes_swapped(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> An
     return outlier_map(q, t2, q_limit, t2_limit)
 
 
-@plot_outlier_map.mistake("Your limits have changed places. T² runs across, so its limit is the upright line.")
+@plot_outlier_map.mistake("Your limits have changed places. T² runs across, so its limit is the vertical line.")
 def limits_swapped(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> Any:
     return outlier_map(t2, q, q_limit, t2_limit)
 
@@ -618,7 +621,7 @@ def log_scales(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> Any:
     return ax
 
 
-@plot_outlier_map.mistake("Both your limits are level lines. T² runs across, so its limit is upright: `axvline`.")
+@plot_outlier_map.mistake("Both your limits are horizontal lines. T² runs across, so its limit is vertical: `axvline`.")
 def both_level(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> Any:
     _, ax = plt.subplots()
     ax.scatter(t2, q)
@@ -628,7 +631,7 @@ def both_level(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> Any:
     return ax
 
 
-@plot_outlier_map.mistake("Both your limits are upright lines. Q runs up, so its limit is level: `axhline`.")
+@plot_outlier_map.mistake("Both your limits are vertical lines. Q runs up, so its limit is horizontal: `axhline`.")
 def both_upright(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> Any:
     _, ax = plt.subplots()
     ax.scatter(t2, q)
@@ -669,7 +672,7 @@ def filling(X: ndarray, rounds: int, step: Any, start: Any = None) -> ndarray:
     return filled
 
 
-@Function("filled table", cases=tables_with_gaps, see=FILLING, ban=READY_MADE, keeps_inputs=True)
+@Function("imputed table", cases=tables_with_gaps, see=IMPUTATION, ban=READY_MADE, keeps_inputs=True)
 def complete(X: ndarray, k: int, rounds: int) -> Any:
     return filling(X, rounds, lambda filled: rebuilt(filled, k))
 
@@ -700,20 +703,20 @@ def starts_at_grand_mean(X: ndarray, k: int, rounds: int) -> Any:
     return filling(X, rounds, lambda filled: rebuilt(filled, k), start=np.nanmean(X))
 
 
-@complete.mistake("Your gaps still hold the means. Find the gaps in `X`: the filled table has none left to find.")
+@complete.mistake("Your gaps still hold the means. Find the gaps in `X`: the imputed table has none left to find.")
 def gaps_lost(X: ndarray, k: int, rounds: int) -> Any:
     return filling(X, 0, None)
 
 
 @complete.mistake(
     "Your result is that of one round. Each round should start from the observed values, with the last "
-    "round's fills in the gaps. A reconstruction alone only reconstructs itself."
+    "round's imputed values in the gaps. A reconstruction alone only reconstructs itself."
 )
 def one_round(X: ndarray, k: int, rounds: int) -> Any:
     return filling(X, min(rounds, 1), lambda filled: rebuilt(filled, k))
 
 
-@complete.mistake("You fill the gaps with centred values. Add the means back to the reconstruction.")
+@complete.mistake("You impute centred values. Add the means back to the reconstruction.")
 def means_not_added(X: ndarray, k: int, rounds: int) -> Any:
     return filling(X, rounds, lambda filled: rebuilt(filled, k) - filled.mean(axis=0))
 
@@ -779,8 +782,8 @@ strange_row.rare_mistake(
 )
 strange_row.worked(
     "A row that breaks the pattern lies far from PC1, so it has a large Q.",
-    f"Row {strange} has a Q of {on_the_map['Q'].max():.0f}, "
-    f"where the next has {on_the_map['Q'].nlargest(2).min():.0f}. Its T² is ordinary.",
+    f"Row {strange} has a Q of {tex(on_the_map['Q'].max(), 0)}, "
+    f"where the next has {tex(on_the_map['Q'].nlargest(2).min(), 0)}. Its T² is ordinary.",
 )
 
 
@@ -797,6 +800,7 @@ share_without = Numbers(
     first_share(sdev_without(strange_row.right) ** 2),
     "proportion",
     see=ONE_OUTLIER,
+    within=0.00001,  # Standardising before the row is dropped changes only the fifth decimal.
     follows=(strange_row, lambda own: first_share(sdev_without(own) ** 2)),
 )
 share_without.mistake(
@@ -806,6 +810,13 @@ share_without.mistake(
     "not_standardised",
     lambda own: first_share(sdev_without(own, False) ** 2),
     "This is the share without standardising. Pass `scale=True`.",
+    STANDARDISE,
+)
+share_without.mistake(
+    "standardised_first",
+    lambda own: first_share(prcomp((people / people.std()).drop(own.item())).sdev ** 2),
+    "This is the share when the columns are standardised with that row still in. Drop it first: it inflates "
+    "two of the standard deviations.",
     STANDARDISE,
 )
 share_without.mistake(
@@ -835,8 +846,8 @@ share_without.rare_mistake(
     "This is the standard deviation of PC1 over the total variance. Square it first.",
 )
 share_without.worked(
-    f"With all {len(people)} rows PC1 has {first_share(as_entered.sdev**2):.3f} of the variance, "
-    f"and without that one {share_without.right:.3f}.",
+    f"With all {len(people)} rows PC1 has {tex(first_share(as_entered.sdev**2), 5)} of the variance, "
+    f"and without that one {tex(share_without.right, 5)}.",
     "One row had weakened every correlation with measured weight or height.",
 )
 
@@ -853,7 +864,7 @@ def why_it_is_missing(draw: Draw) -> list[Question]:
             "c": "Those gaps are regular and fall on men only, but do not depend on the missing weight once the "
             "other columns are known. The other nine men in ten show the same pattern.",
             "d": "Those gaps come together on one day, but the failure has nothing to do with who stood on the "
-            "scales. The other days show the same pattern, and three columns remain to fill from.",
+            "scales. The other days show the same pattern, and three columns remain to impute from.",
         },
     )
     draw.options(
@@ -864,8 +875,8 @@ def why_it_is_missing(draw: Draw) -> list[Question]:
         d="The scales were broken on one day.",
     )
     misleading.worked(
-        "Filling learns the pattern from the observed values, and a test on hidden values can hide only those.",
+        "Imputation learns the pattern from the observed values, and a test on hidden values can hide only those.",
         f"In {misleading.right}, a weight is missing because it breaks that pattern. "
-        "It is filled too low, and no test shows it.",
+        "It is not missing at random: it is imputed too low, and no test shows it.",
     )
     return [misleading]

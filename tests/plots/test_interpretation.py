@@ -117,3 +117,9 @@ def test_bad_arguments_are_explained_and_leave_no_empty_figure(arrests_pca, body
         with pytest.raises((TypeError, ValueError), match=message):
             call()
     assert not plt.get_fignums()
+
+
+def test_the_legend_explains_both_circles(arrests_pca):
+    ax = circleplot(arrests_pca)
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["all (cos² = 1)", "half (cos² = 0.5)"]
+    assert_allclose([circle.radius**2 for circle in ax.patches[:2]], [1, 0.5])

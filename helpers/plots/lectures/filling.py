@@ -1,4 +1,4 @@
-"""Missing values: where they are, and how reconstruction fills them."""
+"""Missing values: where they are, and how reconstruction imputes them."""
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -33,7 +33,8 @@ def after_rounds(pair: pd.DataFrame, rounds: int) -> None:
     x, y = filled[~guessed].to_numpy().T
     seen = ax.scatter(x, y, s=20, color=BLUE, linewidths=0, label="observed")
     x, y = filled[guessed].to_numpy().T
-    made = ax.scatter(x, y, s=45, marker="D", facecolors="white", edgecolors=VERMILION, zorder=3, label="Y filled in")
-    line = first_component(ax, prcomp(filled), "PC1 of the filled table", INK)
-    ax.set(xlim=(-6.5, 6.5), ylim=(-4, 4), aspect="equal", xlabel="X", ylabel="Y", title=f"Rounds: {rounds}")
+    made = ax.scatter(x, y, s=45, marker="D", facecolors="white", edgecolors=VERMILION, zorder=3, label="imputed")
+    line = first_component(ax, prcomp(filled), "PC1 of the imputed table", INK)
+    ax.set(xlim=(-6.5, 6.5), ylim=(-4, 4), aspect="equal", title=f"Rounds: {rounds}")
+    ax.set(xlabel=pair.columns[0], ylabel=pair.columns[1])
     legend_beside(ax, [seen, made, line])
