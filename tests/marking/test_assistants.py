@@ -1,6 +1,7 @@
 """Sharing answers out, and merging what comes back."""
 
 import json
+import time
 
 import pytest
 
@@ -65,11 +66,33 @@ def test_an_overlap_shows_agreement_and_sends_disagreement_to_the_instructor(cou
     twice = keys(course, "ann") & keys(course, "bob")
     assert course_mark(course, "--merge", send_back(course, "ann", 1), send_back(course, "bob", 1, 3)) == 0
     assert len(twice) == 2
-    assert {each["key"] for each in Tab(course).answers.values() if each["doubt"]} == twice
+    tab = Tab(course)
+    assert {each["key"] for each in tab.answers.values() if each["doubt"]} == twice
+    cases = [tab.desk.case(case | {"names": False}) for case in tab.overview["cases"]]
+    disputed = [part for case in cases for part in case["exercises"][-1]["parts"] if part["doubt"]]
+    assert [[each["sent"]["points"] for each in part["shares"]] for part in disputed] == [[2, 3]] * 2
     command(course, "report")
     [row] = parse(course.root / "reports/report.html").select(".markers tbody tr")
     counts = [len(keys(course, marker)) for marker in ("ann", "bob")]
     assert words(row) == "1c. Why? (5 points) 2 ({}) 3 ({}) 0 of 2 agree; mean gap 1".format(*counts)
+
+
+def test_a_second_marker_stands_in_for_one_who_drops_out(course):
+    course_mark(course, "--share", "cat", "dan", "--overlap", "100")
+    course_mark(course, "--merge", send_back(course, "cat", 1))
+    assert [stored(course, each)[0] for each in WRITTEN] == [2] * 5
+
+
+def test_a_correction_replaces_a_mark_from_the_future_and_an_unknown_item_is_refused(course, capsys):
+    course_mark(course, "--share", "ann")
+    now = round(time.time() * 1000)
+    ahead, corrected = send_back(course, "ann", 1, time=now + 10**11), send_back(course, "ann", 3, time=now)
+    assert course_mark(course, "--merge", ahead, corrected, ahead) == 0
+    unknown = send_back(course, "ann", 1, time=now + 1)
+    unknown.write_text(unknown.read_text().replace(shared_data(course, "ann")["questions"][0]["rubric"][0]["id"], "x"))
+    assert course_mark(course, "--merge", unknown) == 1
+    assert "5 not merged: an item is ticked that the rubric does not have" in capsys.readouterr().out
+    assert [stored(course, each)[0] for each in WRITTEN] == [1] * 5
 
 
 def test_a_bad_file_is_named_and_stops_the_whole_merge(course):
@@ -78,6 +101,7 @@ def test_a_bad_file_is_named_and_stops_the_whole_merge(course):
     data = json.loads(good.read_text())
     for text, message in {
         good.read_text()[:-40]: "cannot be read as a file of marks",
+        "[" + "{}," * 2_000_000: "is over 5 MB",
         "[" * 100_000: "cannot be read as a file of marks",
         json.dumps(data | {"assignment": "ps9"}): "marks for ps9",
         json.dumps(data | {"format": 2}): "newer pca-course",

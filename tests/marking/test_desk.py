@@ -36,12 +36,49 @@ def test_marks_go_both_ways_between_the_page_and_formgrader_with_their_history(c
     tab.mark("s-ada", 1, 3, adjustment=0.5, why="She asked, and was right")
     mark(course, "s-ada", QUESTION, manual_score=1)
     seen = tab.load().answers["s-ada"]["marking"]
-    assert (seen["points"], seen["items"]) == (1, None)
+    assert (seen["points"], len(seen["items"]), seen["adjustment"]) == (1, 2, -2)
     assert course_mark(course, "--history", "s-ada") == 0
     history = " ".join(capsys.readouterr().out.split())
     assert "prof · Marked by rubric Mark from none to 3. ✓ says that $\\bar x$ moves. ✓ compares with" in history
     assert "prof · She asked, and was right Mark from 3 to 3.5." in history
     assert history.endswith("Formgrader or another program Mark from 3.5 to 1.")
+
+
+@pytest.mark.parametrize("stale", [None, 2])
+def test_extra_credit_from_a_formgrader_that_was_left_open_keeps_the_newer_mark(course, stale):
+    tab = Tab(course)
+    tab.mark("s-ada", 1)
+    tab.mark("s-ada", 1, 3)
+    mark(course, "s-ada", QUESTION, manual_score=stale, extra_credit=1)
+    assert (stored(course, "s-ada")[0], tab.load().desk.pile.outcomes["s-ada"].score) == (3, 9)
+    assert "from 3 to" not in "".join(tab.desk.history(tab.answers["s-ada"])["lines"])
+    mark(course, "s-ada", QUESTION, manual_score=2, extra_credit=1)
+    assert stored(course, "s-ada")[0] == 2
+
+
+def test_nobody_has_missed_an_item_that_was_added_after_their_mark(course):
+    tab = Tab(course)
+    for student in ("s-ada", "s-cyd", "s-dev"):
+        tab.mark(student, 1, 2)
+    tab.set_rubric([*tab.question["rubric"], {"id": "", "points": 1, "text": "is brief."}])
+    tab.mark("s-cyd", 1, 2, 3)
+    command(course, "feedback")
+    command(course, "report")
+    pages = [words(parse(course.feedback / each / NAME / f"{NAME}.html")) for each in ("s-ada", "s-cyd")]
+    assert ["is brief" in page for page in pages] == [False, True]
+    assert "1 of 1 is brief. 1c. Why?" in map(words, parse(course.root / "reports/report.html").select(".missed tr"))
+    edit_source(course, "- 1 point: is brief.", "- 1 point: is brief.\n- 1 point: gives the units.")
+    assert "3 set aside" in tab.load().overview["news"][0]
+
+
+def test_an_item_cannot_be_worth_more_than_its_question(course):
+    tab = Tab(course)
+    tab.mark("s-ada", 3)
+    with pytest.raises(CourseError, match="has 15 points, but the question has 5"):
+        tab.set_rubric([tab.question["rubric"][0] | {"points": 15}])
+    edit_source(course, "- 1 point: compares", "- 15 points: compares")
+    assert "is not used until you mend it" in tab.load().overview["news"][0]
+    assert stored(course, "s-ada")[0] == 1
 
 
 def test_a_second_tab_overwrites_nothing_and_a_repeated_save_changes_nothing(course):
@@ -175,9 +212,12 @@ def test_accepting_lets_a_held_mark_fall_and_undoing_it_brings_the_mark_back(cou
     def score():
         return tab.load().desk.pile.outcomes["s-nil"].score
 
-    assert score() == 5
+    assert (score(), case["score"], case["ifAccepted"]) == (5, 5, 3)
+    command(course, "report")
+    assert "Accepting takes s-nil from 5 to 3." in words(parse(course.root / "reports/report.html"))
     receipt = tab.desk.accept(case | {"why": ""})
     assert (score(), statuses(course)["s-nil"]) == (3, "graded")
+    assert receipt["said"] == "accepted at 3 of 10, down from 5, as the held marks fell"
     tab.desk.reopen(receipt)
     assert (score(), statuses(course)["s-nil"]) == (5, "needs-review")
     assert "prof · Undone\n    Automatic points from 0 to 2." in "\n".join(tab.desk.history(case)["lines"])

@@ -22,10 +22,11 @@ class Acceptance:
     after: GradingRecord
     flagged: list[str]  # the gradebook's ids of the grades that waited for a look
     automatic: dict[str, float]  # by grade id, the held marks before they fell
+    said: str  # the score that now counts, in words
 
 
 def accept(scores: Scores, student: str, who: str = "", why: str = "") -> Acceptance:
-    """The grader's result stands. A new submission, or a new reason, asks for review again."""
+    """Settle the reasons for review, and let held marks fall. New work, or a new reason, asks for review again."""
     register = scores.register(knowing=student)
     if (outcome := register.outcome(student)).score is None:
         raise CourseError(f"{student}'s {scores.assignment} is {outcome.status}, so there is no score to accept.")
@@ -38,15 +39,20 @@ def accept(scores: Scores, student: str, who: str = "", why: str = "") -> Accept
 
     accepted, why = replace(record, accepted=doubts, recheck={}, held={}), why or "Reviewed"
 
+    said = f"accepted at {outcome.score_if_accepted:g} of {outcome.max_score:g}"
+    if outcome.held:
+        said += f", down from {outcome.score:g}, as the held marks fell"
+
     def save() -> Acceptance:
         with explained(scores.book, why, who):
             grades = scores.book.db.execute(select(Grade.__table__).filter_by(notebook_id=record.entry)).all()
             scores.book.db.execute(resolve)
             scores.set_automatic(record.entry, record.held)
         write_record(scores.book, scores.assignment, student, accepted)
-        _note(scores, student, " ".join(["The result was accepted.", *outcome.notes]), who, why)
+        _note(scores, student, " ".join([f"The result was {said}.", *outcome.notes]), who, why)
         held = {name: each.auto_score for each in grades if (name := scores.graded[each.cell_id]) in record.held}
-        return Acceptance(student, record, accepted, [each.id for each in grades if each.needs_manual_grade], held)
+        flagged = [each.id for each in grades if each.needs_manual_grade]
+        return Acceptance(student, record, accepted, flagged, held, said)
 
     return transact(scores.book, save)
 

@@ -89,6 +89,8 @@ def take_steps(
         is_explained = step.why and not (row.reason and row.reason.why == step.why)
         doubt = {None: row.doubt, True: row.doubt or set_aside(row.grade_id), False: ""}[step.is_set_aside]
         new = replace(row, marking=after, doubt=doubt, reason=reason if is_judged or is_explained else row.reason)
+        if is_judged or step.is_set_aside is False:  # The marker has looked at it with today's rubric.
+            new = replace(new, unseen=frozenset())
         return write_row(book, row, new, cell.rubric, reason)
 
     def take_all(book: Gradebook) -> list[GradeRow]:

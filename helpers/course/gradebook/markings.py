@@ -1,6 +1,8 @@
 """Marks made by hand. Points and comments are nbgrader's own; a table beside them holds the items behind the points."""
 
+from collections.abc import Callable
 from dataclasses import astuple, dataclass, replace
+from functools import cache
 from typing import Any
 
 from nbgrader.api import (
@@ -18,7 +20,7 @@ from sqlalchemy import delete, insert, select, update
 from helpers.course.gradebook.history import Change, Reason, What, recorded_as
 from helpers.course.gradebook.records import read_record, read_records, write_record
 from helpers.course.gradebook.rubrics import Rubric, read_rubrics
-from helpers.course.gradebook.tables import MARKINGS
+from helpers.course.gradebook.tables import MARKINGS, UNSEEN_ITEMS
 from helpers.course.submissions.handed_in import digest
 
 GRADES, COMMENTS, CELLS = Grade.__table__, Comment.__table__, BaseCell.__table__
@@ -53,8 +55,10 @@ class GradeRow:
     marking: Marking
     # Why the mark waits for a second look, if it does. The submission is then `needs-review`.
     doubt: str
-    # Unknown for a mark that was made in Formgrader.
+    # A mark that was made in Formgrader has none, or one without a name.
     reason: Reason | None = None
+    # The ids of the items that joined the rubric after this mark was given.
+    unseen: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,7 @@ def read_rows(
     # A written answer is two cells to nbgrader, of one name: one has its points and the other its comment.
     commented = CELLS.alias()
     query = (
-        select(GRADES, MARKINGS, SubmittedAssignment.student_id, CELLS.c.name)
+        select(GRADES, MARKINGS, UNSEEN_ITEMS.c.unseen, SubmittedAssignment.student_id, CELLS.c.name)
         .add_columns(COMMENTS.c.id.label("comment_key"), COMMENTS.c.manual_comment)
         .select_from(GRADES)
         .join(CELLS, CELLS.c.id == GRADES.c.cell_id)
@@ -107,6 +111,7 @@ def read_rows(
         .join(SubmittedAssignment, SubmittedAssignment.id == SubmittedNotebook.assignment_id)
         .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
         .outerjoin(MARKINGS, MARKINGS.c.grade == GRADES.c.id)
+        .outerjoin(UNSEEN_ITEMS, UNSEEN_ITEMS.c.grade == GRADES.c.id)
         .outerjoin(
             commented,
             (commented.c.name == CELLS.c.name)
@@ -121,10 +126,11 @@ def read_rows(
     found = book.db.execute(query.where(*conditions)).all()
     only_student = found[0].student_id if found and (student or key) else None
     doubts = {who: record.recheck for who, record in read_records(book, assignment, only_student)}
-    return {each.id: _row(assignment, each, doubts.get(each.student_id, {})) for each in found}
+    cells = cache(lambda: read_graded_cells(book, assignment))
+    return {each.id: _row(assignment, each, doubts.get(each.student_id, {}), cells) for each in found}
 
 
-def _row(assignment: str, found: Any, doubts: dict[str, str]) -> GradeRow:
+def _row(assignment: str, found: Any, doubts: dict[str, str], cells: Callable[[], dict[str, GradedCell]]) -> GradeRow:
     row = GradeRow(
         key=found.id,
         assignment=assignment,
@@ -135,11 +141,18 @@ def _row(assignment: str, found: Any, doubts: dict[str, str]) -> GradeRow:
         marking=Marking(found.manual_score, comment=found.manual_comment or ""),
         doubt=doubts.get(found.name, "") if found.needs_manual_grade else "",
     )
-    if found.grade is None or found.points != found.manual_score:
-        return row  # Formgrader has had the last word, so the items no longer explain the points.
+    if found.grade is None:
+        return row
     items = None if found.earned is None else tuple(found.earned)
-    marking = replace(row.marking, items=items, adjustment=found.adjustment)
-    return replace(row, marking=marking, reason=Reason(found.who, found.why, found.time))
+    adjustment, reason = found.adjustment, Reason(found.who, found.why, found.time)
+    if (
+        points := found.manual_score
+    ) != found.points:  # Formgrader has changed them. The ticks stay, with an adjustment.
+        if items is None or points is None or not 0 <= points <= (cell := cells()[found.name]).out_of:
+            return row
+        adjustment, reason = round(points - cell.total(items), 4), Reason("", "Adjusted in Formgrader", found.time)
+    marking = replace(row.marking, items=items, adjustment=adjustment)
+    return replace(row, marking=marking, reason=reason, unseen=frozenset(found.unseen or ()))
 
 
 def write_row(book: Gradebook, old: GradeRow, new: GradeRow, rubric: Rubric, reason: Reason) -> GradeRow:
@@ -155,6 +168,9 @@ def write_row(book: Gradebook, old: GradeRow, new: GradeRow, rubric: Rubric, rea
     if new.reason:
         values = {"points": marking.points, "earned": marking.items, "adjustment": marking.adjustment}
         book.db.execute(insert(MARKINGS), {"grade": new.key, **values, **vars(new.reason)})
+    book.db.execute(delete(UNSEEN_ITEMS).where(UNSEEN_ITEMS.c.grade == new.key))
+    if new.unseen:
+        book.db.execute(insert(UNSEEN_ITEMS), {"grade": new.key, "unseen": sorted(new.unseen)})
     record = read_record(book, new.assignment, new.student)
     if record.recheck.get(new.grade_id, "") != new.doubt:
         recheck = {name: text for name, text in (record.recheck | {new.grade_id: new.doubt}).items() if text}

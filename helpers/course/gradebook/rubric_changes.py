@@ -40,8 +40,10 @@ def apply_rubric(
 ) -> RubricEffect:
     """`revisit` sets every marked answer aside. So does having an item `in_doubt`, and then the points stay."""
     changed, reason = replace(cell, rubric=rubric), Reason(who, WHY)
+    added = {item.id for item in rubric} - {item.id for item in cell.rubric}
 
     def updated(row: GradeRow, items: tuple[str, ...]) -> GradeRow:
+        row = replace(row, unseen=row.unseen.union(added).difference(items))
         marking, doubt = changed.worked_out(row.marking), row.doubt or set_aside(cell.grade_id)
         if in_doubt.intersection(items):
             # Without the doubtful items, or their return to the scheme would count them twice.

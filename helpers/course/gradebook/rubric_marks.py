@@ -9,7 +9,7 @@ from helpers.course.gradebook.rubrics import Item
 
 @dataclass(frozen=True)
 class Breakdown:
-    """How a mark that was given by rubric came about."""
+    """How a mark that was given by rubric came about. Items that were added later are left out."""
 
     ticks: dict[Item, bool]
     adjustment: float
@@ -24,7 +24,7 @@ def breakdowns(sheet: MarkSheet) -> defaultdict[str, dict[str, Breakdown]]:
     found: defaultdict[str, dict[str, Breakdown]] = defaultdict(dict)
     for row in sheet.rows.values():
         if (earned := row.marking.items) is not None and (rubric := sheet.cells[row.grade_id].rubric):
-            ticks = {item: item.id in earned for item in rubric}
+            ticks = {item: item.id in earned for item in rubric if item.id not in row.unseen}
             found[row.student][row.grade_id] = Breakdown(ticks, row.marking.adjustment)
     return found
 
@@ -32,7 +32,7 @@ def breakdowns(sheet: MarkSheet) -> defaultdict[str, dict[str, Breakdown]]:
 def points_by_marker(sheet: MarkSheet, key: str) -> dict[str, float]:
     """What each person gave one answer, by today's rubric: an assistant's points count even if others replaced them."""
     row, given = sheet.rows[key], {}
-    if row.reason and row.reason.why != AS_BLANK:
+    if row.reason and row.reason.who and row.reason.why != AS_BLANK:
         given[row.reason.who] = row.marking.points
     for share in sheet.shares[key]:
         if share.sent:

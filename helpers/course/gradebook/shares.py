@@ -17,7 +17,7 @@ class Share:
     assignment: str
     key: str
     marker: str
-    # A second marking measures agreement, and never becomes the mark.
+    # The answer was dealt a second time, to measure agreement.
     is_second: bool = False
     # The answer has since been dealt to somebody else.
     is_withdrawn: bool = False
@@ -26,11 +26,20 @@ class Share:
     is_set_aside: bool = False
     time: datetime | None = None
     merged: Marking | None = None
+    # The times of their earlier markings; and another marking of theirs, which `sent` was made without sight of.
+    replaced: frozenset[datetime] = frozenset()
+    rival: Marking | None = None
 
 
 def read_shares(book: Gradebook, assignment: str) -> list[Share]:
     rows = book.db.execute(select(SHARES).filter_by(assignment=assignment).order_by(SHARES.c.marker)).mappings()
-    return [Share(**{**row, "sent": _marking(row["sent"]), "merged": _marking(row["merged"])}) for row in rows]
+    return [_share(dict(row)) for row in rows]
+
+
+def _share(row: dict) -> Share:
+    sent = row["sent"] or {}
+    markings = {"sent": _marking(row["sent"]), "merged": _marking(row["merged"]), "rival": _marking(sent.get("rival"))}
+    return Share(**row | markings, replaced=frozenset(map(datetime.fromisoformat, sent.get("replaced", ()))))
 
 
 def _marking(stored: dict | None) -> Marking | None:
@@ -42,4 +51,6 @@ def _marking(stored: dict | None) -> Marking | None:
 
 def write_share(book: Gradebook, share: Share) -> None:
     book.db.execute(delete(SHARES).filter_by(key=share.key, marker=share.marker))
-    book.db.execute(insert(SHARES), asdict(share))
+    row = asdict(share)
+    earlier = {"replaced": sorted(time.isoformat() for time in row.pop("replaced")), "rival": row.pop("rival")}
+    book.db.execute(insert(SHARES), row | {"sent": row["sent"] and row["sent"] | earlier})

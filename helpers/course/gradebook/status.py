@@ -42,6 +42,7 @@ class StudentOutcome:
     held: tuple[str, ...] = ()  # grade ids that keep an earlier mark, which a regrade would lower
     typed_id: str = ""  # with own numbers, the id whose numbers the work was marked on
     for_student: tuple[str, ...] = ()  # those of the notes that are about the work, not about its marking
+    score_if_accepted: float | None = None  # `score` once the held marks have fallen
 
     @property
     def filed_under(self) -> str:
@@ -139,6 +140,10 @@ class Register:
         ]
         has_new_recipe = record.recipe not in ("", self.recipe) and not record.by_hand
         pressing += [OUT_OF_DATE] * (record.source != self.source or has_new_recipe)
+        lowered = entry.score + sum(lower - entry.automatic[name] for name, lower in self.held(student).items())
+        lowered -= (
+            self.policy.assess(student, receipt, entry.extension, lowered).penalty if record.held else lateness.penalty
+        )
         for_student = _each_once(*record.doubts, *receipt.notes, *record.notes, lateness.note)
         return replace(
             ungraded,
@@ -152,6 +157,7 @@ class Register:
             unmarked=tuple(sorted(entry.unmarked, key=lambda grade_id: self.order.get(grade_id, 0))),
             notebook=self.notebook(student),
             held=tuple(self.held(student)),
+            score_if_accepted=round(lowered, 10),
         )
 
     def held(self, student: str) -> dict[str, float]:

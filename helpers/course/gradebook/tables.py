@@ -23,6 +23,13 @@ MARKINGS = Table(
     Column("why", Text, nullable=False),
     Column("time", DateTime, nullable=False),
 )
+# The rubric items that were added after a mark was given, and that nobody has judged the answer on.
+UNSEEN_ITEMS = Table(
+    "course_unseen_items",
+    OWN_TABLES,
+    Column("grade", String(32), primary_key=True),
+    Column("unseen", JSON, nullable=False),
+)
 # By the gradebook's own id of the cell, which outlasts a change of its grade id.
 RUBRICS = Table(
     "course_rubrics",
@@ -74,8 +81,8 @@ WATCHED = {
     "comment": ("comment", "manual_comment"),
 }
 TRIGGER = """
-CREATE TRIGGER IF NOT EXISTS course_history_{column} AFTER UPDATE OF {column} ON {table}
-WHEN nullif(old.{column}, '') IS NOT nullif(new.{column}, '') BEGIN
+CREATE TRIGGER IF NOT EXISTS course_watch_{column} AFTER UPDATE OF {column} ON {table}
+WHEN nullif(old.{column}, '') IS NOT nullif(new.{column}, '') BEGIN {first}
   INSERT INTO course_history (time, assignment, student, grade_id, what, "before", "after")
   SELECT datetime('now'), assignment.name, work.student_id, base_cell.name, '{what}', old.{column}, new.{column}
   FROM submitted_notebook AS notebook, submitted_assignment AS work, assignment, base_cell
@@ -86,6 +93,18 @@ END"""
 UNLESS_FIRST = """AND (old.auto_score IS NOT NULL OR EXISTS (
     SELECT 1 FROM course_history AS past WHERE past.student = work.student_id AND past.assignment = assignment.name
     AND past.grade_id = base_cell.name AND past.what = 'automatic points'))"""
+# With extra credit, Formgrader also sends the mark that its page was opened with. This keeps a newer one of ours.
+KEEP_NEWER_MARK = """
+  UPDATE grade SET manual_score = old.manual_score, needs_manual_grade = old.needs_manual_grade
+  WHERE id = new.id AND new.extra_credit IS NOT old.extra_credit
+    AND NOT (new.manual_score IS 0 AND new.extra_credit IS 0) -- its button for no credit
+    AND old.manual_score = (SELECT points FROM course_markings WHERE grade = new.id)
+    AND (new.manual_score IS NULL OR EXISTS (
+      SELECT 1 FROM course_history AS past, submitted_notebook AS notebook, submitted_assignment AS work, base_cell
+      WHERE notebook.id = new.notebook_id AND work.id = notebook.assignment_id AND base_cell.id = new.cell_id
+        AND past.student = work.student_id AND past.grade_id = base_cell.name AND past.what = 'mark'
+        AND CAST(past."before" AS REAL) = new.manual_score));"""
+UNLESS_KEPT = "AND new.manual_score IS (SELECT manual_score FROM grade WHERE id = new.id)"
 
 
 def add_own_tables(book: Gradebook) -> None:
@@ -96,5 +115,8 @@ def add_own_tables(book: Gradebook) -> None:
                 connection.execute(CreateIndex(index, if_not_exists=True))
         if book.engine.name == "sqlite":
             for what, (name, column) in WATCHED.items():
-                unless = UNLESS_FIRST if what == "automatic points" else ""
-                connection.exec_driver_sql(TRIGGER.format(table=name, column=column, what=what, unless=unless))
+                unless = {"automatic points": UNLESS_FIRST, "mark": UNLESS_KEPT}.get(what, "")
+                first = KEEP_NEWER_MARK if what == "mark" else ""
+                trigger = TRIGGER.format(table=name, column=column, what=what, unless=unless, first=first)
+                connection.exec_driver_sql(trigger)
+                connection.exec_driver_sql(f"DROP TRIGGER IF EXISTS course_history_{column}")  # its earlier form

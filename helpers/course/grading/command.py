@@ -22,7 +22,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="grade again even what has not changed")
     parser.add_argument("--accept-lowered", action="store_true", help="let the marks fall that a regrade has held")
     one = parser.add_argument_group("decisions about one student's work on one assignment")
-    one.add_argument("--accept", action="append", default=[], metavar="STUDENT", help="settle a needs-review")
+    one.add_argument(
+        "--accept", action="append", default=[], metavar="STUDENT", help="settle a review; held marks fall"
+    )
     one.add_argument(
         "--by-hand", action="append", default=[], metavar="STUDENT", help="open ungraded work in Formgrader"
     )
@@ -95,7 +97,7 @@ def _grade(scores: "Scores", pool: Pool, args: Namespace) -> set[str]:
         decisions.extend(scores, student, _hours(hours))
     # What is accepted is the result that the instructor has seen, not one that this run may bring.
     for student in args.accept:
-        decisions.accept(scores, student)
+        print(f"{student}: {decisions.accept(scores, student).said}.")
     if args.accept_lowered:
         print(f"{scores.assignment}: held marks lowered: {decisions.accept_lowered(scores)}.")
     if students := students_to_grade(scores, args.force):

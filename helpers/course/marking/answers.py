@@ -1,18 +1,25 @@
 """Students' answers, taken from their autograded notebooks."""
 
+import json
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from helpers.checks.handin_cells import RawCell, grade_id
+from helpers.checks.rebuilding import syntax
 from helpers.course.assignment.model import Slot, squeezed
-from helpers.course.gradebook.autograded import ADDED, FOR_THE_INSTRUCTOR, read_cells
+from helpers.course.gradebook.autograded import ADDED, FOR_THE_INSTRUCTOR, error_of, read_cells
 from helpers.course.marking.questions import WrittenQuestion
 from helpers.course.pages.results import pictures_in, pictures_of
-from helpers.course.submissions.handed_in import digest
+from helpers.course.submissions.handed_in import digest, files_in
+from helpers.course.submissions.sanitise import MOST_OUTPUTS, safe_text
 
 # What students type for no answer. A lone “No” or “0” may be one.
 NOTHING = re.compile(r"[\s.?…_*–—-]*(?:n/a|todo|tbd|idk|skip(?:ped)?|no idea|i do(?:n['’]?t| not) know)?[\s.!?]*", re.I)
+SAVED = "Saved in the student's notebook. The grader did not get this output, and has not checked it"
+OTHER_COPY = "Another copy of the answer, which was not graded"
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,7 @@ class Passage:
     text: str
     printed: str
     pictures: list[str]
+    label: str = ""  # what the marker must know about it
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,8 @@ class Digest:
 class Work:
     """One autograded notebook: a cell for each of the problem set's, and the student's own cells after each."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, submitted: Path) -> None:
+        self.submitted = submitted
         self.groups: list[list[RawCell]] = [[]]
         for cell in read_cells(path):
             if cell.get("id", "").startswith(ADDED):
@@ -48,16 +57,19 @@ class Work:
 
     def answer(self, question: WrittenQuestion) -> list[Passage]:
         """With the cells that the student added between the prompt and the next question."""
+        return self._shown(self._answer_cells(question))
+
+    def _answer_cells(self, question: WrittenQuestion) -> list[RawCell]:
         if (place := self.places.get(question.slot.grade_id)) is None:
             return []
         own, *below = self.groups[place]
         if question.is_task:
-            return [_passage(cell) for cell in below + self._answer_cells_after(place)]
+            return below + self._answer_cells_after(place)
         before, *above = self.groups[place - 1] or [own]
         is_prompt = not _is_answer(before) and (before["cell_type"] != "code" or "show_question(" in before["source"])
         cells = [*above * is_prompt, own, *below]
         is_stub = squeezed(own["source"]) == squeezed(question.slot.released) and not own.get("attachments")
-        return [_passage(cell) for cell in cells if not (cell is own and is_stub)]
+        return [cell for cell in cells if not (cell is own and is_stub)]
 
     def _answer_cells_after(self, place: int) -> list[RawCell]:
         cells: list[RawCell] = []
@@ -73,13 +85,59 @@ class Work:
             group = self.groups[self.places[slot.grade_id]] if slot.grade_id in self.places else []
         else:
             group = next((group for group in self.groups[1:] if group[0].get("id") == slot.cell["id"]), [])
-        passages = [_passage(cell) for cell in group]
+        passages = self._shown(group)
         if passages and slot.role == "test":
             passages[0] = Passage(True, "", "", passages[0].pictures)
-        return [passage for passage in passages if passage.text or passage.pictures]
+        return [passage for passage in passages if passage.text or passage.printed or passage.pictures]
+
+    def with_copies(self, slot: Slot) -> list[Passage]:
+        """An answer cell, and every added cell that gives the same answer again, wherever it stands."""
+        if not slot.is_answer or slot.grade_id not in self.places:
+            return self.cell(slot)
+        place = self.places[slot.grade_id]
+        own, *below = self.groups[place]
+        added = [cell for group in self.groups for cell in group if cell.get("id", "").startswith(ADDED)]
+        if slot.names:
+            copies = [cell for cell in added if slot.names & syntax.defines(cell["source"])]
+        else:
+            copies = [cell for cell in self.groups[place - 1][1:] if cell["cell_type"] == "code"]
+        label = OTHER_COPY if slot.names else "Added above the answer's cell"
+        others = self._shown([own, *(cell for cell in below if cell not in copies)])
+        return others + [replace(_passage(cell), label=label) for cell in copies]
+
+    def _shown(self, cells: list[RawCell]) -> list[Passage]:
+        """Each cell. If it failed or drew nothing in the grader, the output that the student saved follows it."""
+        passages = []
+        for cell in cells:
+            passages.append(own := _passage(cell))
+            if not own.is_code or (own.pictures and not error_of(cell)):
+                continue
+            if not (saved := self._saved.get(squeezed(own.text)) or self._saved.get(f"id {grade_id(cell)}")):
+                continue
+            if grade_id(cell) and not _is_answer(cell):  # What a check prints is no part of the answer.
+                saved = replace(saved, printed="", pictures=[] if own.pictures else saved.pictures)
+            if saved.pictures or (saved.printed and error_of(cell)):
+                passages.append(saved)
+        return passages
+
+    @cached_property
+    def _saved(self) -> dict[str, Passage]:
+        """The outputs in the notebooks that were handed in, by their cell's text and by its grade id."""
+        saved = {}
+        for name, path in files_in(self.submitted).items():
+            # The file is the student's, so any part of it may be of the wrong kind.
+            with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
+                for cell in json.loads(path.read_bytes())["cells"] if ".ipynb" in name.lower() else ():
+                    outputs = [each for each in cell.get("outputs", [])[:MOST_OUTPUTS] if "ename" not in each]
+                    shown = _passage({"cell_type": "code", "source": "", "outputs": outputs})
+                    passage = replace(shown, printed=safe_text(shown.printed), label=SAVED)
+                    saved[squeezed("".join(cell["source"]))] = passage
+                    if grade_id(cell):
+                        saved[f"id {grade_id(cell)}"] = passage
+        return saved
 
     def digest(self, question: WrittenQuestion) -> Digest:
-        passages = self.answer(question)
+        passages = [_passage(cell) for cell in self._answer_cells(question)]
         # What code draws may differ from run to run.
         fingerprint = digest([(squeezed(each.text), [] if each.is_code else each.pictures) for each in passages])
         text = "\n\n".join(each.text for each in passages)

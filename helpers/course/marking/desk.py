@@ -15,13 +15,14 @@ from helpers.course.marking.history import history_lines
 from helpers.course.marking.likeness import by_likeness
 from helpers.course.marking.pile import Pile, WrittenAnswer
 from helpers.course.marking.rubric_edits import edit_rubric
-from helpers.course.marking.views import View, answer_view, listed_view, question_view, share_view, state_view
+from helpers.course.marking.views import View, answer_view, listed_view, question_view, shares_view, state_view
+from helpers.course.pages import markup
 
 
 class Desk:
     # These never touch the gradebook, so a save that has to wait for it does not hold up the next answer.
-    READINGS = ("answer", "likeness")
-    REQUESTS = (*READINGS, "overview", "save", "rubric", "history", "case", "accept", "reopen")
+    READINGS = ("answer", "likeness", "preview")
+    REQUESTS = (*READINGS, "overview", "save", "rubric", "history", "cases", "case", "accept", "reopen")
 
     def __init__(self, pile: Pile) -> None:
         self.pile, self.course, self.assignment = pile, pile.course, pile.assignment
@@ -39,11 +40,8 @@ class Desk:
 
     def _listed(self, answer: WrittenAnswer) -> View:
         row, sheet = answer.row, self.pile.sheet
-        shares = [share for share in sheet.shares[row.key] if share.sent or not share.is_withdrawn]
-        whose = {
-            "name": self.pile.name(row.student),
-            "shares": [share_view(s, sheet.cells[row.grade_id]) for s in shares],
-        }
+        shares = shares_view(sheet.shares[row.key], sheet.cells[row.grade_id])
+        whose = {"name": self.pile.name(row.student), "shares": shares}
         return listed_view(answer) | state_view(row) | whose
 
     def answer(self, data: Any) -> View:
@@ -52,6 +50,9 @@ class Desk:
     def likeness(self, data: Any) -> View:
         answers = self.pile.answers_to(wire.text(data, "question"))
         return {"keys": by_likeness({answer.row.key: answer.digest.text for answer in answers})}
+
+    def preview(self, data: Any) -> View:
+        return {"html": markup.comment(wire.text(data, "text"))}
 
     def save(self, data: Any) -> View:
         sent = wire.field(data, "steps", list)
@@ -81,9 +82,14 @@ class Desk:
             return {"lines": history_lines(self.course, self.assignment, row.student, row.grade_id)}
         return {"lines": history_lines(self.course, self.assignment, review.find_case(self.pile, key).student)}
 
+    def cases(self, _: Any = None) -> View:
+        self.pile.news += self.pile.refresh()
+        return {"cases": review.cases_view(self.pile)}
+
     def case(self, data: Any) -> View:
         outcome = review.find_case(self.pile, wire.text(data, "key"))
-        return {"exercises": review.case_view(self.pile, outcome, wire.field(data, "names", bool))}
+        exercises = review.case_view(self.pile, outcome, wire.field(data, "names", bool))
+        return review.summary_view(self.pile, outcome) | {"exercises": exercises}
 
     def accept(self, data: Any) -> View:
         with sole_grader(self.course, waits=False):
@@ -94,7 +100,7 @@ class Desk:
             with open_scores(self.course, self.pile.problem_set) as scores:
                 acceptance = decisions.accept(scores, outcome.student, self.pile.who, wire.text(data, "why"))
         self._acceptances[receipt := secrets.token_hex(8)] = acceptance
-        return {"receipt": receipt}
+        return {"receipt": receipt, "said": acceptance.said}
 
     def reopen(self, data: Any) -> View:
         if not (acceptance := self._acceptances.get(wire.text(data, "receipt"))):

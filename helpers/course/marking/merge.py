@@ -16,11 +16,13 @@ from helpers.course.pages.render import counted
 from helpers.course.submissions.handed_in import printable
 
 FORMAT = 1
-LARGEST_FILE_MB = 50
+LARGEST_FILE_MB = 5  # about 10,000 marks
 MOST_NAMED = 10
 TAKEN = {Fate.MERGED: "merged", Fate.SECOND: "kept as second marks", Fate.KNOWN: "known already"}
 NOT_TAKEN = {
     Fate.CONFLICT: "the answer has another mark, which stays. It is set aside, and `course mark` shows both",
+    Fate.TWO_VERSIONS: "the assistant marked it in two places. It is set aside, and `course mark` shows both marks",
+    Fate.UNKNOWN_ITEM: "an item is ticked that the rubric does not have. Share again, or mark it yourself",
     Fate.RUBRIC_CHANGED: "the rubric has changed. Share again for a second look, or merge with --new-rubric",
     Fate.ANSWER_CHANGED: "the student's work has changed since it was shared. Share again, or mark it yourself",
     Fate.OUT_OF_RANGE: "the points are below 0 or above the question's",
@@ -57,7 +59,7 @@ def read_sent_file(path: Path, assignment: str) -> SentFile:
     if path.suffix.lower() in (".html", ".htm"):
         raise CourseError(f"{path} is a page, and holds no marks. The file of marks ends in .json. {how}")
     if path.stat().st_size > LARGEST_FILE_MB * 1e6:
-        raise CourseError(f"{path} is over {LARGEST_FILE_MB} MB, which no file of marks is. {how}")
+        raise CourseError(f"{path} is over {LARGEST_FILE_MB} MB, the most for a file of marks. {how}")
     try:
         data = json.loads(path.read_bytes())
         if wire.field(data, "format", int) > FORMAT:
@@ -80,5 +82,13 @@ def _mark(data: Any) -> SentMark:
         marking=wire.marking(data, "marking"),
         is_set_aside=wire.field(data, "isSetAside", bool),
         why=wire.text(data, "why").strip(),
-        time=datetime(1970, 1, 1) + timedelta(milliseconds=wire.field(data, "time", int)),
+        time=_time(data.get("time")),
+        replaces=None if data.get("replaces") is None else frozenset(map(_time, wire.field(data, "replaces", list))),
+        offered=frozenset(map(str, wire.field(data, "offered", list) if "offered" in data else ())),
     )
+
+
+def _time(milliseconds: Any) -> datetime:
+    if not isinstance(milliseconds, int):
+        raise CourseError("“time” is missing or of the wrong kind.")
+    return datetime(1970, 1, 1) + timedelta(milliseconds=milliseconds)

@@ -9,6 +9,7 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import read_source, source_fingerprint
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
+from helpers.course.gradebook.ledger import read_ledger
 from helpers.course.gradebook.mark_sheet import Conflict, read_mark_sheet
 from helpers.course.gradebook.markings import GradeRow, Marking
 from helpers.course.gradebook.status import outcomes
@@ -61,6 +62,7 @@ class Pile:
         news = list(follow_source(self.course, self.problem_set, self.who))
         self.outcomes = {outcome.student: outcome for outcome in outcomes(self.course, self.assignment)}
         self.students = read_students(self.course)
+        self._collected = read_ledger(self.course).get(self.assignment, {})
         self.sheet = read_mark_sheet(self.course, self.assignment)
         answers = {}
         for key, row in sorted(self.sheet.rows.items()):  # Keys are random, so this is a shuffle that stays.
@@ -82,7 +84,7 @@ class Pile:
     def work(self, student: str) -> Work:
         for _ in range(10):  # A grading run takes each notebook away for a moment.
             try:
-                return Work(self._path(student))
+                return Work(self._path(student), self.course.submitted / student / self.assignment)
             except FileNotFoundError:
                 time.sleep(0.05)
         raise Conflict("This work has no graded notebook now. Run `course grade`, and reload the page.")
@@ -118,4 +120,5 @@ class Pile:
     def hider(self, student: str) -> Callable[[str], str]:
         outcome = self.outcomes[student]
         people = [self.students.get(who, Student(who)) for who in (student, *dict(outcome.partners))]
-        return name_hider(people, [outcome.typed_id], self._text)
+        lms_names = [self._collected[each.id].name for each in people if each.id in self._collected]
+        return name_hider(people, [outcome.typed_id], lms_names, self._text)

@@ -4,7 +4,7 @@ from helpers.course.gradebook.findings import findings_of_format_1
 from helpers.course.gradebook.mark_sheet import Conflict, read_mark_sheet
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.marking.pile import Pile
-from helpers.course.marking.views import View, by_hand_html, passages_html, state_view
+from helpers.course.marking.views import View, by_hand_html, passages_html, shares_view, state_view
 from helpers.course.pages import markup
 from helpers.course.submissions.handed_in import digest
 
@@ -15,22 +15,25 @@ def case_key(outcome: StudentOutcome) -> str:
 
 def seen(outcome: StudentOutcome) -> str:
     """What is accepted is the result that the instructor saw."""
-    return digest([outcome.notes, outcome.score])
+    return digest([outcome.notes, outcome.score, outcome.score_if_accepted])
 
 
 def cases_view(pile: Pile) -> list[View]:
     waiting = [outcome for outcome in pile.outcomes.values() if outcome.status == "needs-review"]
-    return [
-        {
-            "key": case_key(outcome),
-            "name": pile.name(outcome.student),
-            "score": outcome.score,
-            "outOf": outcome.max_score,
-            "reasons": [markup.sentence(note) for note in outcome.notes],
-            "seen": seen(outcome),
-        }
-        for outcome in sorted(waiting, key=case_key)
-    ]
+    return [summary_view(pile, outcome) for outcome in sorted(waiting, key=case_key)]
+
+
+def summary_view(pile: Pile, outcome: StudentOutcome) -> View:
+    return {
+        "key": case_key(outcome),
+        "name": pile.name(outcome.student),
+        "isWaiting": outcome.status == "needs-review",
+        "score": outcome.score,
+        "ifAccepted": outcome.score_if_accepted,
+        "outOf": outcome.max_score,
+        "reasons": [markup.sentence(note) for note in outcome.notes],
+        "seen": seen(outcome),
+    }
 
 
 def find_case(pile: Pile, key: str) -> StudentOutcome:
@@ -60,7 +63,9 @@ def case_view(pile: Pile, outcome: StudentOutcome, shows_names: bool) -> list[Vi
             "outOf": cell.out_of,
             "version": cell.version,
             "automatic": row.automatic,
-            "lower": record.held.get(name),
+            "lower": record.held.get(name) if name in outcome.held else None,
+            "rubric": [{"id": item.id} for item in cell.rubric],
+            "shares": shares_view(sheet.shares[row.key], cell),
             "isWritten": name in pile.questions,
             "fingerprint": pile.fingerprint(row),
             "finding": markup.sentence(hide(findings[name].sentence)) if name in findings else "",
@@ -69,7 +74,7 @@ def case_view(pile: Pile, outcome: StudentOutcome, shows_names: bool) -> list[Vi
     def written(names: list[str]) -> str:
         if record.by_hand:
             return by_hand_html(pile, student)
-        cells = (work.answer(pile.questions[n]) if n in pile.questions else work.cell(slots[n]) for n in names)
+        cells = (work.answer(pile.questions[n]) if n in pile.questions else work.with_copies(slots[n]) for n in names)
         return passages_html((passage for cell in cells for passage in cell), hide)
 
     return [

@@ -30,10 +30,17 @@ def follow_source(course: Course, problem_set: ProblemSet, who: str = "") -> Ite
     cells = stored_cells(course, problem_set.assignment)
     for name, question in written_questions(problem_set, course.config).items():
         if (cell := cells.get(name)) and (rubric := question.scheme.rubric(cell.rubric)) != cell.rubric:
+            if too_large := _too_large(rubric, cell.out_of):
+                yield f"The mark scheme of {name} in source/ is not used until you mend it. {too_large}"
+                continue
             old, new = ({item.id for item in each} for each in (cell.rubric, rubric))
             # An item that went as another came may be the same one in new words. A scheme with none may be mistyped.
             in_doubt = frozenset(old - new if new - old or not new else ())
-            effect = apply_rubric(course, problem_set.assignment, cell, rubric, who or login_name(), in_doubt=in_doubt)
+            # Answers that were marked earlier must have their chance to earn a new item.
+            revisit = not in_doubt and any(item.points > 0 and item.id not in old for item in rubric)
+            effect = apply_rubric(
+                course, problem_set.assignment, cell, rubric, who or login_name(), revisit=revisit, in_doubt=in_doubt
+            )
             if effect.marked:
                 yield f"The mark scheme of {name} has changed in source/: {effect}"
 
@@ -54,12 +61,20 @@ def edit_rubric(
         if version != cell.version or source_fingerprint(notebook) != problem_set.source:
             raise Conflict(CHANGED_MEANWHILE)
         rubric = _checked(items, cell.rubric, question.scheme)
+        if too_large := _too_large(rubric, cell.out_of):
+            raise CourseError(too_large)
         source = next(each for each in notebook.cells if grade_id(each) == cell.grade_id)
         source.source = _rewritten(source.source, question, rubric, course)
         write_whole(course.source_notebook(problem_set.assignment), f"{nbformat.writes(notebook)}\n")
         effect = apply_rubric(course, problem_set.assignment, cell, rubric, who, revisit=revisit)
         keep_results_current(course, problem_set, source_fingerprint(notebook))
         return effect
+
+
+def _too_large(rubric: Rubric, out_of: float) -> str:
+    """A sentence about the first item that is worth more than its whole question, if there is one."""
+    item = next((item for item in rubric if abs(item.points) > out_of), None)
+    return f"The item “{item.text}” has {item.points:g} points, but the question has {out_of:g}." if item else ""
 
 
 def _checked(items: list[Item], known: Rubric, scheme: Scheme) -> Rubric:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, replace
-from datetime import UTC
+from datetime import UTC, datetime
 from pathlib import Path
 
 from helpers.course.errors import CourseError
@@ -17,10 +17,15 @@ from helpers.course.marking.merge import FORMAT
 from helpers.course.marking.page import shared_page
 from helpers.course.marking.pile import Pile, WrittenAnswer
 from helpers.course.marking.views import View, answer_view, listed_view, question_view
+from helpers.course.pages.markup import CODE_OR_MATHS
 from helpers.course.pages.render import counted
 
 FOLDER = "marking"
 NAME = re.compile(r"[^\W_](?:[\w .'’-]{0,58}\w)?")
+# The same pattern in JavaScript's spelling, for the preview of comments.
+CODE_OR_MATHS_JS = (
+    re.sub(r"\(\?P=(\w+)\)", r"\\k<\1>", CODE_OR_MATHS.pattern).replace("(?P<", "(?<").replace(r"\Z", "(?!.)")
+)
 
 
 def share(pile: Pile, names: list[str], overlap: float = 0.0, redeal: bool = False) -> Iterator[str]:
@@ -99,7 +104,12 @@ def _write(pile: Pile, marker: str, theirs: dict[str, Share]) -> Path:
         views[key] = view | {"related": [cells.setdefault(html, len(cells)) for html in view["related"]]}
     data = {"format": FORMAT, "assignment": pile.assignment, "marker": marker, "questions": questions}
     path = pile.course.root / FOLDER / f"{pile.assignment}-{marker}.html"
-    write_whole(path, shared_page(pile, marker, data | {"views": views, "cells": list(cells)}).encode())
+    write_whole(
+        path,
+        shared_page(
+            pile, marker, data | {"views": views, "cells": list(cells), "codeOrMaths": CODE_OR_MATHS_JS}
+        ).encode(),
+    )
     (path.parent / ".gitignore").write_text("*\n", encoding="utf-8")
     return path
 
@@ -116,8 +126,13 @@ def _sent(pile: Pile, share: Share) -> View | None:
         "marking": asdict(share.sent),
         "isSetAside": share.is_set_aside,
         "why": "",
-        "time": round(share.time.replace(tzinfo=UTC).timestamp() * 1000),
+        "time": _milliseconds(share.time),
+        "replaces": sorted(map(_milliseconds, share.replaced)),
     }
+
+
+def _milliseconds(time: datetime) -> int:
+    return round(time.replace(tzinfo=UTC).timestamp() * 1000)
 
 
 def _size(path: Path) -> str:

@@ -54,11 +54,18 @@ def listed_view(answer: WrittenAnswer) -> View:
 
 
 def state_view(row: GradeRow) -> View:
-    return {"marking": asdict(row.marking), "doubt": row.doubt, "by": row.reason.who if row.reason else ""}
+    by = row.reason.who if row.reason else ""
+    return {"marking": asdict(row.marking), "doubt": row.doubt, "by": by, "unseen": sorted(row.unseen)}
 
 
-def share_view(share: Share, cell: GradedCell) -> View:
-    return {"marker": share.marker, "sent": share.sent and asdict(cell.worked_out(share.sent))}
+def shares_view(shares: list[Share], cell: GradedCell) -> list[View]:
+    """Each assistant who has the answer, with their mark. One who made two marks is listed twice."""
+    return [
+        {"marker": share.marker, "sent": marking and asdict(cell.worked_out(marking))}
+        for share in shares
+        if share.sent or not share.is_withdrawn
+        for marking in ([share.sent, share.rival] if share.rival else [share.sent])
+    ]
 
 
 def answer_view(pile: Pile, key: str, *, shows_names: bool = False) -> View:
@@ -86,6 +93,9 @@ def by_hand_html(pile: Pile, student: str) -> Markup:
 def passages_html(passages: Iterable[Passage], hide: Callable[[str], str]) -> Markup:
     parts = []
     for passage in passages:
+        if passage.label:
+            tone = "label caution with-figure" if passage.pictures else "label caution"
+            parts.append(Markup('<p class="{}">{}</p>').format(tone, passage.label))
         if passage.text and passage.is_code:
             parts.append(_code(hide(passage.text)))
         elif passage.text:

@@ -48,14 +48,14 @@ class MarkingSummary:
         questions = {
             name: MarkedQuestion(titles[name], sheet.cells[name].out_of) for name in titles if name in sheet.cells
         }
-        marked: Counter[str] = Counter()
+        marked: Counter[tuple[str, Item]] = Counter()
         missed: Counter[tuple[str, Item]] = Counter()
         by_student = breakdowns(sheet)
         for key, row in sheet.rows.items():
             if row.student not in students or not (question := questions.get(row.grade_id)):
                 continue
             if breakdown := by_student[row.student].get(row.grade_id):
-                marked[row.grade_id] += 1
+                marked.update((row.grade_id, item) for item in breakdown.ticks)
                 missed.update((row.grade_id, item) for item in breakdown.ticks if breakdown.costs(item))
             given = points_by_marker(sheet, key)
             for marker, points in given.items():
@@ -65,7 +65,7 @@ class MarkingSummary:
                 > 1
             ):
                 question.gaps.append(max(twice) - min(twice))
-        items = (MissedItem(titles[name], item, count, marked[name]) for (name, item), count in missed.items())
+        items = (MissedItem(titles[name], item, count, marked[name, item]) for (name, item), count in missed.items())
         self.missed = sorted(items, key=lambda each: (-each.missed / each.marked, each.title, each.item.text))
         self.questions = [question for question in questions.values() if question.points]
         self.markers = sorted({marker for question in self.questions for marker in question.points})

@@ -62,6 +62,8 @@ function described(question, marking) {
   return points + (ticked.length ? ` (items ${ticked.join(", ")})` : "") + (marking.comment && `, “${marking.comment}”`);
 }
 
+const gave = (question, { marker, sent }) => `${marker} gave ${described(question, sent)}`;
+
 const isMarked = (answer) => answer.marking.points !== null || (answer.isBlank && answer.automatic !== null);
 const isOpen = (answer) => Boolean(answer.doubt) || !isMarked(answer);
 

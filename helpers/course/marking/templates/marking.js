@@ -153,7 +153,7 @@ function takeBack(steps) {
 function mark(parts, options = {}) {
   const { question, answer } = state;
   if (!answer) return;
-  if (state.shown?.key !== answer.key) return drawMark(), say("The answer is not on the screen yet, so nothing was marked.");
+  if (state.shown?.key !== answer.key || state.shown.fingerprint !== answer.fingerprint) return drawMark(), say("The answer is not on the screen yet, so nothing was marked.");
   const marking = { ...answer.marking, ...parts };
   // A new judgement is the second look that the answer was waiting for.
   const settles = arrival.doubt && !arrival.isKept && ("items" in parts || "points" in parts || "adjustment" in parts);
@@ -176,7 +176,11 @@ function adjust(by) {
 
 const toggled = (list, member) => (list.includes(member) ? list.filter((each) => each !== member) : [...list, member]);
 const focusOn = (id) => () => ($(id).focus(), $(id).tagName === "INPUT" && $(id).select());
-const scroller = (by) => () => $(state.question ? "work" : "exercises").scrollBy(0, by);
+// With Shift, the panels beside the answer scroll.
+const scroller = (by) => (event) => {
+  const panels = state.question ? [["work"], ["question", "solution", "items"]] : [["exercises"], ["reasons"]];
+  for (const id of panels[Number(event.shiftKey)]) $(id).scrollBy(0, by);
+};
 
 function step(by) {
   if (!state.question) return review.step(by);
@@ -196,6 +200,7 @@ Object.assign(actions, {
     if (!rubric.length) givePoints(digit);
     else if (!digit) mark({ items: [], adjustment: 0 });
     else if (rubric[digit - 1]) mark({ items: toggled(state.answer?.marking.items ?? [], rubric[digit - 1].id).sort() });
+    $("items").children[digit - 1]?.scrollIntoView({ block: "nearest" });
   },
   all() {
     const { question } = state;
@@ -309,7 +314,7 @@ document.addEventListener("keydown", (event) => {
   // Enter still works the control that Tab has reached.
   if (!command || (key === "Enter" && target.matches("button, summary, a"))) return;
   event.preventDefault();
-  attempt(command);
+  attempt(() => command(event));
 });
 
 document.addEventListener("click", ({ target, detail }) => {
@@ -320,9 +325,18 @@ document.addEventListener("click", ({ target, detail }) => {
 });
 
 let typing = 0;
-$("comment").onfocus = () => (typing += 1);
+let commentBefore = "";
+$("comment").onfocus = () => {
+  typing += 1;
+  commentBefore = $("comment").value;
+};
 $("comment").oninput = () => mark({ comment: $("comment").value }, { delay: QUIET_MS.typing, typing });
-$("comment").onblur = () => (store.flush(), state.answer && drawComments(state.question, state.answer.marking));
+$("comment").onblur = () => {
+  store.flush();
+  if (!state.answer) return;
+  forgetCorrected(state.question, commentBefore);
+  drawComments(state.question, state.answer.marking);
+};
 $("points").onchange = () => ($("points").value.trim() ? givePoints(typedNumber($("points").value)) : actions.clear());
 $("why").onchange = () => mark({});
 $("order").onchange = () => ($("order").blur(), attempt(actions.order));

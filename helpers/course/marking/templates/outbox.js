@@ -20,18 +20,20 @@ const outbox = {
   delivery: Promise.resolve(),
   trouble: "",
   isStale: false,
+  areCasesStale: false,
   made: 0,
 
   // Quick changes to one answer go as one, so that the history holds judgements and not keystrokes.
   add(steps, delay) {
-    let parcel = this.waiting.at(-1);
-    const first = parcel?.steps[0];
-    if (parcel && !parcel.wasSent && parcel.steps.length === 1 && steps.length === 1 && first.key === steps[0].key) {
-      parcel.steps = [{ ...steps[0], before: first.before, wasSetAside: first.wasSetAside }];
-    } else {
-      const id = `outbox/${Date.now()}-${String(this.made++).padStart(6, "0")}-${Math.random()}`;
-      this.waiting.push((parcel = { id, steps }));
+    const last = this.waiting.at(-1);
+    const first = last?.steps[0];
+    if (last && !last.wasSent && last.steps.length === 1 && steps.length === 1 && first.key === steps[0].key) {
+      steps = [{ ...steps[0], before: first.before, wasSetAside: first.wasSetAside }];
+      this.drop(last);
     }
+    // A new id even then, as another tab may be sending the earlier form.
+    const parcel = { id: `outbox/${Date.now()}-${String(this.made++).padStart(6, "0")}-${Math.random()}`, steps };
+    this.waiting.push(parcel);
     kept.set(parcel.id, parcel);
     this.sendIn(delay);
     this.draw();
@@ -64,10 +66,16 @@ const outbox = {
       this.draw("");
     }
     if (this.isStale) this.isStale = !(await refresh().catch(() => false));
+    if (this.areCasesStale) {
+      this.areCasesStale = false;
+      attempt(() => review.count());
+    }
   },
 
   delivered(parcel, saved) {
-    kept.remove(this.waiting.shift().id);
+    this.dropSuperseded(parcel);
+    this.drop(parcel);
+    this.areCasesStale ||= parcel.steps.some(({ key, wasSetAside }) => wasSetAside || saved[key].doubt);
     for (const { key } of parcel.steps) {
       const isLatest = !this.waiting.some((later) => later.steps.some((step) => step.key === key));
       if (isLatest) Object.assign(find(key).answer ?? {}, saved[key]);
@@ -75,14 +83,31 @@ const outbox = {
   },
 
   refuse(parcel, refusal) {
-    const isSame = (other) => other.steps.length === 1 && other.steps[0].key === parcel.steps[0].key;
-    this.refused.filter(isSame).forEach((earlier) => this.drop(earlier));
-    this.refused.push(Object.assign(this.waiting.shift(), { refusal }));
-    kept.set(parcel.id, parcel);
     this.isStale = true;
+    if (!this.waiting.includes(parcel)) return; // Another tab has saved it meanwhile.
+    this.dropSuperseded(parcel);
+    this.drop(parcel);
+    this.refused.push(Object.assign(parcel, { refusal }));
+    kept.set(parcel.id, parcel);
+  },
+
+  dropSuperseded({ steps }) {
+    const isSame = (other) => other.steps.length === 1 && steps.some(({ key }) => key === other.steps[0].key);
+    this.refused.filter(isSame).forEach((earlier) => this.drop(earlier));
+  },
+
+  // A tab that opens takes over the changes that it finds in the browser, and removes each once it is saved.
+  onStorage({ key, newValue }) {
+    const parcel = [...this.waiting, ...this.refused].find(({ id }) => kept.prefix + id === key);
+    if (!parcel || newValue !== null) return;
+    this.drop(parcel);
+    this.isStale = true;
+    if (!this.waiting.length) this.draw("");
+    this.sendIn(RETRY_MS);
   },
 
   drop(parcel) {
+    this.waiting = this.waiting.filter((each) => each !== parcel);
     this.refused = this.refused.filter((each) => each !== parcel);
     kept.remove(parcel.id);
     this.draw();
@@ -107,8 +132,8 @@ const outbox = {
     const useMine = () => {
       const now = find(key);
       this.drop(parcel);
-      change(now.question, [[now.answer, after, isSetAside]]);
       go(now.question, now.answer);
+      change(now.question, [[now.answer, after, isSetAside]]);
     };
     const choices = answer
       ? [button("Show the answer", () => go(find(key).question, find(key).answer)), button("Use mine", useMine)]
@@ -120,6 +145,7 @@ const outbox = {
 
 const store = {
   async start() {
+    addEventListener("storage", (event) => outbox.onStorage(event));
     await outbox.send();
     addEventListener("focus", () => attempt(refresh));
     addEventListener("beforeunload", (event) => outbox.waiting.length && event.preventDefault());
@@ -129,6 +155,7 @@ const store = {
   isBusy: () => outbox.waiting.length > 0,
   view: (answer) => ask("answer", { key: answer.key, names: state.showsNames }),
   likeness: async (question) => (await ask("likeness", { question: question.id })).keys,
+  preview: async (text) => [element("div", { innerHTML: (await ask("preview", { text })).html })],
   save: (steps, delay) => outbox.add(steps, delay),
   flush: () => outbox.sendIn(0),
   async settled() {

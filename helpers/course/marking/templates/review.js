@@ -1,48 +1,93 @@
 // The `needs-review` list. Its changes are few, so each waits for the server's word.
 
+const isInDoubt = ({ parts, html }) => parts.some((part) => part.doubt || part.lower !== null) || html.includes('class="label caution');
+
 const review = {
+  // The submission in view. It stays there, also once it is settled, until the instructor moves on.
   current: null,
+  drawn: "", // what the right side shows of it
   opened: new Set(),
+  decisions: Promise.resolve(),
 
   // Marking may have changed the list since it was read.
   async open() {
-    await this.show(this.current?.key);
     await store.settled();
     await refresh();
+    await this.show(state.cases.find((each) => each.key === this.current?.key)?.key);
+  },
+
+  async count() {
+    state.cases = (await ask("cases")).cases;
+    drawFrame();
   },
 
   async show(key) {
     store.flush();
-    const chosen = state.cases.find((each) => each.key === key) ?? null;
+    const chosen = [...state.cases, this.current].find((each) => each && each.key === key) ?? state.cases[0] ?? null;
     if (chosen?.key !== this.current?.key) {
       $("review-why").value = "";
       $("exercises").replaceChildren();
       this.opened.clear();
-      this.drawn = "";
+      Object.assign(this, { current: chosen, drawn: "" });
     }
-    this.current = chosen ?? state.cases[0] ?? null;
     Object.assign(state, { question: null, answer: null });
     this.drawReasons();
     drawFrame();
-    const current = this.current;
-    const { exercises } = current ? await ask("case", { key: current.key, names: state.showsNames }) : { exercises: [] };
-    const drawn = JSON.stringify([current?.key, exercises]);
+    if (!chosen) return;
+    const request = (this.request = ask("case", { key: chosen.key, names: state.showsNames }));
+    const reply = await request;
+    if (request !== this.request || reply.key !== this.current?.key) return;
+    this.current = reply;
+    const drawn = JSON.stringify(reply.exercises);
     // Drawing the same again would take away a number that is half typed.
-    if (current !== this.current || drawn === this.drawn) return;
+    if (drawn !== this.drawn) {
+      const doubtsFirst = [...reply.exercises].sort((one, other) => this.rank(one) - this.rank(other));
+      $("exercises").replaceChildren(...doubtsFirst.map((each) => this.exercise(each)));
+    }
     this.drawn = drawn;
-    $("exercises").replaceChildren(...exercises.map((each) => this.exercise(each)));
+    this.drawReasons();
+  },
+
+  // What was in doubt keeps its place when it is settled.
+  rank(exercise) {
+    if (isInDoubt(exercise)) this.opened.add(`first ${exercise.title}`).add(exercise.title);
+    return this.opened.has(`first ${exercise.title}`) ? 0 : 1;
+  },
+
+  // In the order of their keys, as the server lists them.
+  listed() {
+    const others = state.cases.filter((each) => each.key !== this.current?.key);
+    return this.current ? [...others, this.current].sort((one, other) => (one.key < other.key ? -1 : 1)) : others;
   },
 
   drawReasons() {
     const { current } = this;
-    const option = (each, place) => {
-      const who = state.showsNames ? each.name : `Submission ${place + 1} of ${state.cases.length}`;
-      return new Option(`${who} · ${number(each.score)} of ${number(each.outOf)}`, each.key, false, each === current);
+    const option = (each, place, all) => {
+      const who = state.showsNames ? each.name : `Submission ${place + 1} of ${all.length}`;
+      const words = `${who} · ${number(each.score)} of ${number(each.outOf)}${each.isWaiting ? "" : " · settled"}`;
+      return new Option(words, each.key, false, each === current);
     };
-    $("cases").replaceChildren(...state.cases.map(option));
-    $("cases").hidden = $("decision").hidden = !current;
+    $("cases").replaceChildren(...this.listed().map(option));
+    $("cases").hidden = !current;
+    $("decision").hidden = !current?.isWaiting;
+    if (!current) return $("reasons").replaceChildren(note("full", "Nothing needs review."));
+    const [score, result, outOf] = [current.score, current.ifAccepted, current.outOf].map(number);
+    if (!current.isWaiting) {
+      const onwards = state.cases.length ? "Enter goes to the next submission." : "Nothing else needs review.";
+      return $("reasons").replaceChildren(note("full", `This work is settled, at ${score} of ${outOf}. ${onwards}`));
+    }
     const reason = (innerHTML) => note("needs-review", element("p", { innerHTML }));
-    $("reasons").replaceChildren(...(current?.reasons.map(reason) ?? [note("full", "Nothing needs review.")]));
+    const setAside = (current.exercises ?? []).flatMap(({ parts }) => parts).filter((part) => part.doubt);
+    $("reasons").replaceChildren(...current.reasons.map(reason), ...setAside.map((part) => this.marksOf(part)));
+    $("outcome").textContent = score === result ? "" : `Accepting lowers the score from ${score} to ${result}. To keep a held mark, type it on the right.`;
+    $("accept").lastChild.textContent = `Accept ${result} of ${outOf}`;
+    $("accept").disabled = !this.drawn;
+  },
+
+  marksOf(part) {
+    const stands = `${part.id}: ${described(part, part.marking)}. ${part.marking.points === null ? "It still needs one." : "Accepting keeps this."}`;
+    const given = part.shares.filter((share) => share.sent).map((share) => element("p", {}, gave(part, share)));
+    return note("remark", element("p", {}, element("b", {}, stands)), ...given);
   },
 
   exercise({ title, html, parts }) {
@@ -50,10 +95,9 @@ const review = {
     const [points, outOf] = [given, parts.map((part) => part.outOf)].map((each) => each.reduce((a, b) => a + b, 0));
     const tone = given.includes(null) ? "unmarked" : points >= outOf ? "full" : points ? "partial" : "none";
     const tag = element("span", { className: `tag ${tone}` }, tone === "unmarked" ? "to mark" : `${number(points)} of ${number(outOf)}`);
-    const isInDoubt = parts.some((part) => part.doubt || part.lower !== null);
     const box = element(
       "details",
-      { open: this.opened.has(title) || isInDoubt || tone === "none" || tone === "partial" },
+      { open: this.opened.has(title) || tone === "none" || tone === "partial" },
       element("summary", {}, element("span", { innerHTML: title }), tag),
       element("div", { innerHTML: html || '<p class="soft">Nothing written.</p>' }),
       ...parts.map((part) => this.part(part)),
@@ -70,11 +114,18 @@ const review = {
       return element("div", { className: "bar" }, words, element("button", { type: "button", onclick }, "Open with its rubric"));
     }
     const box = element("input", { value: part.marking.points ?? "", placeholder: part.automatic ?? "–", ariaLabel: `Points for ${part.id}` });
-    box.onchange = () => this.decide(() => this.overrule(part, box.value));
+    const { key } = this.current;
+    box.onchange = () => this.decide(() => this.overrule(key, part, box.value));
+    box.onkeydown = (event) => {
+      if (event.key.toLowerCase() !== "a" || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      box.blur();
+      actions.accept();
+    };
     return element("div", { className: "bar" }, words, box, `of ${number(part.outOf)}`);
   },
 
-  async overrule(part, typed) {
+  async overrule(student, part, typed) {
     const points = typed.trim() ? typedNumber(typed) : null;
     if (Number.isNaN(points)) throw new Error(`“${typed}” is not a number of points.`);
     const { key, version, fingerprint, marking } = part;
@@ -83,46 +134,67 @@ const review = {
     const step = { key, version, fingerprint, before: marking, after, wasSetAside, isSetAside: false, why: $("review-why").value };
     await ask("save", { steps: [step] });
     const back = { ...step, before: after, after: marking, wasSetAside: false, isSetAside: wasSetAside, why: "Undone" };
-    this.undoBy(() => ask("save", { steps: [back] }));
+    this.undoBy(student, () => ask("save", { steps: [back] }));
     return "The points are saved.";
   },
 
-  async accept() {
-    const { key, seen } = this.current;
-    const following = state.cases[state.cases.indexOf(this.current) + 1];
-    const { receipt } = await ask("accept", { key, seen, why: $("review-why").value });
-    this.undoBy(() => ask("reopen", { receipt }));
+  // `shown` is what was in view when the key was pressed. Points that were typed just before may have changed it.
+  async accept(shown) {
+    const { key, seen, reasons, isWaiting, score, outOf } = this.current;
+    if (key !== shown.key) return "";
+    if (!reasons.every((reason) => shown.reasons.includes(reason))) return "There is a new reason for review. Look again.";
+    if (!isWaiting) return `This work is settled, at ${number(score)} of ${number(outOf)}.`;
+    const { receipt, said } = await ask("accept", { key, seen, why: $("review-why").value });
+    this.undoBy(key, () => ask("reopen", { receipt }));
     await refresh({ atOnce: true });
-    if (state.cases.some((each) => each.key === key)) return "Accepted, but a reason remains that only `course grade` settles.";
-    await this.show(following?.key);
-    return "Accepted.";
+    if (state.cases.some((each) => each.key === key)) return `The work is ${said}, but a reason remains that only \`course grade\` settles.`;
+    if (!state.question && key === this.current?.key && state.cases.length) await this.step(1);
+    return `The work is ${said}.`;
   },
 
-  undoBy(request) {
-    const { key } = this.current;
-    state.undo.push({ run: () => request().then(() => refresh({ atOnce: true })).then(() => this.show(key)) });
+  undoBy(key, request) {
+    const shown = this.listed().find((each) => each.key === key);
+    const run = async () => {
+      await request();
+      await refresh({ atOnce: true });
+      if (shown && key !== this.current?.key) Object.assign(this, { current: shown, drawn: "" });
+      await this.show(key);
+      say("Undone.");
+    };
+    state.undo.push({ run });
   },
 
-  async decide(work) {
-    this.isDeciding = true;
-    let said, failure;
-    try {
-      await store.settled();
-      said = await work();
-    } catch (error) {
-      failure = element("p", {}, element("b", {}, "Not saved. "), error.message);
-      this.drawn = "";
-    }
-    await attempt(() => refresh({ atOnce: true }));
-    if (failure) $("trouble").append(failure);
-    this.isDeciding = false;
-    say(said ?? "");
+  // Decisions take turns.
+  decide(work) {
+    return (this.decisions = this.decisions.then(async () => {
+      let said, failure;
+      try {
+        await store.settled();
+        said = await work();
+      } catch (error) {
+        failure = element("p", {}, element("b", {}, "Not saved. "), error.message);
+        this.drawn = "";
+      }
+      await attempt(() => refresh({ atOnce: true }));
+      if (failure) $("trouble").append(failure);
+      say(said ?? "");
+      this.hasFailed = Boolean(failure);
+    }));
   },
 
   step(by) {
-    return this.show((state.cases[state.cases.indexOf(this.current) + by] ?? this.current)?.key);
+    const listed = this.listed();
+    return this.show(listed.at((listed.indexOf(this.current) + by) % listed.length)?.key);
   },
 };
 
-actions.accept = () => review.current && !review.isDeciding && review.decide(() => review.accept());
+actions.accept = async () => {
+  const shown = review.current;
+  if (!shown || review.isAccepting) return;
+  if (!review.drawn) return say("The work is not on the screen yet, so nothing was accepted.");
+  Object.assign(review, { isAccepting: true, hasFailed: false });
+  await review.decisions;
+  if (!review.hasFailed) await review.decide(() => review.accept(shown));
+  review.isAccepting = false;
+};
 $("cases").onchange = () => ($("cases").blur(), attempt(() => review.show($("cases").value)));

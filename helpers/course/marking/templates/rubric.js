@@ -51,6 +51,7 @@ actions.edit = () => {
 actions.addItem = () => {
   $("drafts").append(draft({ id: "", points: 1, text: "" }));
   $("drafts").lastChild.children[1].focus();
+  $("revisit").checked = true; // Answers that were marked earlier must have their chance to earn it.
   drawSum();
 };
 

@@ -41,6 +41,7 @@ function drawQuestion() {
   $("solution").hidden = !(question.model || question.guidance);
   $("out-of").textContent = number(question.outOf);
   $("list").replaceChildren(...question.answers.map((answer, place) => new Option(listed(answer, place), answer.key)));
+  for (const id of ["question", "solution", "items"]) $(id).scrollTop = 0;
   drawPrompt(question);
 }
 
@@ -59,9 +60,10 @@ function listed(answer, place) {
 
 function drawView(view) {
   $("answer").innerHTML = view.html || '<p class="soft">Nothing written.</p>';
-  $("related").hidden = !state.showsCode;
   const related = view.related.join("") || '<p class="soft">No code goes with this question.</p>';
-  $("related").innerHTML = state.showsCode ? `<p class="label">Their related code</p>${related}` : "";
+  $("related").innerHTML = `<p class="label with-figure">${state.showsCode ? "Their related code" : "Their figures"}</p>${related}`;
+  $("related").classList.toggle("figures-only", !state.showsCode);
+  $("related").hidden = !state.showsCode && !$("related").querySelector("img");
   drawPrompt("prompt" in view ? view : state.question);
 }
 
@@ -93,7 +95,17 @@ function drawMark() {
   $("adjusted").textContent = adjusted(question, marking);
   $("notes").replaceChildren(...(answer ? notesOn(question, answer) : []));
   drawComments(question, marking);
+  drawPreview(marking.comment);
   drawFrame();
+}
+
+// Only a comment with code or maths looks different to the student.
+async function drawPreview(comment) {
+  const box = $("preview");
+  if (box.source === comment) return;
+  box.source = comment;
+  const parts = /[`$~\\]/.test(comment) ? await store.preview(comment).catch(() => []) : [];
+  if (box.source === comment) box.replaceChildren(...parts);
 }
 
 function itemButton(item, place, marking) {
@@ -114,9 +126,9 @@ function adjusted(question, marking) {
 function notesOn(question, answer) {
   const notes = answer.doubt ? [note("needs-review", answer.doubt)] : [];
   const differs = (share) => share.sent && (answer.doubt || !judgesAs(share.sent, answer.marking));
-  for (const { marker, sent } of answer.shares.filter(differs)) {
-    notes.push(note("remark", `${marker} gave ${described(question, sent)}`));
-  }
+  for (const share of answer.shares.filter(differs)) notes.push(note("remark", gave(question, share)));
+  const unseen = question.rubric.flatMap((item, place) => (answer.unseen.includes(item.id) ? [place + 1] : []));
+  if (unseen.length) notes.push(note("remark", `Added to the rubric since this mark: item ${unseen.join(", ")}.`));
   if (waitsFor(answer).length) notes.push(note("remark", `Dealt to ${waitsFor(answer).join(" and ")}.`));
   if (answer.automatic !== null && answer.marking.points === null) {
     notes.push(note("unanswered", `The grader found the answer cell empty, and gave ${number(answer.automatic)}. Your mark replaces that.`));
@@ -134,15 +146,25 @@ function commentsFor(question) {
     for (const text of paragraphs(answer.marking.comment)) uses.set(text, (uses.get(text) ?? 0) + 1);
   }
   const commonest = [...uses.keys()].sort((one, other) => uses.get(other) - uses.get(one));
-  savedComments.set(question.id, new Set([...(savedComments.get(question.id) ?? []), ...commonest]));
-  return [...savedComments.get(question.id)];
+  const saved = savedComments.get(question.id) ?? [];
+  for (const text of commonest.filter((each) => !saved.includes(each))) {
+    saved[saved.includes("") ? saved.indexOf("") : saved.length] = text;
+  }
+  return savedComments.set(question.id, saved).get(question.id);
+}
+
+// A paragraph that was typed over, and that no answer has any more, leaves its key to the next new one.
+function forgetCorrected(question, before) {
+  const used = question.answers.flatMap((answer) => paragraphs(answer.marking.comment));
+  const gone = paragraphs(before).filter((text) => !used.includes(text));
+  savedComments.set(question.id, (savedComments.get(question.id) ?? []).map((text) => (gone.includes(text) ? "" : text)));
 }
 
 function drawComments(question, marking) {
   const button = (text, place) => {
     const key = COMMENT_KEYS[place] ? [element("kbd", {}, COMMENT_KEYS[place].toUpperCase())] : [];
     const ariaPressed = paragraphs(marking.comment).includes(text);
-    const properties = { type: "button", title: text, ariaPressed, onclick: () => actions.reuse(place) };
+    const properties = { type: "button", title: text, hidden: !text, ariaPressed, onclick: () => actions.reuse(place) };
     // Without this, the comment box would lose the focus and these buttons be redrawn in mid-click.
     properties.onmousedown = (event) => event.preventDefault();
     return element("button", properties, ...key, element("span", {}, text));
