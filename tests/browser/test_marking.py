@@ -1,4 +1,4 @@
-"""`course mark` in Chromium, by keyboard, on a laptop's screen."""
+"""`course mark` in Chromium, and the assistants' file in Firefox too, by keyboard, on a laptop's screen."""
 
 import shutil
 import sqlite3
@@ -8,16 +8,18 @@ from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.wait import WebDriverWait
 
 from helpers.course.folder import Course
 from helpers.course.marking.pile import Pile
 from tests.browser.conftest import QUIET
-from tests.marking.marked_class import HTML, course_mark, graded_class, statuses, stored
-from tests.pages.small_course import NAME
+from tests.marking.marked_class import HTML, course_mark, edit_source, graded_class, statuses, stored
+from tests.pages.small_course import NAME, command
 
 pytestmark = pytest.mark.browser
 PATIENCE_MS = 60_000
-LAPTOP = {"width": 1366, "height": 680}
+LAPTOP = {"width": 1366, "height": 650}
 
 
 class Server:
@@ -115,6 +117,7 @@ def test_an_evening_of_marking(context, course, server):
     prof.press("0", "q", "+", "s", "Enter")
     assert [prof.saved(each) for each in (first, second, third)] == [(5, None), (2, comment), (0.5, comment)]
     assert statuses(course)[third] == "needs-review"
+    prof.sees("#tabs button:last-child", "1" if third == "s-ben" else "2")
     prof.press("u", "u")
     assert (prof.student, prof.saved(third)) == (third, (0, comment))
 
@@ -125,6 +128,17 @@ def test_an_evening_of_marking(context, course, server):
     prof.sees("#blank-texts", "I don't know")
     prof.press("Enter")
     assert prof.saved("s-idk") == (0, None)
+
+    prof.open("s-eve")
+    prof.press("c")
+    page.locator("#comment").fill("Sae pca$rotation[,1] for $v_1$")
+    prof.press("Escape", "c")
+    page.locator("#comment").fill("See pca$rotation[,1] for $v_1$")
+    prof.press("Escape")
+    prof.sees("#preview", "See pca$rotation[,1] for")
+    expect(page.locator("#preview math")).to_have_count(1)
+    prof.sees("#comments button:nth-child(2)", "See pca")
+    assert "Sae" not in page.inner_text("#comments")
 
     prof.open("s-dev")
     prof.sees("#answer", HTML)
@@ -151,10 +165,8 @@ def test_an_evening_of_marking(context, course, server):
     prof.sees("#reasons", "Two files came in.")
     page.locator("#exercises summary").first.click()
     page.get_by_label("Points for mean-test").fill("1")
-    prof.press("Enter")
-    prof.sees("#said", "The points are saved.")
     prof.press("a")
-    prof.sees("#said", "Accepted.")
+    prof.sees("#said", "The work is accepted at")
     assert set(statuses(course).values()) == {"graded"}
     prof.press("u")
     prof.sees("#reasons", "Two files came in.")
@@ -191,7 +203,48 @@ def test_nothing_is_lost_to_two_tabs_a_locked_gradebook_or_a_killed_server(conte
     address = server.address
     server.start()
     assert server.address == address
-    assert Marker(context, course, address).saved(following)[0] == 4
+    three = Marker(context, course, address)
+    assert three.saved(following)[0] == 4
+
+    three.open(following)
+    three.page.route("**/save", lambda route: route.abort())
+    three.press("0")
+    three.sees("#trouble", "cannot reach")
+    three.press("3")
+    three.sees("#trouble", "2 changes")
+    assert Marker(context, course, address).saved(following)[0] == 1
+    three.page.unroute("**/save")
+    assert three.saved(following)[0] == 1
+
+
+def test_a_review_stays_on_its_student_and_shows_the_score_that_accepting_gives(context, course, server):
+    edit_source(course, "assert mean in (..., 3)", "assert mean in (..., 3) and mean != 3")
+    command(course, "grade", NAME, "--jobs", "1")
+    prof = Marker(context, course, server.address)
+    prof.sees("#tabs", "Needs review7")
+    prof.press("n", "]")
+    prof.page.select_option(
+        "#cases",
+        next(
+            each.get_attribute("value")
+            for each in prof.page.locator("#cases option").all()
+            if "s-cyd" in each.inner_text()
+        ),
+    )
+    prof.sees("#outcome", "lowers the score from 5 to 3")
+    prof.sees("#accept", "Accept 3 of 10")
+    prof.page.get_by_label("Points for mean-test").fill("2")
+    prof.press("Enter")
+    prof.sees("#reasons", "This work is settled, at 5 of 10.")
+    prof.press("a")
+    prof.sees("#said", "This work is settled")
+    assert [student for student, status in statuses(course).items() if status == "graded"] == ["s-cyd"]
+    prof.press("Enter")
+    expect(prof.page.locator("#accept")).to_be_enabled()
+    prof.page.get_by_label("Points for mean-test").fill("x")
+    prof.press("a")
+    prof.sees("#trouble", "is not a number of points")
+    prof.sees("#tabs", "Needs review6")
 
 
 def test_an_assistant_marks_from_a_file_across_a_closed_browser(browser, course, tmp_path):
@@ -223,3 +276,43 @@ def test_an_assistant_marks_from_a_file_across_a_closed_browser(browser, course,
         ann.press("Escape")
         ann.page.set_input_files("#file", sent)
         ann.sees("#said", "2 marks loaded")
+
+
+def test_an_assistant_in_firefox_moves_the_file_and_corrects_a_mark_from_a_wrong_clock(new_firefox, course, tmp_path):
+    course_mark(course, "--share", "ann")
+    original = course.root / "marking" / f"{NAME}-ann.html"
+    students = {key: answer.row.student for key, answer in Pile(course, NAME, "").answers.items()}
+
+    def press(*keys):
+        ActionChains(firefox).send_keys(*keys).perform()
+
+    def sees(name, text):
+        WebDriverWait(firefox, PATIENCE_MS / 1000).until(lambda _: text in firefox.find_element("id", name).text)
+
+    def download(name):
+        firefox.find_element("id", "download").click()
+        path = tmp_path / f"{NAME}-ann.json"
+        WebDriverWait(firefox, PATIENCE_MS / 1000).until(lambda _: path.exists() and path.stat().st_size)
+        return path.rename(tmp_path / name)
+
+    (firefox := new_firefox()).get(original.as_uri())
+    sees("keys", "Download my marks")
+    firefox.execute_script("const now = Date.now; Date.now = () => now() + 3e10")
+    first = students[firefox.find_element("id", "answer").get_attribute("data-key")]
+    press(Keys.ESCAPE, "1", "3", "c", "See pca$x, `k` and $v_1$", Keys.ESCAPE)
+    sees("preview", "See pca$x, k and v_1")
+    sees("saved", "1 mark not downloaded")
+    firefox.quit()
+    (firefox := new_firefox()).get(original.as_uri())
+    sees("tabs", "1/5")
+    ahead = download("ahead.json")
+    sees("saved", "Nothing new to download")
+
+    firefox.get(shutil.copy(original, tmp_path / "again (1).html").as_uri())
+    sees("keys", "your marks are not here?")
+    press(Keys.ESCAPE)
+    firefox.find_element("id", "file").send_keys(str(ahead))
+    sees("said", "1 mark loaded")
+    press("2")
+    assert course_mark(course, "--merge", download("corrected.json"), ahead) == 0
+    assert stored(course, first) == (5, "See pca$x, `k` and $v_1$")

@@ -83,6 +83,6 @@ def play(course, seed):
     assert pile.sheet.rows == before, seed
 
 
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 6))])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))])
 def test_any_sharing_and_merging_leaves_a_current_mark_or_a_doubt(course, seed):
     play(course, seed)

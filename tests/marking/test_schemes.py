@@ -68,7 +68,7 @@ def test_like_answers_stand_together():
 
 
 def test_a_name_is_hidden_but_no_word_or_number_of_the_answer():
-    hide = name_hider([Student("ridge", "Jo", "Long", "jo@example.org")], ["12345"], "on ridge regression")
+    hide = name_hider([Student("ridge", "Jo", "Long", "jo@example.org")], ["12345"], [], "on ridge regression")
     assert (
         hide("LONG, Jo <jo@example.org> 12345: a long ridge, 0.12345")
         == "[name] <[name]> [name]: a long ridge, 0.12345"

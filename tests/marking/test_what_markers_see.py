@@ -5,9 +5,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_output
 
 from helpers.course.marking.names import name_hider
-from tests.lms.test_groups_graded import collect
 from tests.marking.marked_class import PNG, QUESTION, Tab, course_mark
-from tests.pages.small_course import NAME, RIGHT, filled_in, nbgrader_cell, small_course, write
+from tests.pages.small_course import NAME, RIGHT, command, filled_in, nbgrader_cell, small_course, write
 
 
 @pytest.mark.parametrize(
@@ -36,7 +35,9 @@ def test_an_assistant_gets_saved_figures_and_no_name_and_a_review_shows_every_co
     cells = {cell.id: cell for cell in notebook.cells}
     cells["plot"].outputs = [new_output("display_data", {"image/png": PNG}), new_output("stream", text="12 frogs")]
     notebook.cells.insert(notebook.cells.index(cells["mean"]), cells["mean"] | {"source": "mean = 2.75", "id": "copy"})
-    collect(course, {"leeann_41_901_ps1.ipynb": nbformat.writes(nbformat.from_dict(notebook))})
+    write(nbformat.from_dict(notebook), tmp_path / "download" / "leeann_41_901_ps1.ipynb")
+    command(course, "collect", NAME, str(tmp_path / "download"))
+    command(course, "grade", NAME, "--jobs", "1")
 
     course_mark(course, "--share", "bob")
     page = (course.root / "marking" / f"{NAME}-bob.html").read_text(encoding="utf-8")

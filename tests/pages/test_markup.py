@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import read_source, total_points
 from helpers.course.folder import Course
+from helpers.course.lms.feedback_notebook import feedback_notebook
 from helpers.course.pages import markup
 from tests.pages.small_course import active_parts, words
 
@@ -106,6 +107,21 @@ def test_a_comment_is_shown_as_typed(typed):
 def test_a_comment_keeps_its_lines_its_code_and_its_maths():
     page = soup(markup.comment("Use `ddof=1`:\n$s^2$"))
     assert [tag.name for tag in page.p.find_all(recursive=False)] == ["code", "br", "math"]
+
+
+@pytest.mark.parametrize("render", [markup.comment, markup.answer])
+@pytest.mark.parametrize("r", ["pca$rotation[,1] is", "pca$x[1:3,] (", "summary(fit)$r.squared=", "d$a/d$b,"])
+def test_r_beside_a_formula_stays_as_typed(render, r):
+    for formula, shown in (("$v_1$", "v1"), (r"$\lambda$", "λ")):
+        page = soup(render(f"{r}{formula}, as in {r}"))
+        assert words(page) == f"{r}{shown}, as in {r}" and len(page.select("math")) == 1
+
+
+def test_a_comment_keeps_a_fenced_block_and_indented_code_also_in_a_notebook():
+    html = markup.comment("Try:\n```python\nfor x in a$b:\n    f($c$)\n```\nor\nif a:\n    b")
+    page = soup(html)
+    assert page.pre.get_text() == "for x in a$b:\n    f($c$)" and "`" not in page.get_text()
+    assert "\xa0" * 4 + "b" in feedback_notebook(f"<body><main>{html}</main></body>")
 
 
 def test_arithmetic_and_r_in_an_answer_are_not_markdown():

@@ -160,7 +160,7 @@ def _updated(share: Share, sent: SentMark) -> Share:
     if not (share.sent and share.time):
         return replace(newer, replaced=replaced)
     if share.time in replaced:
-        return replace(newer, replaced=replaced, rival=None)
+        return replace(newer, replaced=replaced, rival=None if replaced == sent.replaces else share.rival)
     is_later = _believed(sent.time) > _believed(share.time)
     kept, dropped = (newer, share) if is_later else (share, newer)
     is_rival = sent.replaces is not None and not share.sent.judges_as(sent.marking)

@@ -73,7 +73,7 @@ def _html(node: PageElement) -> str:
 
 def _text(node: NavigableString) -> str:
     """MathJax looks for its delimiters in the finished cell, but not across elements."""
-    text = node if node.find_parent("pre") else re.sub(r"\s+", " ", node)
+    text = node if node.find_parent("pre") else re.sub(r"\s+", " ", node, flags=re.ASCII)
     return re.sub(r"&#(?:36|92);", r"<span>\g<0></span>", _escaped(text))
 
 

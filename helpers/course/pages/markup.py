@@ -25,12 +25,13 @@ CODE_OR_MATHS = re.compile(
     r"|\$\$(?P<block>.+?)\$\$"
     r"|(?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\}.+?\\end\{(?P=name)\})"
     # R's `pca$x` and a price such as `$5 or $6` open no formula.
-    r"|(?<=[\w)\]])\$(?=[A-Za-z][^$]*[\w)\]]\$[A-Za-z]|[A-Za-z]\w*[ ,.;)][^$]*\s\$)|\$(?=\d[^$]*\s\$\d)"
+    r"|(?<=[\w)\]])\$(?=[A-Za-z`][^$]*(?:\s\$|\$[\w\\]|\(\$))|\$(?=\d[^$]*\s\$\d)"
     r"|\$(?P<inline>(?:[^$\n\\]|\\.|\n(?!\s*\n))+?)\$"
     # In `2*a*b` and `x**2` a star is arithmetic.
     r"|(?P<stars>(?<=[\w)\]])\*\*?(?=[\w(]))",
     re.DOTALL | re.MULTILINE,
 )
+FENCED = re.compile(r"^ *(```|~~~)[\w+-]* *\n(.*?)(?:\n? *\1 *$\n?|\Z)", re.DOTALL | re.MULTILINE)
 GAP_OR_GROUP = re.compile(r"(?P<gap>\\q?quad\b)|(?P<open>\{|\\(?:begin|left)\b)|(?P<close>\}|\\(?:end|right)\b)|\\.")
 # A macro can expand without end.
 MACRO = re.compile(r"\\(?:(?:re)?new(?:command|environment)|[gex]?def|let|DeclareMathOperator)(?![a-zA-Z])")
@@ -107,13 +108,23 @@ def answer(text: str) -> Markup:
 
 
 def comment(text: str) -> Markup:
-    """What the instructor typed in a plain box: not Markdown, but for `code` and maths."""
+    """What the instructor typed in a plain box: not Markdown, but for `code`, fenced blocks and maths."""
     return _render(shortened(text), _plain)
 
 
 def _plain(text: str) -> str:
-    lines = str(sentence(text.replace("\\$", "$").strip())).splitlines()
-    kept = (re.sub(r" (?= )|(?<= ) |^ ", "&nbsp;", line) for line in lines)
+    parts = FENCED.split(text.expandtabs(4))
+    del parts[1::3]  # the fences; prose and code now alternate
+    return "".join(
+        f"<pre><code>{escape(part)}</code></pre>" if place % 2 else _paragraph(part)
+        for place, part in enumerate(parts)
+        if part.strip()
+    )
+
+
+def _paragraph(text: str) -> str:
+    text = re.sub(r"(`+)([^`\n]+)\1", r"`\2`", text.replace("\\$", "$")).strip("\n").rstrip()
+    kept = (re.sub(r" (?= )|(?<= ) |^ ", "&nbsp;", line) for line in str(sentence(text)).splitlines())
     return f"<p>{'<br>'.join(kept)}</p>"
 
 
