@@ -218,19 +218,13 @@ def test_nothing_is_lost_to_two_tabs_a_locked_gradebook_or_a_killed_server(conte
 
 
 def test_a_review_stays_on_its_student_and_shows_the_score_that_accepting_gives(context, course, server):
-    edit_source(course, "assert mean in (..., 3)", "assert mean in (..., 3) and mean != 3")
+    edit_source(course, "mean = 3  # secret", "mean = 3.0  # secret")
+    edit_source(course, "assert mean in (..., 3)", "assert not isinstance(mean, int)")
     command(course, "grade", NAME, "--jobs", "1")
     prof = Marker(context, course, server.address)
     prof.sees("#tabs", "Needs review7")
     prof.press("n", "]")
-    prof.page.select_option(
-        "#cases",
-        next(
-            each.get_attribute("value")
-            for each in prof.page.locator("#cases option").all()
-            if "s-cyd" in each.inner_text()
-        ),
-    )
+    prof.page.select_option("#cases", label="s-cyd · 5 of 10")
     prof.sees("#outcome", "lowers the score from 5 to 3")
     prof.sees("#accept", "Accept 3 of 10")
     prof.page.get_by_label("Points for mean-test").fill("2")

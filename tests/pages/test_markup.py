@@ -130,6 +130,13 @@ def test_arithmetic_and_r_in_an_answer_are_not_markdown():
     assert len(page.select("math")) == 2 and words(page.strong) == "so"
 
 
+def test_a_long_equation_can_wrap_at_its_signs_and_is_one_formula_in_a_notebook():
+    latex = r"z = 0.6(-1.25) + 0.8(2.5) = \frac{1 + 1.5}{2}"
+    html = markup.prompt(f"$${latex}$$")
+    assert [words(each) for each in soup(html).select(".formula > math")] == ["z=0.6(−1.25)", "+0.8(2.5)", "=1+1.52"]
+    assert feedback_notebook(f"<body><main>{html}</main></body>").count("$$") == 2
+
+
 def test_a_row_of_formulas_can_wrap_but_a_matrix_stays_whole():
     page = soup(markup.prompt(r"$$a = 1, \qquad \begin{bmatrix} b \quad c \end{bmatrix} \quad \frac{d \quad e}{2}$$"))
     assert [words(piece) for piece in page.select(".formulas > math")] == ["a=1,", "bc", "de2"]

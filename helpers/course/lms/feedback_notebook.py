@@ -35,7 +35,7 @@ def feedback_notebook(page: str) -> str:
 def sections(page: str) -> Iterator[Tag]:
     """The parts of the page from top to bottom, with each formula as it was typed."""
     soup = BeautifulSoup(page, "html.parser")
-    for unseen in soup.select("head, style, .spoken"):
+    for unseen in soup.select("head, style, .spoken, math.continued"):
         unseen.decompose()
     for formula in soup.select("math"):
         formula.string = " ".join(str(formula.get("alttext") or formula.get_text()).split())

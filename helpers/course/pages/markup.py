@@ -16,6 +16,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from helpers.course.pages.line_breaks import with_line_breaks
+
 LONGEST_TEXT = 20_000
 LONGEST_FORMULA = 2_000
 
@@ -63,7 +65,12 @@ mathvariant maxsize minsize movablelimits rspace scriptlevel stretchy width"
 CLEANER = nh3.Cleaner(
     tags={*TEXT_TAGS.split(), *MATHS_TAGS.split()},
     attributes={"a": {"href"}, "ol": {"start"}, **{tag: set(MATHS_ATTRIBUTES.split()) for tag in MATHS_TAGS.split()}},
-    allowed_classes={"mover": {"bar"}, "mrow": {"matrix", "boxed"}, "span": {"formulas"}},
+    allowed_classes={
+        "mover": {"bar"},
+        "mrow": {"matrix", "boxed"},
+        "span": {"formulas", "formula"},
+        "math": {"continued"},
+    },
     url_schemes={"https", "http", "mailto"},
     url_relative="deny",
 )
@@ -147,7 +154,7 @@ def shortened(text: str) -> str:
 def _render(text: str, markdown: Callable[[str], object]) -> Markup:
     text = text.encode(errors="replace").decode()
     try:
-        return Markup(CLEANER.clean(with_maths(text, markdown)))
+        return Markup(CLEANER.clean(with_line_breaks(with_maths(text, markdown))))
     except RecursionError:
         return Markup("<pre>{}</pre>").format(text)
 
