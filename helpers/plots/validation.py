@@ -14,8 +14,8 @@ from helpers.plots.style import BLUE, GREY, INK, ORANGE, VERMILION
 def validationplot(fit: Any, selected: int | None = None, *, ax: Axes | None = None) -> Axes:
     """Plot the RMSEP of a cross-validated pcr or plsr fit against the number of components.
 
-    Each bar reaches one standard error either way, and the level line is the lowest RMSEP. The one-sigma rule
-    takes the first bar that dips below that line. `selected` rings a number of components, such as select_ncomp's.
+    Each bar reaches one standard error either way, and the level line is the lowest RMSEP. The one-standard-error
+    rule takes the first bar that dips below that line. `selected` rings a number of components, such as select_ncomp's.
 
     >>> from helpers import datasets, pcr
     >>> ax = validationplot(pcr("bodyfat ~ .", datasets.load_bodyfat(), validation="LOO"))

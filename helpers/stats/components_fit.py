@@ -70,7 +70,7 @@ class ComponentFit(Printed):
         return pd.DataFrame({"CV": cv, "adjCV": adjusted}).T ** 0.5
 
     def rmsep_se(self) -> pd.Series:
-        """The standard errors of the one-sigma rule: the standard deviation of the held-out residuals over √n."""
+        """The bars of the one-standard-error rule: the standard deviation of the held-out residuals over √n."""
         return self.cv_residuals().std() / np.sqrt(len(self.scores))
 
     def summary(self) -> "ComponentSummary":

@@ -272,7 +272,7 @@ def timber(draw: Draw) -> list[Question]:
         mean - means @ slopes,
         "intercept",
         see=BACK,
-        within=0.02,
+        within=0.02,  # Three decimals in 1c, times means that add up to about 40.
         follows=(timber_slopes, lambda own: mean - means @ own),
     )
     draw.require(abs(timber_intercept.right) > 2)
@@ -322,12 +322,12 @@ def timber(draw: Draw) -> list[Question]:
     timber_intercept.rare_mistake(
         "means_left_out",
         lambda own: mean - own.sum(),
-        "This is timber's mean less the slopes themselves. Multiply each by its predictor's mean first.",
+        "This is timber's mean minus the slopes themselves. Multiply each by its predictor's mean first.",
     )
     timber_intercept.rare_mistake(
         "slopes_left_out",
         mean - means.sum(),
-        "This is timber's mean less the other two means. Multiply each of those by its slope first.",
+        "This is timber's mean minus the other two means. Multiply each of those by its slope first.",
     )
     timber_intercept.rare_mistake(
         "slope_of_pc1",
@@ -341,8 +341,8 @@ def timber(draw: Draw) -> list[Question]:
         *(rf"$\gamma_{i + 1} = {covariances[i]} / {variances[i]} = {tex(gamma[i])}$." for i in range(2)),
     )
     timber_shares.worked(
-        rf"A component with the slope $\gamma$ and the variance $\lambda$ explains $\gamma^2 \lambda$ of timber's "
-        f"variance, {variance}.",
+        r"A component with the slope $\gamma_m$ and the variance $\lambda_m$ explains $\gamma_m^2 \lambda_m$ of "
+        f"timber's variance, {variance}.",
         *(
             rf"PC{i + 1}: ${factor(gamma[i])}^2 \cdot {variances[i]} / {variance} = {tex(shares[i])}$."
             for i in range(2)
@@ -355,8 +355,8 @@ def timber(draw: Draw) -> list[Question]:
         rf"Multiply out. The slopes are ${tex(gamma[0])} \cdot {tex(loadings[:, 0])} = {tex(slopes)}$.",
     )
     timber_intercept.worked(
-        f"The average stand must get the average timber: ${mean} = \\beta_0 + {dot(slopes, means)}$.",
-        rf"So $\beta_0 = {mean} - {tex(means @ slopes)} = {tex(timber_intercept.right)}$.",
+        f"The average stand must get the average timber: ${mean} = \\alpha + {dot(slopes, means)}$.",
+        rf"So $\alpha = {mean} - {tex(means @ slopes)} = {tex(timber_intercept.right)}$.",
     )
     return [component_slopes, timber_shares, timber_slopes, timber_intercept]
 
@@ -470,7 +470,7 @@ def standardised(X: ndarray, y: ndarray, k: int) -> Any:
 
 
 @pcr_coefficients.mistake(
-    "Your slopes are n/(n − 1) times too large. `np.cov` divides by n − 1, but `np.var` by n unless you pass `ddof=1`.",
+    "Your slopes are N/(N − 1) times too large. `np.cov` divides by N − 1, but `np.var` by N unless you pass `ddof=1`.",
     FIRST,
 )
 def mixed_divisors(X: ndarray, y: ndarray, k: int) -> Any:
@@ -570,7 +570,7 @@ def multiplied(X: ndarray, loadings: ndarray, gamma: ndarray) -> Any:
     return loadings @ gamma * X.std(axis=0, ddof=1)
 
 
-@slopes_in_units.mistake("Your standard deviations divide by n. `np.std` does, unless you pass `ddof=1`.")
+@slopes_in_units.mistake("Your standard deviations divide by N. `np.std` does, unless you pass `ddof=1`.")
 def sd_over_n(X: ndarray, loadings: ndarray, gamma: ndarray) -> Any:
     return loadings @ gamma / X.std(axis=0)
 
@@ -692,7 +692,7 @@ def centred_twice(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> 
 
 
 @predict_new_rows.mistake(
-    "Your slopes are n/(n − 1) times too large. `np.cov` divides by n − 1, but `np.var` by n unless you pass `ddof=1`.",
+    "Your slopes are N/(N − 1) times too large. `np.cov` divides by N − 1, but `np.var` by N unless you pass `ddof=1`.",
     FIRST,
 )
 def variance_over_n(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
@@ -730,7 +730,7 @@ def standardised_pcr(draw: Draw) -> list[Question]:
         wrong={
             "a": "That line is right. Keeping two components lowers his R², but his R² allows for that already. He "
             "may standardise too, as long as a later step allows for it: follow the units.",
-            "b": "That line is right: each slope is a covariance over a variance, and pandas divides both by n − 1. "
+            "b": "That line is right: each slope is a covariance over a variance, and pandas divides both by N − 1. "
             "The components are uncorrelated, so their slopes may be found one at a time, and `y` need not be "
             "centred.",
             "d": "That line is right: `X` need not be centred, as the intercept takes off its means. It makes the "
@@ -792,20 +792,20 @@ def blood_tests(draw: Draw) -> list[Question]:
             "drops directions, not variables.",
             "b": "Least squares has the closest fit to the study's own patients, noise and all. Dropping components "
             "cannot beat it there. Any gain is on new patients.",
-            "c": "The VIFs of 1 belong to the components. "
-            "Setting ten of their slopes to zero can bias every test's slope.",
+            "c": "Steady slopes need not be right. Setting the slopes of ten components to zero can bias every "
+            "test's slope, and in the same way in every study.",
         },
     )
     draw.options(
         what_pcr_gives,
-        a="It now needs to run only two of the tests.",
-        b="The fit to the patients in the study will be closer, because the noise has been removed.",
-        c="Each of the twelve slopes now measures its own test's effect without bias, because the VIFs are 1.",
-        d="The twelve slopes should vary less from one study to the next, but they may be biased.",
+        a="Two of the twelve tests are enough to predict recovery.",
+        b="PCR fits each hospital's own patients more closely than least squares does.",
+        c="The PCR slopes are close to the true ones, because two independent studies found them.",
+        d="A third such hospital would probably find similar PCR slopes, but all could be wrong.",
     )
     what_pcr_gives.worked(
         "PCR sets to zero the slopes of the ten smallest components, which are those that the data fix worst.",
         "That takes their random error out of all twelve slopes. If their true values are not zero, it brings in bias.",
-        f"This trade is option {what_pcr_gives.right}.",
+        f"Every study gets that same bias, so agreement shows only a low variance: option {what_pcr_gives.right}.",
     )
     return [what_pcr_gives]

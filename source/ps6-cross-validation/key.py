@@ -51,6 +51,7 @@ def four_plants(draw: Draw) -> list[Question]:
     residuals = heights - others / 3
     squares = residuals @ residuals
 
+    # The tolerance leaves room for residuals in thirds that were rounded to two decimals.
     mean_rmsep = Numbers("mean_rmsep", root_mean_square(residuals), "RMSEP", see=BY_HAND, within=0.005)
     mean_rmsep.mistake(
         "training_error",
@@ -123,7 +124,7 @@ def four_plants(draw: Draw) -> list[Question]:
     thirds = 3 * heights - others
     mean_rmsep.worked(
         f"Predict each plant by the mean of the other three: ${', '.join(f'{each}/3' for each in others)}$.",
-        f"The residuals, measured less predicted, are ${', '.join(f'{each}/3' for each in thirds)}$.",
+        f"The residuals, measured minus predicted, are ${', '.join(f'{each}/3' for each in thirds)}$.",
         f"Their squares add up to $({' + '.join(f'{factor(each)}^2' for each in thirds)}) / 9 = {thirds @ thirds}/9$.",
         rf"Divide by 4 and take the root: $\sqrt{{{thirds @ thirds}/36}} \approx {tex(mean_rmsep.right, 3)}$.",
     )
@@ -197,7 +198,7 @@ def three_folds(draw: Draw) -> list[Question]:
     pooled_rmsep.rare_mistake(
         "over_n_less_folds",
         np.sqrt(squares / (rows - 3)),
-        "That divides by the rows less the folds. Held-out residuals lose no degrees of freedom: divide by N.",
+        "That divides by the rows minus the folds. Held-out residuals lose no degrees of freedom: divide by N.",
     )
     pooled_rmsep.rare_mistake(
         "training_rows",
@@ -414,7 +415,7 @@ def in_order_of_folds(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> A
     return residuals, root_mean_square(residuals)
 
 
-@cross_validate_pcr.mistake("Your residuals have the wrong sign. A residual is the measured value less the predicted.")
+@cross_validate_pcr.mistake("Your residuals have the wrong sign. A residual is the measured value minus the predicted.")
 def predicted_less_measured(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
     residuals = -held_out_residuals(X, y, folds, k)
     return residuals, root_mean_square(residuals)
@@ -428,7 +429,9 @@ def stored_as_integers(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> 
     return residuals, root_mean_square(residuals)
 
 
-@cross_validate_pcr.mistake("You return the held-out predictions. A residual is the measured value less the predicted.")
+@cross_validate_pcr.mistake(
+    "You return the held-out predictions. A residual is the measured value minus the predicted."
+)
 def predictions_for_residuals(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
     predictions = y - held_out_residuals(X, y, folds, k)
     return predictions, root_mean_square(predictions)
@@ -614,7 +617,7 @@ def average_bar(rmsep: ndarray, se: ndarray) -> Any:
     return np.argmax(rmsep - se.mean() < rmsep.min())
 
 
-@one_sigma_choice.mistake("Your bars are two standard errors long. The one-sigma rule uses one.")
+@one_sigma_choice.mistake("Your bars are two standard errors long. The rule uses one.")
 def two_standard_errors(rmsep: ndarray, se: ndarray) -> Any:
     return bars_below_the_lowest(rmsep, 2 * se)[0]
 
@@ -795,8 +798,8 @@ def concentrations(draw: Draw) -> list[Question]:
         wrong={
             "a": "That line uses all the rows, but a logarithm treats each number by itself. It learns nothing from "
             "other rows, so it may come before the split.",
-            "c": "Dealing the folds uses only the number of rows, not their values. A seed fixed beforehand leaks "
-            "nothing, and nor does dealing at random.",
+            "c": "Making the folds uses only the number of rows, not their values. A seed fixed beforehand leaks "
+            "nothing, and nor does splitting at random.",
             "d": "That line hands `pcr` every row and `y`, but it holds each fold out itself, and repeats its "
             "centring and PCA without it. Look for something learnt before it is called.",
         },
@@ -804,9 +807,9 @@ def concentrations(draw: Draw) -> list[Question]:
     draw.code(
         leaking_line,
         a="logs = np.log(X)",
-        b="Z = (logs - logs.mean()) / logs.std()",
-        c="folds = cvsegments(len(Z), 10, seed=1)",
-        d='fit = pcr("y ~ .", Z.assign(y=y), validation="CV", segments=folds)',
+        b="X_s = (logs - logs.mean()) / logs.std()",
+        c="folds = cvsegments(len(X_s), 10, seed=1)",
+        d='fit = pcr("y ~ .", X_s.assign(y=y), validation="CV", segments=folds)',
     )
     leaking_line.worked(
         "Ask of each line whether it learns a number from the rows before they are split.",
@@ -851,23 +854,24 @@ def fifty_seeds(draw: Draw) -> list[Question]:
         "a",
         see=SPREAD,
         wrong={
-            "b": "The best of 50 deals is the luckiest, so it is too low. With the seed others can repeat that luck, "
-            "but new data will not.",
-            "c": "The range shows only the luck of the deal. "
+            "b": "The lowest of 50 RMSEPs comes from the luckiest folds, and new data will not repeat that luck. "
+            "A seed changes the folds, not the final model.",
+            "c": "The range shows only the luck of the folds. "
             "All 50 used the same rows; other rows could fall outside it.",
             "d": "The training error is steady, but too small: the model has already seen those rows.",
         },
     )
     draw.options(
         many_seeds,
-        a="About 3.4, adding that it ran from 3.1 to 3.7 over the seeds.",
-        b="3.1, with its seed, so that anybody can repeat it.",
-        c="3.4, adding that the true error must lie between 3.1 and 3.7.",
-        d="The training error, since it is the one figure that does not depend on the seed.",
+        a="Nothing need be wrong: an estimate from 40 rows can be that far off.",
+        b="The seed that gave 3.1 found the best model, and she should have used that one.",
+        c="Her rows must come from another population, as 3.9 is beyond all 50 results.",
+        d="The training error would have been a better guide, as it needs no seed.",
     )
     many_seeds.worked(
         "No seed is truer than another, so their mean, 3.4, is the best estimate.",
-        "The range shows how much the deal matters. It is no bound on the true error, as every deal had the same rows.",
-        f"Report both, and claim no more: option {many_seeds.right}.",
+        "The range shows how much the folds matter. It is no bound on the true error: all seeds had the same rows.",
+        r"With 40 rows, an RMSEP has a standard error of roughly $3.4 / \sqrt{2 \cdot 40} \approx 0.4$.",
+        f"So 3.9 is no surprise: option {many_seeds.right}.",
     )
     return [many_seeds]

@@ -35,8 +35,8 @@ def standardised(X: ndarray) -> ndarray:
     return (X - X.mean(axis=0)) / X.std(axis=0)
 
 
-def penalised_slopes(Z: ndarray, y: ndarray, lam: float) -> ndarray:
-    return np.linalg.solve(Z.T @ Z + lam * np.eye(Z.shape[1]), Z.T @ y)
+def penalised_slopes(X_s: ndarray, y: ndarray, lam: float) -> ndarray:
+    return np.linalg.solve(X_s.T @ X_s + lam * np.eye(X_s.shape[1]), X_s.T @ y)
 
 
 # 1. On paper
@@ -151,7 +151,7 @@ def seedlings(draw: Draw) -> list[Question]:
         mean_height - mean_dose * slope,
         "intercept",
         see=UNITS,
-        within=0.01,
+        within=0.01,  # A slope that is 0.001 off, times a mean dose of up to 9.
         follows=(ridge_slope, lambda own: mean_height - mean_dose * own),
     )
     ridge_intercept.mistake(
@@ -212,18 +212,18 @@ def seedlings(draw: Draw) -> list[Question]:
     ridge_intercept.rare_mistake(
         "slope_left_out",
         mean_height - mean_dose,
-        "This is the mean height less the mean dose. Multiply the mean dose by the slope first.",
+        "This is the mean height minus the mean dose. Multiply the mean dose by the slope first.",
     )
 
     ridge_slope.worked(
         f"Centre on the means, {mean_dose} and {tex(mean_height)}: the doses become ${tex(x)}$ "
         f"and the heights ${tex(y)}$.",
         f"The sum of products is ${dot(x, y)} = {tex(products)}$, and the doses' sum of squares is {squares}.",
-        f"Ridge adds λ to the sum of squares: $b = {tex(products)} / ({squares} + {lam}) = {tex(slope)}$.",
+        rf"Ridge adds λ to the sum of squares: $\beta = {tex(products)} / ({squares} + {lam}) = {tex(slope)}$.",
     )
     ridge_intercept.worked(
         "The intercept is not penalised, so the line still passes through the means.",
-        rf"$a = \bar y - b \bar x = {tex(mean_height)} - {tex(slope)} \cdot {mean_dose} "
+        rf"$\alpha = \bar y - \beta \bar x = {tex(mean_height)} - {tex(slope)} \cdot {mean_dose} "
         f"= {tex(ridge_intercept.right)}$.",
     )
     return [ridge_slope, ridge_intercept]
@@ -422,10 +422,10 @@ def whole_table(X: ndarray, y: ndarray, lam: float) -> Any:
     return y.mean() - X.mean(axis=0) @ slopes, slopes
 
 
-@ridge.mistake("You added λ to every element of ZᵀZ. It goes on the diagonal only: `lam * np.eye(D)`.")
+@ridge.mistake("You added λ to every element of XₛᵀXₛ. It goes on the diagonal only: `lam * np.eye(D)`.")
 def added_everywhere(X: ndarray, y: ndarray, lam: float) -> Any:
-    Z = standardised(X)
-    slopes = np.linalg.solve(Z.T @ Z + lam, Z.T @ y) / X.std(axis=0)
+    X_s = standardised(X)
+    slopes = np.linalg.solve(X_s.T @ X_s + lam, X_s.T @ y) / X.std(axis=0)
     return y.mean() - X.mean(axis=0) @ slopes, slopes
 
 
@@ -445,7 +445,7 @@ def mean_not_added_back(X: ndarray, y: ndarray, lam: float) -> Any:
     return -X.mean(axis=0) @ slopes, slopes
 
 
-@ridge.mistake("Your penalty is N times too strong. λ is added to ZᵀZ itself, not to ZᵀZ / N.")
+@ridge.mistake("Your penalty is N times too strong. λ is added to XₛᵀXₛ itself, not to XₛᵀXₛ / N.")
 def penalty_times_n(X: ndarray, y: ndarray, lam: float) -> Any:
     slopes = penalised_slopes(standardised(X), y, lam * len(X)) / X.std(axis=0)
     return y.mean() - X.mean(axis=0) @ slopes, slopes
@@ -469,7 +469,7 @@ def response_scaled(X: ndarray, y: ndarray, lam: float) -> Any:
     return y.mean() - X.mean(axis=0) @ slopes, slopes
 
 
-@ridge.mistake("You used the correlation matrix for ZᵀZ, which is N times that.")
+@ridge.mistake("You used the correlation matrix for XₛᵀXₛ, which is N times that.")
 def correlations_for_squares(X: ndarray, y: ndarray, lam: float) -> Any:
     slopes = len(X) * penalised_slopes(standardised(X), y, lam * len(X)) / X.std(axis=0)
     return y.mean() - X.mean(axis=0) @ slopes, slopes
@@ -480,66 +480,66 @@ def standardised_tables(rng: Generator) -> dict[str, tuple[Any, ...]]:
 
 
 @Function("degrees of freedom", cases=standardised_tables, see=FREEDOM, keeps_inputs=True)
-def effective_df(Z: ndarray, lam: float) -> Any:
-    squares = np.linalg.svd(Z, compute_uv=False) ** 2
+def effective_df(X_s: ndarray, lam: float) -> Any:
+    squares = np.linalg.svd(X_s, compute_uv=False) ** 2
     return np.sum(squares / (squares + lam))
 
 
 @effective_df.alternative
-def trace_of_the_hat_matrix(Z: ndarray, lam: float) -> Any:
-    return np.trace(Z @ np.linalg.inv(Z.T @ Z + lam * np.eye(Z.shape[1])) @ Z.T)
+def trace_of_the_hat_matrix(X_s: ndarray, lam: float) -> Any:
+    return np.trace(X_s @ np.linalg.inv(X_s.T @ X_s + lam * np.eye(X_s.shape[1])) @ X_s.T)
 
 
 @effective_df.mistake("You set λ against the singular values. Square them first.")
-def singular_values_not_squared(Z: ndarray, lam: float) -> Any:
-    d = np.linalg.svd(Z, compute_uv=False)
+def singular_values_not_squared(X_s: ndarray, lam: float) -> Any:
+    d = np.linalg.svd(X_s, compute_uv=False)
     return np.sum(d / (d + lam))
 
 
 @effective_df.mistake("You set λ against the components' variances. It competes with their sums of squares, d².")
-def variances_for_squares(Z: ndarray, lam: float) -> Any:
-    variances = np.linalg.eigvalsh(np.cov(Z.T))
+def variances_for_squares(X_s: ndarray, lam: float) -> Any:
+    variances = np.linalg.eigvalsh(np.cov(X_s.T))
     return np.sum(variances / (variances + lam))
 
 
-@effective_df.mistake("You squared the eigenvalues of ZᵀZ. They are the squared singular values already.")
-def squared_twice(Z: ndarray, lam: float) -> Any:
-    squares = np.linalg.eigvalsh(Z.T @ Z) ** 2
+@effective_df.mistake("You squared the eigenvalues of XₛᵀXₛ. They are the squared singular values already.")
+def squared_twice(X_s: ndarray, lam: float) -> Any:
+    squares = np.linalg.eigvalsh(X_s.T @ X_s) ** 2
     return np.sum(squares / (squares + lam))
 
 
 @effective_df.mistake("Your count is 1 too high. Leave out the intercept.")
-def intercept_counted(Z: ndarray, lam: float) -> Any:
-    squares = np.linalg.svd(Z, compute_uv=False) ** 2
+def intercept_counted(X_s: ndarray, lam: float) -> Any:
+    squares = np.linalg.svd(X_s, compute_uv=False) ** 2
     return 1 + np.sum(squares / (squares + lam))
 
 
 @effective_df.mistake("You added up the shares that ridge removes. Add up those that it keeps, d² / (d² + λ).", SHRINKS)
-def shares_lost(Z: ndarray, lam: float) -> Any:
-    return np.sum(lam / (np.linalg.svd(Z, compute_uv=False) ** 2 + lam))
+def shares_lost(X_s: ndarray, lam: float) -> Any:
+    return np.sum(lam / (np.linalg.svd(X_s, compute_uv=False) ** 2 + lam))
 
 
 @effective_df.mistake("One d is missing from the numerator. With λ = 0 each component should count 1.", SHRINKS)
-def numerator_not_squared(Z: ndarray, lam: float) -> Any:
-    d = np.linalg.svd(Z, compute_uv=False)
+def numerator_not_squared(X_s: ndarray, lam: float) -> Any:
+    d = np.linalg.svd(X_s, compute_uv=False)
     return np.sum(d / (d**2 + lam))
 
 
 @effective_df.mistake("Your λ is N times too strong. It competes with the sums of squares, d², not with d² / N.")
-def mean_squares(Z: ndarray, lam: float) -> Any:
-    squares = np.linalg.svd(Z, compute_uv=False) ** 2
-    return np.sum(squares / (squares + lam * len(Z)))
+def mean_squares(X_s: ndarray, lam: float) -> Any:
+    squares = np.linalg.svd(X_s, compute_uv=False) ** 2
+    return np.sum(squares / (squares + lam * len(X_s)))
 
 
 @effective_df.mistake("You used the sums of squares of the columns. Ridge shrinks components: use the singular values.")
-def columns_for_components(Z: ndarray, lam: float) -> Any:
-    squares = (Z**2).sum(axis=0)
+def columns_for_components(X_s: ndarray, lam: float) -> Any:
+    squares = (X_s**2).sum(axis=0)
     return np.sum(squares / (squares + lam))
 
 
 @effective_df.mistake("You added up the d² before dividing. Find each component's factor first, then add.")
-def added_first(Z: ndarray, lam: float) -> Any:
-    squares = np.linalg.svd(Z, compute_uv=False) ** 2
+def added_first(X_s: ndarray, lam: float) -> Any:
+    squares = np.linalg.svd(X_s, compute_uv=False) ** 2
     return np.sum(squares) / np.sum(squares + lam)
 
 
@@ -655,7 +655,7 @@ def from_a_sorted_table(lambdas: ndarray, cvm: ndarray, cvsd: ndarray) -> Any:
 
 
 @choose_lambdas.mistake(
-    "You ran the one-sigma rule backwards. A smaller λ is a more flexible model: take the largest λ within the limit."
+    "You ran the rule backwards. A smaller λ is a more flexible model: take the largest λ within the limit."
 )
 def backwards(lambdas: ndarray, cvm: ndarray, cvsd: ndarray) -> Any:
     best = cvm.argmin()
@@ -760,7 +760,7 @@ longley_lambdas.mistake("swapped", [simplest, lowest], "These are the right λs,
 longley_lambdas.mistake(
     "backwards",
     [lowest, longley_cv.lambdas[longley_cv.cvm <= limit].min()],
-    "Your second λ is the smallest within the limit. The one-sigma rule takes the largest.",
+    "Your second λ is the smallest within the limit. The one-standard-error rule takes the largest.",
 )
 longley_lambdas.mistake(
     "lasso",
@@ -940,9 +940,9 @@ def with_statsmodels(draw: Draw) -> list[Question]:
     )
     draw.code(
         faulty_line,
-        a="Z = (X - X.mean()) / X.std(ddof=0)",
-        b="penalty = 10 / len(Z)",
-        c="fit = sm.OLS(y, sm.add_constant(Z)).fit_regularized(alpha=penalty, L1_wt=0)",
+        a="X_s = (X - X.mean()) / X.std(ddof=0)",
+        b="penalty = 10 / len(X_s)",
+        c="fit = sm.OLS(y, sm.add_constant(X_s)).fit_regularized(alpha=penalty, L1_wt=0)",
         d="fitted = fit.predict()",
     )
     faulty_line.worked(
@@ -979,7 +979,7 @@ def turning_the_dial(draw: Draw) -> list[Question]:
     )
     larger_penalty.worked(
         "Least squares has the smallest RSS. Ridge gives up some of that fit to get a shorter vector of slopes.",
-        "A larger λ makes length dearer, so ridge gives up more: the RSS cannot fall. "
+        "A larger λ puts a higher price on length, so ridge gives up more: the RSS cannot fall. "
         f"That is option {larger_penalty.right}.",
         "A single slope, the intercept and the cross-validated error can each move either way.",
     )

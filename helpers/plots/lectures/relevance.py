@@ -6,7 +6,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from helpers.plots.style import BLUE, GREY, INK, ORANGE
+from helpers.plots.lectures.shrinkage import refitted_slopes
+from helpers.plots.style import BLUE, INK, ORANGE
 
 
 def response_against_scores(scores: pd.DataFrame, response: pd.Series) -> None:
@@ -20,17 +21,12 @@ def response_against_scores(scores: pd.DataFrame, response: pd.Series) -> None:
 
 def slope_strips(slopes: dict[int, pd.DataFrame]) -> None:
     """One panel for each number of components, with a dot for each refit's slope on each predictor."""
-    _, axes = plt.subplots(1, len(slopes), figsize=(9, 2.6), sharex=True, sharey=True)
-    for ax, (k, refits) in zip(axes, slopes.items(), strict=True):
-        ax.axvline(0, color=GREY, linewidth=0.8)
-        for name in refits:
-            ax.scatter(refits[name], [name] * len(refits), s=24, color=BLUE, alpha=0.45, linewidths=0)
-        ax.set(title=f"k = {k}", xlabel="slope", ylim=(refits.shape[1] - 0.5, -0.5))
+    refitted_slopes({f"k = {k}": refits for k, refits in slopes.items()})
 
 
 def error_bars(errors: dict[str, pd.DataFrame]) -> None:
     """A panel for each table, which stacks the parts of the error (columns) for each number of components (rows)."""
-    fig, axes = plt.subplots(1, len(errors), figsize=(8, 3.1), sharey=True)
+    fig, axes = plt.subplots(1, len(errors), figsize=(8.4, 3), sharey=True)
     for ax, (title, parts) in zip(axes, errors.items(), strict=True):
         bottom = np.zeros(len(parts))
         for name, colour in zip(parts, (BLUE, ORANGE), strict=True):

@@ -1,4 +1,4 @@
-"""The picture from which the one-sigma rule is read."""
+"""The picture from which the one-standard-error rule is read."""
 
 from typing import Any
 
@@ -130,7 +130,7 @@ def line_at_the_foot_of_a_bar(rmsep: ndarray, se: ndarray) -> Any:
     return curve_with_bars(rmsep, se, (rmsep - se).min())
 
 
-@plot_rmsep.mistake("Your bars reach about two standard errors each way. The one-sigma rule uses one.")
+@plot_rmsep.mistake("Your bars reach about two standard errors each way. The rule uses one.")
 def double_bars(rmsep: ndarray, se: ndarray) -> Any:
     return curve_with_bars(rmsep, 2 * se, rmsep.min())
 
