@@ -32,6 +32,9 @@ class Course:
         except Exception as error:
             raise CourseError(f"{CONFIG_FILE} cannot be read: {type(error).__name__}: {error}") from error
         self.config.CourseDirectory.root = str(self.root)
+        for section in (self.config.Execute, self.config.ExecutePreprocessor):
+            if type(timeout := section.get("timeout")) is int and timeout > 0:
+                self.config.Grading.setdefault("cell_seconds", timeout)
         self.course_id: str = self.config.CourseDirectory.get("course_id", "default_course")
         self.db_url: str = self.config.CourseDirectory.get("db_url", f"sqlite:///{self.root / 'gradebook.db'}")
         self.source = self._step("source")
@@ -75,15 +78,25 @@ class Course:
         start = assignment.partition("-")[0]
         return start if [name.partition("-")[0] for name in self.assignments()].count(start) == 1 else assignment
 
+    def source_notebooks(self, assignment: str) -> list[Path]:
+        """The instructor's notebooks, in the order in which they are run."""
+        if not (found := sorted((self.source / assignment).glob("[!.]*.ipynb"))):
+            raise CourseError(f"{self.source / assignment} holds no notebook.")
+        return found
+
     def source_notebook(self, assignment: str) -> Path:
-        """The instructor's copy. An assignment is one notebook."""
-        found = sorted((self.source / assignment).glob("*.ipynb"))
-        if len(found) != 1:
+        """The instructor's copy, of an assignment that must be one notebook."""
+        if len(found := self.source_notebooks(assignment)) > 1:
             raise CourseError(
-                f"{self.source / assignment} must hold exactly one notebook; it has {len(found)}. "
-                "Give each notebook a folder of its own."
+                f"{self.source / assignment} holds {len(found)} notebooks, which only a plain nbgrader assignment "
+                "may. Give each notebook a folder of its own."
             )
         return found[0]
+
+    def notebook_name(self, assignment: str) -> str:
+        """The name of the file in autograded/. Several notebooks are joined there, under the assignment's name."""
+        first, *others = self.source_notebooks(assignment)
+        return f"{assignment}.ipynb" if others else first.name
 
     def gradebook(self) -> "Gradebook":
         """nbgrader's gradebook, for use in a `with` statement."""

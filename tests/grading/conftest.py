@@ -18,6 +18,7 @@ def warm_pool(tmp_path_factory):
 def course(tmp_path, warm_pool, monkeypatch):
     """A new course whose runs share one worker, since starting one takes longer than all the rest."""
     warm_pool.rehearsals.clear()
+    warm_pool.rehearsed.clear()
     for worker in warm_pool.workers:
         worker.problem_set = None
     monkeypatch.setattr(command, "Pool", lambda *_: nullcontext(warm_pool))

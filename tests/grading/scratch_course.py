@@ -50,7 +50,8 @@ def source_notebook():
         marked(new_code_cell, "setup", SETUP, locked=True),
         new_markdown_cell("### 1. Add up every entry of X", id="ask-total"),
         marked(new_code_cell, "total", "total = ...\n" + SOLUTION.format(RIGHT["total"]), solution=True),
-        test("total-test", 1, "assert total == X.sum()", "assert total > 0"),
+        # That import keeps the tests outside the student's process, as a key does.
+        test("total-test", 1, "import helpers.reference\nassert total == X.sum()", "assert total > 0"),
         new_markdown_cell("### 2. Subtract each column's mean", id="ask-centre"),
         function("centre"),
         test(

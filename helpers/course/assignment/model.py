@@ -37,6 +37,17 @@ class ProblemSet:
     signs: dict[str, frozenset[str]] = field(default_factory=dict)
     # For a cell and for the notebook; the last cell keeps to the grader's limits.
     seconds: tuple[float, float] = (CELL_SECONDS, TOTAL_SECONDS)
+    # Whether its tests run among the student's cells, as nbgrader runs them: it has no key and needs no reference.
+    is_plain: bool = False
+    # From nbgrader's settings: the files in `exclude_overwriting`, and the pattern of `IgnorePattern`.
+    students_files: frozenset[str] = frozenset()
+    ignored_stderr: str = ""
+    # If the assignment has several notebooks: each of them. The other fields then describe the one that joins them.
+    notebooks: "tuple[ProblemSet, ...]" = ()
+
+    @property
+    def each_notebook(self) -> "tuple[ProblemSet, ...]":
+        return self.notebooks or (self,)
 
     @cached_property
     def exercises(self) -> list[Exercise]:

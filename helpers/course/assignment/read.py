@@ -2,17 +2,24 @@
 
 import json
 import pickle
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
+
+from nbformat import NotebookNode
 
 from helpers.checks.worksheet import Worksheet
-from helpers.course.assignment.model import ProblemSet, signs
+from helpers.course.assignment.joining import heading, joined_cell, joined_id
+from helpers.course.assignment.model import ProblemSet, Slot, signs
 from helpers.course.assignment.numbers import dealing_of
 from helpers.course.assignment.points import fill_points
 from helpers.course.assignment.recipe import recipe_of
-from helpers.course.assignment.shared_files import files_beside, for_students
-from helpers.course.assignment.source import read_source, source_fingerprint
+from helpers.course.assignment.shared_files import files_beside, for_students, students_files
+from helpers.course.assignment.source import read_source, read_sources, source_fingerprint
+from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import STATE, Course
 from helpers.course.sandbox.limits import Limits
@@ -20,14 +27,16 @@ from helpers.course.submissions.handed_in import digest
 from helpers.reference.dealing import Dealing
 from helpers.reference.shipped import KEY_FILE
 
-SETTINGS = ("LockCells", "ClearSolutions", "ClearHiddenTests", "ClearMarkScheme", "CourseDirectory")
+# The sets of release 1.0 have no key, and their tests import the reference, which students' code cannot.
+USES_REFERENCE = re.compile(r"\bhelpers(?:\.| import .*\b)reference\b")
+SETTINGS = ("LockCells", "ClearSolutions", "ClearHiddenTests", "ClearMarkScheme", "CourseDirectory", "IgnorePattern")
 
 
 def read_problem_set(course: Course, assignment: str) -> ProblemSet:
     source, dealing = read_source(course, assignment), dealing_of(course, assignment)
     recipe = recipe_of(course, assignment, [cell.source for cell in source.cells if cell.cell_type == "code"])
     settings = repr([course.config.get(name) or None for name in SETTINGS])
-    inputs = digest([course.source_notebook(assignment).name, source, recipe, repr(dealing), settings])
+    inputs = digest([course.notebook_name(assignment), source, recipe, repr(dealing), settings])
     path = course.root / STATE / "cache" / f"{assignment}.pickle"
     try:
         kept_for, _, pickled = path.read_bytes().partition(b"\n")
@@ -39,18 +48,49 @@ def read_problem_set(course: Course, assignment: str) -> ProblemSet:
         with suppress(OSError):
             write_whole(path, f"{inputs}\n".encode() + pickle.dumps(problem_set))
     limits = Limits.from_settings(course.config.Grading)
-    return replace(
-        problem_set, signs=dict(_signs_of_course(course)), seconds=(limits.cell_seconds, limits.total_seconds)
-    )
+    current: dict[str, Any] = {
+        "signs": _signs_of_course(course),
+        "seconds": (limits.cell_seconds, limits.total_seconds),
+    }
+    return replace(problem_set, **current, notebooks=tuple(replace(each, **current) for each in problem_set.notebooks))
 
 
 def build_problem_set(course: Course, assignment: str, dealing: Dealing) -> ProblemSet:
     """The set with these numbers, whatever the settings say."""
+    files = {name: path.read_bytes() for name, path in files_beside(course, assignment).items()}
+    notebooks = [_build(course, assignment, dealing, files, *each) for each in read_sources(course, assignment).items()]
+    if len(notebooks) == 1 or not all(each.is_plain for each in notebooks):
+        course.source_notebook(assignment)  # It refuses several.
+        return notebooks[0]
+    slots = tuple(slot for number, notebook in enumerate(notebooks) for slot in _joined_slots(number, notebook))
+    if twice := [name for name, count in Counter(slot.grade_id for slot in slots).items() if name and count > 1]:
+        raise CourseError(f"Two notebooks of {assignment} would both have a cell {twice[0]}. Rename one of them.")
+    shared = {name: files[name] for name in sorted(for_students(course, files, slots))}
+    return replace(
+        notebooks[0],
+        file_name=course.notebook_name(assignment),
+        slots=slots,
+        files=shared,
+        private_files={name: content for name, content in files.items() if name not in shared},
+        source=source_fingerprint(read_source(course, assignment)),
+        notebooks=tuple(replace(each, files=shared, private_files={}) for each in notebooks),
+    )
+
+
+def _joined_slots(number: int, notebook: ProblemSet) -> Iterator[Slot]:
+    name = notebook.file_name
+    opening = heading(number, name)
+    yield Slot("prose", opening, opening["source"], opening["source"], "", None, False)
+    for slot in notebook.slots:
+        yield replace(slot, cell=joined_cell(number, name, slot.cell), grade_id=joined_id(name, slot.grade_id))
+
+
+def _build(
+    course: Course, assignment: str, dealing: Dealing, files: dict[str, bytes], file_name: str, notebook: NotebookNode
+) -> ProblemSet:
     from helpers.course.assignment.slots import slots_of
 
-    notebook = read_source(course, assignment)
     fingerprint = source_fingerprint(notebook)
-    files = {name: path.read_bytes() for name, path in files_beside(course, assignment).items()}
     fill_points(notebook.cells)
     worksheet, variant_answers = Worksheet(assignment), b""
     if KEY_FILE in files:
@@ -60,11 +100,13 @@ def build_problem_set(course: Course, assignment: str, dealing: Dealing) -> Prob
         with using_key(course.source / assignment) as key:
             dealing = key.pinned(dealing)
             variant_answers = pickle.dumps(key.variant_answers(dealing)) if worksheet.is_personal else b""
-    slots = slots_of(course, assignment, notebook)
+    slots = slots_of(course, course.source / assignment / file_name, notebook)
     shared = for_students(course, files, slots)
+    modules = [content.decode(errors="replace") for name, content in files.items() if name.endswith(".py")]
+    code = [*(slot.cell["source"] for slot in slots if slot.role == "test"), *modules]
     return ProblemSet(
         assignment=assignment,
-        file_name=course.source_notebook(assignment).name,
+        file_name=file_name,
         slots=slots,
         metadata={"kernelspec": dict(notebook.metadata.get("kernelspec", {})), "language_info": {"name": "python"}},
         files={name: content for name, content in files.items() if name in shared},
@@ -73,10 +115,14 @@ def build_problem_set(course: Course, assignment: str, dealing: Dealing) -> Prob
         worksheet=worksheet,
         source=fingerprint,
         variant_answers=variant_answers,
+        is_plain=KEY_FILE not in files and not any(map(USES_REFERENCE.search, code)),
+        students_files=students_files(course, assignment),
+        ignored_stderr=ignoring.get("pattern", "") if (ignoring := course.config.IgnorePattern).get("enabled") else "",
     )
 
 
-def _signs_of_course(course: Course) -> Iterator[tuple[str, frozenset[str]]]:
+def _signs_of_course(course: Course) -> dict[str, frozenset[str]]:
+    by_name: dict[str, frozenset[str]] = defaultdict(frozenset)
     for path in sorted(course.source.glob("[!.]*/*.ipynb")):
         name = path.parent.name if path.parent.name != "lectures" else f"the lecture {path.stem}"
         with suppress(ValueError, KeyError, TypeError):  # Another assignment's fault must not stop this one.
@@ -86,4 +132,5 @@ def _signs_of_course(course: Course) -> Iterator[tuple[str, frozenset[str]]]:
                 signs(cell.get("id", ""), mark, "".join(cell["source"]))
                 for cell, mark in zip(cells, marks, strict=True)
             )
-            yield name, frozenset().union(*found)
+            by_name[name] = by_name[name].union(*found)
+    return dict(by_name)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from helpers.checks.rebuilding import syntax
-from helpers.course.assignment.shared_files import files_beside
+from helpers.course.assignment.shared_files import files_beside, students_files
 from helpers.course.folder import Course
 from helpers.course.sandbox.limits import Limits
 from helpers.course.sandbox.readable import PACKAGE
@@ -19,7 +19,8 @@ def recipe_of(course: Course, assignment: str, code_cells: list[str]) -> str:
     files = files_beside(course, assignment)
     modules = [path.read_text(encoding="utf-8", errors="replace") for path in files.values() if path.suffix == ".py"]
     package = handed_in.fingerprint(_code_behind([*code_cells, *modules]))
-    return handed_in.digest([handed_in.fingerprint(files), package, repr(Limits.from_settings(course.config.Grading))])
+    settings = [Limits.from_settings(course.config.Grading), sorted(students_files(course, assignment))]
+    return handed_in.digest([handed_in.fingerprint(files), package, repr([*settings, course.config.IgnorePattern])])
 
 
 def _code_behind(pending: list[str]) -> dict[str, Path]:

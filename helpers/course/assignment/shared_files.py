@@ -1,9 +1,11 @@
 """Which of the files beside a source notebook go to students, and which stay with the instructor."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from helpers.course.assignment.model import Slot
+from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.submissions.handed_in import files_in
 from helpers.reference.shipped import KEY_FILE
@@ -12,8 +14,31 @@ IMPORT = re.compile(r"^[ \t]*(?:from|import|%run|%load|%aimport)[ \t]+(.+)$", re
 
 
 def files_beside(course: Course, assignment: str) -> dict[str, Path]:
-    found = files_in(course.source / assignment, most=None)
+    found = dict(_with_links_followed(course.source / assignment))
     return {name: path for name, path in found.items() if not name.endswith((".ipynb", ".pyc", "~"))}
+
+
+def _with_links_followed(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[tuple[str, Path]]:
+    """The instructor's links are trusted, unlike a student's."""
+    yield from files_in(folder, most=None).items()
+    for link in sorted(path for path in folder.rglob("*") if path.is_symlink()):
+        name = link.relative_to(folder).as_posix()
+        if any(part.startswith(".") for part in name.split("/")):
+            continue
+        if not link.exists():
+            raise CourseError(f"{link} is a link to {link.readlink()}, which does not exist.")
+        if link.is_file():
+            yield name, link
+        elif not any(each.is_relative_to(link.resolve()) for each in (*above, link.parent.resolve())):
+            inner = _with_links_followed(link.resolve(), (*above, link.parent.resolve()))
+            yield from ((f"{name}/{each}", path) for each, path in inner)
+
+
+def students_files(course: Course, assignment: str) -> frozenset[str]:
+    """The files of which the student's own copy is graded, not the one in source/."""
+    return frozenset(
+        Path(name).as_posix() for name in course.config.Autograde.get("exclude_overwriting", {}).get(assignment, ())
+    )
 
 
 def for_students(course: Course, files: dict[str, bytes], slots: tuple[Slot, ...]) -> set[str]:

@@ -5,6 +5,7 @@ import json
 import logging
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode, ValidationError
@@ -23,17 +24,19 @@ AUTOTEST = re.compile(r"^\s*###.*\bAUTOTEST\b", re.MULTILINE)
 QUIET = logging.Logger("reading", logging.CRITICAL)
 
 
-def slots_of(course: Course, assignment: str, source: NotebookNode) -> tuple[Slot, ...]:
+def slots_of(course: Course, path: Path, source: NotebookNode) -> tuple[Slot, ...]:
+    if (language := source.metadata.get("kernelspec", {}).get("language", "python")).lower() != "python":
+        raise CourseError(f"{path} is a notebook in {language}, and only Python can be graded here.")
     try:
         kept = _processed(course, source, AS_KEPT)
         released = _processed(course, kept, AS_RELEASED)
     except (RuntimeError, ValueError, ValidationError, SchemaMismatchError) as error:
         cause = error.__context__ or error
         reason = handed_in.printable(getattr(cause, "message", cause), 300)
-        raise CourseError(f"{course.source_notebook(assignment)} is not a sound nbgrader notebook: {reason}") from error
+        raise CourseError(f"{path} is not a sound nbgrader notebook: {reason}") from error
     if any(AUTOTEST.search(cell.source) for cell in source.cells if cell.cell_type == "code"):
         raise CourseError(
-            f"{course.source_notebook(assignment)} has AUTOTEST lines, which would test nothing here. Write them out "
+            f"{path} has AUTOTEST lines, which would test nothing here. Write them out "
             "as asserts, or have `nbgrader generate_assignment --source_with_tests` do so in a plain nbgrader course."
         )
     markers = preprocessors.ClearHiddenTests(config=course.config)
@@ -44,9 +47,10 @@ def slots_of(course: Course, assignment: str, source: NotebookNode) -> tuple[Slo
 def _processed(course: Course, notebook: NotebookNode, steps: tuple[str, ...]) -> NotebookNode:
     notebook, resources = copy.deepcopy(notebook), dict[str, Any]()
     for step in steps:
-        notebook, resources = getattr(preprocessors, step)(config=course.config, log=QUIET).preprocess(
-            notebook, resources
-        )
+        # nbgrader allows a mark scheme only in a task, or hidden inside a solution.
+        options = {"enforce_metadata": False} if step == "ClearMarkScheme" else {}
+        preprocessor = getattr(preprocessors, step)(config=course.config, log=QUIET, **options)
+        notebook, resources = preprocessor.preprocess(notebook, resources)
     return notebook
 
 

@@ -5,13 +5,50 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from helpers.course.assignment.joining import heading, joined_cell, joined_id
 from helpers.course.errors import CourseError
+from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.submissions.handed_in import digest, printable
 
 
 def read_source(course: Course, assignment: str) -> NotebookNode:
-    return read_notebook(course.source_notebook(assignment))
+    """The assignment's notebook or, if it has several, the one that joins them."""
+    notebooks = read_sources(course, assignment)
+    first, *others = notebooks.values()
+    if others:
+        cells = [
+            cell
+            for number, (name, notebook) in enumerate(notebooks.items())
+            for cell in (heading(number, name), *(joined_cell(number, name, each) for each in notebook.cells))
+        ]
+        first.cells = nbformat.from_dict(cells)
+    return first
+
+
+def read_sources(course: Course, assignment: str) -> dict[str, NotebookNode]:
+    """Each notebook by its file's name, with the header and the footer that nbgrader's settings name."""
+    notebooks = {path.name: read_notebook(path) for path in course.source_notebooks(assignment)}
+    for notebook in notebooks.values():
+        notebook.cells = [*_included(course, "header"), *notebook.cells, *_included(course, "footer")]
+    return notebooks
+
+
+def _included(course: Course, end: str) -> list[NotebookNode]:
+    name = course.config.IncludeHeaderFooter.get(end)
+    return list(read_notebook(course.root / name).cells) if name else []
+
+
+def write_cell(course: Course, assignment: str, grade_id: str, text: str) -> None:
+    """Replace the text of one cell in source/."""
+    paths = course.source_notebooks(assignment)
+    for path in paths:
+        for cell in (notebook := read_notebook(path)).cells:
+            name = cell.metadata.get("nbgrader", {}).get("grade_id", "")
+            if grade_id == (joined_id(path.name, name) if len(paths) > 1 else name):
+                cell.source = text
+                return write_whole(path, f"{nbformat.writes(notebook)}\n")
+    raise CourseError(f"The cell {grade_id} is in a header or a footer. Edit it there.")
 
 
 def read_notebook(path: Path) -> NotebookNode:

@@ -42,4 +42,8 @@ class Rehearsal:
     """How the instructor's own answers fared, and what protection this system lacks."""
 
     failures: tuple[str, ...]
+    doubts: tuple[str, ...]  # for every submission, if a test failed
     missing_protection: str
+    # What the cells imported, and what the tests did.
+    students_modules: tuple[str, ...]
+    workers_modules: tuple[str, ...]

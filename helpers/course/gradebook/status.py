@@ -102,7 +102,7 @@ class Register:
         source = read_source(course, assignment)
         self.source, self.max_score = source_fingerprint(source), total_points(source)
         self.order = grade_id_order(source)
-        self.file_name = course.source_notebook(assignment).name
+        self.file_name = course.notebook_name(assignment)
         people = book.db.execute(select(Student.id, Student.first_name, Student.last_name))
         self.names = {who: " ".join(filter(None, name)) for who, *name in people}
         self.partners = groups.partners(course, assignment)

@@ -11,15 +11,12 @@ BY_HAND = "This work is marked by hand from the files that were handed in."
 
 def open_for_marking(scores: Scores, student: str) -> None:
     """Put a blank notebook in Formgrader, where each question's points can be typed in."""
-    from helpers.checks.rebuilding.cells import Cell
-    from helpers.course.grading.write_up import write_up
-    from helpers.course.submissions.rebuild import Rebuilt, Step
+    from helpers.course.grading.write_up import unanswered
 
     status = scores.register(knowing=student).outcome(student).status
     if status == "missing" or not (status == "ungraded" or scores.record(student).by_hand):
         raise CourseError(f"--by-hand is for ungraded work, and {student}'s {scores.assignment} is {status}.")
-    steps = [Step(slot, Cell(slot.cell["cell_type"], slot.released), False) for slot in scores.problem_set.slots]
-    result = write_up(scores.problem_set, Rebuilt(steps, doubts=[BY_HAND]), {}, {})
+    result = unanswered(scores.problem_set, [BY_HAND])
     work = _fingerprint(scores, student)
     unmarked = replace(result, scores=dict.fromkeys(result.scores), blank=frozenset())
     scores.enter(student, work, replace(unmarked, answers=dict.fromkeys(result.answers, work)), by_hand=True)

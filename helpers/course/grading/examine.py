@@ -1,9 +1,8 @@
-"""Runs a rebuilt notebook: the student's cells on their side, the test cells here."""
+"""Runs a set with a key: the student's cells in their process, and the tests here, out of their reach."""
 
 import ast
 import io
 import math
-import sys
 import warnings
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
@@ -15,21 +14,18 @@ from helpers.checks import CheckFailed, Unanswered
 from helpers.checks.history import student_code
 from helpers.checks.own_numbers import risks_of_other_numbers
 from helpers.checks.rebuilding import syntax
-from helpers.checks.rebuilding.cells import label, question_numbers
 from helpers.checks.worksheet import plain_id
 from helpers.course.assignment.model import ID_CELL, Slot
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.findings import Finding
-from helpers.course.grading.environment import Environment
 from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of
 from helpers.course.grading.key_folder import KeyFolder
+from helpers.course.grading.notebook_run import NotebookRun, in_line
 from helpers.course.grading.stand_ins import Namespace, in_words, likeness
-from helpers.course.sandbox.limits import MB
 from helpers.course.sandbox.seeds import fix_seeds
 from helpers.course.sandbox.student_side import StudentSide
 from helpers.course.sandbox.watch import Stopped
 from helpers.course.submissions.rebuild import Rebuilt, Step
-from helpers.course.submissions.sanitise import Output, OutputFilter, error_output, safe_text
+from helpers.course.submissions.sanitise import Output, error_output, safe_text
 
 
 @dataclass(frozen=True)
@@ -39,50 +35,31 @@ class Statement:
     text: str
 
 
-class Examination:
+class Examination(NotebookRun):
     def __init__(self, rebuilt: Rebuilt, student: StudentSide, folder: KeyFolder) -> None:
-        self.rebuilt, self.student, self.folder = rebuilt, student, folder
-        self.typed_id = ""
-        self.numbers = question_numbers([step.slot for step in rebuilt.steps if step.slot])
-        self.filter = OutputFilter(int(student.limits.output_mb * MB))
+        super().__init__(rebuilt, student)
+        self.folder = folder
         answers = frozenset().union(*(step.slot.names for step in rebuilt.steps if step.slot))
         self.namespace = Namespace(student, self.filter, answers, folder.worksheet.questions)
         self.code_so_far: list[str] = []
         self.defined: set[str] = set()
-        self.answers: dict[str, Any] = {}  # with own numbers: the values that the tests saw
-        self.scores: dict[str, float] = {}
-        self.findings: dict[str, Finding] = {}
-        self.is_answer_blank = False  # the latest one, which the next test is about
-        self.is_visible_failure = False  # of the latest test
-        self.outputs: dict[int, list[Output]] = {}
-
-    def run(self) -> None:
         fix_seeds()
-        environment = Environment(self.rebuilt, self.numbers)
-        try:
-            for position, step in enumerate(self.rebuilt.steps):
-                if step.slot and step.slot.role == "test":
-                    self.outputs[position] = self._test(step.slot)
-                    environment.observe(step, self.student.troubles, self.is_visible_failure)
-                    self._lend_names(step.slot, position)
-                elif step.slot and step.slot.grade_id in self.folder.worksheet.prompts:
-                    continue  # It only shows a text, which the write-up puts in its place.
-                elif step.cell.kind == "code":
-                    self._prepare_worker(step)
-                    self.outputs[position] = self._cell(step)
-                    environment.observe(step, self.student.troubles, is_visible_failure=True)
-                    if step.slot and step.slot.grade_id == ID_CELL:
-                        self._deal_numbers()
-                self.student.troubles.clear()
-        finally:
-            if pyplot := sys.modules.get("matplotlib.pyplot"):
-                pyplot.close("all")
-        environment.conclude(self.findings)
-        if self.filter.has_cut:
-            self.rebuilt.notes.append("Very long output was cut short; that costs no points.")
-        if self.student.seconds_left <= 0:
-            seconds = self.student.limits.total_seconds
-            self.rebuilt.doubts.append(f"The notebook used up its {seconds:g} seconds, so later answers got no points.")
+
+    def run_cell(self, step: Step) -> list[Output]:
+        if step.slot and step.slot.grade_id in self.folder.worksheet.prompts:
+            return []  # It only shows a text, which the write-up puts in its place.
+        self._prepare_worker(step)
+        outputs = self._cell(step)
+        if step.slot and step.slot.grade_id == ID_CELL:
+            self._deal_numbers()
+        return outputs
+
+    def run_test(self, step: Step, slot: Slot) -> list[Output]:
+        outputs = self._test(slot)
+        troubles = list(self.student.troubles)
+        self._lend_names(slot, self.rebuilt.steps.index(step))
+        self.student.troubles[:] = troubles
+        return outputs
 
     def _deal_numbers(self) -> None:
         """The tests use the numbers of the id that showed the student their questions."""
@@ -125,27 +102,15 @@ class Examination:
         elif step.is_students:
             self.defined |= syntax.defines(code)
         self.code_so_far.append(syntax.python_of(code))
-        try:
-            reply = self.student.run(code, self.filter.room, is_setup=bool(step.slot and step.slot.role == "setup"))
-        except Stopped as stop:
-            self.namespace.mishaps.update(dict.fromkeys(names, str(stop)))
-            if self.student.seconds_left > 0:
-                self.rebuilt.notes.append(f"T{label(step, self.numbers)[1:]} {stop}; the other cells were still run.")
-            return [*self.filter.keep(stop.outputs), error_output("Stopped", f"This cell {stop}.")]
-        outputs = self.filter.keep(reply.get("outputs"))
-        if "error" in reply:
-            outputs.append(self._error(step, reply["error"]))
+        outputs, reply = self.execute(step)
+        if isinstance(reply, Stopped):
+            self.namespace.mishaps.update(dict.fromkeys(names, str(reply)))
+        elif "error" in reply and isinstance(likeness(reply["error"]), NotImplementedError):
+            self.namespace.blank |= names
+        elif "error" in reply and not step.is_blank:
+            mishap = f"stopped with {in_words(likeness(reply['error']))}{in_line(reply['error'])}"
+            self.namespace.mishaps.update(dict.fromkeys(names, mishap))
         return outputs
-
-    def _error(self, step: Step, claimed: Any) -> Output:
-        error = likeness(claimed)
-        line = claimed.get("line") if isinstance(claimed, dict) else None
-        where = f" (line {line})" if type(line) is int and 0 < line < 10**6 else ""
-        if step.slot and isinstance(error, NotImplementedError):
-            self.namespace.blank |= step.slot.names
-        elif step.slot and not step.is_blank:
-            self.namespace.mishaps.update(dict.fromkeys(step.slot.names, f"stopped with {in_words(error)}{where}"))
-        return error_output(type(error).__name__, str(error), [f"{type(error).__name__}: {error}{where}"])
 
     def _test(self, slot: Slot) -> list[Output]:
         namespace = self.namespace

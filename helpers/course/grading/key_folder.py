@@ -1,6 +1,5 @@
 """Where the tests run: a copy of an assignment's folder, key included, that students' code cannot read."""
 
-import shutil
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -17,13 +16,22 @@ class KeyFolder(ExitStack):
     def __init__(self, problem_set: ProblemSet, home: Path) -> None:
         super().__init__()
         folder, self.dealing = home / "tests", problem_set.dealing
+        self.folder, self.files = folder, problem_set.files | problem_set.private_files
         self.worksheet = problem_set.worksheet
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        scratch.fill(folder, problem_set.files | problem_set.private_files)
+        folder.mkdir(exist_ok=True)
+        self.restore_files()
         self.key = load_key(folder) if KEY_FILE in problem_set.private_files else None
         self.enter_context(beside(folder))
         self.deal("")
+
+    def restore_files(self) -> None:
+        scratch.empty(self.folder)
+        scratch.fill(self.folder, self.files)
+
+    def warm_up(self) -> None:
+        """Have the questions work out their right and mistaken results, which they keep, once for the class."""
+        for question in self.key.questions.values() if self.key else ():
+            list(question.flaws())
 
     def deal(self, student_id: str) -> None:
         """From now on, `from key import key` gives the questions with this student's numbers."""

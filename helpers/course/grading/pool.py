@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, Self
 
 from helpers.course.assignment.model import ProblemSet
@@ -85,7 +85,8 @@ class Pool:
         self.workers: list[WorkerProcess] = []
         self.idle: queue.LifoQueue[WorkerProcess] = queue.LifoQueue()
         self.rehearsals: dict[str, Rehearsal] = {}
-        self.lock = threading.Lock()
+        self.rehearsed: dict[str, ProblemSet] = {}
+        self.lock, self.rehearsal_lock = threading.Lock(), threading.Lock()
         self.is_closed = False
 
     def __enter__(self) -> Self:
@@ -97,7 +98,7 @@ class Pool:
     def close(self) -> None:
         with self.lock:
             self.is_closed = True
-        for worker in self.workers:
+        for worker in list(self.workers):
             worker.dismiss()
         self.executor.shutdown(cancel_futures=True)
         while self.workers:
@@ -113,7 +114,7 @@ class Pool:
         return self.executor.submit(self._grade, problem_set, read_files)
 
     def rehearse(self, problem_set: ProblemSet) -> Rehearsal:
-        self.idle.put(self._rehearsed_worker(problem_set))
+        self.idle.put(self._ready_worker(problem_set))
         return self.rehearsals[problem_set.assignment]
 
     def warnings(self) -> list[str]:
@@ -129,37 +130,60 @@ class Pool:
             files = read_files()
         except Ungradable as refusal:
             return GradedWork(cause=str(refusal))
-        worker = self._rehearsed_worker(problem_set)
-        missing = self.rehearsals[problem_set.assignment].missing_protection
-        if missing and self.limits.confine and not os.environ.get(SIMULATED_WORK):
-            raise Unconfined(f"{missing} {WAYS_OUT}")
+        worker = self._ready_worker(problem_set)
+        rehearsal = self.rehearsals[problem_set.assignment]
+        if rehearsal.missing_protection and self.limits.confine and not os.environ.get(SIMULATED_WORK):
+            raise Unconfined(f"{rehearsal.missing_protection} {WAYS_OUT}")
         try:
-            result = worker.ask("grade", files)
+            result: GradedWork = worker.ask("grade", files)
         except (ChildProcessError, CourseError) as error:
             worker.dismiss()
             cause = f"The grader failed on this submission ({str(error).rstrip('.')}); the next run tries again."
             return GradedWork(cause=cause, is_passing_trouble=True)
-        self.idle.put(worker)
-        return result
+        if _can_be_reused(problem_set):
+            self.idle.put(worker)
+        else:
+            self._retire(worker)
+        return result if result.cause else replace(result, doubts=rehearsal.doubts + result.doubts)
 
-    def _rehearsed_worker(self, problem_set: ProblemSet) -> WorkerProcess:
+    def _ready_worker(self, problem_set: ProblemSet) -> WorkerProcess:
+        """A worker that has loaded the assignment. The first of them grades the model answers."""
+        worker, name = self._idle_worker(), problem_set.assignment
+        if worker.problem_set == problem_set:
+            return worker
+        try:
+            worker.ask("prepare", problem_set)
+            with self.rehearsal_lock:
+                if self.rehearsed.get(name) != problem_set:
+                    self.rehearsals[name], self.rehearsed[name] = worker.ask("rehearse", None), problem_set
+                    if not _can_be_reused(problem_set):
+                        self._retire(worker)
+                        (worker := self._idle_worker()).ask("prepare", problem_set)
+            worker.ask("preload", self.rehearsals[name])
+        except (ChildProcessError, CourseError) as error:
+            worker.dismiss()
+            raise CourseError(f"{name} cannot be graded. {str(error)[:1].upper()}{str(error)[1:]}") from error
+        worker.problem_set = problem_set
+        return worker
+
+    def _idle_worker(self) -> WorkerProcess:
         with self.lock:
             if self.is_closed:
                 raise CourseError("The run has ended.")
-            if self.idle.empty():
-                self.workers.append(worker := WorkerProcess(self.limits, self.secret))
-            else:
-                worker = self.idle.get()
-        if worker.problem_set != problem_set:
-            try:
-                self.rehearsals[problem_set.assignment] = worker.ask("rehearse", problem_set)
-            except (ChildProcessError, CourseError) as error:
-                worker.dismiss()
-                raise CourseError(
-                    f"{problem_set.assignment} cannot be graded. {str(error)[:1].upper()}{str(error)[1:]}"
-                ) from error
-            worker.problem_set = problem_set
-        return worker
+            if not self.idle.empty():
+                return self.idle.get()
+            self.workers.append(WorkerProcess(self.limits, self.secret))
+            return self.workers[-1]
+
+    def _retire(self, worker: WorkerProcess) -> None:
+        with self.lock:
+            self.workers.remove(worker)
+        worker.close()
+
+
+def _can_be_reused(problem_set: ProblemSet) -> bool:
+    """A test may change the process that it runs in. Without fork, that is the worker itself."""
+    return launch.FORKS or problem_set.is_plain
 
 
 def usable_cores() -> int:

@@ -57,21 +57,6 @@ class Namespace(dict[str, Any]):
             self.fetched[name] = self.fetch(name)
         return self.fetched[name]
 
-    def __delitem__(self, name: str) -> None:
-        """nbgrader's guide deletes a student's function for a moment, to see whether another one uses it."""
-        if name in self:
-            return super().__delitem__(name)
-        self.fetched.pop(name, None)
-        self.replies.clear()
-        self.ask(name, {"do": "bind", "name": name, "function": None})
-
-    def __setitem__(self, name: str, value: Any) -> None:
-        if isinstance(value, StandIn) and value.__name__ == name:
-            self.replies.clear()
-            self.ask(name, {"do": "bind", "name": name, "function": value._number})
-        else:
-            super().__setitem__(name, value)
-
     def fetch(self, name: str) -> Any:
         reply = self.ask(name, {"do": "fetch", "name": name})
         if "error" in reply:

@@ -1,24 +1,36 @@
 """The worker: a trusted process that turns a submission's files into a result. It never opens the gradebook."""
 
 import gc
+import importlib
 import os
 import pickle
 import queue
 import sys
 import threading
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from typing import IO, Any
 
-from helpers.checks.rebuilding.cells import listed
+from helpers.checks.rebuilding.cells import Rebuilt, listed
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.graded_work import GradedWork, Rehearsal
+from helpers.course.grading.examine import Examination
+from helpers.course.grading.findings import PART_OF_THE_POINTS
 from helpers.course.grading.key_folder import KeyFolder
+from helpers.course.grading.notebook_run import NotebookRun
+from helpers.course.grading.numbering import numbering_of
+from helpers.course.grading.plain import PlainRun
+from helpers.course.grading.several_notebooks import files_by_notebook, joined_work
+from helpers.course.grading.write_up import write_up
 from helpers.course.sandbox import quotas, wire
-from helpers.course.sandbox.launch import Launcher, missing_protection, new_launcher
+from helpers.course.sandbox.launch import FORKS, Launcher, missing_protection, new_launcher
 from helpers.course.sandbox.limits import Limits
-from helpers.course.submissions.handed_in import Ungradable, printable
+from helpers.course.sandbox.student_side import StudentSide
+from helpers.course.submissions.handed_in import Ungradable, files_in, printable, read_files
+from helpers.course.submissions.rebuild import model_answers, rebuild_submission
 
 # A student's array of an unexpected shape can make a test ask for any amount of memory.
 WORKER_MEMORY_MB = 2048
@@ -30,59 +42,114 @@ class Worker:
         self.launcher, self.limits = launcher, launcher.limits
         self.folder: KeyFolder | None = None
 
-    def rehearse(self, problem_set: ProblemSet) -> Rehearsal:
-        """Grade the instructor's own answers. That proves the tests, and shows which libraries to keep loaded."""
-        from helpers.course.grading.examine import Examination
-        from helpers.course.grading.findings import PART_OF_THE_POINTS
-        from helpers.course.sandbox.student_side import StudentSide
-        from helpers.course.submissions.rebuild import model_answers
-
+    def prepare(self, problem_set: ProblemSet) -> None:
+        """Load an assignment, and run none of its tests."""
         if self.folder:
             self.folder.close()
-        self.folder = KeyFolder(problem_set, self.launcher.home)
-        self.problem_set, model = problem_set, model_answers(problem_set)
-        limits = replace(self.limits, cell_seconds=REHEARSAL_SECONDS, total_seconds=2 * REHEARSAL_SECONDS)
-        with closing(StudentSide(self.launcher, limits, problem_set.files)) as student:
-            examination = Examination(model, student, self.folder)
-            examination.run()
-            modules = student.ask({"do": "modules"})["modules"] if student.seconds_left > 0 else []
-        self.launcher.preload(modules)
+        self.problem_set = problem_set
+        self.folder = None if problem_set.is_plain else KeyFolder(problem_set, self.launcher.home)
+        if self.folder and FORKS:
+            self.folder.warm_up()
+        self.launcher.wait_until_ready()
+
+    def preload(self, rehearsal: Rehearsal) -> None:
+        """Import, once for the class, the libraries that the model answers and their tests needed."""
+        self.launcher.preload(list(rehearsal.students_modules))
+        for name in rehearsal.workers_modules:
+            with suppress(Exception):
+                importlib.import_module(name)
         gc.freeze()
-        failures = []
-        for position, slot in enumerate(problem_set.slots):
-            for error in (each for each in examination.outputs.get(position, ()) if each["output_type"] == "error"):
-                reason = printable(f"{error['ename']}: {error['evalue']}", 300)
-                if slot.role == "setup":
-                    raise CourseError(f"Its cell {slot.grade_id} fails on the student's side with {reason}")
-                failures.append(f"{slot.grade_id or slot.cell['id']} ({reason})")
-        failed = examination.findings
-        failures += [f"{name} (not its full points)" for name in failed if failed[name] is PART_OF_THE_POINTS]
-        questions = listed(examination.numbers[name] for name in failed)
-        doubt = f"The instructor's own answer does not pass the check of {questions}, so the marks there may be wrong."
-        self.doubts = [doubt] * bool(failed)
-        return Rehearsal(tuple(failures), missing_protection(self.launcher))
+
+    def rehearse(self, _: None) -> Rehearsal:
+        """Grade the instructor's own answers. That proves the tests, and shows which libraries to keep loaded."""
+        limits = replace(self.limits, cell_seconds=REHEARSAL_SECONDS, total_seconds=2 * REHEARSAL_SECONDS)
+        files, loaded = self._working_files({}), set(sys.modules)
+        failures, questions, modules = list[str](), list[str](), list[str]()
+        for notebook in self.problem_set.each_notebook:
+            with self._run(model_answers(notebook), files, limits) as run:
+                modules += run.student.ask({"do": "modules"})["modules"] if run.student.seconds_left > 0 else []
+            # A plain notebook may show an error on purpose, and a file that students complete may be a stub.
+            if not notebook.is_plain or (run.findings and not notebook.students_files):
+                where = f" of {notebook.file_name}" * bool(self.problem_set.notebooks)
+                failures += [failure + where for failure in _failures(run)]
+                questions += [run.numbers[name] + where for name in run.findings]
+        home = str(self.launcher.home)
+        added = {name: getattr(module, "__file__", None) for name, module in sys.modules.copy().items()}
+        doubt = f"The instructor's own answer does not pass the check of {listed(questions)}, "
+        return Rehearsal(
+            failures=tuple(failures),
+            doubts=(doubt + "so the marks there may be wrong.",) if questions else (),
+            missing_protection=missing_protection(self.launcher),
+            students_modules=tuple(modules),
+            workers_modules=tuple(n for n, file in added.items() if n not in loaded and file and home not in file),
+        )
 
     def grade(self, files: dict[str, bytes]) -> GradedWork:
-        from helpers.course.grading.examine import Examination
-        from helpers.course.grading.numbering import numbering_of
-        from helpers.course.grading.write_up import write_up
-        from helpers.course.sandbox.student_side import StudentSide
-        from helpers.course.submissions.rebuild import rebuild_submission
-
         quotas.limit_memory(WORKER_MEMORY_MB + 10 * self.limits.submission_mb, for_good=False)
+        problem_set, working_files = self.problem_set, self._working_files(files)
+        if not problem_set.notebooks:
+            return self._grade_notebook(problem_set, files, working_files)
         try:
-            rebuilt = rebuild_submission(files, self.problem_set)
+            handed_in = files_by_notebook(files, problem_set)
         except Ungradable as cause:
             return GradedWork(cause=str(cause))
-        extras = {name: content for name, content in files.items() if ".ipynb" not in name.lower()}
-        with closing(StudentSide(self.launcher, self.limits, extras | self.problem_set.files)) as student:
-            assert self.folder
-            examination = Examination(rebuilt, student, self.folder)
-            examination.run()
-        rebuilt.doubts[:0] = self.doubts
-        written_up = write_up(self.problem_set, rebuilt, examination.scores, examination.outputs, examination.typed_id)
-        numbering = numbering_of(self.problem_set, examination.typed_id, examination.answers)
-        return replace(written_up, findings=examination.findings, numbering=numbering)
+        results = [
+            self._grade_notebook(notebook, handed_in[notebook.file_name], working_files)
+            if notebook.file_name in handed_in
+            else GradedWork(cause=f"The notebook {notebook.file_name} was not handed in.")
+            for notebook in problem_set.notebooks
+        ]
+        return joined_work(problem_set, results)
+
+    def _grade_notebook(self, notebook: ProblemSet, files: dict[str, bytes], working: dict[str, bytes]) -> GradedWork:
+        try:
+            rebuilt = rebuild_submission(files, notebook)
+        except Ungradable as cause:
+            return GradedWork(cause=str(cause))
+        with self._run(rebuilt, working, self.limits) as run:
+            written_up = write_up(notebook, rebuilt, run.scores, run.outputs, run.typed_id)
+        return replace(written_up, findings=run.findings, numbering=numbering_of(notebook, run.typed_id, run.answers))
+
+    def _working_files(self, handed_in: dict[str, bytes]) -> dict[str, bytes]:
+        """What the cells find beside them: the student's files, overwritten by the instructor's."""
+        problem_set = self.problem_set
+        if problem_set.is_plain:
+            theirs, ours = handed_in, problem_set.files | problem_set.private_files
+        else:
+            theirs = {name: content for name, content in handed_in.items() if ".ipynb" not in name.lower()}
+            ours = problem_set.files
+        kept = problem_set.students_files if handed_in else ()
+        return theirs | {name: content for name, content in ours.items() if name not in kept}
+
+    @contextmanager
+    def _run(self, rebuilt: Rebuilt, files: dict[str, bytes], limits: Limits) -> Iterator[NotebookRun]:
+        """Run a notebook among these files. If another may follow, `files` then holds what this one left."""
+        with closing(StudentSide(self.launcher, limits, files, is_plain=self.problem_set.is_plain)) as student:
+            if self.folder:
+                self.folder.restore_files()
+                run: NotebookRun = Examination(rebuilt, student, self.folder)
+            else:
+                run = PlainRun(rebuilt, student, self.problem_set.ignored_stderr)
+            run.run()
+            yield run
+            if self.problem_set.notebooks and student.watched:
+                with suppress(Ungradable):
+                    left = read_files(files_in(self.launcher.scratch, None), limits.disk_mb)
+                    files.clear()
+                    files.update(left)
+
+
+def _failures(run: NotebookRun) -> Iterator[str]:
+    """The cells that fail with the model answers, each with its error."""
+    for position, slot in enumerate(step.slot for step in run.rebuilt.steps if step.slot):
+        errors = [each for each in run.outputs.get(position, ()) if each["output_type"] == "error"]
+        for error in errors:
+            reason = printable(f"{error['ename']}: {error['evalue']}", 300)
+            if slot.role == "setup":
+                raise CourseError(f"Its cell {slot.grade_id} fails on the student's side with {reason}")
+            yield f"{slot.grade_id or slot.cell['id']} ({reason})"
+        if not errors and (finding := run.findings.get(slot.grade_id)):
+            yield f"{slot.grade_id} ({'not its full points' if finding is PART_OF_THE_POINTS else finding.sentence})"
 
 
 def main(settings: dict[str, Any]) -> None:
@@ -91,18 +158,40 @@ def main(settings: dict[str, Any]) -> None:
     launcher = new_launcher(Limits.from_settings(settings["limits"]), settings["secret"])
     worker, orders = Worker(launcher), queue.SimpleQueue[bytes]()
     threading.Thread(target=_listen, args=[requests, orders, launcher], daemon=True).start()
-    import helpers.course.grading.examine  # noqa: F401  # Loads while the run reads the gradebook.
-
     while True:
         task, argument = pickle.loads(orders.get())
-        try:
-            reply = getattr(worker, task)(argument)
-        except CourseError as error:
-            reply = CourseError(str(error))
-        except Exception as error:
-            reply = ChildProcessError(printable(f"{type(error).__name__}: {error}", 200))
+        work = partial(_reply, getattr(worker, task), argument)
         with suppress(OSError):
-            wire.write(replies, pickle.dumps(reply))
+            wire.write(replies, _in_a_fork(work) if FORKS and task in ("rehearse", "grade") else work())
+
+
+def _reply(task: Callable[[Any], object], argument: object) -> bytes:
+    try:
+        reply = task(argument)
+    except CourseError as error:
+        reply = CourseError(str(error))
+    except Exception as error:
+        reply = ChildProcessError(printable(f"{type(error).__name__}: {error}", 200))
+    return pickle.dumps(reply)
+
+
+def _in_a_fork(work: Callable[[], bytes]) -> bytes:
+    """Do the work in a copy of this process, so that nothing that a test changes reaches the next student."""
+    from helpers.course.sandbox.kernel import die_with_parent
+
+    reading, writing = os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            die_with_parent()
+            with os.fdopen(writing, "wb") as pipe:
+                pipe.write(work())
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with os.fdopen(reading, "rb") as pipe:
+        reply = pipe.read()
+    os.waitpid(child, 0)
+    return reply or pickle.dumps(ChildProcessError("the worker's process stopped"))
 
 
 def _listen(requests: IO[bytes], orders: "queue.SimpleQueue[bytes]", launcher: Launcher) -> None:

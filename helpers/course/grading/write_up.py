@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from helpers.checks.rebuilding.cells import Cell
 from helpers.course.assignment.model import ProblemSet, Slot, squeezed
 from helpers.course.gradebook.autograded import ADDED, AS_TYPED, FOR_THE_INSTRUCTOR
 from helpers.course.gradebook.graded_work import GradedWork
@@ -37,11 +38,9 @@ def write_up(
             re.sub(r"([^\w ])", lambda sign: f"&#{ord(sign[0])};", note.replace("\\", "/")) for note in doubts + notes
         ]
         cells.insert(0, _aside("grading-notes", "\n".join(["**From the grader**\n", *(f"- {line}" for line in lines)])))
-    notebook = {"cells": cells, "metadata": problem_set.metadata, "nbformat": 4, "nbformat_minor": 5}
     graded = [(step, step.slot) for step in rebuilt.steps if step.slot and step.slot.points is not None]
     return GradedWork(
-        # `indent` would put Python's encoder in place of the quick one.
-        notebook=json.dumps(notebook, separators=(",\n", ": "), sort_keys=True, ensure_ascii=False) + "\n",
+        notebook=as_json(cells, problem_set),
         scores={slot.grade_id: _points(step, slot, scores) for step, slot in graded},
         answers=_answers(rebuilt.steps),
         blank=frozenset(step.slot.grade_id for step in rebuilt.steps if step.slot and step.is_blank),
@@ -49,6 +48,18 @@ def write_up(
         notes=notes,
         doubts=doubts,
     )
+
+
+def unanswered(problem_set: ProblemSet, doubts: list[str]) -> GradedWork:
+    """The result for the notebook as it was released, with nothing run."""
+    steps = [Step(slot, Cell(slot.cell["cell_type"], slot.released), False) for slot in problem_set.slots]
+    return write_up(problem_set, Rebuilt(steps, doubts=doubts), {}, {})
+
+
+def as_json(cells: list[dict[str, Any]], problem_set: ProblemSet) -> str:
+    notebook = {"cells": cells, "metadata": problem_set.metadata, "nbformat": 4, "nbformat_minor": 5}
+    # `indent` would put Python's encoder in place of the quick one.
+    return json.dumps(notebook, separators=(",\n", ": "), sort_keys=True, ensure_ascii=False) + "\n"
 
 
 def _points(step: Step, slot: Slot, scores: dict[str, float]) -> float | None:

@@ -28,7 +28,7 @@ class Filing:
         self.earlier = course.root / STATE / "attempts" / assignment
         self.kept_aside = 0
         self._course, self._assignment, self._force = course, assignment, force
-        self._notebook = course.source_notebook(assignment).name
+        self._notebook = course.notebook_name(assignment)
         self._drafts = (scratch / f"draft-{n}" for n in count())
         self._moves: list[tuple[Path, Path]] = []
         self._claimed: set[Path] = set()

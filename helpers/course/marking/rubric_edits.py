@@ -3,13 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import nbformat
-
 from helpers.checks.handin_cells import grade_id
 from helpers.course.assignment.model import ProblemSet
-from helpers.course.assignment.source import read_source, source_fingerprint
+from helpers.course.assignment.source import read_source, source_fingerprint, write_cell
 from helpers.course.errors import CourseError
-from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.history import login_name
 from helpers.course.gradebook.mark_sheet import Conflict, stored_cells
@@ -65,7 +62,7 @@ def edit_rubric(
             raise CourseError(too_large)
         source = next(each for each in notebook.cells if grade_id(each) == cell.grade_id)
         source.source = _rewritten(source.source, question, rubric, course)
-        write_whole(course.source_notebook(problem_set.assignment), f"{nbformat.writes(notebook)}\n")
+        write_cell(course, problem_set.assignment, cell.grade_id, source.source)
         effect = apply_rubric(course, problem_set.assignment, cell, rubric, who, revisit=revisit)
         keep_results_current(course, problem_set, source_fingerprint(notebook))
         return effect

@@ -39,7 +39,7 @@ class Feedback:
             raise CourseError(f"c.Course.rubric_in_feedback must be True or False, not {shows_rubric!r}.")
         self.breakdowns = breakdowns(read_mark_sheet(course, assignment)) if shows_rubric else {}
         self.withholds = bool(self.withheld_until and (with_solutions or any(self.breakdowns.values())))
-        self.file_name = f"{course.source_notebook(assignment).stem}.html"
+        self.file_name = f"{Path(self.problem_set.file_name).stem}.html"
 
     def page(self, outcome: StudentOutcome) -> str:
         marks = self.marks[outcome.filed_under]

@@ -61,7 +61,8 @@ def released_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
         paths += [path for path in with_r if path.is_file()]
     for assignment in assignments:
         problem_set = read_problem_set(course, assignment)
-        paths += [course.release / assignment / name for name in (problem_set.file_name, *problem_set.files)]
+        names = [*(notebook.file_name for notebook in problem_set.each_notebook), *problem_set.files]
+        paths += [course.release / assignment / name for name in names]
         if (course.release / (practice := practice_name(assignment))).is_file():
             paths += [course.release / practice.parent / name for name in (practice.name, *problem_set.files)]
     files = {}

@@ -43,7 +43,7 @@ def release(course: Course, assignments: list[str], lectures: list[str], is_whol
     """Bring these parts of release/ in step with source/, or change nothing. Returns how many files changed."""
     changed = changes(course, assignments, lectures, is_whole)
     if failing := failing_models(course, [read_problem_set(course, name) for name in assignments]):
-        lines = (f"\n  {course.source_notebook(name).name}: {fault}" for name in failing for fault in failing[name])
+        lines = (f"\n  {course.notebook_name(name)}: {fault}" for name in failing for fault in failing[name])
         raise CourseError(f"Nothing was released, as a right answer would lose points.{''.join(lines)}")
     if changed:
         _carry_out(course, changed)

@@ -63,8 +63,9 @@ def problem_set_files(course: Course, assignments: list[str]) -> Files:
     for assignment in assignments:
         problem_set = read_problem_set(course, assignment)
         files |= {Path(assignment, name): content for name, content in problem_set.files.items()}
-        path = Path(assignment, problem_set.file_name)
-        files[path] = _kept_if_same(released_notebook(problem_set), course.release / path, _is_same_set)
+        for notebook in problem_set.each_notebook:
+            path = Path(assignment, notebook.file_name)
+            files[path] = _kept_if_same(released_notebook(notebook), course.release / path, _is_same_set)
         if practice := practice_notebook(course, problem_set):
             path = practice_name(assignment)
             files |= {path.parent / name: content for name, content in problem_set.files.items()}

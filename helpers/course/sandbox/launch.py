@@ -17,6 +17,8 @@ from helpers.course.errors import CourseError
 from helpers.course.sandbox import readable, scratch, wire
 from helpers.course.sandbox.limits import Limits
 
+# Windows cannot fork, and macOS's libraries do not survive it.
+FORKS = sys.platform == "linux"
 REPEATABLE = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
@@ -58,6 +60,9 @@ class Launcher:
         self.scratch.mkdir()
         self.guards: list[str] = []
         self.popen: subprocess.Popen[bytes] | None = None
+
+    def wait_until_ready(self) -> None:
+        """Wait until `guards` is known."""
 
     def start(self) -> Child:
         self.popen = self._spawn("fresh", subprocess.PIPE, subprocess.PIPE, subprocess.DEVNULL, worker=os.getpid())
@@ -130,9 +135,11 @@ class ForkingLauncher(Launcher):
         self.stream: Any = self.line.makefile("rwb", buffering=0)
         self.is_ready = False
 
-    def start(self) -> Child:
+    def wait_until_ready(self) -> None:
         if not self.is_ready:
             self.guards, self.is_ready = self._answer()["guards"], True
+
+    def start(self) -> Child:
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
         socket.send_fds(self.line, [b"!"], [their_requests, their_replies])
         os.close(their_requests)

@@ -1,5 +1,6 @@
 """An IPython shell with no kernel around it, whose outputs go into a list."""
 
+import ast
 import base64
 import io
 import sys
@@ -8,9 +9,12 @@ from typing import Any
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from helpers.checks import CheckFailed
 from helpers.checks.lenient_shell import LenientShell
+from helpers.checks.rebuilding import syntax
 
 SHOWN = ["text/plain", "text/html", "text/markdown", "image/png", "image/jpeg"]
 LONGEST_TEXT = 20_000
@@ -23,12 +27,16 @@ class Screen:
         self.outputs: list[dict[str, Any]] = []
         self.text_left = self.data_left = 0
         self.wants_figures = False
+        # What decides a plain test's score, however little room is left: its last value, and stderr until then.
+        self.result = self.stderr = ""
 
     def clear(self, room: int, wants_figures: bool) -> None:
-        self.wants_figures = wants_figures
+        self.wants_figures, self.result, self.stderr = wants_figures, "", ""
         self.outputs, self.text_left, self.data_left = [], min(room, LONGEST_TEXT + 1), room
 
     def write(self, name: str, text: str) -> None:
+        if name == "stderr" and not self.result:
+            self.stderr += text[: LONGEST_TEXT - len(self.stderr)]
         if not (text := text[: self.text_left]):
             return
         self.text_left -= len(text)
@@ -82,17 +90,34 @@ class ResultHook(DisplayHook):
         """A notebook has no prompts."""
 
     def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
+        screen.result = screen.result or str(format_dict.get("text/plain", ""))[:200]
         screen.show(format_dict)
 
     def finish_displayhook(self) -> None:
         self._is_active = False
 
 
-def new_shell() -> LenientShell:
+class Shell(LenientShell):
+    """Once `is_strict` is set, any error ends its cell, as it does in Jupyter."""
+
+    is_strict = False
+
+    async def run_ast_nodes(  # type: ignore[override]
+        self, nodelist: list[ast.stmt], cell_name: str, interactivity: str, compiler: Any, result: Any
+    ) -> bool:
+        if not self.is_strict:
+            return await super().run_ast_nodes(nodelist, cell_name, interactivity, compiler, result)
+        has_failed = await InteractiveShell.run_ast_nodes(self, nodelist, cell_name, interactivity, compiler, result)
+        if result.error_in_exec and (cause := self.note(result.error_in_exec)):
+            self.lost |= {name: cause for node in nodelist for name in syntax.binds(node)}
+        return bool(has_failed)
+
+
+def new_shell() -> Shell:
     config = Config()
     config.HistoryManager.enabled = False
     config.InteractiveShell.display_page = True
-    shell = LenientShell.instance(config=config, displayhook_class=ResultHook, display_pub_class=Publisher)
+    shell = Shell.instance(config=config, displayhook_class=ResultHook, display_pub_class=Publisher)
     assert shell.display_formatter
     shell.display_formatter.active_types = SHOWN
     return shell
@@ -123,13 +148,21 @@ def as_png(figure: Any) -> bytes:
 
 def describe_error(error: BaseException) -> dict[str, Any]:
     family = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
-    lines = [
-        line for frame, line in traceback.walk_tb(error.__traceback__) if "ipython-input" in frame.f_code.co_filename
-    ]
+    frames = [each for each in traceback.walk_tb(error.__traceback__) if "ipython-input" in each[0].f_code.co_filename]
+    lines = [line for _, line in frames]
+    # The first function of another cell that this one called.
+    called = (frame.f_code for frame, _ in frames if frame.f_code.co_filename != frames[0][0].f_code.co_filename)
     try:
         text = str(error)[:2000]
         if isinstance(error, SyntaxError):  # Its text names IPython's own file for the cell.
             text, lines = str(error.msg)[:2000], lines or [error.lineno or 0]
     except Exception:
         text = ""
-    return {"name": type(error).__name__, "family": family.__name__, "text": text, "line": lines[0] if lines else None}
+    return {
+        "name": type(error).__name__,
+        "family": family.__name__,
+        "text": text,
+        "line": lines[0] if lines else None,
+        "function": next((code.co_name for code in called), ""),
+        "sentence": text if isinstance(error, CheckFailed) else "",
+    }

@@ -4,6 +4,7 @@ import gc
 import importlib
 import io
 import os
+import pkgutil
 import signal
 import sys
 from contextlib import suppress
@@ -11,15 +12,15 @@ from pathlib import Path
 from typing import IO, Any
 
 from helpers.checks.figures import is_drawing
-from helpers.checks.lenient_shell import LenientShell, keep_backend
+from helpers.checks.lenient_shell import keep_backend
 from helpers.course.sandbox import codec, readable, wire
 from helpers.course.sandbox.seeds import fix_seeds
-from helpers.course.sandbox.shell import Stream, as_png, describe_error, new_shell, screen, show_figures
+from helpers.course.sandbox.shell import Shell, Stream, as_png, describe_error, new_shell, screen, show_figures
 
 INSTRUCTORS_ONLY = tuple(f"helpers.{name}" for name in readable.INSTRUCTORS_ONLY)
 
 
-def warm_up() -> LenientShell:
+def warm_up() -> Shell:
     """Do once what every submission would otherwise do for itself."""
     import matplotlib
     from matplotlib import font_manager, pyplot
@@ -49,7 +50,7 @@ def preload(modules: list[str]) -> None:
 
 
 class StudentProcess:
-    def __init__(self, shell: LenientShell) -> None:
+    def __init__(self, shell: Shell) -> None:
         self.shell = shell
         self.functions: list[Any] = []
         self.is_busy = False
@@ -92,22 +93,27 @@ class StudentProcess:
         if self.is_busy:
             raise KeyboardInterrupt
 
+    def act_as_kernel(self, request: dict[str, Any]) -> dict[str, Any]:
+        """As in Jupyter, an error ends its cell, and the notebook's folder hides libraries but not Python's own."""
+        self.shell.is_strict = True
+        folder = sys.path.pop()
+        sys.path.insert(next((n for n, entry in enumerate(sys.path) if entry.endswith("-packages")), 0), folder)
+        own = {module.name for module in pkgutil.iter_modules([folder])}
+        own |= {"helpers"} if Path("helpers").is_dir() else set()
+        for name in [name for name in sys.modules if name.partition(".")[0] in own - sys.stdlib_module_names]:
+            del sys.modules[name]
+        return {}
+
     def run(self, request: dict[str, Any]) -> dict[str, Any]:
         result = self.shell.run_cell(request["code"], store_history=True)
         show_figures()
         error = result.error_before_exec or result.error_in_exec
-        return {} if error is None else {"error": describe_error(error)}
+        return {"result": screen.result, "stderr": screen.stderr} if error is None else {"error": describe_error(error)}
 
     def fetch(self, request: dict[str, Any]) -> dict[str, Any]:
         if request["name"] not in self.shell.user_ns:
             return {"undefined": True}
         return self._offer(self.shell.user_ns[request["name"]], request["most"])
-
-    def bind(self, request: dict[str, Any]) -> dict[str, Any]:
-        self.shell.user_ns.pop(request["name"], None)
-        if request["function"] is not None:
-            self.shell.user_ns[request["name"]] = self.functions[request["function"]]
-        return {}
 
     def call(self, request: dict[str, Any]) -> dict[str, Any]:
         args, kwargs = given = codec.decode(request["arguments"])

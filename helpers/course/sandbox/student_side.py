@@ -11,8 +11,8 @@ from helpers.course.sandbox.watch import Stopped, Watched
 
 
 class StudentSide:
-    def __init__(self, launcher: Launcher, limits: Limits, files: dict[str, bytes]) -> None:
-        self.launcher, self.limits, self.files = launcher, limits, files
+    def __init__(self, launcher: Launcher, limits: Limits, files: dict[str, bytes], *, is_plain: bool = False) -> None:
+        self.launcher, self.limits, self.files, self.is_plain = launcher, limits, files, is_plain
         self.watched: Watched | None = None
         self.history: list[tuple[str, float]] = []
         self.seconds_spent = 0.0
@@ -25,10 +25,10 @@ class StudentSide:
     def seconds_left(self) -> float:
         return self.limits.total_seconds - self.seconds_spent - (self.watched.seconds_used if self.watched else 0)
 
-    def run(self, code: str, room: int, *, is_setup: bool = False) -> dict[str, Any]:
+    def run(self, code: str, room: int, *, is_setup: bool = False, draw: bool = True) -> dict[str, Any]:
         seconds = max(self.limits.cell_seconds, SETUP_SECONDS * is_setup)
         try:
-            return self.ask({"do": "run", "code": code, "room": room}, seconds)
+            return self.ask({"do": "run", "code": code, "room": room, "draw": draw}, seconds)
         finally:
             if self.watched:
                 self.history.append((code, seconds))
@@ -61,6 +61,8 @@ class StudentSide:
         scratch.fill(self.launcher.scratch, self.files)
         self.seconds_spent += (time.monotonic() - started) * (self.life > 0)
         self.life += 1
+        if self.is_plain:
+            self._ask({"do": "act_as_kernel"}, SETUP_SECONDS)
         for position, (code, seconds) in enumerate(self.history):
             try:
                 self._ask({"do": "run", "code": code}, seconds)

@@ -33,11 +33,8 @@ class Notebook:
 
 def notebooks_in(files: dict[str, bytes], problem_set: ProblemSet) -> tuple[dict[str, Notebook], dict[str, str]]:
     """The files that are notebooks of this assignment, and why each other likely file is not."""
-    likely = [name for name in files if ".ipynb" in name.lower() or _may_be_renamed(name, files[name])]
-    if len(likely) > MOST_NOTEBOOKS:
-        raise Ungradable(f"The submission has more than {MOST_NOTEBOOKS} notebooks.")
     found, refused = {}, {}
-    for name in likely or list(files)[:3]:
+    for name in likely_notebooks(files) or list(files)[:3]:
         try:
             notebook = read_notebook(files[name], problem_set.assignment)
             _require_assignment(notebook.cells, problem_set)
@@ -47,6 +44,13 @@ def notebooks_in(files: dict[str, bytes], problem_set: ProblemSet) -> tuple[dict
     if not found:
         raise Ungradable(" ".join(refused.values()) or "The submission holds no file (links are not followed).")
     return found, refused
+
+
+def likely_notebooks(files: dict[str, bytes]) -> list[str]:
+    likely = [name for name in files if ".ipynb" in name.lower() or _may_be_renamed(name, files[name])]
+    if len(likely) > MOST_NOTEBOOKS:
+        raise Ungradable(f"The submission has more than {MOST_NOTEBOOKS} notebooks.")
+    return likely
 
 
 def _may_be_renamed(name: str, content: bytes) -> bool:

@@ -9,6 +9,7 @@ from helpers.course.assignment.model import ProblemSet
 from helpers.course.submissions.handed_in import SECRET
 from helpers.course.submissions.model_prose import doubts_about_model_prose
 from helpers.course.submissions.notebooks import notebooks_in
+from helpers.course.submissions.own_order import in_own_order
 from helpers.course.submissions.question_seen import flag_other_questions
 
 DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|txt|md|png|jpe?g|webp|heic)$", re.IGNORECASE)
@@ -22,6 +23,8 @@ def rebuild_submission(files: dict[str, bytes], problem_set: ProblemSet) -> Rebu
     }
     name = max(candidates, key=lambda name: (candidates[name].answered(), name == problem_set.file_name, name))
     chosen, shown = candidates[name], f"“{printable(name)}”"
+    if problem_set.is_plain:
+        chosen = in_own_order(chosen, found[name].cells, problem_set.slots)
     chosen.files = files
     flag_other_questions(chosen, found[name].cells, problem_set)
     if problem_set.dealing.mode != "standard" and chosen.is_newer(CHECKS_CELL):
