@@ -1,7 +1,9 @@
 """Where the tests run: a copy of an assignment's folder, key included, that students' code cannot read."""
 
+import inspect
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from functools import cached_property
 from pathlib import Path
 
 from helpers.course.assignment.model import ProblemSet
@@ -31,7 +33,9 @@ class KeyFolder(ExitStack):
     def warm_up(self) -> None:
         """Have the questions work out their right and mistaken results, which they keep, once for the class."""
         for question in self.key.questions.values() if self.key else ():
-            list(question.flaws())
+            for name, _ in inspect.getmembers(type(question), lambda member: isinstance(member, cached_property)):
+                with suppress(Exception):  # A test that needs it will report the fault.
+                    getattr(question, name)
 
     def deal(self, student_id: str) -> None:
         """From now on, `from key import key` gives the questions with this student's numbers."""

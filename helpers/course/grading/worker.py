@@ -13,6 +13,7 @@ from dataclasses import replace
 from functools import partial
 from typing import IO, Any
 
+from helpers.checks.rebuilding import syntax
 from helpers.checks.rebuilding.cells import Rebuilt, listed
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.errors import CourseError
@@ -48,8 +49,12 @@ class Worker:
             self.folder.close()
         self.problem_set = problem_set
         self.folder = None if problem_set.is_plain else KeyFolder(problem_set, self.launcher.home)
-        if self.folder and FORKS:
-            self.folder.warm_up()
+        if FORKS:  # What a fork works out or imports is lost with it.
+            syntax.python_of("%magic")
+            for slot in problem_set.slots:
+                syntax.statements(slot.released)
+            if self.folder:
+                self.folder.warm_up()
         self.launcher.wait_until_ready()
 
     def preload(self, rehearsal: Rehearsal) -> None:
