@@ -61,9 +61,9 @@ class Worksheet:
 
     @classmethod
     @lru_cache(maxsize=4)
-    def unpack(cls, packed: str) -> Self:
+    def unpack(cls, packed: str, largest: int = LARGEST) -> Self:
         try:
-            content = json.loads(zlib.decompressobj().decompress(base64.b64decode(packed), LARGEST))
+            content = json.loads(zlib.decompressobj().decompress(base64.b64decode(packed), largest))
             is_newer = content.pop("format") > FORMAT
         except (ValueError, KeyError, RecursionError, zlib.error):
             raise CheckFailed("The folded set-up cell has been changed. Take it from a fresh copy.") from None

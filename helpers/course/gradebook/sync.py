@@ -14,12 +14,16 @@ from nbgrader.api import (
     Notebook,
     SolutionCell,
     SourceCell,
+    SubmittedNotebook,
     TaskCell,
 )
 from rapidfuzz import fuzz
+from sqlalchemy import delete, update
 
+from helpers.course.assignment.joining import joined_id
 from helpers.course.assignment.model import ProblemSet, Slot
 from helpers.course.assignment.read import read_problem_set
+from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.records import (
     GradingRecord,
@@ -43,7 +47,41 @@ def sync_assignment(course: Course, assignment: str) -> None:
 
 def sync(book: Gradebook, problem_set: ProblemSet) -> None:
     name, kernelspec = Path(problem_set.file_name).stem, json.dumps(problem_set.metadata["kernelspec"], sort_keys=True)
-    transact(book, lambda: Sync(book, problem_set.assignment, problem_set.slots).run(name, kernelspec))
+
+    def work() -> None:
+        if problem_set.notebooks:
+            _join_notebooks(book, problem_set.assignment)
+        Sync(book, problem_set.assignment, problem_set.slots).run(name, kernelspec)
+
+    transact(book, work)
+
+
+def _join_notebooks(book: Gradebook, assignment: str) -> None:
+    """Where nbgrader itself has entered several notebooks, move their cells and marks into the first."""
+    notebooks = book.db.query(Notebook).join(Assignment).filter(Assignment.name == assignment).all()
+    if len(notebooks) < 2:
+        return
+    first, *others = notebooks
+    entries = {entry.assignment_id: entry.id for entry in first.submissions}
+    if any({entry.assignment_id for entry in other.submissions} != entries.keys() for other in others):
+        raise CourseError(
+            f"The gradebook lacks some notebooks of {assignment} for some students, so it was left alone."
+        )
+    for notebook in notebooks:
+        for cell in (*notebook._base_cells, *notebook.source_cells):
+            cell.name = joined_id(f"{notebook.name}.ipynb", cell.name)
+    book.db.flush()
+
+    def move(old: str, new: str, owner: Any, *tables: Any) -> None:
+        for table in tables:
+            book.db.execute(update(table.__table__).filter_by(notebook_id=old).values(notebook_id=new))
+        book.db.execute(delete(owner.__table__).filter_by(id=old))
+
+    for other in others:
+        for entry in other.submissions:
+            move(entry.id, entries[entry.assignment_id], SubmittedNotebook, Grade, Comment)
+        move(other.id, first.id, Notebook, BaseCell, SourceCell)
+    book.db.expunge_all()
 
 
 class Sync:

@@ -1,5 +1,6 @@
 """Finds where a notebook asked its student other questions than those that it is now marked on."""
 
+import json
 from contextlib import suppress
 
 from helpers.checks import CheckFailed
@@ -7,6 +8,8 @@ from helpers.checks.rebuilding.cells import Cell, Rebuilt, Risk, answers_under, 
 from helpers.checks.worksheet import PACKED, Worksheet, is_close
 from helpers.course.assignment.model import CHECKS_CELL, ProblemSet
 
+# Unpacked JSON can take 25 times its size in memory, so a student's check data may not be much larger than ours.
+LARGEST_EARLIER, MOST_COPIES = 2_000_000, 3
 OTHER_NUMBERS = "This notebook is of another release, whose questions had other numbers than it was marked on."
 
 
@@ -14,9 +17,10 @@ def flag_other_questions(rebuilt: Rebuilt, cells: list[Cell], problem_set: Probl
     """Send the work to review if its numbers were others, and each lost point whose question had other words."""
     ours, slots, reworded = problem_set.worksheet, problem_set.slots, [*rebuilt.reworded]
     released = "".join(slot.released for slot in slots if slot.grade_id == CHECKS_CELL)
-    for packed in {packed for cell in cells for packed in PACKED.findall(cell.text) if packed not in released}:
+    others = [packed for cell in cells for packed in PACKED.findall(cell.text) if packed not in released]
+    for packed in list(dict.fromkeys(others))[:MOST_COPIES]:
         with suppress(CheckFailed, TypeError, AttributeError):  # A damaged cell shows nothing about the numbers.
-            theirs = Worksheet.unpack(packed)
+            theirs = Worksheet.unpack(packed, LARGEST_EARLIER + 2 * len(json.dumps(vars(ours))))
             tables = ((theirs.texts, ours.texts), (theirs.values, ours.values))
             if theirs.salt != ours.salt or any(
                 not is_close(old[name], new[name]) for old, new in tables for name in old.keys() & new.keys()
