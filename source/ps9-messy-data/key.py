@@ -846,6 +846,7 @@ share_without.rare_mistake(
     "This is the standard deviation of PC1 over the total variance. Square it first.",
 )
 share_without.worked(
+    "Drop that row first. Then standardise the rows that are left, and fit the PCA again.",
     f"With all {len(people)} rows PC1 has {tex(first_share(as_entered.sdev**2), 5)} of the variance, "
     f"and without that one {tex(share_without.right, 5)}.",
     "One row had weakened every correlation with measured weight or height.",

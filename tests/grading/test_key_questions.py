@@ -26,6 +26,7 @@ ANSWERS = {
     "text": {"variance_along": "def variance_along(X, v):\n    return str(X[0, 0])"},
     "list": {"variance_along": "def variance_along(X, v):\n    return [X[0, 0], 'x']"},
     "object": {"plot_components": "def plot_components(X, v, w):\n    return ValueError(X[0, 0])"},
+    "unlisted": {"variance_along": "def variance_along(X, v):\n    return (X @ v).max()", "kept_b": "kept_b = 0.123"},
     "draws": {"plot_components": DRAWS},
 }
 
@@ -53,6 +54,14 @@ def test_what_is_returned_for_a_hidden_input_is_not_quoted(graded, student):
     [name] = ANSWERS[student]
     secrets = [str(X[0, 0])[:6] for X, *_ in key_of(graded, PS2).questions[name].cases.values()]
     assert told and not [secret for secret in secrets for sentence in told if secret in sentence], told
+
+
+def test_with_no_known_cause_feedback_has_an_example_or_the_first_step(graded):
+    page = parse(graded.feedback / "unlisted" / PS2 / f"{PS2}.html")
+    [example] = page.select(".note pre")
+    assert "\nX =\n" in example.text and "your variance  |  right variance" in example.text
+    [step] = page.select(".note .prose")
+    assert step.text.strip() == f"The first step. {key_of(graded, PS2).kept_b.working[0]}"
 
 
 def test_each_input_is_run_once_for_all_parts_and_only_the_public_figure_is_shown(graded):
