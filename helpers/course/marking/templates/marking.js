@@ -97,7 +97,7 @@ function go(question, answer) {
     delete $("answer").dataset.key;
     $("related").replaceChildren();
     $("reason").hidden = !answer || answer.marking.points === null;
-    $("work").scrollTop = 0;
+    $("work").scrollTop = $("items").scrollTop = 0;
   }
   if (isNewQuestion) drawQuestion();
   drawMark();

@@ -2,7 +2,9 @@
 
 const COMMENT_KEYS = "qwert";
 const hasReview = typeof review !== "undefined";
-const paragraphs = (comment) => comment.split(/\n\s*\n/).filter((each) => each.trim());
+// An empty line ends a paragraph, but not within a fenced block.
+const PARAGRAPH = /[^\n](?:(?<=`)``[^]*?```|[^\n]|\n(?!\s*\n))*/g;
+const paragraphs = (comment) => (comment.match(PARAGRAPH) ?? []).filter((each) => each.trim());
 const waitsFor = (answer) => answer.shares.filter((share) => !share.sent).map((share) => share.marker);
 
 // Keeps the place of somebody who goes through the buttons with Tab.
