@@ -20,7 +20,7 @@ def check_loadings(check: Check, loadings: Any, covariance: np.ndarray, at_least
     leading = loadings[:, :at_least]
     products = leading.T @ leading
     check.that(np.allclose(np.diag(products), 1, atol=SLACK), "The columns of your loadings do not have length 1.")
-    check.that(np.allclose(products, np.eye(at_least), atol=SLACK), "Your loading vectors are not at right angles.")
+    check.that(np.allclose(products, np.eye(at_least), atol=SLACK), "Your loading vectors are not orthogonal.")
     variances = np.linalg.eigvalsh(covariance)[::-1]
     moved = covariance @ leading
     own = (leading * moved).sum(axis=0)

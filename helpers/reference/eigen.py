@@ -41,9 +41,9 @@ def eigenvalue_steps(S: ndarray) -> list[str]:
     (a, b), (_, d) = S
     larger, smaller = whole_eigenpairs(S)[0]
     return [
-        rf"Set the determinant to zero: $({a} - \lambda)({d} - \lambda) - {factor(b)}^2 = "
-        rf"\lambda^2 - {a + d} \lambda + {a * d - b * b} = 0$.",
-        rf"That is $(\lambda - {larger})(\lambda - {smaller}) = 0$, so the eigenvalues are {larger} and {smaller}.",
+        rf"The characteristic equation is $({a} - \lambda_m)({d} - \lambda_m) - {factor(b)}^2 = "
+        rf"\lambda_m^2 - {a + d} \lambda_m + {a * d - b * b} = 0$.",
+        rf"That is $(\lambda_m - {larger})(\lambda_m - {smaller}) = 0$, so the eigenvalues are {larger} and {smaller}.",
     ]
 
 
@@ -52,8 +52,8 @@ def eigenvector_steps(S: ndarray) -> list[str]:
     values, whole = whole_eigenpairs(S)
     first = whole[:, 0]
     return [
-        rf"With $\lambda = {values[0]}$, the first row gives "
-        rf"$({S[0, 0]} - {values[0]}) v_1 + {factor(S[0, 1])} v_2 = 0$, "
-        f"which ${tex(first)}$ solves.",
+        rf"With $\lambda_1 = {values[0]}$, the first row gives "
+        rf"$({S[0, 0]} - {values[0]}) a + {factor(S[0, 1])} b = 0$, "
+        f"which $(a, b) = {tex(first)}$ solves.",
         rf"Divide by its length, $\sqrt{{{first @ first}}}$: ${tex(unit(first), 3)}$, or the opposite.",
     ]

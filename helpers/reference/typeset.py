@@ -35,9 +35,9 @@ def factor(number: float, decimals: int | None = None) -> str:
     return f"({tex(number, decimals)})" if number < 0 else tex(number, decimals)
 
 
-def dot(first: Any, second: Any) -> str:
-    """The sum of products of two vectors, written out."""
-    return " + ".join(rf"{factor(a)} \cdot {factor(b)}" for a, b in zip(first, second, strict=True))
+def dot(first: Any, second: Any, decimals: int | None = None) -> str:
+    """Write out the dot product of two vectors, with the second one rounded to `decimals`."""
+    return " + ".join(rf"{factor(a)} \cdot {factor(b, decimals)}" for a, b in zip(first, second, strict=True))
 
 
 def listed(items: Any) -> str:

@@ -36,7 +36,7 @@ def r_squared(predictors: ndarray, response: ndarray) -> float:
     return 1 - residuals.var() / response.var()
 
 
-def side_r_squared(X: ndarray) -> ndarray:
+def auxiliary_r_squared(X: ndarray) -> ndarray:
     return np.array([r_squared(np.delete(X, j, axis=1), X[:, j]) for j in range(X.shape[1])])
 
 
@@ -517,7 +517,7 @@ def predictor_tables(rng: Generator) -> dict[str, tuple[Any, ...]]:
 
 @Function("VIFs", cases=predictor_tables, see=VIF, ban=READY_MADE)
 def inflation_factors(X: ndarray) -> Any:
-    return 1 / (1 - side_r_squared(X))
+    return 1 / (1 - auxiliary_r_squared(X))
 
 
 @inflation_factors.rule("VIFs")
@@ -527,7 +527,7 @@ def as_closely_as_the_visible_check(check: Check, got: Any, expected: Any, X: nd
 
 @inflation_factors.alternative
 def rounded_like_the_example(X: ndarray) -> Any:
-    return (1 / (1 - side_r_squared(X))).round(4)
+    return (1 / (1 - auxiliary_r_squared(X))).round(4)
 
 
 @inflation_factors.alternative
@@ -545,7 +545,7 @@ def by_normal_equations(X: ndarray) -> Any:
     return factors
 
 
-@inflation_factors.mistake("Your side regressions have no intercept. Add a column of ones, or centre `X` first.")
+@inflation_factors.mistake("Your auxiliary regressions have no intercept. Add a column of ones, or centre `X` first.")
 def no_intercept(X: ndarray) -> Any:
     factors = []
     for j, column in enumerate(X.T):
@@ -556,7 +556,7 @@ def no_intercept(X: ndarray) -> Any:
 
 
 @inflation_factors.mistake(
-    "Your side regressions have no intercept, and their totals are taken around zero. Centring `X` first mends both."
+    "Your regressions have no intercept, and their totals are taken around zero. Centring `X` first mends both."
 )
 def all_around_zero(X: ndarray) -> Any:
     return np.diag(np.linalg.inv(X.T @ X)) * (X**2).sum(axis=0)
@@ -564,7 +564,7 @@ def all_around_zero(X: ndarray) -> Any:
 
 @inflation_factors.mistake("Your total sum of squares is taken around zero. R² measures it around the column's mean.")
 def total_around_zero(X: ndarray) -> Any:
-    return (X**2).mean(axis=0) / X.var(axis=0) / (1 - side_r_squared(X))
+    return (X**2).mean(axis=0) / X.var(axis=0) / (1 - auxiliary_r_squared(X))
 
 
 @inflation_factors.mistake(
@@ -574,41 +574,41 @@ def pairwise_only(X: ndarray) -> Any:
     return 1 / (1 - (np.corrcoef(X.T) ** 2 - np.eye(X.shape[1])).max(axis=0))
 
 
-@inflation_factors.mistake("You return the R² of each side regression. The VIF is 1 / (1 − R²).")
+@inflation_factors.mistake("You return the R² of each auxiliary regression. The VIF is 1 / (1 − R²).")
 def r_squared_only(X: ndarray) -> Any:
-    return side_r_squared(X)
+    return auxiliary_r_squared(X)
 
 
 @inflation_factors.mistake("You squared R² once more. It is a square already: the VIF is 1 / (1 − R²).")
 def squared_twice(X: ndarray) -> Any:
-    return 1 / (1 - side_r_squared(X) ** 2)
+    return 1 / (1 - auxiliary_r_squared(X) ** 2)
 
 
 @inflation_factors.mistake("You took the unexplained share for R², so you return 1 / R². R² is 1 minus that share.")
 def unexplained_for_r_squared(X: ndarray) -> Any:
-    return 1 / side_r_squared(X)
+    return 1 / auxiliary_r_squared(X)
 
 
 @inflation_factors.mistake("You return the VIF of the first column only. Is your `return` inside the loop?")
 def first_column_only(X: ndarray) -> Any:
-    return [1 / (1 - side_r_squared(X)[0])]
+    return [1 / (1 - auxiliary_r_squared(X)[0])]
 
 
 @inflation_factors.mistake(
     "You return 1 − R², the share that the other columns leave unexplained. The VIF is 1 over it."
 )
 def unexplained_share(X: ndarray) -> Any:
-    return 1 - side_r_squared(X)
+    return 1 - auxiliary_r_squared(X)
 
 
 @inflation_factors.mistake("You used the correlation of each column with its fitted values. R² is the square of that.")
 def r_not_squared(X: ndarray) -> Any:
-    return 1 / (1 - np.sqrt(side_r_squared(X)))
+    return 1 / (1 - np.sqrt(auxiliary_r_squared(X)))
 
 
 @inflation_factors.mistake("You used the adjusted R². The VIF takes the plain one, 1 − RSS / TSS.")
 def adjusted_r_squared(X: ndarray) -> Any:
-    return (len(X) - X.shape[1]) / (len(X) - 1) / (1 - side_r_squared(X))
+    return (len(X) - X.shape[1]) / (len(X) - 1) / (1 - auxiliary_r_squared(X))
 
 
 @inflation_factors.mistake(
@@ -620,7 +620,7 @@ def inverse_covariances(X: ndarray) -> Any:
 
 @inflation_factors.mistake("You return the VIF of the last column only. Collect one in each round of the loop.")
 def last_column_only(X: ndarray) -> Any:
-    return [1 / (1 - side_r_squared(X)[-1])]
+    return [1 / (1 - auxiliary_r_squared(X)[-1])]
 
 
 @problem
@@ -686,8 +686,9 @@ worst_predictor.mistake(
 worst_predictor.mistake("response", "Employed", "`Employed` is the response. Choose among the six predictors.")
 worst_predictor.worked(
     "The more nearly a predictor is a linear combination of the others, the larger its VIF.",
-    f"The VIFs are {listed(f'{value:.0f} for `{name}`' for name, value in factors.items())}.",
-    f"The largest is that of `{factors.idxmax()}`: the others explain {1 - 1 / factors.max():.2%} of its variance.",
+    f"The VIFs are {listed(f'{tex(value, 0)} for `{name}`' for name, value in factors.items())}.",
+    f"The largest is that of `{factors.idxmax()}`: the others explain "
+    f"{tex(100 - 100 / factors.max(), 2)}% of its variance.",
 )
 
 
@@ -751,10 +752,8 @@ def longley_years(draw: Draw) -> list[Question]:
         "The part that is due to collinearity follows from the VIF.",
     )
 
-    # On all 16 years, a wrong route agrees with the right one to three decimals.
-    within = 0.0006 if left_out else draw.given("r_squared_within", 0.0002, released=0.0005)
     right = r_squared(kept, y)
-    pruned = Numbers("pruned_r_squared", right, "R²", see=DROPPING, within=within)
+    pruned = Numbers("pruned_r_squared", right, "R²", see=DROPPING, within=0.0001)
     pruned.mistake(
         "all_at_once",
         r_squared(X[:, first_vifs < 10], y),
@@ -784,6 +783,9 @@ def longley_years(draw: Draw) -> list[Question]:
         hint = "This is the answer for all 16 years. Use your own twelve, `my_years`."
         error_inflation.mistake("all_years", np.sqrt(factors["Unemployed"]), hint)
         pruned.mistake("all_years", r_squared(all_X[:, pruning(all_X)[-1]], all_y), hint)
+        # Even an answer with three decimals then shows which route it took.
+        routes = np.sort([right, *(mistake.answer for mistake in pruned.mistakes)])
+        draw.require(np.diff(routes).min() > 0.0012)
     else:  # Only four decimals tell this from the full model.
         pruned.mistake("one_drop", r_squared(X[:, stages[1]], y), "You dropped one predictor only. Repeat the step.")
 
@@ -821,19 +823,20 @@ def longley_years(draw: Draw) -> list[Question]:
     )
 
     error_inflation.worked(
-        f"Among the six predictors, `Unemployed` has a VIF of {first_vifs[asked]:.2f}.",
+        f"Among the six predictors, `Unemployed` has a VIF of {tex(first_vifs[asked], 2)}.",
         "That multiplies the variance of its slope, so the standard error is multiplied by "
-        rf"$\sqrt{{{first_vifs[asked]:.2f}}} = {tex(error_inflation.right, 2)}$.",
+        rf"$\sqrt{{{tex(first_vifs[asked], 2)}}} = {tex(error_inflation.right, 2)}$.",
     )
     pruned.worked(
         *(
             f"Among {len(left)} predictors, `{PREDICTORS[left[vifs.argmax()]]}` has the largest VIF, "
-            f"{vifs.max():.1f}. Drop it, and work out the VIFs again."
+            f"{tex(vifs.max(), 1)}. Drop it, and work out the VIFs again."
             for left, vifs in zip(stages[:-1], stage_vifs, strict=False)
         ),
         f"That leaves {listed(f'`{PREDICTORS[column]}`' for column in stages[-1])}, "
-        f"with no VIF above {np.ceil(stage_vifs[-1].max()):.0f}.",
-        f"The regression of `Employed` on them has $R^2 = {right:.4f}$, against {r_squared(X, y):.4f} on all six.",
+        f"with no VIF above {tex(np.ceil(stage_vifs[-1].max()), 0)}.",
+        f"The regression of `Employed` on them has $R^2 = {tex(right, 4)}$, "
+        f"against {tex(r_squared(X, y), 4)} on all six.",
     )
     return [error_inflation, pruned]
 

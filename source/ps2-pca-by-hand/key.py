@@ -91,7 +91,7 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         "no_covariance", np.trace(S) / 2, "You averaged the two variances. The covariance also enters vᵀSv."
     )
     diagonal_variance.mistake(
-        "total", np.trace(S), "This is the total variance, the sum of the diagonal of S. Along one line it is vᵀSv."
+        "total", np.trace(S), "This is the total variance, the trace of S. Along one line it is vᵀSv."
     )
     diagonal_variance.mistake(
         "halves", S.sum() / 4, "Loadings of 1/2 add up to 1, but their squares must: use 1/√2.", LENGTH
@@ -115,7 +115,7 @@ def moss_and_grass(draw: Draw) -> list[Question]:
     diagonal_variance.rare_mistake(
         "length_of_sv",
         np.linalg.norm(S @ unit([1, 1])),
-        "This is the length of Sv. For the variance, take the inner product of Sv with v.",
+        "This is the length of Sv. For the variance, take the dot product of Sv with v.",
     )
 
     variances_a = Numbers("variances_a", values, "variances", see=WORKED, ban=ON_PAPER)
@@ -126,12 +126,12 @@ def moss_and_grass(draw: Draw) -> list[Question]:
     variances_a.mistake(
         "diagonal",
         np.sort(np.diag(S))[::-1],
-        "These are the variances of the two variables. Those of the components solve det(S − λI) = 0.",
+        "These are the variances of the two variables. Those of the components solve det(S − λₘI) = 0.",
     )
     variances_a.mistake(
         "diagonal_ascending",
         np.sort(np.diag(S)),
-        "You copied the diagonal of S. The variances of the components solve det(S − λI) = 0.",
+        "You copied the diagonal of S. The variances of the components solve det(S − λₘI) = 0.",
     )
     variances_a.mistake(
         "covariance_not_squared",
@@ -146,7 +146,7 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         "not_halved",
         2 * values,
         "These are twice the eigenvalues, as the quadratic formula gives without its division by 2. The "
-        "variances must add up to the diagonal of S.",
+        "variances must add up to the trace of S, the sum of its diagonal.",
     )
     variances_a.rare_mistake(
         "only_root_halved",
@@ -172,7 +172,7 @@ def moss_and_grass(draw: Draw) -> list[Question]:
     variances_a.rare_mistake(
         "as_if_equal_variances",
         trace / 2 + abs(S[0, 1]) * PLUS_MINUS,
-        "This is the average variance ± the covariance, which works only for equal variances. Solve det(S − λI) = 0.",
+        "This is the average variance ± the covariance, which works only for equal variances. Solve det(S − λₘI) = 0.",
     )
 
     loading_a = Numbers(
@@ -194,13 +194,13 @@ def moss_and_grass(draw: Draw) -> list[Question]:
     loading_a.mistake(
         "second",
         vectors[:, 1],
-        "This is PC2, the eigenvector of the smaller eigenvalue. PC1 solves (S − λI)v = 0 for the larger "
-        "one, so it is at right angles to that matrix's rows.",
+        "This is PC2, the eigenvector of the smaller eigenvalue. PC1 solves (S − λₘI)v = 0 for the larger "
+        "one, so it is orthogonal to that matrix's rows.",
     )
     loading_a.mistake(
         "swapped",
         vectors[::-1, 0],
-        "Your two loadings have changed places. An equation a·v₁ + b·v₂ = 0 is solved by (b, −a), not by (a, −b).",
+        "Your two loadings have changed places. For example, 2a + 3b = 0 is solved by (3, −2), not by (2, −3).",
     )
     loading_a.mistake(
         "over_the_sum",
@@ -220,22 +220,22 @@ def moss_and_grass(draw: Draw) -> list[Question]:
     loading_a.rare_mistake(
         "first_column",
         unit(S[0]),
-        "This is the first column of S, scaled to length 1. A loading vector solves (S − λI)v = 0.",
+        "This is the first column of S, scaled to length 1. A loading vector solves (S − λₘI)v = 0.",
     )
     loading_a.rare_mistake(
         "second_column",
         unit(S[1]),
-        "This is the second column of S, scaled to length 1. A loading vector solves (S − λI)v = 0.",
+        "This is the second column of S, scaled to length 1. A loading vector solves (S − λₘI)v = 0.",
     )
     loading_a.rare_mistake(
         "at_45_degrees",
         unit([1, np.sign(S[0, 1])]),
-        "PC1 lies at 45° only if the two variances are equal. Solve (S − λI)v = 0.",
+        "PC1 lies at 45° only if the two variances are equal. Solve (S − λₘI)v = 0.",
     )
     loading_a.rare_mistake(
         "second_not_unit",
         whole[:, 1],
-        "This points along PC2, and is not of length 1. Solve (S − λI)v = 0 for the larger eigenvalue, then "
+        "This points along PC2, and is not of length 1. Solve (S − λₘI)v = 0 for the larger eigenvalue, then "
         "divide by the length.",
     )
     loading_a.rare_mistake(
@@ -316,7 +316,7 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         f"Centre the plot: ${tex(plot)} - {tex(means)} = {tex(plot - means)}$.",
         lambda own: (
             "Multiply by the loadings and add: "
-            f"${dot(plot - means, own.round(3))} \\approx {tex((plot - means) @ own, 2)}$. "
+            f"${dot(plot - means, own, 3)} \\approx {tex((plot - means) @ own, 2)}$. "
             "With the other sign of the loading vector, the score has the other sign too."
         ),
     )
@@ -421,7 +421,7 @@ def three_variables(draw: Draw) -> list[Question]:
         "swapped",
         vectors[[0, 2, 1]],
         "The loadings of the last two variables have changed places. "
-        "An equation a·v₂ + b·v₃ = 0 is solved by (b, −a), not by (a, −b).",
+        "For example, 2a + 3b = 0 is solved by (3, −2), not by (2, −3).",
     )
     at_45_degrees = block_diag(1, np.array([[1, 1], np.sign(S[1, 2]) * PLUS_MINUS]) / np.sqrt(2))
     pc3_sign_lost, pc3_mirrored = vectors.copy(), vectors.copy()
@@ -441,24 +441,24 @@ def three_variables(draw: Draw) -> list[Question]:
     loadings_b.rare_mistake(
         "at_45_degrees",
         at_45_degrees[:, as_found],
-        "Two components lie at 45° only if their two variables have equal variances. Solve (S − λI)v = 0.",
+        "Two components lie at 45° only if their two variables have equal variances. Solve (S − λₘI)v = 0.",
     )
     loadings_b.rare_mistake(
         "at_45_degrees_unsorted",
         at_45_degrees,
-        "Two components lie at 45° only if their two variables have equal variances. Solve (S − λI)v = 0, "
+        "Two components lie at 45° only if their two variables have equal variances. Solve (S − λₘI)v = 0, "
         "and sort the columns by variance.",
     )
     loadings_b.rare_mistake(
         "pc3_sign_lost",
         pc3_sign_lost,
-        "One element of PC3 has the wrong sign, so it is not at right angles to PC1.",
+        "One element of PC3 has the wrong sign, so it is not orthogonal to PC1.",
         SIGNS,
     )
     loadings_b.rare_mistake(
         "pc3_mirrored",
         pc3_mirrored,
-        "Your PC3 is PC1 with one sign turned. For a right angle, the two elements must also change places.",
+        "Your PC3 is PC1 with one sign turned. To be orthogonal, the two elements must also change places.",
     )
     loadings_b.rare_mistake(
         "loner_in_last_row",
@@ -521,10 +521,10 @@ def three_variables(draw: Draw) -> list[Question]:
     loadings_b.worked(
         "PC2 is the first variable alone: $(1, 0, 0)$. PC1 and PC3 have 0 for it, and lie in the plane of the others.",
         *eigenvector_steps(S[1:, 1:]),
-        f"PC3 is at right angles to that, along ${tex(pair[:, 1])}$. As columns: ${tex(vectors.round(3))}$.",
+        f"PC3 is orthogonal to that, along ${tex(pair[:, 1])}$. As columns: ${tex(vectors, 3)}$.",
     )
     kept_b.worked(
-        f"The total variance is the sum of the diagonal, {values.sum()}.",
+        f"The total variance is the trace, or sum of the diagonal: {values.sum()}.",
         f"PC1 and PC2 have $({values[0]} + {values[1]}) / {values.sum()} = {tex(kept_b.right, 3)}$ of it.",
     )
     return [variances_b, loadings_b, kept_b]
@@ -710,7 +710,7 @@ def three_variables_only(X: ndarray, k: int) -> Any:
 
 
 @principal_components.mistake(
-    "You divided by 19, which is N − 1 only for the lecture's 20 people. Use `len(X) - 1`.", COVARIANCE
+    "You divided by 19, which is N − 1 only for the lecture's 20 women. Use `len(X) - 1`.", COVARIANCE
 )
 def divides_by_19(X: ndarray, k: int) -> Any:
     centred = X - X.mean(axis=0)
@@ -922,7 +922,7 @@ def simple_weights(draw: Draw) -> list[Question]:
     ratio.worked(
         rf"The covariance matrix of the measurements is $\mathbf S = {tex(BODYFAT_S, 2)}$.",
         rf"With $\mathbf v = {tex(weights)} / \sqrt{{{squares}}}$, which has length 1, "
-        rf"$\mathbf v^\top \mathbf S \mathbf v = {weighted:.2f} / {squares} = {along:.2f}$.",
-        f"The variance of PC1 is the largest eigenvalue, {top:.2f}. The ratio is {along / top:.3f}.",
+        rf"$\mathbf v^\top \mathbf S \mathbf v = {tex(weighted, 2)} / {squares} = {tex(along, 2)}$.",
+        f"The variance of PC1 is the largest eigenvalue, {tex(top, 2)}. The ratio is {tex(along / top, 3)}.",
     )
     return [ratio]

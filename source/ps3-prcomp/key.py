@@ -163,7 +163,7 @@ def weather_stations(draw: Draw) -> list[Question]:
     variances.mistake(
         "r_squared",
         1 + r**2 * plus_minus,
-        "Your variances are 1 ± r². The determinant gives (1 − λ)² = r², so take the square root of both sides.",
+        "Your variances are 1 ± r². The determinant gives (1 − λₘ)² = r², so take the square root of both sides.",
     )
     variances.mistake(
         "r_over_variances",
@@ -209,7 +209,7 @@ def weather_stations(draw: Draw) -> list[Question]:
         f"The standard deviations are {listed(sd)}, so the correlation is "
         rf"$r = {S[0, 1]} / ({tex(sd[0])} \cdot {tex(sd[1])}) = {tex(r)}$.",
         f"The covariance matrix of standardised data is the correlation matrix, ${tex([[1, r], [r, 1]])}$.",
-        rf"Its eigenvalues solve $(1 - \lambda)^2 - {factor(r)}^2 = 0$, so $\lambda = 1 \pm {tex(abs(r))}$: "
+        rf"Its eigenvalues solve $(1 - \lambda_m)^2 - {factor(r)}^2 = 0$, so $\lambda_m = 1 \pm {tex(abs(r))}$: "
         f"{listed(right)}.",
     )
     return [variances]
@@ -703,7 +703,7 @@ def patients_in_the_cloud(draw: Draw) -> list[Question]:
         see=NEW_ROWS,
         wrong={
             "a": "That line is right: the scaler should learn its means and spreads from the healthy samples alone. "
-            "They are the yardstick, so the patients must not shape it.",
+            "They are the reference, so the patients must not change it.",
             "b": "That line is right: the PCA is fitted once, to the standardised healthy samples, without the "
             "patients. Two components are enough to show values that are all far higher.",
             "d": "That line is right: `transform` applies the stored loadings, where `fit_transform` would learn new "
@@ -872,9 +872,9 @@ def an_unusual_year(draw: Draw) -> list[Question]:
     distance.worked(
         "The standardised PCA of the ten years gives PC1 the loadings "
         f"${tex(loadings[:, 0] * np.sign(z @ loadings), 2)}$, "
-        f"or their opposites, and a standard deviation of {sdev:.3f}.",
+        f"or their opposites, and a standard deviation of {tex(sdev, 3)}.",
         f"Standardise 1962 with the means and standard deviations of those ten years: ${tex(z, 2)}$.",
-        f"Multiply by the loadings and add. The score is {score:.3f}, "
-        f"which is ${score:.3f} / {sdev:.3f} = {score / sdev:.2f}$ standard deviations from zero.",
+        f"Multiply by the loadings and add. The score is {tex(score, 3)}, "
+        f"which is ${tex(score, 3)} / {tex(sdev, 3)} = {tex(score / sdev, 2)}$ standard deviations from zero.",
     )
     return [distance]

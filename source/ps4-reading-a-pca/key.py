@@ -57,10 +57,10 @@ def soil_survey(draw: Draw) -> list[Question]:
         ]
 
     sdev = np.array(draw.given("soil_sdev", [9, 6, 4, 3, 2, 1.5, 0.5, 0.5], falling))
-    variances, width = sdev**2, len(f"{sdev[0]:.1f}")
+    variances, width = sdev**2, len(tex(sdev[0], 1))
     total, average = variances.sum(), variances.mean()
     draw.require(abs(variances / average - 1).min() > 0.1 and abs(sdev - sdev.mean()).min() > 0.1)
-    draw.show(soil_sdev=listed(sdev), soil_printed=" ".join(f"{each:{width}.1f}" for each in sdev))
+    draw.show(soil_sdev=listed(sdev), soil_printed=" ".join(f"{tex(each, 1):>{width}}" for each in sdev))
 
     lost = Numbers("share_lost", variances[2:].sum() / total, "proportion", see=SCREE)
     lost.mistake(
@@ -151,7 +151,7 @@ def soil_survey(draw: Draw) -> list[Question]:
         "So many standard deviations lie above the average variance. Square them before you compare.",
     )
     kaiser.worked(
-        f"Here the rule keeps what is above the average variance, ${tex(total)} / 8 = {average:.2f}$.",
+        f"Here the rule keeps what is above the average variance, ${tex(total)} / 8 = {tex(average, 2)}$.",
         f"That holds for {listed(variances[:count])}, but not for {tex(variances[count])}. So it keeps {count}.",
     )
     return [lost, kaiser]
@@ -556,7 +556,7 @@ arrests_counts.mistake(
     "kaiser_too_many",
     [2, 2],
     "The threshold's count is right, but Kaiser's is too high. Look at the variance of PC2 to three decimals: "
-    "only what lies above 1 is kept, and a near miss is a miss.",
+    "only what lies above 1 is kept, however close the next one is.",
 )
 arrests_counts.mistake(
     "swapped",
@@ -587,7 +587,7 @@ def leader(rows: ndarray, values: ndarray) -> str:
 
 
 def top_three(rows: ndarray, values: ndarray) -> str:
-    return listed(f"{STATES[row]} ({values[row]:.2f})" for row in rows[np.argsort(-values[rows])[:3]])
+    return listed(f"{STATES[row]} ({tex(values[row], 2)})" for row in rows[np.argsort(-values[rows])[:3]])
 
 
 def lead(rows: ndarray, values: ndarray) -> float:
@@ -657,7 +657,7 @@ def off_the_plane(draw: Draw) -> list[Question]:
     worst.mistake(
         "original_units",
         leader(rows, RAW_ERRORS),
-        "That state is worst in the original units, where Assault drowns the rest. Use standardised units.",
+        "That state is worst in the original units, where Assault dominates the rest. Use standardised units.",
     )
     worst.mistake(
         "best_shown", leader(rows, -distances), "That state is the closest to the plane. Look for the largest distance."
@@ -680,7 +680,7 @@ def off_the_plane(draw: Draw) -> list[Question]:
         "That state lies furthest out on PC1, which the biplot shows. Use the scores that it leaves out.",
     )
     worst.worked(
-        "The plot shows the scores on PC1 and PC2. What it leaves out is at right angles to it, so a state's distance "
+        "The plot shows the scores on PC1 and PC2. What it leaves out is orthogonal to it, so a state's distance "
         r"from the plane is $\sqrt{\text{PC3}^2 + \text{PC4}^2}$.",
         f"The largest are {top_three(rows, distances)}.",
     )
@@ -725,7 +725,7 @@ def two_arrows(draw: Draw) -> list[Question]:
         "This is the correlation itself, which takes all four components. The arrows have only PC1 and PC2.",
     )
     angle.mistake(
-        "not_divided", arrows[0] @ arrows[1], "This is the inner product of the arrows. Divide by both their lengths."
+        "not_divided", arrows[0] @ arrows[1], "This is the dot product of the arrows. Divide by both their lengths."
     )
     angle.mistake("radians", np.arccos(cosine(arrows)), "This is the angle in radians. Give its cosine.")
     angle.mistake("degrees", np.degrees(np.arccos(cosine(arrows))), "This is the angle in degrees. Give its cosine.")
@@ -746,17 +746,17 @@ def two_arrows(draw: Draw) -> list[Question]:
     angle.rare_mistake(
         "over_squared_lengths",
         cosine(arrows) / lengths.prod(),
-        "This is the inner product over the squared lengths. A length is the square root of a sum of squares.",
+        "This is the dot product over the squared lengths. A length is the square root of a sum of squares.",
     )
     angle.rare_mistake(
         "over_sum_of_lengths",
         arrows[0] @ arrows[1] / lengths.sum(),
-        "This is the inner product over the sum of the lengths. Divide by their product.",
+        "This is the dot product over the sum of the lengths. Divide by their product.",
     )
     angle.rare_mistake(
         "plain_inner_product",
         loadings[0] @ loadings[1],
-        "This is the inner product of the plain loadings. Multiply each by its component's standard "
+        "This is the dot product of the plain loadings. Multiply each by its component's standard "
         "deviation, and divide by both arrows' lengths.",
     )
     angle.worked(
@@ -764,8 +764,9 @@ def two_arrows(draw: Draw) -> list[Question]:
         "Your components may have the other signs, which changes no angle.",
         f"With `scale=1`, each is multiplied by its component's standard deviation, ${tex(sdev, 3)}$. "
         f"The arrows are ${tex(arrows[0], 3)}$ and ${tex(arrows[1], 3)}$.",
-        "Divide their inner product by both lengths: "
-        rf"${arrows[0] @ arrows[1]:.4f} / ({lengths[0]:.4f} \cdot {lengths[1]:.4f}) = {tex(angle.right, 3)}$. "
+        "Divide their dot product by both lengths: "
+        rf"${tex(arrows[0] @ arrows[1], 4)} / ({tex(lengths[0], 4)} \cdot {tex(lengths[1], 4)}) "
+        f"= {tex(angle.right, 3)}$. "
         f"Their correlation is {tex(R[*pair], 3)}.",
     )
     return [angle]

@@ -65,8 +65,14 @@ def test_each_part_of_a_reconstruction_is_marked_alone(scales, kept, mean, lost)
 
 @pytest.mark.parametrize(
     ("typed", "mistake"),
-    [("0.9696", None), ("0.970", None), ("0.9702", "first_ranking"), ("0.970217", "first_ranking")],
+    [("0.9696", None), ("0.9702", "first_ranking"), ("0.970217", "first_ranking")],
 )
-def test_the_pruned_model_is_told_from_the_wrong_route_but_three_decimals_keep_their_marks(typed, mistake):
+def test_the_pruned_model_is_told_from_the_wrong_route(typed, mistake):
     failures = sitting("ps1-collinearity").failures({"pruned_r_squared": f"pruned_r_squared = {typed}"})
     assert [failure.mistake for failure in failures.values()] == ([mistake] if mistake else [])
+
+
+@pytest.mark.parametrize("typed", ["0.970", "0.96915", "0.9695"])
+def test_the_pruned_model_needs_the_four_decimals_that_are_asked_for(typed):
+    failures = sitting("ps1-collinearity").failures({"pruned_r_squared": f"pruned_r_squared = {typed}"})
+    assert [failure.mistake in (None, "rounded") for failure in failures.values()] == [True]

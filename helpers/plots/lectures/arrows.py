@@ -14,7 +14,7 @@ from helpers.plots.labels import MovingLabels
 from helpers.plots.style import BLUE, GREY, INK, MARKERS, VERMILION
 from helpers.plots.variables import draw_arrows, with_room_for_names
 
-INCHES = 4.6
+INCHES = 4.4
 
 
 def points_and_arrows(fit: Any, stretch: float, groups: pd.Series | None = None) -> Axes:
@@ -40,6 +40,7 @@ def drop_on_arrow(ax: Axes, fit: Any, row: int, variable: str) -> None:
     foot = (point @ arrow) / (arrow @ arrow) * arrow
     ax.axline((0, 0), tuple(arrow), color=GREY, linewidth=0.8, linestyle=":")
     ax.plot(*np.transpose([point, foot]), "o--", color=VERMILION, linewidth=1.2, zorder=4)
+    ax.update_datalim([1.1 * foot])
     ax.annotate(f"woman {row}", point, xytext=(6, -3), textcoords="offset points", color=VERMILION)
 
 
