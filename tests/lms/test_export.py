@@ -149,6 +149,7 @@ def test_moodle_keeps_its_guard_against_newer_grades_and_its_comments(moodle, mo
 def test_a_score_that_moodle_would_skip_is_listed(moodle, monkeypatch, score, changeable, reason):
     moodle.pretend(monkeypatch, {"jane-doe": score, "jose-nunez": 0})
     assert list(moodle.grades(MOODLE.format("", changeable, "-"))) == ["José Núñez"]
+    assert "Check that of jose-nunez" in moodle.out
     assert moodle.code == 1 and reason in moodle.out and "1 grade to upload" in moodle.out
     assert export_is_out_of_date(moodle.course, PS2)
 
@@ -171,7 +172,12 @@ def test_a_different_maximum_is_refused_until_a_flag_says_what_to_do(canvas):
 
 
 @pytest.mark.parametrize(
-    ("preamble", "flags", "grade"), [(",,Manual Posting\nMögliche Punkte,,2E+01\n", ["--scale"], "15"), ("", [], "7.5")]
+    ("preamble", "flags", "grade"),
+    [
+        (",,Manual Posting\nMögliche Punkte,,2E+01\n", ["--scale"], "15"),
+        ("Points Possible,,２０\n", ["--scale"], "15"),
+        ("", [], "7.5"),
+    ],
 )
 def test_canvas_rows_above_the_students_are_optional_and_in_any_language(canvas, preamble, flags, grade):
     assert canvas.grades(f"Student,ID,PS2 (1)\n{preamble}Jane,1,", *flags) == {"1": grade}

@@ -73,7 +73,7 @@ def test_a_collect_that_is_killed_at_any_move_is_finished_by_the_next(desk, monk
 
 
 def test_everyone_in_the_sheet_belongs_to_the_class(desk):
-    desk.collect(SINGLES, "--sheet", desk.file(CANVAS_SHEET + '"Student, Test",99,\n'))
+    desk.collect(SINGLES, "--sheet", desk.file(CANVAS_SHEET + '"Student, Test",99,\nTotal,,51.5\n'))
     missing = [each.name for each in outcomes(desk.course, PS2) if each.status == "missing"]
     assert missing == ["Di Orr", "Ed Poe", "Bob Ray"]
     desk.collect({"raybob_42_950_a.ipynb": notebook(assignment=PS1)}, assignment=PS1)

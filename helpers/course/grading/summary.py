@@ -54,7 +54,7 @@ def advice(statuses: set[str]) -> Iterator[str]:
     if "needs-review" in statuses:
         yield "When you have looked at a needs-review: course grade ASSIGNMENT --accept STUDENT"
     if "held" in statuses:
-        yield "Held marks are exported as they were. --accept lets one student's fall, and --accept-lowered all."
+        yield "Held marks stay out of the LMS. To let them all fall: course grade ASSIGNMENT --accept-lowered"
     if "ungraded" in statuses:
         yield "For ungraded work, collect a new file, or: course grade ASSIGNMENT --by-hand STUDENT"
 

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import unicodedata
 
 from helpers.course.errors import CourseError
 from helpers.course.lms.sheet import Sheet
@@ -18,6 +19,7 @@ MAXIMUM_IN_HEADER = re.compile(rf"(?:Max ?Points|Total Pts) ?: ?(?:up to )?({NUM
 
 
 def number(text: str) -> float | None:
+    text = unicodedata.normalize("NFKC", text)
     return float(text.replace(",", ".")) if re.fullmatch(rf"-?{NUMBER}([eE][-+]?\d\d?)?", text) else None
 
 

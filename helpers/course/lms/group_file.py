@@ -27,6 +27,8 @@ class GroupFile:
     _spellings: dict[str, str] = field(default_factory=dict)  # each group's name as it was first written
 
     def add(self, group: str, member: Sender) -> None:
+        if len(group) + len(member.id) + len(member.name) > MAX_LINE_LENGTH:
+            raise CourseError(f"{self.path} is past the limit of {MAX_LINE_LENGTH:,} characters a line.")
         name = self._spellings.setdefault(group.casefold(), group)
         if len(self._spellings) > MAX_GROUPS:
             raise CourseError(f"{self.path} is past the limit of {MAX_GROUPS:,} groups.")

@@ -159,6 +159,8 @@ class Sheet:
 
     def people(self, assignment: str) -> list[SheetRow]:
         rows = [self._row(line, assignment) for line in self.body if line not in self.preamble]
+        if self.lms and any(row.keys for row in rows):  # An LMS gives everybody an id, and a row of totals has none.
+            return [row for row in rows if row.keys]
         return [row for row in rows if row.keys or row.name]
 
     def _row(self, line: TableLine, assignment: str) -> SheetRow:
