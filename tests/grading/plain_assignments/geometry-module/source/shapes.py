@@ -1,0 +1,6 @@
+def area(w, h):
+    raise NotImplementedError
+
+
+def perimeter(w, h):
+    raise NotImplementedError

@@ -1,0 +1,3 @@
+c = get_config()
+c.IncludeHeaderFooter.header = 'header.ipynb'
+c.IncludeHeaderFooter.footer = 'footer.ipynb'

@@ -1,0 +1,2 @@
+c = get_config()
+c.Execute.timeout = 3
