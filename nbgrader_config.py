@@ -27,21 +27,21 @@ c.Course.rubric_in_feedback = True
 # On JupyterHub, name a folder that every student can read and write.
 c.Exchange.root = str(root / "exchange")
 # nbgrader's own `collect` would follow a student's link to your files.
-c.ExchangeFactory.collect = "helpers.course.lms.exchange.CollectWithoutLinks"
+c.ExchangeFactory.collect = "helpers.course.nbgrader_plugins.CollectWithoutLinks"
 
 # An unanswered cell runs quietly; its check says that it is unanswered.
 c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
 
 # `nbgrader generate_feedback` and Formgrader write the page of `course feedback`; their own shows the hidden tests.
-c.GenerateFeedback.exporter_class = "helpers.course.pages.exporter.FeedbackExporter"
+c.GenerateFeedback.exporter_class = "helpers.course.nbgrader_plugins.FeedbackExporter"
 c.GenerateFeedback.force = True
 # `nbgrader generate_assignment` and Formgrader do what `course release` does, and nbgrader never copies a key.
 c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", "key.py"]
-c.GenerateAssignment.exporter_class = "helpers.course.student.exporter.StampingExporter"
+c.GenerateAssignment.exporter_class = "helpers.course.nbgrader_plugins.StampingExporter"
 
 # `nbgrader export` writes the file of `course export`; its own gives 0 to ungraded work and to a group's other members.
-c.ExportApp.plugin_class = "helpers.course.lms.plain_export.CourseExportPlugin"
+c.ExportApp.plugin_class = "helpers.course.nbgrader_plugins.CourseExportPlugin"
 
 # `nbgrader autograde` and Formgrader's button use the grader of `course grade`. Limits: docs/grading.md.
-c.Autograde.exporter_class = "helpers.course.grading.hooks.ConfinedAutograder"
+c.Autograde.exporter_class = "helpers.course.nbgrader_plugins.ConfinedAutograder"
 c.Grading.cell_seconds = 30

@@ -17,7 +17,7 @@ from helpers.course.folder import LECTURES, Course
 from helpers.course.grading.rehearse import failing_models
 from helpers.course.marking.scheme import Scheme
 from helpers.reference.dealing import Dealing
-from helpers.reference.shipped import KEY_FILE
+from helpers.reference.key_files import KEY_FILE
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -70,4 +70,10 @@ def run(argv: Sequence[str], folder: Path) -> int:
 
     from helpers.course.folder import Course
 
-    return int(module.run(Course(folder), args))
+    course = Course(folder)
+    if name != "update":
+        from helpers.course.store.state import format_in, reading, require_format
+
+        with reading(course) as connection:
+            require_format(format_in(connection))
+    return int(module.run(course, args))

@@ -1,12 +1,9 @@
-"""Write a file or folder so that nobody finds half of it, and a zip so that the same files give the same bytes."""
+"""Write a file so that nobody finds half of it, and a zip so that the same files give the same bytes."""
 
 import io
 import os
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 
 def write_whole(path: Path, content: str | bytes, mode: int = 0o666) -> None:
@@ -22,22 +19,6 @@ def write_whole(path: Path, content: str | bytes, mode: int = 0o666) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def swapping(target: Path, scratch_in: Path, prefix: str) -> Iterator[Path]:
-    """Where to build the folder or file that then replaces `target`. A failure leaves the old one whole."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=scratch_in, prefix=prefix) as scratch:
-        new, old = Path(scratch, "new"), Path(scratch, "old")
-        yield new
-        try:
-            if target.exists():
-                target.rename(old)
-            new.rename(target)
-        finally:
-            if old.exists() and not target.exists():
-                old.rename(target)
 
 
 def zipped(files: dict[str, bytes]) -> bytes:

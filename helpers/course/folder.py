@@ -40,6 +40,7 @@ class Course:
         self.source = self._step("source")
         self.release = self._step("release")
         self.submitted = self._step("submitted")
+        self.attempts = self.submitted / ".attempts"
         self.autograded = self._step("autograded")
         self.feedback = self._step("feedback")
 

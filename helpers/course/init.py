@@ -2,17 +2,18 @@
 
 import re
 import secrets
-import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tzlocal import get_localzone_name
 
+from helpers.course.assignment.delivered import note_delivered, parts_of
 from helpers.course.errors import CourseError
+from helpers.course.files import write_whole
 from helpers.course.folder import CONFIG_FILE, LECTURES, Course
-from helpers.course.update.delivered import parts_of, write_delivered
+from helpers.course.shipped import template
+from helpers.course.submissions.handed_in import files_in
 from helpers.reference.dealing import Mode
-from helpers.reference.shipped import template
 
 PRIVATE = 0o700
 
@@ -51,27 +52,29 @@ def copy_template(folder: Path, numbers: Mode = "standard", timezone: str = "UTC
     settings = (template() / CONFIG_FILE).read_text(encoding="utf-8")
     for name, value in {"numbers": numbers, "timezone": timezone}.items():
         settings = re.sub(rf"(?m)^(c\.Course\.{name} = ).*", rf'\1"{value}"', settings)
-    (folder / CONFIG_FILE).write_text(settings, encoding="utf-8")
+    (folder / CONFIG_FILE).write_text(settings + seed_setting(), encoding="utf-8")
     (folder / "exchange").mkdir()
-    add_seed(folder)
     course = Course(folder)
-    write_delivered(course, parts_of(course.source))
+    note_delivered(course, parts_of(course.source))
     return course
 
 
 def copy_plainly(original: Path, copy: Path) -> None:
-    """Copy a file or folder without the permissions of an installed package, which may be read-only."""
-    if original.is_dir():
-        ignore = shutil.ignore_patterns(".*", "__pycache__")
-        shutil.copytree(original, copy, ignore=ignore, copy_function=shutil.copyfile)
-    else:
-        shutil.copyfile(original, copy)
+    """Make `copy` hold what this file or folder holds, without the permissions of a read-only installation."""
+    if original.is_file():
+        write_whole(copy, original.read_bytes())
+        return
+    files = files_in(original, most=None)
+    for name, path in files.items():
+        write_whole(copy / name, path.read_bytes())
+    for name, path in files_in(copy, most=None).items():
+        if name not in files:
+            path.unlink()
 
 
-def add_seed(folder: Path) -> None:
-    """Add a new secret to the settings of the class in this folder."""
-    with (folder / CONFIG_FILE).open("a", encoding="utf-8") as settings:
-        settings.write(
-            "\n# Own numbers follow from this secret. Keep it from students, and do not change it during a term.\n"
-            f'c.Course.seed = "{secrets.token_hex(16)}"\n'
-        )
+def seed_setting() -> str:
+    """Return the lines that give a class a new secret."""
+    return (
+        "\n# Own numbers follow from this secret. Keep it from students, and do not change it during a term.\n"
+        f'c.Course.seed = "{secrets.token_hex(16)}"\n'
+    )

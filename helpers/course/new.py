@@ -6,7 +6,7 @@ from pathlib import Path
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, PRACTICE, Course
-from helpers.reference.shipped import KEY_FILE
+from helpers.reference.key_files import KEY_FILE
 
 STARTER = Path(__file__).parent / "starter"
 LONGEST_NAME = 60

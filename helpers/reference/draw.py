@@ -10,8 +10,6 @@ from helpers.reference.values import Choice
 
 Option = TypeVar("Option")
 
-RELEASE_1_0 = "1.0"
-
 
 class Unfair(Exception):
     """These numbers will not do, so others are drawn."""
@@ -21,21 +19,19 @@ class Draw:
     """One making of one problem. Every choice rests on `random.random`, the same in every version of Python."""
 
     def __init__(self, seed: str, vet: Callable[[Any, Any], bool] = lambda value, standard: True) -> None:
-        self.seed, self.is_standard = seed, seed in (STANDARD, RELEASE_1_0)
+        self.seed, self.is_standard = seed, seed == STANDARD
         self.values: dict[str, Any] = {}
-        self.has_numbers = self.is_revised = False
+        self.has_numbers = False
         self.subject: Any = None
         self._random, self._vet = random.Random(seed).random, vet
 
-    def given(self, name: str, standard: Any, vary: Callable[[], Any] | None = None, *, released: Any = None) -> Any:
+    def given(self, name: str, standard: Any, vary: Callable[[], Any] | None = None) -> Any:
         """`standard`, or for another seed what `vary` draws. Prompts say `{{name}}` for it, and code `given("name")`.
 
         The first that varies is what the problem is about: practice never shares it with graded work.
-        `released` is what release 1.0 had instead, so that work done on it keeps its marks.
         """
-        self.is_revised |= released is not None
         if self.is_standard or vary is None:
-            value = released if self.seed == RELEASE_1_0 and released is not None else standard
+            value = standard
         else:
             value = vary()
             self.require(self.has_numbers or self._vet(value, standard))

@@ -14,11 +14,10 @@ import numpy as np
 
 from helpers.checks.worksheet import Worksheet, load_worksheet
 from helpers.reference.dealing import STANDARD, Dealing
-from helpers.reference.draw import RELEASE_1_0, Draw
+from helpers.reference.draw import Draw
+from helpers.reference.key_files import KEY_FILE
 from helpers.reference.problems import KeyFault, Problem
 from helpers.reference.question import Question
-from helpers.reference.revised import Revised
-from helpers.reference.shipped import KEY_FILE
 from helpers.reference.typeset import tex
 from helpers.reference.values import Numbers
 from helpers.reference.variant_answers import VariantAnswers
@@ -34,10 +33,7 @@ class Key:
     def __getattr__(self, name: str) -> Any:
         for problem in self.problems:
             if name in problem.standard.questions:
-                seed = self._seed_of(problem.name)
-                question = problem.variant(seed).questions[name]
-                is_revised = seed == STANDARD and problem.is_revised
-                return Revised(question, problem.variant(RELEASE_1_0).questions[name]) if is_revised else question
+                return problem.variant(self._seed_of(problem.name)).questions[name]
         if name in self._unseeded:
             return self._unseeded[name]
         raise AttributeError(f"{KEY_FILE} has no question called {name!r}")

@@ -41,7 +41,6 @@ class Problem:
         self.variants = lru_cache(maxsize=1)(self._variants)
         draw = Draw(STANDARD)
         self.standard = self._made(draw)
-        self.is_revised = draw.is_revised
         self.is_numeric = draw.has_numbers and any(isinstance(q, Numbers) for q in self.standard.questions.values())
 
     @cached_property
@@ -60,8 +59,8 @@ class Problem:
     def _variant(self, seed: str) -> Variant:
         """The first fair variant that the seed leads to, or the pinned one as long as the key still draws that."""
         seed, _, pin = seed.partition(PINNED)
-        if Draw(seed).is_standard:
-            return self.standard if seed == STANDARD else self._made(Draw(seed))
+        if seed == STANDARD:
+            return self.standard
 
         def vet(value: Any, standard: Any) -> bool:
             is_for_practice = zlib.crc32(tex(value).encode()) % 4 == 0 and tex(value) != tex(standard)

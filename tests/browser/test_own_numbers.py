@@ -10,10 +10,9 @@ from helpers.course import cli
 from helpers.course.assignment.simulate import key_of
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
-from helpers.course.init import add_seed
-from helpers.reference.shipped import template
+from helpers.course.shipped import template
 from tests.browser.lab import Lab, account, jupyterlab
-from tests.course.test_release import NOTEBOOK, PS2, edit
+from tests.course.test_release import NOTEBOOK, PS2, add_seed, edit
 
 pytestmark = pytest.mark.browser
 

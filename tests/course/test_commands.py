@@ -7,8 +7,7 @@ from helpers.course import cli, init
 from helpers.course.assignment.numbers import dealing_of
 from helpers.course.demo.classroom import deal_mistakes
 from helpers.course.folder import Course
-from helpers.reference import questions
-from tests.units.sitting import ASSIGNMENTS, COURSE
+from tests.units.sitting import ASSIGNMENTS, COURSE, questions
 
 
 def test_a_new_class_is_private_and_has_its_own_numbers_and_zone(tmp_path, monkeypatch):

@@ -15,10 +15,9 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.borrowing import doubts_about_answers, doubts_about_ids
 from helpers.course.gradebook.graded_work import Fit, Numbering
 from helpers.course.gradebook.status import outcomes
-from helpers.course.init import add_seed
 from helpers.course.pages.report import Summary
-from helpers.reference.shipped import template
-from tests.course.test_release import NOTEBOOK, PS2, edit
+from helpers.course.shipped import template
+from tests.course.test_release import NOTEBOOK, PS2, add_seed, edit
 
 SCRATCH = """table = measurements.to_numpy()
 middle = table - table.mean(axis=0)

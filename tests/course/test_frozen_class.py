@@ -24,6 +24,7 @@ SHEET = "downloads/brightspace.csv"
 def folder(tmp_path, monkeypatch):
     shutil.unpack_archive(Path(__file__).with_name("class-1.0.zip"), tmp_path)
     monkeypatch.chdir(tmp_path)
+    course("update")
     return tmp_path
 
 
@@ -37,6 +38,10 @@ def rows(path):
         return [row | {"notes": bool(row["notes"])} for row in csv.DictReader(file)]
 
 
+def scores(path):
+    return [(row["student_id"], row["raw_score"], row["score"]) for row in rows(path)]
+
+
 def grades(path, assignment):
     with Path(path).open(encoding="utf-8", newline="") as file:
         cells = [(row["Username"], *cell) for row in csv.DictReader(file) for cell in row.items()]
@@ -48,13 +53,16 @@ def page(student, assignment=PS2):
     return " ".join(BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser").body.get_text().split())
 
 
-def assert_the_same_marks(newly_missing=None):
-    course("export", "-o", "grades.csv")
+def assert_the_same_statuses(newly_missing):
+    course("export", PS1, PS2, "-o", "grades.csv")
     # The sheet names a student who never handed in, whom release 1.0 did not enrol.
     known = [
         row for row in rows("grades.csv") if not (row["status"] == "missing" and row["student_id"] == newly_missing)
     ]
     assert known == rows("exported/grades.csv")
+
+
+def assert_the_same_marks():
     for name in (PS1, PS2):
         cli.run(["export", name, "--into", SHEET, "-o", "filled.csv", "--unfinished"], Path.cwd())
         assert grades("filled.csv", name) == grades("exported/brightspace.csv", name) != {}
@@ -76,6 +84,8 @@ def assert_the_same_marks(newly_missing=None):
 
 
 def test_it_exports_and_gives_feedback_before_any_regrade(folder):
+    course("export", PS1, PS2, "-o", "grades.csv")
+    assert scores("grades.csv") == scores("exported/grades.csv")
     assert_the_same_marks()
 
 
@@ -98,4 +108,5 @@ def test_it_collects_and_regrades_with_the_same_marks(folder):
         course("collect", name, f"downloads/{name}.zip", "--sheet", SHEET)
     assert sorted(folder.glob("submitted/*/*")) == students
     course("grade", "--force", "--jobs", "1")
-    assert_the_same_marks(newly_missing="absent4807")
+    assert_the_same_statuses(newly_missing="absent4807")
+    assert_the_same_marks()

@@ -13,9 +13,8 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.simulate import answered, key_of
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
-from helpers.course.init import add_seed
-from helpers.reference.shipped import template
-from tests.course.test_release import NOTEBOOK, PS2, contents, edit
+from helpers.course.shipped import template
+from tests.course.test_release import NOTEBOOK, PS2, add_seed, contents, edit
 
 pytestmark = pytest.mark.slow
 

@@ -6,9 +6,10 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from helpers.course import cli
+from helpers.course.init import seed_setting
 from helpers.course.release import command
 from helpers.course.release.contents import problem_set_files
-from helpers.reference.shipped import template
+from helpers.course.shipped import template
 from tests.units.sitting import ASSIGNMENTS, COURSE, sitting
 
 PS2 = "ps2-pca-by-hand"
@@ -24,6 +25,11 @@ def course(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert cli.main(["release"]) == 0
     return tmp_path
+
+
+def add_seed(folder):
+    with (folder / "nbgrader_config.py").open("a", encoding="utf-8") as settings:
+        settings.write(seed_setting())
 
 
 def edit(path, old, new):

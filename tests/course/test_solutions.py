@@ -11,9 +11,8 @@ from helpers.course.assignment.simulate import answered, key_of
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
-from helpers.course.init import add_seed
-from helpers.reference.shipped import template
-from tests.course.test_release import edit
+from helpers.course.shipped import template
+from tests.course.test_release import add_seed, edit
 
 pytestmark = pytest.mark.slow
 NAME = "ps10-mine"

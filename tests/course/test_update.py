@@ -7,13 +7,14 @@ import nbformat
 import pytest
 
 from helpers.course import cli
+from helpers.course.assignment.delivered import parts_of
+from helpers.course.assignment.numbers import dealing_of
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.init import copy_template
+from helpers.course.shipped import template
 from helpers.course.update import command
-from helpers.course.update.delivered import parts_of
-from helpers.reference.shipped import template
-from tests.course.test_frozen_class import PS1, PS2, assert_the_same_marks, folder  # noqa: F401
+from tests.course.test_frozen_class import PS1, PS2, folder  # noqa: F401
 
 PS3, PS4, PS5, LECTURE = "ps3-prcomp", "ps4-reading-a-pca", "ps5-pcr", "lectures/01-collinearity.ipynb"
 
@@ -47,15 +48,27 @@ def test_only_what_was_neither_changed_nor_graded_is_replaced(tmp_path, monkeypa
     assert cli.run(["update"], course.root) == 0 and "nothing newer" in capsys.readouterr().out
 
 
-def test_a_class_of_release_1_0_gets_the_new_unit_and_a_secret_and_keeps_its_marks(folder):  # noqa: F811
-    before = parts_of(Path("source"))
-    assert cli.run(["update"], folder) == 0
+def test_a_class_of_release_1_0_gets_the_new_unit_a_secret_and_keys_but_keeps_its_numbers(folder):  # noqa: F811
     after, course = parts_of(Path("source")), Course(folder)
-    assert all(after[name] == before[name] for name in (PS1, PS2))
     assert after["lectures/09-messy-data.ipynb"] == parts_of(template() / "source")["lectures/09-messy-data.ipynb"]
     assert len(course.config.Course.seed) == 32 and "key.py" in course.config.CourseDirectory.ignore
-    shutil.rmtree("source/ps9-messy-data")  # Release 1.0's export has no rows for it.
-    assert_the_same_marks()
+    assert "pre_convert_hook" not in course.config.Autograde and (course.source / PS2 / "key.py").is_file()
+    append(folder / "nbgrader_config.py", 'c.Course.numbers = "class"')
+    assert dealing_of(Course(folder), PS2).mode == "standard"
+
+
+def test_an_update_that_was_killed_halfway_is_finished_by_the_next(tmp_path, monkeypatch):
+    def kill(original, copy):
+        shutil.rmtree(copy)
+        raise KeyboardInterrupt
+
+    course, newer = copy_template(tmp_path / "class"), copy_template(tmp_path / "newer")
+    monkeypatch.setattr(command, "template", lambda: newer.root)
+    append(newer.source / PS2 / "key.py")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(command, "copy_plainly", kill)
+        cli.run(["update"], course.root)
+    assert cli.run(["update"], course.root) == 0 and parts_of(course.source) == parts_of(newer.source)
 
 
 @pytest.mark.parametrize("name", ["../out", "two words", "lectures", "PS2-pca-by-hand", "practice", "x" * 61])

@@ -1,9 +1,6 @@
 """What a test found is stored as data, and read from there."""
 
 import csv
-import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 
@@ -88,10 +85,3 @@ def test_the_export_by_question_has_a_row_for_each_graded_cell(mistaken):
     ]
     with pytest.raises(CourseError, match="--by-question"):
         cli.run(["export", "--by-question", "-o", str(path), "--into", "sheet.csv"], mistaken.root)
-
-
-def test_a_record_of_a_later_format_is_refused(mistaken):
-    with closing(sqlite3.connect(mistaken.root / "gradebook.db")) as db, db:
-        db.execute("UPDATE course_grading SET record = ?", [json.dumps({"format": 3})])
-    with pytest.raises(CourseError, match="newer pca-course"):
-        read_marks(mistaken, NAME)

@@ -9,7 +9,7 @@ from helpers.course.assignment.simulate import answered, key_of
 from helpers.course.folder import Course
 from helpers.course.gradebook.autograded import read_cells
 from helpers.course.gradebook.marks import read_marks
-from helpers.reference.shipped import template
+from helpers.course.shipped import template
 from tests.pages.small_course import command, parse, write
 
 pytestmark = pytest.mark.slow

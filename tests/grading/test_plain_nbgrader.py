@@ -10,7 +10,8 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import read_marks
 from helpers.course.pages.report import Summary
-from helpers.reference.shipped import template
+from helpers.course.shipped import template
+from helpers.course.store.transactions import open_gradebook
 from tests.pages.small_course import command, parse, words
 
 pytestmark = pytest.mark.slow

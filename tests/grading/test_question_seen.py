@@ -11,7 +11,7 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.simulate import answered
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
-from helpers.reference.shipped import template
+from helpers.course.shipped import template
 from tests.pages.small_course import NAME, RIGHT, command, filled_in, small_course, write
 
 PS2 = "ps2-pca-by-hand"

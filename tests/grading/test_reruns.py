@@ -61,22 +61,10 @@ def test_a_rerun_grades_only_what_changed(course, capsys):
     assert newly_graded() == 2
 
 
-def test_only_an_assignments_own_reference_and_the_kit_call_for_a_regrade(course, tmp_path, monkeypatch):
-    package = tmp_path / "package"
-    texts = {"reference/mine.py": "from .shared import x", "reference/shared.py": "", "reference/ps2.py": ""}
-    texts |= {"stats/pca.py": "", "course/cli.py": ""}
-    for name, text in texts.items():
-        (package / name).parent.mkdir(parents=True, exist_ok=True)
-        (package / name).write_text(text)
-    monkeypatch.setattr(recipe, "PACKAGE", package)
-    edit_source(course, ("assert total == X.sum()", "from helpers.reference import mine"))
-
-    def matters(name):
-        before = read.read_problem_set(course, NAME).recipe
-        (package / name).write_text(texts[name] + "\n# changed")
-        return read.read_problem_set(course, NAME).recipe != before
-
-    assert [name for name in texts if matters(name)] == ["reference/mine.py", "reference/shared.py", "stats/pca.py"]
+def test_a_new_grader_version_calls_for_a_regrade(course, monkeypatch):
+    before = read.read_problem_set(course, NAME).recipe
+    monkeypatch.setattr(recipe, "GRADER_VERSION", recipe.GRADER_VERSION + 1)
+    assert read.read_problem_set(course, NAME).recipe != before
 
 
 def test_a_corrected_test_regrades_and_keeps_marks(marked):

@@ -121,7 +121,7 @@ del os.fork, os.killpg, os.setsid, os.uname, os.O_PATH, socket.send_fds, socket.
 psutil.Process.kill = lambda process: os.kill(process.pid, 9)  # On Windows psutil needs no SIGKILL either.
 from helpers.course.grading import command
 from helpers.course.grading import examine
-from helpers.course.grading import hooks
+from helpers.course import nbgrader_plugins as hooks
 from helpers.course.grading import worker
 from helpers.course.sandbox import limits
 from helpers.course.grading import write_up

@@ -118,5 +118,6 @@ class Desk:
 
     def earlier(self, student):
         return [
-            path.read_bytes() for path in sorted(self.course.root.glob(f".course/attempts/{PS2}/{student}/*/*.ipynb"))
+            path.read_bytes()
+            for path in sorted(self.course.root.glob(f"submitted/.attempts/{PS2}/{student}/*/*.ipynb"))
         ]

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from helpers.course.errors import CourseError
+from helpers.course.gradebook.ledger import read_ledger
 from helpers.course.gradebook.status import outcomes
 from helpers.course.lms import collect
 from helpers.course.lms.samples import Person, write_download, write_sheet
@@ -238,7 +239,7 @@ def test_another_assignments_download_is_refused(desk):
 @pytest.mark.parametrize("failing_move", [0, 1, 2, None])
 def test_a_failed_collect_leaves_everything_as_it_was(desk, monkeypatch, failing_move):
     desk.collect({"a_1_11_x.ipynb": FIRST})
-    before, ledger = snapshot(desk.course.submitted), (desk.course.root / ".course/ledger.json").read_bytes()
+    before, ledger = snapshot(desk.course.submitted), read_ledger(desk.course)
     moves, rename = iter(range(100)), Path.rename
 
     def interrupt(*_):
@@ -250,7 +251,7 @@ def test_a_failed_collect_leaves_everything_as_it_was(desk, monkeypatch, failing
         patch.setattr(collect.Collection, "_enrol", interrupt)
         desk.collect(download)
     assert snapshot(desk.course.submitted) == before
-    assert (desk.course.root / ".course/ledger.json").read_bytes() == ledger
+    assert read_ledger(desk.course) == ledger
     assert list(desk.names()) == ["a-1"]
     desk.collect(download)
     assert (desk.work("a-1"), desk.work("b-2"), desk.earlier("a-1")) == (SECOND, THIRD, [FIRST])

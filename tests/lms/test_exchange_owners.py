@@ -5,7 +5,7 @@ import os
 import pytest
 from nbgrader.coursedir import CourseDirectory
 
-from helpers.course.lms.exchange import CollectWithoutLinks
+from helpers.course.nbgrader_plugins import CollectWithoutLinks
 from tests.lms.desk import PS2
 
 pwd = pytest.importorskip("pwd")

@@ -10,8 +10,12 @@ import pytest
 
 from helpers.course import cli
 from helpers.course.errors import CourseError
+from helpers.course.gradebook.ledger import write_ledger
 from helpers.course.gradebook.status import outcomes
 from helpers.course.lms import due_command
+from helpers.course.migrations.run import migrate
+from helpers.course.store.state import read_state
+from helpers.course.store.transactions import in_one_go
 from tests.lms.desk import PS1, PS2, notebook
 from tests.lms.test_groups import CANVAS_SHEET, SINGLES, A, B, uploads, worksheet
 
@@ -104,12 +108,14 @@ def test_a_name_that_the_terminal_lacks_is_printed_all_the_same(desk, monkeypatc
 )
 def test_feedback_opens_for_work_that_release_one_collected(desk, entry, expected):
     desk.collect({entry: A})
-    path = desk.course.root / ".course" / "ledger.json"
-    ledger = json.loads(path.read_text().replace("_file_/", "_file/")) | {"format": 1}
+    stored = json.dumps(read_state(desk.course, "submissions")).replace("_file_/", "_file/")
+    ledger = {"format": 1, "assignments": json.loads(stored)}
     for record in ledger["assignments"][PS2].values():
         for since_then in ("sent_as", "group", "uploaded_as", "only_listed"):
             del record[since_then]
-    path.write_text(json.dumps(ledger))
+    (desk.course.root / ".course/ledger.json").write_text(json.dumps(ledger))
+    in_one_go(desk.course, lambda book: write_ledger(book, {}))
+    migrate(desk.course)
     assert uploads(desk) == [expected]
 
 

@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 
+from helpers.course.gradebook.ledger import read_ledger
 from helpers.course.lms.samples import Person, write_download, write_sheet
 from helpers.course.lms.uploads import feedback_zip
 from tests.lms.desk import PS1, PS2, notebook, snapshot
@@ -59,14 +60,14 @@ def test_each_score_returns_to_its_own_row_in_both_assignments(desk, monkeypatch
 def test_collecting_again_changes_nothing_even_unzipped_and_wrapped(desk, lms):
     download = write_download(lms, PS2, a_class(), desk.folder / "download.zip")
     desk.collect(download)
-    before, ledger = snapshot(desk.course.submitted), (desk.course.root / ".course/ledger.json").read_bytes()
+    before, ledger = snapshot(desk.course.submitted), read_ledger(desk.course)
     with zipfile.ZipFile(download) as archive:
         archive.extractall(desk.folder / "unzipped" / "Week 2")
     for again in (download, desk.folder / "unzipped", {"submissions.zip": download.read_bytes()}):
         assert desk.collect(again) == 0
         assert "9 already there" in desk.out
         assert snapshot(desk.course.submitted) == before
-        assert (desk.course.root / ".course/ledger.json").read_bytes() == ledger
+        assert read_ledger(desk.course) == ledger
 
 
 @pytest.mark.parametrize(

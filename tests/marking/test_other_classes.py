@@ -9,6 +9,7 @@ import pytest
 from helpers.course.assignment.simulate import answered
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
+from helpers.course.migrations.run import migrate
 from helpers.course.pages import markup
 from tests.lms.test_groups import CANVAS_GROUPS
 from tests.lms.test_groups_graded import collect, scores
@@ -20,6 +21,7 @@ pytestmark = pytest.mark.slow
 
 def test_marks_of_release_1_show_and_can_be_changed(tmp_path):
     shutil.unpack_archive(Path(__file__).parents[1] / "course/class-1.0.zip", tmp_path)
+    migrate(Course(tmp_path))
     course, assignment, student = Course(tmp_path), "ps2-pca-by-hand", "simulated-right-4801"
     before = outcomes(course, assignment)
     tab = Tab(course, assignment)

@@ -6,8 +6,8 @@ from datetime import datetime
 import pytest
 
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.records import sole_grader
 from helpers.course.gradebook.status import outcomes
+from helpers.course.store.transactions import sole_grader
 from tests.pages.small_course import (
     MEDIAN,
     NAME,

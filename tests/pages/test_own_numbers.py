@@ -11,7 +11,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.autograded import read_cells
 from helpers.course.gradebook.status import outcomes
 from helpers.course.pages import markup
-from helpers.reference.shipped import template
+from helpers.course.shipped import template
 from tests.pages.small_course import command, parse, words, write
 
 pytestmark = pytest.mark.slow

@@ -6,6 +6,7 @@ from pathlib import Path
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.sitting import Sitting
 from helpers.course.folder import Course
+from helpers.reference.keys import load_key
 
 COURSE = Course(Path(__file__).parents[2])
 ASSIGNMENTS = COURSE.assignments()
@@ -13,6 +14,10 @@ ASSIGNMENTS = COURSE.assignments()
 
 def grading(cell):
     return cell.metadata.get("nbgrader", {})
+
+
+def questions(assignment):
+    return load_key(COURSE.source / assignment).questions
 
 
 @cache

@@ -14,8 +14,8 @@ from helpers.course.assignment.simulate import key_of, model_code
 from helpers.course.assignment.units import practice_name
 from helpers.course.folder import Course
 from helpers.course.release.practice import _recorded
+from helpers.course.shipped import template
 from helpers.reference.dealing import Dealing
-from helpers.reference.shipped import template
 from helpers.reference.typeset import tex
 
 COURSE = Course(template())

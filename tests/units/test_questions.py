@@ -4,8 +4,7 @@ import pytest
 
 from helpers.course.assignment import proofs
 from helpers.course.check import faults_with_other_numbers, missing_sections, unbalanced_schemes
-from helpers.reference import questions
-from tests.units.sitting import ASSIGNMENTS, COURSE, sitting
+from tests.units.sitting import ASSIGNMENTS, COURSE, questions, sitting
 
 each_question = pytest.mark.parametrize(
     ("assignment", "name"), [(assignment, name) for assignment in ASSIGNMENTS for name in questions(assignment)]

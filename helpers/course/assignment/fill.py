@@ -17,9 +17,9 @@ from helpers.course.assignment.model import CHECKS_CELL, ID_CELL, MODEL_ID
 from helpers.course.assignment.units import practice_name
 from helpers.course.errors import CourseError
 from helpers.reference.dealing import Dealing
+from helpers.reference.key_files import KEY_FILE
 from helpers.reference.keys import Key, beside, load_key
 from helpers.reference.problems import KeyFault
-from helpers.reference.shipped import KEY_FILE
 
 ANSWER = re.compile(r"""\bkey\.answer\(\s*["'](\w+)["']\s*\)""")
 GIVEN = re.compile(r"""\bgiven\(\s*["'](\w+)["']\s*\)""")
@@ -105,7 +105,8 @@ def _fill_rules(cells: list[NotebookNode], key: Key) -> dict[str, str]:
         elif role(cell) == "answer" and (question := questions.get(grade_id(cell) or "")):
             numbers[question.name] = number or question.name
             stating = [prompt for prompt in prompts if RULE.search(prompt.source)]
-            if bool(stating) != bool(question.ban):
+            is_stated = any("**Rule:**" in prompt.source for prompt in prompts)
+            if bool(stating) != bool(question.ban) and not (question.ban and is_stated):
                 raise KeyFault(
                     f"{question.name} bans {question.ban[0]}, so its prompt needs the line {{{{rule}}}}"
                     if question.ban

@@ -1,21 +1,20 @@
 """Which numbers a class works on, and the guard that keeps them still once work has come in."""
 
-import json
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, get_args
 
+from helpers.course.assignment.source import shows_numbers_of_key
 from helpers.course.errors import CourseError
-from helpers.course.files import write_whole
-from helpers.course.folder import CONFIG_FILE, STATE, Course
+from helpers.course.folder import CONFIG_FILE, Course
+from helpers.course.store.state import read_state, write_state
+from helpers.course.store.transactions import in_one_go
 from helpers.course.submissions.handed_in import digest, submitters
 from helpers.reference.dealing import Dealing, Mode
-from helpers.reference.shipped import KEY_FILE
 
 
 def dealing_of(course: Course, assignment: str) -> Dealing:
     """As the settings ask. Refused if the work that has come in was done on other numbers."""
-    released = _released(course).get(assignment)
+    released = read_state(course, "variants").get(assignment)
     dealing = _as_set(course, assignment, unless_named=released["mode"] if released else "class")
     if released is None:
         return dealing
@@ -36,8 +35,8 @@ def dealing_of(course: Course, assignment: str) -> Dealing:
 
 
 def remember_dealing(course: Course, assignment: str, dealing: Dealing) -> None:
-    released = _released(course) | {assignment: _summary(dealing) | {"pins": dealing.pins}}
-    write_whole(_path(course), json.dumps({"format": 1, "assignments": released}))
+    entry = {assignment: _summary(dealing) | {"pins": dealing.pins}}
+    in_one_go(course, lambda book: write_state(book.db.connection(), "variants", entry))
 
 
 def _as_set(course: Course, assignment: str, unless_named: Mode) -> Dealing:
@@ -50,7 +49,7 @@ def _as_set(course: Course, assignment: str, unless_named: Mode) -> Dealing:
                 f"gives one of those for each set; it has {chosen!r}."
             )
     mode = next((mode for name, mode in modes.items() if course.assignments([name]) == [assignment]), unless_named)
-    if mode == "standard" or not (course.source / assignment / KEY_FILE).is_file():
+    if mode == "standard" or not shows_numbers_of_key(course, assignment):
         return Dealing()
     seed = course.config.Course.get("seed", "")
     if not isinstance(seed, str | int) or not str(seed):
@@ -62,16 +61,3 @@ def _as_set(course: Course, assignment: str, unless_named: Mode) -> Dealing:
 
 def _summary(dealing: Dealing) -> dict[str, Any]:
     return {"mode": dealing.mode, "seed": digest(dealing.secret)}
-
-
-def _path(course: Course) -> Path:
-    return course.root / STATE / "numbers.json"
-
-
-def _released(course: Course) -> dict[str, dict[str, Any]]:
-    try:
-        return dict(json.loads(_path(course).read_bytes())["assignments"])
-    except FileNotFoundError:
-        return {}
-    except (ValueError, KeyError, TypeError) as error:
-        raise CourseError(f"{_path(course)} is damaged. Restore it from your backup.") from error

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from nbformat import NotebookNode
+from functools import cache
 
 from helpers.checks.worksheet import Worksheet
 from helpers.course.assignment.joining import heading, joined_cell, joined_id
@@ -23,9 +24,10 @@ from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import STATE, Course
 from helpers.course.sandbox.limits import Limits
+from helpers.course.sandbox.readable import PACKAGE
 from helpers.course.submissions.handed_in import digest
 from helpers.reference.dealing import Dealing
-from helpers.reference.shipped import KEY_FILE
+from helpers.reference.key_files import KEY_FILE
 
 # The sets of release 1.0 have no key, and their tests import the reference, which students' code cannot.
 USES_REFERENCE = re.compile(r"\bhelpers(?:\.| import .*\b)reference\b")
@@ -34,9 +36,9 @@ SETTINGS = ("LockCells", "ClearSolutions", "ClearHiddenTests", "ClearMarkScheme"
 
 def read_problem_set(course: Course, assignment: str) -> ProblemSet:
     source, dealing = read_source(course, assignment), dealing_of(course, assignment)
-    recipe = recipe_of(course, assignment, [cell.source for cell in source.cells if cell.cell_type == "code"])
+    recipe = recipe_of(course, assignment)
     settings = repr([course.config.get(name) or None for name in SETTINGS])
-    inputs = digest([course.notebook_name(assignment), source, recipe, repr(dealing), settings])
+    inputs = digest([course.notebook_name(assignment), source, recipe, repr(dealing), settings, _installation()])
     path = course.root / STATE / "cache" / f"{assignment}.pickle"
     try:
         kept_for, _, pickled = path.read_bytes().partition(b"\n")
@@ -53,6 +55,12 @@ def read_problem_set(course: Course, assignment: str) -> ProblemSet:
         "seconds": (limits.cell_seconds, limits.total_seconds),
     }
     return replace(problem_set, **current, notebooks=tuple(replace(each, **current) for each in problem_set.notebooks))
+
+
+@cache
+def _installation() -> str:
+    """Return a digest that changes with our own code, whose objects the cache holds."""
+    return digest([(str(path), path.stat().st_mtime_ns) for path in sorted(PACKAGE.rglob("*.py"))])
 
 
 def build_problem_set(course: Course, assignment: str, dealing: Dealing) -> ProblemSet:

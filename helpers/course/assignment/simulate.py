@@ -13,9 +13,9 @@ from helpers.course.assignment.numbers import dealing_of
 from helpers.course.assignment.source import read_source
 from helpers.course.assignment.student_version import student_version
 from helpers.course.folder import Course
+from helpers.reference.key_files import KEY_FILE
 from helpers.reference.keys import Key, beside, load_key
 from helpers.reference.question import Question
-from helpers.reference.shipped import KEY_FILE
 from helpers.reference.values import Numbers
 
 WRITTEN_ANSWER = "This is a simulated answer. It is here to be marked by hand."

@@ -6,10 +6,12 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers.course.assignment.joining import heading, joined_cell, joined_id
+from helpers.checks.rebuilding.cells import CHECKS_CELL
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.submissions.handed_in import digest, printable
+from helpers.reference.key_files import KEY_FILE
 
 
 def read_source(course: Course, assignment: str) -> NotebookNode:
@@ -77,3 +79,9 @@ def points_of(cell: NotebookNode) -> float:
         return float(mark.get("points", 0)) if mark.get("grade") or mark.get("task") else 0.0
     except (TypeError, ValueError):
         raise CourseError(f"The points of the cell {mark.get('grade_id')} are not a number.") from None
+
+
+def shows_numbers_of_key(course: Course, assignment: str) -> bool:
+    """Whether the set has a key, and the cell through which its notebook gets that key's numbers."""
+    has_key = (course.source / assignment / KEY_FILE).is_file()
+    return has_key and CHECKS_CELL in grade_id_order(read_source(course, assignment))

@@ -8,8 +8,9 @@ from sqlalchemy import select, update
 
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.history import Change, add_changes, explained, login_name, now
-from helpers.course.gradebook.records import GradingRecord, read_record, transact, write_record
+from helpers.course.gradebook.records import GradingRecord, read_record, write_record
 from helpers.course.gradebook.scores import Scores
+from helpers.course.store.transactions import transact
 from helpers.course.submissions import handed_in
 
 

@@ -7,9 +7,9 @@ from nbgrader.api import Gradebook
 from sqlalchemy import delete, insert, select
 
 from helpers.course.folder import Course
-from helpers.course.gradebook.records import in_one_go
 from helpers.course.gradebook.status import outcomes, per_student
-from helpers.course.gradebook.tables import EXPORTS
+from helpers.course.store.tables import EXPORTS
+from helpers.course.store.transactions import in_one_go
 
 Target = Literal["sheet", "csv"]
 

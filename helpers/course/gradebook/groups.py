@@ -3,14 +3,14 @@
 from collections import defaultdict
 
 from helpers.course.folder import Course
-from helpers.course.gradebook.ledger import Ledger, read_ledger
+from helpers.course.gradebook.ledger import Ledger
 from helpers.course.submissions.handed_in import submitters
 
 
-def partners(course: Course, assignment: str) -> dict[str, list[str]]:
+def partners(course: Course, ledger: Ledger, assignment: str) -> dict[str, list[str]]:
     """For each student with a folder in submitted/, the others whom that work counts for."""
     found: dict[str, list[str]] = {student: [] for student in submitters(course, assignment)}
-    for group in groups_in(read_ledger(course), assignment).values():
+    for group in groups_in(ledger, assignment).values():
         if holder := next((student for student in group if student in found), None):
             found[holder] += [student for student in group if student not in found]
     return found

@@ -6,8 +6,8 @@ from nbgrader.api import Assignment, Grade, Gradebook, SubmittedAssignment, Subm
 from sqlalchemy import select, update
 
 from helpers.course.folder import Course
-from helpers.course.gradebook.records import GradingRecord, in_one_go, read_records, write_record
-from helpers.course.submissions.handed_in import files_in, fingerprint
+from helpers.course.gradebook.records import GradingRecord, read_records, write_record
+from helpers.course.store.transactions import in_one_go
 
 
 def marks_by_hand(course: Course, assignment: str) -> Counter[str]:
@@ -22,21 +22,7 @@ def marks_by_hand(course: Course, assignment: str) -> Counter[str]:
     return in_one_go(course, lambda book: Counter(book.db.scalars(query)), writes=False)
 
 
-def hand_over(course: Course, assignment: str, moves: dict[str, str]) -> None:
-    """Move the marks of work that is already filed under its new student. `moves` is by old student."""
-    work = {new: fingerprint(files_in(course.submitted / new / assignment)) for new in moves.values()}
-
-    def move(book: Gradebook) -> None:
-        graded = {student: record.work for student, record in read_records(book, assignment)}
-        # A killed run may have moved them already, and a second swap would undo the first.
-        are_there = sum(graded.get(new) == work[new] for new in work)
-        if are_there <= sum(graded.get(old) == work[new] for old, new in moves.items()):
-            _hand_over(book, assignment, moves)
-
-    in_one_go(course, move)
-
-
-def _hand_over(book: Gradebook, assignment: str, moves: dict[str, str]) -> None:
+def hand_over(book: Gradebook, assignment: str, moves: dict[str, str]) -> None:
     """Give each student's marks to another. Any that this one had go to a student who is left with none."""
     query = select(SubmittedAssignment.student_id, SubmittedAssignment.id).join(Assignment)
     rows = {row.student_id: row.id for row in book.db.execute(query.where(Assignment.name == assignment))}

@@ -12,9 +12,10 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from nbgrader.api import Gradebook
-from sqlalchemy import delete, false, func, insert, select, update
+from sqlalchemy import delete, func, insert, select, update
 
-from helpers.course.gradebook.tables import HISTORY
+from helpers.course.store.tables import HISTORY
+from helpers.course.store.transactions import hold_gradebook
 
 What = Literal["mark", "extra credit", "automatic points", "comment", "note"]
 
@@ -52,11 +53,6 @@ class Change:
     # None where the change was made by a program that does not say.
     who: str | None
     why: str | None
-
-
-def hold_gradebook(book: Gradebook) -> None:
-    """Take the write lock now, so that nothing changes between what this transaction reads and what it writes."""
-    book.db.execute(delete(HISTORY).where(false()))
 
 
 def _latest(book: Gradebook) -> int:

@@ -1,13 +1,12 @@
-"""What has been collected from whom: .course/ledger.json."""
+"""What has been collected from whom."""
 
-import json
 from dataclasses import asdict, dataclass, field
 
-from helpers.course.errors import CourseError
-from helpers.course.files import write_whole
-from helpers.course.folder import STATE, Course
+from nbgrader.api import Gradebook
 
-FORMAT = 2  # Format 1 has no groups.
+from helpers.course.folder import Course
+from helpers.course.store.state import state_in, write_state
+from helpers.course.store.transactions import in_one_go
 
 
 @dataclass(frozen=True)
@@ -53,28 +52,21 @@ Ledger = dict[str, dict[str, LedgerEntry]]  # by assignment, then by student
 
 
 def read_ledger(course: Course) -> Ledger:
-    path = course.root / STATE / "ledger.json"
-    if not path.exists():
-        return {}
-    try:
-        stored = json.loads(path.read_text(encoding="utf-8"))
-        if stored["format"] > FORMAT:
-            raise CourseError(f"{path} was written by a newer version of `course`. Upgrade this one.")
-        return {
-            assignment: {
-                student: LedgerEntry(**{**record, "current": record["current"] and AttemptId(**record["current"])})
-                for student, record in records.items()
-            }
-            for assignment, records in stored["assignments"].items()
+    return in_one_go(course, ledger_in, writes=False)
+
+
+def ledger_in(book: Gradebook) -> Ledger:
+    return {
+        assignment: {
+            student: LedgerEntry(**{**entry, "current": entry["current"] and AttemptId(**entry["current"])})
+            for student, entry in entries.items()
         }
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise CourseError(f"{path} is damaged. Restore it, or delete it and collect each download again.") from error
-
-
-def write_ledger(course: Course, ledger: Ledger) -> None:
-    assignments = {
-        assignment: {student: asdict(record) for student, record in records.items()}
-        for assignment, records in ledger.items()
+        for assignment, entries in state_in(book.db.connection(), "submissions").items()
     }
-    text = json.dumps({"format": FORMAT, "assignments": assignments}, sort_keys=True)
-    write_whole(course.root / STATE / "ledger.json", text)
+
+
+def write_ledger(book: Gradebook, ledger: Ledger) -> None:
+    """Replace all that is stored, within the caller's transaction."""
+    entries = {name: {student: asdict(entry) for student, entry in each.items()} for name, each in ledger.items()}
+    gone = dict.fromkeys(state_in(book.db.connection(), "submissions"))
+    write_state(book.db.connection(), "submissions", gone | entries)

@@ -18,8 +18,9 @@ from helpers.course.gradebook.markings import (
     set_aside,
     write_row,
 )
-from helpers.course.gradebook.records import GradingRecord, in_one_go, read_records
+from helpers.course.gradebook.records import GradingRecord, read_records
 from helpers.course.gradebook.shares import Share, read_shares, write_share
+from helpers.course.store.transactions import in_one_go
 
 BY_RUBRIC, BY_POINTS, AS_BLANK = "Marked by rubric", "Marked by hand", "Settled with the other blank answers"
 

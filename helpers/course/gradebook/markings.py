@@ -20,7 +20,7 @@ from sqlalchemy import delete, insert, select, update
 from helpers.course.gradebook.history import Change, Reason, What, recorded_as
 from helpers.course.gradebook.records import read_record, read_records, write_record
 from helpers.course.gradebook.rubrics import Rubric, read_rubrics
-from helpers.course.gradebook.tables import MARKINGS, UNSEEN_ITEMS
+from helpers.course.store.tables import MARKINGS, UNSEEN_ITEMS
 from helpers.course.submissions.handed_in import digest
 
 GRADES, COMMENTS, CELLS = Grade.__table__, Comment.__table__, BaseCell.__table__

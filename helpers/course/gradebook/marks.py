@@ -8,8 +8,9 @@ from sqlalchemy import Select, select
 
 from helpers.course.assignment.source import grade_id_order, read_source
 from helpers.course.folder import Course
-from helpers.course.gradebook.findings import Finding, findings_of_format_1
-from helpers.course.gradebook.records import in_one_go, read_records
+from helpers.course.gradebook.findings import Finding
+from helpers.course.gradebook.records import read_records
+from helpers.course.store.transactions import in_one_go
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,6 @@ def _read(course: Course, book: Gradebook, assignment: str) -> defaultdict[str, 
     holding: set[tuple[str, str]] = set()
     for student, record in read_records(book, assignment):
         marks[student].is_by_hand, found = record.by_hand, record.findings
-        if found is None:
-            notebook = next((course.autograded / student / assignment).glob("*.ipynb"), None)
-            found = findings_of_format_1(notebook) if notebook else {}
         findings |= {(student, grade_id): each for grade_id, each in found.items()}
         holding |= {(student, grade_id) for grade_id in record.held}
     order = grade_id_order(read_source(course, assignment))

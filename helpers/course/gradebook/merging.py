@@ -16,8 +16,8 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.history import Reason, now
 from helpers.course.gradebook.mark_sheet import BY_POINTS, BY_RUBRIC
 from helpers.course.gradebook.markings import GradeRow, Marking, read_graded_cells, read_rows, set_aside, write_row
-from helpers.course.gradebook.records import in_one_go
 from helpers.course.gradebook.shares import Share, read_shares, write_share
+from helpers.course.store.transactions import in_one_go
 
 # A mark that is dated further ahead than this was made by a wrong clock.
 CLOCK_TOLERANCE = timedelta(days=1)

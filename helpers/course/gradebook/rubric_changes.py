@@ -8,8 +8,9 @@ from helpers.course.assignment.model import ProblemSet
 from helpers.course.folder import Course
 from helpers.course.gradebook.history import Reason
 from helpers.course.gradebook.markings import GradedCell, GradeRow, read_rows, set_aside, write_row
-from helpers.course.gradebook.records import in_one_go, read_records, write_record
+from helpers.course.gradebook.records import read_records, write_record
 from helpers.course.gradebook.rubrics import Rubric, write_rubric
+from helpers.course.store.transactions import in_one_go
 
 WHY = "The rubric was changed"
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from nbgrader.api import Gradebook
 from sqlalchemy import delete, insert, select
 
-from helpers.course.gradebook.tables import RUBRICS
+from helpers.course.store.tables import RUBRICS
 
 
 @dataclass(frozen=True)

@@ -19,9 +19,10 @@ from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import GradedWork
 from helpers.course.gradebook.history import explained
-from helpers.course.gradebook.records import GradingRecord, open_gradebook, read_record, transact, write_record
+from helpers.course.gradebook.records import GradingRecord, read_record, write_record
 from helpers.course.gradebook.status import Register, StudentOutcome
 from helpers.course.gradebook.sync import sync
+from helpers.course.store.transactions import open_gradebook, transact
 from helpers.course.submissions import handed_in
 
 GRADES, COMMENTS = Grade.__table__, Comment.__table__

@@ -7,7 +7,7 @@ from nbgrader.api import Gradebook
 from sqlalchemy import delete, insert, select
 
 from helpers.course.gradebook.markings import Marking
-from helpers.course.gradebook.tables import SHARES
+from helpers.course.store.tables import SHARES
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,9 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook import borrowing, groups
 from helpers.course.gradebook.lateness import LatePolicy
-from helpers.course.gradebook.ledger import read_ledger
-from helpers.course.gradebook.records import GradingRecord, in_one_go, read_records
+from helpers.course.gradebook.ledger import ledger_in
+from helpers.course.gradebook.records import GradingRecord, read_records
+from helpers.course.store.transactions import in_one_go
 from helpers.course.submissions import handed_in
 
 OUT_OF_DATE = "The assignment or its tests have changed since this was graded, so grading again may change the score."
@@ -105,7 +106,8 @@ class Register:
         self.file_name = course.notebook_name(assignment)
         people = book.db.execute(select(Student.id, Student.first_name, Student.last_name))
         self.names = {who: " ".join(filter(None, name)) for who, *name in people}
-        self.partners = groups.partners(course, assignment)
+        self.ledger = ledger_in(book)
+        self.partners = groups.partners(course, self.ledger, assignment)
         self.records = dict(read_records(book, assignment))
         self.entries = _entries(book, assignment)
         self.policy = LatePolicy(
@@ -203,7 +205,7 @@ class Register:
         handed = (student for student in self.partners if student in self.records)
         if own := {student: self.records[student] for student in handed if self.records[student].typed_id}:
             typed = {student: record.typed_id for student, record in own.items()}
-            ids = borrowing.ids_by_student(self.names, read_ledger(self.course))
+            ids = borrowing.ids_by_student(self.names, self.ledger)
             numberings = {student: record.numbering for student, record in own.items() if record.numbering}
             for student, doubt in chain(
                 borrowing.doubts_about_ids(typed, ids, self.partners), borrowing.doubts_about_answers(numberings)

@@ -8,7 +8,7 @@ from nbgrader import api
 from sqlalchemy import delete, select
 
 from helpers.course.folder import Course
-from helpers.course.gradebook.records import in_one_go
+from helpers.course.store.transactions import in_one_go
 
 
 @dataclass

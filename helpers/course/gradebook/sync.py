@@ -25,14 +25,8 @@ from helpers.course.assignment.model import ProblemSet, Slot
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.records import (
-    GradingRecord,
-    open_gradebook,
-    read_records,
-    sole_grader,
-    transact,
-    write_record,
-)
+from helpers.course.gradebook.records import GradingRecord, read_records, write_record
+from helpers.course.store.transactions import open_gradebook, sole_grader, transact
 
 BY_HAND = {Grade: ("manual_score", "extra_credit"), Comment: ("manual_comment",)}
 SURELY_RENAMED = 60
@@ -141,7 +135,7 @@ class Sync:
         for cell in self.notebook._base_cells:
             cell.name = new if cell.name == old else cell.name
         for student, record in self.records.items():
-            tables: list[dict[str, Any]] = [record.answers, record.recheck, record.held, record.findings or {}]
+            tables: list[dict[str, Any]] = [record.answers, record.recheck, record.held, record.findings]
             for by_grade_id in tables:
                 if old in by_grade_id:
                     by_grade_id[new] = by_grade_id.pop(old)

@@ -56,9 +56,9 @@ def _has_decisions(args: Namespace) -> bool:
 
 def _grade_all(course: Course, assignments: list[str], pool: Pool, args: Namespace) -> int:
     from helpers.course.assignment.read import read_problem_set
-    from helpers.course.gradebook.records import sole_grader
     from helpers.course.gradebook.scores import open_scores
     from helpers.course.grading.summary import advice
+    from helpers.course.store.transactions import sole_grader
 
     statuses: set[str] = set()
     troubles: list[str] = []

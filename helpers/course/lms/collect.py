@@ -10,12 +10,13 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from nbgrader.api import Gradebook
+
 from helpers.course.errors import CourseError
 from helpers.course.folder import STATE, Course
 from helpers.course.gradebook.groups import groups_in
 from helpers.course.gradebook.handover import hand_over, marks_by_hand
 from helpers.course.gradebook.ledger import Ledger, LedgerEntry, read_ledger, write_ledger
-from helpers.course.gradebook.records import sole_grader
 from helpers.course.gradebook.students import Student, read_students, save_students, strike_off
 from helpers.course.lms import group_names, layouts, plain_folder
 from helpers.course.lms.attempts import mentions
@@ -32,6 +33,7 @@ from helpers.course.lms.roster import known_students
 from helpers.course.lms.senders import Sender, consult, read_status, senders_of
 from helpers.course.lms.sheet import Sheet
 from helpers.course.lms.text import first_and_last, printable
+from helpers.course.store.transactions import in_one_go, sole_grader
 
 
 @dataclass
@@ -80,11 +82,15 @@ class Collection:
             unreal = enrolment.drop_unreal()
             with self._names_saved_first(before, ledger), filing.carried_out():
                 self._enrol(enrolment.records, before)
-                hand_over(self.course, self.assignment, placing.handovers)
                 strike_off(self.course, unreal)
-                write_ledger(self.course, ledger)
+                in_one_go(self.course, partial(self._save, ledger, placing.handovers))
             self.results, self.holders, self.kept_aside = placing.results, placing.holders, filing.kept_aside
             self.remarks += placing.remarks
+
+    def _save(self, ledger: Ledger, handovers: dict[str, str], book: Gradebook) -> None:
+        """Marks change hands in the transaction that records it, so a killed run cannot swap them twice."""
+        hand_over(book, self.assignment, handovers)
+        write_ledger(book, ledger)
 
     @contextmanager
     def _names_saved_first(self, before: Ledger, ledger: Ledger) -> Iterator[None]:
@@ -93,11 +99,12 @@ class Collection:
             id: LedgerEntry(name=each.name, keys=each.keys, anonymous=each.anonymous, has_namesake=each.has_namesake)
             for id, each in ledger[self.assignment].items()
         }
-        write_ledger(self.course, before | {self.assignment: people | before.get(self.assignment, {})})
+        named = before | {self.assignment: people | before.get(self.assignment, {})}
+        in_one_go(self.course, lambda book: write_ledger(book, named))
         try:
             yield
         except BaseException:
-            write_ledger(self.course, before)
+            in_one_go(self.course, lambda book: write_ledger(book, before))
             raise
 
     def _hand_ins(self, download: Download, enrolment: Enrolment, filing: Filing) -> list[HandIn]:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
 
-from helpers.course.folder import STATE, Course
+from helpers.course.folder import Course
 from helpers.course.lms.collect import Collection, describe
 from helpers.course.lms.filing import FilingResult
 from helpers.course.lms.group_file import read_group_file
@@ -79,7 +79,8 @@ def _summarise(done: Collection) -> None:
     if any(each.sender.anonymous for each in done.results):
         print("Anonymous work is filed under anon-… ids. Once the names are shown, download and collect it again.")
     if done.kept_aside:
-        print(f"{count(done.kept_aside, 'earlier attempt')} kept in {Path(STATE, 'attempts', done.assignment)}.")
+        folder = done.course.attempts.relative_to(done.course.submitted.parent) / done.assignment
+        print(f"{count(done.kept_aside, 'earlier attempt')} kept in {folder}.")
     if done.clutter:
         print(f"Skipped {count(done.clutter, 'system file')}, such as __MACOSX, checkpoints and index.html.")
 

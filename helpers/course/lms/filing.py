@@ -9,7 +9,7 @@ from typing import Literal
 
 from nbgrader.utils import parse_utc
 
-from helpers.course.folder import STATE, Course
+from helpers.course.folder import Course
 from helpers.course.gradebook.ledger import AttemptId, LedgerEntry
 from helpers.course.lms.attempts import Attempt
 from helpers.course.lms.hand_ins import HandIn
@@ -25,7 +25,7 @@ class Filing:
     """Prepares folders in `scratch`. Nothing else changes until `carried_out`, which only renames."""
 
     def __init__(self, course: Course, assignment: str, scratch: Path, force: bool) -> None:
-        self.earlier = course.root / STATE / "attempts" / assignment
+        self.earlier = course.attempts / assignment
         self.kept_aside = 0
         self._course, self._assignment, self._force = course, assignment, force
         self._notebook = course.notebook_name(assignment)

@@ -5,17 +5,13 @@ import io
 from collections import defaultdict
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
-from nbgrader.plugins import ExportPlugin
-
-from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.exports import Export, save_exports
-from helpers.course.gradebook.status import StudentOutcome, outcomes, per_student
+from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.gradebook.students import due_dates, read_students
-from helpers.course.lms.text import inert, print_list
+from helpers.course.lms.text import inert
 from helpers.course.submissions import handed_in
 
 COLUMNS = (
@@ -47,27 +43,6 @@ def unsettled(outcomes: list[StudentOutcome]) -> dict[str, list[str]]:
         if each.status in HEADINGS:
             found[HEADINGS[each.status]].append(f"{who}: {' '.join(each.notes[:1])}")
     return found
-
-
-class CourseExportPlugin(ExportPlugin):
-    """Makes `nbgrader export` write what `course export` writes. nbgrader_config.py names it."""
-
-    parent: Any  # nbgrader's ExportApp
-
-    def export(self, gradebook: object) -> None:
-        path, students = Path(self.to or "grades.csv"), set(map(str, self.student))
-        try:
-            course = Course(self.parent.coursedir.root)
-            course.db_url = self.parent.coursedir.db_url
-            names = course.assignments(map(str, self.assignment))
-            results = [each for name in names for each in per_student(outcomes(course, name))]
-            results = [each for each in results if not students or each.student in students]
-            write_plain_export(course, results, path)
-        except (CourseError, OSError) as error:
-            self.parent.fail("%s", error)
-        for heading, lines in unsettled(results).items():
-            print_list(heading, lines)
-        self.log.info("Exported grades to %s", path)
 
 
 def _rows(course: Course, outcomes: list[StudentOutcome]) -> list[list[object]]:

@@ -1,17 +1,13 @@
 """Feedback pages, zipped as the LMS that the work came from takes them back."""
 
-import json
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from helpers.course.files import write_whole, zipped
 from helpers.course.folder import Course
 from helpers.course.gradebook.ledger import LedgerEntry, read_ledger
 from helpers.course.lms.feedback_files import WRITERS, type_of
-from helpers.course.submissions.handed_in import COLLECTED
 
 
 def feedback_zip(course: Course, assignment: str, pages: dict[str, Path]) -> Path:
@@ -44,19 +40,9 @@ def _entries(course: Course, assignment: str, students: Iterable[str]) -> dict[s
     for student in sorted(students):
         record, suffix = records.get(student, LedgerEntry()), ".html"
         if record.lms == "canvas":
-            suffix = type_of(record.uploaded_as or _only_upload(course.submitted / student / assignment))
-        # Release 1.0 noted Moodle's folder as the download had it.
-        prefix = re.sub(r"(?<=_assignsubmission_file)/$", "_/", record.upload)
-        is_deliverable = prefix and suffix
+            suffix = type_of(record.uploaded_as)
+        is_deliverable = record.upload and suffix
         entries[student] = (
-            (f"{prefix}{assignment}-feedback{suffix}", record.lms) if is_deliverable else (f"{student}.html", "")
+            (f"{record.upload}{assignment}-feedback{suffix}", record.lms) if is_deliverable else (f"{student}.html", "")
         )
     return entries
-
-
-def _only_upload(folder: Path) -> str:
-    """Release 1.0 did not note the upload's name, but the folder's own list of files shows it if there was one."""
-    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-        (name,) = {path.partition("/")[0] for path in json.loads((folder / COLLECTED).read_bytes())["files"].values()}
-        return str(name)
-    return ""

@@ -7,7 +7,6 @@ from helpers.course.errors import CourseError
 from helpers.course.gradebook import decisions
 from helpers.course.gradebook.mark_sheet import AS_BLANK, Conflict, MarkingStep, take_steps
 from helpers.course.gradebook.markings import GradeRow
-from helpers.course.gradebook.records import sole_grader
 from helpers.course.gradebook.rubrics import Item
 from helpers.course.gradebook.scores import open_scores
 from helpers.course.marking import review, wire
@@ -17,6 +16,7 @@ from helpers.course.marking.pile import Pile, WrittenAnswer
 from helpers.course.marking.rubric_edits import edit_rubric
 from helpers.course.marking.views import View, answer_view, listed_view, question_view, shares_view, state_view
 from helpers.course.pages import markup
+from helpers.course.store.transactions import sole_grader
 
 
 class Desk:

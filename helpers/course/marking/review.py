@@ -1,6 +1,5 @@
 """The work that is `needs-review`, as the page shows it."""
 
-from helpers.course.gradebook.findings import findings_of_format_1
 from helpers.course.gradebook.mark_sheet import Conflict, read_mark_sheet
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.marking.pile import Pile
@@ -51,8 +50,6 @@ def case_view(pile: Pile, outcome: StudentOutcome, shows_names: bool) -> list[Vi
     slots = {slot.grade_id: slot for slot in pile.problem_set.slots}
     hide = str if shows_names else pile.hider(student)
     findings = record.findings
-    if findings is None:
-        findings = findings_of_format_1(outcome.notebook) if outcome.notebook else {}
 
     def part(name: str, label: str) -> View:
         row, cell = rows[name], sheet.cells[name]

@@ -10,11 +10,11 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.history import login_name
 from helpers.course.gradebook.mark_sheet import Conflict, stored_cells
-from helpers.course.gradebook.records import sole_grader
 from helpers.course.gradebook.rubric_changes import RubricEffect, apply_rubric, keep_results_current
 from helpers.course.gradebook.rubrics import Item, Rubric
 from helpers.course.marking.questions import WrittenQuestion, written_questions
 from helpers.course.marking.scheme import Scheme, new_item_id
+from helpers.course.store.transactions import sole_grader
 
 MOST_ITEMS = 50
 CHANGED_MEANWHILE = "The mark scheme has changed since this page showed it. Look at it again."

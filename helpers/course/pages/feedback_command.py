@@ -7,11 +7,11 @@ from tqdm import tqdm
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.records import sole_grader
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.lms.uploads import delivery_notes, feedback_zip
 from helpers.course.pages.feedback import Feedback
 from helpers.course.pages.render import counted
+from helpers.course.store.transactions import sole_grader
 from helpers.course.submissions.handed_in import submitters
 
 

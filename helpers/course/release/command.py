@@ -1,13 +1,12 @@
 """Build release/ and the students' zip."""
 
-import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from helpers.course.assignment.numbers import remember_dealing
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
-from helpers.course.files import swapping, write_whole
+from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.sync import sync_assignment
 from helpers.course.grading.rehearse import failing_models
@@ -52,16 +51,15 @@ def release(course: Course, assignments: list[str], lectures: list[str], is_whol
 
 
 def _carry_out(course: Course, changed: dict[Path, bytes | None]) -> None:
-    course.release.mkdir(exist_ok=True)
-    with swapping(course.release, course.root, ".release-") as new:
-        shutil.copytree(course.release, new)
-        for path, content in changed.items():
-            (new / path).unlink(missing_ok=True)
-            if content is not None:
-                write_whole(new / path, content)
-        for folder in new.iterdir():
-            if folder.is_dir() and not any(folder.iterdir()):
-                folder.rmdir()
+    """Change a file at a time. The next run compares again, and so finishes what a killed one began."""
+    for path, content in changed.items():
+        if content is None:
+            (course.release / path).unlink(missing_ok=True)
+        else:
+            write_whole(course.release / path, content)
+    for folder in sorted(course.release.glob("**/*/"), reverse=True):
+        if folder.is_dir() and not any(folder.iterdir()):
+            folder.rmdir()
 
 
 def publish(course: Course, assignments: list[str]) -> Path:

@@ -2,20 +2,17 @@
 
 import json
 
-from helpers.course.files import write_whole
-from helpers.course.folder import STATE, Course
+from helpers.course.folder import Course
 from helpers.course.release.handout.start import fingerprint
+from helpers.course.store.state import read_state, write_state
+from helpers.course.store.transactions import in_one_go
 
 
 def editions(course: Course, contents: dict[str, bytes]) -> bytes:
     """Note these contents as the latest, and give their files' fingerprints from first to last."""
-    path = course.root / STATE / "editions.json"
-    try:
-        known = dict(json.loads(path.read_bytes())["files"])
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
-        known = {}  # Students then take the next zip for the newest, which it is.
+    known = read_state(course, "editions")
     for name, content in contents.items():
         if (latest := fingerprint(content)) not in known.setdefault(name, [])[-1:]:
             known[name].append(latest)
-    write_whole(path, json.dumps({"format": 1, "files": known}, indent=1))
+    in_one_go(course, lambda book: write_state(book.db.connection(), "editions", known))
     return json.dumps({"format": 1, "files": {name: known[name] for name in sorted(contents)}}, indent=1).encode()

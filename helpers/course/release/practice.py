@@ -14,11 +14,10 @@ from helpers.checks.handin_cells import grade_id, role
 from helpers.checks.worksheet import PLACEHOLDER, Worksheet
 from helpers.course.assignment.fill import FOLDED, GIVEN, RULE, using_key
 from helpers.course.assignment.model import CHECKS_CELL, ProblemSet
-from helpers.course.assignment.source import read_source
+from helpers.course.assignment.source import read_source, shows_numbers_of_key
 from helpers.course.folder import Course
 from helpers.reference.keys import Key, as_data
 from helpers.reference.problems import PRACTICE, KeyFault, Problem
-from helpers.reference.shipped import KEY_FILE
 from helpers.reference.typeset import tex
 from helpers.reference.values import Numbers
 
@@ -64,7 +63,7 @@ class SourceBlock:
 
 def practice_notebook(course: Course, problem_set: ProblemSet) -> NotebookNode | None:
     """None for a set that has nothing to practise."""
-    if KEY_FILE not in problem_set.private_files:
+    if not shows_numbers_of_key(course, problem_set.assignment):
         return None
     blocks = list(_blocks(read_source(course, problem_set.assignment).cells))
     stubs = {slot.grade_id: slot.released for slot in problem_set.slots}

@@ -2,12 +2,11 @@
 
 import json
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from helpers.checks.rebuilding import syntax
-from helpers.checks.rebuilding.cells import CHECKS_CELL, Cell, cell_from, is_kit
-from helpers.checks.rebuilding.outline import outline_in, released_digests, with_origins
+from helpers.checks.rebuilding.cells import Cell, cell_from, is_kit
+from helpers.checks.rebuilding.outline import released_digests, with_origins
 from helpers.course.assignment.model import ProblemSet, signs
 from helpers.course.submissions.handed_in import Ungradable, printable
 
@@ -36,7 +35,7 @@ def notebooks_in(files: dict[str, bytes], problem_set: ProblemSet) -> tuple[dict
     found, refused = {}, {}
     for name in likely_notebooks(files) or list(files)[:3]:
         try:
-            notebook = read_notebook(files[name], problem_set.assignment)
+            notebook = read_notebook(files[name])
             _require_assignment(notebook.cells, problem_set)
             found[name] = notebook
         except Ungradable as cause:
@@ -57,7 +56,7 @@ def _may_be_renamed(name: str, content: bytes) -> bool:
     return PurePosixPath(name).suffix.lower() in NOTEBOOK_ENDINGS and b'"cells"' in content
 
 
-def read_notebook(content: bytes, assignment: str) -> Notebook:
+def read_notebook(content: bytes) -> Notebook:
     try:
         notebook = json.loads(content)
     except (ValueError, RecursionError, MemoryError) as error:
@@ -77,16 +76,7 @@ def read_notebook(content: bytes, assignment: str) -> Notebook:
     if sum(len(cell.text) for cell in cells if cell.kind == "code") > MOST_CODE:
         raise Ungradable(f"has more than {MOST_CODE:,} characters of code")
     digests = released_digests(notebook.get("metadata"), cells)
-    first = _first_release().get(assignment, {})
-    if not outline_in(notebook.get("metadata"), cells) and all(cell.grade_id != CHECKS_CELL for cell in cells):
-        digests = first | digests
     return Notebook(with_origins(cells, digests), frozenset(digests))
-
-
-@cache
-def _first_release() -> dict[str, dict[str, str]]:
-    """By set and cell id, the digests of release 1.0, whose notebooks carry no outline."""
-    return json.loads(Path(__file__).with_name("release_1_0.json").read_bytes())
 
 
 def _what_it_is(content: bytes, error: Exception) -> str:

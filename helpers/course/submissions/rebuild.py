@@ -28,7 +28,7 @@ def rebuild_submission(files: dict[str, bytes], problem_set: ProblemSet) -> Rebu
     chosen.files = files
     flag_other_questions(chosen, found[name].cells, problem_set)
     if problem_set.dealing.mode != "standard" and chosen.is_newer(CHECKS_CELL):
-        chosen.doubts.append("This notebook is of release 1.0, with the standard numbers, but was marked on others.")
+        chosen.doubts.append("This notebook is of a release without own numbers, but was marked on such.")
     chosen.doubts += doubts_about_model_prose(chosen, problem_set)
     if name != problem_set.file_name:
         chosen.notes.insert(0, f"{shown} was graded as {problem_set.file_name}.")

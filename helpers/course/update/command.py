@@ -5,17 +5,19 @@ import stat
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 
-from helpers.course.files import swapping
-from helpers.course.folder import CONFIG_FILE, Course
-from helpers.course.gradebook.records import sole_grader
-from helpers.course.init import add_seed, copy_plainly
+from helpers.course.assignment.delivered import note_delivered, parts_of
+from helpers.course.folder import Course
+from helpers.course.init import copy_plainly
+from helpers.course.migrations.run import is_older, migrate
+from helpers.course.shipped import template
+from helpers.course.store.state import read_state
+from helpers.course.store.transactions import sole_grader
 from helpers.course.submissions.handed_in import submitters
-from helpers.course.update.delivered import parts_of, read_delivered, write_delivered
-from helpers.reference.shipped import KEY_FILE, template
 
 ADDED, UPDATED = "Added", "Updated"
 CHANGED, GRADED, DELETED = "Kept, as you changed it", "Kept, as it has submissions", "Left out, as you deleted it"
-NBGRADER_IGNORES = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
+# Noted before a part is copied, so that the half that a killed run leaves is not taken for an edit.
+UNFINISHED = "unfinished"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +27,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(course: Course, args: Namespace) -> int:
     newest = parts_of(template() / "source")
     with sole_grader(course):
-        delivered, present = read_delivered(course), parts_of(course.source)
+        if (was_older := is_older(course)) and args.check:
+            print("This folder is of an older pca-course. `course update` will back it up and convert it first.")
+            return 0
+        if was_older:
+            print(*migrate(course), "Run `course grade` next, which keeps every mark that would fall.", sep="\n")
+        delivered, present = read_state(course, "delivered"), parts_of(course.source)
         fates = defaultdict(list)
         for part, fingerprint in newest.items():
             if present.get(part) == fingerprint:
@@ -37,14 +44,12 @@ def run(course: Course, args: Namespace) -> int:
         if args.check:
             return 0
         _make_private(course)
-        _add_settings(course)
         brought = [*fates[ADDED], *fates[UPDATED]]
         for part in brought:
-            # A set's notebook and key change together or not at all.
-            with swapping(course.source / part, course.root, ".update-") as new:
-                copy_plainly(template() / "source" / part, new)
+            note_delivered(course, {part: UNFINISHED})
+            copy_plainly(template() / "source" / part, course.source / part)
             delivered[part] = newest[part]
-        write_delivered(course, delivered)
+        note_delivered(course, delivered)
     if fates[CHANGED]:
         print(f"To compare with yours, the newest are in {template() / 'source'}.")
     print("Next: `course release`, and hand out the new zip." if brought else "There is nothing newer to bring in.")
@@ -52,6 +57,8 @@ def run(course: Course, args: Namespace) -> int:
 
 
 def _fate(course: Course, part: str, present: str | None, delivered: str | None) -> str:
+    if delivered == UNFINISHED:
+        return UPDATED
     if "/" not in part and submitters(course, part):
         return GRADED
     if present is None:
@@ -66,26 +73,3 @@ def _make_private(course: Course) -> None:
         # A group that may only read got that by default, and can hold every account on the computer.
         course.root.chmod(mode & ~(stat.S_IRWXO if mode & stat.S_IWGRP else stat.S_IRWXO | stat.S_IRWXG))
         print("Made the folder private, as it holds keys and marks.")
-
-
-def _add_settings(course: Course) -> None:
-    """Only by adding lines: the files are the instructor's."""
-    if not course.config.Course.get("seed"):
-        add_seed(course.root)
-        print(f"Added the secret for own numbers to {CONFIG_FILE}.")
-    if KEY_FILE not in (ignored := course.config.CourseDirectory.get("ignore", NBGRADER_IGNORES)):
-        with (course.root / CONFIG_FILE).open("a", encoding="utf-8") as settings:
-            settings.write(f"\n# nbgrader must never copy a key.\nc.CourseDirectory.ignore = {[*ignored, KEY_FILE]}\n")
-        print(f"Told nbgrader, in {CONFIG_FILE}, never to copy a {KEY_FILE}.")
-    if "collect" not in course.config.ExchangeFactory:
-        with (course.root / CONFIG_FILE).open("a", encoding="utf-8") as settings:
-            settings.write('\nc.ExchangeFactory.collect = "helpers.course.lms.exchange.CollectWithoutLinks"\n')
-        print(f"Told nbgrader, in {CONFIG_FILE}, never to follow a link that a student hands in.")
-    if "plugin_class" not in course.config.ExportApp:
-        with (course.root / CONFIG_FILE).open("a", encoding="utf-8") as settings:
-            settings.write('\nc.ExportApp.plugin_class = "helpers.course.lms.plain_export.CourseExportPlugin"\n')
-        print(f"Told nbgrader, in {CONFIG_FILE}, to export grades as `course export` does.")
-    if (ours := course.root / ".gitignore").is_file():
-        have = ours.read_bytes().splitlines()
-        if missing := [line for line in (template() / ours.name).read_bytes().splitlines() if line not in have]:
-            ours.write_bytes(b"\n".join([*have, *missing, b""]))

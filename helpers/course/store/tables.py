@@ -1,10 +1,18 @@
 """The tables that `course` keeps beside nbgrader's, which ignores them, and the triggers that fill the history."""
 
-from nbgrader.api import Gradebook
-from sqlalchemy import JSON, Boolean, Column, DateTime, Float, Integer, MetaData, String, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Connection, DateTime, Float, Integer, MetaData, String, Table, Text
 from sqlalchemy.schema import CreateIndex, CreateTable
 
+# Of the whole class folder. Raise it only together with a step in `migrations`.
+FORMAT = 3
 OWN_TABLES = MetaData()
+STATE_TABLE = Table(
+    "course_state",
+    OWN_TABLES,
+    Column("kind", String(32), primary_key=True),
+    Column("name", String(512), primary_key=True),
+    Column("value", JSON, nullable=False),
+)
 RECORDS = Table(
     "course_grading",
     OWN_TABLES,
@@ -107,16 +115,15 @@ KEEP_NEWER_MARK = """
 UNLESS_KEPT = "AND new.manual_score IS (SELECT manual_score FROM grade WHERE id = new.id)"
 
 
-def add_own_tables(book: Gradebook) -> None:
-    with book.engine.begin() as connection:
-        for table in OWN_TABLES.tables.values():
-            connection.execute(CreateTable(table, if_not_exists=True))
-            for index in table.indexes:
-                connection.execute(CreateIndex(index, if_not_exists=True))
-        if book.engine.name == "sqlite":
-            for what, (name, column) in WATCHED.items():
-                unless = {"automatic points": UNLESS_FIRST, "mark": UNLESS_KEPT}.get(what, "")
-                first = KEEP_NEWER_MARK if what == "mark" else ""
-                trigger = TRIGGER.format(table=name, column=column, what=what, unless=unless, first=first)
-                connection.exec_driver_sql(trigger)
-                connection.exec_driver_sql(f"DROP TRIGGER IF EXISTS course_history_{column}")  # its earlier form
+def add_own_tables(connection: Connection) -> None:
+    for table in OWN_TABLES.tables.values():
+        connection.execute(CreateTable(table, if_not_exists=True))
+        for index in table.indexes:
+            connection.execute(CreateIndex(index, if_not_exists=True))
+    if connection.engine.name == "sqlite":
+        for what, (name, column) in WATCHED.items():
+            unless = {"automatic points": UNLESS_FIRST, "mark": UNLESS_KEPT}.get(what, "")
+            first = KEEP_NEWER_MARK if what == "mark" else ""
+            trigger = TRIGGER.format(table=name, column=column, what=what, unless=unless, first=first)
+            connection.exec_driver_sql(trigger)
+            connection.exec_driver_sql(f"DROP TRIGGER IF EXISTS course_history_{column}")  # its earlier form

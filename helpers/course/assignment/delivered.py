@@ -1,16 +1,13 @@
 """What the course put in a class's source/, so that the instructor's own changes can be told from it."""
 
-import json
+from collections.abc import Mapping
 from pathlib import Path
 
 from helpers.course.assignment.source import read_notebook, source_fingerprint
-from helpers.course.errors import CourseError
-from helpers.course.files import write_whole
-from helpers.course.folder import LECTURES, STATE, Course
+from helpers.course.folder import LECTURES, Course
+from helpers.course.store.state import write_state
+from helpers.course.store.transactions import in_one_go
 from helpers.course.submissions.handed_in import digest, files_in
-
-RELEASE_1_0 = Path(__file__).parent / "release-1.0.json"
-"""That release kept no record in the class folder."""
 
 
 def parts_of(source: Path) -> dict[str, str]:
@@ -29,17 +26,6 @@ def _fingerprint(path: Path) -> str:
     return digest(path.read_bytes().replace(b"\r\n", b"\n").hex())
 
 
-def read_delivered(course: Course) -> dict[str, str]:
-    path = _path(course) if _path(course).is_file() else RELEASE_1_0
-    try:
-        return dict(json.loads(path.read_bytes())["parts"])
-    except (ValueError, KeyError, TypeError) as error:
-        raise CourseError(f"{path} is damaged. Restore it from your backup, or delete it.") from error
-
-
-def write_delivered(course: Course, parts: dict[str, str]) -> None:
-    write_whole(_path(course), json.dumps({"format": 1, "parts": parts}, indent=1))
-
-
-def _path(course: Course) -> Path:
-    return course.root / STATE / "delivered.json"
+def note_delivered(course: Course, parts: Mapping[str, str]) -> None:
+    """Remember these fingerprints, which `read_state(course, "delivered")` gives back."""
+    in_one_go(course, lambda book: write_state(book.db.connection(), "delivered", parts))

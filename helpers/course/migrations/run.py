@@ -1,0 +1,84 @@
+"""Backs up an older class folder, and converts it.
+
+Every step changes nothing where it has been done, and the format is stamped last, together with the gradebook's
+changes. So the next run finishes a migration that was killed.
+"""
+
+import sqlite3
+import zipfile
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nbgrader.api import Gradebook
+
+from helpers.course.assignment.delivered import parts_of
+from helpers.course.errors import CourseError
+from helpers.course.files import write_whole, zipped
+from helpers.course.folder import CONFIG_FILE, STATE, Course
+from helpers.course.migrations import settings, sources, stored
+from helpers.course.store.state import format_in, reading, require_format, write_state
+from helpers.course.store.tables import FORMAT
+from helpers.course.store.transactions import in_one_go
+from helpers.course.submissions.handed_in import files_in
+
+BACKUP = Path("backups", f"before-format-{FORMAT}.zip")
+
+
+def is_older(course: Course) -> bool:
+    """Return whether the folder needs converting. A copy from git has no gradebook, but its settings show it."""
+    with reading(course) as connection:
+        found = format_in(connection)
+    if found is not None and found > FORMAT:
+        require_format(found)
+    return found not in (None, FORMAT) or settings.are_older(course)
+
+
+def migrate(course: Course) -> list[str]:
+    """Convert the folder to today's format, and return what to tell the instructor."""
+    state = stored.read_state_files(course)
+    backup = _back_up(course)
+    state["delivered"] = _delivered(course, backup, state["delivered"])
+    unknown = sources.convert(course.source)
+    stored.move_attempts(course)
+    settings.convert(course)
+
+    def convert(book: Gradebook) -> None:
+        stored.convert(course, book, state)
+        write_state(book.db.connection(), "folder", {"format": FORMAT})
+
+    in_one_go(course, convert, any_format=True)
+    stored.delete_state_files(course)
+    lines = [f"Converted the folder to format {FORMAT}. What it held before is in {backup.relative_to(course.root)}."]
+    return lines + [f"Mend this by hand, as the name no longer exists: {line}" for line in unknown]
+
+
+def _back_up(course: Course) -> Path:
+    """Zip all that the migration changes. A killed run's backup is the true one, and is kept."""
+    path = course.root / BACKUP
+    if path.is_file():
+        return path
+    paths = {f"source/{name}": each for name, each in files_in(course.source, most=None).items()}
+    paths |= {f"{STATE}/{each.name}": each for each in (course.root / STATE).glob("*.json")}
+    files = {name: each.read_bytes() for name, each in (paths | {CONFIG_FILE: course.root / CONFIG_FILE}).items()}
+    with reading(course) as connection:
+        if connection and isinstance(database := connection.connection.driver_connection, sqlite3.Connection):
+            with TemporaryDirectory(dir=course.root / STATE) as scratch:
+                with closing(sqlite3.connect(copy := Path(scratch, "gradebook.db"))) as target:
+                    database.backup(target)
+                files[copy.name] = copy.read_bytes()
+    write_whole(path, zipped(files), mode=0o600)
+    return path
+
+
+def _delivered(course: Course, backup: Path, delivered: dict[str, str]) -> dict[str, str]:
+    """Return the fingerprints of what was delivered, such that our own rewriting is no edit of the instructor's."""
+    with TemporaryDirectory(dir=course.root / STATE) as scratch:
+        try:
+            with zipfile.ZipFile(backup) as archive:
+                archive.extractall(scratch)
+        except zipfile.BadZipFile as error:
+            raise CourseError(f"{backup} is damaged. Move it away, and run `course update` again.") from error
+        before = parts_of(source := Path(scratch, "source"))
+        sources.convert(source)
+        return delivered | {part: now for part, now in parts_of(source).items() if before[part] == delivered.get(part)}

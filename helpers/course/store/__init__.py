@@ -1,0 +1,1 @@
+"""Opens the gradebook, and keeps in it all that a class folder must remember."""

@@ -1,1 +1,0 @@
-"""The name under which class folders' settings know the release's exporter."""
