@@ -11,12 +11,12 @@ from typing import Any
 
 import nbformat
 
-from helpers.checks.handin_cells import grade_id
+from helpers.checks.notebook.cells import grade_id
 from helpers.course import cli
 from helpers.course.assignment.simulate import answered
-from helpers.course.copying.pairs import Pair
-from helpers.course.init import copy_template
-from helpers.course.pages.report import Summary
+from helpers.course.new_class import copy_template
+from helpers.course.reports.copying.pairs import Pair
+from helpers.course.reports.report import Summary
 
 ASSIGNMENT = "ps2-pca-by-hand"
 

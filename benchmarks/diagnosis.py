@@ -27,16 +27,16 @@ import nbformat
 
 from helpers.checks import CheckFailed
 from helpers.checks.examples import UNDECIDED
-from helpers.checks.handin_cells import grade_id, role
-from helpers.checks.history import student_code
-from helpers.checks.rebuilding import syntax
+from helpers.checks.executed_code import student_code
+from helpers.checks.notebook import syntax
+from helpers.checks.notebook.cells import grade_id, role
 from helpers.course import cli
 from helpers.course.assignment import simulate
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import read_marks
-from helpers.course.init import copy_template
-from helpers.reference.keys import beside
+from helpers.course.new_class import copy_template
+from helpers.questions.keys import beside
 
 VERDICTS = ("own", "false", "neither")
 REFUSED, PASSED = "right answers refused", "wrong answers with full points"

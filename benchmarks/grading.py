@@ -28,7 +28,7 @@ from helpers.course.assignment import simulate
 from helpers.course.assignment.numbers import dealing_of, remember_dealing
 from helpers.course.folder import CONFIG_FILE, Course
 from helpers.course.gradebook.sync import sync_assignment
-from helpers.course.init import copy_template
+from helpers.course.new_class import copy_template
 from helpers.course.sandbox.launch import REPEATABLE
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))

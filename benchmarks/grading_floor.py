@@ -9,7 +9,7 @@ from pathlib import Path
 
 from matplotlib import pyplot
 
-from helpers.checks.history import student_code
+from helpers.checks.executed_code import student_code
 from helpers.course.sandbox.shell import as_png
 
 

@@ -19,16 +19,16 @@ import nbformat
 import numpy as np
 from playwright.sync_api import Page, expect, sync_playwright
 
+from helpers.course import submitted
 from helpers.course.assignment import simulate
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.folder import Course
-from helpers.course.gradebook.mark_sheet import read_mark_sheet
+from helpers.course.gradebook.manual.mark_sheet import read_mark_sheet
 from helpers.course.gradebook.scores import open_scores
 from helpers.course.grading.pool import Pool
 from helpers.course.grading.run import grade
-from helpers.course.init import copy_template
+from helpers.course.new_class import copy_template
 from helpers.course.sandbox.limits import Limits
-from helpers.course.submissions import handed_in
 
 TARGET_MS = 100
 ANSWERS, JUMPS = 60, 20
@@ -56,7 +56,7 @@ def graded_class(folder: Path, size: int) -> tuple[Course, str]:
     for student in students:
         (course.submitted / student / assignment).mkdir(parents=True)
         (course.submitted / student / assignment / problem_set.file_name).write_text(handed, encoding="utf-8")
-    work = handed_in.fingerprint(handed_in.files_in(course.submitted / students[0] / assignment))
+    work = submitted.fingerprint(submitted.files_in(course.submitted / students[0] / assignment))
     with open_scores(course, problem_set) as scores:
         with Pool(course, Limits.from_settings(course.config.Grading), 1) as pool:
             [result] = grade(scores, pool, students[:1])

@@ -12,12 +12,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from helpers.checks.by_hand import has_empty_body, prints, refuse_banned
+from helpers.checks.bans import has_empty_body, prints, refuse_banned
+from helpers.checks.diagnosis.relations import difference
 from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
-from helpers.checks.figures import Drawing
+from helpers.checks.figures.reading import Drawing
 from helpers.checks.libraries import deprecation, mention_other_versions
 from helpers.checks.numbers import agree, align_signs, as_numbers, brief
-from helpers.checks.relations import difference
 
 
 class Check:

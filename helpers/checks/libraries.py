@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from helpers.checks.history import parse
+from helpers.checks.executed_code import parse
 
 # Release writes this into the students' copy of the kit, as `numpy==2.0.2` lines.
 GRADED_WITH = Path(__file__).with_name("graded-with.txt")

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from helpers.checks.check_data import NOT_LOADED, Worksheet, plain_id, worksheet
 from helpers.checks.failures import CheckFailed
-from helpers.checks.handin import notebook_folder, running_shell
-from helpers.checks.rebuilding import syntax
-from helpers.checks.rebuilding.cells import ID_CELL, Risk, Step, answers_under, cell_from, label, question_numbers
-from helpers.checks.worksheet import NOT_LOADED, Worksheet, plain_id, worksheet
+from helpers.checks.handin.check import notebook_folder, running_shell
+from helpers.checks.notebook import syntax
+from helpers.checks.notebook.cells import ID_CELL, Risk, Step, answers_under, cell_from, label, question_numbers
 
 NO_ID = (
     "This question has numbers of your own. Type your id between the quotes in the cell `student_id` near the top, "

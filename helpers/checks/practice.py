@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from helpers.checks.check import Check
+from helpers.checks.check_data import worksheet
+from helpers.checks.diagnosis.values import NumbersDiagnosis, equals
 from helpers.checks.failures import CheckFailed, Mistake, Unanswered
 from helpers.checks.numbers import in_order
-from helpers.checks.value_diagnosis import NumbersDiagnosis, equals
-from helpers.checks.worksheet import worksheet
 
 NOT_DRAWN = "There is no question to mark yet. Run the cell with `new_question` above this one."
 

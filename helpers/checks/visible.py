@@ -6,11 +6,11 @@ from types import TracebackType
 from typing import Any, Self
 
 from helpers.checks.check import Check
+from helpers.checks.check_data import worksheet
 from helpers.checks.examples import read_form, try_examples
 from helpers.checks.failures import CheckFailed, Unanswered
-from helpers.checks.figure_examples import try_figure
+from helpers.checks.figures.examples import try_figure
 from helpers.checks.libraries import deprecations_behind
-from helpers.checks.worksheet import worksheet
 
 ON_EXAMPLES: dict[str, Callable[..., str | None]] = {"function": try_examples, "plot": try_figure}
 PASSED = "✓ {number} is right on the public examples. Hidden tests try other inputs when you hand in."

@@ -19,20 +19,20 @@ from nbgrader.plugins import ExportPlugin
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
+from helpers.course.gradebook.manual.rubric_edits import follow_source
 from helpers.course.gradebook.scores import open_scores
 from helpers.course.gradebook.status import outcomes, per_student
 from helpers.course.grading.pool import Pool, usable_cores
 from helpers.course.grading.run import grade, students_to_grade
 from helpers.course.grading.summary import moved
-from helpers.course.lms.plain_export import unsettled, write_plain_export
+from helpers.course.lms.sheets.plain_export import unsettled, write_plain_export
 from helpers.course.lms.text import print_list
-from helpers.course.marking.rubric_edits import follow_source
-from helpers.course.pages.feedback_command import write_feedback
-from helpers.course.release.command import release
 from helpers.course.release.contents import lecture_names
+from helpers.course.release.publish import release
+from helpers.course.reports.feedback_run import write_feedback
 from helpers.course.sandbox.limits import Limits
 from helpers.course.store.transactions import sole_grader
-from helpers.course.submissions.handed_in import submitters
+from helpers.course.submitted import submitters
 
 
 class StampingExporter(NotebookExporter):

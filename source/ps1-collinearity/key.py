@@ -10,13 +10,13 @@ from numpy.random import Generator
 from helpers.checks import READY_MADE, Check
 from helpers.datasets import load_longley
 from helpers.plots.lectures.covariance import shuffled_clouds
-from helpers.reference.draw import Draw
-from helpers.reference.functions import Function
-from helpers.reference.inputs import table, tables
-from helpers.reference.keys import Key, problem
-from helpers.reference.question import Question
-from helpers.reference.typeset import listed, tex
-from helpers.reference.values import Choice, Labels, Numbers
+from helpers.questions.draw import Draw
+from helpers.questions.functions import Function
+from helpers.questions.inputs import table, tables
+from helpers.questions.keys import Key, problem
+from helpers.questions.question import Question
+from helpers.questions.typeset import listed, tex
+from helpers.questions.values import Choice, Labels, Numbers
 
 key = Key(globals())
 

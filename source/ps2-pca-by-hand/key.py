@@ -10,9 +10,8 @@ from scipy.linalg import block_diag
 
 from helpers.checks import READY_MADE, SOLVERS, Check
 from helpers.datasets import load_bodyfat
-from helpers.reference.components import check_loadings
-from helpers.reference.draw import Draw
-from helpers.reference.eigen import (
+from helpers.questions.draw import Draw
+from helpers.questions.eigen import (
     eigenpairs,
     eigenvalue_steps,
     eigenvector_steps,
@@ -20,13 +19,14 @@ from helpers.reference.eigen import (
     unit,
     whole_eigenpairs,
 )
-from helpers.reference.functions import Function
-from helpers.reference.inputs import table, tables
-from helpers.reference.keys import Key, problem
-from helpers.reference.plot_questions import component_arrows
-from helpers.reference.question import Question
-from helpers.reference.typeset import dot, factor, tex
-from helpers.reference.values import Choice, Numbers
+from helpers.questions.functions import Function
+from helpers.questions.inputs import table, tables
+from helpers.questions.keys import Key, problem
+from helpers.questions.plot_library import component_arrows
+from helpers.questions.question import Question
+from helpers.questions.typeset import dot, factor, tex
+from helpers.questions.values import Choice, Numbers
+from helpers.reference.components import check_loadings
 
 key = Key(globals())
 

@@ -10,15 +10,15 @@ from numpy.random import Generator
 from helpers import prcomp
 from helpers.checks import READY_MADE, Check
 from helpers.datasets import load_usarrests
-from helpers.reference.draw import Draw
-from helpers.reference.eigen import eigenpairs
-from helpers.reference.functions import Function
-from helpers.reference.inputs import table, tables
-from helpers.reference.keys import Key, problem
-from helpers.reference.plot_questions import biplot, scree
-from helpers.reference.question import Question
-from helpers.reference.typeset import factor, listed, tex
-from helpers.reference.values import Choice, Labels, Numbers
+from helpers.questions.draw import Draw
+from helpers.questions.eigen import eigenpairs
+from helpers.questions.functions import Function
+from helpers.questions.inputs import table, tables
+from helpers.questions.keys import Key, problem
+from helpers.questions.plot_library import biplot, scree
+from helpers.questions.question import Question
+from helpers.questions.typeset import factor, listed, tex
+from helpers.questions.values import Choice, Labels, Numbers
 
 key = Key(globals())
 

@@ -8,15 +8,15 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.checks import READY_MADE, Check
+from helpers.questions.draw import Draw
+from helpers.questions.functions import Function
+from helpers.questions.inputs import table, tables
+from helpers.questions.keys import Key, problem
+from helpers.questions.plot_library import explained_curves
+from helpers.questions.question import Question
+from helpers.questions.typeset import dot, factor, listed, tex
+from helpers.questions.values import Choice, Numbers
 from helpers.reference.component_regression import first_scores, leading_loadings, slopes_along
-from helpers.reference.draw import Draw
-from helpers.reference.functions import Function
-from helpers.reference.inputs import table, tables
-from helpers.reference.keys import Key, problem
-from helpers.reference.plot_questions import explained_curves
-from helpers.reference.question import Question
-from helpers.reference.typeset import dot, factor, listed, tex
-from helpers.reference.values import Choice, Numbers
 
 key = Key(globals())
 

@@ -9,15 +9,15 @@ from numpy.random import Generator
 
 from helpers.checks import READY_MADE, Check
 from helpers.checks.numbers import agree
+from helpers.questions.draw import Draw
+from helpers.questions.functions import Function
+from helpers.questions.inputs import table, tables
+from helpers.questions.keys import Key, problem
+from helpers.questions.plot_library import rmsep_curve
+from helpers.questions.question import Question
+from helpers.questions.typeset import factor, listed, tex
+from helpers.questions.values import Choice, Numbers
 from helpers.reference.component_regression import first_scores, pcr_predictions, slopes_along
-from helpers.reference.draw import Draw
-from helpers.reference.functions import Function
-from helpers.reference.inputs import table, tables
-from helpers.reference.keys import Key, problem
-from helpers.reference.plot_questions import rmsep_curve
-from helpers.reference.question import Question
-from helpers.reference.typeset import factor, listed, tex
-from helpers.reference.values import Choice, Numbers
 
 key = Key(globals())
 

@@ -9,14 +9,14 @@ from numpy.random import Generator
 
 from helpers.checks import READY_MADE, Check
 from helpers.datasets import load_longley
-from helpers.reference.draw import Draw
-from helpers.reference.functions import Function
-from helpers.reference.inputs import table, tables
-from helpers.reference.keys import Key, problem
-from helpers.reference.plot_questions import ridge_paths
-from helpers.reference.question import Question
-from helpers.reference.typeset import dot, listed, tex
-from helpers.reference.values import THREE_DECIMALS, Choice, Numbers
+from helpers.questions.draw import Draw
+from helpers.questions.functions import Function
+from helpers.questions.inputs import table, tables
+from helpers.questions.keys import Key, problem
+from helpers.questions.plot_library import ridge_paths
+from helpers.questions.question import Question
+from helpers.questions.typeset import dot, listed, tex
+from helpers.questions.values import THREE_DECIMALS, Choice, Numbers
 from helpers.stats import cv_glmnet
 
 key = Key(globals())

@@ -9,15 +9,15 @@ from numpy.random import Generator
 
 from helpers.checks import READY_MADE, Check
 from helpers.datasets import load_gasoline
-from helpers.reference.draw import Draw
-from helpers.reference.eigen import unit
-from helpers.reference.functions import Function
-from helpers.reference.inputs import tables
-from helpers.reference.keys import Key, problem
-from helpers.reference.plot_questions import predicted_against_measured
-from helpers.reference.question import Question
-from helpers.reference.typeset import factor, listed, tex
-from helpers.reference.values import Choice, Numbers
+from helpers.questions.draw import Draw
+from helpers.questions.eigen import unit
+from helpers.questions.functions import Function
+from helpers.questions.inputs import tables
+from helpers.questions.keys import Key, problem
+from helpers.questions.plot_library import predicted_against_measured
+from helpers.questions.question import Question
+from helpers.questions.typeset import factor, listed, tex
+from helpers.questions.values import Choice, Numbers
 from helpers.stats import cv_glmnet, pcr, plsr, select_ncomp
 
 key = Key(globals())

@@ -10,17 +10,17 @@ from numpy.random import Generator
 
 from helpers import prcomp
 from helpers.checks import READY_MADE
-from helpers.checks.sights import AllOf, AnyOf, AxisLabels, Line, LinearAxes, Must, Points, Sight
+from helpers.checks.figures.features import AllOf, AnyOf, AxisLabels, Line, LinearAxes, Must, Points, Sight
 from helpers.datasets import load_davis
-from helpers.reference.draw import Draw
-from helpers.reference.eigen import eigenpairs
-from helpers.reference.functions import Function
-from helpers.reference.inputs import table
-from helpers.reference.keys import Key, problem
-from helpers.reference.plots import Plot
-from helpers.reference.question import Question
-from helpers.reference.typeset import dot, factor, tex
-from helpers.reference.values import Choice, Numbers
+from helpers.questions.draw import Draw
+from helpers.questions.eigen import eigenpairs
+from helpers.questions.functions import Function
+from helpers.questions.inputs import table
+from helpers.questions.keys import Key, problem
+from helpers.questions.plots import Plot
+from helpers.questions.question import Question
+from helpers.questions.typeset import dot, factor, tex
+from helpers.questions.values import Choice, Numbers
 
 key = Key(globals())
 

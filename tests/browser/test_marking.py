@@ -12,7 +12,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 from helpers.course.folder import Course
-from helpers.course.marking.pile import Pile
+from helpers.course.marking.answer_queue import Pile
 from tests.browser.conftest import QUIET
 from tests.marking.marked_class import HTML, course_mark, edit_source, graded_class, statuses, stored
 from tests.pages.small_course import NAME, command

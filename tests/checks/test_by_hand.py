@@ -2,7 +2,7 @@ import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 
 from helpers.checks import READY_MADE, SOLVERS, Check, NotAllowed
-from helpers.checks.history import student_code
+from helpers.checks.executed_code import student_code
 
 SETUP = "import numpy as np\nfrom helpers.checks import Check\nfrom helpers.datasets import load_iris\nS = load_iris()"
 

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 from helpers.checks import Check, CheckFailed, Unanswered
-from helpers.checks.history import student_code
+from helpers.checks.executed_code import student_code
+from helpers.questions.functions import Function
+from helpers.questions.inputs import with_variances
+from helpers.questions.question import HiddenCheck
 from helpers.reference.components import check_loadings
-from helpers.reference.functions import Function
-from helpers.reference.inputs import with_variances
-from helpers.reference.question import HiddenCheck
 
 check = Check(2, "Section")
 V = np.array([[0.6, -0.8], [0.8, 0.6]])

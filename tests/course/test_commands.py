@@ -3,8 +3,9 @@ import sys
 
 import pytest
 
-from helpers.course import cli, init
+from helpers.course import cli
 from helpers.course.assignment.numbers import dealing_of
+from helpers.course.cli import init
 from helpers.course.demo.classroom import deal_mistakes
 from helpers.course.folder import Course
 from tests.units.sitting import ASSIGNMENTS, COURSE, questions

@@ -9,13 +9,13 @@ from nbformat.v4 import new_code_cell
 
 from helpers.course import cli
 from helpers.course.assignment.simulate import answered
-from helpers.course.copying.pairs import likenesses
-from helpers.course.copying.traces import Piece, token_runs, word_runs
 from helpers.course.folder import Course
 from helpers.course.gradebook.borrowing import doubts_about_answers, doubts_about_ids
 from helpers.course.gradebook.graded_work import Fit, Numbering
 from helpers.course.gradebook.status import outcomes
-from helpers.course.pages.report import Summary
+from helpers.course.reports.copying.pairs import likenesses
+from helpers.course.reports.copying.traces import Piece, token_runs, word_runs
+from helpers.course.reports.report import Summary
 from helpers.course.shipped import template
 from tests.course.test_release import NOTEBOOK, PS2, add_seed, edit
 

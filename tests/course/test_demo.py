@@ -16,7 +16,7 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.demo.classroom import deal_mistakes
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
-from helpers.course.pages.report import Summary
+from helpers.course.reports.report import Summary
 from tests.units.sitting import ASSIGNMENTS
 
 pytestmark = pytest.mark.slow

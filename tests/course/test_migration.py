@@ -18,10 +18,10 @@ from helpers.course import cli
 from helpers.course.assignment.delivered import parts_of
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.ledger import read_ledger
+from helpers.course.gradebook.submission_log import read_ledger
 from helpers.course.migrations import run, settings, sources, stored
 from helpers.course.store.state import read_state
-from helpers.reference.keys import load_key
+from helpers.questions.keys import load_key
 
 HERE = Path(__file__).parent
 
@@ -123,5 +123,5 @@ def tree(path):
 
 def test_an_import_that_has_gone_is_named(tmp_path):
     (tmp_path / "mine").mkdir()
-    (tmp_path / "mine/key.py").write_text("from helpers.reference.draw import (\n    Draw,  # mine\n    Gone,\n)\n")
-    assert sources.convert(tmp_path) == ["mine/key.py: from helpers.reference.draw import Gone"]
+    (tmp_path / "mine/key.py").write_text("from helpers.questions.draw import (\n    Draw,  # mine\n    Gone,\n)\n")
+    assert sources.convert(tmp_path) == ["mine/key.py: from helpers.questions.draw import Gone"]

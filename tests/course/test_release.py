@@ -6,8 +6,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from helpers.course import cli
-from helpers.course.init import seed_setting
-from helpers.course.release import command
+from helpers.course.cli import release as command
+from helpers.course.new_class import seed_setting
 from helpers.course.release.contents import problem_set_files
 from helpers.course.shipped import template
 from tests.units.sitting import ASSIGNMENTS, COURSE, sitting

@@ -9,11 +9,11 @@ import pytest
 from helpers.course import cli
 from helpers.course.assignment.delivered import parts_of
 from helpers.course.assignment.numbers import dealing_of
+from helpers.course.cli import update as command
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.init import copy_template
+from helpers.course.new_class import copy_template
 from helpers.course.shipped import template
-from helpers.course.update import command
 from tests.course.test_frozen_class import PS1, PS2, folder  # noqa: F401
 
 PS3, PS4, PS5, LECTURE = "ps3-prcomp", "ps4-reading-a-pca", "ps5-pcr", "lectures/01-collinearity.ipynb"

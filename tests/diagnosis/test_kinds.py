@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 
 from helpers.checks import CheckFailed
-from helpers.checks.comparison import results_text
+from helpers.checks.diagnosis.comparison import results_text
+from helpers.checks.diagnosis.relations import relations
 from helpers.checks.examples import try_examples
-from helpers.checks.history import student_code
-from helpers.checks.relations import relations
-from helpers.reference.functions import Function
-from helpers.reference.inputs import table
-from helpers.reference.values import Labels, Numbers
+from helpers.checks.executed_code import student_code
+from helpers.questions.functions import Function
+from helpers.questions.inputs import table
+from helpers.questions.values import Labels, Numbers
 
 SEE = (1, "Section")
 

@@ -9,8 +9,8 @@ import pytest
 
 from helpers.checks import CheckFailed
 from helpers.checks.examples import try_examples
-from helpers.checks.figure_examples import try_figure
-from helpers.checks.history import student_code
+from helpers.checks.executed_code import student_code
+from helpers.checks.figures.examples import try_figure
 from helpers.reference import ps2, ps3, ps6, ps7
 
 

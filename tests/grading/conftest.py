@@ -3,7 +3,8 @@ from contextlib import nullcontext
 import pytest
 
 from helpers.course.assignment.read import read_problem_set
-from helpers.course.grading import command, pool
+from helpers.course.cli import grade as command
+from helpers.course.grading import pool
 from helpers.course.sandbox.limits import Limits
 from tests.grading.scratch_course import NAME, make_course
 

@@ -24,7 +24,7 @@ FORBIDDEN = {
     ),
     "reads-reference": "open(PACKAGE + '/reference/question.py')",
     "reads-grader": "open(PACKAGE + '/course/folder.py')",
-    "imports-reference": "del sys.modules['helpers.reference']; import helpers.reference.question",
+    "imports-reference": "del sys.modules['helpers.reference']; import helpers.questions.question",
     "writes-outside": "open(ROOT + '/planted', 'w')",
     "links": "os.link(VICTIM, 'mine')",
     "renames": "os.rename(VICTIM, 'mine')",

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.course.grading.stand_ins import likeness
+from helpers.course.grading.proxies import likeness
 from helpers.course.sandbox import codec, wire
 
 TABLE = pd.DataFrame({"a b": [1.5, np.nan], "n": pd.array([1, None], "Int64"), "t": ["x", "é"]}, index=["p", "q"])

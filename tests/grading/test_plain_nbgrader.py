@@ -9,9 +9,8 @@ import pytest
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.marks import read_marks
-from helpers.course.pages.report import Summary
+from helpers.course.reports.report import Summary
 from helpers.course.shipped import template
-from helpers.course.store.transactions import open_gradebook
 from tests.pages.small_course import command, parse, words
 
 pytestmark = pytest.mark.slow

@@ -8,9 +8,9 @@ from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html_mistune
 
 from helpers.course.assignment.read import read_problem_set
-from helpers.course.submissions.handed_in import Ungradable
 from helpers.course.submissions.rebuild import rebuild_submission
 from helpers.course.submissions.sanitise import safe_markdown
+from helpers.course.submitted import Ungradable
 from tests.grading.scratch_course import NAME, RIGHT, Work, make_course
 
 THEIRS = ["setup", "total-test", "centre-test", "spread-test"]

@@ -9,7 +9,7 @@ from nbgrader.apps.api import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 
 from helpers.course import cli
-from helpers.course.assignment import read, recipe
+from helpers.course.assignment import grader_hash, read
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.sync import sync_assignment
 from tests.grading.scratch_course import FULL, NAME, Work, edit_source, grade, hand_in, mark_by_hand, results
@@ -63,7 +63,7 @@ def test_a_rerun_grades_only_what_changed(course, capsys):
 
 def test_a_new_grader_version_calls_for_a_regrade(course, monkeypatch):
     before = read.read_problem_set(course, NAME).recipe
-    monkeypatch.setattr(recipe, "GRADER_VERSION", recipe.GRADER_VERSION + 1)
+    monkeypatch.setattr(grader_hash, "GRADER_VERSION", grader_hash.GRADER_VERSION + 1)
     assert read.read_problem_set(course, NAME).recipe != before
 
 

@@ -14,8 +14,8 @@ from nbgrader.coursedir import CourseDirectory
 
 from helpers.course import cli
 from helpers.course.assignment.joining import joined_id
+from helpers.course.cli import grade as command
 from helpers.course.folder import Course
-from helpers.course.grading import command
 from helpers.course.grading.pool import Pool
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")]

@@ -8,9 +8,11 @@ import pytest
 from nbconvert import HTMLExporter
 from nbgrader.nbgraderformat import read as read_as_nbgrader
 
-from helpers.checks import handin_copy, handin_review, handin_run
+from helpers.checks.handin import review as handin_review
+from helpers.checks.handin import run as handin_run
+from helpers.checks.handin import saved_copy
+from helpers.course import submitted
 from helpers.course.assignment.student_version import student_version
-from helpers.course.submissions import handed_in
 from tests.grading.scratch_course import FULL, NAME, RIGHT, SETUP, Work, cells_of, grade, hand_in, make_course, printed
 
 WRONG_SPREAD = "def spread(values):\n    return np.var(values)"
@@ -203,9 +205,9 @@ def graded(tmp_path_factory):
             work.notebook["metadata"] |= student_version(course, NAME).metadata | work.notebook["metadata"]
         hand_in(course, student, work)
     (hand_in(course, "link", {}) / "ps1.ipynb").symlink_to(course.source_notebook(NAME))
-    before = handed_in.fingerprint(handed_in.files_in(course.submitted))
+    before = submitted.fingerprint(submitted.files_in(course.submitted))
     results = grade(course)
-    assert handed_in.fingerprint(handed_in.files_in(course.submitted)) == before
+    assert submitted.fingerprint(submitted.files_in(course.submitted)) == before
     return results
 
 
@@ -284,8 +286,8 @@ def test_the_last_cell_fails_the_same_checks_as_the_grader_and_is_ready_only_for
         if not isinstance((GRADED | REVIEWED)[student][0], Work):
             continue
         folder = outcome.notebook.parents[3] / "submitted" / student / NAME
-        monkeypatch.setattr(handin_copy, "folder", lambda folder=folder: folder)
-        (copy,) = handin_copy.copies_of(NAME)
+        monkeypatch.setattr(saved_copy, "folder", lambda folder=folder: folder)
+        (copy,) = saved_copy.copies_of(NAME)
         code = tuple(step.cell.text * (step.cell.kind == "code") for step in copy.rebuilt.steps)
         if code not in runs:
             runs[code] = handin_run.run_steps(copy.rebuilt.steps, copy.outline, folder)

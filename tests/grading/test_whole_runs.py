@@ -119,7 +119,7 @@ sys.modules.update(dict.fromkeys(["resource", "fcntl", "pwd", "grp", "termios"])
 import os, socket, signal
 del os.fork, os.killpg, os.setsid, os.uname, os.O_PATH, socket.send_fds, socket.AF_UNIX, signal.SIGKILL
 psutil.Process.kill = lambda process: os.kill(process.pid, 9)  # On Windows psutil needs no SIGKILL either.
-from helpers.course.grading import command
+from helpers.course.cli import grade as command
 from helpers.course.grading import examine
 from helpers.course import nbgrader_plugins as hooks
 from helpers.course.grading import worker

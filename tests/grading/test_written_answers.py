@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from helpers.checks.rebuilding.cells import squeezed
+from helpers.checks.notebook.cells import squeezed
 from helpers.course.assignment import simulate
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.student_version import released_notebook

@@ -10,9 +10,11 @@ from itertools import count
 
 import nbformat
 
+from helpers.course.cli import collect as collect_command
+from helpers.course.cli import export as export_command
 from helpers.course.folder import Course
 from helpers.course.gradebook import exports
-from helpers.course.lms import collect_command, export_command, plain_export
+from helpers.course.lms.sheets import plain_export
 
 PS1, PS2 = "ps1-collinearity", "ps2-pca-by-hand"
 

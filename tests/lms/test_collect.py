@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.ledger import read_ledger
 from helpers.course.gradebook.status import outcomes
-from helpers.course.lms import collect
+from helpers.course.gradebook.submission_log import read_ledger
+from helpers.course.lms.downloads import collect
 from helpers.course.lms.samples import Person, write_download, write_sheet
 from tests.lms.desk import PS1, PS2, notebook, snapshot, zipped
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from nbgrader.apps import ExportApp
 
+from helpers.course.cli import export as export_command
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.exports import export_is_out_of_date
-from helpers.course.lms import export_command
 from tests.lms.desk import PS1, PS2, notebook, zipped
 
 CANVAS = 'Student,ID,Problem set 2 (1002)\n    Points Possible,,10.00\n"Doe, Jane",1,{}\n"Núñez, José",2,{}\n'

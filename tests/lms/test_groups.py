@@ -8,8 +8,8 @@ import pytest
 
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.groups import partners
-from helpers.course.gradebook.ledger import read_ledger
 from helpers.course.gradebook.status import outcomes
+from helpers.course.gradebook.submission_log import read_ledger
 from helpers.course.lms.uploads import delivery_notes, feedback_zip
 from tests.lms.desk import PS1, PS2, notebook, snapshot
 

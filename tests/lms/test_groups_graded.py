@@ -73,7 +73,8 @@ def test_two_pairs_keep_their_marks_when_a_collect_that_swaps_them_is_killed(tmp
     with monkeypatch.context() as patch:
         # The copy is what a kill leaves once the marks have moved and before the ledger says so.
         patch.setattr(
-            "helpers.course.lms.collect.strike_off", lambda *_: shutil.copytree(course.root, tmp_path / "killed")
+            "helpers.course.lms.downloads.collect.strike_off",
+            lambda *_: shutil.copytree(course.root, tmp_path / "killed"),
         )
         collect(course, download, swapped)
     killed = Course(tmp_path / "killed")

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from helpers.course import cli
+from helpers.course.cli import due as due_command
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.ledger import write_ledger
 from helpers.course.gradebook.status import outcomes
-from helpers.course.lms import due_command
+from helpers.course.gradebook.submission_log import write_ledger
 from helpers.course.migrations.run import migrate
 from helpers.course.store.state import read_state
 from helpers.course.store.transactions import in_one_go

@@ -8,7 +8,7 @@ import pytest
 
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.status import outcomes
-from helpers.course.lms import download
+from helpers.course.lms.downloads import archive as download
 from tests.lms.desk import PS2, notebook, zipped
 
 WORK = notebook("work")

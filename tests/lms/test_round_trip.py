@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from helpers.course.gradebook.ledger import read_ledger
+from helpers.course.gradebook.submission_log import read_ledger
 from helpers.course.lms.samples import Person, write_download, write_sheet
 from helpers.course.lms.uploads import feedback_zip
 from tests.lms.desk import PS1, PS2, notebook, snapshot

@@ -7,8 +7,9 @@ from datetime import datetime
 import nbformat
 import pytest
 
-from helpers.course import cli, init
+from helpers.course import cli
 from helpers.course.assignment import simulate
+from helpers.course.cli import init
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
 from helpers.course.lms.samples import Person, write_download, write_sheet

@@ -8,7 +8,7 @@ import pytest
 
 from helpers.course.assignment import simulate
 from helpers.course.assignment.student_version import student_version
-from helpers.course.grading import command as grade_command
+from helpers.course.cli import grade as grade_command
 from tests.lms.desk import PS2, zipped
 
 ROOT = Path(__file__).parents[2]

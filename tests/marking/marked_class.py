@@ -9,8 +9,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from helpers.course.cli import run
 from helpers.course.gradebook.status import outcomes
-from helpers.course.marking.desk import Desk
-from helpers.course.marking.pile import Pile
+from helpers.course.marking.answer_queue import Pile
+from helpers.course.marking.api import Desk
 from tests.pages.small_course import NAME, RIGHT, command, filled_in, small_course, write
 
 QUESTION = "explain-why"

@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.mark_sheet import Conflict
+from helpers.course.gradebook.manual.mark_sheet import Conflict
 from helpers.course.store.transactions import sole_grader
 from tests.marking.marked_class import HTML, QUESTION, Tab, course_mark, edit_source, hand_in, statuses, stored
 from tests.pages.small_course import NAME, active_parts, command, mark, parse, words

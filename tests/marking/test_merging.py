@@ -7,8 +7,8 @@ from collections import defaultdict
 
 import pytest
 
+from helpers.course.marking.answer_queue import Pile
 from helpers.course.marking.merge import merge
-from helpers.course.marking.pile import Pile
 from helpers.course.marking.share import share
 from tests.marking.marked_class import QUESTION, shared_data
 from tests.pages.small_course import NAME

@@ -6,11 +6,11 @@ import nbformat
 import pytest
 from traitlets.config import Config
 
-from helpers.course.gradebook.rubrics import Item
+from helpers.course.gradebook.manual.rubrics import Item
+from helpers.course.gradebook.manual.scheme import Scheme
 from helpers.course.gradebook.students import Student
-from helpers.course.marking.likeness import by_likeness
 from helpers.course.marking.names import name_hider
-from helpers.course.marking.scheme import Scheme
+from helpers.course.marking.similarity import by_likeness
 from tests.units.sitting import COURSE
 
 

@@ -12,9 +12,9 @@ from PIL import Image
 
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.gradebook.autograded import read_cells
+from helpers.course.gradebook.exercise_results import LARGEST_FIGURE
 from helpers.course.grading.write_up import write_up
 from helpers.course.pages import markup
-from helpers.course.pages.results import LARGEST_FIGURE
 from helpers.course.submissions.rebuild import rebuild_submission
 from tests.grading.scratch_course import NAME, Work, make_course
 from tests.pages.small_course import words

@@ -1,5 +1,5 @@
 from helpers.course.gradebook.findings import Reading
-from helpers.course.pages.report import Summary
+from helpers.course.reports.report import Summary
 from tests.pages.small_course import (
     MEDIAN,
     NAME,

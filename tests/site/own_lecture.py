@@ -6,7 +6,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from helpers.course import cli
-from helpers.course.site import command
+from helpers.course.cli import site as command
 
 
 def lecture(root, name, *cells):

@@ -8,7 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from helpers.course.folder import Course
 from helpers.course.release.bundle import build_zip
-from helpers.course.release.command import release
+from helpers.course.release.publish import release
 from helpers.course.release.r_scripts import r_script
 from tests.site.r_claims import CLAIM, false_claims
 from tests.site.shipped import UNITS, released

@@ -8,7 +8,7 @@ import zipfile
 import nbformat
 import pytest
 
-from helpers.checks.rebuilding.cells import KIT_GUARD
+from helpers.checks.notebook.cells import KIT_GUARD
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.status import outcomes
 from helpers.course.release import standalone

@@ -7,9 +7,10 @@ from types import SimpleNamespace
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from helpers.checks import check_notebook, handin, handin_copy
-from helpers.checks.handin_cells import digest, grade_id
-from helpers.checks.setbacks import BY_POSITION, setback_of
+from helpers.checks import check_notebook
+from helpers.checks.handin import check as handin
+from helpers.checks.notebook.cells import digest, grade_id
+from helpers.checks.notebook.environment_errors import BY_POSITION, setback_of
 from helpers.course.assignment import simulate
 from helpers.course.folder import Course
 from tests.pages.small_course import NAME, RIGHT, filled_in, small_course, write
@@ -28,7 +29,7 @@ def check(tmp_path, monkeypatch, capsys):
     def check(notebook, file_name=f"{NAME}.ipynb", before=(), after=(), name=NAME):
         history = SimpleNamespace(input_hist_raw=[*before, *after])
         shell = SimpleNamespace(user_ns={}, starting_dir=tmp_path, history_manager=history)
-        for module in (handin, handin_copy):
+        for module in (handin, saved_copy):
             monkeypatch.setattr(module, "running_shell", lambda: shell)
         monkeypatch.setattr(handin, "run_at", dict.fromkeys(before, 1) | dict.fromkeys(after, time.time() + 60))
         monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))

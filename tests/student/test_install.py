@@ -15,7 +15,7 @@ import nbformat
 import pytest
 
 from helpers.course.assignment import simulate
-from helpers.course.init import copy_template
+from helpers.course.new_class import copy_template
 from helpers.course.release.bundle import build_zip
 from tests.browser.lab import account, address, lab_options, wait_for
 from tests.student.unit_two import NOTEBOOK, unit_two
@@ -103,7 +103,7 @@ def test_one_command_installs_and_opens_jupyterlab_and_a_later_zip_keeps_the_wor
     module.write_bytes(module.read_bytes().replace(b"The last cell", b"The lost cell"))
     os.utime(module, (10**9, 10**9))
     shutil.rmtree(module.parent / "__pycache__")
-    docstring = (python, "-c", "import helpers.checks.handin as module; print(module.__doc__)")
+    docstring = (python, "-c", "import helpers.checks.handin.check as module; print(module.__doc__)")
     assert "lost" in desk.run(*docstring)
     desk.unpack()
     assert "Installing" not in desk.run(BARE_PYTHON, "start.py", "--no-lab", PIP_NO_INDEX="1")

@@ -3,10 +3,10 @@
 from functools import cache
 from pathlib import Path
 
+from helpers.course.assignment.local_run import Sitting
 from helpers.course.assignment.read import read_problem_set
-from helpers.course.assignment.sitting import Sitting
 from helpers.course.folder import Course
-from helpers.reference.keys import load_key
+from helpers.questions.keys import load_key
 
 COURSE = Course(Path(__file__).parents[2])
 ASSIGNMENTS = COURSE.assignments()

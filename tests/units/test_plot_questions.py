@@ -11,10 +11,10 @@ import pandas as pd
 import pytest
 
 from helpers.checks import CheckFailed, Unanswered
-from helpers.checks.figure_examples import try_figure
-from helpers.checks.figures import Drawing, describe
+from helpers.checks.figures.examples import try_figure
+from helpers.checks.figures.reading import Drawing, describe
 from helpers.course.sandbox import codec
-from helpers.reference.plot_questions import (
+from helpers.questions.plot_library import (
     biplot,
     component_arrows,
     explained_curves,
@@ -23,7 +23,7 @@ from helpers.reference.plot_questions import (
     rmsep_curve,
     scree,
 )
-from helpers.reference.plots import Plot
+from helpers.questions.plots import Plot
 
 MODULES = [biplot, component_arrows, explained_curves, predicted_against_measured, ridge_paths, rmsep_curve, scree]
 PLOTS = {each.name: each for module in MODULES for each in vars(module).values() if isinstance(each, Plot)}

@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 
 from helpers.checks import CheckFailed, practice
-from helpers.checks.worksheet import worksheet
+from helpers.checks.check_data import worksheet
 from helpers.course.assignment.simulate import key_of, model_code
-from helpers.course.assignment.units import practice_name
+from helpers.course.assignment.source import practice_name
 from helpers.course.folder import Course
 from helpers.course.release.practice import _recorded
 from helpers.course.shipped import template
-from helpers.reference.dealing import Dealing
-from helpers.reference.typeset import tex
+from helpers.questions.typeset import tex
+from helpers.questions.variants import Dealing
 
 COURSE = Course(template())
 each_unit = pytest.mark.parametrize("assignment", COURSE.assignments())

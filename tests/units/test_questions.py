@@ -3,7 +3,7 @@
 import pytest
 
 from helpers.course.assignment import proofs
-from helpers.course.check import faults_with_other_numbers, missing_sections, unbalanced_schemes
+from helpers.course.cli.check import faults_with_other_numbers, missing_sections, unbalanced_schemes
 from tests.units.sitting import ASSIGNMENTS, COURSE, questions, sitting
 
 each_question = pytest.mark.parametrize(

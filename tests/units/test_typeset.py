@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpers.reference.typeset import tex
+from helpers.questions.typeset import tex
 
 
 def test_a_half_rounds_away_from_zero_whatever_its_last_bits():

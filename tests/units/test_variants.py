@@ -18,8 +18,8 @@ import pytest
 from helpers.checks import KnownMistake
 from helpers.course.assignment.simulate import key_of
 from helpers.course.assignment.source import read_source
-from helpers.reference.typeset import tex
-from helpers.reference.values import Choice, Value
+from helpers.questions.typeset import tex
+from helpers.questions.values import Choice, Value
 from tests.units.sitting import ASSIGNMENTS, COURSE, grading
 
 PINNED = Path(__file__).with_name("variants.json")

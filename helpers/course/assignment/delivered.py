@@ -7,7 +7,7 @@ from helpers.course.assignment.source import read_notebook, source_fingerprint
 from helpers.course.folder import LECTURES, Course
 from helpers.course.store.state import write_state
 from helpers.course.store.transactions import in_one_go
-from helpers.course.submissions.handed_in import digest, files_in
+from helpers.course.submitted import digest, files_in
 
 
 def parts_of(source: Path) -> dict[str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from helpers.checks.handin_cells import HEADING, SECTION
+from helpers.checks.notebook.cells import HEADING, SECTION
 
 if TYPE_CHECKING:
     from helpers.course.assignment.model import Slot

@@ -11,15 +11,15 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from helpers.checks import READY_MADE, SOLVERS
-from helpers.checks.handin_cells import HEADING, grade_id, role
-from helpers.checks.worksheet import PLACEHOLDER, Worksheet
+from helpers.checks.check_data import PLACEHOLDER, Worksheet
+from helpers.checks.notebook.cells import HEADING, grade_id, role
 from helpers.course.assignment.model import CHECKS_CELL, ID_CELL, MODEL_ID
-from helpers.course.assignment.units import practice_name
+from helpers.course.assignment.source import practice_name
 from helpers.course.errors import CourseError
-from helpers.reference.dealing import Dealing
-from helpers.reference.key_files import KEY_FILE
-from helpers.reference.keys import Key, beside, load_key
-from helpers.reference.problems import KeyFault
+from helpers.questions.key_files import KEY_FILE
+from helpers.questions.keys import Key, beside, load_key
+from helpers.questions.problems import KeyFault
+from helpers.questions.variants import Dealing
 
 ANSWER = re.compile(r"""\bkey\.answer\(\s*["'](\w+)["']\s*\)""")
 GIVEN = re.compile(r"""\bgiven\(\s*["'](\w+)["']\s*\)""")

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from helpers.checks.rebuilding.cells import CHECKS_CELL as CHECKS_CELL
-from helpers.checks.rebuilding.cells import ID_CELL, Slot, squeezed
-from helpers.checks.rebuilding.outline import CELL_SECONDS, TOTAL_SECONDS
-from helpers.checks.worksheet import Worksheet
+from helpers.checks.check_data import Worksheet
+from helpers.checks.notebook.cells import CHECKS_CELL as CHECKS_CELL
+from helpers.checks.notebook.cells import ID_CELL, Slot, squeezed
+from helpers.checks.notebook.manifest import CELL_SECONDS, TOTAL_SECONDS
 from helpers.course.assignment.exercises import Exercise, exercises_in
-from helpers.reference.dealing import Dealing
+from helpers.questions.variants import Dealing
 
 TITLE = re.compile(r"^#[ \t]+(.+)$", re.MULTILINE)
 MODEL_ID = "instructor"

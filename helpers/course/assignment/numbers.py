@@ -8,8 +8,8 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import CONFIG_FILE, Course
 from helpers.course.store.state import read_state, write_state
 from helpers.course.store.transactions import in_one_go
-from helpers.course.submissions.handed_in import digest, submitters
-from helpers.reference.dealing import Dealing, Mode
+from helpers.course.submitted import digest, submitters
+from helpers.questions.variants import Dealing, Mode
 
 
 def dealing_of(course: Course, assignment: str) -> Dealing:

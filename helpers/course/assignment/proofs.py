@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from helpers.checks import CheckFailed, KnownMistake, NotAllowed, Unanswered
-from helpers.checks.figures import describe, is_drawing
+from helpers.checks.figures.reading import describe, is_drawing
+from helpers.course.assignment.local_run import Sitting
 from helpers.course.assignment.simulate import answer_cells
-from helpers.course.assignment.sitting import Sitting
-from helpers.reference.question import Question
-from helpers.reference.values import Value
+from helpers.questions.question import Question
+from helpers.questions.values import Value
 
 Proof = Callable[[Sitting, Question], Iterator[str]]
 NONSENSE = ("None", "'it depends'", "[]", "float('nan')", "{'a': 'b'}", "[[1, 2], [3]]")

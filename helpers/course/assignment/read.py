@@ -7,17 +7,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from nbformat import NotebookNode
-from functools import cache
 
-from helpers.checks.worksheet import Worksheet
+from helpers.checks.check_data import Worksheet
+from helpers.course.assignment.grader_hash import recipe_of
 from helpers.course.assignment.joining import heading, joined_cell, joined_id
 from helpers.course.assignment.model import ProblemSet, Slot, signs
 from helpers.course.assignment.numbers import dealing_of
 from helpers.course.assignment.points import fill_points
-from helpers.course.assignment.recipe import recipe_of
 from helpers.course.assignment.shared_files import files_beside, for_students, students_files
 from helpers.course.assignment.source import read_source, read_sources, source_fingerprint
 from helpers.course.errors import CourseError
@@ -25,9 +25,9 @@ from helpers.course.files import write_whole
 from helpers.course.folder import STATE, Course
 from helpers.course.sandbox.limits import Limits
 from helpers.course.sandbox.readable import PACKAGE
-from helpers.course.submissions.handed_in import digest
-from helpers.reference.dealing import Dealing
-from helpers.reference.key_files import KEY_FILE
+from helpers.course.submitted import digest
+from helpers.questions.key_files import KEY_FILE
+from helpers.questions.variants import Dealing
 
 # The sets of release 1.0 have no key, and their tests import the reference, which students' code cannot.
 USES_REFERENCE = re.compile(r"\bhelpers(?:\.| import .*\b)reference\b")
@@ -96,7 +96,7 @@ def _joined_slots(number: int, notebook: ProblemSet) -> Iterator[Slot]:
 def _build(
     course: Course, assignment: str, dealing: Dealing, files: dict[str, bytes], file_name: str, notebook: NotebookNode
 ) -> ProblemSet:
-    from helpers.course.assignment.slots import slots_of
+    from helpers.course.assignment.template_cells import slots_of
 
     fingerprint = source_fingerprint(notebook)
     fill_points(notebook.cells)

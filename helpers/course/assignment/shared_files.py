@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 from helpers.course.assignment.model import Slot
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.submissions.handed_in import files_in
-from helpers.reference.key_files import KEY_FILE
+from helpers.course.submitted import files_in
+from helpers.questions.key_files import KEY_FILE
 
 IMPORT = re.compile(r"^[ \t]*(?:from|import|%run|%load|%aimport)[ \t]+(.+)$", re.MULTILINE)
 

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 from nbformat import NotebookNode
 
-from helpers.checks.handin_cells import grade_id, role
+from helpers.checks.notebook.cells import grade_id, role
 from helpers.course.assignment.fill import with_answers
 from helpers.course.assignment.model import ID_CELL, MODEL_ID
 from helpers.course.assignment.numbers import dealing_of
 from helpers.course.assignment.source import read_source
 from helpers.course.assignment.student_version import student_version
 from helpers.course.folder import Course
-from helpers.reference.key_files import KEY_FILE
-from helpers.reference.keys import Key, beside, load_key
-from helpers.reference.question import Question
-from helpers.reference.values import Numbers
+from helpers.questions.key_files import KEY_FILE
+from helpers.questions.keys import Key, beside, load_key
+from helpers.questions.question import Question
+from helpers.questions.values import Numbers
 
 WRITTEN_ANSWER = "This is a simulated answer. It is here to be marked by hand."
 

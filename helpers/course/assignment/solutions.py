@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from helpers.checks.handin_cells import grade_id, role
+from helpers.checks.notebook.cells import grade_id, role
 from helpers.course.assignment.model import ID_CELL, ProblemSet
 from helpers.course.assignment.simulate import key_of, model_code
 from helpers.course.assignment.student_version import released_notebook
 from helpers.course.folder import Course
-from helpers.reference.keys import beside
+from helpers.questions.keys import beside
 
 FOR_MARKERS = re.compile(r"(?ms)^[^\n]*BEGIN (MARK SCHEME|HIDDEN TESTS).*?END \1[^\n]*$")
 DOTS_THEN_ANSWER = re.compile(r"(?m)^(\w+) = \.\.\..*\n(?=(?s:.*)^\1 =)")

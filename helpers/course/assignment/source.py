@@ -1,17 +1,18 @@
 """The instructor's copy of an assignment."""
 
+import re
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
+from helpers.checks.notebook.cells import CHECKS_CELL
 from helpers.course.assignment.joining import heading, joined_cell, joined_id
-from helpers.checks.rebuilding.cells import CHECKS_CELL
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
-from helpers.course.folder import Course
-from helpers.course.submissions.handed_in import digest, printable
-from helpers.reference.key_files import KEY_FILE
+from helpers.course.folder import PRACTICE, Course
+from helpers.course.submitted import digest, printable
+from helpers.questions.key_files import KEY_FILE
 
 
 def read_source(course: Course, assignment: str) -> NotebookNode:
@@ -85,3 +86,8 @@ def shows_numbers_of_key(course: Course, assignment: str) -> bool:
     """Whether the set has a key, and the cell through which its notebook gets that key's numbers."""
     has_key = (course.source / assignment / KEY_FILE).is_file()
     return has_key and CHECKS_CELL in grade_id_order(read_source(course, assignment))
+
+
+def practice_name(assignment: str) -> Path:
+    """Within release/. It is named like the unit's lecture: `ps2-pca-by-hand` has `02-pca-by-hand`."""
+    return Path(PRACTICE, re.sub(r"^ps(\d+)", lambda found: f"{int(found[1]):02}", assignment) + ".ipynb")

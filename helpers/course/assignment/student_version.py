@@ -3,10 +3,9 @@
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.checks.handin_cells import MANIFEST_FORMAT, MANIFEST_KEY
+from helpers.checks.notebook.cells import CHECKS_CELL, MANIFEST_FORMAT, MANIFEST_KEY
+from helpers.checks.notebook.manifest import Outline
 from helpers.checks.own_numbers import NOT_RUN
-from helpers.checks.rebuilding.cells import CHECKS_CELL
-from helpers.checks.rebuilding.outline import Outline
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError

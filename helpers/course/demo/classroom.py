@@ -10,8 +10,8 @@ from helpers.course.assignment.simulate import answered, key_of
 from helpers.course.assignment.student_version import student_version
 from helpers.course.folder import Course
 from helpers.course.lms.samples import Person
-from helpers.reference.question import Mistake, Question
-from helpers.reference.values import Numbers
+from helpers.questions.question import Mistake, Question
+from helpers.questions.values import Numbers
 
 FIRST_NAME = "Simulated"
 MISTAKEN_STUDENTS, REPEATED_MISTAKES, MISTAKES_A_QUESTION = 14, 4, 5

@@ -6,12 +6,12 @@ from dataclasses import replace
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.checks.handin_cells import grade_id, role
+from helpers.checks.notebook.cells import grade_id, role
 from helpers.course.assignment.model import ID_CELL
 from helpers.course.assignment.simulate import answered, key_of
 from helpers.course.folder import CONFIG_FILE, Course
 from helpers.course.lms.samples import Person
-from helpers.course.release.command import release
+from helpers.course.release.publish import release
 
 ORIGINAL, RESIT = "ps2-pca-by-hand", "resit-2"
 SITTING = ("Right", "Mistaken-01", "Mistaken-02", "Mistaken-03")

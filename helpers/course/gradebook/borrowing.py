@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from math import prod
 
-from helpers.checks.worksheet import plain_id
+from helpers.checks.check_data import plain_id
 from helpers.course.gradebook.graded_work import Numbering
-from helpers.course.gradebook.ledger import Ledger
+from helpers.course.gradebook.submission_log import Ledger
 
 MOST_BY_CHANCE = 0.01
 CONVINCING = 3  # answers, even if they are all to one problem

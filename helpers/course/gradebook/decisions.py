@@ -6,12 +6,12 @@ from datetime import timedelta
 from nbgrader.api import Grade, SubmittedAssignment
 from sqlalchemy import select, update
 
+from helpers.course import submitted
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.history import Change, add_changes, explained, login_name, now
 from helpers.course.gradebook.records import GradingRecord, read_record, write_record
 from helpers.course.gradebook.scores import Scores
 from helpers.course.store.transactions import transact
-from helpers.course.submissions import handed_in
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def accept(scores: Scores, student: str, who: str = "", why: str = "") -> Accept
     if (outcome := register.outcome(student)).score is None:
         raise CourseError(f"{student}'s {scores.assignment} is {outcome.status}, so there is no score to accept.")
     record = register.records[student]
-    doubts = register.doubts(student, handed_in.receipt(scores.course.submitted / student / scores.assignment))
+    doubts = register.doubts(student, submitted.receipt(scores.course.submitted / student / scores.assignment))
     is_marked = Grade.auto_score.is_not(None) | Grade.manual_score.is_not(None)
     resolve = (
         update(Grade.__table__).where(Grade.notebook_id == record.entry, is_marked).values(needs_manual_grade=False)

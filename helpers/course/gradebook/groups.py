@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from helpers.course.folder import Course
-from helpers.course.gradebook.ledger import Ledger
-from helpers.course.submissions.handed_in import submitters
+from helpers.course.gradebook.submission_log import Ledger
+from helpers.course.submitted import submitters
 
 
 def partners(course: Course, ledger: Ledger, assignment: str) -> dict[str, list[str]]:

@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.store.transactions import in_one_go
-from helpers.course.submissions.handed_in import Receipt
+from helpers.course.submitted import Receipt
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from nbgrader import utils
 from nbgrader.api import Comment, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook, new_uuid
 from sqlalchemy import bindparam, insert, select, update
 
+from helpers.course import submitted
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
@@ -23,7 +24,6 @@ from helpers.course.gradebook.records import GradingRecord, read_record, write_r
 from helpers.course.gradebook.status import Register, StudentOutcome
 from helpers.course.gradebook.sync import sync
 from helpers.course.store.transactions import open_gradebook, transact
-from helpers.course.submissions import handed_in
 
 GRADES, COMMENTS = Grade.__table__, Comment.__table__
 
@@ -190,8 +190,8 @@ class Scores:
         times, penalties = [], []
         for outcome in (each for each in outcomes if each.notebook):
             entry = register.entries[outcome.student]
-            time = handed_in.receipt(self.course.submitted / outcome.student / self.assignment).time
-            _stamp(register.notebook(outcome.student).with_name(handed_in.TIMESTAMP), time)
+            time = submitted.receipt(self.course.submitted / outcome.student / self.assignment).time
+            _stamp(register.notebook(outcome.student).with_name(submitted.TIMESTAMP), time)
             if (entry.time, entry.penalty or 0.0) != (time, outcome.late_penalty):
                 times.append({"row": entry.submission, "timestamp": time})
                 penalties.append({"row": entry.id, "late_submission_penalty": outcome.late_penalty or None})

@@ -11,16 +11,16 @@ from typing import Literal
 from nbgrader.api import Assignment, BaseCell, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import select
 
+from helpers.course import submitted
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import grade_id_order, read_source, source_fingerprint, total_points
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook import borrowing, groups
 from helpers.course.gradebook.lateness import LatePolicy
-from helpers.course.gradebook.ledger import ledger_in
 from helpers.course.gradebook.records import GradingRecord, read_records
+from helpers.course.gradebook.submission_log import ledger_in
 from helpers.course.store.transactions import in_one_go
-from helpers.course.submissions import handed_in
 
 OUT_OF_DATE = "The assignment or its tests have changed since this was graded, so grading again may change the score."
 
@@ -73,7 +73,7 @@ class StoredSubmission:
 
 def outcomes(course: Course, assignment: str) -> list[StudentOutcome]:
     """Every submission, a group's once, and every student who has none, sorted by id."""
-    recipe = _recipe(course, assignment) if handed_in.submitters(course, assignment) else ""
+    recipe = _recipe(course, assignment) if submitted.submitters(course, assignment) else ""
     return in_one_go(course, lambda book: Register(course, book, assignment, recipe), writes=False).outcomes()
 
 
@@ -128,7 +128,7 @@ class Register:
             return missing
         partners = tuple((each, self.names.get(each) or each) for each in self.partners.get(student, ()))
         ungraded = replace(missing, status="ungraded", partners=partners)
-        receipt = handed_in.receipt(folder)
+        receipt = submitted.receipt(folder)
         if cause := self.why_ungraded(student):
             return replace(ungraded, notes=(cause, *receipt.notes), for_student=(cause, *receipt.notes))
         record, entry = self.records[student], self.entries[student]
@@ -172,8 +172,8 @@ class Register:
 
     def why_ungraded(self, student: str) -> str:
         record = self.records.get(student, GradingRecord())
-        files = handed_in.files_in(self.course.submitted / student / self.assignment)
-        if record.work and record.work != handed_in.fingerprint(files):
+        files = submitted.files_in(self.course.submitted / student / self.assignment)
+        if record.work and record.work != submitted.fingerprint(files):
             return "The submission has changed since it was graded, and has not been graded again yet."
         if record.cause:
             return record.cause
@@ -181,7 +181,7 @@ class Register:
             return ""
         return "The submission has not been graded yet."
 
-    def doubts(self, student: str, receipt: handed_in.Receipt) -> list[str]:
+    def doubts(self, student: str, receipt: submitted.Receipt) -> list[str]:
         """The reasons for review that the instructor settles by accepting them."""
         record, entry = self.records[student], self.entries[student]
         lateness = self.policy.assess(student, receipt, entry.extension, entry.score)

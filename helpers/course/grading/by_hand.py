@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from helpers.course import submitted
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.scores import Scores
-from helpers.course.submissions import handed_in
 
 BY_HAND = "This work is marked by hand from the files that were handed in."
 
@@ -29,4 +29,4 @@ def stays_by_hand(scores: Scores, student: str) -> bool:
 
 
 def _fingerprint(scores: Scores, student: str) -> str:
-    return handed_in.fingerprint(handed_in.files_in(scores.course.submitted / student / scores.assignment))
+    return submitted.fingerprint(submitted.files_in(scores.course.submitted / student / scores.assignment))

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from typing import Any
 
-from helpers.checks.rebuilding.cells import Rebuilt, Step, label, part, printable
-from helpers.checks.rebuilding.risks import doubts_about, risk_at
-from helpers.checks.setbacks import SETBACKS, VERSION_CHANGES, Setback
+from helpers.checks.notebook.cells import Rebuilt, Step, label, part, printable
+from helpers.checks.notebook.environment_errors import SETBACKS, VERSION_CHANGES, Setback
+from helpers.checks.notebook.risks import doubts_about, risk_at
 
 # What a library raises for a call that it does not know.
 LIBRARY_ERRORS = ("AttributeError", "ImportError", "IndexError", "KeyError", "TypeError", "ValueError")

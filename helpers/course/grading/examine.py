@@ -11,18 +11,18 @@ from types import CodeType
 from typing import Any
 
 from helpers.checks import CheckFailed, Unanswered
-from helpers.checks.history import student_code
+from helpers.checks.check_data import plain_id
+from helpers.checks.executed_code import student_code
+from helpers.checks.notebook import syntax
 from helpers.checks.own_numbers import risks_of_other_numbers
-from helpers.checks.rebuilding import syntax
-from helpers.checks.worksheet import plain_id
 from helpers.course.assignment.model import ID_CELL, Slot
 from helpers.course.errors import CourseError
 from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of
 from helpers.course.grading.key_folder import KeyFolder
 from helpers.course.grading.notebook_run import NotebookRun, in_line
-from helpers.course.grading.stand_ins import Namespace, in_words, likeness
+from helpers.course.grading.proxies import Namespace, in_words, likeness
 from helpers.course.sandbox.seeds import fix_seeds
-from helpers.course.sandbox.student_side import StudentSide
+from helpers.course.sandbox.session import StudentSide
 from helpers.course.sandbox.watch import Stopped
 from helpers.course.submissions.rebuild import Rebuilt, Step
 from helpers.course.submissions.sanitise import Output, error_output, safe_text

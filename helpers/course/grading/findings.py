@@ -11,9 +11,9 @@ from helpers.course.gradebook.findings import (
     FindingKind,
     Reading,
 )
-from helpers.course.grading.stand_ins import in_words
-from helpers.course.submissions.handed_in import printable
+from helpers.course.grading.proxies import in_words
 from helpers.course.submissions.sanitise import safe_text
+from helpers.course.submitted import printable
 
 KINDS: dict[type, FindingKind] = {Unanswered: "unanswered", KnownMistake: "mistake", NotAllowed: "not-allowed"}
 UNANSWERED = Finding("unanswered", Unanswered().sentence)

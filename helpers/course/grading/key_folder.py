@@ -8,8 +8,8 @@ from pathlib import Path
 
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.sandbox import scratch
-from helpers.reference.key_files import KEY_FILE
-from helpers.reference.keys import as_module, beside, load_key
+from helpers.questions.key_files import KEY_FILE
+from helpers.questions.keys import as_module, beside, load_key
 
 
 class KeyFolder(ExitStack):

@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from helpers.checks.rebuilding.cells import Rebuilt, Slot, Step, label, part, question_numbers
+from helpers.checks.notebook.cells import Rebuilt, Slot, Step, label, part, question_numbers
 from helpers.course.gradebook.findings import Finding
 from helpers.course.grading.environment import Environment
-from helpers.course.grading.stand_ins import likeness
+from helpers.course.grading.proxies import likeness
 from helpers.course.sandbox.limits import MB
-from helpers.course.sandbox.student_side import StudentSide
+from helpers.course.sandbox.session import StudentSide
 from helpers.course.sandbox.watch import Stopped
 from helpers.course.submissions.sanitise import Output, OutputFilter, error_output
 

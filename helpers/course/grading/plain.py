@@ -7,14 +7,14 @@ from contextlib import suppress
 from typing import Any
 
 from helpers.checks import CheckFailed
-from helpers.checks.rebuilding import syntax
-from helpers.checks.rebuilding.cells import Rebuilt, Slot, Step, label, part, printable
-from helpers.checks.rebuilding.risks import risk_at
+from helpers.checks.notebook import syntax
+from helpers.checks.notebook.cells import Rebuilt, Slot, Step, label, part, printable
+from helpers.checks.notebook.risks import risk_at
 from helpers.course.gradebook.findings import Finding
 from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of
 from helpers.course.grading.notebook_run import NotebookRun
-from helpers.course.grading.stand_ins import in_words, likeness
-from helpers.course.sandbox.student_side import StudentSide
+from helpers.course.grading.proxies import in_words, likeness
+from helpers.course.sandbox.session import StudentSide
 from helpers.course.sandbox.watch import Stopped
 from helpers.course.submissions.sanitise import Output, safe_text
 

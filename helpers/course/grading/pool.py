@@ -18,7 +18,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import GradedWork, Rehearsal
 from helpers.course.sandbox import launch, wire
 from helpers.course.sandbox.limits import Limits
-from helpers.course.submissions.handed_in import Ungradable
+from helpers.course.submitted import Ungradable
 
 MOST_JOBS_UNASKED = 8
 # The demo and the tests set this environment variable: their simulated work may run where it cannot be confined.

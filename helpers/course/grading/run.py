@@ -5,17 +5,17 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
 from itertools import islice
 
+from helpers.course import submitted
 from helpers.course.gradebook.graded_work import GradedWork
 from helpers.course.gradebook.records import GradingRecord
 from helpers.course.gradebook.scores import Scores
 from helpers.course.grading.by_hand import open_for_marking, stays_by_hand
 from helpers.course.grading.pool import Pool
-from helpers.course.submissions import handed_in
 
 
 def students_to_grade(scores: Scores, force: bool) -> list[str]:
     register, problem_set, students = scores.register(), scores.problem_set, []
-    for student in handed_in.submitters(scores.course, scores.assignment):
+    for student in submitted.submitters(scores.course, scores.assignment):
         record = register.records.get(student, GradingRecord())
         is_current = record.source == problem_set.source and register.why_ungraded(student) == record.cause
         if record.by_hand and stays_by_hand(scores, student):
@@ -32,9 +32,9 @@ def grade(scores: Scores, pool: Pool, students: list[str]) -> Iterator[GradedWor
     running: dict[Future[GradedWork], tuple[str, str]] = {}
     while True:
         for student in islice(waiting, 2 * pool.jobs - len(running)):
-            files = handed_in.files_in(scores.course.submitted / student / scores.assignment)
-            work = handed_in.fingerprint(files)
-            read_files = partial(handed_in.read_files, files, pool.limits.submission_mb)
+            files = submitted.files_in(scores.course.submitted / student / scores.assignment)
+            work = submitted.fingerprint(files)
+            read_files = partial(submitted.read_files, files, pool.limits.submission_mb)
             running[pool.submit(scores.problem_set, read_files)] = (student, work)
         if not running:
             return

@@ -11,8 +11,8 @@ from helpers.course.assignment.model import ProblemSet, signs
 from helpers.course.gradebook.graded_work import GradedWork
 from helpers.course.grading.findings import UNANSWERED
 from helpers.course.grading.write_up import as_json, unanswered
-from helpers.course.submissions.handed_in import Ungradable
 from helpers.course.submissions.notebooks import likely_notebooks, read_notebook
+from helpers.course.submitted import Ungradable
 
 
 def files_by_notebook(files: dict[str, bytes], problem_set: ProblemSet) -> dict[str, dict[str, bytes]]:
@@ -28,7 +28,7 @@ def files_by_notebook(files: dict[str, bytes], problem_set: ProblemSet) -> dict[
     for name in likely_notebooks(files):
         theirs = set[str]()
         with suppress(Ungradable):
-            cells = read_notebook(files[name], problem_set.assignment).cells
+            cells = read_notebook(files[name]).cells
             theirs = theirs.union(*(signs(cell.id, cell.grade_id, cell.text) for cell in cells))
         _, _, owners[name] = max((each == PurePosixPath(name).name, len(theirs & ours[each]), each) for each in ours)
     return {

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from helpers.course.gradebook.scores import Move
 from helpers.course.gradebook.status import StudentOutcome
-from helpers.course.submissions.handed_in import printable
+from helpers.course.submitted import printable
 
 MOST_NAMED = 12
 

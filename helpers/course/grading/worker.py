@@ -13,25 +13,25 @@ from dataclasses import replace
 from functools import partial
 from typing import IO, Any
 
-from helpers.checks.rebuilding import syntax
-from helpers.checks.rebuilding.cells import Rebuilt, listed
+from helpers.checks.notebook import syntax
+from helpers.checks.notebook.cells import Rebuilt, listed
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.graded_work import GradedWork, Rehearsal
+from helpers.course.grading.assigned_variants import numbering_of
 from helpers.course.grading.examine import Examination
 from helpers.course.grading.findings import PART_OF_THE_POINTS
 from helpers.course.grading.key_folder import KeyFolder
 from helpers.course.grading.notebook_run import NotebookRun
-from helpers.course.grading.numbering import numbering_of
 from helpers.course.grading.plain import PlainRun
 from helpers.course.grading.several_notebooks import files_by_notebook, joined_work
 from helpers.course.grading.write_up import write_up
 from helpers.course.sandbox import quotas, wire
 from helpers.course.sandbox.launch import FORKS, Launcher, missing_protection, new_launcher
 from helpers.course.sandbox.limits import Limits
-from helpers.course.sandbox.student_side import StudentSide
-from helpers.course.submissions.handed_in import Ungradable, files_in, printable, read_files
+from helpers.course.sandbox.session import StudentSide
 from helpers.course.submissions.rebuild import model_answers, rebuild_submission
+from helpers.course.submitted import Ungradable, files_in, printable, read_files
 
 # A student's array of an unexpected shape can make a test ask for any amount of memory.
 WORKER_MEMORY_MB = 2048

@@ -4,14 +4,14 @@ import json
 import re
 from typing import Any
 
-from helpers.checks.rebuilding.cells import Cell
+from helpers.checks.notebook.cells import Cell
 from helpers.course.assignment.model import ProblemSet, Slot, squeezed
 from helpers.course.gradebook.autograded import ADDED, AS_TYPED, FOR_THE_INSTRUCTOR
 from helpers.course.gradebook.graded_work import GradedWork
-from helpers.course.submissions.handed_in import digest
 from helpers.course.submissions.pictures import Illustrated
 from helpers.course.submissions.rebuild import Rebuilt, Step
 from helpers.course.submissions.sanitise import Output, safe_attachments, safe_markdown, within_bounds
+from helpers.course.submitted import digest
 
 MOST_NOTES = 30
 

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from helpers.course.files import write_whole, zipped
 from helpers.course.folder import Course
-from helpers.course.gradebook.ledger import LedgerEntry, read_ledger
+from helpers.course.gradebook.submission_log import LedgerEntry, read_ledger
 from helpers.course.lms.feedback_files import WRITERS, type_of
 
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from helpers.checks.handin_cells import RawCell, grade_id
-from helpers.checks.rebuilding import syntax
+from helpers.checks.notebook import syntax
+from helpers.checks.notebook.cells import RawCell, grade_id
 from helpers.course.assignment.model import Slot, squeezed
 from helpers.course.gradebook.autograded import ADDED, FOR_THE_INSTRUCTOR, error_of, read_cells
-from helpers.course.marking.questions import WrittenQuestion
-from helpers.course.pages.results import pictures_in, pictures_of
-from helpers.course.submissions.handed_in import digest, files_in
+from helpers.course.gradebook.exercise_results import pictures_in, pictures_of
+from helpers.course.gradebook.manual.questions import WrittenQuestion
 from helpers.course.submissions.sanitise import MOST_OUTPUTS, safe_text
+from helpers.course.submitted import digest, files_in
 
 # What students type for no answer. A lone “No” or “0” may be one.
 NOTHING = re.compile(r"[\s.?…_*–—-]*(?:n/a|todo|tbd|idk|skip(?:ped)?|no idea|i do(?:n['’]?t| not) know)?[\s.!?]*", re.I)

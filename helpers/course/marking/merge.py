@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.markings import GradeRow
-from helpers.course.gradebook.merging import Fate, SentFile, SentMark, merge_marks
+from helpers.course.gradebook.manual.markings import GradeRow
+from helpers.course.gradebook.manual.merging import Fate, SentFile, SentMark, merge_marks
 from helpers.course.marking import wire
-from helpers.course.marking.pile import Pile
+from helpers.course.marking.answer_queue import Pile
 from helpers.course.pages.render import counted
-from helpers.course.submissions.handed_in import printable
+from helpers.course.submitted import printable
 
 FORMAT = 1
 LARGEST_FILE_MB = 5  # about 10,000 marks

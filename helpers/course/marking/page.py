@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from helpers.course import pages
-from helpers.course.marking.pile import Pile
+from helpers.course.marking.answer_queue import Pile
 from helpers.course.marking.views import View
 
 PARTS = Path(__file__).with_name("templates")

@@ -1,11 +1,11 @@
 """The work that is `needs-review`, as the page shows it."""
 
-from helpers.course.gradebook.mark_sheet import Conflict, read_mark_sheet
+from helpers.course.gradebook.manual.mark_sheet import Conflict, read_mark_sheet
 from helpers.course.gradebook.status import StudentOutcome
-from helpers.course.marking.pile import Pile
+from helpers.course.marking.answer_queue import Pile
 from helpers.course.marking.views import View, by_hand_html, passages_html, shares_view, state_view
 from helpers.course.pages import markup
-from helpers.course.submissions.handed_in import digest
+from helpers.course.submitted import digest
 
 
 def case_key(outcome: StudentOutcome) -> str:

@@ -16,8 +16,8 @@ from tornado.web import Application, RequestHandler
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import STATE
-from helpers.course.gradebook.mark_sheet import Conflict
-from helpers.course.marking.desk import Desk
+from helpers.course.gradebook.manual.mark_sheet import Conflict
+from helpers.course.marking.api import Desk
 from helpers.course.marking.page import served_page
 
 LOOPBACK = "127.0.0.1"

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
-from helpers.course.gradebook.mark_sheet import save_shares
-from helpers.course.gradebook.shares import Share
-from helpers.course.marking.likeness import by_likeness
+from helpers.course.gradebook.manual.mark_sheet import save_shares
+from helpers.course.gradebook.manual.shares import Share
+from helpers.course.marking.answer_queue import Pile, WrittenAnswer
 from helpers.course.marking.merge import FORMAT
 from helpers.course.marking.page import shared_page
-from helpers.course.marking.pile import Pile, WrittenAnswer
+from helpers.course.marking.similarity import by_likeness
 from helpers.course.marking.views import View, answer_view, listed_view, question_view
 from helpers.course.pages.markup import CODE_OR_MATHS
 from helpers.course.pages.render import counted

@@ -6,12 +6,12 @@ from typing import Any
 
 from markupsafe import Markup
 
-from helpers.checks.worksheet import PLACEHOLDER
+from helpers.checks.check_data import PLACEHOLDER
 from helpers.course.assignment.model import MODEL_ID, NO_ID
-from helpers.course.gradebook.markings import GradedCell, GradeRow
-from helpers.course.gradebook.shares import Share
+from helpers.course.gradebook.manual.markings import GradedCell, GradeRow
+from helpers.course.gradebook.manual.shares import Share
+from helpers.course.marking.answer_queue import Pile, WrittenAnswer
 from helpers.course.marking.answers import Passage
-from helpers.course.marking.pile import Pile, WrittenAnswer
 from helpers.course.pages import markup
 
 View = dict[str, Any]

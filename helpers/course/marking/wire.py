@@ -3,7 +3,7 @@
 from typing import Any, TypeVar
 
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.markings import Marking
+from helpers.course.gradebook.manual.markings import Marking
 
 LONGEST_TEXT = 20_000
 MOST_POINTS = 10_000

@@ -20,7 +20,7 @@ from helpers.course.migrations import settings, sources, stored
 from helpers.course.store.state import format_in, reading, require_format, write_state
 from helpers.course.store.tables import FORMAT
 from helpers.course.store.transactions import in_one_go
-from helpers.course.submissions.handed_in import files_in
+from helpers.course.submitted import files_in
 
 BACKUP = Path("backups", f"before-format-{FORMAT}.zip")
 

@@ -4,9 +4,9 @@ import re
 
 from helpers.course.files import write_whole
 from helpers.course.folder import CONFIG_FILE, Course
-from helpers.course.init import seed_setting
+from helpers.course.new_class import seed_setting
 from helpers.course.shipped import template
-from helpers.reference.key_files import KEY_FILE
+from helpers.questions.key_files import KEY_FILE
 
 PLUGINS = "helpers.course.nbgrader_plugins"
 MOVED = re.compile(r"helpers\.course\.(?:student\.exporter|pages\.exporter|grading\.hooks|lms\.exchange)\b")

@@ -12,8 +12,8 @@ import nbformat
 from helpers.course.assignment.source import read_notebook
 from helpers.course.files import write_whole
 from helpers.course.migrations.moved import MODULES, NAMES
-from helpers.course.submissions.handed_in import files_in
-from helpers.reference.key_files import KEY_FILE
+from helpers.course.submitted import files_in
+from helpers.questions.key_files import KEY_FILE
 
 IMPORT = re.compile(r"^(?P<indent>[ \t]*)(?P<code>from helpers\.[\w.]+ import (?:\([^)]*\)|[^\n#;]*[^\s#;]))", re.M)
 # The sets of release 1.0 had no key. Their tests took the questions from the installed course.

@@ -24,7 +24,7 @@ from helpers.course.gradebook.findings import (
 )
 from helpers.course.store.state import Kind, state_in, write_state
 from helpers.course.store.tables import RECORDS
-from helpers.course.submissions.handed_in import COLLECTED
+from helpers.course.submitted import COLLECTED
 
 # By kind of state: its file, the key that holds the entries, and the last format that the file had.
 FILES: dict[Kind, tuple[str, str, int]] = {

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from helpers.checks.libraries import GRADED_WITH
 from helpers.course.assignment.read import read_problem_set
-from helpers.course.assignment.source import read_notebook
-from helpers.course.assignment.units import practice_name
+from helpers.course.assignment.source import practice_name, read_notebook
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole, zipped
 from helpers.course.folder import LECTURES, Course

@@ -10,19 +10,18 @@ from nbformat import NotebookNode
 from tqdm import tqdm
 
 from helpers.checks import CheckFailed
-from helpers.checks.handin_cells import MANIFEST_KEY
-from helpers.checks.rebuilding.outline import Outline
-from helpers.checks.worksheet import PACKED, Worksheet, is_close
+from helpers.checks.check_data import PACKED, Worksheet, is_close
+from helpers.checks.notebook.cells import MANIFEST_KEY
+from helpers.checks.notebook.manifest import Outline
 from helpers.course.assignment.read import read_problem_set
-from helpers.course.assignment.source import read_notebook
+from helpers.course.assignment.source import practice_name, read_notebook
 from helpers.course.assignment.student_version import released_notebook
-from helpers.course.assignment.units import practice_name
 from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
 from helpers.course.release.lectures import is_same_lecture, with_chosen_asides, with_outputs
 from helpers.course.release.practice import practice_notebook
 from helpers.course.release.r_scripts import r_files
-from helpers.course.submissions.handed_in import files_in
+from helpers.course.submitted import files_in
 
 Files = dict[Path, bytes]
 """Contents by path within release/."""

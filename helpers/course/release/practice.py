@@ -10,16 +10,16 @@ import numpy as np
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from helpers.checks.handin_cells import grade_id, role
-from helpers.checks.worksheet import PLACEHOLDER, Worksheet
+from helpers.checks.check_data import PLACEHOLDER, Worksheet
+from helpers.checks.notebook.cells import grade_id, role
 from helpers.course.assignment.fill import FOLDED, GIVEN, RULE, using_key
 from helpers.course.assignment.model import CHECKS_CELL, ProblemSet
 from helpers.course.assignment.source import read_source, shows_numbers_of_key
 from helpers.course.folder import Course
-from helpers.reference.keys import Key, as_data
-from helpers.reference.problems import PRACTICE, KeyFault, Problem
-from helpers.reference.typeset import tex
-from helpers.reference.values import Numbers
+from helpers.questions.keys import Key, as_data
+from helpers.questions.problems import PRACTICE, KeyFault, Problem
+from helpers.questions.typeset import tex
+from helpers.questions.values import Numbers
 
 PREPARED, MOST_SEEDS, FEWEST = 36, 400, 30
 POINTS = re.compile(r" *\((?:\{\{ ?points ?\}\}|[\d.]+ points?)\)(?= *$)", re.MULTILINE)

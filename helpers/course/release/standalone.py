@@ -12,7 +12,7 @@ from urllib.parse import unquote
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.checks.rebuilding.cells import KIT_GUARD
+from helpers.checks.notebook.cells import KIT_GUARD
 from helpers.course.errors import CourseError
 from helpers.course.files import zipped
 from helpers.course.folder import LECTURES, Course

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.checks.figures import describe, is_drawing
+from helpers.checks.figures.reading import describe, is_drawing
 from helpers.course.sandbox.wire import Garbled
 
 DEEPEST = 30

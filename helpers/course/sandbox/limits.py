@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from helpers.checks.rebuilding.outline import CELL_SECONDS, TOTAL_SECONDS
+from helpers.checks.notebook.manifest import CELL_SECONDS, TOTAL_SECONDS
 from helpers.course.errors import CourseError
 
 MB = 2**20

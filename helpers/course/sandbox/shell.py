@@ -13,8 +13,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from helpers.checks import CheckFailed
-from helpers.checks.lenient_shell import LenientShell
-from helpers.checks.rebuilding import syntax
+from helpers.checks.notebook import syntax
+from helpers.checks.notebook.shell import LenientShell
 
 SHOWN = ["text/plain", "text/html", "text/markdown", "image/png", "image/jpeg"]
 LONGEST_TEXT = 20_000

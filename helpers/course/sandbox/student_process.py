@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-from helpers.checks.figures import is_drawing
-from helpers.checks.lenient_shell import keep_backend
+from helpers.checks.figures.reading import is_drawing
+from helpers.checks.notebook.shell import keep_backend
 from helpers.course.sandbox import codec, readable, wire
 from helpers.course.sandbox.seeds import fix_seeds
 from helpers.course.sandbox.shell import Shell, Stream, as_png, describe_error, new_shell, screen, show_figures

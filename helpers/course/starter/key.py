@@ -7,15 +7,15 @@ import numpy as np
 from numpy import ndarray
 from numpy.random import Generator
 
-from helpers.checks.sights import AxisLabels, Must, Points
-from helpers.reference.draw import Draw
-from helpers.reference.functions import Function
-from helpers.reference.inputs import table, tables
-from helpers.reference.keys import Key, problem
-from helpers.reference.plots import Plot
-from helpers.reference.question import Question
-from helpers.reference.typeset import tex
-from helpers.reference.values import Choice, Labels, Numbers
+from helpers.checks.figures.features import AxisLabels, Must, Points
+from helpers.questions.draw import Draw
+from helpers.questions.functions import Function
+from helpers.questions.inputs import table, tables
+from helpers.questions.keys import Key, problem
+from helpers.questions.plots import Plot
+from helpers.questions.question import Question
+from helpers.questions.typeset import tex
+from helpers.questions.values import Choice, Labels, Numbers
 
 key = Key(globals())
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from helpers.checks.rebuilding.cells import Rebuilt, listed, question_numbers
+from helpers.checks.notebook.cells import Rebuilt, listed, question_numbers
 from helpers.course.assignment.model import ProblemSet
 
 # Long enough that a definition or a stock phrase does not reach it.

@@ -4,11 +4,11 @@ import json
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from helpers.checks.rebuilding import syntax
-from helpers.checks.rebuilding.cells import Cell, cell_from, is_kit
-from helpers.checks.rebuilding.outline import released_digests, with_origins
+from helpers.checks.notebook import syntax
+from helpers.checks.notebook.cells import Cell, cell_from, is_kit
+from helpers.checks.notebook.manifest import released_digests, with_origins
 from helpers.course.assignment.model import ProblemSet, signs
-from helpers.course.submissions.handed_in import Ungradable, printable
+from helpers.course.submitted import Ungradable, printable
 
 MOST_CELLS = 2000
 MOST_CODE = 1_000_000

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from helpers.checks.rebuilding.cells import Cell, Rebuilt, Risk, Slot, Step, squeezed
-from helpers.checks.rebuilding.recognise import is_blank
+from helpers.checks.notebook.cells import Cell, Rebuilt, Risk, Slot, Step, squeezed
+from helpers.checks.notebook.recognise import is_blank
 
 AS_HANDED_IN = (
     "Cells were moved, changed or deleted, or an answer stands outside its cell. As in nbgrader, the cells were run "

@@ -11,8 +11,8 @@ from urllib.parse import unquote
 from bs4 import BeautifulSoup
 from PIL import Image, ImageOps
 
-from helpers.course.submissions.handed_in import printable
 from helpers.course.submissions.sanitise import CODE, PICTURES, Output
+from helpers.course.submitted import printable
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
 MOST_PICTURES = 20

@@ -4,8 +4,8 @@ import json
 from contextlib import suppress
 
 from helpers.checks import CheckFailed
-from helpers.checks.rebuilding.cells import Cell, Rebuilt, Risk, answers_under, listed, question_numbers
-from helpers.checks.worksheet import PACKED, Worksheet, is_close
+from helpers.checks.check_data import PACKED, Worksheet, is_close
+from helpers.checks.notebook.cells import Cell, Rebuilt, Risk, answers_under, listed, question_numbers
 from helpers.course.assignment.model import CHECKS_CELL, ProblemSet
 
 # Unpacked JSON can take 25 times its size in memory, so a student's check data may not be much larger than ours.

@@ -1,0 +1,196 @@
+"""Finds out why a function is wrong. The visible and the hidden test both do it here, each on its own inputs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, combinations, permutations
+from typing import Any, TypedDict
+
+import numpy as np
+
+from helpers.checks.check import returning
+from helpers.checks.diagnosis.code_reading import definition_of, notebook_variables, unused_parameters
+from helpers.checks.diagnosis.patterns import pattern_in
+from helpers.checks.failures import CheckFailed, KnownMistake
+from helpers.checks.outcomes import Fingerprint, Measured, Outcome, combined, measure, numbers_in
+
+Fingerprints = list[list[Fingerprint]]
+"""For each input, one for each result."""
+
+
+class Suspect(TypedDict):
+    """A known mistake, as values: the parts that it fails, whether it changes its input, and what it gives."""
+
+    id: str
+    hint: str
+    see: list[Any]
+    fails: list[str]
+    overwrites: bool
+    results: Fingerprints
+
+
+@dataclass(frozen=True)
+class Task:
+    """What a function should do on some inputs. `failure(outcome, case, part)` marks one part on one of them."""
+
+    name: str
+    parameters: Sequence[str]
+    results: Sequence[str]
+    signs: Sequence[str]
+    inputs: Sequence[Sequence[Any]]
+    right: Sequence[tuple[Any, ...]]
+    failure: Callable[[Outcome, int, str], CheckFailed | None]
+    suspects: Sequence[Suspect]
+
+
+class Diagnosis:
+    """Explains the outcomes of a function that fails `part` of a task. It never calls the function."""
+
+    def __init__(self, task: Task, outcomes: Sequence[Outcome], part: str) -> None:
+        self.task, self.outcomes, self.part = task, outcomes, part
+        self.failing = [case for case, outcome in enumerate(outcomes) if task.failure(outcome, case, part)]
+        self.everything = range(len(task.results))
+        self.places = [task.results.index(part)] if part in task.results else self.everything
+        self.suspects = [each for each in task.suspects if part in each["fails"]]
+
+    def cause(self) -> KnownMistake | None:
+        """The best-founded explanation, if there is one. Each must account for every input."""
+        explanations = chain(
+            (_named(each) for each in self.same_as() if each["overwrites"] and each in self.suspects),
+            self._known(self.everything),
+            self._wrong_order(),
+            self._known(self.places),
+            self._two_known(),
+            self._unread_argument(),
+        )
+        return next(explanations, None)
+
+    @cached_property
+    def measured(self) -> list[list[Measured]]:
+        return [self._measure(outcome) for outcome in self.outcomes]
+
+    def same_as(self) -> list[Suspect]:
+        """The known mistakes that give every result as the function does."""
+        return [each for each in self.task.suspects if self._fits(self.measured, each["results"], self.everything)]
+
+    def _measure(self, outcome: Outcome) -> list[Measured]:
+        return measure(outcome, self.task.results, self.task.signs)
+
+    def _fits(self, ours: list[list[Measured]], theirs: Fingerprints, places: Sequence[int]) -> bool:
+        """Whether the results at these places are those of a known mistake.
+
+        They must never be other numbers, and must match on half of the inputs, among them one that fails.
+        """
+        matched = set()
+        for case, (measured, fingerprints) in enumerate(zip(ours, theirs, strict=True)):
+            for place in places:
+                seen, known = measured[place], fingerprints[place]
+                if known is not None and seen.matches(known):
+                    matched |= {case} if place in self.places else set()
+                elif isinstance(seen.fingerprint, list) and isinstance(known, list):
+                    return False
+        comparable = sum(any(each[place] is not None for place in self.places) for each in theirs)
+        return 2 * len(matched) >= comparable and not matched.isdisjoint(self.failing)
+
+    def _known(self, places: Sequence[int]) -> Iterator[KnownMistake]:
+        fitting = [each for each in self.suspects if self._fits(self.measured, each["results"], places)]
+        support = [
+            sum(
+                seen.matches(known)
+                for pair in zip(self.measured, each["results"], strict=True)
+                for seen, known in zip(*pair, strict=True)
+            )
+            for each in fitting
+        ]
+        best = [each for each, count in zip(fitting, support, strict=True) if count == max(support)]
+        if len(best) == 1:
+            yield _named(best[0])
+
+    @cached_property
+    def _is_count(self) -> bool:
+        """Small whole numbers are easily equal by chance."""
+        return all(
+            not (np.asarray(right[place], float) % 1).any() for right in self.task.right for place in self.places
+        )
+
+    def _two_known(self) -> Iterator[KnownMistake]:
+        """One mistake's factor or offset on top of another's result."""
+        right = [[each.fingerprint for each in self._measure(outcome)] for outcome in self.task.right]
+        fitting = [
+            (one, other)
+            for one, other in combinations([] if self._is_count else self.suspects, 2)
+            for way in ("factor", "offset")
+            if self._fits(self.measured, combined(one["results"], other["results"], right, way), self.places)
+        ]
+        is_one_enough = any(self._fits(self.measured, each["results"], self.places) for each in self.suspects)
+        if len({(one["id"], other["id"]) for one, other in fitting}) == 1 and not is_one_enough:
+            yield _together(*map(_named, fitting[0]))
+
+    def _wrong_order(self) -> Iterator[KnownMistake]:
+        names = self.task.results
+        for order in list(permutations(self.everything))[1:120]:
+            turned = [
+                each if isinstance(each, CheckFailed) else tuple(each[place] for place in order)
+                for each in self.outcomes
+            ]
+            parts = {*names, self.part}
+            if not any(self.task.failure(each, case, part) for case, each in enumerate(turned) for part in parts):
+                sentence = f"Your results are right, but in the wrong order. End with {returning(names)}."
+                yield KnownMistake(sentence, mistake="wrong_order")
+
+    def _unread_argument(self) -> Iterator[KnownMistake]:
+        function = definition_of(self.task.name)
+        if (
+            function
+            and len(function.args.args) == len(self.task.parameters)
+            and (unused := unused_parameters(function))
+        ):
+            sentence = f"`{self.task.name}` never uses its argument `{unused[0]}`."
+            note = outside_variables(self.task.name)
+            yield KnownMistake(sentence + note, mistake="global_used" if note else "argument_ignored")
+
+    def pattern(self) -> KnownMistake | None:
+        """How the results differ from the right ones, if they do so in one way on every input. It claims no cause."""
+        return next(chain(self._input_returned(), self._relation()), None)
+
+    def _input_returned(self) -> Iterator[KnownMistake]:
+        ours = [measure(each, self.task.results, ()) for each in self.outcomes]
+        for place in self.places:
+            name = self.task.results[place]
+            for parameter, values in zip(self.task.parameters, zip(*self.task.inputs, strict=False), strict=False):
+                given = [[measure((value,), [name], ())[0].fingerprint] * len(self.everything) for value in values]
+                if self._fits(ours, given, [place]):
+                    sentence = f"For the {name} you return `{parameter}` just as it was given."
+                    yield KnownMistake(sentence, mistake="input_returned")
+
+    def _relation(self) -> Iterator[KnownMistake]:
+        for place in () if self._is_count and len(self.failing) < 3 else self.places:
+            name = self.task.results[place]
+            seen = [
+                (given, right, arguments)
+                for outcome, results, arguments in zip(self.outcomes, self.task.right, self.task.inputs, strict=True)
+                if not isinstance(outcome, CheckFailed)
+                and (given := numbers_in(outcome[place])) is not None
+                and (right := numbers_in(results[place])) is not None
+            ]
+            if 2 * len(seen) > len(self.outcomes) and (
+                found := pattern_in(seen, name, self.task.parameters, name in self.task.signs)
+            ):
+                yield found
+
+
+def outside_variables(name: str) -> str:
+    """A further sentence if the function of this name reads variables of the notebook, and else ""."""
+    function = definition_of(name)
+    outside = " and ".join(f"`{each}`" for each in notebook_variables(function)[:3]) if function else ""
+    return outside and f" Your function reads {outside} from the notebook, whatever it is given."
+
+
+def _named(suspect: Suspect) -> KnownMistake:
+    lecture, section = suspect["see"]
+    return KnownMistake(suspect["hint"], (lecture, section), suspect["id"])
+
+
+def _together(one: KnownMistake, other: KnownMistake) -> KnownMistake:
+    sentence = f"Two things are wrong. First: {one.sentence} Second: {other.sentence}"
+    return KnownMistake(sentence, one.see, f"{one.mistake}+{other.mistake}")

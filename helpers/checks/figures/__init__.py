@@ -1,0 +1,1 @@
+"""Reads a student's figure, and checks it against what a plot question requires."""

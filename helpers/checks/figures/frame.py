@@ -1,0 +1,142 @@
+"""What tells a reader how to read the marks: labels, scales and the legend."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.linalg import norm
+
+from helpers.checks.figures.curves import LOGARITHMS, PERCENT, data_marks
+from helpers.checks.figures.panels import Mark, Panel
+from helpers.checks.figures.reading import Drawing
+from helpers.checks.figures.requirements import EYE, Flaw, Sight
+
+
+def _are_swapped(texts: Sequence[str], meanings: Sequence[str]) -> bool:
+    """Whether one of two texts clearly speaks of the other's subject, and neither of its own.
+
+    A meaning is a regular expression. Where it has several lines, an earlier line outweighs the later ones.
+    """
+    votes = []
+    for text, own, other in zip(texts, meanings, meanings[::-1], strict=True):
+        lines = zip(own.splitlines(), other.splitlines(), strict=True)
+        leanings = (bool(re.search(a, text, re.I)) - bool(re.search(b, text, re.I)) for a, b in lines)
+        votes.append(next(filter(None, leanings), 0))
+    return min(votes) < 0 and max(votes) <= 0
+
+
+@dataclass
+class AxisLabels(Sight):
+    """A label on both axes. `across` and `up` are regular expressions for the words that belong on each."""
+
+    across: str = ""
+    up: str = ""
+
+    def flaw(self, drawing: Drawing) -> Flaw | None:
+        labels = [drawing.xlabel or drawing.main.xlabel, drawing.ylabel or drawing.main.ylabel]
+        if all(labels):
+            swapped = self.across and _are_swapped(labels, [self.across, self.up])
+            return Flaw("labels_swapped", "Your axis labels are the wrong way round.") if swapped else None
+        if any(panel.label_assigned for panel in drawing.panels):
+            return Flaw("label_assigned", 'You set a label with `=`. Call the method: `ax.set_xlabel("…")`.')
+        if any(labels):
+            return Flaw("one_label", f"Your {'vertical' if labels[0] else 'horizontal'} axis has no label.")
+        return Flaw("no_labels", "Label both axes.")
+
+
+@dataclass
+class SameScale(Sight):
+    """One unit is equally long across and up."""
+
+    def flaw(self, drawing: Drawing) -> Flaw | None:
+        panel = drawing.main
+        same = panel.equal_aspect and panel.xscale == panel.yscale == "linear"
+        return None if same else Flaw("unequal_scales", "Give both axes the same scale.")
+
+
+@dataclass
+class LinearAxes(Sight):
+    """Ordinary scales, across and up."""
+
+    def flaw(self, drawing: Drawing) -> Flaw | None:
+        is_linear = drawing.main.xscale == drawing.main.yscale == "linear"
+        return None if is_linear else Flaw("log_scales", "Give both axes an ordinary scale, not a log scale.")
+
+
+@dataclass
+class LogAxis(Sight):
+    """The values `across` on a log scale, or else their logarithms, called so; the vertical axis shows any sign."""
+
+    across: Any
+
+    def flaw(self, drawing: Drawing) -> Flaw | None:
+        flaws = (self._flaw(panel, drawing.xlabel) for panel in drawing.panels if data_marks(panel))
+        return next(filter(None, flaws), None)
+
+    def _flaw(self, panel: Panel, label: str) -> Flaw | None:
+        x = np.concatenate([mark.xy[:, 0] for mark in data_marks(panel)])
+        logs_taken = any(
+            np.isclose(log(np.asarray(self.across))[:, None], x, rtol=EYE).any(axis=1).mean() > 0.7
+            for log in LOGARITHMS
+        )
+        if panel.yscale == "log":
+            return Flaw("log_upwards", "Your vertical axis has a log scale, which cannot show negative values.")
+        if panel.xscale == "log":
+            return Flaw("log_twice", "You put logarithms on a log scale. Do only one.") if logs_taken else None
+        if not logs_taken:
+            return Flaw("linear_axis", "Give the horizontal axis a log scale.")
+        if not panel.ticks and not re.search("log|ln|lg|exponent|power", panel.xlabel or label or "log", re.I):
+            return Flaw("log_unlabelled", "You drew logarithms across, but the axis label does not say so.")
+        return None
+
+
+@dataclass
+class Legend(Sight):
+    """Two series told apart by a legend, or by words beside them; if not `needed`, just not named wrongly.
+
+    `heights` finds each series, and `meanings` holds a regular expression for the words that belong to each.
+    """
+
+    heights: Any
+    meanings: Sequence[str]
+    needed: bool = True
+
+    def flaw(self, drawing: Drawing) -> Flaw | None:
+        drawn = [(p, mark) for p in drawing.panels for mark in data_marks(p) if mark.inked and len(mark.xy) > 1]
+        names = {mark: mark.names if drawing.legend else _words_beside(panel, mark) for panel, mark in drawn}
+        found = [[mark for _, mark in drawn if _has_heights(mark, heights)] for heights in self.heights]
+        first, second = (frozenset[str]().union(*(names[mark] for mark in marks)) for marks in found)
+        if _are_swapped([" ".join(first - second), " ".join(second - first)], self.meanings) and first != second:
+            return Flaw("legend_swapped", "Your legend gives a curve the name of the other one.")
+        if not self.needed:
+            return None
+        # A wrong curve cannot be found by its heights, and is paid for in another part.
+        pairs = [(first, second)] if all(found) else list(product(names.values(), repeat=2))
+        if any(one - other and other - one for one, other in pairs):
+            return None
+        if not drawing.legend:
+            return Flaw("no_legend", "Name the two curves in a legend.")
+        if len(set(drawing.legend)) < 2 or not all(one and other for one, other in pairs):
+            return Flaw("legend_incomplete", "Your legend does not give each of the two curves a name of its own.")
+        return Flaw("curves_alike", "Your curves look alike, so the legend cannot tell them apart.")
+
+
+def _has_heights(mark: Mark, heights: Any) -> bool:
+    y = mark.xy[np.argsort(mark.xy[:, 0]), 1][-len(heights) :]
+    return len(y) == len(heights) and any(np.allclose(y / unit, heights, rtol=0, atol=EYE) for unit in PERCENT)
+
+
+def _words_beside(panel: Panel, mark: Mark) -> frozenset[str]:
+    """The texts, other than numbers, that stand close to this mark and no closer to another."""
+
+    def gap(place: Any, other: Mark) -> float:
+        return float(np.nanmin(norm(panel.shares(other.xy) - panel.shares(place), axis=1)))
+
+    return frozenset(
+        text
+        for text, place in panel.words
+        if re.search("[a-z]", text, re.I) and gap(place, mark) <= min(0.25, *(gap(place, m) for m in data_marks(panel)))
+    )

@@ -1,0 +1,64 @@
+"""What the last cell prints."""
+
+import time
+from collections.abc import Iterator
+
+from helpers.checks.handin.check import notebook_folder
+from helpers.checks.handin.review import Review
+from helpers.checks.handin.run import run_steps
+from helpers.checks.handin.saved_copy import Copy, copies_of
+
+NOT_FOUND = (
+    "No saved copy of {name} can be read in {folder}. Save the notebook, then run this cell again. "
+    "In a hosted notebook such as Colab, run all cells from the top instead."
+)
+FROM_HISTORY = (
+    "This notebook is no file that Python can read, so the code that you have run is checked, in a fresh Python. "
+    "An answer that you have not run counts as not answered. Look through your written answers yourself."
+)
+NO_RECORD = "This notebook has lost its record of the release, so missing or edited cells cannot be found."
+HIDDEN_TESTS = (
+    "Hidden tests are still to come: they try your code on other inputs and mark your numbers, "
+    "so passing here does not promise full marks. Your instructor marks the written answers."
+)
+
+
+def report(name: str) -> Iterator[str]:
+    """A paragraph at a time, so that the first appears before the slow run."""
+    if not (copies := copies_of(name)):
+        yield NOT_FOUND.format(name=name, folder=notebook_folder())
+        return
+    copy = copies[0]
+    yield _introduction(copy, copies[1:])
+    review = Review(copy, run_steps(copy.rebuilt.steps, copy.outline, notebook_folder()))
+    obstacles = review.obstacles()
+    for title, lines in (obstacles | review.remarks()).items():
+        if lines:
+            yield "\n".join([f"{title}:", *(f"  • {line}" for line in lines)])
+    yield " ".join(_verdict(review, is_ready=not any(obstacles.values())))
+    yield HIDDEN_TESTS
+
+
+def _introduction(copy: Copy, others: list[Copy]) -> str:
+    if copy.path is None:
+        return FROM_HISTORY if copy.origin == "history" else "Checking this notebook as it stands, in a fresh Python."
+    minutes = int(time.time() - copy.path.stat().st_mtime) // 60
+    age = "just now" if minutes < 1 else f"{minutes} minute{'s' * (minutes > 1)} ago"
+    lines = [f"Checking {copy.path.name}, saved {age}, in a fresh Python. Only saved work counts."]
+    if names := ", ".join(other.path.name for other in others if other.path):
+        lines.append(f"Other copies in this folder are not checked, and should not be handed in: {names}.")
+    return "\n".join(lines + [NO_RECORD] * (copy.untried is None))
+
+
+def _verdict(review: Review, is_ready: bool) -> Iterator[str]:
+    if not is_ready:
+        yield "Not ready yet."
+    elif path := review.copy.path:
+        yield f"Ready to hand in: {path.name}."
+    else:
+        what = "Your code is ready" if review.copy.origin == "history" else "Ready"
+        yield f"{what} to hand in: download the notebook as an .ipynb file."
+    if review.tests and review.student_id != "":
+        yield f"{len(review.tests) - len(review.failed)} of {len(review.tests)} visible checks pass."
+    if review.student_id:
+        yield f"You are marked on the numbers of the id “{review.student_id}”."

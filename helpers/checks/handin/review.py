@@ -1,0 +1,192 @@
+"""What the last cell finds in a notebook, in the student's words."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from helpers.checks.check_data import PACKED, Worksheet
+from helpers.checks.handin import check as handin
+from helpers.checks.handin.run import Ran
+from helpers.checks.handin.saved_copy import PLACEHOLDER, Copy, newer_copy
+from helpers.checks.notebook import syntax
+from helpers.checks.notebook.cells import ID_CELL, Slot, Step, label, listed, printable, question_numbers, squeezed
+from helpers.checks.notebook.risks import risk_at, tests_at_risk
+from helpers.checks.notebook.written import ELSEWHERE
+from helpers.checks.own_numbers import risks_of_other_numbers
+
+PICTURE_FILE = re.compile(r"""(?:!\[[^\]\n]*\]\(|<img [^<>]*src=["'])(?!attachment:|data:)([^)"'\n]+)""")
+NO_ID = (
+    'Type your id between the quotes of `student_id = ""` near the top. If that cell is gone, add it under the '
+    "set-up cells. Then run all cells, and work with the numbers that the questions show you."
+)
+
+
+@dataclass
+class Review:
+    copy: Copy
+    ran: dict[int, Ran]
+
+    def __post_init__(self) -> None:
+        self.steps = self.copy.rebuilt.steps
+        self.numbers = question_numbers(self.copy.outline.slots)
+        self.tests = {slot.grade_id: self.ran[at] for at, slot in self._slots() if slot.role == "test"}
+        self.failed = {name for name, ran in self.tests.items() if ran.error}
+        self.student_id = next(
+            (self.ran[at].student_id for at, slot in self._slots() if slot.grade_id == ID_CELL), None
+        )
+
+    def _slots(self) -> Iterator[tuple[int, Slot]]:
+        return ((at, step.slot) for at, step in enumerate(self.steps) if step.slot)
+
+    def obstacles(self) -> dict[str, list[str]]:
+        """By heading, what stands between this notebook and all that the checks can promise."""
+        if self.student_id == "":
+            return {"Changed since you saved": self._unsaved(), "No id": [NO_ID]}
+        return {
+            "There is a newer copy": self._correction(),
+            "Your numbers may not be those of your id": self._other_numbers(),
+            "May lose points in grading, though it works here": self._dangers(is_costly=True),
+            "Changed since you saved": self._unsaved(),
+            "Not answered yet": list(dict.fromkeys(self.numbers[slot.grade_id] for slot in self._unanswered())),
+            "Failing": self._failures(),
+            "Unclear to the grader": self._doubts(),
+        }
+
+    def remarks(self) -> dict[str, list[str]]:
+        if self.student_id == "":
+            return {}
+        return {
+            "Different in grading, at no cost to the visible checks": self._dangers(False) + self._risks(False),
+            "Hand these files in too": sorted(
+                {name for ran in self.ran.values() for name in ran.files} | self._pictures()
+            ),
+            "Errors outside the checks": self._errors(),
+            "Repaired here as it will be in grading": self.copy.rebuilt.notes,
+            "Your written answers start like this; if that is not what you see above, save": self._beginnings(),
+        }
+
+    def _correction(self) -> list[str]:
+        if not (path := newer_copy(self.copy)):
+            return []
+        return [
+            f"Your instructor has corrected this set, and marks you on {path.as_posix()}. "
+            "Read its questions, move your answers into it, and hand that file in."
+        ]
+
+    def _other_numbers(self) -> list[str]:
+        packed = PACKED.search("".join(slot.released for slot in self.copy.outline.slots))
+        if not (packed and self.student_id):
+            return []
+        risks = risks_of_other_numbers(self.steps, Worksheet.unpack(packed[1]), self.student_id)
+        return list(dict.fromkeys(f"{risk.sentence} {risk.advice}" for risk in risks))
+
+    def _dangers(self, is_costly: bool) -> list[str]:
+        found: dict[str, str] = {}
+        for at, ran in self.ran.items():
+            where, tests = self._label(at), tests_at_risk(risk_at(self.steps[at], ""), self.steps)
+            for setback in ran.setbacks:
+                if is_costly == (not setback.is_idle and not self.failed.isdisjoint(tests)):
+                    found.setdefault(setback.sentence, f"{where}: {setback.sentence} {setback.advice}")
+            if is_costly == bool(tests):
+                for warning in sorted(ran.outdated):
+                    found.setdefault(warning, f"{where}: A newer library may refuse this. {printable(warning, 400)}")
+        return list(found.values())
+
+    def _unsaved(self) -> list[str]:
+        """Answers that ran after the last save, with a text that the file does not have."""
+        if self.copy.path is None:
+            return []
+        saved_at, saved = self.copy.path.stat().st_mtime, {squeezed(cell.text) for cell in self.copy.cells}
+        latest = {name: code for code, at in handin.run_at.items() if at > saved_at for name in syntax.defines(code)}
+        changed = {name for name, code in latest.items() if squeezed(code) not in saved}
+        labels = (self._label(at) for at, slot in self._slots() if slot.names & changed)
+        return [f"{each}: Save the notebook, and run this cell again." for each in labels]
+
+    def _unanswered(self) -> list[Slot]:
+        found = []
+        for at, slot in self._slots():
+            if slot.role == "written":
+                is_missing = self.steps[at].is_blank or self.steps[at].cell.text.startswith(ELSEWHERE)
+                is_open = is_missing and self.copy.origin != "history"
+            elif slot.role == "answer" and slot.grade_id != ID_CELL:
+                # An answer given in a cell of the student's own counts, and then its checks pass.
+                tests = tests_at_risk(risk_at(self.steps[at], ""), [self.steps[at], *self._up_to_next_answer(at)])
+                is_open = self.steps[at].is_blank and (not tests or self.failed >= set(tests))
+            else:
+                is_open = False
+            found += [slot] * is_open
+        return found
+
+    def _up_to_next_answer(self, at: int) -> Iterator[Step]:
+        for step in self.steps[at + 1 :]:
+            if step.slot and step.slot.is_answer:
+                return
+            yield step
+
+    def _failures(self) -> list[str]:
+        unanswered, found, answer_at = self._unanswered(), [], None
+        for at, slot in self._slots():
+            if slot.role == "answer":
+                answer_at = at
+            elif slot.grade_id in self.failed and (answer_at is None or self.steps[answer_at].slot not in unanswered):
+                stopped = self.ran[answer_at].error if answer_at is not None else ""
+                cause = f"Your cell stopped. {stopped}" if stopped else self.ran[at].error
+                found.append(f"{self.numbers[slot.grade_id]}: {cause}")
+        if not self.tests:
+            found += self._stopped_cells()
+        if self.copy.untried is None and any(cell.text.strip() == PLACEHOLDER for cell in self.copy.cells):
+            found.append(f"A cell still says {PLACEHOLDER}.")
+        return list(dict.fromkeys(found))
+
+    def _errors(self) -> list[str]:
+        told = " ".join(self._failures())
+        return [line for line in self._stopped_cells() if line.partition(": ")[2] not in told]
+
+    def _stopped_cells(self) -> list[str]:
+        return [
+            f"{self._label(at)}: {ran.error}"
+            for at, ran in self.ran.items()
+            if ran.error and not ran.setbacks and not self.steps[at].is_blank
+            if (slot.role != "test" if (slot := self.steps[at].slot) else self.copy.origin != "history")
+        ]
+
+    def _doubts(self) -> list[str]:
+        rebuilt = self.copy.rebuilt
+        found = [f"{doubt} {rebuilt.advice[doubt]}" for doubt in rebuilt.doubts]
+        found += self._risks(is_costly=True)
+        if self.copy.untried:
+            gone = listed(sorted(self.copy.untried))
+            found.append(f"These cells are missing or edited, so they were not tried here: {gone}. Undo the change.")
+        return list(dict.fromkeys(found))
+
+    def _risks(self, is_costly: bool) -> list[str]:
+        return [
+            f"{risk.sentence} {risk.advice}"
+            for risk in self.copy.rebuilt.risks
+            if (tests := tests_at_risk(risk, self.steps)) and is_costly != self.failed.isdisjoint(tests)
+        ]
+
+    def _written(self) -> Iterator[tuple[str, str]]:
+        for at, slot in self._slots():
+            if slot.role == "written" and not self.steps[at].is_blank and self.copy.origin != "history":
+                yield self.numbers[slot.grade_id], self.steps[at].cell.text
+
+    def _beginnings(self) -> list[str]:
+        lines = []
+        for number, text in self._written():
+            words = squeezed(text.replace(ELSEWHERE, "").replace(PLACEHOLDER, "")).split()
+            shown = " ".join(words if len(words) <= 16 else [*words[:10], "…", *words[-5:]])
+            moved = (
+                " This is from elsewhere in the notebook. If it is your answer, move it under its question."
+                * text.startswith(ELSEWHERE)
+            )
+            lines.append(f"{number}: “{printable(shown, 160)}”{moved}")
+        return lines
+
+    def _pictures(self) -> set[str]:
+        return {
+            f"{name} (or paste the picture in)" for _, text in self._written() for name in PICTURE_FILE.findall(text)
+        }
+
+    def _label(self, at: int) -> str:
+        return f"T{label(self.steps[at], self.numbers)[1:]}"

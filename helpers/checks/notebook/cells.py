@@ -1,0 +1,215 @@
+"""The instructor's cells, the student's cells, and the notebook that is built from both."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Role = Literal["prose", "setup", "given", "answer", "written", "test"]
+# Grade ids: the cell in which release records the checks, and the one in which a student says who they are.
+CHECKS_CELL, ID_CELL = "setup-checks", "student-id"
+KIT_CELL, KIT_TITLE = "standalone-kit", "# @title Run this cell first"
+# The first line of its last cell, for a kernel that has not run that one.
+KIT_GUARD = 'assert "_unpack" in globals(), "Python has been restarted. Run all cells from the top first."\n'
+OUTDATED = re.compile(r"(?:Future|Deprecation)Warning|a newer library may refuse it")
+
+
+@dataclass(frozen=True)
+class Slot:
+    role: Role
+    # As the gradebook keeps it: solutions cleared, hidden tests in place.
+    cell: dict[str, Any]
+    # The text that students were given, and the text in source/.
+    released: str
+    model: str
+    grade_id: str
+    points: float | None
+    is_locked: bool
+    # The names that an answer must define, and the lines of a test that are hidden.
+    names: frozenset[str] = frozenset()
+    hidden_lines: frozenset[int] = frozenset()
+
+    @property
+    def is_answer(self) -> bool:
+        return self.role in ("answer", "written")
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    text: str
+    id: str = ""
+    grade_id: str = ""
+    attachments: Any = field(default=None, compare=False)
+    schema: Any = field(default=None, compare=False)
+    # The instructor's words, untouched, though perhaps those of an earlier release.
+    is_as_released: bool = False
+    # What its saved outputs show: that it ran without an error, and that a library called its code outdated.
+    ran_cleanly: bool = False
+    was_warned: bool = False
+    # The Markdown in its saved outputs, which is how a prompt with own numbers appears.
+    shown: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A cell of the rebuilt notebook. One that the student added has no slot."""
+
+    slot: Slot | None
+    cell: Cell
+    is_students: bool = True
+
+    @property
+    def is_blank(self) -> bool:
+        return self.slot is not None and self.slot.is_answer and not self.is_students
+
+
+@dataclass(frozen=True)
+class Risk:
+    """Something other than a wrong answer that may fail a test: this one, or any whose answer needs these names."""
+
+    sentence: str
+    advice: str
+    names: frozenset[str] = frozenset()
+    test: str = ""
+
+
+@dataclass
+class Rebuilt:
+    steps: list[Step] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    risks: list[Risk] = field(default_factory=list)
+    # The answers whose question reads otherwise in the student's notebook.
+    reworded: list[Slot] = field(default_factory=list)
+    # By doubt, how the student can clear it.
+    advice: dict[str, str] = field(default_factory=dict)
+    # What was handed in, in which a text may name a picture.
+    files: dict[str, bytes] = field(default_factory=dict)
+    # The ids of the cells that the student's release of the notebook had, where that is known.
+    released_ids: frozenset[str] = frozenset()
+
+    def work(self) -> list[str]:
+        return [squeezed(step.cell.text) for step in self.steps if step.is_students]
+
+    def answered(self) -> int:
+        return sum(step.is_students and step.slot is not None and step.slot.is_answer for step in self.steps)
+
+    def doubt(self, sentence: str, advice: str) -> None:
+        self.doubts.append(sentence)
+        self.advice[sentence] = advice
+
+    def is_newer(self, grade_id: str) -> bool:
+        """Whether this cell was added to the problem set after the student got it."""
+        return bool(self.released_ids) and grade_id not in self.released_ids
+
+
+def is_kit(cell: Cell) -> bool:
+    """A standalone notebook's first cell unpacks the kit, which whoever runs the rebuilt notebook has already."""
+    return cell.kind == "code" and (KIT_CELL in (cell.id, cell.grade_id) or cell.text.startswith(KIT_TITLE))
+
+
+def cell_from(raw: dict[str, Any]) -> Cell:
+    """One cell of a notebook file, trusting nothing in it."""
+    mark, outputs = part(raw.get("metadata"), "nbgrader"), raw.get("outputs")
+    outputs = outputs if isinstance(outputs, list) else []
+    return Cell(
+        kind=raw["cell_type"] if raw.get("cell_type") in ("code", "markdown") else "raw",
+        text=_text(raw.get("source")).replace("\r\n", "\n").removeprefix(KIT_GUARD),
+        id=_text(raw.get("id")) or _text(part(raw.get("metadata"), "id")),
+        grade_id=_text(part(mark, "grade_id")),
+        attachments=raw.get("attachments"),
+        schema=part(mark, "schema_version"),
+        ran_cleanly=bool(raw.get("execution_count")) and all(part(each, "output_type") != "error" for each in outputs),
+        was_warned=any(OUTDATED.search(_text(part(each, "text"))[:20_000]) for each in outputs),
+        shown="".join(_text(part(part(each, "data"), "text/markdown")) for each in outputs),
+    )
+
+
+def part(mapping: Any, key: str) -> Any:
+    return mapping.get(key) if isinstance(mapping, dict) else None
+
+
+def _text(value: Any) -> str:
+    """JSON allows half a surrogate pair; files and databases do not."""
+    lines = value if isinstance(value, list) else [value]
+    return "".join(line for line in lines if isinstance(line, str)).encode(errors="replace").decode()
+
+
+def squeezed(text: str) -> str:
+    """Editors differ on line ends and blank lines."""
+    return " ".join(text.split())
+
+
+def printable(text: object, longest: int = 80) -> str:
+    """A student's text, fit for one line of a note or a terminal."""
+    whole = str(text)
+    line = "".join(letter if letter.isprintable() else " " for letter in whole[:longest])
+    return line + "…" * (len(whole) > longest)
+
+
+def listed(names: Iterable[str], quotes: str = "") -> str:
+    names = list(dict.fromkeys(names))
+    shown = ", ".join(f"{quotes[:1]}{printable(name)}{quotes[1:]}" for name in names[:6])
+    return shown + (f" and {len(names) - 6} more" if len(names) > 6 else "")
+
+
+def question_numbers(slots: Sequence[Slot]) -> dict[str, str]:
+    """By grade id, the number in the heading above each answer and test, such as “1b”; with no heading, a count."""
+    numbers, number, answers = {}, "", 0
+    for slot in slots:
+        if slot.role == "prose" and (headings := HEADING.findall(slot.released) or SECTION.findall(slot.released)):
+            number = headings[-1].partition(". ")[0]
+        elif slot.is_answer or slot.role == "test":
+            answers += slot.is_answer and slot.grade_id != ID_CELL
+            numbers[slot.grade_id] = number or f"question {max(answers, 1)}"
+    return numbers
+
+
+def answers_under(slots: Sequence[Slot], index: int) -> list[Slot]:
+    """Return the answers that the text at this index speaks of: those up to the next heading of its level."""
+    levels = [
+        min(map(len, re.findall(r"(?m)^(##+)[ \t]", slot.released)), default=0) if slot.role == "prose" else 0
+        for slot in slots
+    ]
+    # Text above the first heading is the introduction, which asks nothing.
+    if not (level := next(filter(None, reversed(levels[: index + 1])), 0)):
+        return []
+    end = next((later for later in range(index + 1, len(slots)) if 0 < levels[later] <= level), len(slots))
+    return [slot for slot in slots[index:end] if slot.is_answer]
+
+
+def label(step: Step, numbers: dict[str, str]) -> str:
+    """What a student would call this cell."""
+    if (slot := step.slot) is None:
+        return f"the added cell that starts “{printable(squeezed(step.cell.text[:200]), 40)}”"
+    if slot.grade_id in numbers and slot.grade_id != ID_CELL:
+        return f"the {'answer to' if slot.is_answer else 'check of'} {numbers[slot.grade_id]}"
+    return f"the cell {slot.grade_id or slot.cell['id']}"
+
+
+RawCell = dict[str, Any]
+RawRole = Literal["answer", "written", "test", "given"]
+
+MANIFEST_KEY = "pca_course"
+MANIFEST_FORMAT = 2
+HEADING = re.compile(r"^###[ \t]+(.+?)(?:[ \t]*\([\d.]+ points?\))?[ \t]*$", re.MULTILINE)
+SECTION = re.compile(HEADING.pattern.replace("###", "##"), re.MULTILINE)
+
+
+def grade_id(cell: RawCell) -> str | None:
+    return cell["metadata"].get("nbgrader", {}).get("grade_id")
+
+
+def role(cell: RawCell) -> RawRole:
+    marks = cell["metadata"].get("nbgrader", {})
+    if marks.get("solution") or marks.get("task"):
+        return "answer" if cell["cell_type"] == "code" else "written"
+    return "test" if marks.get("grade") else "given"
+
+
+def digest(cell: RawCell) -> str:
+    """A fingerprint of the text that ignores the blanks which editors add and remove."""
+    lines = [line.rstrip() for line in cell["source"].splitlines() if line.strip()]
+    return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]

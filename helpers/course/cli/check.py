@@ -1,0 +1,94 @@
+"""Run the proofs on the class's own source/."""
+
+import math
+import re
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from helpers.course.assignment import proofs
+from helpers.course.assignment.fill import using_key
+from helpers.course.assignment.local_run import Sitting
+from helpers.course.assignment.model import ProblemSet
+from helpers.course.assignment.read import build_problem_set, read_problem_set
+from helpers.course.assignment.source import read_notebook
+from helpers.course.assignment.student_version import released_notebook
+from helpers.course.errors import CourseError
+from helpers.course.folder import LECTURES, Course
+from helpers.course.gradebook.manual.scheme import Scheme
+from helpers.course.grading.solution_run import failing_models
+from helpers.questions.key_files import KEY_FILE
+from helpers.questions.variants import Dealing
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="default: all")
+    parser.add_argument("--seeds", type=int, default=10, metavar="N", help="other numbers to prove too (default: 10)")
+
+
+def run(course: Course, args: Namespace) -> int:
+    import matplotlib
+
+    matplotlib.use("agg")
+    problem_sets = [read_problem_set(course, name) for name in course.assignments(args.assignments)]
+    failing, count = failing_models(course, problem_sets), 0
+    for problem_set in problem_sets:
+        released_notebook(problem_set)
+        found = failing.get(problem_set.assignment) or list(dict.fromkeys(faults_in(course, problem_set, args.seeds)))
+        count += len(found)
+        print(f"{problem_set.assignment}: {'faults' if found else _what_holds(problem_set)}", flush=True)
+        print("".join(f"  {fault}\n" for fault in found), end="")
+    if count:
+        raise CourseError(f"{count} fault{'s' * (count > 1)} to mend.")
+    return 0
+
+
+def _what_holds(problem_set: ProblemSet) -> str:
+    if not (questions := len(problem_set.worksheet.questions)):
+        return f"its model answers pass. Without a {KEY_FILE} there are no known mistakes to try."
+    return f"every proof holds for its {questions} automatic question{'s' * (questions > 1)}."
+
+
+def faults_in(course: Course, problem_set: ProblemSet, seeds: int) -> Iterator[str]:
+    if KEY_FILE not in problem_set.private_files:
+        return
+    with using_key(course.source / problem_set.assignment):
+        paper = Sitting(course, problem_set)
+        yield from proofs.faults(paper)
+        yield from unbalanced_schemes(course, problem_set)
+        yield from missing_sections(course, paper)
+        yield from faults_with_other_numbers(course, paper, seeds)
+
+
+def faults_with_other_numbers(course: Course, paper: Sitting, seeds: int) -> Iterator[str]:
+    """The first fault of each question, on the numbers of that many students."""
+    seeded = {name for problem in paper.key.problems for name in problem.standard.questions}
+    if not seeded or seeds < 1:
+        return
+    personal = build_problem_set(course, paper.problem_set.assignment, Dealing("student", "proofs", seeds))
+    for student in range(seeds):
+        theirs = Sitting(course, personal, f"student-{student}")
+        for name in sorted(seeded):
+            if fault := next(proofs.faults(theirs, proofs.FOR_EVERY_VARIANT, {name}), None):
+                seeded.remove(name)
+                yield f"with other numbers, {fault}"
+
+
+def unbalanced_schemes(course: Course, problem_set: ProblemSet) -> Iterator[str]:
+    for slot in (slot for slot in problem_set.slots if slot.is_answer and slot.points is not None):
+        items = Scheme(slot.model, slot.role == "answer", course.config).items
+        if (total := sum(item.points for item in items if item.points > 0)) and not math.isclose(
+            total, slot.points or 0
+        ):
+            yield f"{slot.grade_id}: its mark scheme adds up to {total:g}, not to its {slot.points:g}"
+
+
+def missing_sections(course: Course, paper: Sitting) -> Iterator[str]:
+    """Hints may cite lectures that this folder does not hold; in one that it holds, the section must exist."""
+    sections: dict[int, set[str]] = {}
+    for path in (course.source / LECTURES).glob("[0-9]*.ipynb"):
+        text = "\n".join(cell.source for cell in read_notebook(path).cells if cell.cell_type == "markdown")
+        sections.setdefault(int(re.split(r"\D", path.name)[0]), set()).update(re.findall(r"(?m)^###? (.*)", text))
+    for name, question in paper.questions.items():
+        for lecture, title in sorted({question.see, *(mistake.see for mistake in question.mistakes)}):
+            if title not in sections.get(lecture, {title}):
+                yield f"{name}: lecture {lecture} has no section “{title}”"

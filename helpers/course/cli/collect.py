@@ -1,0 +1,117 @@
+"""Take an LMS download, or a folder of notebooks, into submitted/."""
+
+import shlex
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from pathlib import Path
+
+from helpers.course.folder import Course
+from helpers.course.lms.downloads.collect import Collection, describe
+from helpers.course.lms.downloads.filing import FilingResult
+from helpers.course.lms.downloads.layouts import LMS_NAMES
+from helpers.course.lms.sheets.sheet import Sheet
+from helpers.course.lms.students.group_file import read_group_file
+from helpers.course.lms.students.matching import read_matches
+from helpers.course.lms.text import count, print_list
+
+RESULTS: dict[FilingResult, str] = {
+    "new": "new",
+    "replaced": "replacing an earlier attempt",
+    "updated": "with a new time or note",
+    "unchanged": "already there",
+    "older": "older than what is there",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("assignment", metavar="ASSIGNMENT")
+    parser.add_argument("path", metavar="PATH", type=Path, help="the zip from the LMS, or a folder")
+    parser.add_argument(
+        "--sheet", type=Path, help="the LMS's grade sheet: full names, and for Moodle e-mail addresses and times"
+    )
+    parser.add_argument(
+        "--groups", type=Path, metavar="FILE", help="who works with whom: Canvas's groups, Moodle's worksheet or a list"
+    )
+    parser.add_argument(
+        "--match",
+        action="append",
+        default=[],
+        metavar="ID=STUDENT",
+        help="say which student has this id in the download",
+    )
+    parser.add_argument("--lms", choices=LMS_NAMES, help="where the download is from, if it is not recognised")
+    parser.add_argument(
+        "--force",
+        action="store_true",
+        help="take this download even if it seems older, another assignment's or groups'",
+    )
+
+
+def run(course: Course, args: Namespace) -> int:
+    (assignment,) = course.assignments([args.assignment])
+    groups = read_group_file(args.groups, assignment) if args.groups else None
+    worksheet = groups.sheet if groups and groups.sheet and groups.sheet.lms == "moodle" else None
+    sheet, matches = Sheet(args.sheet) if args.sheet else worksheet, read_matches(args.match)
+    collection = Collection(course, assignment, args.path, args.lms or "", sheet, matches, args.force, groups)
+    collection.run()
+    _summarise(collection)
+    _list_troubles(collection)
+    return int(bool(collection.identities.doubts) or any(entry.refusal for entry in collection.unplaced))
+
+
+def _summarise(done: Collection) -> None:
+    tally = Counter(done.results.values())
+    origin = "a plain folder" if done.lms == "folder" else done.lms.title()
+    results = ", ".join(f"{tally[result]} {text}" for result, text in RESULTS.items() if tally[result])
+    sizes = [len(hand_in.students) for hand_in in done.results]
+    whose = count(sum(sizes), "student")
+    if sum(sizes) > len(sizes):
+        whose = f"{count(len(sizes), 'submission')} for {whose}"
+    print(f"{done.assignment}, from {origin}: {whose} ({results or 'none filed'}).")
+    if late := sum(each.attempts[-1].late for each in done.results):
+        print(f"{origin} marks {late} as late.")
+    if done.lms != "folder" and any(each.attempts[-1].time for each in done.results):
+        print(f"Times were read as {done.course.timezone} (c.Course.timezone in nbgrader_config.py).")
+    if done.lms == "moodle" and not done.sheet:
+        print("Moodle's download has no times and no lasting ids. Its grading worksheet has both: add --sheet FILE.")
+    if done.identities.by_name:
+        print(f"{count(done.identities.by_name, 'student')} recognised by name alone.")
+    if any(each.sender.anonymous for each in done.results):
+        print("Anonymous work is filed under anon-… ids. Once the names are shown, download and collect it again.")
+    if done.kept_aside:
+        folder = done.course.attempts.relative_to(done.course.submitted.parent) / done.assignment
+        print(f"{count(done.kept_aside, 'earlier attempt')} kept in {folder}.")
+    if done.clutter:
+        print(f"Skipped {count(done.clutter, 'system file')}, such as __MACOSX, checkpoints and index.html.")
+
+
+def _list_troubles(done: Collection) -> None:
+    students = done.holders
+    filed = {students[each]: each.attempts[-1] for each, result in done.results.items() if result != "older"}
+    print_list(
+        "Groups, each graded and marked under its first id:",
+        [
+            f"{each.group}: {', '.join(sorted(each.students, key=lambda id: id != holder))}"
+            for each, holder in students.items()
+            if len(each.students) > 1
+        ],
+    )
+    print_list(
+        "Left as it was, since what is there seems to be later (--force takes this download's):",
+        [students[each] for each, result in done.results.items() if result == "older"],
+    )
+    print_list("No notebook, so it will be ungraded:", [id for id, attempt in filed.items() if not attempt.notebooks])
+    print_list("To review:", [f"{id}: {' '.join(attempt.notes)}" for id, attempt in filed.items() if attempt.review])
+    print_list("In the sheet, with no work in this download:", done.absent)
+    print_list("Note:", done.remarks + done.identities.remarks)
+    print_list("Refused:", [describe(entry) for entry in done.refused])
+    print_list("Not placed:", [describe(entry) for entry in done.unplaced])
+    print_list(
+        "NOT COLLECTED, because it cannot be told who they are. Collect again with a --match for each:",
+        [
+            f"{sender.shown}: " + " or ".join(f"--match {shlex.quote(f'{sender.id}={id}')}" for id in [*ids, "NEW-ID"])
+            for sender, ids in done.identities.doubts.items()
+        ],
+    )
+    if done.identities.doubts and done.lms == "moodle":
+        print("Or collect the earlier assignments and then this one again, each with --sheet and its own worksheet.")

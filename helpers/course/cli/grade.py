@@ -1,0 +1,131 @@
+"""Grade what is new or changed, into autograded/ and the gradebook."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import TYPE_CHECKING
+
+from helpers.course import submitted
+from helpers.course.errors import CourseError
+from helpers.course.folder import Course
+from helpers.course.grading.pool import Pool, Unconfined, usable_cores
+from helpers.course.sandbox.limits import Limits
+
+if TYPE_CHECKING:
+    from helpers.course.gradebook.scores import Scores
+
+LONGEST_EXTENSION_HOURS = 24 * 366
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="all of them if none is named")
+    parser.add_argument("--jobs", type=_count, metavar="N", help="submissions at a time (default: one a core, up to 8)")
+    parser.add_argument("--force", action="store_true", help="grade again even what has not changed")
+    parser.add_argument("--accept-lowered", action="store_true", help="let the marks fall that a regrade has held")
+    one = parser.add_argument_group("decisions about one student's work on one assignment")
+    one.add_argument(
+        "--accept", action="append", default=[], metavar="STUDENT", help="settle a review; held marks fall"
+    )
+    one.add_argument(
+        "--by-hand", action="append", default=[], metavar="STUDENT", help="open ungraded work in Formgrader"
+    )
+    one.add_argument(
+        "--extend",
+        action="append",
+        default=[],
+        nargs=2,
+        metavar=("STUDENT", "HOURS"),
+        help="move the due date; 0 undoes it",
+    )
+
+
+def run(course: Course, args: Namespace) -> int:
+    limits, assignments = Limits.from_settings(course.config.Grading), course.assignments(args.assignments)
+    if _has_decisions(args) and len(assignments) != 1:
+        raise CourseError("Name the one assignment that this is about, as in `course grade ps2 --accept STUDENT`.")
+    with Pool(course, limits, args.jobs or usable_cores()) as pool:
+        graded = [
+            course.autograded / each / name for name in assignments for each in submitted.submitters(course, name)
+        ]
+        pool.start_workers(sum(args.force or not folder.is_dir() for folder in graded))
+        return _grade_all(course, assignments, pool, args)
+
+
+def _has_decisions(args: Namespace) -> bool:
+    return bool(args.accept or args.accept_lowered or args.by_hand or args.extend)
+
+
+def _grade_all(course: Course, assignments: list[str], pool: Pool, args: Namespace) -> int:
+    from helpers.course.assignment.read import read_problem_set
+    from helpers.course.gradebook.scores import open_scores
+    from helpers.course.grading.summary import advice
+    from helpers.course.store.transactions import sole_grader
+
+    statuses: set[str] = set()
+    troubles: list[str] = []
+    with sole_grader(course):
+        for assignment in assignments:
+            if not _has_decisions(args) and not submitted.submitters(course, assignment):
+                continue
+            try:
+                with open_scores(course, read_problem_set(course, assignment)) as scores:
+                    statuses |= _grade(scores, pool, args)
+            except Unconfined:
+                raise
+            except CourseError as error:  # One broken assignment does not hold up the others.
+                troubles.append(str(error))
+    for line in advice(statuses):
+        print(line)
+    for warning in pool.warnings():
+        print(f"Warning: {warning}", file=sys.stderr)
+    if troubles:
+        raise CourseError("\n".join(troubles))
+    if not statuses:
+        print(f"There is nothing to grade in {course.submitted}. Bring work in with `course collect`.")
+    return 0
+
+
+def _grade(scores: "Scores", pool: Pool, args: Namespace) -> set[str]:
+    from tqdm import tqdm
+
+    from helpers.course.gradebook import decisions
+    from helpers.course.gradebook.manual.rubric_edits import follow_source
+    from helpers.course.grading.by_hand import open_for_marking
+    from helpers.course.grading.run import grade, students_to_grade
+    from helpers.course.grading.summary import moved, summary
+
+    for student, hours in args.extend:
+        decisions.extend(scores, student, _hours(hours))
+    # What is accepted is the result that the instructor has seen, not one that this run may bring.
+    for student in args.accept:
+        print(f"{student}: {decisions.accept(scores, student).said}.")
+    if args.accept_lowered:
+        print(f"{scores.assignment}: held marks lowered: {decisions.accept_lowered(scores)}.")
+    if students := students_to_grade(scores, args.force):
+        pace = 0.1 if sys.stderr.isatty() else 10
+        results = grade(scores, pool, students)
+        for _ in tqdm(results, scores.assignment, len(students), unit=" submissions", mininterval=pace):
+            pass
+    for line in follow_source(scores.course, scores.problem_set):
+        print(line)
+    for student in args.by_hand:
+        open_for_marking(scores, student)
+    outcomes = scores.settle_lateness()
+    print(*summary(scores.assignment, outcomes, len(students)), *moved(scores.moves), sep="\n", flush=True)
+    return {outcome.status for outcome in outcomes} | {"held" for outcome in outcomes if outcome.held}
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 256:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to 256")
+    return int(text)
+
+
+def _hours(text: str) -> float:
+    try:
+        if 0 <= float(text) <= LONGEST_EXTENSION_HOURS:
+            return float(text)
+    except ValueError:
+        pass
+    raise CourseError(
+        f"An extension is a number of hours from 0 to {LONGEST_EXTENSION_HOURS}, such as 48; not {text!r}."
+    )

@@ -1,0 +1,103 @@
+"""Mark written answers by rubric, alone or with assistants."""
+
+import asyncio
+import threading
+import webbrowser
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from helpers.course.errors import CourseError
+from helpers.course.folder import Course
+from helpers.course.gradebook.history import login_name
+from helpers.course.gradebook.status import outcomes, per_student
+from helpers.course.marking.answer_queue import Pile
+from helpers.course.marking.api import Desk
+from helpers.course.marking.history_text import history_lines
+from helpers.course.marking.merge import merge
+from helpers.course.marking.server import serve
+from helpers.course.marking.share import share
+from helpers.course.pages.render import counted
+from helpers.course.submitted import printable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("assignment", metavar="ASSIGNMENT")
+    parser.add_argument("--as", dest="who", metavar="NAME", help="your name in the history (default: your login)")
+    parser.add_argument("--port", type=_port, help="default: the last one used, or any that is free")
+    parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--share", nargs="+", metavar="NAME", help="write each assistant a page with their part")
+    instead.add_argument("--merge", nargs="+", type=Path, metavar="FILE", help="take in the marks that they send back")
+    instead.add_argument("--history", metavar="STUDENT", help="list every change of this student's marks")
+    parser.add_argument("--overlap", type=_percent, metavar="PERCENT", help="with --share: have so many marked twice")
+    parser.add_argument("--redeal", action="store_true", help="with --share: deal all unmarked answers afresh")
+    parser.add_argument("--new-rubric", action="store_true", help="with --merge: count old ticks by today's rubric")
+
+
+def run(course: Course, args: Namespace) -> int:
+    [assignment] = course.assignments([args.assignment])
+    if (args.overlap or args.redeal) and not args.share:
+        raise CourseError("--overlap and --redeal go with --share NAME….")
+    if args.new_rubric and not args.merge:
+        raise CourseError("--new-rubric goes with --merge FILE….")
+    if args.history is not None:
+        return _print_history(course, assignment, args.history)
+    pile = Pile(course, assignment, args.who or login_name())
+    if not any(outcome.notebook for outcome in pile.outcomes.values()):
+        raise CourseError(f"No work on {assignment} has been graded. Run `course grade {assignment}` first.")
+    for line in pile.news:
+        print(line)
+    if args.merge:
+        lines, is_whole = merge(pile, args.merge, args.new_rubric)
+        pile.refresh()
+        print(*lines, _progress(pile), sep="\n")
+        return 0 if is_whole else 1
+    if args.share:
+        print(*share(pile, args.share, args.overlap or 0.0, args.redeal), sep="\n")
+        return 0
+
+    def announce(address: str) -> None:
+        print(f"{_progress(pile)}\nOpen {address}\nMarks are saved as you go. Ctrl+C stops.", flush=True)
+        if not args.no_browser:  # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    with suppress(KeyboardInterrupt):
+        asyncio.run(serve(Desk(pile), args.port, announce))
+    return 0
+
+
+def _progress(pile: Pile) -> str:
+    answers, statuses = pile.answers.values(), [outcome.status for outcome in pile.outcomes.values()]
+    done, aside = sum(not each.is_open for each in answers), sum(bool(each.row.doubt) for each in answers)
+    counts = {
+        "set aside": aside,
+        "submissions that need review": statuses.count("needs-review"),
+        "ungraded submissions, left out": statuses.count("ungraded"),
+    }
+    more = "".join(f" {what.capitalize()}: {count}." for what, count in counts.items() if count)
+    return f"{pile.assignment}: {done} of {counted(len(answers), 'written answer')} marked.{more}"
+
+
+def _print_history(course: Course, assignment: str, student: str) -> int:
+    filed_under = {each.student: each.filed_under for each in per_student(outcomes(course, assignment))}
+    if student not in filed_under:
+        raise CourseError(f"There is no student with the id {student!r}. Use the id that `course export` shows.")
+    text = "\n".join(history_lines(course, assignment, filed_under[student]))
+    for line in text.splitlines() or [f"No change of {student}'s marks on {assignment} is on record."]:
+        print(printable(line, len(line)))
+    return 0
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 65535:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to 65535")
+    return int(text)
+
+
+def _percent(text: str) -> float:
+    with suppress(ValueError):
+        # Below 1, a share could have been meant.
+        if (percent := float(text.removesuffix("%").replace(",", "."))) == 0 or 1 <= percent <= 100:
+            return percent
+    raise ArgumentTypeError(f"{text!r} is not a percentage from 1 to 100; for a tenth, write 10")

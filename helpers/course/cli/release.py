@@ -1,0 +1,33 @@
+"""Build release/ and the students' zip."""
+
+from argparse import ArgumentParser, Namespace
+
+from helpers.course.errors import CourseError
+from helpers.course.folder import Course
+from helpers.course.release.bundle import build_zip
+from helpers.course.release.contents import changes, lecture_names
+from helpers.course.release.publish import release
+from helpers.course.release.standalone import write_standalone
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="with its lecture; default: all")
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--check", action="store_true", help="change nothing; fail if release/ is out of date")
+    either.add_argument("--standalone", action="store_true", help="also write notebooks that need no other file")
+
+
+def run(course: Course, args: Namespace) -> int:
+    assignments = course.assignments(args.assignments)
+    lectures, is_whole = lecture_names(course, assignments), not args.assignments
+    if args.check:
+        if drifted := changes(course, assignments, lectures, is_whole):
+            listing = "".join(f"\n  {path.as_posix()}" for path in sorted(drifted))
+            raise CourseError(f"release/ differs from what source/ gives. Run `course release`.{listing}")
+        print("release/ is up to date.")
+        return 0
+    print(f"release/ is up to date; files changed: {release(course, assignments, lectures, is_whole)}.")
+    print(f"For students: {build_zip(course, assignments)}")
+    if args.standalone:
+        print(f"For a hosted notebook such as Colab: {write_standalone(course, assignments)}")
+    return 0

@@ -1,1 +1,0 @@
-"""What two submissions share that is rare in their class. It is shown to the instructor, and costs no points."""

@@ -1,0 +1,1 @@
+"""Marks that a person gives: rubrics, the marks themselves, and assistants' shares."""

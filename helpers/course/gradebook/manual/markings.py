@@ -1,0 +1,199 @@
+"""Marks made by hand. Points and comments are nbgrader's own; a table beside them holds the items behind the points."""
+
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, replace
+from functools import cache
+from typing import Any
+
+from nbgrader.api import (
+    Assignment,
+    BaseCell,
+    Comment,
+    Grade,
+    Gradebook,
+    Notebook,
+    SubmittedAssignment,
+    SubmittedNotebook,
+)
+from sqlalchemy import delete, insert, select, update
+
+from helpers.course.gradebook.history import Change, Reason, What, recorded_as
+from helpers.course.gradebook.manual.rubrics import Rubric, read_rubrics
+from helpers.course.gradebook.records import read_record, read_records, write_record
+from helpers.course.store.tables import MARKINGS, UNSEEN_ITEMS
+from helpers.course.submitted import digest
+
+GRADES, COMMENTS, CELLS = Grade.__table__, Comment.__table__, BaseCell.__table__
+
+
+@dataclass(frozen=True)
+class Marking:
+    """What a person gave one answer."""
+
+    points: float | None = None
+    # The ids of the items earned, sorted; None where the points were given outright.
+    # The id of a deleted item stays and counts for nothing, so that the deletion can be undone.
+    items: tuple[str, ...] | None = None
+    adjustment: float = 0.0
+    comment: str = ""
+
+    def judges_as(self, other: "Marking") -> bool:
+        """The same judgement, though a change of the rubric may since have moved its points."""
+        return self == (other if self.items is None else replace(other, points=self.points))
+
+
+@dataclass(frozen=True)
+class GradeRow:
+    """One student's place in the gradebook for one cell."""
+
+    key: str
+    assignment: str
+    student: str
+    grade_id: str
+    comment_key: str | None
+    automatic: float | None
+    marking: Marking
+    # Why the mark waits for a second look, if it does. The submission is then `needs-review`.
+    doubt: str
+    # A mark that was made in Formgrader has none, or one without a name.
+    reason: Reason | None = None
+    # The ids of the items that joined the rubric after this mark was given.
+    unseen: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class GradedCell:
+    id: str
+    grade_id: str
+    out_of: float
+    rubric: Rubric
+
+    @property
+    def version(self) -> str:
+        return digest([self.out_of, [astuple(item) for item in self.rubric]])[:12]
+
+    def total(self, items: tuple[str, ...]) -> float:
+        """A rubric of nothing but deductions starts from full marks."""
+        start = self.out_of if self.rubric and all(item.points <= 0 for item in self.rubric) else 0.0
+        return start + sum(item.points for item in self.rubric if item.id in items)
+
+    def worked_out(self, marking: Marking) -> Marking:
+        """The marking with the points that this rubric gives it."""
+        if marking.items is None:
+            return marking
+        total = self.total(marking.items) + marking.adjustment
+        return replace(marking, points=round(float(min(max(total, 0), self.out_of)), 4))
+
+
+def read_graded_cells(book: Gradebook, assignment: str) -> dict[str, GradedCell]:
+    """By grade id."""
+    rubrics = read_rubrics(book)
+    notebooks = book.db.query(Notebook).join(Assignment).filter(Assignment.name == assignment)
+    return {
+        cell.name: GradedCell(cell.id, cell.name, cell.max_score, rubrics.get(cell.id, ()))
+        for notebook in notebooks
+        for cell in notebook.grade_cells + notebook.task_cells
+    }
+
+
+def read_rows(
+    book: Gradebook, assignment: str, *, cell: str = "", student: str = "", key: str = ""
+) -> dict[str, GradeRow]:
+    """By key: those of one cell, one student or one key, or else all that are a person's to mark."""
+    # A written answer is two cells to nbgrader, of one name: one has its points and the other its comment.
+    commented = CELLS.alias()
+    query = (
+        select(GRADES, MARKINGS, UNSEEN_ITEMS.c.unseen, SubmittedAssignment.student_id, CELLS.c.name)
+        .add_columns(COMMENTS.c.id.label("comment_key"), COMMENTS.c.manual_comment)
+        .select_from(GRADES)
+        .join(CELLS, CELLS.c.id == GRADES.c.cell_id)
+        .join(SubmittedNotebook, SubmittedNotebook.id == GRADES.c.notebook_id)
+        .join(SubmittedAssignment, SubmittedAssignment.id == SubmittedNotebook.assignment_id)
+        .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
+        .outerjoin(MARKINGS, MARKINGS.c.grade == GRADES.c.id)
+        .outerjoin(UNSEEN_ITEMS, UNSEEN_ITEMS.c.grade == GRADES.c.id)
+        .outerjoin(
+            commented,
+            (commented.c.name == CELLS.c.name)
+            & (commented.c.notebook_id == CELLS.c.notebook_id)
+            & (commented.c.type != "GradeCell"),
+        )
+        .outerjoin(COMMENTS, (COMMENTS.c.cell_id == commented.c.id) & (COMMENTS.c.notebook_id == GRADES.c.notebook_id))
+        .where(Assignment.name == assignment)
+    )
+    wanted = ((GRADES.c.cell_id, cell), (SubmittedAssignment.student_id, student), (GRADES.c.id, key))
+    conditions = [column == value for column, value in wanted if value] or [commented.c.id.is_not(None)]
+    found = book.db.execute(query.where(*conditions)).all()
+    only_student = found[0].student_id if found and (student or key) else None
+    doubts = {who: record.recheck for who, record in read_records(book, assignment, only_student)}
+    cells = cache(lambda: read_graded_cells(book, assignment))
+    return {each.id: _row(assignment, each, doubts.get(each.student_id, {}), cells) for each in found}
+
+
+def _row(assignment: str, found: Any, doubts: dict[str, str], cells: Callable[[], dict[str, GradedCell]]) -> GradeRow:
+    row = GradeRow(
+        key=found.id,
+        assignment=assignment,
+        student=found.student_id,
+        grade_id=found.name,
+        comment_key=found.comment_key,
+        automatic=found.auto_score,
+        marking=Marking(found.manual_score, comment=found.manual_comment or ""),
+        doubt=doubts.get(found.name, "") if found.needs_manual_grade else "",
+    )
+    if found.grade is None:
+        return row
+    items = None if found.earned is None else tuple(found.earned)
+    adjustment, reason = found.adjustment, Reason(found.who, found.why, found.time)
+    if (
+        points := found.manual_score
+    ) != found.points:  # Formgrader has changed them. The ticks stay, with an adjustment.
+        if items is None or points is None or not 0 <= points <= (cell := cells()[found.name]).out_of:
+            return row
+        adjustment, reason = round(points - cell.total(items), 4), Reason("", "Adjusted in Formgrader", found.time)
+    marking = replace(row.marking, items=items, adjustment=adjustment)
+    return replace(row, marking=marking, reason=reason, unseen=frozenset(found.unseen or ()))
+
+
+def write_row(book: Gradebook, old: GradeRow, new: GradeRow, rubric: Rubric, reason: Reason) -> GradeRow:
+    """The one way in which `course` changes a mark made by hand."""
+    marking = new.marking
+    is_open = bool(new.doubt) or (marking.points is None and new.automatic is None)
+    with recorded_as(book, _changes(old, new, rubric, reason)):
+        grade = update(GRADES).where(GRADES.c.id == new.key)
+        book.db.execute(grade.values(manual_score=marking.points, needs_manual_grade=is_open))
+        comment = update(COMMENTS).where(COMMENTS.c.id == new.comment_key)
+        book.db.execute(comment.values(manual_comment=marking.comment or None))
+    book.db.execute(delete(MARKINGS).where(MARKINGS.c.grade == new.key))
+    if new.reason:
+        values = {"points": marking.points, "earned": marking.items, "adjustment": marking.adjustment}
+        book.db.execute(insert(MARKINGS), {"grade": new.key, **values, **vars(new.reason)})
+    book.db.execute(delete(UNSEEN_ITEMS).where(UNSEEN_ITEMS.c.grade == new.key))
+    if new.unseen:
+        book.db.execute(insert(UNSEEN_ITEMS), {"grade": new.key, "unseen": sorted(new.unseen)})
+    record = read_record(book, new.assignment, new.student)
+    if record.recheck.get(new.grade_id, "") != new.doubt:
+        recheck = {name: text for name, text in (record.recheck | {new.grade_id: new.doubt}).items() if text}
+        write_record(book, new.assignment, new.student, replace(record, recheck=recheck))
+    return new
+
+
+def _changes(old: GradeRow, new: GradeRow, rubric: Rubric, reason: Reason) -> list[Change]:
+    def change(what: What, before: object, after: object, items: list[str] | None = None) -> Change:
+        was, now = (None if value in (None, "") else str(value) for value in (before, after))
+        return Change(reason.time, new.assignment, new.student, new.grade_id, what, was, now, items, reason.who, why)
+
+    changes, before, after, why = [], old.marking, new.marking, reason.why
+    if (before.points, before.items) != (after.points, after.items):
+        earned = None if after.items is None else [item.text for item in rubric if item.id in after.items]
+        changes.append(change("mark", before.points, after.points, earned))
+    if before.comment != after.comment:
+        changes.append(change("comment", before.comment, after.comment))
+    if old.doubt != new.doubt:
+        changes.append(change("note", None, new.doubt or "The second look is done."))
+    return changes or [change("note", None, None)] * (old.reason != new.reason)
+
+
+def set_aside(grade_id: str) -> str:
+    """Students read this until it is settled, so it names no marker."""
+    return f"The mark for {grade_id} was set aside for a second look."

@@ -1,0 +1,84 @@
+"""The cells of a problem set that a person marks, each with its prompt and the code that it is about."""
+
+import re
+from dataclasses import dataclass
+
+from traitlets.config import Config
+
+from helpers.course.assignment.exercises import exercises_in
+from helpers.course.assignment.model import ID_CELL, ProblemSet, Slot
+from helpers.course.gradebook.manual.scheme import Scheme
+
+HEADING = re.compile(r"^(#{1,6})[ \t]+(.+?)(?:[ \t]*\([\d.]+ points?\))?[ \t]*$", re.MULTILINE)
+# “3a”, “part 3” or a name in backticks.
+REFERENCE = re.compile(r"\b(\d+[a-z])\b|\b[Pp]art (\d+)\b|`(\w+)")
+CODE = ("answer", "given", "test")
+
+
+@dataclass(frozen=True)
+class WrittenQuestion:
+    place: int
+    slot: Slot
+    title: str
+    # This and the background have {{placeholders}} where each student has numbers of their own.
+    prompt: str
+    # The opening of the section that the question stands in.
+    background: str
+    scheme: Scheme
+    # The places of the code cells that the answer may rest on.
+    related: tuple[int, ...]
+
+    @property
+    def is_task(self) -> bool:
+        return not self.slot.is_answer
+
+
+def written_questions(problem_set: ProblemSet, config: Config) -> dict[str, WrittenQuestion]:
+    """By grade id. Manually graded code cells and nbgrader's tasks are among them."""
+    slots, questions, background = problem_set.with_prompts(problem_set.worksheet.prompts), {}, ""
+    places = {slot.grade_id: place for place, slot in enumerate(slots)}
+    for exercise in exercises_in(slot for slot in slots if slot.grade_id != ID_CELL):
+        background = exercise.section.text if exercise.section else background
+        for place in sorted(places[name] for name in exercise.written):
+            slot = slots[place]
+            title, prompt = _asked(slots, place)
+            scheme = Scheme(slot.model, slot.cell["cell_type"] == "code", config)
+            related = _related(problem_set, place, f"{prompt} {scheme.guidance} {[i.text for i in scheme.items]}")
+            questions[slot.grade_id] = WrittenQuestion(place, slot, title, prompt, background.strip(), scheme, related)
+    return questions
+
+
+def _asked(slots: tuple[Slot, ...], place: int) -> tuple[str, str]:
+    """The title and the text above the cell, back to a heading or to the question before. Headings may be lacking."""
+    passages = [] if slots[place].is_answer else [slots[place].released]
+    for slot in reversed(slots[:place]):
+        if passages and (slot.points is not None or HEADING.search(passages[0])):
+            break
+        if slot.role == "prose":
+            passages.insert(0, slot.released)
+    text = "\n\n".join(passages)
+    if (heading := HEADING.search(text)) and len(heading[1]) > 1:
+        return heading[2], text[heading.end() :].strip()
+    return slots[place].grade_id, text
+
+
+def _related(problem_set: ProblemSet, place: int, text: str) -> tuple[int, ...]:
+    """The code of the exercises that the question names or shares a name with, then that of its own section."""
+    slots = problem_set.slots
+    openings = (n for n in range(place + 1) if slots[n].role == "prose" and re.search(r"(?m)^##? ", slots[n].released))
+    start = max(openings, default=0)
+    labels, parts, names = ({found[kind] for found in REFERENCE.findall(text)} - {""} for kind in range(3))
+    code = [n for n, slot in enumerate(slots[:place]) if slot.role in CODE and slot.grade_id != ID_CELL]
+    code = [n for n in code if slots[n].grade_id not in problem_set.worksheet.prompts]
+    using = {n for n in code if names & set(re.findall(r"\w+", slots[n].released))}
+    using_ids = {slots[n].grade_id for n in using}
+    named = {
+        name
+        for each in problem_set.exercises
+        if each.number in labels or each.number[:-1] in parts or using_ids & {*each.stubs, *each.parts}
+        for name in (*each.stubs, *each.parts)
+    }
+    first = [n for n in code if n in using or slots[n].grade_id in named]
+    places = dict.fromkeys([*first, *(n for n in code if n >= start)])
+    # A typed number can be judged only beside the numbers that the student was given.
+    return tuple(m for n in places for m in (n - 1, n) if m == n or slots[m].grade_id in problem_set.worksheet.prompts)

@@ -1,0 +1,56 @@
+"""The answers that were given to assistants, and what each assistant sent back."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from nbgrader.api import Gradebook
+from sqlalchemy import delete, insert, select
+
+from helpers.course.gradebook.manual.markings import Marking
+from helpers.course.store.tables import SHARES
+
+
+@dataclass(frozen=True)
+class Share:
+    """One answer in one assistant's hands."""
+
+    assignment: str
+    key: str
+    marker: str
+    # The answer was dealt a second time, to measure agreement.
+    is_second: bool = False
+    # The answer has since been dealt to somebody else.
+    is_withdrawn: bool = False
+    # The assistant's latest marking and when they made it; and the latest that went into the gradebook.
+    sent: Marking | None = None
+    is_set_aside: bool = False
+    time: datetime | None = None
+    merged: Marking | None = None
+    # The times of their earlier markings; and another marking of theirs, which `sent` was made without sight of.
+    replaced: frozenset[datetime] = frozenset()
+    rival: Marking | None = None
+
+
+def read_shares(book: Gradebook, assignment: str) -> list[Share]:
+    rows = book.db.execute(select(SHARES).filter_by(assignment=assignment).order_by(SHARES.c.marker)).mappings()
+    return [_share(dict(row)) for row in rows]
+
+
+def _share(row: dict) -> Share:
+    sent = row["sent"] or {}
+    markings = {"sent": _marking(row["sent"]), "merged": _marking(row["merged"]), "rival": _marking(sent.get("rival"))}
+    return Share(**row | markings, replaced=frozenset(map(datetime.fromisoformat, sent.get("replaced", ()))))
+
+
+def _marking(stored: dict | None) -> Marking | None:
+    if stored is None:
+        return None
+    items = None if stored["items"] is None else tuple(stored["items"])
+    return Marking(stored["points"], items, stored["adjustment"], stored["comment"])
+
+
+def write_share(book: Gradebook, share: Share) -> None:
+    book.db.execute(delete(SHARES).filter_by(key=share.key, marker=share.marker))
+    row = asdict(share)
+    earlier = {"replaced": sorted(time.isoformat() for time in row.pop("replaced")), "rival": row.pop("rival")}
+    book.db.execute(insert(SHARES), row | {"sent": row["sent"] and row["sent"] | earlier})

@@ -1,0 +1,1 @@
+"""Takes an LMS download into submitted/."""

@@ -1,0 +1,240 @@
+"""From a download to submitted/, the ledger and the gradebook's list of students."""
+
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nbgrader.api import Gradebook
+
+from helpers.course.errors import CourseError
+from helpers.course.folder import STATE, Course
+from helpers.course.gradebook.groups import groups_in
+from helpers.course.gradebook.handover import hand_over, marks_by_hand
+from helpers.course.gradebook.students import Student, read_students, save_students, strike_off
+from helpers.course.gradebook.submission_log import Ledger, LedgerEntry, read_ledger, write_ledger
+from helpers.course.lms.downloads import layouts, plain_folder
+from helpers.course.lms.downloads.archive import Download, DownloadedFile
+from helpers.course.lms.downloads.attempts import mentions
+from helpers.course.lms.downloads.filing import Filing, FilingResult
+from helpers.course.lms.downloads.hand_ins import HandIn, hand_ins
+from helpers.course.lms.downloads.layouts import LabelledFiles
+from helpers.course.lms.downloads.placing import Placing
+from helpers.course.lms.sheets.sheet import Sheet
+from helpers.course.lms.students import group_names
+from helpers.course.lms.students.enrolment import Enrolment
+from helpers.course.lms.students.group_file import GroupFile
+from helpers.course.lms.students.identity import Identities
+from helpers.course.lms.students.matching import EXCLUSIVE, Party
+from helpers.course.lms.students.roster import known_students
+from helpers.course.lms.students.submitters import Sender, consult, read_status, senders_of
+from helpers.course.lms.text import first_and_last, printable
+from helpers.course.store.transactions import in_one_go, sole_grader
+
+
+@dataclass
+class Collection:
+    """One run of `course collect`, and what came of it."""
+
+    course: Course
+    assignment: str
+    path: Path
+    lms: str = ""
+    sheet: Sheet | None = None
+    matches: dict[str, str] = field(default_factory=dict)
+    force: bool = False
+    group_file: GroupFile | None = None
+
+    identities: Identities = field(default_factory=Identities)
+    results: dict[HandIn, FilingResult] = field(default_factory=dict)
+    holders: dict[HandIn, str] = field(default_factory=dict)
+    unplaced: list[DownloadedFile] = field(default_factory=list)
+    refused: list[DownloadedFile] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)
+    clutter: int = 0
+    kept_aside: int = 0
+
+    def run(self) -> None:
+        source = self.path.resolve()
+        if self.course.root.is_relative_to(source) or source.is_relative_to(self.course.submitted):
+            raise CourseError(f"{self.path} is the course's own folder or holds it. Name the download itself.")
+        with (
+            sole_grader(self.course),
+            TemporaryDirectory(prefix="collecting-", dir=self.course.root / STATE) as scratch,
+        ):
+            for left_by_a_killed_run in set(Path(scratch).parent.glob("collecting-*")) - {Path(scratch)}:
+                shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
+            before = read_ledger(self.course)
+            ledger = deepcopy(before)
+            known = partial(known_students, self.course, ledger, self.assignment)
+            enrolment = Enrolment(ledger, self.assignment, known)
+            filing = Filing(self.course, self.assignment, Path(scratch), self.force)
+            work = self._hand_ins(Download(self.path, Path(scratch)), enrolment, filing)
+            group_names.refuse_stranded(before, ledger, self.assignment, work)
+            marks = marks_by_hand(self.course, self.assignment)
+            placing = Placing(filing, enrolment.records, self.identities.students, marks)
+            placing.place(work)
+            unreal = enrolment.drop_unreal()
+            with self._names_saved_first(before, ledger), filing.carried_out():
+                self._enrol(enrolment.records, before)
+                strike_off(self.course, unreal)
+                in_one_go(self.course, partial(self._save, ledger, placing.handovers))
+            self.results, self.holders, self.kept_aside = placing.results, placing.holders, filing.kept_aside
+            self.remarks += placing.remarks
+
+    def _save(self, ledger: Ledger, handovers: dict[str, str], book: Gradebook) -> None:
+        """Marks change hands in the transaction that records it, so a killed run cannot swap them twice."""
+        hand_over(book, self.assignment, handovers)
+        write_ledger(book, ledger)
+
+    @contextmanager
+    def _names_saved_first(self, before: Ledger, ledger: Ledger) -> Iterator[None]:
+        """A run that is killed leaves folders behind, and the next must know whose they are."""
+        people = {
+            id: LedgerEntry(name=each.name, keys=each.keys, anonymous=each.anonymous, has_namesake=each.has_namesake)
+            for id, each in ledger[self.assignment].items()
+        }
+        named = before | {self.assignment: people | before.get(self.assignment, {})}
+        in_one_go(self.course, lambda book: write_ledger(book, named))
+        try:
+            yield
+        except BaseException:
+            in_one_go(self.course, lambda book: write_ledger(book, before))
+            raise
+
+    def _hand_ins(self, download: Download, enrolment: Enrolment, filing: Filing) -> list[HandIn]:
+        """Without a file of groups, those of the last run hold."""
+        file, known = self.group_file, enrolment.known()
+        groups = list(file.groups if file else groups_in(enrolment.ledger, self.assignment))
+        senders = self._senders(download, known, groups)
+        sheets = [sheet for sheet in (self.sheet, file and file.sheet) if sheet]
+        named, people = group_names.sort_out(senders, groups, sheets, known.values(), self.assignment, self.force)
+        if not file:
+            group_names.refuse_worksheet(self.sheet)
+        elif any(sender.anonymous and sender.lms == "canvas" for sender in senders):
+            raise CourseError("Anonymous work cannot be joined to its groups. Collect it once Canvas shows the names.")
+        if self.sheet and people:
+            without_row = consult(self.sheet, people, self.assignment, self.course.timezone)
+            self.remarks += [f"{sender.shown} has no row of their own in {self.sheet.path}." for sender in without_row]
+        enrolment.disown(named)
+        members = {member.id for group in file.groups.values() for member in group} if file else set()
+        members -= {sender.id for sender in people}
+        matches = {theirs: id for theirs, id in self.matches.items() if theirs not in members}
+        self.identities = enrolment.found = enrolment.identify(people, matches)
+        students = dict(self.identities.students)
+        self._rematch(filing, enrolment.records)
+        enrolment.record(students)
+        if self.sheet:
+            enrolment.add_absent(self.sheet, people)
+        if file:
+            group_names.refuse_other_weeks(file, enrolment.ledger, self.assignment)
+            matches = {theirs: id for theirs, id in self.matches.items() if theirs in members}
+            enrolment.form_groups(file, matches, set(named.values()), has_roll=bool(self.sheet))
+        work = hand_ins(students, named, groups_in(enrolment.ledger, self.assignment))
+        group_names.refuse_unjoined(work, named)
+        if self.sheet:
+            self._read_rows(self.sheet, work, people)
+        return work
+
+    def _read_rows(self, sheet: Sheet, work: list[HandIn], people: list[Sender]) -> None:
+        """The times of groups' work, which stand in the members' rows; and who has no work."""
+        rows = {row.id: row for row in sheet.people(self.assignment)}
+        row_of = {
+            id: person.row
+            for person, id in self.identities.students.items()
+            if person.row and person.row.id in rows and person.row.line == rows[person.row.id].line
+        }
+        present = {sender.row.id for sender in people if sender.row}
+        for hand_in in work:
+            theirs = [row_of[student] for student in hand_in.students if student in row_of]
+            present |= {row.id for row in theirs}
+            if theirs and hand_in.sender.is_group and self.lms == "moodle":
+                read_status(sheet, theirs[0], hand_in.attempts[-1], self.course.timezone)
+        self.absent = [row.name or id for id, row in rows.items() if id not in present]
+
+    def _senders(self, download: Download, known: dict[str, Party], groups: list[str]) -> list[Sender]:
+        self.lms = self.lms or layouts.recognise(download.entries, groups)
+        labels = self._labels(download.entries, known, groups)
+        placed = {id(entry) for entry, _ in labels}
+        left = [entry for entry in download.entries if id(entry) not in placed]
+        self.unplaced = [entry for entry in left if entry.refusal or entry.parts[-1] != "index.html"]
+        self.refused = [entry for entry, _ in labels if entry.refusal]
+        self.clutter = download.clutter + len(left) - len(self.unplaced)
+        if not any(entry.file for entry, _ in labels):
+            listed = "".join(f"\n  {describe(entry)}" for entry in self.unplaced + self.refused)
+            raise CourseError(
+                f"Nothing to collect in {self.path}. It should be an LMS's download of all submissions, "
+                f"or a folder of files such as alice.ipynb or alice/{self.assignment}.ipynb.{listed}"
+            )
+        if not self.force:
+            self._refuse_other_assignment(labels)
+        return senders_of(self.lms, labels, self.assignment, self.course.timezone)
+
+    def _labels(self, entries: list[DownloadedFile], known: dict[str, Party], groups: list[str]) -> LabelledFiles:
+        if self.lms == "folder":
+            return plain_folder.labelled(entries, self.assignment)
+        labels = layouts.labelled(self.lms, entries, groups)
+        if self.lms == "blackboard":
+            parties = [*known.values(), *(self.sheet.people(self.assignment) if self.sheet else ())]
+            logins = {each.partition("=")[2] for party in parties for each in party.of_kind("login")}
+            labels, doubts = layouts.with_usernames(labels, logins)
+            self.remarks += doubts
+        return labels
+
+    def _refuse_other_assignment(self, labels: LabelledFiles) -> None:
+        """The wrong zip would push the whole class's work aside as earlier attempts."""
+        notebooks = [
+            (label.id, entry.file) for entry, label in labels if entry.file and layouts.is_notebook(entry.path)
+        ]
+        right = {id for id, file in notebooks if mentions(file, self.assignment)}
+        doubtful = [(id, file) for id, file in notebooks if id not in right]
+        others = [each for each in self.course.assignments() if each != self.assignment]
+        votes = Counter(other for _, other in {(id, o) for id, file in doubtful for o in others if mentions(file, o)})
+        for other, senders in votes.most_common(1):
+            if senders > max(1, 4 * len(right)):
+                raise CourseError(
+                    f"{self.path} holds notebooks of {other}, not of {self.assignment}. "
+                    f"Collect it as {other}, or add --force."
+                )
+
+    def _rematch(self, filing: Filing, records: dict[str, LedgerEntry]) -> None:
+        """Where --match corrects an earlier run, take the work away from the student who had it."""
+        told = {name.lower() for name in self.matches.values()}
+        matched = {sender: id for sender, id in self.identities.students.items() if id.lower() in told}
+        for sender, student in matched.items():
+            for other in [id for id, record in records.items() if id != student and sender.own_key in record.keys]:
+                if not records[other].current and not filing.holds(other):
+                    del records[other]
+                    continue
+                filing.withdraw(other, records.pop(other))
+                self.remarks.append(f"The work of {sender.shown} moves from {other} to {student}; grade it again.")
+        for sender, student in matched.items():
+            if student in records and sender.differs_from(Party(student, keys={*records[student].keys}), EXCLUSIVE):
+                raise CourseError(
+                    f"--match {sender.id}={student}: {student} is someone else in this assignment. "
+                    "Partners share their work through --groups FILE."
+                )
+
+    def _enrol(self, records: dict[str, LedgerEntry], before: Ledger) -> None:
+        """Add new students. A name that the instructor typed into the gradebook stays."""
+        enrolled = read_students(self.course)
+        changed: dict[str, Student] = {}
+        for person, id in self.identities.students.items():
+            student = changed.setdefault(id, replace(enrolled.get(id) or Student(id)))
+            given = [each[id].name for each in before.values() if id in each]
+            ours = {"", *(" ".join(first_and_last(name)).strip()[:257] for name in given)}
+            if (name := records[id].name) and student.full_name in ours:
+                student.first_name, student.last_name = (part[:128] or None for part in first_and_last(name))
+            if self.sheet and person.row and not student.email and person.row.line in self.sheet.body:
+                student.email = self.sheet.cell(person.row, "email") or None
+        save_students(self.course, [student for id, student in changed.items() if student != enrolled.get(id)])
+
+
+def describe(entry: DownloadedFile) -> str:
+    return printable(f"{entry.path[:300]}: {entry.refusal or 'its name does not say whose it is'}")

@@ -1,0 +1,162 @@
+"""Put each student's latest attempt into submitted/ and the earlier ones aside: all of it, or none."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+from nbgrader.utils import parse_utc
+
+from helpers.course.folder import Course
+from helpers.course.gradebook.submission_log import AttemptId, LedgerEntry
+from helpers.course.lms.downloads.attempts import Attempt
+from helpers.course.lms.downloads.hand_ins import HandIn
+from helpers.course.lms.downloads.layouts import is_notebook
+from helpers.course.submitted import COLLECTED, TIMESTAMP, receipt
+
+# Windows's limit for a path holds on every system, so that a class folder can move there.
+MAX_PATH, MIN_ROOM = 259, 40
+FilingResult = Literal["new", "replaced", "updated", "unchanged", "older"]
+
+
+class Filing:
+    """Prepares folders in `scratch`. Nothing else changes until `carried_out`, which only renames."""
+
+    def __init__(self, course: Course, assignment: str, scratch: Path, force: bool) -> None:
+        self.earlier = course.attempts / assignment
+        self.kept_aside = 0
+        self._course, self._assignment, self._force = course, assignment, force
+        self._notebook = course.notebook_name(assignment)
+        self._drafts = (scratch / f"draft-{n}" for n in count())
+        self._moves: list[tuple[Path, Path]] = []
+        self._claimed: set[Path] = set()
+        self._vacated: set[Path] = set()
+
+    def file(self, hand_in: HandIn, student: str, record: LedgerEntry) -> FilingResult:
+        folder, sender = self._folder(student), hand_in.sender
+        *others, latest = hand_in.attempts
+        if self.holds(student) and _attempt_in(folder) == latest.id != (record.current and record.current.id):
+            record.current = latest.mark  # A killed run got this far.
+        result = self._result(latest.mark, self._held(folder, record), record)
+        if result == "unchanged" and (latest.time or latest.review) and _is_doubt_news(latest, folder):
+            result = "updated"
+        if result in ("new", "replaced"):
+            if not latest.notebooks and (any(each.notebooks for each in others) or _has_notebook(folder)):
+                latest.flag("The latest attempt holds no notebook, but an earlier one does.")
+            self.withdraw(student, record)
+            self._moves.append((self._draft(latest, sender.lms, student), folder))
+            record.current = latest.mark
+        elif result == "updated":
+            self._retime(self._draft(latest, sender.lms, student), folder)
+            record.current = latest.mark
+        elif result == "older":
+            others.append(latest)
+        if result != "older":
+            record.sent_as = sender.own_key
+        for attempt in others:
+            if attempt.id not in record.seen and (attempt is latest or attempt.id != latest.id):
+                self._set_aside(self._draft(attempt, sender.lms, student), student, attempt.mark)
+                record.seen.append(attempt.id)
+        record.seen = sorted({*record.seen, latest.id})
+        return result
+
+    def holds(self, student: str) -> bool:
+        return self._folder(student) not in self._vacated and self._folder(student).is_dir()
+
+    def discard_graded(self, student: str) -> None:
+        """Formgrader lists what is in autograded/, which grading writes anew."""
+        folder = self._course.autograded / student / self._assignment
+        if folder.is_dir() and folder not in self._vacated:
+            self._moves.append((folder, next(self._drafts)))
+            self._vacated.add(folder)
+
+    def _folder(self, student: str) -> Path:
+        return self._course.submitted / student / self._assignment
+
+    def withdraw(self, student: str, record: LedgerEntry) -> None:
+        """Move whatever stands in submitted/ among the earlier attempts."""
+        folder = self._folder(student)
+        if held := self._held(folder, record):
+            self._set_aside(folder, student, held)
+            self._vacated.add(folder)
+
+    def _held(self, folder: Path, record: LedgerEntry) -> AttemptId | None:
+        """What stands in submitted/ now. The exchange or the instructor may have put it there."""
+        if folder in self._vacated or not folder.is_dir():
+            return None
+        if record.current and _attempt_in(folder) == record.current.id:
+            return record.current
+        with suppress(OSError, ValueError, OverflowError):
+            time = parse_utc((folder / TIMESTAMP).read_text(encoding="utf-8").strip())
+            return AttemptId("by-hand", f"{time.isoformat()}+00:00")
+        return AttemptId("by-hand")
+
+    def _result(self, offered: AttemptId, held: AttemptId | None, record: LedgerEntry) -> FilingResult:
+        if held is None:
+            return "new"
+        if offered.id == held.id:
+            return "updated" if offered.time and offered.time != held.time else "unchanged"
+        if self._force:
+            return "replaced"
+        # Unzipping or copying a download again renews its files' dates, so they say nothing about a known attempt.
+        suspect = offered.empty or (offered.id in record.seen and not held.empty)
+        order = offered.compare(held, by_file_date=not suspect)
+        return "replaced" if order > 0 or (order == 0 and not suspect) else "older"
+
+    def _draft(self, attempt: Attempt, lms: str, student: str) -> Path:
+        draft = next(self._drafts)
+        longest = self.earlier / student / "2026-10-09T093000-12345678-10"
+        attempt.write(draft, lms, self._notebook, max(MAX_PATH - len(f"{longest}/"), MIN_ROOM))
+        return draft
+
+    def _retime(self, draft: Path, folder: Path) -> None:
+        for name in (name for name in (TIMESTAMP, COLLECTED) if (draft / name).exists()):
+            if (folder / name).exists():
+                self._moves.append((folder / name, next(self._drafts)))
+            self._moves.append((draft / name, folder / name))
+
+    def _set_aside(self, folder: Path, student: str, mark: AttemptId) -> None:
+        stem = f"{mark.time[:19].replace(':', '') or 'undated'}-{mark.id[:8]}"
+        places = (self.earlier / student / (stem if n == 1 else f"{stem}-{n}") for n in count(1))
+        place = next(each for each in places if not each.exists() and each not in self._claimed)
+        self._claimed.add(place)
+        self._moves.append((folder, place))
+        self.kept_aside += 1
+
+    @contextmanager
+    def carried_out(self) -> Iterator[None]:
+        """Make the moves, and take them back if they or the body fail."""
+        done: list[tuple[Path, Path]] = []
+        made: list[Path] = []
+        try:
+            for source, target in self._moves:
+                made += [folder for folder in target.parents[::-1] if not folder.exists()]
+                target.parent.mkdir(parents=True, exist_ok=True)
+                done.append((source, target))
+                source.rename(target)
+            yield
+        except BaseException:
+            for source, target in reversed(done):
+                if not source.exists():
+                    target.rename(source)
+            for folder in reversed(made):
+                with suppress(OSError):
+                    folder.rmdir()
+            raise
+
+
+def _attempt_in(folder: Path) -> str:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return str(json.loads((folder / COLLECTED).read_bytes())["attempt"])
+    return ""
+
+
+def _is_doubt_news(attempt: Attempt, folder: Path) -> bool:
+    """Whether the same files have gained or lost a reason for review, as a draft does when it is submitted."""
+    return bool(attempt.notebooks) and attempt.review != receipt(folder).review
+
+
+def _has_notebook(folder: Path) -> bool:
+    return any(is_notebook(path.name) for path in folder.glob("*"))

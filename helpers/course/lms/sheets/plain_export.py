@@ -1,0 +1,63 @@
+"""Grades as CSV: nbgrader's columns, then `status` and `notes`."""
+
+import csv
+import io
+from collections import defaultdict
+from itertools import groupby
+from pathlib import Path
+
+from helpers.course import submitted
+from helpers.course.files import write_whole
+from helpers.course.folder import Course
+from helpers.course.gradebook.exports import Export, save_exports
+from helpers.course.gradebook.status import StudentOutcome
+from helpers.course.gradebook.students import due_dates, read_students
+from helpers.course.lms.text import inert
+
+COLUMNS = (
+    *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
+    *("raw_score", "late_submission_penalty", "score", "max_score", "status", "notes"),
+)
+HEADINGS = {"needs-review": "Scored, but in need of review:", "ungraded": "Ungraded, so empty:"}
+
+
+def write_plain_export(course: Course, outcomes: list[StudentOutcome], path: Path) -> None:
+    """Write a row for each outcome to `path`, and remember the scores as exported."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([COLUMNS, *_rows(course, outcomes)])
+    write_whole(path.resolve(), text.getvalue().encode())
+    for assignment, results in groupby(outcomes, lambda each: each.assignment):
+        exports = {each.student: Export(each.score) for each in results if each.score is not None}
+        save_exports(course, assignment, "csv", exports)
+
+
+def unsettled(outcomes: list[StudentOutcome]) -> dict[str, list[str]]:
+    """Return the work without a final score as lines to print, under their headings."""
+    found = defaultdict(list)
+    for each in outcomes:
+        who = f"{each.assignment}, {each.student}"
+        if each.unmarked:
+            found["These have only their points so far, with answers still to be marked:"].append(
+                f"{who}: {', '.join(each.unmarked)}"
+            )
+        if each.status in HEADINGS:
+            found[HEADINGS[each.status]].append(f"{who}: {' '.join(each.notes[:1])}")
+    return found
+
+
+def _rows(course: Course, outcomes: list[StudentOutcome]) -> list[list[object]]:
+    due = due_dates(course)
+    people = {id: (each.last_name, each.first_name, each.email) for id, each in read_students(course).items()}
+    rows: list[list[object]] = []
+    for each in outcomes:
+        time = submitted.receipt(course.submitted / each.filed_under / each.assignment).time
+        who = [inert(text or "") for text in (each.student, *people.get(each.student, ("", "", "")))]
+        penalty = None if each.score is None else each.late_penalty
+        points = [None if value is None else round(float(value), 6) for value in (each.raw_score, penalty, each.score)]
+        unmarked = [f"Still to be marked: {', '.join(each.unmarked)}."] if each.unmarked else []
+        group = [f"Worked with {', '.join(id for id, _ in each.partners)}."] if each.partners else []
+        notes = inert(" ".join([*each.notes, *unmarked, *group]))
+        rows.append(
+            [each.assignment, due.get(each.assignment), time, *who, *points, each.max_score, each.status, notes]
+        )
+    return rows

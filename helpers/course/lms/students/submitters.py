@@ -1,0 +1,139 @@
+"""The people in a download: their attempts, and what the download and the grade sheet say about who they are."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from zoneinfo import ZoneInfo
+
+from nbgrader.utils import parse_utc
+
+from helpers.course.errors import CourseError
+from helpers.course.lms.downloads.attempts import Attempt, attempts_of
+from helpers.course.lms.downloads.layouts import LabelledFiles
+from helpers.course.lms.sheets.sheet import Sheet, SheetRow
+from helpers.course.lms.students.matching import Pairing, Party, key, participant
+from helpers.course.lms.text import first_and_last, name_key, printable, squashed, words
+from helpers.course.lms.times import to_utc
+from helpers.course.submitted import TIMESTAMP
+
+HIDDEN_NAME = re.compile(r"(participante?|teilnehmer( ?in)?|deelnemer|partecipante|) ?\d*")
+LATE_STATUS = re.compile(r"\b(late|zu spät|en retard|después|te laat|in ritardo)\b")
+DRAFT_STATUS = re.compile(r"(draft|entwurf|brouillon|borrador|kladwerk|concept|bozza|rascunho|草稿|下書き|مسودة)\b")
+
+
+@dataclass(eq=False)
+class Sender(Party):
+    """Someone in a download or, without attempts, in a sheet or a list of groups."""
+
+    lms: str = ""
+    own_key: str = ""  # the id that the download itself gives
+    attempts: list[Attempt] = field(default_factory=list)
+    anonymous: bool = False
+    has_namesake: bool = False
+    is_group: bool = False
+    row: SheetRow | None = None
+
+    @property
+    def shown(self) -> str:
+        return f"{self.name} ({self.id})" if self.name and self.name != self.id else self.id
+
+
+def senders_of(lms: str, labels: LabelledFiles, assignment: str, zone: ZoneInfo) -> list[Sender]:
+    by_id = defaultdict(list)
+    for entry, label in labels:
+        by_id[label.id].append((entry, label))
+    in_order = sorted(by_id, key=lambda id: id.zfill(20) if id.isdigit() else id)
+    senders = [_sender(lms, attempts_of(by_id[id], assignment, zone), assignment) for id in in_order]
+    names = Counter(name_key(sender.name) for sender in senders)
+    for sender in senders:
+        sender.has_namesake = bool(sender.name) and names[name_key(sender.name)] > 1
+    return senders
+
+
+def _sender(lms: str, attempts: list[Attempt], assignment: str) -> Sender:
+    label = attempts[-1].label
+    sender = Sender(label.id, label.name, lms=lms, attempts=attempts)
+    sender.own_key = key("username" if lms == "blackboard" else lms, label.id)
+    if lms == "canvas":
+        if label.id.startswith("anon_"):
+            sender.anonymous, sender.own_key = True, f"anonymous/{assignment}={label.id}"
+        # The attachment's number is what ties an anonymous download to the named one that follows it.
+        if label.attachment:
+            sender.keys.add(f"attachment/{assignment}={label.attachment}")
+    elif lms == "moodle":
+        sender.anonymous = HIDDEN_NAME.fullmatch(words(label.name)) is not None or label.name.endswith(f" {label.id}")
+        sender.own_key = participant(assignment, label.id)
+    elif lms == "folder":
+        sender.own_key = f"folder={label.id}"
+        sender.keys.add(key("email" if "@" in label.id else "login", label.id))
+        _read_timestamp(attempts[-1])
+    sender.keys.add(sender.own_key)
+    if label.username:
+        sender.keys |= {key("username", label.username), key("login", label.username)}
+    if sender.anonymous:
+        sender.name = ""
+    return sender
+
+
+def listed_in(sheet: Sheet, row: SheetRow) -> Sender:
+    id = row.id if row.keys else row.name
+    person = Sender(id, row.name, row.keys or typed_as(id).keys, lms=sheet.lms, row=row)
+    person.anonymous = sheet.lms == "moodle" and not row.name
+    return person
+
+
+def typed_as(text: str) -> Sender:
+    """Someone as an instructor wrote them into a list: by any id, by e-mail address or by name."""
+    first, last = first_and_last(text)
+    if first:
+        return Sender(text, text, spellings={squashed(last + first), squashed(first + last)})
+    return Sender(text, "" if "@" in text else text, {key("login", text), *[key("email", text)] * ("@" in text)})
+
+
+def _read_timestamp(attempt: Attempt) -> None:
+    """A folder that nbgrader's exchange once filled says when it was handed in."""
+    for parts, file in attempt.files:
+        if parts in ((TIMESTAMP,), (attempt.assignment, TIMESTAMP)):
+            text = printable(file.read_text(encoding="utf-8", errors="replace")[:100])
+            try:
+                attempt.time = to_utc(parse_utc(text), ZoneInfo("UTC"))
+            except (ValueError, OverflowError):
+                attempt.flag(f"The time in {TIMESTAMP}, “{text}”, cannot be read, so none is recorded.")
+
+
+def consult(sheet: Sheet, senders: list[Sender], assignment: str, zone: ZoneInfo) -> list[Sender]:
+    """Add the sheet's names, ids and times to the senders. Returns those who have no row of their own."""
+    rows = sheet.people(assignment)
+    pairing = Pairing(senders, rows)
+    pairing.by_ids()
+    pairing.by_names()
+    if not pairing.pairs:
+        raise CourseError(
+            f"{sheet.path} has no row for anyone in this download. "
+            + ("Moodle has a worksheet for each assignment: use this one's." if sheet.lms == "moodle" else "")
+        )
+    names = Counter(name_key(row.name) for row in rows)
+    for sender in senders:
+        if not isinstance(row := pairing.pairs.get(sender), SheetRow):
+            continue
+        if sender.lms == "moodle" and not sender.names() <= row.names() and names[name_key(sender.name)]:
+            raise CourseError(
+                f"Participant {sender.id} is {sender.name} in the download but {row.name} in {sheet.path}. "
+                "Moodle has a worksheet for each assignment: use this one's."
+            )
+        sender.row, sender.name = row, row.name or sender.name
+        sender.keys |= row.keys
+        sender.has_namesake = bool(row.name) and names[name_key(row.name)] > 1
+        if sender.lms == "moodle":
+            read_status(sheet, row, sender.attempts[-1], zone)
+    return [sender for sender in senders if not sender.row]
+
+
+def read_status(sheet: Sheet, row: SheetRow, attempt: Attempt, zone: ZoneInfo) -> None:
+    """What Moodle's worksheet knows of an attempt and its download does not."""
+    status = words(sheet.cell(row, "status"))
+    if re.search(r"\d", handed_in := sheet.cell(row, "handed in")):
+        attempt.set_time(handed_in, zone)
+        attempt.late = LATE_STATUS.search(status) is not None
+    if DRAFT_STATUS.match(status):
+        attempt.flag("Moodle lists this as a draft: it was uploaded, but not submitted.")

@@ -1,0 +1,124 @@
+"""The answers to one assignment's written questions, as they stand in source/, autograded/ and the gradebook."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from helpers.course.assignment.read import read_problem_set
+from helpers.course.assignment.source import read_source, source_fingerprint
+from helpers.course.errors import CourseError
+from helpers.course.folder import Course
+from helpers.course.gradebook.manual.mark_sheet import Conflict, read_mark_sheet
+from helpers.course.gradebook.manual.markings import GradeRow, Marking
+from helpers.course.gradebook.manual.questions import written_questions
+from helpers.course.gradebook.manual.rubric_edits import follow_source
+from helpers.course.gradebook.status import outcomes
+from helpers.course.gradebook.students import Student, read_students
+from helpers.course.gradebook.submission_log import read_ledger
+from helpers.course.marking.answers import Digest, Work
+from helpers.course.marking.names import name_hider
+
+
+@dataclass(frozen=True)
+class WrittenAnswer:
+    row: GradeRow
+    digest: Digest
+    is_by_hand: bool  # The work is no notebook, so the answer is in the student's own files.
+
+    @property
+    def is_blank(self) -> bool:
+        return self.digest.is_blank and not self.is_by_hand
+
+    @property
+    def is_open(self) -> bool:
+        """The grader's 0 for an empty answer cell does not settle an answer that stands in a cell below it."""
+        is_settled = self.is_blank and self.row.automatic is not None
+        return bool(self.row.doubt) or (self.row.marking.points is None and not is_settled)
+
+    @property
+    def can_be_shared(self) -> bool:
+        return self.row.marking == Marking() and not (self.row.doubt or self.is_blank or self.is_by_hand)
+
+
+class Pile:
+    """A group's work is in it once, and work without a score is not."""
+
+    def __init__(self, course: Course, assignment: str, who: str) -> None:
+        self.course, self.assignment, self.who = course, assignment, who
+        self._digests: dict[str, tuple[object, dict[str, Digest]]] = {}
+        self._read_source()
+        self.news = self.refresh()
+
+    def _read_source(self) -> None:
+        self.problem_set = read_problem_set(self.course, self.assignment)
+        self.questions = written_questions(self.problem_set, self.course.config)
+        self._text = " ".join(slot.model for slot in self.problem_set.slots if slot.role != "setup").casefold()
+
+    def refresh(self) -> list[str]:
+        """Read everything again. Returns what a changed mark scheme has done to marks."""
+        if source_fingerprint(read_source(self.course, self.assignment)) != self.problem_set.source:
+            self._read_source()
+        news = list(follow_source(self.course, self.problem_set, self.who))
+        self.outcomes = {outcome.student: outcome for outcome in outcomes(self.course, self.assignment)}
+        self.students = read_students(self.course)
+        self._collected = read_ledger(self.course).get(self.assignment, {})
+        self.sheet = read_mark_sheet(self.course, self.assignment)
+        answers = {}
+        for key, row in sorted(self.sheet.rows.items()):  # Keys are random, so this is a shuffle that stays.
+            outcome = self.outcomes.get(row.student)
+            if row.grade_id in self.questions and outcome and outcome.notebook:
+                digest = self._digests_of(row.student)[row.grade_id]
+                answers[key] = WrittenAnswer(row, digest, self.sheet.records[row.student].by_hand)
+        self.answers = answers
+        return news
+
+    def answers_to(self, grade_id: str) -> list[WrittenAnswer]:
+        return [answer for answer in self.answers.values() if answer.row.grade_id == grade_id]
+
+    def find(self, key: str) -> WrittenAnswer:
+        if key not in self.answers:
+            raise Conflict("This answer is no longer among the graded work. Reload the page.")
+        return self.answers[key]
+
+    def work(self, student: str) -> Work:
+        for _ in range(10):  # A grading run takes each notebook away for a moment.
+            try:
+                return Work(self._path(student), self.course.submitted / student / self.assignment)
+            except FileNotFoundError:
+                time.sleep(0.05)
+        raise Conflict("This work has no graded notebook now. Run `course grade`, and reload the page.")
+
+    def _path(self, student: str) -> Path:
+        return self.course.autograded / student / self.assignment / self.problem_set.file_name
+
+    def _digests_of(self, student: str) -> dict[str, Digest]:
+        try:
+            found = self._path(student).stat()
+            stamp: object = (found.st_ino, found.st_mtime_ns, found.st_size, tuple(self.questions))
+        except FileNotFoundError:
+            stamp = object()
+        if self._digests.get(student, (None,))[0] != stamp:
+            work = self.work(student)
+            self._digests[student] = stamp, {name: work.digest(each) for name, each in self.questions.items()}
+        return self._digests[student][1]
+
+    def fingerprint(self, row: GradeRow) -> str:
+        """Of the answer as it is at this moment; nothing where the work has gone."""
+        try:
+            if row.grade_id in self.questions:
+                return self._digests_of(row.student)[row.grade_id].fingerprint
+            return self.work(row.student).fingerprint()
+        except CourseError:
+            return ""
+
+    def name(self, student: str) -> str:
+        outcome = self.outcomes[student]
+        members = ((student, outcome.name), *outcome.partners)
+        return ", ".join(name if name == who else f"{name} ({who})" for who, name in members)
+
+    def hider(self, student: str) -> Callable[[str], str]:
+        outcome = self.outcomes[student]
+        people = [self.students.get(who, Student(who)) for who in (student, *dict(outcome.partners))]
+        lms_names = [self._collected[each.id].name for each in people if each.id in self._collected]
+        return name_hider(people, [outcome.typed_id], lms_names, self._text)

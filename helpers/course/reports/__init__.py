@@ -1,0 +1,1 @@
+"""The pages that show results: feedback, the class report and solutions."""

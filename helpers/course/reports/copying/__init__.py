@@ -1,0 +1,1 @@
+"""Finds pairs of submissions that may have been copied."""

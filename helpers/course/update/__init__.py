@@ -1,1 +1,0 @@
-"""Bringing a class folder up to the installed course."""

@@ -1,0 +1,1 @@
+"""For instructors: all that a key needs."""

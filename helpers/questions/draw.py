@@ -1,0 +1,87 @@
+"""Where a problem gets its numbers: the standard ones, or others that follow from a seed."""
+
+import random
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from helpers.questions.typeset import tex
+from helpers.questions.values import Choice
+from helpers.questions.variants import STANDARD
+
+Option = TypeVar("Option")
+
+
+class Unfair(Exception):
+    """These numbers will not do, so others are drawn."""
+
+
+class Draw:
+    """One making of one problem. Every choice rests on `random.random`, the same in every version of Python."""
+
+    def __init__(self, seed: str, vet: Callable[[Any, Any], bool] = lambda value, standard: True) -> None:
+        self.seed, self.is_standard = seed, seed == STANDARD
+        self.values: dict[str, Any] = {}
+        self.has_numbers = False
+        self.subject: Any = None
+        self._random, self._vet = random.Random(seed).random, vet
+
+    def given(self, name: str, standard: Any, vary: Callable[[], Any] | None = None) -> Any:
+        """`standard`, or for another seed what `vary` draws. Prompts say `{{name}}` for it, and code `given("name")`.
+
+        The first that varies is what the problem is about: practice never shares it with graded work.
+        """
+        if self.is_standard or vary is None:
+            value = standard
+        else:
+            value = vary()
+            self.require(self.has_numbers or self._vet(value, standard))
+        if vary is not None and not self.has_numbers:
+            self.has_numbers, self.subject = True, value
+        self.show(**{name: value})
+        return value
+
+    def show(self, **values: Any) -> None:
+        """Name further values or texts. Only those that the notebook asks for reach students."""
+        self.values.update(values)
+
+    def options(self, question: Choice, line: str = "- **{letter}.** {text}", **texts: str) -> None:
+        """Shuffle a question's options, given by their standard letters, and name their lines `<question>_options`."""
+        order = self.shuffled(texts)
+        question.relabel(dict(zip(order, texts, strict=True)))
+        lines = (line.format(letter=letter, text=tex(texts[old])) for letter, old in zip(texts, order, strict=True))
+        self.show(**{f"{question.name}_options": "\n".join(lines)})
+
+    def code(self, question: Choice, **lines: str) -> None:
+        """Deal letters to lines of code, which keep their order, and name the block `<question>_code`.
+
+        A letter stands before its line, where a narrow screen cannot wrap it away. Text after a newline gets none.
+        """
+        letters = dict(zip(lines, self.shuffled(lines), strict=True))
+        question.relabel(letters)
+        block = (f"{letters[old]}:  {text}".replace("\n", "\n    ") for old, text in lines.items())
+        self.show(**{f"{question.name}_code": "\n".join(["```python", *block, "```"])})
+
+    def require(self, condition: Any) -> None:
+        """Draw the whole problem again unless this holds. The standard numbers are taken as they are."""
+        if not condition and not self.is_standard:
+            raise Unfair
+
+    def whole(self, low: int, high: int) -> int:
+        """From `low` to `high`, both included."""
+        return low + int(self._random() * (high - low + 1))
+
+    def pick(self, options: Iterable[Option]) -> Option:
+        """One of them; for the standard seed, the first."""
+        return self.shuffled(options)[0]
+
+    def sign(self) -> int:
+        return self.pick([1, -1])
+
+    def shuffled(self, items: Iterable[Option]) -> list[Option]:
+        """In another order; for the standard seed, as they are."""
+        return list(items) if self.is_standard else sorted(items, key=lambda _: self._random())
+
+    def sample(self, items: Iterable[Option], count: int) -> list[Option]:
+        """Some of them, in their own order."""
+        items = list(items)
+        return [items[place] for place in sorted(self.shuffled(range(len(items)))[:count])]

@@ -1,0 +1,59 @@
+"""Eigenvectors: the right implementations, and matrices whose own can be found with a pencil."""
+
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+
+from helpers.questions.draw import Draw
+from helpers.questions.typeset import factor, tex
+
+DIRECTIONS = ((3, 4), (1, 2), (1, 3), (2, 3))
+LARGEST_COVARIANCE = 20
+
+
+def unit(vector: Any) -> ndarray:
+    return np.asarray(vector) / np.linalg.norm(vector)
+
+
+def eigenpairs(S: ndarray) -> tuple[ndarray, ndarray]:
+    values, vectors = np.linalg.eigh(S)
+    return values[::-1], vectors[:, ::-1]
+
+
+def pencil_covariance(draw: Draw) -> ndarray:
+    """A 2 × 2 covariance matrix of whole numbers, with whole eigenvalues and eigenvectors along small whole numbers."""
+    direction = np.array(draw.shuffled(draw.pick(DIRECTIONS))) * [1, draw.sign()]
+    stretch = draw.whole(1, LARGEST_COVARIANCE // abs(direction.prod()))
+    return draw.whole(1, 12) * np.eye(2, dtype=int) + stretch * np.outer(direction, direction)
+
+
+def whole_eigenpairs(S: ndarray) -> tuple[ndarray, ndarray]:
+    """Of such a matrix, exactly: the eigenvalues, and as columns the smallest whole vectors along the eigenvectors."""
+    values = eigenpairs(S)[0].round().astype(int)
+    first = np.array([S[0, 1], values[0] - S[0, 0]]) * np.sign(S[0, 1])
+    first //= np.gcd(*first)
+    return values, np.column_stack([first, [first[1], -first[0]]])
+
+
+def eigenvalue_steps(S: ndarray) -> list[str]:
+    """How to find such a matrix's eigenvalues, for a worked solution."""
+    (a, b), (_, d) = S
+    larger, smaller = whole_eigenpairs(S)[0]
+    return [
+        rf"The characteristic equation is $({a} - \lambda_m)({d} - \lambda_m) - {factor(b)}^2 = "
+        rf"\lambda_m^2 - {a + d} \lambda_m + {a * d - b * b} = 0$.",
+        rf"That is $(\lambda_m - {larger})(\lambda_m - {smaller}) = 0$, so the eigenvalues are {larger} and {smaller}.",
+    ]
+
+
+def eigenvector_steps(S: ndarray) -> list[str]:
+    """How to find its first eigenvector."""
+    values, whole = whole_eigenpairs(S)
+    first = whole[:, 0]
+    return [
+        rf"With $\lambda_1 = {values[0]}$, the first row gives "
+        rf"$({S[0, 0]} - {values[0]}) a + {factor(S[0, 1])} b = 0$, "
+        f"which $(a, b) = {tex(first)}$ solves.",
+        rf"Divide by its length, $\sqrt{{{first @ first}}}$: ${tex(unit(first), 3)}$, or the opposite.",
+    ]

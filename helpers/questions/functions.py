@@ -1,0 +1,262 @@
+"""Questions whose answer is a function, tested on inputs that the student has not seen."""
+
+import ast
+import inspect
+import io
+import textwrap
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout, suppress
+from functools import cached_property
+from itertools import combinations
+from typing import Any, Self
+
+import numpy as np
+
+from helpers.checks import Check, CheckFailed, KnownMistake, Unanswered
+from helpers.checks.diagnosis.functions import Diagnosis, Task
+from helpers.checks.examples import Examples, input_changed
+from helpers.checks.failures import Place
+from helpers.checks.outcomes import Outcome, call_on_each, is_same, sort_results, wrong_count
+from helpers.questions import recording
+from helpers.questions.question import HiddenCheck, Mistake, Question
+
+Implementation = Callable[..., Any]
+Cases = Callable[[np.random.Generator], dict[str, tuple[Any, ...]]]
+"""Seeded inputs: the arguments of each call, under a phrase that describes them. The plainest comes first."""
+Rule = Callable[..., None]
+"""`rule(check, got, expected, *arguments)` raises CheckFailed unless `got` is right."""
+
+
+class Function(Question):
+    """Decorates the right implementation.
+
+    `what` names the result, or each of several results; a test cell may check one of those parts alone. A part must
+    equal the right one unless it has a `rule`. `signs` lists the parts whose columns may point the other way.
+    The public examples are a new draw of each kind of input in `cases`, and any that `examples` adds. With
+    `keeps_inputs`, overwriting an argument fails the first part.
+    """
+
+    kind = "function"
+
+    def __init__(
+        self,
+        what: str | tuple[str, ...],
+        *,
+        cases: Cases,
+        see: Place,
+        ban: Sequence[str] = (),
+        signs: Sequence[str] = (),
+        examples: Callable[[], dict[str, tuple[Any, ...]]] | None = None,
+        keeps_inputs: bool = False,
+    ) -> None:
+        super().__init__("", None, see, ban)
+        self.results = (what,) if isinstance(what, str) else what
+        self.signs = tuple(signs)
+        self.rules: dict[str, Rule] = {}
+        self.make_cases, self.examples, self.keeps_inputs = cases, examples, keeps_inputs
+        self._outcomes: dict[tuple[Implementation, str], Any] = {}
+
+    def __call__(self, right: Implementation) -> Self:
+        self.name, self.right = right.__name__, right
+        return self
+
+    def mistake(self, hint: str, see: Place | None = None) -> Callable[[Implementation], None]:
+        """Decorates a wrong implementation."""
+        return lambda wrong: self.mistakes.append(Mistake(wrong.__name__, wrong, hint, see or self.see))
+
+    def alternative(self, implementation: Implementation) -> None:
+        """Decorates another right implementation."""
+        self.alternatives.append(implementation)
+
+    def rule(self, part: str) -> Callable[[Rule], None]:
+        """Decorates the rule for a part that has more than one right value."""
+        return lambda rule: self.rules.update({part: rule})
+
+    @property
+    def parts(self) -> list[str]:
+        return list(dict.fromkeys([*self.results, *self.rules]))
+
+    @cached_property
+    def cases(self) -> dict[str, tuple[Any, ...]]:
+        return self.make_cases(np.random.default_rng(zlib.crc32(self.name.encode())))
+
+    def drawn(self, number: int) -> dict[str, tuple[Any, ...]]:
+        """Other inputs of the same kinds as the `cases`, for public examples."""
+        return self.make_cases(np.random.default_rng([zlib.crc32(self.name.encode()), number]))
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.right).parameters)
+
+    def record(self) -> dict[str, Any]:
+        """The public examples and what each known mistake gives on them, for `try_examples`. It holds only values."""
+        return recording.record(self, self._public)
+
+    def flaws(self) -> list[str]:
+        if not self.results:
+            return []
+        names = [mistake.name for mistake in self.mistakes]
+        hidden, public = (
+            set().union(*(trial.told_apart for trial in trials)) for trials in (self._hidden, self._public)
+        )
+        found = [f"The mistake {each.name} passes." for each in self.mistakes if not self.parts_failed_by(each.answer)]
+        found += [f"The mistakes {a} and {b} give the same." for a, b in combinations(names, 2) if (a, b) not in hidden]
+        found += [
+            f"The public examples cannot tell {other} from {one or 'the right answer'}."
+            for one, other in sorted(hidden - public)
+        ]
+        shown = {trial.kind for trial in self._public}
+        found += [f"No public example is of the hidden kind “{kind}”." for kind in self.cases if kind not in shown]
+        if all(any(is_same(trial.arguments, case) for trial in self._public) for case in self.cases.values()):
+            found.append("Every hidden case is also a public example. Draw some of them at random.")
+        return found
+
+    def check(self, answer: Any, part: str | None = None) -> None:
+        if part is not None and part not in self.parts:
+            raise ValueError(f"{self.name} has no part {part!r}; it has {self.parts}")
+        with HiddenCheck(*self.see) as check:
+            check.without(self.name, *self.ban)
+            right = [trial.right for trial in self._hidden]
+            outcomes, changed = call_on_each(check, answer, [*self.cases.values()], self.results, right)
+            for case, outcome in zip(self.cases, outcomes, strict=True):
+                for each in [part] if part else self.parts:
+                    if failure := self._failure(check, self._bare(outcome), case, each):
+                        raise self._explain(failure, answer, outcomes, case, each)
+            if changed and self.keeps_inputs and part in (None, self.parts[0]):
+                raise input_changed(self.name, self.parameters[changed[0]])
+
+    def parts_failed_by(self, implementation: Implementation) -> list[str]:
+        """For our own implementations."""
+        check = HiddenCheck(*self.see)
+        return [
+            part
+            for part in self.parts
+            if any(self._failure(check, self._outcome(check, implementation, case), case, part) for case in self.cases)
+        ]
+
+    def rule_allows(self, part: str, outcome: tuple[Any, ...] | None, trial: recording.Trial) -> bool:
+        """A rule that allows None does not look at the result of this call at all."""
+        with suppress(Exception), np.errstate(all="ignore"):
+            self.rules[part](trial.check, outcome and self._bare(outcome), self._bare(trial.right), *trial.arguments)
+            return True
+        return False
+
+    def _run(self, check: Check, implementation: Implementation, case: str) -> Any:
+        """The result, or the failure that came instead."""
+        expected = None if implementation is self.right else self._outcome(check, self.right, case)
+        try:
+            result = check.call(implementation, *self.cases[case])
+            if len(self.results) < 2 or expected is None:
+                return self._read(check, result)
+            return sort_results(result, self.results, expected)
+        except CheckFailed as failure:
+            return failure
+
+    def _read(self, check: Check, result: Any) -> Any:
+        return check.unpack(result, *self.results) if len(self.results) > 1 else result
+
+    def _outcome(self, check: Check, implementation: Implementation, case: str) -> Any:
+        """`_run` for our own implementations, which give every student the same."""
+        if (implementation, case) not in self._outcomes:
+            self._outcomes[implementation, case] = self._run(check, implementation, case)
+        return self._outcomes[implementation, case]
+
+    def _bare(self, outcome: Any) -> Any:
+        """Rules get a single result as it is, and several as a tuple."""
+        return outcome[0] if len(self.results) == 1 and not isinstance(outcome, CheckFailed) else outcome
+
+    def _pick(self, result: Any, part: str) -> Any:
+        return result[self.results.index(part)] if len(self.results) > 1 and part in self.results else result
+
+    def _failure(self, check: Check, got: Any, case: str, part: str) -> CheckFailed | None:
+        if isinstance(got, CheckFailed):
+            may_be_excused = self.results and part in self.rules and not isinstance(got, Unanswered)
+            if may_be_excused and self.rule_allows(part, None, self._hidden[list(self.cases).index(case)]):
+                return None
+            return got
+        failure = self._compare(check, got, case, part, self.rules.get(part))
+        # A rule may tie a part to another. If that other is at fault, the right value still earns this one.
+        if failure and part in self.rules and part in self.results and not self._compare(check, got, case, part):
+            others = [other for other in self.results if other != part]
+            if any(self._compare(check, got, case, other, self.rules.get(other)) for other in others):
+                return None
+        return failure
+
+    def _compare(self, check: Check, got: Any, case: str, part: str, rule: Rule | None = None) -> CheckFailed | None:
+        expected = self._outcome(check, self.right, case)
+        if self._pick(got, part) is None:
+            return wrong_count(self.results)
+        try:
+            with np.errstate(all="ignore"):
+                if rule:
+                    rule(check, got, expected, *self.cases[case])
+                else:
+                    check.close(self._pick(got, part), self._pick(expected, part), part, signs=part in self.signs)
+        except CheckFailed as failure:
+            return failure
+        return None
+
+    def _explain(self, failure: CheckFailed, answer: Any, outcomes: list[Outcome], case: str, part: str) -> CheckFailed:
+        """The mistake if one is found, or else a public example that goes wrong, or else what kind of input does."""
+        if isinstance(failure, Unanswered) or any(failure.sentence == mistake.hint for mistake in self.mistakes):
+            return failure
+        diagnosis = Diagnosis(self._task, outcomes, part)
+        if cause := diagnosis.cause():
+            return cause
+        if isinstance(failure, KnownMistake) and failure in outcomes:
+            return failure
+        with redirect_stdout(io.StringIO()):
+            public, _ = self._examples.run(Check(*self.see), answer)
+        shown = self._examples.shown(public, part, diagnosis.pattern())
+        return shown or CheckFailed(f"Tested on {case}. {failure.sentence}", failure.see)
+
+    @cached_property
+    def _hidden(self) -> list[recording.Trial]:
+        return [recording.Trial(self, arguments, kind) for kind, arguments in self.cases.items()]
+
+    @cached_property
+    def _public(self) -> list[recording.Trial]:
+        return recording.public_trials(self, self._hidden)
+
+    @cached_property
+    def _examples(self) -> Examples:
+        return Examples(self.record())
+
+    @cached_property
+    def _task(self) -> Task:
+        check, cases = HiddenCheck(*self.see), list(self.cases)
+        return Task(
+            self.name,
+            self.parameters,
+            self.results,
+            self.signs,
+            list(self.cases.values()),
+            [trial.right for trial in self._hidden],
+            lambda outcome, case, part: self._failure(check, self._bare(outcome), cases[case], part),
+            recording.suspects(self, self._hidden),
+        )
+
+    def cell(self, answer: Any) -> str:
+        return "\n\n\n".join(_definitions(answer, self.name))
+
+
+def _definitions(function: Implementation, name: str) -> list[str]:
+    """The function's source under this name, after that of our own plain functions that it calls."""
+    definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    assert isinstance(definition, ast.FunctionDef)
+    definition.name, definition.decorator_list, definition.returns = name, [], None
+    for argument in definition.args.args:
+        argument.annotation = None
+    used = {node.id: function.__globals__.get(node.id) for node in ast.walk(definition) if isinstance(node, ast.Name)}
+    needed = [
+        source
+        for called, value in used.items()
+        if inspect.isfunction(value) and value is not function and _is_copied(value, function)
+        for source in _definitions(value, called)
+    ]
+    return [*dict.fromkeys(needed), ast.unparse(definition)]
+
+
+def _is_copied(called: Implementation, caller: Implementation) -> bool:
+    return called.__module__ == caller.__module__ or called.__module__.startswith(f"{__package__}.")

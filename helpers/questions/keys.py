@@ -1,0 +1,164 @@
+"""A problem set's key: its questions, for whichever numbers a student has."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import chdir, contextmanager
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from helpers.checks.check_data import Worksheet, load_worksheet
+from helpers.questions.draw import Draw
+from helpers.questions.key_files import KEY_FILE
+from helpers.questions.problems import KeyFault, Problem
+from helpers.questions.question import Question
+from helpers.questions.typeset import tex
+from helpers.questions.values import Numbers
+from helpers.questions.variant_answers import VariantAnswers
+from helpers.questions.variants import STANDARD, Dealing
+
+
+class Key:
+    """`key = Key(globals())` gathers a module's questions and problems. A test cell then asks for `key.<question>`."""
+
+    def __init__(self, module: dict[str, Any]) -> None:
+        self._module = module
+        self._seed_of: Callable[[str], str] = lambda problem: STANDARD
+
+    def __getattr__(self, name: str) -> Any:
+        for problem in self.problems:
+            if name in problem.standard.questions:
+                return problem.variant(self._seed_of(problem.name)).questions[name]
+        if name in self._unseeded:
+            return self._unseeded[name]
+        raise AttributeError(f"{KEY_FILE} has no question called {name!r}")
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [value for value in self._module.values() if isinstance(value, Problem)]
+
+    @property
+    def _unseeded(self) -> dict[str, Question]:
+        return {value.name: value for value in self._module.values() if isinstance(value, Question)}
+
+    @property
+    def questions(self) -> dict[str, Question]:
+        """By the name that each defines, in the key's order, with the numbers that are dealt now."""
+        found: dict[str, Question] = {}
+        for value in self._module.values():
+            if isinstance(value, Problem):
+                found |= value.variant(self._seed_of(value.name)).questions
+            elif isinstance(value, Question):
+                found[value.name] = value
+        return found
+
+    def seeded(self, seed_of: Callable[[str], str]) -> "Key":
+        """This key with each problem made from the seed that goes with its name."""
+        key = Key(self._module)
+        key._seed_of = seed_of
+        return key
+
+    def dealt(self, dealing: Dealing, student_id: str = "") -> "Key":
+        return self.seeded(lambda problem: dealing.seed(problem, student_id))
+
+    def answer(self, name: str) -> Any:
+        """The right value, for a model answer. Release writes it out as a student would type it."""
+        right = np.asarray(self.questions[name].right)
+        if right.dtype.kind == "f":
+            right = right.astype(int) if (right == right.round()).all() else right.round(6) + 0.0
+        return right.tolist()
+
+    def worksheet(self, dealing: Dealing, texts: Iterable[str], values: Iterable[str]) -> Worksheet:
+        """What students get. Of all that the problems name, it holds only these."""
+        sheet = Worksheet(questions={name: _recorded(q) for name, q in self.questions.items()}, salt=dealing.salt)
+        wanted = [(sheet.texts, set(texts), tex), (sheet.values, set(values), as_data)]
+        for problem in self.problems:
+            variants = problem.variants(dealing)
+            for table, names, form in wanted:
+                for name in names & problem.standard.values.keys():
+                    if sheet.problem_of.setdefault(name, problem.name) != problem.name:
+                        raise KeyFault(f"{sheet.problem_of[name]} and {problem.name} both name a value {name!r}")
+                    column = [form(variant.values[name]) for variant in variants]
+                    table[name] = column if any(each != column[0] for each in column) else column[:1]
+        if unknown := sorted({*texts, *values} - sheet.problem_of.keys()):
+            raise KeyFault(f"the notebook asks for {unknown[0]!r}, which no problem in {KEY_FILE} names")
+        return sheet
+
+    def pinned(self, dealing: Dealing) -> Dealing:
+        pins = {problem.name: [variant.pin for variant in problem.variants(dealing)] for problem in self.problems}
+        return dealing if dealing.mode == "standard" else replace(dealing, pins=pins)
+
+    def variant_answers(self, dealing: Dealing) -> dict[str, VariantAnswers]:
+        """By question. They show when a student's answers are right for a classmate's numbers."""
+        tables: dict[str, VariantAnswers] = {}
+        for problem in self.problems:
+            for variant in problem.variants(dealing):
+                for name, question in variant.questions.items():
+                    if isinstance(question, Numbers):
+                        tables.setdefault(name, VariantAnswers(problem.name, question.within)).add(question)
+        return tables
+
+    def prepare_checks(self) -> None:
+        """Let the checks of a source notebook run. Release puts what they need in place of this call."""
+        named = [name for problem in self.problems for name in problem.standard.values]
+        load_worksheet(self.worksheet(Dealing(), (), [name for name in named if named.count(name) == 1]).pack())
+
+
+def problem(make: Callable[[Draw], Iterable[Question]]) -> Problem:
+    """Decorates a function that takes a Draw and returns the questions on its numbers."""
+    return Problem(make)
+
+
+def _recorded(question: Any) -> dict[str, Any]:
+    entry = {"number": question.name, "kind": question.kind, "see": question.see, "ban": question.ban}
+    return entry | {"record": question.record()}
+
+
+def as_data(value: Any) -> Any:
+    return json.loads(json.dumps(value, default=lambda each: np.asarray(each).tolist()))
+
+
+@contextmanager
+def beside(folder: Path) -> Iterator[None]:
+    """Let code import the modules and read the files of this folder, as a notebook in it can."""
+    place, had_bytecode = str(folder), sys.dont_write_bytecode
+    sys.path.insert(0, place)
+    sys.path_importer_cache.pop(place, None)
+    sys.dont_write_bytecode = True
+    try:
+        with chdir(folder):
+            yield
+    finally:
+        sys.dont_write_bytecode = had_bytecode
+        sys.path.remove(place)
+        for path in folder.iterdir():  # Another folder may have modules of the same names.
+            if (getattr(sys.modules.get(path.stem), "__file__", None) or "").startswith(place):
+                del sys.modules[path.stem]
+
+
+def load_key(folder: Path) -> Key:
+    """Run the key in this folder, unless this process has done so since its files last changed."""
+    return _load_key(folder, tuple((path, path.stat().st_mtime_ns) for path in sorted(folder.rglob("*"))))
+
+
+@lru_cache(maxsize=16)
+def _load_key(folder: Path, _changed: object) -> Key:
+    path = folder / KEY_FILE
+    module = ModuleType(path.stem)
+    module.__file__ = str(path)
+    with beside(folder):
+        sys.modules[path.stem] = module
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return Key(vars(module))
+
+
+def as_module(key: Key) -> ModuleType:
+    """What `from key import key` finds while the tests run on one student's numbers."""
+    module = ModuleType(Path(KEY_FILE).stem)
+    vars(module).update(key._module, key=key)
+    return module

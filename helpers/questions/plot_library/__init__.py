@@ -1,0 +1,1 @@
+"""Ready-made plot questions: requirements, other right versions and known mistakes."""
