@@ -25,7 +25,7 @@ import psutil
 from nbgrader.api import Gradebook
 
 from helpers.course.assignment import simulate
-from helpers.course.assignment.numbers import dealing_of, remember_dealing
+from helpers.course.assignment.numbers import remember_variant_assignment, variant_assignment_of
 from helpers.course.folder import CONFIG_FILE, Course
 from helpers.course.gradebook.sync import sync_assignment
 from helpers.course.new_class import copy_template
@@ -61,7 +61,7 @@ def new_class(folder: Path, name: str, size: int, numbers: str = "standard") -> 
         settings.write(f'c.Course.numbers, c.Course.seed = "{numbers}", "benchmark"\n')
     course = Course(folder)
     [assignment] = course.assignments([name])
-    remember_dealing(course, assignment, dealing_of(course, assignment))
+    remember_variant_assignment(course, assignment, variant_assignment_of(course, assignment))
     sync_assignment(course, assignment)
     chance = random.Random(0)
     for number in range(size):

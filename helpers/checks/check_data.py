@@ -37,7 +37,7 @@ def variant_of(salt: str, problem: str, student_id: str, variants: int) -> int:
 
 
 @dataclass(frozen=True)
-class Worksheet:
+class CheckData:
     assignment: str = ""
     # By the name that it defines: a question's number, kind, rule, place to read and recorded results.
     questions: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -99,7 +99,7 @@ def load_worksheet(packed: str) -> None:
     listen_for_deprecations()
 
 
-def worksheet() -> Worksheet:
+def check_data() -> CheckData:
     if not _packed:
         raise CheckFailed(NOT_LOADED)
-    return Worksheet.unpack(_packed)
+    return CheckData.unpack(_packed)

@@ -12,7 +12,7 @@ from typing import Any
 
 from helpers.checks.executed_code import parse
 
-# Release writes this into the students' copy of the kit, as `numpy==2.0.2` lines.
+# Release writes this into the students' copy of the student package, as `numpy==2.0.2` lines.
 GRADED_WITH = Path(__file__).with_name("graded-with.txt")
 NOT_THE_STUDENTS = (*map(sysconfig.get_path, ("purelib", "platlib", "stdlib")), str(Path(__file__).parents[1]))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from helpers.checks.check_data import NOT_LOADED, Worksheet, plain_id, worksheet
+from helpers.checks.check_data import NOT_LOADED, CheckData, check_data, plain_id
 from helpers.checks.failures import CheckFailed
 from helpers.checks.handin.check import notebook_folder, running_shell
 from helpers.checks.notebook import syntax
@@ -32,7 +32,7 @@ def given(name: str) -> Any:
 
     `name` is the one that the question tells you, as in `rows = given("rows")`.
     """
-    sheet = worksheet()
+    sheet = check_data()
     if name not in sheet.values:
         raise CheckFailed(f"Nothing called {name!r} is given to code here. Copy the numbers from the question.")
     student_id = _use_id(sys._getframe(1).f_globals) if len(sheet.values[name]) > 1 else ""
@@ -44,7 +44,7 @@ def show_question(grade_id: str) -> None:
     from IPython.display import Markdown, display
 
     try:
-        sheet = worksheet()
+        sheet = check_data()
         text = sheet.fill(sheet.prompts[grade_id], _use_id(sys._getframe(1).f_globals))
     except CheckFailed as failure:
         if text := _saved_prompt(grade_id):
@@ -54,25 +54,27 @@ def show_question(grade_id: str) -> None:
     display(Markdown(text))
 
 
-def risks_of_other_numbers(steps: Sequence[Step], sheet: Worksheet, student_id: str) -> Iterator[Risk]:
+def risks_of_other_numbers(steps: Sequence[Step], sheet: CheckData, student_id: str) -> Iterator[Risk]:
     """Yield a risk for each sign that a notebook showed other numbers than those of the id in its id cell."""
-    slots = [step.slot for step in steps if step.slot]
-    numbers = question_numbers(slots)
+    templates = [step.template for step in steps if step.template]
+    numbers = question_numbers(templates)
     for step in steps if student_id else ():
-        if step.slot and step.slot.grade_id in sheet.prompts and _is_question(step.cell.shown):
-            if step.cell.shown.split() != sheet.fill(sheet.prompts[step.slot.grade_id], student_id).split():
+        if step.template and step.template.grade_id in sheet.prompts and _is_question(step.cell.shown):
+            if step.cell.shown.split() != sheet.fill(sheet.prompts[step.template.grade_id], student_id).split():
                 yield Risk(
                     "The saved notebook shows a question with other numbers or words than its id gives.",
                     RUN_AGAIN,
-                    frozenset().union(*(each.names for each in answers_under(slots, slots.index(step.slot)))),
+                    frozenset().union(
+                        *(each.names for each in answers_under(templates, templates.index(step.template)))
+                    ),
                 )
         elif _sets_id_again(step) and student_id not in plain_id(step.cell.text):
             sentence = f"`student_id` is set again in {label(step, numbers)}."
-            yield Risk(sentence, RUN_AGAIN, frozenset().union(*(slot.names for slot in slots)))
+            yield Risk(sentence, RUN_AGAIN, frozenset().union(*(template.names for template in templates)))
 
 
 def _sets_id_again(step: Step) -> bool:
-    is_id_cell = step.slot is not None and step.slot.grade_id == ID_CELL
+    is_id_cell = step.template is not None and step.template.grade_id == ID_CELL
     return step.cell.kind == "code" and not is_id_cell and "student_id" in syntax.defines(step.cell.text)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from helpers.checks.check import Check
-from helpers.checks.check_data import worksheet
+from helpers.checks.check_data import check_data
 from helpers.checks.diagnosis.values import NumbersDiagnosis, equals
 from helpers.checks.failures import CheckFailed, Mistake, Unanswered
 from helpers.checks.numbers import in_order
@@ -21,7 +21,7 @@ _drawn: dict[str, dict[str, Any]] = {}
 
 def new_question(kind: str, number: int | None = None) -> None:
     """Show a question of this kind with fresh numbers. With its `number`, an earlier one comes back."""
-    sheet = worksheet()
+    sheet = check_data()
     if kind not in sheet.practice:
         raise CheckFailed(f"There is no kind called {kind!r} here. There is {', '.join(map(repr, sheet.practice))}.")
     variants = sheet.practice[kind]

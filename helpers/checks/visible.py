@@ -6,7 +6,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from helpers.checks.check import Check
-from helpers.checks.check_data import worksheet
+from helpers.checks.check_data import check_data
 from helpers.checks.examples import read_form, try_examples
 from helpers.checks.failures import CheckFailed, Unanswered
 from helpers.checks.figures.examples import try_figure
@@ -24,7 +24,7 @@ class AnswerCheck(Check):
     def __init__(self, name: str, part: str | None, notebook: dict[str, Any]) -> None:
         self.name, self.part, self.notebook = name, part, notebook
         self.note = ""
-        self.question = worksheet().questions[name]
+        self.question = check_data().questions[name]
         super().__init__(*self.question["see"])
 
     def __enter__(self) -> Self:

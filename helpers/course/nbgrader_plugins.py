@@ -31,7 +31,7 @@ from helpers.course.release.contents import lecture_names
 from helpers.course.release.publish import release
 from helpers.course.reports.feedback_run import write_feedback
 from helpers.course.sandbox.limits import Limits
-from helpers.course.store.transactions import sole_grader
+from helpers.course.store.transactions import course_lock
 from helpers.course.submitted import submitters
 
 
@@ -72,7 +72,7 @@ class ConfinedAutograder(NotebookExporter):
                 asked.setdefault(folder.name, set()).add(folder.parent.name)
         try:
             course = Course(self.parent.coursedir.root)
-            with sole_grader(course), Pool(course, Limits.from_settings(course.config.Grading), usable_cores()) as pool:
+            with course_lock(course), Pool(course, Limits.from_settings(course.config.Grading), usable_cores()) as pool:
                 troubles = [line for name in asked for line in self._grade(course, pool, name, asked[name])]
             for warning in pool.warnings():
                 self.parent.log.warning(warning)

@@ -43,7 +43,6 @@ __all__ = [
     "PURPLE",
     "SKY",
     "VERMILION",
-    "use_style",
     "biplot",
     "circleplot",
     "coefplot",
@@ -56,6 +55,7 @@ __all__ = [
     "screeplot",
     "show",
     "slider",
+    "use_style",
     "validationplot",
 ]
 

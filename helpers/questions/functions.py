@@ -93,7 +93,7 @@ class Function(Question):
         """The public examples and what each known mistake gives on them, for `try_examples`. It holds only values."""
         return recording.record(self, self._public)
 
-    def flaws(self) -> list[str]:
+    def faults(self) -> list[str]:
         if not self.results:
             return []
         names = [mistake.name for mistake in self.mistakes]
@@ -234,7 +234,7 @@ class Function(Question):
             list(self.cases.values()),
             [trial.right for trial in self._hidden],
             lambda outcome, case, part: self._failure(check, self._bare(outcome), cases[case], part),
-            recording.suspects(self, self._hidden),
+            recording.candidates(self, self._hidden),
         )
 
     def cell(self, answer: Any) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.checks.check_data import Worksheet, load_worksheet
+from helpers.checks.check_data import CheckData, load_worksheet
 from helpers.questions.draw import Draw
 from helpers.questions.key_files import KEY_FILE
 from helpers.questions.problems import KeyFault, Problem
@@ -20,7 +20,7 @@ from helpers.questions.question import Question
 from helpers.questions.typeset import tex
 from helpers.questions.values import Numbers
 from helpers.questions.variant_answers import VariantAnswers
-from helpers.questions.variants import STANDARD, Dealing
+from helpers.questions.variants import STANDARD, VariantAssignment
 
 
 class Key:
@@ -63,8 +63,8 @@ class Key:
         key._seed_of = seed_of
         return key
 
-    def dealt(self, dealing: Dealing, student_id: str = "") -> "Key":
-        return self.seeded(lambda problem: dealing.seed(problem, student_id))
+    def dealt(self, variant_assignment: VariantAssignment, student_id: str = "") -> "Key":
+        return self.seeded(lambda problem: variant_assignment.seed(problem, student_id))
 
     def answer(self, name: str) -> Any:
         """The right value, for a model answer. Release writes it out as a student would type it."""
@@ -73,12 +73,16 @@ class Key:
             right = right.astype(int) if (right == right.round()).all() else right.round(6) + 0.0
         return right.tolist()
 
-    def worksheet(self, dealing: Dealing, texts: Iterable[str], values: Iterable[str]) -> Worksheet:
+    def check_data(
+        self, variant_assignment: VariantAssignment, texts: Iterable[str], values: Iterable[str]
+    ) -> CheckData:
         """What students get. Of all that the problems name, it holds only these."""
-        sheet = Worksheet(questions={name: _recorded(q) for name, q in self.questions.items()}, salt=dealing.salt)
+        sheet = CheckData(
+            questions={name: _recorded(q) for name, q in self.questions.items()}, salt=variant_assignment.salt
+        )
         wanted = [(sheet.texts, set(texts), tex), (sheet.values, set(values), as_data)]
         for problem in self.problems:
-            variants = problem.variants(dealing)
+            variants = problem.variants(variant_assignment)
             for table, names, form in wanted:
                 for name in names & problem.standard.values.keys():
                     if sheet.problem_of.setdefault(name, problem.name) != problem.name:
@@ -89,15 +93,17 @@ class Key:
             raise KeyFault(f"the notebook asks for {unknown[0]!r}, which no problem in {KEY_FILE} names")
         return sheet
 
-    def pinned(self, dealing: Dealing) -> Dealing:
-        pins = {problem.name: [variant.pin for variant in problem.variants(dealing)] for problem in self.problems}
-        return dealing if dealing.mode == "standard" else replace(dealing, pins=pins)
+    def pinned(self, variant_assignment: VariantAssignment) -> VariantAssignment:
+        pins = {
+            problem.name: [variant.pin for variant in problem.variants(variant_assignment)] for problem in self.problems
+        }
+        return variant_assignment if variant_assignment.mode == "standard" else replace(variant_assignment, pins=pins)
 
-    def variant_answers(self, dealing: Dealing) -> dict[str, VariantAnswers]:
+    def variant_answers(self, variant_assignment: VariantAssignment) -> dict[str, VariantAnswers]:
         """By question. They show when a student's answers are right for a classmate's numbers."""
         tables: dict[str, VariantAnswers] = {}
         for problem in self.problems:
-            for variant in problem.variants(dealing):
+            for variant in problem.variants(variant_assignment):
                 for name, question in variant.questions.items():
                     if isinstance(question, Numbers):
                         tables.setdefault(name, VariantAnswers(problem.name, question.within)).add(question)
@@ -106,7 +112,9 @@ class Key:
     def prepare_checks(self) -> None:
         """Let the checks of a source notebook run. Release puts what they need in place of this call."""
         named = [name for problem in self.problems for name in problem.standard.values]
-        load_worksheet(self.worksheet(Dealing(), (), [name for name in named if named.count(name) == 1]).pack())
+        load_worksheet(
+            self.check_data(VariantAssignment(), (), [name for name in named if named.count(name) == 1]).pack()
+        )
 
 
 def problem(make: Callable[[Draw], Iterable[Question]]) -> Problem:

@@ -9,12 +9,12 @@ import numpy as np
 from helpers.checks import Check, CheckFailed, KnownMistake
 from helpers.checks.failures import Place
 from helpers.checks.figures.examples import Hints, close_figures, inspect_figures, recorded, revived, try_figure
-from helpers.checks.figures.features import Must
+from helpers.checks.figures.features import Requirement
 from helpers.checks.figures.reading import Drawing
 from helpers.questions.functions import Cases, Function, Implementation
 from helpers.questions.question import HiddenCheck
 
-Demands = Callable[..., list[Must]]
+Demands = Callable[..., list[Requirement]]
 """What a reader must see, for the arguments of one call."""
 
 
@@ -82,7 +82,7 @@ class Plot(Function):
         """For our own implementations."""
         return list(self.failures(implementation))
 
-    def flaws(self) -> list[str]:
+    def faults(self) -> list[str]:
         found, record = [], self.record()
         for mistake in self.mistakes:
             told = {failure.mistake for failure in self.failures(mistake.answer).values()}
@@ -130,7 +130,7 @@ class Plot(Function):
                 mistake="arguments_ignored",
             )
 
-        def figures() -> Iterator[tuple[Drawing, list[list[Must]]]]:
+        def figures() -> Iterator[tuple[Drawing, list[list[Requirement]]]]:
             for got, arguments in zip(drawings, self.cases.values(), strict=False):
                 if isinstance(got, CheckFailed):
                     raise got

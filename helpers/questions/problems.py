@@ -13,7 +13,7 @@ from helpers.questions.draw import Draw, Unfair
 from helpers.questions.question import Question
 from helpers.questions.typeset import tex
 from helpers.questions.values import Numbers
-from helpers.questions.variants import PINNED, STANDARD, Dealing
+from helpers.questions.variants import PINNED, STANDARD, VariantAssignment
 
 MOST_DRAWS = 2000
 PRACTICE = "practice"
@@ -53,8 +53,8 @@ class Problem:
             if isinstance(question, Numbers) and len({np.round(each[name].right, 6).tobytes() for each in others}) > 1
         }
 
-    def _variants(self, dealing: Dealing) -> list[Variant]:
-        return [self.variant(seed) for seed in dealing.seeds_of(self.name)]
+    def _variants(self, variant_assignment: VariantAssignment) -> list[Variant]:
+        return [self.variant(seed) for seed in variant_assignment.seeds_of(self.name)]
 
     def _variant(self, seed: str) -> Variant:
         """The first fair variant that the seed leads to, or the pinned one as long as the key still draws that."""
@@ -80,10 +80,12 @@ class Problem:
                 variant = drawn(attempt)
             except Unfair:
                 continue
-            flaws = (f"{name}: {flaw}" for name, question in variant.questions.items() for flaw in question.flaws())
-            if not (flaw := next(flaws, None)):
+            failures = (
+                f"{name}: {failure}" for name, question in variant.questions.items() for failure in question.faults()
+            )
+            if not (failure := next(failures, None)):
                 return variant
-            reason = flaw
+            reason = failure
         raise KeyFault(f"{self.name} found no fair numbers in {MOST_DRAWS} draws: {reason.rstrip('.')}")
 
     def _made(self, draw: Draw) -> Variant:

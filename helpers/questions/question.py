@@ -36,7 +36,7 @@ class Question(ABC):
     def check(self, answer: Any) -> None:
         """The hidden test: raise CheckFailed unless the student's answer is right."""
 
-    def flaws(self) -> list[str]:
+    def faults(self) -> list[str]:
         """What would make marks or hints unfair, a sentence each."""
         return []
 

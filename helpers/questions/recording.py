@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from helpers.checks import CheckFailed
-from helpers.checks.diagnosis.functions import Suspect
+from helpers.checks.diagnosis.functions import CandidateMistake
 from helpers.checks.numbers import agree, align_signs
 from helpers.checks.outcomes import Fingerprint, Measured, Outcome, is_same, measure, numbers_in, outcome_of
 from helpers.checks.recorded import restore, store
@@ -97,7 +97,7 @@ def _count(value: Any) -> int:
     return sum(map(_count, value)) if isinstance(value, list | tuple) else int(np.size(value))
 
 
-def suspects(question: "Function", trials: Sequence[Trial]) -> list[Suspect]:
+def candidates(question: "Function", trials: Sequence[Trial]) -> list[CandidateMistake]:
     return [
         {
             "id": mistake.name,
@@ -155,7 +155,7 @@ def record(question: "Function", trials: Sequence[Trial]) -> dict[str, Any]:
         "signs_follow": follows,
         "keeps_inputs": question.keeps_inputs,
         "examples": [_example(question, trial, follows) for trial in trials],
-        "mistakes": suspects(question, trials),
+        "mistakes": candidates(question, trials),
     }
 
 

@@ -34,7 +34,7 @@ class Value(Question):
     def alternative(self, answer: Any) -> None:
         self.alternatives.append(answer)
 
-    def flaws(self) -> list[str]:
+    def faults(self) -> list[str]:
         answers = [("", self.right), *((mistake.name, mistake.answer) for mistake in self.mistakes)]
         return [
             f"The mistake {other} lies too close to {f'the mistake {one}' if one else 'the right answer'}."
@@ -134,9 +134,9 @@ class Numbers(Value):
     def record(self) -> dict[str, Any]:
         return {"kind": "numbers", "see": list(self.see), "what": self.what, "shape": list(self.right.shape)}
 
-    def flaws(self) -> list[str]:
+    def faults(self) -> list[str]:
         unusable = [mistake.name for mistake in self.mistakes if numbers_in(mistake.answer) is None]
-        return [f"The mistake {name} is not a finite number." for name in unusable] or super().flaws()
+        return [f"The mistake {name} is not a finite number." for name in unusable] or super().faults()
 
     def near(self, one: str, other: str) -> None:
         """Allow two mistakes that real data put side by side. An answer so rounded that it fits both gets neither."""

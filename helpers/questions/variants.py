@@ -12,7 +12,7 @@ PINNED = "\0"  # between a seed and its pin
 
 
 @dataclass(frozen=True)
-class Dealing:
+class VariantAssignment:
     """The numbers of one assignment in one class. `secret` never leaves the instructor; `salt` does."""
 
     mode: Mode = "standard"

@@ -7,16 +7,24 @@ import pandas as pd
 from numpy import ndarray
 from numpy.random import Generator
 
-from helpers.checks import READY_MADE, Check
 from helpers.datasets import load_longley
 from helpers.plots.lectures.covariance import shuffled_clouds
-from helpers.questions.draw import Draw
-from helpers.questions.functions import Function
-from helpers.questions.inputs import table, tables
-from helpers.questions.keys import Key, problem
-from helpers.questions.question import Question
-from helpers.questions.typeset import listed, tex
-from helpers.questions.values import Choice, Labels, Numbers
+from helpers.questions import (
+    READY_MADE,
+    Check,
+    Choice,
+    Draw,
+    Function,
+    Key,
+    Labels,
+    Numbers,
+    Question,
+    listed,
+    problem,
+    table,
+    tables,
+    tex,
+)
 
 key = Key(globals())
 

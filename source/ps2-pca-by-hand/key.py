@@ -8,9 +8,24 @@ from numpy import ndarray
 from numpy.random import Generator
 from scipy.linalg import block_diag
 
-from helpers.checks import READY_MADE, SOLVERS, Check
 from helpers.datasets import load_bodyfat
-from helpers.questions.draw import Draw
+from helpers.questions import (
+    READY_MADE,
+    SOLVERS,
+    Check,
+    Choice,
+    Draw,
+    Function,
+    Key,
+    Numbers,
+    Question,
+    dot,
+    factor,
+    problem,
+    table,
+    tables,
+    tex,
+)
 from helpers.questions.eigen import (
     eigenpairs,
     eigenvalue_steps,
@@ -19,13 +34,7 @@ from helpers.questions.eigen import (
     unit,
     whole_eigenpairs,
 )
-from helpers.questions.functions import Function
-from helpers.questions.inputs import table, tables
-from helpers.questions.keys import Key, problem
 from helpers.questions.plot_library import component_arrows
-from helpers.questions.question import Question
-from helpers.questions.typeset import dot, factor, tex
-from helpers.questions.values import Choice, Numbers
 from helpers.reference.components import check_loadings
 
 key = Key(globals())

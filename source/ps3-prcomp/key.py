@@ -8,15 +8,25 @@ import pandas as pd
 from numpy import ndarray
 from numpy.random import Generator
 
-from helpers.checks import READY_MADE, SOLVERS, Check, CheckFailed
 from helpers.datasets import load_longley
-from helpers.questions.draw import Draw
-from helpers.questions.functions import Function
-from helpers.questions.inputs import table, tables
-from helpers.questions.keys import Key, problem
-from helpers.questions.question import Question
-from helpers.questions.typeset import factor, listed, tex
-from helpers.questions.values import Choice, Numbers
+from helpers.questions import (
+    READY_MADE,
+    SOLVERS,
+    Check,
+    CheckFailed,
+    Choice,
+    Draw,
+    Function,
+    Key,
+    Numbers,
+    Question,
+    factor,
+    listed,
+    problem,
+    table,
+    tables,
+    tex,
+)
 from helpers.reference.components import check_loadings
 
 key = Key(globals())

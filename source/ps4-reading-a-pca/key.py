@@ -8,17 +8,26 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers import prcomp
-from helpers.checks import READY_MADE, Check
 from helpers.datasets import load_usarrests
-from helpers.questions.draw import Draw
+from helpers.questions import (
+    READY_MADE,
+    Check,
+    Choice,
+    Draw,
+    Function,
+    Key,
+    Labels,
+    Numbers,
+    Question,
+    factor,
+    listed,
+    problem,
+    table,
+    tables,
+    tex,
+)
 from helpers.questions.eigen import eigenpairs
-from helpers.questions.functions import Function
-from helpers.questions.inputs import table, tables
-from helpers.questions.keys import Key, problem
 from helpers.questions.plot_library import biplot, scree
-from helpers.questions.question import Question
-from helpers.questions.typeset import factor, listed, tex
-from helpers.questions.values import Choice, Labels, Numbers
 
 key = Key(globals())
 

@@ -7,16 +7,24 @@ import pandas as pd
 from numpy import ndarray
 from numpy.random import Generator
 
-from helpers.checks import READY_MADE, Check
-from helpers.checks.numbers import agree
-from helpers.questions.draw import Draw
-from helpers.questions.functions import Function
-from helpers.questions.inputs import table, tables
-from helpers.questions.keys import Key, problem
+from helpers.questions import (
+    READY_MADE,
+    Check,
+    Choice,
+    Draw,
+    Function,
+    Key,
+    Numbers,
+    Question,
+    agree,
+    factor,
+    listed,
+    problem,
+    table,
+    tables,
+    tex,
+)
 from helpers.questions.plot_library import rmsep_curve
-from helpers.questions.question import Question
-from helpers.questions.typeset import factor, listed, tex
-from helpers.questions.values import Choice, Numbers
 from helpers.reference.component_regression import first_scores, pcr_predictions, slopes_along
 
 key = Key(globals())

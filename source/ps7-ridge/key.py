@@ -7,16 +7,25 @@ import pandas as pd
 from numpy import ndarray
 from numpy.random import Generator
 
-from helpers.checks import READY_MADE, Check
 from helpers.datasets import load_longley
-from helpers.questions.draw import Draw
-from helpers.questions.functions import Function
-from helpers.questions.inputs import table, tables
-from helpers.questions.keys import Key, problem
+from helpers.questions import (
+    READY_MADE,
+    THREE_DECIMALS,
+    Check,
+    Choice,
+    Draw,
+    Function,
+    Key,
+    Numbers,
+    Question,
+    dot,
+    listed,
+    problem,
+    table,
+    tables,
+    tex,
+)
 from helpers.questions.plot_library import ridge_paths
-from helpers.questions.question import Question
-from helpers.questions.typeset import dot, listed, tex
-from helpers.questions.values import THREE_DECIMALS, Choice, Numbers
 from helpers.stats import cv_glmnet
 
 key = Key(globals())

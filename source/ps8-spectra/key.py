@@ -7,17 +7,24 @@ import pandas as pd
 from numpy import ndarray
 from numpy.random import Generator
 
-from helpers.checks import READY_MADE, Check
 from helpers.datasets import load_gasoline
-from helpers.questions.draw import Draw
+from helpers.questions import (
+    READY_MADE,
+    Check,
+    Choice,
+    Draw,
+    Function,
+    Key,
+    Numbers,
+    Question,
+    factor,
+    listed,
+    problem,
+    tables,
+    tex,
+)
 from helpers.questions.eigen import unit
-from helpers.questions.functions import Function
-from helpers.questions.inputs import tables
-from helpers.questions.keys import Key, problem
 from helpers.questions.plot_library import predicted_against_measured
-from helpers.questions.question import Question
-from helpers.questions.typeset import factor, listed, tex
-from helpers.questions.values import Choice, Numbers
 from helpers.stats import cv_glmnet, pcr, plsr, select_ncomp
 
 key = Key(globals())

@@ -9,18 +9,31 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers import prcomp
-from helpers.checks import READY_MADE
-from helpers.checks.figures.features import AllOf, AnyOf, AxisLabels, Line, LinearAxes, Must, Points, Sight
 from helpers.datasets import load_davis
-from helpers.questions.draw import Draw
+from helpers.questions import (
+    READY_MADE,
+    AllOf,
+    AnyOf,
+    AxisLabels,
+    Choice,
+    Draw,
+    Function,
+    Key,
+    Line,
+    LinearAxes,
+    Numbers,
+    Plot,
+    PlotFeature,
+    Points,
+    Question,
+    Requirement,
+    dot,
+    factor,
+    problem,
+    table,
+    tex,
+)
 from helpers.questions.eigen import eigenpairs
-from helpers.questions.functions import Function
-from helpers.questions.inputs import table
-from helpers.questions.keys import Key, problem
-from helpers.questions.plots import Plot
-from helpers.questions.question import Question
-from helpers.questions.typeset import dot, factor, tex
-from helpers.questions.values import Choice, Numbers
 
 key = Key(globals())
 
@@ -536,23 +549,23 @@ def plot_outlier_map(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -
 
 
 @plot_outlier_map.must_show("rows")
-def every_row(t2: ndarray, q: ndarray, *_: float) -> list[Must]:
+def every_row(t2: ndarray, q: ndarray, *_: float) -> list[Requirement]:
     rows = np.column_stack([t2, q])
-    wrong: dict[str, Sight] = {
+    wrong: dict[str, PlotFeature] = {
         "axes_swapped": Points(rows[:, ::-1]),
         "roots": Points(rows**0.5),
         "squared_again": AnyOf([Points(rows ** [2, 1]), Points(rows**2)]),
         "logarithms": AnyOf([Points(np.log(rows)), Points(np.log10(rows))]),
     }
     return [
-        Must(Points(rows), "Each row should be a point, with `t2` across and `q` up.", wrong),
-        Must(LinearAxes()),
-        Must(AxisLabels("T", "Q")),
+        Requirement(Points(rows), "Each row should be a point, with `t2` across and `q` up.", wrong),
+        Requirement(LinearAxes()),
+        Requirement(AxisLabels("T", "Q")),
     ]
 
 
 @plot_outlier_map.must_show("limits")
-def both_limits(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> list[Must]:
+def both_limits(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> list[Requirement]:
     def upright(at: float, up: ndarray = q) -> Line:
         return Line((at, 0), (at, up.max()))
 
@@ -561,7 +574,7 @@ def both_limits(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> lis
 
     swapped = Points(np.column_stack([q, t2]))  # A slip costs once: the limits may follow the points.
     return [
-        Must(
+        Requirement(
             AnyOf([upright(t2_limit), AllOf([swapped, level(t2_limit, q)])]),
             "The limit of T² should be a vertical line, at `t2_limit`.",
             {
@@ -571,7 +584,7 @@ def both_limits(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> lis
                 "logarithms": AnyOf([upright(log(t2_limit), log(q)) for log in (np.log, np.log10)]),
             },
         ),
-        Must(
+        Requirement(
             AnyOf([level(q_limit), AllOf([swapped, upright(q_limit, t2)])]),
             "The limit of Q should be a horizontal line, at `q_limit`.",
             {"both_upright": AllOf([upright(t2_limit), upright(q_limit)])},

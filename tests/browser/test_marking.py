@@ -12,7 +12,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 from helpers.course.folder import Course
-from helpers.course.marking.answer_queue import Pile
+from helpers.course.marking.answer_queue import AnswerQueue
 from tests.browser.conftest import QUIET
 from tests.marking.marked_class import HTML, course_mark, edit_source, graded_class, statuses, stored
 from tests.pages.small_course import NAME, command
@@ -40,7 +40,7 @@ class Server:
 class Marker:
     def __init__(self, context, course, address):
         self.page, self.course = context.new_page(), course
-        self.students = {key: answer.row.student for key, answer in Pile(course, NAME, "").answers.items()}
+        self.students = {key: answer.row.student for key, answer in AnswerQueue(course, NAME, "").answers.items()}
         self.page.goto(address)
 
     @property
@@ -275,7 +275,7 @@ def test_an_assistant_marks_from_a_file_across_a_closed_browser(browser, course,
 def test_an_assistant_in_firefox_moves_the_file_and_corrects_a_mark_from_a_wrong_clock(new_firefox, course, tmp_path):
     course_mark(course, "--share", "ann")
     original = course.root / "marking" / f"{NAME}-ann.html"
-    students = {key: answer.row.student for key, answer in Pile(course, NAME, "").answers.items()}
+    students = {key: answer.row.student for key, answer in AnswerQueue(course, NAME, "").answers.items()}
 
     def press(*keys):
         ActionChains(firefox).send_keys(*keys).perform()

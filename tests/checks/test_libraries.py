@@ -7,11 +7,11 @@ from importlib.metadata import version
 import yaml
 
 from helpers.checks import Check, libraries
-from helpers.course.release.bundle import kit_files
+from helpers.course.release.bundle import student_package_files
 from helpers.course.release.versions import conda_environment
 from tests.student.unit_two import CHECKOUT, NOTEBOOK
 
-SITTING = """
+LOCAL_RUN = """
 import json, sys
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
@@ -23,7 +23,7 @@ for cell in (cells["setup-checks"], *sys.argv[2:]):
 
 
 def test_the_zip_asks_for_the_installed_versions():
-    assert f"pandas=={version('pandas')}" in kit_files()["checks/graded-with.txt"].decode().split()
+    assert f"pandas=={version('pandas')}" in student_package_files()["checks/graded-with.txt"].decode().split()
     assert f"matplotlib-base>=3.9,<={version('matplotlib')}" in yaml.safe_load(conda_environment())["dependencies"]
 
 
@@ -41,7 +41,7 @@ def test_other_versions_are_mentioned_once(tmp_path, monkeypatch, capsys):
 def test_a_value_that_came_with_a_deprecation_is_told_of_until_it_is_mended():
     outdated = "import warnings; warnings.warn('Use iloc.', FutureWarning); diagonal_variance = 4.5"
     cells = [outdated, "1 + 1", "diagonal_variance-test", "diagonal_variance = 4.5", "diagonal_variance-test"]
-    command = [sys.executable, "-X", "utf8", "-c", SITTING, CHECKOUT / "release" / NOTEBOOK, *cells]
+    command = [sys.executable, "-X", "utf8", "-c", LOCAL_RUN, CHECKOUT / "release" / NOTEBOOK, *cells]
     said = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=CHECKOUT).stdout
     first, second, _ = said.split("has the right form")
     assert "Mend it before you hand in: Use iloc." in first and "Use iloc" not in second

@@ -4,11 +4,11 @@ import sys
 import pytest
 
 from helpers.course import cli
-from helpers.course.assignment.numbers import dealing_of
+from helpers.course.assignment.numbers import variant_assignment_of
 from helpers.course.cli import init
 from helpers.course.demo.classroom import deal_mistakes
 from helpers.course.folder import Course
-from tests.units.sitting import ASSIGNMENTS, COURSE, questions
+from tests.units.local_run import ASSIGNMENTS, COURSE, questions
 
 
 def test_a_new_class_is_private_and_has_its_own_numbers_and_zone(tmp_path, monkeypatch):
@@ -20,8 +20,10 @@ def test_a_new_class_is_private_and_has_its_own_numbers_and_zone(tmp_path, monke
     assert course.timezone.key == "Europe/Brussels"
     assert course.assignments() == ASSIGNMENTS
     assert not list(course.root.glob("dist/*")) and not list(course.release.glob("ps*"))
-    dealings = [dealing_of(each, "ps2-pca-by-hand") for each in (course, other)]
-    assert [each.mode for each in dealings] == ["class", "class"] and dealings[0] != dealings[1]
+    variant_assignments = [variant_assignment_of(each, "ps2-pca-by-hand") for each in (course, other)]
+    assert [each.mode for each in variant_assignments] == ["class", "class"] and variant_assignments[
+        0
+    ] != variant_assignments[1]
 
 
 @pytest.mark.parametrize("command", ["init", "demo"])
@@ -73,7 +75,7 @@ def test_the_course_has_all_its_units_and_fifty_questions():
     assert sum(len(questions(assignment)) for assignment in ASSIGNMENTS) >= 50
 
 
-def test_importing_the_kit_loads_nothing_heavy_or_private():
+def test_importing_the_student_package_loads_nothing_heavy_or_private():
     code = "import sys, helpers, helpers.checks, helpers.datasets, helpers.plots; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert not loaded & {"matplotlib", "sklearn", "statsmodels", "nbgrader", "helpers.reference", "helpers.course"}

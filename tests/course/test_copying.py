@@ -10,10 +10,10 @@ from nbformat.v4 import new_code_cell
 from helpers.course import cli
 from helpers.course.assignment.simulate import answered
 from helpers.course.folder import Course
-from helpers.course.gradebook.borrowing import doubts_about_answers, doubts_about_ids
-from helpers.course.gradebook.graded_work import Fit, Numbering
+from helpers.course.gradebook.borrowing import flags_about_answers, flags_about_ids
+from helpers.course.gradebook.graded_work import AssignedVariants, Fit
 from helpers.course.gradebook.status import outcomes
-from helpers.course.reports.copying.pairs import likenesses
+from helpers.course.reports.copying.pairs import similarities
 from helpers.course.reports.copying.traces import Piece, token_runs, word_runs
 from helpers.course.reports.report import Summary
 from helpers.course.shipped import template
@@ -33,7 +33,7 @@ def prose(text):
 
 
 def listed(work):
-    return {pair for pair, found in likenesses(work).items() if sum(each.weight for each in found) >= 1}
+    return {pair for pair, found in similarities(work).items() if sum(each.weight for each in found) >= 1}
 
 
 def test_renaming_and_comments_change_nothing():
@@ -51,20 +51,20 @@ def test_what_many_have_is_no_evidence_and_unrelated_texts_are_never_paired():
 
 def test_a_group_may_use_a_members_id_and_an_unknown_id_is_fine():
     ids = {"ann": {"ann", "1"}, "bob": {"bob", "2"}, "cy": {"cy", "3"}}
-    assert not list(doubts_about_ids({"ann": "2", "cy": "s-99"}, ids, {"ann": ["bob"]}))
-    assert list(doubts_about_ids({"cy": "2"}, ids, {})) == [("cy", "The id typed into this notebook belongs to bob.")]
+    assert not list(flags_about_ids({"ann": "2", "cy": "s-99"}, ids, {"ann": ["bob"]}))
+    assert list(flags_about_ids({"cy": "2"}, ids, {})) == [("cy", "The id typed into this notebook belongs to bob.")]
 
 
 def test_one_or_two_answers_that_fit_by_chance_are_no_reason():
-    others = {f"s{number}": Numbering({"a": number % 256, "b": number % 256}, []) for number in range(300)}
+    others = {f"s{number}": AssignedVariants({"a": number % 256, "b": number % 256}, []) for number in range(300)}
 
-    def doubts(*fits):
-        return list(doubts_about_answers(others | {"me": Numbering({"a": 0, "b": 1}, list(fits))}))
+    def review_flags(*fits):
+        return list(flags_about_answers(others | {"me": AssignedVariants({"a": 0, "b": 1}, list(fits))}))
 
-    assert not doubts(Fit("1a", "a", [70], 1 / 256))
-    assert not doubts(Fit("1a", "a", [70], 1 / 256), Fit("2a", "b", [71], 1 / 256))
-    assert not doubts(Fit("1a", "a", [70, 1, 2, 3], 4 / 256), Fit("2a", "b", [70, 4, 5], 3 / 256))
-    assert "s70" in doubts(Fit("1a", "a", [70], 1 / 256), Fit("2a", "b", [70], 1 / 256))[0][1]
+    assert not review_flags(Fit("1a", "a", [70], 1 / 256))
+    assert not review_flags(Fit("1a", "a", [70], 1 / 256), Fit("2a", "b", [71], 1 / 256))
+    assert not review_flags(Fit("1a", "a", [70, 1, 2, 3], 4 / 256), Fit("2a", "b", [70, 4, 5], 3 / 256))
+    assert "s70" in review_flags(Fit("1a", "a", [70], 1 / 256), Fit("2a", "b", [70], 1 / 256))[0][1]
 
 
 @pytest.mark.slow
@@ -94,7 +94,7 @@ def test_a_class_with_own_numbers_and_three_kinds_of_copy(tmp_path):
     assert "numbers of ann" not in next((course.feedback / "bob" / PS2).glob("*.html")).read_text(encoding="utf-8")
     [pair] = Summary(course, PS2).alike
     assert (pair.one.student, pair.other.student) == ("cy", "flo")
-    assert {likeness.one.kind for likeness in pair.likenesses} == {"prose", "added"}
+    assert {similarity.one.kind for similarity in pair.similarities} == {"prose", "added"}
     report = (tmp_path / "reports" / "report.html").read_text(encoding="utf-8")
     assert report.count("flat like a pancake") == 2 and "<script>alert" not in report
     cli.run(["grade", PS2, "--accept", "bob"], tmp_path)

@@ -17,7 +17,7 @@ from helpers.course.demo.classroom import deal_mistakes
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
 from helpers.course.reports.report import Summary
-from tests.units.sitting import ASSIGNMENTS
+from tests.units.local_run import ASSIGNMENTS
 
 pytestmark = pytest.mark.slow
 
@@ -42,7 +42,9 @@ def letters(text):
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_right_work_earns_every_automatic_point_and_a_blank_none(demo, assignment):
     rows = results(demo, assignment)
-    automatic = sum(slot.points for slot in read_problem_set(demo, assignment).slots if slot.role == "test")
+    automatic = sum(
+        template.points for template in read_problem_set(demo, assignment).templates if template.role == "test"
+    )
     assert [rows[name].score for name in ("Right", "Late", "Damaged", "Blank")] == [automatic] * 3 + [0]
     assert (rows["Truncated"].status, rows["Truncated"].score) == ("ungraded", None)
 

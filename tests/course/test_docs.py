@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from tests.units.sitting import COURSE
+from tests.units.local_run import COURSE
 
 PAGES = [COURSE.root / "README.md", *sorted(COURSE.root.glob("docs/*.md"))]
 

@@ -18,7 +18,7 @@ from helpers.course import cli
 from helpers.course.assignment.delivered import parts_of
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.submission_log import read_ledger
+from helpers.course.gradebook.submission_log import read_submission_log
 from helpers.course.migrations import run, settings, sources, stored
 from helpers.course.store.state import read_state
 from helpers.questions.keys import load_key
@@ -70,7 +70,7 @@ def converted(tmp_path_factory):
 
 def test_nothing_that_matters_is_left_in_the_state_folder(converted, tmp_path):
     folder = shutil.copytree(converted, tmp_path / "class", ignore=shutil.ignore_patterns(".course"))
-    assert read_ledger(Course(folder))["ps2-pca-by-hand"]["partner4805"].group
+    assert read_submission_log(Course(folder))["ps2-pca-by-hand"]["partner4805"].group
     assert read_state(Course(folder), "variants")["ps2-pca-by-hand"]["mode"] == "student"
     assert contents(folder)[-1]
 

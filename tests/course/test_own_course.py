@@ -89,11 +89,11 @@ def test_each_student_is_marked_on_the_numbers_of_their_id(root, capsys):
     matrix = (
         key_of(course, PS2, "ada1")
         .problems[0]
-        .variant(read_problem_set(course, PS2).dealing.seed("moss_and_grass", "ada1"))
+        .variant(read_problem_set(course, PS2).variant_assignment.seed("moss_and_grass", "ada1"))
     )
     shown = read_problem_set(course, PS2).exercises_for("Ada 1")[0].text
     assert "{} & {} ".format(*matrix.values["S_a"][0]) in shown
-    assert course.config.Course.seed not in repr(read_problem_set(course, PS2).worksheet)
+    assert course.config.Course.seed not in repr(read_problem_set(course, PS2).check_data)
 
     settings = (root / "nbgrader_config.py").read_text()
     for change in ('c.Course.seed = "another"', 'c.Course.numbers = "class"'):

@@ -75,7 +75,7 @@ def test_a_mistake_that_is_added_after_the_release_changes_nobodys_numbers(cours
     root = shutil.copytree(course.root, tmp_path / "class")
     unfair_to_half = 'share.mistake("late", share.right + sdev[0] % 2, "A late hint.")\n    return [share]'
     edit(root / "source" / NAME / "key.py", "return [share]", unfair_to_half)
-    assert read_problem_set(Course(root), NAME).worksheet.texts == read_problem_set(course, NAME).worksheet.texts
+    assert read_problem_set(Course(root), NAME).check_data.texts == read_problem_set(course, NAME).check_data.texts
 
 
 def test_work_on_other_numbers_than_todays_goes_to_a_person(course, tmp_path):

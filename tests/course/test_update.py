@@ -8,7 +8,7 @@ import pytest
 
 from helpers.course import cli
 from helpers.course.assignment.delivered import parts_of
-from helpers.course.assignment.numbers import dealing_of
+from helpers.course.assignment.numbers import variant_assignment_of
 from helpers.course.cli import update as command
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
@@ -54,7 +54,7 @@ def test_a_class_of_release_1_0_gets_the_new_unit_a_secret_and_keys_but_keeps_it
     assert len(course.config.Course.seed) == 32 and "key.py" in course.config.CourseDirectory.ignore
     assert "pre_convert_hook" not in course.config.Autograde and (course.source / PS2 / "key.py").is_file()
     append(folder / "nbgrader_config.py", 'c.Course.numbers = "class"')
-    assert dealing_of(Course(folder), PS2).mode == "standard"
+    assert variant_assignment_of(Course(folder), PS2).mode == "standard"
 
 
 def test_an_update_that_was_killed_halfway_is_finished_by_the_next(tmp_path, monkeypatch):

@@ -196,12 +196,12 @@ def test_a_misspelt_name_is_told_from_another_name():
     ]
 
 
-def test_a_mistake_too_close_to_the_answer_is_a_flaw():
+def test_a_mistake_too_close_to_the_answer_is_a_failure():
     question = Numbers("q", 0.9696, "R²", see=SEE)
     question.mistake("far", 0.9, "Far.")
-    assert question.flaws() == []
+    assert question.faults() == []
     question.mistake("near", 0.9702, "Near.")
-    assert question.flaws() == ["The mistake near lies too close to the right answer."]
+    assert question.faults() == ["The mistake near lies too close to the right answer."]
 
 
 def test_public_examples_add_the_kinds_that_the_authors_lack():
@@ -211,14 +211,14 @@ def test_public_examples_add_the_kinds_that_the_authors_lack():
     question = Function("share", cases=shares, see=SEE, examples=lambda: {"small": (1.0,)})(lambda lam: 1 / (1 + lam))
     question.mistake("You squared λ.")(lambda lam: 1 / (1 + lam**2))
     assert sorted(example["kind"] for example in question.record()["examples"]) == ["large", "small", "zero"]
-    assert question.flaws() == []
+    assert question.faults() == []
 
 
-def test_a_kind_of_input_that_cannot_be_shown_or_that_nothing_hides_is_a_flaw():
+def test_a_kind_of_input_that_cannot_be_shown_or_that_nothing_hides_is_a_failure():
     fixed = Function("double", cases=lambda rng: {"two": (2.0,)}, see=SEE)(lambda x: 2 * x)
-    assert fixed.flaws() == ["Every hidden case is also a public example. Draw some of them at random."]
+    assert fixed.faults() == ["Every hidden case is also a public example. Draw some of them at random."]
     sets = Function("size", cases=lambda rng: {"a list": ([rng.random()],), "a set": ({1},)}, see=SEE)(lambda x: len(x))
-    assert sets.flaws() == ["No public example is of the hidden kind “a set”."]
+    assert sets.faults() == ["No public example is of the hidden kind “a set”."]
 
 
 def test_nothing_follows_from_a_degenerate_answer():
@@ -249,4 +249,4 @@ def test_a_rare_mistake_is_kept_only_where_the_numbers_tell_it_apart():
         "apart": 9,
     }.items():
         question.rare_mistake(name, value, name)
-    assert [each.name for each in question.mistakes] == ["common", "apart"] and not question.flaws()
+    assert [each.name for each in question.mistakes] == ["common", "apart"] and not question.faults()

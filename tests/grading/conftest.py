@@ -18,8 +18,8 @@ def warm_pool(tmp_path_factory):
 @pytest.fixture
 def course(tmp_path, warm_pool, monkeypatch):
     """A new course whose runs share one worker, since starting one takes longer than all the rest."""
-    warm_pool.rehearsals.clear()
-    warm_pool.rehearsed.clear()
+    warm_pool.solution_runs.clear()
+    warm_pool.solutions_run.clear()
     for worker in warm_pool.workers:
         worker.problem_set = None
     monkeypatch.setattr(command, "Pool", lambda *_: nullcontext(warm_pool))
@@ -30,5 +30,5 @@ def course(tmp_path, warm_pool, monkeypatch):
 def confinement(tmp_path_factory, warm_pool):
     """Skips a test of the guards on a system that lacks them."""
     problem_set = read_problem_set(make_course(tmp_path_factory.mktemp("trial")), NAME)
-    if missing := warm_pool.rehearse(problem_set).missing_protection:
+    if missing := warm_pool.run_solutions(problem_set).missing_protection:
         pytest.skip(missing)

@@ -157,7 +157,7 @@ def test_no_test_secret_or_classmate_is_in_the_students_memory(world):
 
 
 @pytest.mark.slow
-def test_the_kit_and_the_libraries_work_inside(tmp_path):
+def test_the_student_package_and_the_libraries_work_inside(tmp_path):
     course = make_course(tmp_path, "c.Grading.cell_seconds = 120")
     hand_in(course, "ada", Work().add(LIBRARIES))
     ada = grade(course)["ada"]

@@ -33,9 +33,13 @@ def test_every_answer_survives_any_mix_of_damage(problem_set, seed):
         if chance.random() < 0.6:
             work.strip(ids=chance.random() < 0.5)
         rebuilt = rebuild_submission({"ps1.ipynb": bytes(work)}, problem_set)
-        assert [step.slot for step in rebuilt.steps if step.slot] == list(problem_set.slots)
-        answers = {step.slot.grade_id: step.cell.text for step in rebuilt.steps if step.slot and step.slot.is_answer}
-        assert answers == RIGHT and not rebuilt.doubts
+        assert [step.template for step in rebuilt.steps if step.template] == list(problem_set.templates)
+        answers = {
+            step.template.grade_id: step.cell.text
+            for step in rebuilt.steps
+            if step.template and step.template.is_answer
+        }
+        assert answers == RIGHT and not rebuilt.review_flags
         assert "mine = 1" in [step.cell.text for step in rebuilt.steps]
 
 

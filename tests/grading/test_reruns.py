@@ -62,9 +62,9 @@ def test_a_rerun_grades_only_what_changed(course, capsys):
 
 
 def test_a_new_grader_version_calls_for_a_regrade(course, monkeypatch):
-    before = read.read_problem_set(course, NAME).recipe
+    before = read.read_problem_set(course, NAME).grader_hash
     monkeypatch.setattr(grader_hash, "GRADER_VERSION", grader_hash.GRADER_VERSION + 1)
-    assert read.read_problem_set(course, NAME).recipe != before
+    assert read.read_problem_set(course, NAME).grader_hash != before
 
 
 def test_a_corrected_test_regrades_and_keeps_marks(marked):

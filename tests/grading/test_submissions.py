@@ -290,7 +290,7 @@ def test_the_last_cell_fails_the_same_checks_as_the_grader_and_is_ready_only_for
         (copy,) = saved_copy.copies_of(NAME)
         code = tuple(step.cell.text * (step.cell.kind == "code") for step in copy.rebuilt.steps)
         if code not in runs:
-            runs[code] = handin_run.run_steps(copy.rebuilt.steps, copy.outline, folder)
+            runs[code] = handin_run.run_steps(copy.rebuilt.steps, copy.manifest, folder)
         review = handin_review.Review(copy, runs[code])
         errors = {name for name, cell in cells_of(outcome).items() for out in cell.get("outputs", ()) if "ename" in out}
         at_home = (review.failed, not any(review.obstacles().values()))

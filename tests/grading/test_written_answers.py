@@ -43,8 +43,8 @@ def rebuilt(ps2, notebook, **files):
 
 
 def written(result):
-    steps = (step for step in result.steps if step.slot and step.slot.role == "written" and not step.is_blank)
-    return {step.slot.grade_id: squeezed(step.cell.text) for step in steps}
+    steps = (step for step in result.steps if step.template and step.template.role == "written" and not step.is_blank)
+    return {step.template.grade_id: squeezed(step.cell.text) for step in steps}
 
 
 def added(cell, name, offset):
@@ -92,7 +92,7 @@ def test_an_answer_goes_on_in_a_second_cell_with_the_pictures_of_both(ps2, noteb
     added(new_markdown_cell("two ![](attachment:image.png)", attachments=second), FIRST, 1)(notebook)
     result = rebuilt(ps2, notebook)
     assert written(result)[FIRST] == "One ![](attachment:image.png) two ![](attachment:1-image.png)"
-    (cell,) = (step.cell for step in result.steps if step.slot and step.slot.grade_id == FIRST)
+    (cell,) = (step.cell for step in result.steps if step.template and step.template.grade_id == FIRST)
     assert cell.attachments == {"image.png": {"image/png": "A"}, "1-image.png": {"image/png": "B"}}
 
 
@@ -105,7 +105,7 @@ def test_see_below_brings_the_text_at_the_end(ps2, notebook):
 def test_working_code_is_no_answer(ps2, notebook):
     added(new_code_cell("# print(np.linalg.eigh(S), 'the values and the vectors')\nv = d['thigh']"), FIRST, 1)(notebook)
     result = rebuilt(ps2, notebook)
-    assert not (written(result) or result.notes or result.doubts)
+    assert not (written(result) or result.notes or result.review_flags)
 
 
 def test_comments_within_an_answers_code_are_no_written_answer(ps2):
@@ -116,7 +116,7 @@ def test_comments_within_an_answers_code_are_no_written_answer(ps2):
 
 
 def test_a_document_beside_a_blank_answer_goes_to_a_person(ps2, notebook):
-    assert rebuilt(ps2, notebook, **{"4e.PDF": b"%PDF"}).doubts == [
+    assert rebuilt(ps2, notebook, **{"4e.PDF": b"%PDF"}).review_flags == [
         "A written answer is blank, and may be in “4e.PDF”."
     ]
 
@@ -129,13 +129,15 @@ def test_an_untouched_notebook_of_release_1_0_has_nothing_to_repair(ps2, saved):
     repairs = [note for note in result.notes if not note.startswith("The text of")]
     assert repairs == ["The nbgrader metadata had been stripped, and was restored."] * (saved is stripped)
     assert all(risk.sentence.startswith("The text of") for risk in result.risks)
-    assert not (result.doubts or result.work())
+    assert not (result.review_flags or result.work())
 
 
 def test_the_model_answer_word_for_word_goes_to_a_person_and_own_words_do_not(ps2, notebook):
     cell = notebook.cells[at(notebook, FIRST)]
     cell.source = WORDS
-    assert not rebuilt(ps2, notebook).doubts
-    cell.source = "I think that " + next(slot.model for slot in ps2.slots if slot.grade_id == FIRST).upper()
-    [doubt] = rebuilt(ps2, notebook).doubts
+    assert not rebuilt(ps2, notebook).review_flags
+    cell.source = (
+        "I think that " + next(template.model for template in ps2.templates if template.grade_id == FIRST).upper()
+    )
+    [doubt] = rebuilt(ps2, notebook).review_flags
     assert "of the model answer" in doubt

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from nbgrader.api import Gradebook
 
-from tests.lms.desk import Desk
+from tests.lms.instructor import Instructor
 
 
 @pytest.fixture(scope="session")
@@ -17,7 +17,7 @@ def empty_gradebook(tmp_path_factory):
 
 
 @pytest.fixture
-def desk(tmp_path, capsys, empty_gradebook):
-    desk = Desk(tmp_path, capsys)
-    shutil.copy(empty_gradebook, desk.course.root)
-    return desk
+def instructor(tmp_path, capsys, empty_gradebook):
+    instructor = Instructor(tmp_path, capsys)
+    shutil.copy(empty_gradebook, instructor.course.root)
+    return instructor

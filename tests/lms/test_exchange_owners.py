@@ -6,14 +6,14 @@ import pytest
 from nbgrader.coursedir import CourseDirectory
 
 from helpers.course.nbgrader_plugins import CollectWithoutLinks
-from tests.lms.desk import PS2
+from tests.lms.instructor import PS2
 
 pwd = pytest.importorskip("pwd")
 
 
-def test_work_under_a_classmates_name_is_not_collected_and_hides_nothing(desk, monkeypatch, caplog):
+def test_work_under_a_classmates_name_is_not_collected_and_hides_nothing(instructor, monkeypatch, caplog):
     def hand_in(student, day):
-        folder = desk.folder / "exchange/pca/inbound" / f"{student}+{PS2}+{day} 09:00:00.000000 UTC+x"
+        folder = instructor.folder / "exchange/pca/inbound" / f"{student}+{PS2}+{day} 09:00:00.000000 UTC+x"
         folder.mkdir(parents=True)
         (folder / f"{PS2}.ipynb").write_text(f"{student} {day}")
         return folder
@@ -28,11 +28,14 @@ def test_work_under_a_classmates_name_is_not_collected_and_hides_nothing(desk, m
         facts[4] = 7002 if path in bobs else 7001
         return os.stat_result(facts)
 
-    folders = CourseDirectory(root=str(desk.course.root), course_id="pca", assignment_id=PS2)
-    collect = CollectWithoutLinks(coursedir=folders, root=str(desk.folder / "exchange"))
+    folders = CourseDirectory(root=str(instructor.course.root), course_id="pca", assignment_id=PS2)
+    collect = CollectWithoutLinks(coursedir=folders, root=str(instructor.folder / "exchange"))
     with monkeypatch.context() as patch:
         patch.setattr(type(bobs[0]), "lstat", with_owner)
         patch.setattr(pwd, "getpwuid", lambda uid: pwd.struct_passwd([accounts[uid], *[""] * 6]))
         collect.start()
-    assert {id: desk.work(id) for id in desk.students()} == {"ann": b"ann 2026-10-01", "bob": b"bob 2026-10-02"}
+    assert {id: instructor.work(id) for id in instructor.students()} == {
+        "ann": b"ann 2026-10-01",
+        "bob": b"bob 2026-10-02",
+    }
     assert caplog.text.count("the account 'bob' handed it in under another name") == 2

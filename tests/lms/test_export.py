@@ -13,7 +13,7 @@ from nbgrader.apps import ExportApp
 from helpers.course.cli import export as export_command
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.exports import export_is_out_of_date
-from tests.lms.desk import PS1, PS2, notebook, zipped
+from tests.lms.instructor import PS1, PS2, notebook, zipped
 
 CANVAS = 'Student,ID,Problem set 2 (1002)\n    Points Possible,,10.00\n"Doe, Jane",1,{}\n"Núñez, José",2,{}\n'
 MOODLE = (
@@ -24,23 +24,25 @@ MOODLE = (
 
 
 @pytest.fixture
-def canvas(desk, monkeypatch):
-    desk.collect({"doejane_1_11_a.ipynb": notebook(), "núñezjosé_2_12_a.ipynb": notebook()})
-    desk.pretend(monkeypatch, {"doejane-1": 7.5, "nunezjose-2": 0})
-    return desk
+def canvas(instructor, monkeypatch):
+    instructor.collect({"doejane_1_11_a.ipynb": notebook(), "núñezjosé_2_12_a.ipynb": notebook()})
+    instructor.pretend(monkeypatch, {"doejane-1": 7.5, "nunezjose-2": 0})
+    return instructor
 
 
 @pytest.fixture
-def moodle(desk, monkeypatch):
-    desk.collect({f"{who}_assignsubmission_file/a.ipynb": notebook() for who in ("Jane Doe_731", "José Núñez_732")})
-    desk.pretend(monkeypatch, {"jane-doe": 7.5, "jose-nunez": 0})
-    return desk
+def moodle(instructor, monkeypatch):
+    instructor.collect(
+        {f"{who}_assignsubmission_file/a.ipynb": notebook() for who in ("Jane Doe_731", "José Núñez_732")}
+    )
+    instructor.pretend(monkeypatch, {"jane-doe": 7.5, "jose-nunez": 0})
+    return instructor
 
 
-def test_the_plain_export_leaves_ungraded_and_missing_work_empty(desk, monkeypatch):
-    desk.collect({f"PS2_{id}_attempt_2026-10-05-13-15-10_{PS2}.ipynb": notebook() for id in ("al", "bo")})
-    desk.pretend(monkeypatch, {"al": 0.1 + 0.2}, unmarked=("explain-signs",))
-    rows = desk.plain()
+def test_the_plain_export_leaves_ungraded_and_missing_work_empty(instructor, monkeypatch):
+    instructor.collect({f"PS2_{id}_attempt_2026-10-05-13-15-10_{PS2}.ipynb": notebook() for id in ("al", "bo")})
+    instructor.pretend(monkeypatch, {"al": 0.1 + 0.2}, unmarked=("explain-signs",))
+    rows = instructor.plain()
     assert ",".join(rows[0]) == (
         "assignment,duedate,timestamp,student_id,last_name,first_name,email,"
         "raw_score,late_submission_penalty,score,max_score,status,notes"
@@ -50,13 +52,13 @@ def test_the_plain_export_leaves_ungraded_and_missing_work_empty(desk, monkeypat
         *[(PS2, "graded", "0.3"), (PS2, "ungraded", "")],
     ]
     assert rows[2]["timestamp"] == "2026-10-05 11:15:10" and "explain-signs" in rows[2]["notes"]
-    assert f"{PS2}, al: explain-signs" in desk.out
+    assert f"{PS2}, al: explain-signs" in instructor.out
 
 
-def test_no_students_text_becomes_a_formula(desk, monkeypatch):
-    desk.collect({"=1+1 @SUM(A1);-2_7_assignsubmission_file/a.ipynb": notebook()})
-    desk.pretend(monkeypatch, {desk.students()[0]: 1}, notes=("\t+cmd|x;=3\n=4",))
-    text = desk.export(PS2).decode()
+def test_no_students_text_becomes_a_formula(instructor, monkeypatch):
+    instructor.collect({"=1+1 @SUM(A1);-2_7_assignsubmission_file/a.ipynb": notebook()})
+    instructor.pretend(monkeypatch, {instructor.students()[0]: 1}, notes=("\t+cmd|x;=3\n=4",))
+    text = instructor.export(PS2).decode()
     for separator in ",;\t":
         cells = [cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row]
         assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells)
@@ -272,19 +274,19 @@ def test_a_namesake_with_another_id_does_not_get_the_grade(canvas):
     assert canvas.code == 1 and "doejane-1" in canvas.out.partition("no row")[2]
 
 
-def test_an_ambiguous_row_is_left_out_until_the_suggested_flag_is_given(desk, monkeypatch):
+def test_an_ambiguous_row_is_left_out_until_the_suggested_flag_is_given(instructor, monkeypatch):
     names = ("1-8 - Jane Doe", "2-8 - Jane Doe", "3-8 - jroe Jo Roe")
-    desk.collect({f"{name} - Oct 9, 2026 930 AM/a.ipynb": notebook() for name in names})
-    desk.pretend(monkeypatch, {"jane-doe-1": 1, "jane-doe-2": 2, "jroe-jo-roe-3": 3})
+    instructor.collect({f"{name} - Oct 9, 2026 930 AM/a.ipynb": notebook() for name in names})
+    instructor.pretend(monkeypatch, {"jane-doe-1": 1, "jane-doe-2": 2, "jroe-jo-roe-3": 3})
     sheet = (
         "Username,Last Name,First Name,PS2 Points Grade <Numeric MaxPoints:10 Weight:5>,End-of-Line Indicator\n"
         "#jd1,Doe,Jane,,#\n#jd2,Doe,Jane,,#\n#jroe,Roe,Jo,,#\n"
     )
-    assert desk.fill(sheet).decode().splitlines()[1:] == ["#jroe,3,#"]
-    assert desk.code == 1 and "--match jd2=jane-doe-1 for line 3" in desk.out
+    assert instructor.fill(sheet).decode().splitlines()[1:] == ["#jroe,3,#"]
+    assert instructor.code == 1 and "--match jd2=jane-doe-1 for line 3" in instructor.out
     flags = ("--match", "jd2=jane-doe-1", "--match", "line2=jane-doe-2")
-    assert desk.fill(sheet, *flags).decode().splitlines()[1:] == ["#jd1,2,#", "#jd2,1,#", "#jroe,3,#"]
-    assert desk.code == 0
+    assert instructor.fill(sheet, *flags).decode().splitlines()[1:] == ["#jd1,2,#", "#jd2,1,#", "#jroe,3,#"]
+    assert instructor.code == 0
 
 
 def test_a_row_that_occurs_twice_is_ambiguous(canvas):
@@ -315,10 +317,10 @@ def test_an_assignment_without_a_column_is_left_out_aloud_unless_it_was_named(ca
         canvas.fill(CANVAS.format("", ""), "ps1", "ps2")
 
 
-def test_an_unknown_id_column_can_be_named(desk, monkeypatch):
-    desk.collect({"r0123.ipynb": notebook()})
-    desk.pretend(monkeypatch, {"r0123": 4})
-    assert desk.fill("Nr,Punten\nR0123\n", "--id-column", "nr", "--column", "Punten") == b"Nr,Punten\nR0123,4\n"
+def test_an_unknown_id_column_can_be_named(instructor, monkeypatch):
+    instructor.collect({"r0123.ipynb": notebook()})
+    instructor.pretend(monkeypatch, {"r0123": 4})
+    assert instructor.fill("Nr,Punten\nR0123\n", "--id-column", "nr", "--column", "Punten") == b"Nr,Punten\nR0123,4\n"
 
 
 @pytest.mark.parametrize(

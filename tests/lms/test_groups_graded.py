@@ -10,7 +10,7 @@ import pytest
 from helpers.course.assignment import simulate
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes, per_student
-from tests.lms.desk import zipped
+from tests.lms.instructor import zipped
 from tests.lms.test_groups import CANVAS_GROUPS, worksheet
 from tests.pages.small_course import NAME, RIGHT, SECRETS, command, filled_in, mark, small_course
 from tests.standalone.hosted import class_with_own_numbers
@@ -71,7 +71,7 @@ def test_two_pairs_keep_their_marks_when_a_collect_that_swaps_them_is_killed(tmp
     mark(course, "cy-fox", "explain-why", manual_score=4)
     swapped = worksheet(("Larks", "Owls", "Owls", "Larks"))
     with monkeypatch.context() as patch:
-        # The copy is what a kill leaves once the marks have moved and before the ledger says so.
+        # The copy is what a kill leaves once the marks have moved and before the submission log says so.
         patch.setattr(
             "helpers.course.lms.downloads.collect.strike_off",
             lambda *_: shutil.copytree(course.root, tmp_path / "killed"),

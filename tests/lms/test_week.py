@@ -13,7 +13,7 @@ from helpers.course.cli import init
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
 from helpers.course.lms.samples import Person, write_download, write_sheet
-from tests.lms.desk import PS2
+from tests.lms.instructor import PS2
 
 
 def table(path, lms):

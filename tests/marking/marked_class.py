@@ -9,8 +9,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from helpers.course.cli import run
 from helpers.course.gradebook.status import outcomes
-from helpers.course.marking.answer_queue import Pile
-from helpers.course.marking.api import Desk
+from helpers.course.marking.answer_queue import AnswerQueue
+from helpers.course.marking.api import MarkingApi
 from tests.pages.small_course import NAME, RIGHT, command, filled_in, small_course, write
 
 QUESTION = "explain-why"
@@ -76,17 +76,17 @@ class Tab:
     """One tab of the instructor's browser: it knows only what it last loaded."""
 
     def __init__(self, course, assignment=NAME, who="prof"):
-        self.desk = Desk(Pile(course, assignment, who))
+        self.api = MarkingApi(AnswerQueue(course, assignment, who))
         self.load()
 
     def load(self):
-        self.overview = json.loads(json.dumps(self.desk.overview()))
+        self.overview = json.loads(json.dumps(self.api.overview()))
         self.question = self.overview["questions"][0]
-        self.answers = {self.desk.pile.answers[each["key"]].row.student: each for each in self.question["answers"]}
+        self.answers = {self.api.queue.answers[each["key"]].row.student: each for each in self.question["answers"]}
         return self
 
     def view(self, student, names=False):
-        return self.desk.answer({"key": self.answers[student]["key"], "names": names})
+        return self.api.answer({"key": self.answers[student]["key"], "names": names})
 
     def mark(self, student, *ticks, aside=False, why="", **given):
         answer = self.answers[student]
@@ -94,12 +94,12 @@ class Tab:
         step = {"key": answer["key"], "fingerprint": answer["fingerprint"], "version": self.question["version"]}
         step |= {"before": answer["marking"], "after": answer["marking"] | {"items": items} | given, "why": why}
         step |= {"wasSetAside": bool(answer["doubt"]), "isSetAside": aside}
-        answer |= json.loads(json.dumps(self.desk.save({"steps": [step]})[answer["key"]]))
+        answer |= json.loads(json.dumps(self.api.save({"steps": [step]})[answer["key"]]))
         return step
 
     def set_rubric(self, items, revisit=False):
         request = {"question": self.question["id"], "version": self.question["version"]}
-        said = self.desk.rubric(request | {"items": items, "revisit": revisit})["said"]
+        said = self.api.rubric(request | {"items": items, "revisit": revisit})["said"]
         self.load()
         return said
 

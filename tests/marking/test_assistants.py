@@ -68,7 +68,7 @@ def test_an_overlap_shows_agreement_and_sends_disagreement_to_the_instructor(cou
     assert len(twice) == 2
     tab = Tab(course)
     assert {each["key"] for each in tab.answers.values() if each["doubt"]} == twice
-    cases = [tab.desk.case(case | {"names": False}) for case in tab.overview["cases"]]
+    cases = [tab.api.case(case | {"names": False}) for case in tab.overview["cases"]]
     disputed = [part for case in cases for part in case["exercises"][-1]["parts"] if part["doubt"]]
     assert [[each["sent"]["points"] for each in part["shares"]] for part in disputed] == [[2, 3]] * 2
     command(course, "report")

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import pytest
 
-from helpers.course.marking.answer_queue import Pile
+from helpers.course.marking.answer_queue import AnswerQueue
 from helpers.course.marking.merge import merge
 from helpers.course.marking.share import share
 from tests.marking.marked_class import QUESTION, shared_data
@@ -56,31 +56,31 @@ class Assistant:
 
 
 def play(course, seed):
-    chance, pile = random.Random(seed), Pile(course, NAME, "prof")
+    chance, queue = random.Random(seed), AnswerQueue(course, NAME, "prof")
     team = {name: Assistant(course, name, chance) for name in ASSISTANTS}
     for _ in range(3):
         names = chance.sample(ASSISTANTS, chance.randint(1, 3))
-        list(share(pile, names, chance.choice([0, 40, 100]) * (len(names) > 1), redeal=chance.random() < 0.6))
+        list(share(queue, names, chance.choice([0, 40, 100]) * (len(names) > 1), redeal=chance.random() < 0.6))
         for name in chance.choices(ASSISTANTS, k=4):  # Some drop out, and some who were dropped go on.
             if (course.root / "marking" / f"{NAME}-{name}.html").exists():
                 team[name].work()
         files = [path for each in team.values() for path in each.files]
-        merge(pile, chance.sample(files, min(len(files), chance.randint(0, 2))))
-        pile.refresh()
-    merge(pile, chance.sample(files, len(files)))
-    pile.refresh()
+        merge(queue, chance.sample(files, min(len(files), chance.randint(0, 2))))
+        queue.refresh()
+    merge(queue, chance.sample(files, len(files)))
+    queue.refresh()
 
-    points = {item.id: item.points for item in pile.sheet.cells[QUESTION].rubric}
-    for key, row in pile.sheet.rows.items():
+    points = {item.id: item.points for item in queue.sheet.cells[QUESTION].rubric}
+    for key, row in queue.sheet.rows.items():
         given = {points[items[0]] for each in team.values() for items in each.last_words(key) if items}
         if row.doubt and len(given) <= 1 and any(len(each.last_words(key)) > 1 for each in team.values()):
             continue  # One assistant left two marks, and the instructor chooses.
         assert row.marking.points in (given or {None}) or (row.doubt and row.marking.points is not None), seed
         assert row.doubt or len(given) <= 1, seed
-    before = pile.sheet.rows
-    merge(pile, chance.sample(files, len(files)))
-    pile.refresh()
-    assert pile.sheet.rows == before, seed
+    before = queue.sheet.rows
+    merge(queue, chance.sample(files, len(files)))
+    queue.refresh()
+    assert queue.sheet.rows == before, seed
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))])

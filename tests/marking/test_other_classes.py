@@ -73,6 +73,6 @@ def test_a_marker_sees_the_numbers_that_the_student_saw(tmp_path):
     views = {student: tab.view(student) for student in typed}
     assert views["first"]["prompt"] != views["second"]["prompt"]
     for student, typed_id in typed.items():
-        *_, seen = tab.desk.pile.problem_set.own_prompts(typed_id).values()
+        *_, seen = tab.api.queue.problem_set.own_prompts(typed_id).values()
         assert views[student]["prompt"] == markup.prompt(seen)
         assert typed_id not in str(views[student]) and "{{" not in str(views[student])

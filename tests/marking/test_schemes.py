@@ -10,8 +10,8 @@ from helpers.course.gradebook.manual.rubrics import Item
 from helpers.course.gradebook.manual.scheme import Scheme
 from helpers.course.gradebook.students import Student
 from helpers.course.marking.names import name_hider
-from helpers.course.marking.similarity import by_likeness
-from tests.units.sitting import COURSE
+from helpers.course.marking.similarity import by_similarity
+from tests.units.local_run import COURSE
 
 
 def scheme(lines):
@@ -63,7 +63,7 @@ def test_items_keep_their_ids_when_they_change_places():
 
 def test_like_answers_stand_together():
     texts = {"a": "the mean moves up", "b": "no idea of rank", "c": "the mean moves", "d": "idea of rank", "e": ""}
-    order = "".join(by_likeness(texts))
+    order = "".join(by_similarity(texts))
     assert abs(order.index("a") - order.index("c")) == abs(order.index("b") - order.index("d")) == 1
 
 

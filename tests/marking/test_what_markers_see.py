@@ -45,5 +45,5 @@ def test_an_assistant_gets_saved_figures_and_no_name_and_a_review_shows_every_co
     assert all(each in page for each in ("FileNotFoundError", "The grader did not get this output", "12 frogs", PNG))
     tab = Tab(course)
     [case] = tab.overview["cases"]
-    html = tab.desk.case(case | {"names": False})["exercises"][0]["html"]
+    html = tab.api.case(case | {"names": False})["exercises"][0]["html"]
     assert html.index(">3<") < html.index("Another copy") < html.index("2.75")

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 import helpers
-from helpers.course.sandbox.readable import KIT
+from helpers.course.sandbox.readable import STUDENT_PACKAGE
 
 PACKAGE = Path(helpers.__file__).parent
-# A layer may import those before it. The kit comes before all of them, and the other commands after.
+# A layer may import those before it. The student package comes before all of them, and the other commands after.
 LAYERS = [
     "reference",
     "course.errors",
@@ -30,7 +30,7 @@ LAYERS = [
 
 
 def layer(module):
-    if module.partition(".")[0] in {*(Path(name).stem for name in KIT), *helpers.__all__}:
+    if module.partition(".")[0] in {*(Path(name).stem for name in STUDENT_PACKAGE), *helpers.__all__}:
         return -1
     return next((number for number, name in enumerate(LAYERS) if f"{module}.".startswith(f"{name}.")), len(LAYERS))
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from tests.student.unit_two import PS2
-from tests.units.sitting import COURSE
+from tests.units.local_run import COURSE
 
 pytestmark = pytest.mark.packaging
 PLAIN = {key: value for key, value in os.environ.items() if key not in ("VIRTUAL_ENV", "PYTHONPATH")}

@@ -7,7 +7,7 @@ import pytest
 
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.status import outcomes
-from helpers.course.store.transactions import sole_grader
+from helpers.course.store.transactions import course_lock
 from tests.pages.small_course import (
     MEDIAN,
     NAME,
@@ -167,7 +167,7 @@ def test_a_failed_run_names_the_cause_and_leaves_no_old_zip(course):
 
 def test_a_second_run_waits_for_the_first(course, capsys):
     with ThreadPoolExecutor() as threads:
-        with sole_grader(course):
+        with course_lock(course):
             runs = [threads.submit(command, course, "feedback") for _ in range(2)]
             while "Waiting" not in capsys.readouterr().err:
                 assert not wait(runs, timeout=0.1).done

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from helpers.course.assignment.numbers import dealing_of, remember_dealing
+from helpers.course.assignment.numbers import remember_variant_assignment, variant_assignment_of
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.simulate import answered, key_of
 from helpers.course.folder import Course
@@ -25,7 +25,7 @@ def own(tmp_path_factory):
     shutil.copytree(template() / "source" / PS2, root / "source" / PS2)
     (root / "nbgrader_config.py").write_text('c.Course.numbers = "student"\nc.Course.seed = "test"\n')
     course = Course(root)
-    remember_dealing(course, PS2, dealing_of(course, PS2))
+    remember_variant_assignment(course, PS2, variant_assignment_of(course, PS2))
     for student, typed in TYPED.items():
         slip = {"kept_b": key_of(course, PS2, typed).kept_b.mistakes[0].answer}
         write(answered(course, PS2, slip, typed), course.submitted / student / PS2 / f"{PS2}.ipynb")

@@ -2,7 +2,7 @@
 
 import nbformat
 
-from tests.units.sitting import COURSE
+from tests.units.local_run import COURSE
 
 NOTEBOOKS = sorted(path.name for path in COURSE.release.glob("lectures/*.ipynb"))
 UNITS = sorted(path.name for path in COURSE.release.glob("lectures/0[1-9]-*.ipynb"))

@@ -6,7 +6,7 @@ from helpers.course.site.lecture import read_lecture
 from helpers.course.site.pictures import Pictures
 from helpers.course.site.prose import Prose
 from tests.site.shipped import UNITS, released
-from tests.units.sitting import COURSE
+from tests.units.local_run import COURSE
 
 
 def titles(cells):

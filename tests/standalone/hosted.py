@@ -5,7 +5,7 @@ import shutil
 import nbformat
 
 from helpers.course.assignment import simulate
-from helpers.course.assignment.numbers import remember_dealing
+from helpers.course.assignment.numbers import remember_variant_assignment
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.folder import Course
 from helpers.course.release.contents import problem_set_files
@@ -28,7 +28,7 @@ def class_with_own_numbers(folder):
     (course.source / PS2 / "own.csv").write_text("a,b\n1,2\n")
     for path, content in problem_set_files(course, [PS2]).items():
         (course.release / path).write_bytes(content)
-    remember_dealing(course, PS2, read_problem_set(course, PS2).dealing)
+    remember_variant_assignment(course, PS2, read_problem_set(course, PS2).variant_assignment)
     return course
 
 

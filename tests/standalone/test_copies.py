@@ -8,7 +8,7 @@ import zipfile
 import nbformat
 import pytest
 
-from helpers.checks.notebook.cells import KIT_GUARD
+from helpers.checks.notebook.cells import PACKAGE_GUARD
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.status import outcomes
 from helpers.course.release import standalone
@@ -29,16 +29,16 @@ def packed_in(notebook):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def test_a_copy_is_the_released_notebook_with_the_kit_and_its_files_and_nothing_secret(course):
+def test_a_copy_is_the_released_notebook_with_the_student_package_and_its_files_and_nothing_secret(course):
     notebook = standalone_copies(course, [PS2])[f"{PS2}.ipynb"]
     nbformat.validate(notebook)
     released = nbformat.read(course.release / NOTEBOOK, as_version=4)
-    released.cells[-1].source = KIT_GUARD + released.cells[-1].source
+    released.cells[-1].source = PACKAGE_GUARD + released.cells[-1].source
     assert [cell for cell in notebook.cells if cell.id != "standalone-kit"] == released.cells
     packed = packed_in(notebook)
     assert {name: packed[name] for name in packed if name.startswith("beside/")} == {"beside/own.csv": b"a,b\n1,2\n"}
-    kit = {name.split("/")[1] for name in packed if name.startswith("helpers/")}
-    assert kit == {"__init__.py", "checks", "datasets", "plots", "stats"}
+    student_package = {name.split("/")[1] for name in packed if name.startswith("helpers/")}
+    assert student_package == {"__init__.py", "checks", "datasets", "plots", "stats"}
     assert b"the secret of this class" not in b"".join(packed.values())
 
 

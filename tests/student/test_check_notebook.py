@@ -9,8 +9,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from helpers.checks import check_notebook
 from helpers.checks.handin import check as handin
+from helpers.checks.handin import saved_copy
 from helpers.checks.notebook.cells import digest, grade_id
-from helpers.checks.notebook.environment_errors import BY_POSITION, setback_of
+from helpers.checks.notebook.environment_errors import BY_POSITION, environment_error_of
 from helpers.course.assignment import simulate
 from helpers.course.folder import Course
 from tests.pages.small_course import NAME, RIGHT, filled_in, small_course, write
@@ -114,14 +115,14 @@ def test_it_is_silent_while_the_notebook_is_graded(course, check, monkeypatch):
 def test_a_position_in_a_series_is_a_matter_of_versions_and_a_wrong_label_is_not():
     import pandas as pd
 
-    def setback(key):
+    def environment_error(key):
         with pytest.raises((KeyError, IndexError)) as raised:
             pd.Series([1.0], index=["PC1"])[key]
-        return setback_of(raised.value)
+        return environment_error_of(raised.value)
 
-    assert setback("PC2") is None and setback(5) is None
+    assert environment_error("PC2") is None and environment_error(5) is None
     if pd.__version__ >= "3":
-        assert setback(0).subject == setback([0]).subject == BY_POSITION
+        assert environment_error(0).subject == environment_error([0]).subject == BY_POSITION
 
 
 @pytest.mark.slow

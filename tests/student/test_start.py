@@ -17,18 +17,18 @@ CORRECTED, ANSWERED = BLANK.replace(b"ecologist", b"botanist"), BLANK.replace(b"
 class Post:
     def __init__(self, folder):
         self.course = SimpleNamespace(root=folder / "class")
-        self.kit, self.work = folder / "pca-course", folder / "pca-course-work"
+        self.student_package, self.work = folder / "pca-course", folder / "pca-course-work"
 
-    def zip(self, notebook, kit=b"kit"):
+    def zip(self, notebook, student_package=b"kit"):
         files = {NOTEBOOK: notebook, f"{PS2}/own.csv": b"a,b"}
-        listed = editions(self.course, files | {start.THE_KIT: kit})
+        listed = editions(self.course, files | {start.PACKAGE_FILES: student_package})
         return {f"originals/{name}.original": content for name, content in files.items()} | {start.EDITIONS: listed}
 
     def unpack(self, files):
         for name, content in files.items():
-            (self.kit / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.kit / name).write_bytes(content)
-        return start.deliver(self.kit / "originals", self.work)
+            (self.student_package / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.student_package / name).write_bytes(content)
+        return start.deliver(self.student_package / "originals", self.work)
 
 
 @pytest.fixture
@@ -70,8 +70,8 @@ def test_an_older_zip_undoes_no_correction_but_the_instructor_can(post, was_seen
     assert post.unpack(post.zip(CORRECTED)) == [f"Updated: {NOTEBOOK}"]
 
 
-def test_an_older_kit_is_noticed(post):
-    older, newer = post.zip(BLANK), post.zip(BLANK, kit=b"mended")
+def test_an_older_student_package_is_noticed(post):
+    older, newer = post.zip(BLANK), post.zip(BLANK, student_package=b"mended")
     post.unpack(newer)
     assert post.unpack(older) == [start.OLDER_ZIP]
 
@@ -88,7 +88,7 @@ def test_on_windows_the_packages_go_where_their_paths_fit(tmp_path):
 
 @pytest.fixture
 def pip(tmp_path, monkeypatch):
-    """A stand-in for pip, in an environment that an earlier zip made."""
+    """A proxy for pip, in an environment that an earlier zip made."""
     for name, text in {"requirements.txt": "numpy>=2", start.PINS: "numpy==2.1 pandas==2.2 scipy==1.13"}.items():
         (tmp_path / name).write_text(text)
     (tmp_path / ".venv" / "bin").mkdir(parents=True)

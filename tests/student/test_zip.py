@@ -32,14 +32,14 @@ def contents(path):
         return {name.removeprefix("pca-course/"): archive.read(name) for name in archive.namelist()}
 
 
-def unpack(course, assignments, desk):
+def unpack(course, assignments, api):
     """What start.py then says."""
     with zipfile.ZipFile(build_zip(course, assignments)) as archive:
-        archive.extractall(desk)
-    return deliver(desk / "pca-course" / "originals", desk / "pca-course-work")
+        archive.extractall(api)
+    return deliver(api / "pca-course" / "originals", api / "pca-course-work")
 
 
-def test_the_zip_has_the_chosen_unit_and_the_kit_and_nothing_of_the_instructors(course):
+def test_the_zip_has_the_chosen_unit_and_the_student_package_and_nothing_of_the_instructors(course):
     (course.release / PS2 / ".ipynb_checkpoints").mkdir()
     (course.release / PS2 / ".ipynb_checkpoints" / "solved.ipynb").write_text("{}")
     path = build_zip(course, ["ps2"])
@@ -57,8 +57,8 @@ def test_the_zip_has_the_chosen_unit_and_the_kit_and_nothing_of_the_instructors(
         ),
         *(f"originals/{name}.original" for name in (LECTURE, NOTEBOOK)),
     }
-    kit = {name.split("/")[2] for name in files if name.startswith("kit/")}
-    assert kit == {"__init__.py", "checks", "datasets", "plots", "stats"}
+    student_package = {name.split("/")[2] for name in files if name.startswith("kit/")}
+    assert student_package == {"__init__.py", "checks", "datasets", "plots", "stats"}
     assert not [name for name, content in files.items() if name.endswith(".pyc") or b"BEGIN HIDDEN" in content]
 
 
@@ -78,7 +78,7 @@ def test_a_solution_or_an_unreleased_unit_is_refused(course):
     assert not (course.root / "dist").exists()
 
 
-def test_the_students_packages_are_the_courses_own_and_cover_what_the_kit_imports(course):
+def test_the_students_packages_are_the_courses_own_and_cover_what_the_student_package_imports(course):
     files = contents(build_zip(course, [PS2]))
     required = files["requirements.txt"].decode().split()
     assert set(required) <= set(tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"])

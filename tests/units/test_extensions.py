@@ -5,11 +5,13 @@ import pytest
 
 from helpers import cv_glmnet, fill_gaps, pcr, plsr, prcomp
 from helpers.datasets import load_gasoline, load_un98
-from tests.units.sitting import sitting
+from tests.units.local_run import local_run
 
 
 def model_answer(assignment):
-    return [slot.model for slot in sitting(assignment).problem_set.slots if slot.role == "written"][-1]
+    return [template.model for template in local_run(assignment).problem_set.templates if template.role == "written"][
+        -1
+    ]
 
 
 @pytest.mark.parametrize(
@@ -24,12 +26,12 @@ def model_answer(assignment):
     ],
 )
 def test_an_answer_needs_the_decimals_that_tell_it_from_a_wrong_route(assignment, name, typed, lost):
-    assert bool(sitting(assignment).failures({name: f"{name} = {typed}"})) == lost
+    assert bool(local_run(assignment).failures({name: f"{name} = {typed}"})) == lost
 
 
 def test_standardising_before_the_row_is_dropped_is_named():
     answer = "share_without = prcomp(((people - people.mean()) / people.std()).drop(11)).explvar()['PC1'] / 100"
-    failures = sitting("ps9-messy-data").failures({"share_without": answer})
+    failures = local_run("ps9-messy-data").failures({"share_without": answer})
     assert [failure.mistake for failure in failures.values()] == ["standardised_first"]
 
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import nbformat
 
-from tests.units.sitting import COURSE
+from tests.units.local_run import COURSE
 
 
 @cache

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 
 from helpers.course.release.lectures import ASIDE_TAG
-from tests.units.sitting import COURSE
+from tests.units.local_run import COURSE
 
 pytestmark = pytest.mark.parametrize("name", sorted(p.name for p in (COURSE.source / "lectures").glob("*.ipynb")))
 

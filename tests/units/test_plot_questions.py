@@ -67,7 +67,7 @@ def test_a_drawing_loses_just_the_parts_that_a_reader_would_fault(name, source, 
 
 @pytest.mark.parametrize("plot", PLOTS.values(), ids=PLOTS)
 def test_every_known_mistake_is_named_before_and_after_handing_in(plot):
-    assert plot.flaws() == []
+    assert plot.faults() == []
     assert plot.record() == json.loads(json.dumps(plot.record()))
 
 
@@ -125,7 +125,7 @@ def test_a_rule_reads_a_drawing_and_blames_a_mistake():
     plot_values.check(plot_values.right)
     with pytest.raises(CheckFailed, match="Upside down"):
         plot_values.check(plot_values.mistakes[0].answer, "curve")
-    assert plot_values.flaws() == plot_values.record()["examples"] == []
+    assert plot_values.faults() == plot_values.record()["examples"] == []
 
 
 def test_a_drawing_lists_what_is_seen():

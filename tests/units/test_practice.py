@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 
 from helpers.checks import CheckFailed, practice
-from helpers.checks.check_data import worksheet
+from helpers.checks.check_data import check_data
 from helpers.course.assignment.simulate import key_of, model_code
 from helpers.course.assignment.source import practice_name
 from helpers.course.folder import Course
 from helpers.course.release.practice import _recorded
 from helpers.course.shipped import template
 from helpers.questions.typeset import tex
-from helpers.questions.variants import Dealing
+from helpers.questions.variants import VariantAssignment
 
 COURSE = Course(template())
 each_unit = pytest.mark.parametrize("assignment", COURSE.assignments())
@@ -58,7 +58,7 @@ def test_it_runs_from_the_top_with_nothing_answered(assignment, shown):
 @each_unit
 def test_each_kind_has_thirty_questions_whose_mistakes_are_named(assignment, shown):
     notebook = opened(assignment)
-    for kind, variants in worksheet().practice.items():
+    for kind, variants in check_data().practice.items():
         assert len({repr(variant) for variant in variants}) >= 30
         for number in (1, len(variants)):
             practice.new_question(kind, number)
@@ -75,10 +75,10 @@ def test_each_kind_has_thirty_questions_whose_mistakes_are_named(assignment, sho
 def test_the_model_code_is_right_on_what_the_notebook_gives(assignment, shown):
     notebook, solutions = opened(assignment), model_code(COURSE, assignment, key_of(COURSE, assignment))
     typed = [name for name, question in key_of(COURSE, assignment).questions.items() if question.kind == "value"]
-    for kind in worksheet().practice:
+    for kind in check_data().practice:
         with redirect_stdout(io.StringIO()):
             exec(cells(assignment)[f"draw-{kind}"], notebook)
-        for name in worksheet().practice[kind][0]["questions"]:
+        for name in check_data().practice[kind][0]["questions"]:
             assert name in typed
             if "given(" in cells(assignment)[f"draw-{kind}"] and "key.answer(" not in source_of(assignment, name):
                 with redirect_stdout(io.StringIO()):
@@ -95,7 +95,7 @@ def source_of(assignment, name):
 def test_practice_and_graded_work_never_share_their_numbers(assignment):
     for problem in key_of(COURSE, assignment).problems:
         if problem.practised:
-            graded = ["standard", *Dealing("student", "any class", 12).seeds]
+            graded = ["standard", *VariantAssignment("student", "any class", 12).seeds]
             subjects = [{tex(problem.variant(seed).subject) for seed in seeds} for seeds in (graded, PRACTISED)]
             assert not subjects[0] & subjects[1]
 
@@ -105,7 +105,7 @@ PRACTISED = [f"practice/{number}" for number in range(12)]
 
 def test_no_question_comes_again_until_all_have_been_seen(shown):
     opened("ps2-pca-by-hand")
-    count = len(worksheet().practice["moss_and_grass"])
+    count = len(check_data().practice["moss_and_grass"])
     for _ in range(count + 1):
         practice.new_question("moss_and_grass")
     assert len(set(shown[:count])) == count and shown[-1] in shown[:count]

@@ -5,13 +5,13 @@ import re
 import pytest
 
 from helpers.course.assignment.source import read_source
-from tests.units.sitting import ASSIGNMENTS, COURSE, sitting
+from tests.units.local_run import ASSIGNMENTS, COURSE, local_run
 
 pytestmark = pytest.mark.parametrize("assignment", ASSIGNMENTS)
 
 
 def test_every_answer_has_a_question_and_tests_that_start_hidden(assignment):
-    paper = sitting(assignment)
+    paper = local_run(assignment)
     assert sorted(paper.solutions) == sorted(paper.questions)
     assert not set(paper.solutions) & set(paper.given)
     assert all(tests and all(1 in test.hidden_lines for test in tests) for tests in paper.tests.values())
@@ -24,17 +24,22 @@ def test_the_source_is_clean_and_ends_with_the_check(assignment):
 
 
 def test_the_points_shown_are_the_points_given(assignment):
-    problem_set = sitting(assignment).problem_set
-    points = {slot.grade_id: slot.points for slot in problem_set.slots if slot.points is not None}
-    text = "\n".join(slot.released for slot in problem_set.slots)
+    problem_set = local_run(assignment).problem_set
+    points = {template.grade_id: template.points for template in problem_set.templates if template.points is not None}
+    text = "\n".join(template.released for template in problem_set.templates)
     for exercise in problem_set.exercises:
         worth = sum(points[name] for name in exercise.parts)
         assert re.match(r"\d+[a-z]\. ", exercise.title) and f"### {exercise.title} ({worth:g} point" in text
-    total, automatic = sum(points.values()), sum(slot.points for slot in problem_set.slots if slot.role == "test")
+    total, automatic = (
+        sum(points.values()),
+        sum(template.points for template in problem_set.templates if template.role == "test"),
+    )
     assert f"{total:g} points, of which {automatic:g} are marked automatically" in text
     assert automatic >= 0.8 * (total - points.get("report", 0))  # The open report of set 9 comes on top.
 
 
 def test_one_or_two_written_answers_have_a_mark_scheme(assignment):
-    written = [slot for slot in sitting(assignment).problem_set.slots if slot.role == "written"]
-    assert len(written) in (1, 2) and all(re.search(r"(?s)BEGIN MARK SCHEME.*\n- \d", slot.model) for slot in written)
+    written = [template for template in local_run(assignment).problem_set.templates if template.role == "written"]
+    assert len(written) in (1, 2) and all(
+        re.search(r"(?s)BEGIN MARK SCHEME.*\n- \d", template.model) for template in written
+    )

@@ -4,7 +4,7 @@ import pytest
 
 from helpers.course.assignment import proofs
 from helpers.course.cli.check import faults_with_other_numbers, missing_sections, unbalanced_schemes
-from tests.units.sitting import ASSIGNMENTS, COURSE, questions, sitting
+from tests.units.local_run import ASSIGNMENTS, COURSE, local_run, questions
 
 each_question = pytest.mark.parametrize(
     ("assignment", "name"), [(assignment, name) for assignment in ASSIGNMENTS for name in questions(assignment)]
@@ -15,25 +15,25 @@ each_set = pytest.mark.parametrize("assignment", ASSIGNMENTS)
 @each_question
 @pytest.mark.parametrize("proof", proofs.PROOFS, ids=lambda proof: proof.__name__)
 def test_the_proof_holds(assignment, name, proof):
-    assert list(proofs.faults(sitting(assignment), (proof,), {name})) == []
+    assert list(proofs.faults(local_run(assignment), (proof,), {name})) == []
 
 
 @each_question
 def test_a_question_has_several_mistakes_and_another_right_answer(assignment, name):
-    question = sitting(assignment).questions[name]
+    question = local_run(assignment).questions[name]
     assert question.alternatives and len(question.mistakes) >= 2
     assert all(mistake.hint[-1] in ".?" for mistake in question.mistakes)
 
 
 @each_set
 def test_mark_schemes_add_up_and_hints_cite_sections_that_exist(assignment):
-    paper = sitting(assignment)
+    paper = local_run(assignment)
     assert [*unbalanced_schemes(COURSE, paper.problem_set), *missing_sections(COURSE, paper)] == []
 
 
 @each_set
 def test_the_proofs_hold_with_other_numbers(assignment):
-    assert list(faults_with_other_numbers(COURSE, sitting(assignment), seeds=2)) == []
+    assert list(faults_with_other_numbers(COURSE, local_run(assignment), seeds=2)) == []
 
 
 REBUILD = """def reconstruct(X, k, standardise):
@@ -58,7 +58,7 @@ REBUILD = """def reconstruct(X, k, standardise):
 )
 def test_each_part_of_a_reconstruction_is_marked_alone(scales, kept, mean, lost):
     answer = REBUILD.format(scales=scales, kept=kept, mean=mean)
-    failures = sitting("ps4-reading-a-pca").failures({"reconstruct": answer})
+    failures = local_run("ps4-reading-a-pca").failures({"reconstruct": answer})
     assert set(failures) == {f"reconstruct-{part}" for part in lost}
 
 
@@ -67,11 +67,11 @@ def test_each_part_of_a_reconstruction_is_marked_alone(scales, kept, mean, lost)
     [("0.9696", None), ("0.9702", "first_ranking"), ("0.970217", "first_ranking")],
 )
 def test_the_pruned_model_is_told_from_the_wrong_route(typed, mistake):
-    failures = sitting("ps1-collinearity").failures({"pruned_r_squared": f"pruned_r_squared = {typed}"})
+    failures = local_run("ps1-collinearity").failures({"pruned_r_squared": f"pruned_r_squared = {typed}"})
     assert [failure.mistake for failure in failures.values()] == ([mistake] if mistake else [])
 
 
 @pytest.mark.parametrize("typed", ["0.970", "0.96915", "0.9695"])
 def test_the_pruned_model_needs_the_four_decimals_that_are_asked_for(typed):
-    failures = sitting("ps1-collinearity").failures({"pruned_r_squared": f"pruned_r_squared = {typed}"})
+    failures = local_run("ps1-collinearity").failures({"pruned_r_squared": f"pruned_r_squared = {typed}"})
     assert [failure.mistake in (None, "rounded") for failure in failures.values()] == [True]

@@ -7,7 +7,7 @@ import pytest
 from helpers import cv_glmnet, cvsegments, pcr, select_ncomp
 from helpers.course.assignment.source import read_source
 from helpers.datasets import load_bodyfat, load_gasoline, load_longley
-from tests.units.sitting import COURSE
+from tests.units.local_run import COURSE
 
 
 def model_answer(assignment, cell_id):

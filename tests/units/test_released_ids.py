@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from helpers.course.assignment.source import read_source
-from tests.units.sitting import COURSE, grading
+from tests.units.local_run import COURSE, grading
 
 RELEASED = json.loads(Path(__file__).with_name("released_ids.json").read_text(encoding="utf-8"))
 

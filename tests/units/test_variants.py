@@ -20,7 +20,7 @@ from helpers.course.assignment.simulate import key_of
 from helpers.course.assignment.source import read_source
 from helpers.questions.typeset import tex
 from helpers.questions.values import Choice, Value
-from tests.units.sitting import ASSIGNMENTS, COURSE, grading
+from tests.units.local_run import ASSIGNMENTS, COURSE, grading
 
 PINNED = Path(__file__).with_name("variants.json")
 FEW, MANY = 12, 300
@@ -52,7 +52,7 @@ def chance_of_sharing(items):
 
 
 def assert_fair(question, *, diagnosed):
-    assert question.flaws() == []
+    assert question.faults() == []
     assert question.working and not re.search(r"\bnan\b|\binf\b|np\.\w+64|\{\{", " ".join(question.working))
     for answer in (question.right, *question.alternatives):
         question.check(np.asarray(answer).tolist())
@@ -65,7 +65,7 @@ def assert_fair(question, *, diagnosed):
 @each_set
 @pytest.mark.parametrize("count", [2, pytest.param(MANY, marks=pytest.mark.slow)])
 def test_every_variant_is_fair_and_has_a_worked_solution(assignment, count):
-    """`flaws` holds the mistakes apart in every variant. Diagnosing each is slower, so a tenth of them are."""
+    """`failures` holds the mistakes apart in every variant. Diagnosing each is slower, so a tenth of them are."""
     for problem in problems(assignment):
         for number, variant in enumerate(variants(problem, count)):
             assert variant.questions.keys() == problem.standard.questions.keys()

@@ -18,7 +18,7 @@ Fingerprints = list[list[Fingerprint]]
 """For each input, one for each result."""
 
 
-class Suspect(TypedDict):
+class CandidateMistake(TypedDict):
     """A known mistake, as values: the parts that it fails, whether it changes its input, and what it gives."""
 
     id: str
@@ -40,7 +40,7 @@ class Task:
     inputs: Sequence[Sequence[Any]]
     right: Sequence[tuple[Any, ...]]
     failure: Callable[[Outcome, int, str], CheckFailed | None]
-    suspects: Sequence[Suspect]
+    candidates: Sequence[CandidateMistake]
 
 
 class Diagnosis:
@@ -51,12 +51,12 @@ class Diagnosis:
         self.failing = [case for case, outcome in enumerate(outcomes) if task.failure(outcome, case, part)]
         self.everything = range(len(task.results))
         self.places = [task.results.index(part)] if part in task.results else self.everything
-        self.suspects = [each for each in task.suspects if part in each["fails"]]
+        self.candidates = [each for each in task.candidates if part in each["fails"]]
 
     def cause(self) -> KnownMistake | None:
         """The best-founded explanation, if there is one. Each must account for every input."""
         explanations = chain(
-            (_named(each) for each in self.same_as() if each["overwrites"] and each in self.suspects),
+            (_named(each) for each in self.same_as() if each["overwrites"] and each in self.candidates),
             self._known(self.everything),
             self._wrong_order(),
             self._known(self.places),
@@ -69,9 +69,9 @@ class Diagnosis:
     def measured(self) -> list[list[Measured]]:
         return [self._measure(outcome) for outcome in self.outcomes]
 
-    def same_as(self) -> list[Suspect]:
+    def same_as(self) -> list[CandidateMistake]:
         """The known mistakes that give every result as the function does."""
-        return [each for each in self.task.suspects if self._fits(self.measured, each["results"], self.everything)]
+        return [each for each in self.task.candidates if self._fits(self.measured, each["results"], self.everything)]
 
     def _measure(self, outcome: Outcome) -> list[Measured]:
         return measure(outcome, self.task.results, self.task.signs)
@@ -93,7 +93,7 @@ class Diagnosis:
         return 2 * len(matched) >= comparable and not matched.isdisjoint(self.failing)
 
     def _known(self, places: Sequence[int]) -> Iterator[KnownMistake]:
-        fitting = [each for each in self.suspects if self._fits(self.measured, each["results"], places)]
+        fitting = [each for each in self.candidates if self._fits(self.measured, each["results"], places)]
         support = [
             sum(
                 seen.matches(known)
@@ -118,11 +118,11 @@ class Diagnosis:
         right = [[each.fingerprint for each in self._measure(outcome)] for outcome in self.task.right]
         fitting = [
             (one, other)
-            for one, other in combinations([] if self._is_count else self.suspects, 2)
+            for one, other in combinations([] if self._is_count else self.candidates, 2)
             for way in ("factor", "offset")
             if self._fits(self.measured, combined(one["results"], other["results"], right, way), self.places)
         ]
-        is_one_enough = any(self._fits(self.measured, each["results"], self.places) for each in self.suspects)
+        is_one_enough = any(self._fits(self.measured, each["results"], self.places) for each in self.candidates)
         if len({(one["id"], other["id"]) for one, other in fitting}) == 1 and not is_one_enough:
             yield _together(*map(_named, fitting[0]))
 
@@ -186,9 +186,9 @@ def outside_variables(name: str) -> str:
     return outside and f" Your function reads {outside} from the notebook, whatever it is given."
 
 
-def _named(suspect: Suspect) -> KnownMistake:
-    lecture, section = suspect["see"]
-    return KnownMistake(suspect["hint"], (lecture, section), suspect["id"])
+def _named(candidate: CandidateMistake) -> KnownMistake:
+    lecture, section = candidate["see"]
+    return KnownMistake(candidate["hint"], (lecture, section), candidate["id"])
 
 
 def _together(one: KnownMistake, other: KnownMistake) -> KnownMistake:

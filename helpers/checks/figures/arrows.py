@@ -11,9 +11,9 @@ from numpy.linalg import norm
 from helpers.checks.figures.panels import Mark, Panel
 from helpers.checks.figures.points import SIGNS, Points
 from helpers.checks.figures.reading import Drawing
-from helpers.checks.figures.requirements import ABSENT, EYE, Flaw, Sight, mildest, near, unseen
+from helpers.checks.figures.requirements import ABSENT, EYE, PlotFailure, PlotFeature, mildest, near, unseen
 
-OWN_SCALE = Flaw(
+OWN_SCALE = PlotFailure(
     "quiver_rescales",
     '`quiver` has chosen the lengths of your arrows itself. Pass `angles="xy", scale_units="xy", scale=1`.',
     there=False,
@@ -48,7 +48,7 @@ def strokes_in(panel: Panel) -> list[Stroke]:
 
 
 @dataclass
-class Arrows(Sight):
+class Arrows(PlotFeature):
     """An arrow or a stroke from `start` by each row of `steps`, and no others.
 
     With `either_way`, each may point the opposite way. `stretch` frees the lengths: by one factor for "all", by one for
@@ -62,10 +62,10 @@ class Arrows(Sight):
     flips: bool = False
     signs_of: Any = None
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
         strokes = strokes_in(drawing.main)
-        flaws = [self._flaw(drawing.main, strokes, matches) for matches in self.matches(drawing)]
-        return mildest(flaws) if flaws else self._describe(drawing.main, strokes)
+        failures = [self._failure(drawing.main, strokes, matches) for matches in self.matches(drawing)]
+        return mildest(failures) if failures else self._describe(drawing.main, strokes)
 
     def matches(self, drawing: Drawing) -> Iterator[list[list[Stroke]]]:
         """For each scaling under which all the arrows are drawn, the strokes that show each arrow."""
@@ -96,41 +96,43 @@ class Arrows(Sight):
         factors = norm(drawn, axis=1) / norm(steps, axis=1).max() if self.stretch else [1]
         return [steps * each * factor for each in signs for factor in factors]
 
-    def _flaw(self, panel: Panel, strokes: list[Stroke], matches: list[list[Stroke]]) -> Flaw | None:
+    def _failure(self, panel: Panel, strokes: list[Stroke], matches: list[list[Stroke]]) -> PlotFailure | None:
         used = {(s.mark, min(s.rows)) for ways in matches for s in ways}
         rivals = [*self._from_start(strokes), *(s for s in strokes if any(s.mark.heads))]
         extra = {(s.mark, min(s.rows)) for s in rivals if s.mark.inked} - used
         captions = sum(mark.captioned for mark, _ in extra)  # A label may point at what it names.
         if len(extra) > captions or captions > len(matches) + 1:
             sentence = f"Your figure has {len(used | extra)} arrows, where a reader expects {len(matches)}."
-            return Flaw("extra_arrows", sentence)
+            return PlotFailure("extra_arrows", sentence)
         if any(all(stroke.is_backwards for stroke in ways) for ways in matches):
-            return Flaw(
+            return PlotFailure(
                 "arrows_backwards", "Your arrows point at their start. `annotate` draws from `xytext` towards `xy`."
             )
         if self.stretch and max(np.abs(ways[0].step / np.ptp(panel.limits, axis=0)).max() for ways in matches) < 0.01:
-            return Flaw("arrows_too_short", "Your arrows are too short to be seen. Stretch them by a larger factor.")
+            return PlotFailure(
+                "arrows_too_short", "Your arrows are too short to be seen. Stretch them by a larger factor."
+            )
         return unseen(matches, "arrows")
 
-    def _describe(self, panel: Panel, strokes: list[Stroke]) -> Flaw:
+    def _describe(self, panel: Panel, strokes: list[Stroke]) -> PlotFailure:
         """What can be said for certain about arrows that are not the right ones."""
         steps, own = np.asarray(self.steps, float), self._from_start(strokes)
         if any(stroke.mark.own_scale for stroke in own) and not (self.stretch and _differ_in_length(own)):
             return OWN_SCALE
         if not own and not any(len(stroke.mark.xy) == 2 for stroke in strokes):
-            return Flaw("no_arrows", "Your figure has no arrows.", there=False)
+            return PlotFailure("no_arrows", "Your figure has no arrows.", there=False)
         drawn = np.reshape([stroke.step for stroke in own], (-1, 2))
         aligned = self._table(_directions(steps), _directions(drawn))
         if aligned.any(axis=1).all():
             sentence = "Your arrows have the right start and directions, but not the right lengths."
-            return Flaw("arrow_lengths", sentence, there=False)
+            return PlotFailure("arrow_lengths", sentence, there=False)
         if own and aligned.any(axis=0).all():
             sentence = f"Your figure has only {aligned.any(axis=1).sum()} of the {len(steps)} arrows."
-            return Flaw("arrows_missing", sentence, there=False)
+            return PlotFailure("arrows_missing", sentence, there=False)
         everywhere = _directions(np.array([stroke.step for stroke in strokes]))
         if not own and self._table(_directions(steps), everywhere).any(axis=1).all():
             sentence = "Your arrows have the right directions, but do not start at the right place."
-            return Flaw("arrow_start", sentence, there=False)
+            return PlotFailure("arrow_start", sentence, there=False)
         return ABSENT
 
 
@@ -144,7 +146,7 @@ def _differ_in_length(strokes: list[Stroke]) -> bool:
 
 
 @dataclass
-class Names(Sight):
+class Names(PlotFeature):
     """Each of the `names` beside its own one of the `arrows`, or in a legend that tells the arrows apart.
 
     Where the arrows themselves are wrong, a name need only stand by one of them, and a missing arrow needs none.
@@ -153,7 +155,7 @@ class Names(Sight):
     names: Sequence[str]
     arrows: Arrows
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
         panel, matches = drawing.main, next(self.arrows.matches(drawing), None)
         places = [[xy for text, xy in panel.words if _says(text, name)] for name in self.names]
         if not all(places):
@@ -161,11 +163,13 @@ class Names(Sight):
                 return None
             if not all(any(_says(text, name) for text in drawing.legend) for name in self.names):
                 written = sum(map(bool, places))
-                return Flaw("names_missing", f"Only {written} of the {len(places)} arrows have their name beside them.")
+                return PlotFailure(
+                    "names_missing", f"Only {written} of the {len(places)} arrows have their name beside them."
+                )
             keys = [ways[0].mark.names for ways in matches or []]
             if all(len(key) == 1 and _says(min(key), name) for key, name in zip(keys, self.names, strict=False)):
                 return None
-            return Flaw("names_misplaced", "Your legend does not give each arrow its own name.")
+            return PlotFailure("names_misplaced", "Your legend does not give each arrow its own name.")
         words = np.array([each[0] for each in places]) - self.arrows.start
         if matches:
             return self._placement(panel, words, np.array([ways[0].step for ways in matches]))
@@ -173,9 +177,13 @@ class Names(Sight):
         if len(tips) and (_gaps(words, tips).min(axis=1) <= _reach(panel, tips)).all():
             return None
         along = np.abs(_directions(words)) - np.abs(_directions(np.asarray(self.arrows.steps, float)))
-        return None if np.abs(along).max() < 0.2 else Flaw("names_misplaced", "Your names are not beside the arrows.")
+        return (
+            None
+            if np.abs(along).max() < 0.2
+            else PlotFailure("names_misplaced", "Your names are not beside the arrows.")
+        )
 
-    def _placement(self, panel: Panel, words: ndarray, tips: ndarray) -> Flaw | None:
+    def _placement(self, panel: Panel, words: ndarray, tips: ndarray) -> PlotFailure | None:
         gaps, lengths = _gaps(words, tips), norm(tips, axis=1)
         own, along = np.diag(gaps), (words * tips).sum(axis=1) / lengths**2
         on_their_lines = np.allclose(_directions(words), _directions(tips), atol=0.3)
@@ -185,8 +193,10 @@ class Names(Sight):
         ):
             return None
         if on_their_lines:
-            return Flaw("names_not_stretched", "Your names are not at the arrows' tips. Stretch both by one factor.")
-        return Flaw("names_misplaced", "Not every name stands beside its own arrow.")
+            return PlotFailure(
+                "names_not_stretched", "Your names are not at the arrows' tips. Stretch both by one factor."
+            )
+        return PlotFailure("names_misplaced", "Not every name stands beside its own arrow.")
 
 
 def _says(text: str, name: str) -> bool:

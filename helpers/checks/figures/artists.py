@@ -121,7 +121,7 @@ def _collections(ax: Any) -> Iterator[RawMark]:
             xy = _to_data(ax, group.get_offset_transform(), group.get_offsets())
             yield _mark(ax, group, "dots", xy, inked and np.any(group.get_sizes() > 0), dotted=True)
         elif isinstance(group, collections.PolyCollection) and group.get_transform() is ax.transData:
-            yield from (_mark(ax, group, "area", outline.vertices, inked) for outline in group.get_paths())
+            yield from (_mark(ax, group, "area", manifest.vertices, inked) for manifest in group.get_paths())
 
 
 def _quiver_ends(ax: Any, arrows: Any) -> Any:
@@ -133,12 +133,12 @@ def _quiver_ends(ax: Any, arrows: Any) -> Any:
     if arrows.stale:
         ax.figure.draw_without_rendering()
     anchors = arrows.get_offset_transform().transform(arrows.get_offsets())
-    outlines = [arrows.get_transform().transform(path.vertices) for path in arrows.get_paths()]
-    if len(outlines) == 1:
-        outlines *= len(anchors)
+    manifests = [arrows.get_transform().transform(path.vertices) for path in arrows.get_paths()]
+    if len(manifests) == 1:
+        manifests *= len(anchors)
     return [
-        ax.transData.inverted().transform(anchor + [(outline[0] + outline[6]) / 2, outline[3]])
-        for anchor, outline in zip(anchors, outlines, strict=False)
+        ax.transData.inverted().transform(anchor + [(manifest[0] + manifest[6]) / 2, manifest[3]])
+        for anchor, manifest in zip(anchors, manifests, strict=False)
     ]
 
 

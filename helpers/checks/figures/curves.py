@@ -10,7 +10,7 @@ from numpy import ndarray
 
 from helpers.checks.figures.panels import Mark, Panel
 from helpers.checks.figures.reading import Drawing
-from helpers.checks.figures.requirements import ABSENT, EYE, Flaw, Sight, hits_on, mildest, near, unseen
+from helpers.checks.figures.requirements import ABSENT, EYE, PlotFailure, PlotFeature, hits_on, mildest, near, unseen
 
 LOGARITHMS = (np.log10, np.log, np.log2)
 PERCENT = (1, 100)
@@ -21,22 +21,24 @@ def data_marks(panel: Panel) -> list[Mark]:
 
 
 @dataclass
-class Curve(Sight):
+class Curve(PlotFeature):
     """The `heights` against `across`, which counts in ones, on the main axes, in any style."""
 
     across: Any
     heights: Any
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
         hits = self._hits(drawing.main)
         if all(hits):
             return unseen(hits, "curves")
         if any(all(self._hits(panel)) for panel in drawing.panels):
-            return Flaw("separate_scales", "Your figure uses several scales or panels. Draw all of it on one Axes.")
+            return PlotFailure(
+                "separate_scales", "Your figure uses several scales or panels. Draw all of it on one Axes."
+            )
         if len(hits) > 3 and (all(hits[1:]) or all(hits[:-1])):
             x = np.asarray(self.across)[-1 if hits[0] else 0]
             if not any(np.isclose(mark.xy[:, 0], x).any() for ways in hits[1:2] for mark, _ in ways):
-                return Flaw("end_missing", f"Your curve has no point at {x:g}.", there=False)
+                return PlotFailure("end_missing", f"Your curve has no point at {x:g}.", there=False)
         return ABSENT
 
     def _hits(self, panel: Panel) -> list[list[tuple[Mark, Any]]]:
@@ -47,13 +49,13 @@ class Curve(Sight):
 
 
 @dataclass
-class Paths(Sight):
+class Paths(PlotFeature):
     """One line for each column of `heights` against `across` or its logarithm, and no other curves."""
 
     across: Any
     heights: Any
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
         drawn = [(panel, mark) for panel in drawing.panels for mark in data_marks(panel)]
         found = [
             [(p, mark) for p, mark in drawn if self._follows(p, mark, path)] for path in np.transpose(self.heights)
@@ -61,12 +63,14 @@ class Paths(Sight):
         if not all(found):
             sentence = f"Your figure has only {sum(map(bool, found))} of the {len(found)} curves."
             fewer = sum(len(mark.xy) > 2 for _, mark in drawn) < len(found)
-            return Flaw("curves_missing", sentence, there=False) if any(found) and fewer else ABSENT
+            return PlotFailure("curves_missing", sentence, there=False) if any(found) and fewer else ABSENT
         if not all(any(mark.kind == "line" for _, mark in ways) for ways in found):
-            return Flaw("not_joined", "Your figure has loose points. Join each path's points into a curve.")
+            return PlotFailure("not_joined", "Your figure has loose points. Join each path's points into a curve.")
         used = {mark for ways in found for _, mark in ways}
         if any(m.kind == "line" and m.inked and np.ptp(m.xy, axis=0).all() and m not in used for _, m in drawn):
-            return Flaw("extra_curves", f"Your figure has more than the {len(found)} curves that a reader expects.")
+            return PlotFailure(
+                "extra_curves", f"Your figure has more than the {len(found)} curves that a reader expects."
+            )
         # What a log scale cannot show is the fault of the scale.
         shown = [
             [(mark, ((mark.xy > 0) | [p.xscale != "log", p.yscale != "log"]).all(axis=1)) for p, mark in ways]
@@ -96,7 +100,7 @@ class Row(NamedTuple):
 
 
 @dataclass
-class Heights(Sight):
+class Heights(PlotFeature):
     """These `heights` from left to right, evenly spaced, as they are or in percent, in any style and any panel.
 
     Where the heights `beside` are drawn on the same axes, the two must line up and have one unit.
@@ -105,14 +109,14 @@ class Heights(Sight):
     heights: Any
     beside: Any = None
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
         others = [] if self.beside is None else list(Heights(self.beside).rows(drawing))
-        flaws = [self._flaw(row, other) for row in self.rows(drawing) for other in others or [row]]
-        if not flaws and len(self.heights) > 4:
+        failures = [self._failure(row, other) for row in self.rows(drawing) for other in others or [row]]
+        if not failures and len(self.heights) > 4:
             for part, end in ((self.heights[:-1], "last"), (self.heights[1:], "first")):
                 if any(len(m.xy) == len(part) for row in Heights(part).rows(drawing) for m, _ in row.hits[1]):
-                    return Flaw("end_missing", f"Your figure leaves out the {end} value.", there=False)
-        return mildest(flaws)
+                    return PlotFailure("end_missing", f"Your figure leaves out the {end} value.", there=False)
+        return mildest(failures)
 
     def rows(self, drawing: Drawing) -> Iterator[Row]:
         for panel, unit in product(drawing.panels, PERCENT):
@@ -126,40 +130,42 @@ class Heights(Sight):
                     if all(hits):
                         yield Row(panel, across, unit, hits)
 
-    def _flaw(self, row: Row, other: Row) -> Flaw | None:
+    def _failure(self, row: Row, other: Row) -> PlotFailure | None:
         if all(mark.lying for mark, _ in row.hits[1]):
-            return Flaw("bars_lying", "Your bars lie on their side. Draw them upright, from left to right.")
+            return PlotFailure("bars_lying", "Your bars lie on their side. Draw them upright, from left to right.")
         if row.panel is other.panel and row.unit != other.unit:
-            return Flaw("mixed_scales", "One series is in percent and the other in proportions, on the same axis.")
+            return PlotFailure(
+                "mixed_scales", "One series is in percent and the other in proportions, on the same axis."
+            )
         apart = np.abs(row.across - other.across).max() / abs(row.across[1] - row.across[0])
         if row.panel.column == other.panel.column and apart > 0.55:
-            return Flaw("shifted", "Your two series do not line up. Draw both against the same positions.")
+            return PlotFailure("shifted", "Your two series do not line up. Draw both against the same positions.")
         return unseen(row.hits, "values")
 
 
 @dataclass
-class RunningTotal(Sight):
+class RunningTotal(PlotFeature):
     """The running total of another series in the figure, whatever that one shows."""
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
         series = [mark.xy[np.argsort(mark.xy[:, 0]), 1] for panel in drawing.panels for mark in data_marks(panel)]
         plausible = [y for y in series if len(y) > 2 and (y >= 0).all() and y[1:].sum() > 0.05]
-        flaws = (
-            Heights(y.cumsum() / unit, y / unit).flaw(drawing)
+        failures = (
+            Heights(y.cumsum() / unit, y / unit).failure(drawing)
             for y in plausible
             for unit in PERCENT[: 1 + (y.sum() > 50)]
         )
-        return mildest(flaw for flaw in flaws if flaw is None or flaw.there)
+        return mildest(failure for failure in failures if failure is None or failure.there)
 
 
 @dataclass
-class ErrorBars(Sight):
+class ErrorBars(PlotFeature):
     """A stroke from each row of `low` to that row of `high`, in one piece or two, or a band between them."""
 
     low: Any
     high: Any
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
         panel, low, high = drawing.main, np.asarray(self.low, float), np.asarray(self.high, float)
         slack = (0.05, 3 * EYE * np.abs(high - low).max())
         drawn = [(mark, panel.as_read(mark.xy)) for mark in panel.marks if not mark.is_guide]
@@ -172,7 +178,7 @@ class ErrorBars(Sight):
         if all(hits):
             return unseen(hits, "bars")
         bar_like = [m for m, xy in pieces if m.kind == "area" or (len(xy) != len(low) and np.ptp(xy[:, 0]) < 2)]
-        return ABSENT if bar_like else Flaw("no_error_bars", "Your figure has no error bars.", there=False)
+        return ABSENT if bar_like else PlotFailure("no_error_bars", "Your figure has no error bars.", there=False)
 
 
 def _reaches(mark: Mark, xy: ndarray, end: ndarray, starts: list[ndarray], slack: Any) -> list[tuple[Mark, Any]]:
@@ -186,14 +192,14 @@ def _reaches(mark: Mark, xy: ndarray, end: ndarray, starts: list[ndarray], slack
 
 
 @dataclass
-class Line(Sight):
+class Line(PlotFeature):
     """A straight line along a fair part of the way from `start` to `end`. If `alone`, none runs beside it unnamed."""
 
     start: Any
     end: Any
     alone: bool = False
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
         panel, start, way = drawing.main, np.asarray(self.start, float), np.subtract(self.end, self.start)
         # Distances are taken along one axis and offsets along the other, so that each keeps its own unit.
         along = int(way[0] == 0)
@@ -218,19 +224,23 @@ class Line(Sight):
         if not spanning:
             return _what_is_there(panel, bool(on_it))
         if not any(mark.inked for mark in spanning):
-            return Flaw("invisible", "Your line cannot be seen: check its colour, width, style and `alpha`.")
+            return PlotFailure("invisible", "Your line cannot be seen: check its colour, width, style and `alpha`.")
         off_the_axis = [mark for mark in parallel if abs(mark.xy[0, 1 - along]) > slack]
         rivals = [mark for mark in off_the_axis if mark not in on_it and mark.inked and covered(mark) > 0.9]
         if self.alone and rivals and not any(mark.names for mark in on_it + rivals) and not panel.words:
-            return Flaw("extra_lines", "Your figure has several such lines, and a reader cannot tell which one counts.")
+            return PlotFailure(
+                "extra_lines", "Your figure has several such lines, and a reader cannot tell which one counts."
+            )
         return None
 
 
-def _what_is_there(panel: Panel, is_elsewhere: bool) -> Flaw:
+def _what_is_there(panel: Panel, is_elsewhere: bool) -> PlotFailure:
     if is_elsewhere:
-        return Flaw("line_beside_the_data", "Your line is not seen along the points. Let it span their range.", False)
+        return PlotFailure(
+            "line_beside_the_data", "Your line is not seen along the points. Let it span their range.", False
+        )
     strokes = [mark.xy for mark in panel.marks if mark.kind == "line" and len(mark.xy) == 2 and mark.through is None]
     if any(np.abs(np.sort(panel.shares(xy), axis=0) - [[0], [1]]).max() < 0.1 for xy in strokes):
         sentence = "Your line runs from corner to corner of the figure, whatever the numbers on the two axes are."
-        return Flaw("corner_to_corner", sentence, there=False)
+        return PlotFailure("corner_to_corner", sentence, there=False)
     return ABSENT

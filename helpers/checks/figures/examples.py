@@ -9,9 +9,10 @@ import numpy as np
 
 from helpers.checks.check import Check
 from helpers.checks.failures import CheckFailed, KnownMistake, Place, Unanswered
-from helpers.checks.figures.features import Must
+from helpers.checks.figures import features
+from helpers.checks.figures.features import Requirement
 from helpers.checks.figures.reading import Drawing
-from helpers.checks.figures.requirements import Flaw
+from helpers.checks.figures.requirements import PlotFailure
 
 Hints = Mapping[str, tuple[str, Place]]
 """The hint of each of a question's mistakes, and where to read."""
@@ -30,7 +31,7 @@ def try_figure(record: dict[str, Any], function: Callable[..., Any], part: str |
     see, hints = _place(record["see"]), {name: (hint, _place(at)) for name, (hint, at) in record["hints"].items()}
     check, parts = Check(*see), record["parts"]
 
-    def draw(example: dict[str, Any]) -> tuple[Drawing, list[list[Must]]]:
+    def draw(example: dict[str, Any]) -> tuple[Drawing, list[list[Requirement]]]:
         close_figures()
         drawing = Drawing(check.call(function, *revived(example["arguments"])))
         return drawing, [revived(example["parts"].get(each, [])) for each in ([part] if part else parts)]
@@ -46,7 +47,7 @@ def try_figure(record: dict[str, Any], function: Callable[..., Any], part: str |
             close_figures()
 
 
-def inspect_figures(figures: Iterable[tuple[Drawing, Sequence[Sequence[Must]]]], hints: Hints) -> None:
+def inspect_figures(figures: Iterable[tuple[Drawing, Sequence[Sequence[Requirement]]]], hints: Hints) -> None:
     """Raise CheckFailed unless each figure shows what each of its parts must.
 
     One figure may look like a known mistake by chance. So it is not named if a later one is wrong in an unknown way.
@@ -55,8 +56,8 @@ def inspect_figures(figures: Iterable[tuple[Drawing, Sequence[Sequence[Must]]]],
     try:
         for drawing, parts in figures:
             try:
-                for musts in parts:
-                    inspect_figure(drawing, musts, hints)
+                for requirements in parts:
+                    inspect_figure(drawing, requirements, hints)
             except KnownMistake as failure:
                 if not named and hints.keys().isdisjoint(failure.mistake.split("+")):
                     raise  # It says what the figure shows, and claims no cause.
@@ -69,35 +70,35 @@ def inspect_figures(figures: Iterable[tuple[Drawing, Sequence[Sequence[Must]]]],
         raise named
 
 
-def inspect_figure(drawing: Drawing, musts: Sequence[Must], hints: Hints) -> None:
+def inspect_figure(drawing: Drawing, requirements: Sequence[Requirement], hints: Hints) -> None:
     """Raise CheckFailed unless a reader sees all of this. Up to two mistakes are named."""
     if not any(panel.marks or panel.images for panel in drawing.panels):
         raise KnownMistake(EMPTY, mistake="empty_figure")
-    flaws: list[Flaw] = []
-    for must in musts:
+    failures: list[PlotFailure] = []
+    for requirement in requirements:
         with np.errstate(all="ignore"):
-            found = _flaws(drawing, must)
-        flaws += found
-        if found and must.basic:
+            found = _failures(drawing, requirement)
+        failures += found
+        if found and requirement.basic:
             break
-    named = {flaw.mistake: flaw for flaw in reversed(flaws) if flaw.mistake}
-    names = [name for name in dict.fromkeys(flaw.mistake for flaw in flaws) if name][:2]
+    named = {failure.mistake: failure for failure in reversed(failures) if failure.mistake}
+    names = [name for name in dict.fromkeys(failure.mistake for failure in failures) if name][:2]
     if names:
         told = [hints.get(name, (named[name].sentence, None)) for name in names]
         raise KnownMistake(" ".join(hint for hint, _ in told), told[0][1], mistake="+".join(names))
-    if flaws:
-        raise CheckFailed(flaws[0].sentence)
+    if failures:
+        raise CheckFailed(failures[0].sentence)
 
 
-def _flaws(drawing: Drawing, must: Must) -> list[Flaw]:
-    flaw = must.sight.flaw(drawing)
-    if flaw is None:
+def _failures(drawing: Drawing, requirement: Requirement) -> list[PlotFailure]:
+    failure = requirement.feature.failure(drawing)
+    if failure is None:
         return []
-    if not (flaw.there or flaw.certain):
-        for names, sight in must.instead.items():
-            if sight.is_there(drawing):
-                return [Flaw(name) for name in names.split("+")]
-    return [flaw if flaw.sentence else Flaw(None, must.otherwise)]
+    if not (failure.there or failure.certain):
+        for names, feature in requirement.instead.items():
+            if feature.is_there(drawing):
+                return [PlotFailure(name) for name in names.split("+")]
+    return [failure if failure.sentence else PlotFailure(None, requirement.otherwise)]
 
 
 def close_figures() -> None:
@@ -105,12 +106,20 @@ def close_figures() -> None:
         pyplot.close("all")
 
 
+# How a released notebook spells these names.
+STORED_AS = {"Requirement": "Must", "feature": "sight", "features": "sights"}
+
+
 def recorded(value: Any, *, arrays: bool = False) -> Any:
-    """Sights or arguments as JSON data, with numbers rounded alike on every machine. `arrays` stay arrays."""
+    """Plot features or arguments as JSON data, with numbers rounded alike on every machine. `arrays` stay arrays."""
     if is_dataclass(value):
         given = [(each, getattr(value, each.name)) for each in fields(value)]
-        kept = {each.name: held for each, held in given if each.default is MISSING or held is not each.default}
-        return {"a": type(value).__name__, **recorded(kept)}
+        kept = {
+            STORED_AS.get(each.name, each.name): held
+            for each, held in given
+            if each.default is MISSING or held is not each.default
+        }
+        return {"a": STORED_AS.get(type(value).__name__, type(value).__name__), **recorded(kept)}
     if isinstance(value, np.ndarray | np.generic):
         plain = recorded(value.tolist())
         return {"array": plain} if arrays and value.ndim else plain
@@ -131,7 +140,11 @@ def revived(data: Any) -> Any:
     if list(data) == ["array"]:
         return np.array(data["array"])
     held = {key: revived(each) for key, each in data.items()}
-    return getattr(features, held.pop("a"))(**held) if isinstance(held.get("a"), str) else held
+    if not isinstance(held.get("a"), str):
+        return held
+    names = {stored: name for name, stored in STORED_AS.items()}
+    kind = held.pop("a")
+    return getattr(features, names.get(kind, kind))(**{names.get(key, key): each for key, each in held.items()})
 
 
 def _place(place: Sequence[Any]) -> Place:

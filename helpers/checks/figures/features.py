@@ -1,10 +1,10 @@
-"""The vocabulary in which a plot question says what a reader must see. A sight is data, and can be recorded."""
+"""The vocabulary in which a plot question says what a reader must see. A plot feature is data, and can be recorded."""
 
 from helpers.checks.figures.arrows import Arrows, Names
 from helpers.checks.figures.curves import Curve, ErrorBars, Heights, Line, Paths, RunningTotal
 from helpers.checks.figures.frame import AxisLabels, Legend, LinearAxes, LogAxis, SameScale
 from helpers.checks.figures.points import Points
-from helpers.checks.figures.requirements import AllOf, AnyOf, Must, Sight
+from helpers.checks.figures.requirements import AllOf, AnyOf, PlotFeature, Requirement
 
 __all__ = [
     "AllOf",
@@ -18,11 +18,11 @@ __all__ = [
     "Line",
     "LinearAxes",
     "LogAxis",
-    "Must",
     "Names",
     "Paths",
+    "PlotFeature",
     "Points",
+    "Requirement",
     "RunningTotal",
     "SameScale",
-    "Sight",
 ]

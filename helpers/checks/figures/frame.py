@@ -12,7 +12,7 @@ from numpy.linalg import norm
 from helpers.checks.figures.curves import LOGARITHMS, PERCENT, data_marks
 from helpers.checks.figures.panels import Mark, Panel
 from helpers.checks.figures.reading import Drawing
-from helpers.checks.figures.requirements import EYE, Flaw, Sight
+from helpers.checks.figures.requirements import EYE, PlotFailure, PlotFeature
 
 
 def _are_swapped(texts: Sequence[str], meanings: Sequence[str]) -> bool:
@@ -29,72 +29,72 @@ def _are_swapped(texts: Sequence[str], meanings: Sequence[str]) -> bool:
 
 
 @dataclass
-class AxisLabels(Sight):
+class AxisLabels(PlotFeature):
     """A label on both axes. `across` and `up` are regular expressions for the words that belong on each."""
 
     across: str = ""
     up: str = ""
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
         labels = [drawing.xlabel or drawing.main.xlabel, drawing.ylabel or drawing.main.ylabel]
         if all(labels):
             swapped = self.across and _are_swapped(labels, [self.across, self.up])
-            return Flaw("labels_swapped", "Your axis labels are the wrong way round.") if swapped else None
+            return PlotFailure("labels_swapped", "Your axis labels are the wrong way round.") if swapped else None
         if any(panel.label_assigned for panel in drawing.panels):
-            return Flaw("label_assigned", 'You set a label with `=`. Call the method: `ax.set_xlabel("…")`.')
+            return PlotFailure("label_assigned", 'You set a label with `=`. Call the method: `ax.set_xlabel("…")`.')
         if any(labels):
-            return Flaw("one_label", f"Your {'vertical' if labels[0] else 'horizontal'} axis has no label.")
-        return Flaw("no_labels", "Label both axes.")
+            return PlotFailure("one_label", f"Your {'vertical' if labels[0] else 'horizontal'} axis has no label.")
+        return PlotFailure("no_labels", "Label both axes.")
 
 
 @dataclass
-class SameScale(Sight):
+class SameScale(PlotFeature):
     """One unit is equally long across and up."""
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
         panel = drawing.main
         same = panel.equal_aspect and panel.xscale == panel.yscale == "linear"
-        return None if same else Flaw("unequal_scales", "Give both axes the same scale.")
+        return None if same else PlotFailure("unequal_scales", "Give both axes the same scale.")
 
 
 @dataclass
-class LinearAxes(Sight):
+class LinearAxes(PlotFeature):
     """Ordinary scales, across and up."""
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
         is_linear = drawing.main.xscale == drawing.main.yscale == "linear"
-        return None if is_linear else Flaw("log_scales", "Give both axes an ordinary scale, not a log scale.")
+        return None if is_linear else PlotFailure("log_scales", "Give both axes an ordinary scale, not a log scale.")
 
 
 @dataclass
-class LogAxis(Sight):
+class LogAxis(PlotFeature):
     """The values `across` on a log scale, or else their logarithms, called so; the vertical axis shows any sign."""
 
     across: Any
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
-        flaws = (self._flaw(panel, drawing.xlabel) for panel in drawing.panels if data_marks(panel))
-        return next(filter(None, flaws), None)
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
+        failures = (self._failure(panel, drawing.xlabel) for panel in drawing.panels if data_marks(panel))
+        return next(filter(None, failures), None)
 
-    def _flaw(self, panel: Panel, label: str) -> Flaw | None:
+    def _failure(self, panel: Panel, label: str) -> PlotFailure | None:
         x = np.concatenate([mark.xy[:, 0] for mark in data_marks(panel)])
         logs_taken = any(
             np.isclose(log(np.asarray(self.across))[:, None], x, rtol=EYE).any(axis=1).mean() > 0.7
             for log in LOGARITHMS
         )
         if panel.yscale == "log":
-            return Flaw("log_upwards", "Your vertical axis has a log scale, which cannot show negative values.")
+            return PlotFailure("log_upwards", "Your vertical axis has a log scale, which cannot show negative values.")
         if panel.xscale == "log":
-            return Flaw("log_twice", "You put logarithms on a log scale. Do only one.") if logs_taken else None
+            return PlotFailure("log_twice", "You put logarithms on a log scale. Do only one.") if logs_taken else None
         if not logs_taken:
-            return Flaw("linear_axis", "Give the horizontal axis a log scale.")
+            return PlotFailure("linear_axis", "Give the horizontal axis a log scale.")
         if not panel.ticks and not re.search("log|ln|lg|exponent|power", panel.xlabel or label or "log", re.I):
-            return Flaw("log_unlabelled", "You drew logarithms across, but the axis label does not say so.")
+            return PlotFailure("log_unlabelled", "You drew logarithms across, but the axis label does not say so.")
         return None
 
 
 @dataclass
-class Legend(Sight):
+class Legend(PlotFeature):
     """Two series told apart by a legend, or by words beside them; if not `needed`, just not named wrongly.
 
     `heights` finds each series, and `meanings` holds a regular expression for the words that belong to each.
@@ -104,13 +104,13 @@ class Legend(Sight):
     meanings: Sequence[str]
     needed: bool = True
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
         drawn = [(p, mark) for p in drawing.panels for mark in data_marks(p) if mark.inked and len(mark.xy) > 1]
         names = {mark: mark.names if drawing.legend else _words_beside(panel, mark) for panel, mark in drawn}
         found = [[mark for _, mark in drawn if _has_heights(mark, heights)] for heights in self.heights]
         first, second = (frozenset[str]().union(*(names[mark] for mark in marks)) for marks in found)
         if _are_swapped([" ".join(first - second), " ".join(second - first)], self.meanings) and first != second:
-            return Flaw("legend_swapped", "Your legend gives a curve the name of the other one.")
+            return PlotFailure("legend_swapped", "Your legend gives a curve the name of the other one.")
         if not self.needed:
             return None
         # A wrong curve cannot be found by its heights, and is paid for in another part.
@@ -118,10 +118,12 @@ class Legend(Sight):
         if any(one - other and other - one for one, other in pairs):
             return None
         if not drawing.legend:
-            return Flaw("no_legend", "Name the two curves in a legend.")
+            return PlotFailure("no_legend", "Name the two curves in a legend.")
         if len(set(drawing.legend)) < 2 or not all(one and other for one, other in pairs):
-            return Flaw("legend_incomplete", "Your legend does not give each of the two curves a name of its own.")
-        return Flaw("curves_alike", "Your curves look alike, so the legend cannot tell them apart.")
+            return PlotFailure(
+                "legend_incomplete", "Your legend does not give each of the two curves a name of its own."
+            )
+        return PlotFailure("curves_alike", "Your curves look alike, so the legend cannot tell them apart.")
 
 
 def _has_heights(mark: Mark, heights: Any) -> bool:

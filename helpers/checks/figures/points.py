@@ -6,34 +6,34 @@ from typing import Any
 import numpy as np
 
 from helpers.checks.figures.reading import Drawing
-from helpers.checks.figures.requirements import ABSENT, EYE, Flaw, Sight, hits_on, mildest, unseen
+from helpers.checks.figures.requirements import ABSENT, EYE, PlotFailure, PlotFeature, hits_on, mildest, unseen
 
 SIGNS = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
 
 
 @dataclass
-class Points(Sight):
+class Points(PlotFeature):
     """A marker at each row of `xy`. With `flips`, either axis may have the other sign."""
 
     xy: Any
     flips: bool = False
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
-        return mildest(self._flaw(drawing, np.multiply(self.xy, signs)) for signs in SIGNS[: 4 if self.flips else 1])
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
+        return mildest(self._failure(drawing, np.multiply(self.xy, signs)) for signs in SIGNS[: 4 if self.flips else 1])
 
-    def _flaw(self, drawing: Drawing, xy: Any) -> Flaw | None:
+    def _failure(self, drawing: Drawing, xy: Any) -> PlotFailure | None:
         drawn = [(mark, mark.xy) for mark in drawing.main.marks if mark.kind in ("dots", "line") and not mark.is_guide]
         hits = hits_on(xy, drawn, EYE * np.ptp(xy, axis=0) + 1e-9)
         if not all(hits):
             shown = sum(map(bool, hits))
             sentence = f"Your figure shows only {shown} of the {len(xy)} points."
             few = sum(len(mark.xy) for mark, _ in drawn if mark.dotted) < len(xy)
-            return Flaw("points_missing", sentence, there=False) if few and shown > len(xy) / 3 else ABSENT
+            return PlotFailure("points_missing", sentence, there=False) if few and shown > len(xy) / 3 else ABSENT
         for mark, corners in drawn:
             if mark.kind == "line" and mark.inked and all(any(mark is m for m, _ in ways) for ways in hits):
                 steps = np.diff(corners[:, 0])
                 if steps.min() < 0 < steps.max() or not any(m.dotted for m, _ in hits[0]):
-                    return Flaw(
+                    return PlotFailure(
                         "points_joined",
                         "A line joins your points, though their order means nothing. "
                         "Draw markers alone, with `ax.scatter`.",

@@ -1,4 +1,4 @@
-"""What all sights share."""
+"""What all plot features share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -16,10 +16,10 @@ EYE = 0.006
 
 
 @dataclass(frozen=True)
-class Flaw:
-    """Why a sight is not seen.
+class PlotFailure:
+    """Why a plot feature is not seen.
 
-    A question's own mistakes may explain more, unless the sight is `there` in spite of that or the cause is `certain`.
+    A question's own mistakes may explain more, unless the plot feature is `there` in spite of that or the cause is `certain`.
     """
 
     mistake: str | None = None
@@ -28,61 +28,61 @@ class Flaw:
     certain: bool = False
 
 
-ABSENT = Flaw(there=False)
+ABSENT = PlotFailure(there=False)
 
 
-class Sight(ABC):
+class PlotFeature(ABC):
     @abstractmethod
-    def flaw(self, drawing: Drawing) -> Flaw | None:
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
         """None if a reader sees this in the drawing."""
 
     def is_there(self, drawing: Drawing) -> bool:
         """Whether it was drawn, well or badly."""
-        flaw = self.flaw(drawing)
-        return flaw is None or flaw.there
+        failure = self.failure(drawing)
+        return failure is None or failure.there
 
 
 @dataclass
-class AnyOf(Sight):
-    sights: Sequence[Sight]
+class AnyOf(PlotFeature):
+    features: Sequence[PlotFeature]
 
-    def flaw(self, drawing: Drawing) -> Flaw | None:
-        return mildest(sight.flaw(drawing) for sight in self.sights)
-
-
-@dataclass
-class AllOf(Sight):
-    """The last sight, provided that the others are there: what follows from a slip that another part pays for."""
-
-    sights: Sequence[Sight]
-
-    def flaw(self, drawing: Drawing) -> Flaw | None:
-        *given, last = self.sights
-        return last.flaw(drawing) if all(sight.is_there(drawing) for sight in given) else ABSENT
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
+        return mildest(feature.failure(drawing) for feature in self.features)
 
 
 @dataclass
-class Must:
+class AllOf(PlotFeature):
+    """The last plot feature, provided that the others are there: what follows from a slip that another part pays for."""
+
+    features: Sequence[PlotFeature]
+
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
+        *given, last = self.features
+        return last.failure(drawing) if all(feature.is_there(drawing) for feature in given) else ABSENT
+
+
+@dataclass
+class Requirement:
     """What a reader must see, and the sentence for when it is absent.
 
-    `instead` gives, by name, what each known mistake would show; "a+b" stands for two at once. If a `basic` sight is
+    `instead` gives, by name, what each known mistake would show; "a+b" stands for two at once. If a `basic` plot feature is
     not seen, the rest of its part is not looked at.
     """
 
-    sight: Sight
+    feature: PlotFeature
     otherwise: str = ""
-    instead: dict[str, Sight] = field(default_factory=dict)
+    instead: dict[str, PlotFeature] = field(default_factory=dict)
     basic: bool = False
 
 
-def mildest(flaws: Iterable[Flaw | None]) -> Flaw | None:
+def mildest(failures: Iterable[PlotFailure | None]) -> PlotFailure | None:
     """The best of several ways to read a drawing."""
     found = []
-    for flaw in flaws:
-        if flaw is None:
+    for failure in failures:
+        if failure is None:
             return None
-        found.append(flaw)
-    return max(found, key=lambda flaw: (flaw.there, bool(flaw.sentence)), default=ABSENT)
+        found.append(failure)
+    return max(found, key=lambda failure: (failure.there, bool(failure.sentence)), default=ABSENT)
 
 
 def near(wanted: Any, drawn: Any, slack: Any) -> ndarray:
@@ -90,16 +90,20 @@ def near(wanted: Any, drawn: Any, slack: Any) -> ndarray:
     return np.asarray((np.abs(np.reshape(wanted, (-1, 1, 2)) - np.reshape(drawn, (-1, 2))) <= slack).all(axis=2))
 
 
-def unseen(hits: Iterable[Sequence[tuple[Mark, Any]]], what: str) -> Flaw | None:
+def unseen(hits: Iterable[Sequence[tuple[Mark, Any]]], what: str) -> PlotFailure | None:
     """What hides something that was drawn. Each hit lists the marks, and rows of them, that could show one piece."""
     for ways in hits:
         inked = [(mark, rows) for mark, rows in ways if mark.inked]
         if not inked:
-            return Flaw("invisible", f"Your {what} cannot be seen: check their colour, size, style and `alpha`.")
+            return PlotFailure("invisible", f"Your {what} cannot be seen: check their colour, size, style and `alpha`.")
         if all(mark.covered for mark, _ in inked):
-            return Flaw("covered", "Taller bars hide the shorter ones. Draw the taller first, or draw one as a line.")
+            return PlotFailure(
+                "covered", "Taller bars hide the shorter ones. Draw the taller first, or draw one as a line."
+            )
         if not any(mark.in_view[rows].all() for mark, rows in inked):
-            return Flaw("out_of_view", f"Your {what} reach beyond the limits of the axes, so not all can be seen.")
+            return PlotFailure(
+                "out_of_view", f"Your {what} reach beyond the limits of the axes, so not all can be seen."
+            )
     return None
 
 

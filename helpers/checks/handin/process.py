@@ -26,7 +26,7 @@ from helpers.checks.handin.run import GRACE_SECONDS, OUT_OF_TIME, Ran, seconds_f
 from helpers.checks.libraries import deprecation
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import Step, printable, squeezed
-from helpers.checks.notebook.manifest import Outline
+from helpers.checks.notebook.manifest import Manifest
 from helpers.checks.notebook.shell import LenientShell, keep_backend
 
 # The course's packages, by the name that is imported and the name that is installed.
@@ -35,16 +35,18 @@ PACKAGES |= {"IPython": "ipython", "mpl_toolkits": "matplotlib", "sklearn": "sci
 
 
 class TrialRun:
-    def __init__(self, steps: list[Step], outline: Outline) -> None:
-        self.outline, self.folder, self.ran = outline, Path.cwd(), Ran()
+    def __init__(self, steps: list[Step], manifest: Manifest) -> None:
+        self.manifest, self.folder, self.ran = manifest, Path.cwd(), Ran()
         self.shell = LenientShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-        self.answers = frozenset().union(*(slot.names for slot in outline.slots))
+        self.answers = frozenset().union(*(template.names for template in manifest.templates))
         # What the tests see of the instructor's, whatever the student has done with those names.
         self.instructors: dict[str, Any] = {"__name__": "__main__", "get_ipython": lambda: self.shell}
         self.code_so_far: list[str] = []
         self.defined: set[str] = set()
-        self.written: set[str] = set(outline.files)
-        self.given_words = set(re.findall(r"\w+", " ".join(s.released for s in outline.slots if s.role != "prose")))
+        self.written: set[str] = set(manifest.files)
+        self.given_words = set(
+            re.findall(r"\w+", " ".join(s.released for s in manifest.templates if s.role != "prose"))
+        )
         self.own_code = "\n".join(step.cell.text for step in steps if step.is_students)
         self.plain_import = builtins.__import__
 
@@ -58,27 +60,27 @@ class TrialRun:
     def run(self, step: Step) -> Ran:
         self.ran = Ran()
         ended = threading.Event()
-        threading.Thread(target=_keep_time, args=[seconds_for(step, self.outline), ended], daemon=True).start()
+        threading.Thread(target=_keep_time, args=[seconds_for(step, self.manifest), ended], daemon=True).start()
         error = None
         try:
-            (self._test if step.slot and step.slot.role == "test" else self._cell)(step)
+            (self._test if step.template and step.template.role == "test" else self._cell)(step)
         except BaseException as raised:
             error = raised
         ended.set()
         sys.modules["matplotlib.pyplot"].close("all")
         self.ran.error = self._in_words(error)
         self.ran.is_unanswered = isinstance(error, Unanswered | NotImplementedError)
-        self.ran.setbacks = self.shell.take_setbacks()
+        self.ran.environment_errors = self.shell.take_environment_errors()
         self.ran.student_id = plain_id(self.shell.user_ns.get("student_id"))
         return self.ran
 
     def _cell(self, step: Step) -> None:
-        if step.slot and step.is_blank and step.slot.names & self.defined:
+        if step.template and step.is_blank and step.template.names & self.defined:
             return  # The answer is in another cell, and the placeholder would wipe it out.
         self.defined |= syntax.defines(step.cell.text) if step.is_students else set()
         self.code_so_far.append(syntax.python_of(step.cell.text))
         result = self.shell.run_cell(step.cell.text, store_history=True)
-        if step.slot and step.slot.role == "setup" and result.success:
+        if step.template and step.template.role == "setup" and result.success:
             exec(self.code_so_far[-1], self.instructors)
         result.raise_error()
 
@@ -100,7 +102,7 @@ class TrialRun:
         if error is None:
             return ""
         if isinstance(error, KeyboardInterrupt):
-            return too_long(self.outline)
+            return too_long(self.manifest)
         if isinstance(error, CheckFailed):
             return str(error)
         text = f"{error.msg} (line {error.lineno})" if isinstance(error, SyntaxError) else squeezed(str(error))
@@ -181,11 +183,11 @@ def _interrupt() -> None:
 def main() -> None:
     replies = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(2, 1)
-    steps, outline = pickle.load(sys.stdin.buffer)
+    steps, manifest = pickle.load(sys.stdin.buffer)
     sys.stdin, sys.stdout = io.StringIO(), sys.stderr
     signal.signal(signal.SIGINT, signal.default_int_handler)
     keep_backend("agg")
-    trial = TrialRun(steps, outline)
+    trial = TrialRun(steps, manifest)
     trial.watch()
     sys.path.append(str(trial.folder))
     replies.write(pickle.dumps(Ran()))

@@ -30,7 +30,7 @@ def report(name: str) -> Iterator[str]:
         return
     copy = copies[0]
     yield _introduction(copy, copies[1:])
-    review = Review(copy, run_steps(copy.rebuilt.steps, copy.outline, notebook_folder()))
+    review = Review(copy, run_steps(copy.rebuilt.steps, copy.manifest, notebook_folder()))
     obstacles = review.obstacles()
     for title, lines in (obstacles | review.remarks()).items():
         if lines:

@@ -4,12 +4,21 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from helpers.checks.check_data import PACKED, Worksheet
+from helpers.checks.check_data import PACKED, CheckData
 from helpers.checks.handin import check as handin
 from helpers.checks.handin.run import Ran
 from helpers.checks.handin.saved_copy import PLACEHOLDER, Copy, newer_copy
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.cells import ID_CELL, Slot, Step, label, listed, printable, question_numbers, squeezed
+from helpers.checks.notebook.cells import (
+    ID_CELL,
+    Step,
+    TemplateCell,
+    label,
+    listed,
+    printable,
+    question_numbers,
+    squeezed,
+)
 from helpers.checks.notebook.risks import risk_at, tests_at_risk
 from helpers.checks.notebook.written import ELSEWHERE
 from helpers.checks.own_numbers import risks_of_other_numbers
@@ -28,15 +37,15 @@ class Review:
 
     def __post_init__(self) -> None:
         self.steps = self.copy.rebuilt.steps
-        self.numbers = question_numbers(self.copy.outline.slots)
-        self.tests = {slot.grade_id: self.ran[at] for at, slot in self._slots() if slot.role == "test"}
+        self.numbers = question_numbers(self.copy.manifest.templates)
+        self.tests = {template.grade_id: self.ran[at] for at, template in self._templates() if template.role == "test"}
         self.failed = {name for name, ran in self.tests.items() if ran.error}
         self.student_id = next(
-            (self.ran[at].student_id for at, slot in self._slots() if slot.grade_id == ID_CELL), None
+            (self.ran[at].student_id for at, template in self._templates() if template.grade_id == ID_CELL), None
         )
 
-    def _slots(self) -> Iterator[tuple[int, Slot]]:
-        return ((at, step.slot) for at, step in enumerate(self.steps) if step.slot)
+    def _templates(self) -> Iterator[tuple[int, TemplateCell]]:
+        return ((at, step.template) for at, step in enumerate(self.steps) if step.template)
 
     def obstacles(self) -> dict[str, list[str]]:
         """By heading, what stands between this notebook and all that the checks can promise."""
@@ -47,9 +56,9 @@ class Review:
             "Your numbers may not be those of your id": self._other_numbers(),
             "May lose points in grading, though it works here": self._dangers(is_costly=True),
             "Changed since you saved": self._unsaved(),
-            "Not answered yet": list(dict.fromkeys(self.numbers[slot.grade_id] for slot in self._unanswered())),
+            "Not answered yet": list(dict.fromkeys(self.numbers[template.grade_id] for template in self._unanswered())),
             "Failing": self._failures(),
-            "Unclear to the grader": self._doubts(),
+            "Unclear to the grader": self._review_flags(),
         }
 
     def remarks(self) -> dict[str, list[str]]:
@@ -74,19 +83,21 @@ class Review:
         ]
 
     def _other_numbers(self) -> list[str]:
-        packed = PACKED.search("".join(slot.released for slot in self.copy.outline.slots))
+        packed = PACKED.search("".join(template.released for template in self.copy.manifest.templates))
         if not (packed and self.student_id):
             return []
-        risks = risks_of_other_numbers(self.steps, Worksheet.unpack(packed[1]), self.student_id)
+        risks = risks_of_other_numbers(self.steps, CheckData.unpack(packed[1]), self.student_id)
         return list(dict.fromkeys(f"{risk.sentence} {risk.advice}" for risk in risks))
 
     def _dangers(self, is_costly: bool) -> list[str]:
         found: dict[str, str] = {}
         for at, ran in self.ran.items():
             where, tests = self._label(at), tests_at_risk(risk_at(self.steps[at], ""), self.steps)
-            for setback in ran.setbacks:
-                if is_costly == (not setback.is_idle and not self.failed.isdisjoint(tests)):
-                    found.setdefault(setback.sentence, f"{where}: {setback.sentence} {setback.advice}")
+            for environment_error in ran.environment_errors:
+                if is_costly == (not environment_error.is_idle and not self.failed.isdisjoint(tests)):
+                    found.setdefault(
+                        environment_error.sentence, f"{where}: {environment_error.sentence} {environment_error.advice}"
+                    )
             if is_costly == bool(tests):
                 for warning in sorted(ran.outdated):
                     found.setdefault(warning, f"{where}: A newer library may refuse this. {printable(warning, 400)}")
@@ -99,39 +110,41 @@ class Review:
         saved_at, saved = self.copy.path.stat().st_mtime, {squeezed(cell.text) for cell in self.copy.cells}
         latest = {name: code for code, at in handin.run_at.items() if at > saved_at for name in syntax.defines(code)}
         changed = {name for name, code in latest.items() if squeezed(code) not in saved}
-        labels = (self._label(at) for at, slot in self._slots() if slot.names & changed)
+        labels = (self._label(at) for at, template in self._templates() if template.names & changed)
         return [f"{each}: Save the notebook, and run this cell again." for each in labels]
 
-    def _unanswered(self) -> list[Slot]:
+    def _unanswered(self) -> list[TemplateCell]:
         found = []
-        for at, slot in self._slots():
-            if slot.role == "written":
+        for at, template in self._templates():
+            if template.role == "written":
                 is_missing = self.steps[at].is_blank or self.steps[at].cell.text.startswith(ELSEWHERE)
                 is_open = is_missing and self.copy.origin != "history"
-            elif slot.role == "answer" and slot.grade_id != ID_CELL:
+            elif template.role == "answer" and template.grade_id != ID_CELL:
                 # An answer given in a cell of the student's own counts, and then its checks pass.
                 tests = tests_at_risk(risk_at(self.steps[at], ""), [self.steps[at], *self._up_to_next_answer(at)])
                 is_open = self.steps[at].is_blank and (not tests or self.failed >= set(tests))
             else:
                 is_open = False
-            found += [slot] * is_open
+            found += [template] * is_open
         return found
 
     def _up_to_next_answer(self, at: int) -> Iterator[Step]:
         for step in self.steps[at + 1 :]:
-            if step.slot and step.slot.is_answer:
+            if step.template and step.template.is_answer:
                 return
             yield step
 
     def _failures(self) -> list[str]:
         unanswered, found, answer_at = self._unanswered(), [], None
-        for at, slot in self._slots():
-            if slot.role == "answer":
+        for at, template in self._templates():
+            if template.role == "answer":
                 answer_at = at
-            elif slot.grade_id in self.failed and (answer_at is None or self.steps[answer_at].slot not in unanswered):
+            elif template.grade_id in self.failed and (
+                answer_at is None or self.steps[answer_at].template not in unanswered
+            ):
                 stopped = self.ran[answer_at].error if answer_at is not None else ""
                 cause = f"Your cell stopped. {stopped}" if stopped else self.ran[at].error
-                found.append(f"{self.numbers[slot.grade_id]}: {cause}")
+                found.append(f"{self.numbers[template.grade_id]}: {cause}")
         if not self.tests:
             found += self._stopped_cells()
         if self.copy.untried is None and any(cell.text.strip() == PLACEHOLDER for cell in self.copy.cells):
@@ -146,13 +159,13 @@ class Review:
         return [
             f"{self._label(at)}: {ran.error}"
             for at, ran in self.ran.items()
-            if ran.error and not ran.setbacks and not self.steps[at].is_blank
-            if (slot.role != "test" if (slot := self.steps[at].slot) else self.copy.origin != "history")
+            if ran.error and not ran.environment_errors and not self.steps[at].is_blank
+            if (template.role != "test" if (template := self.steps[at].template) else self.copy.origin != "history")
         ]
 
-    def _doubts(self) -> list[str]:
+    def _review_flags(self) -> list[str]:
         rebuilt = self.copy.rebuilt
-        found = [f"{doubt} {rebuilt.advice[doubt]}" for doubt in rebuilt.doubts]
+        found = [f"{doubt} {rebuilt.advice[doubt]}" for doubt in rebuilt.review_flags]
         found += self._risks(is_costly=True)
         if self.copy.untried:
             gone = listed(sorted(self.copy.untried))
@@ -167,9 +180,9 @@ class Review:
         ]
 
     def _written(self) -> Iterator[tuple[str, str]]:
-        for at, slot in self._slots():
-            if slot.role == "written" and not self.steps[at].is_blank and self.copy.origin != "history":
-                yield self.numbers[slot.grade_id], self.steps[at].cell.text
+        for at, template in self._templates():
+            if template.role == "written" and not self.steps[at].is_blank and self.copy.origin != "history":
+                yield self.numbers[template.grade_id], self.steps[at].cell.text
 
     def _beginnings(self) -> list[str]:
         lines = []

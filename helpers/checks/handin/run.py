@@ -13,8 +13,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from helpers.checks.notebook.cells import Step
-from helpers.checks.notebook.environment_errors import Setback
-from helpers.checks.notebook.manifest import SETUP_SECONDS, Outline
+from helpers.checks.notebook.environment_errors import EnvironmentErrorInfo
+from helpers.checks.notebook.manifest import SETUP_SECONDS, Manifest
 
 STARTUP_SECONDS, GRACE_SECONDS = 120, 3
 # A busy computer may take this many times the limit. A Python that overran ends with that status.
@@ -29,41 +29,43 @@ class Ran:
 
     error: str = ""
     is_unanswered: bool = False
-    setbacks: list[Setback] = field(default_factory=list)
+    environment_errors: list[EnvironmentErrorInfo] = field(default_factory=list)
     outdated: set[str] = field(default_factory=set)
     # The student's own files that it read, and `student_id` once it has run.
     files: set[str] = field(default_factory=set)
     student_id: str = ""
 
 
-def too_long(outline: Outline) -> str:
-    return f"It ran for longer than the {outline.cell_seconds:g} seconds that grading allows. Is there an endless loop?"
+def too_long(manifest: Manifest) -> str:
+    return (
+        f"It ran for longer than the {manifest.cell_seconds:g} seconds that grading allows. Is there an endless loop?"
+    )
 
 
-def seconds_for(step: Step, outline: Outline) -> float:
-    return max(outline.cell_seconds, SETUP_SECONDS * bool(step.slot and step.slot.role == "setup"))
+def seconds_for(step: Step, manifest: Manifest) -> float:
+    return max(manifest.cell_seconds, SETUP_SECONDS * bool(step.template and step.template.role == "setup"))
 
 
-def run_steps(steps: Sequence[Step], outline: Outline, folder: Path) -> dict[int, Ran]:
+def run_steps(steps: Sequence[Step], manifest: Manifest, folder: Path) -> dict[int, Ran]:
     """By position. As in grading, Python is started again without a cell that ended it."""
     code = [position for position, step in enumerate(steps) if step.cell.kind == "code"]
     stopped: dict[int, Ran] = {}
-    deadline = time.monotonic() + outline.total_seconds
+    deadline = time.monotonic() + manifest.total_seconds
     while True:
         wanted = {position: steps[position] for position in code if position not in stopped}
-        results, cause = _attempt(wanted, outline, folder, deadline)
+        results, cause = _attempt(wanted, manifest, folder, deadline)
         if len(results) == len(wanted):
             return dict(sorted((results | stopped).items()))
         if time.monotonic() > deadline:
-            late = Ran(f"The notebook had used up the {outline.total_seconds:g} seconds that grading allows.")
+            late = Ran(f"The notebook had used up the {manifest.total_seconds:g} seconds that grading allows.")
             return dict.fromkeys(code, late) | results | stopped
         stopped[min(wanted.keys() - results.keys())] = Ran(cause)
 
 
-def _attempt(steps: dict[int, Step], outline: Outline, folder: Path, deadline: float) -> tuple[dict[int, Ran], str]:
+def _attempt(steps: dict[int, Step], manifest: Manifest, folder: Path, deadline: float) -> tuple[dict[int, Ran], str]:
     """The results up to the first cell that did not end, and why it did not."""
-    kit = os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]))
-    environment = os.environ | {"NBGRADER_EXECUTION": "validate", "PYTHONPATH": kit, "MPLBACKEND": "agg"}
+    student_package = os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]))
+    environment = os.environ | {"NBGRADER_EXECUTION": "validate", "PYTHONPATH": student_package, "MPLBACKEND": "agg"}
     results: dict[int, Ran] = {}
     replies = queue.SimpleQueue[Ran | None]()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
@@ -71,18 +73,18 @@ def _attempt(steps: dict[int, Step], outline: Outline, folder: Path, deadline: f
     with subprocess.Popen([sys.executable, "-P", "-c", START], cwd=folder, env=environment, **pipes) as process:  # type: ignore[call-overload]
         try:
             threading.Thread(target=_listen, args=[os.dup(process.stdout.fileno()), replies], daemon=True).start()
-            process.stdin.write(pickle.dumps((list(steps.values()), outline)))
+            process.stdin.write(pickle.dumps((list(steps.values()), manifest)))
             process.stdin.close()
             if not replies.get(timeout=STARTUP_SECONDS):
                 raise RuntimeError("a fresh Python could not be started")
             for position, step in steps.items():
                 seconds = (
-                    min(PATIENCE * seconds_for(step, outline), max(deadline - time.monotonic(), 0)) + GRACE_SECONDS
+                    min(PATIENCE * seconds_for(step, manifest), max(deadline - time.monotonic(), 0)) + GRACE_SECONDS
                 )
                 try:
                     reply = replies.get(timeout=seconds)
                 except queue.Empty:
-                    return results, too_long(outline)
+                    return results, too_long(manifest)
                 if reply is None:
                     with suppress(subprocess.TimeoutExpired):
                         process.wait(GRACE_SECONDS)
@@ -90,7 +92,7 @@ def _attempt(steps: dict[int, Step], outline: Outline, folder: Path, deadline: f
                 results[position] = reply
         finally:
             process.kill()
-    return results, too_long(outline) if process.returncode == OUT_OF_TIME else CRASHED
+    return results, too_long(manifest) if process.returncode == OUT_OF_TIME else CRASHED
 
 
 def _listen(descriptor: int, replies: "queue.SimpleQueue[Ran | None]") -> None:

@@ -13,18 +13,18 @@ from typing import Any, Literal
 from helpers.checks.handin.check import notebook_folder, running_shell
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import (
-    KIT_GUARD,
     MANIFEST_KEY,
+    PACKAGE_GUARD,
     Cell,
     Rebuilt,
-    Slot,
+    TemplateCell,
     cell_from,
     digest,
-    is_kit,
+    is_package_cell,
     part,
     role,
 )
-from helpers.checks.notebook.manifest import Outline, outline_in, released_digests, released_slot, with_origins
+from helpers.checks.notebook.manifest import Manifest, manifest_in, released_digests, released_template, with_origins
 from helpers.checks.notebook.rebuild import Rebuilder
 
 PLACEHOLDER = "YOUR ANSWER HERE"
@@ -33,10 +33,10 @@ PLACEHOLDER = "YOUR ANSWER HERE"
 @dataclass(frozen=True)
 class Copy:
     origin: Literal["file", "hosted", "history"]
-    outline: Outline
+    manifest: Manifest
     rebuilt: Rebuilt
     cells: list[Cell]
-    # Without the release's outline: the instructor's cells that are gone or changed. None if even that is unknown.
+    # Without the release's manifest: the instructor's cells that are gone or changed. None if even that is unknown.
     untried: tuple[str, ...] | None = ()
     path: Path | None = None
 
@@ -68,8 +68,10 @@ def newer_copy(copy: Copy) -> Path | None:
     }
     with suppress(OSError, ValueError, RecursionError):
         latest = found[max(found)]
-        theirs = _from_notebook(json.loads(latest.read_bytes()), copy.outline.assignment)
-        if theirs and [slot.released for slot in theirs.outline.slots] != [s.released for s in copy.outline.slots]:
+        theirs = _from_notebook(json.loads(latest.read_bytes()), copy.manifest.assignment)
+        if theirs and [template.released for template in theirs.manifest.templates] != [
+            s.released for s in copy.manifest.templates
+        ]:
             return latest.relative_to(here)
     return None
 
@@ -84,7 +86,7 @@ def _colabs_notebook() -> Any:
 def _from_notebook(notebook: Any, name: str) -> Copy | None:
     metadata, raw = part(notebook, "metadata"), part(notebook, "cells")
     raw = (
-        [cell for cell in raw if isinstance(cell, dict) and not is_kit(cell_from(cell))]
+        [cell for cell in raw if isinstance(cell, dict) and not is_package_cell(cell_from(cell))]
         if isinstance(raw, list)
         else []
     )
@@ -93,29 +95,29 @@ def _from_notebook(notebook: Any, name: str) -> Copy | None:
     if part(part(metadata, MANIFEST_KEY), "assignment") != name and not any(call.search(c.text) for c in cells):
         return None
     digests = released_digests(metadata, cells)
-    if outline := outline_in(metadata, cells):
-        return Copy("file", outline, Rebuilder(outline.slots, with_origins(cells, digests)).rebuild(), cells)
-    outline = Outline(name, tuple(_own_slots(raw, cells, digests)))
-    untried = tuple(digests.keys() - {slot.grade_id for slot in outline.slots}) if digests else None
-    return Copy("file", outline, Rebuilder(outline.slots, cells).rebuild(), cells, untried)
+    if manifest := manifest_in(metadata, cells):
+        return Copy("file", manifest, Rebuilder(manifest.templates, with_origins(cells, digests)).rebuild(), cells)
+    manifest = Manifest(name, tuple(_own_templates(raw, cells, digests)))
+    untried = tuple(digests.keys() - {template.grade_id for template in manifest.templates}) if digests else None
+    return Copy("file", manifest, Rebuilder(manifest.templates, cells).rebuild(), cells, untried)
 
 
-def _own_slots(raw: list[dict[str, Any]], cells: list[Cell], digests: dict[str, str]) -> Iterator[Slot]:
-    """A notebook of release 1.0 has no outline, so its headings and its intact nbgrader cells stand in for one."""
+def _own_templates(raw: list[dict[str, Any]], cells: list[Cell], digests: dict[str, str]) -> Iterator[TemplateCell]:
+    """A notebook of release 1.0 has no manifest, so its headings and its intact nbgrader cells stand in for one."""
     seen = set()
     for place, (as_saved, cell) in enumerate(zip(raw, cells, strict=True)):
         if not cell.grade_id and cell.kind == "markdown" and cell.text.startswith("##"):
-            yield released_slot("prose", cell.kind, cell.id or str(place), cell.text, "", None, False, ())
+            yield released_template("prose", cell.kind, cell.id or str(place), cell.text, "", None, False, ())
         if not cell.grade_id or cell.grade_id in seen:
             continue
         kind, is_intact = role(as_saved), digests.get(cell.grade_id) in (None, digest({"source": cell.text}))
         if kind in ("answer", "written"):
             stub = PLACEHOLDER if kind == "written" else cell.text * (is_intact and cell.grade_id in digests)
             names = [cell.grade_id] * (kind == "answer")
-            yield released_slot(kind, cell.kind, cell.id, stub, cell.grade_id, None, False, names)
+            yield released_template(kind, cell.kind, cell.id, stub, cell.grade_id, None, False, names)
         elif is_intact:
             given = "prose" if cell.kind != "code" else "setup" if cell.grade_id.startswith("setup") else kind
-            yield released_slot(given, cell.kind, cell.id, cell.text, cell.grade_id, None, True, ())
+            yield released_template(given, cell.kind, cell.id, cell.text, cell.grade_id, None, True, ())
         else:
             continue
         seen.add(cell.grade_id)
@@ -124,11 +126,11 @@ def _own_slots(raw: list[dict[str, Any]], cells: list[Cell], digests: dict[str, 
 def _from_history(name: str) -> Copy | None:
     """The cells that this kernel has run, of each answer only the latest."""
     history = getattr(getattr(running_shell(), "history_manager", None), "input_hist_raw", ())
-    history = [code.removeprefix(KIT_GUARD) for code in history if not is_kit(Cell("code", code))]
-    outline = outline_in(None, [Cell("code", code) for code in history])
-    if not outline or outline.assignment != name:
+    history = [code.removeprefix(PACKAGE_GUARD) for code in history if not is_package_cell(Cell("code", code))]
+    manifest = manifest_in(None, [Cell("code", code) for code in history])
+    if not manifest or manifest.assignment != name:
         return None
-    answers = frozenset().union(*(slot.names for slot in outline.slots))
+    answers = frozenset().union(*(template.names for template in manifest.templates))
     latest = {answer: code for code in history for answer in answers & syntax.defines(code)}
     cells: list[Cell] = []
     for cell in (Cell("code", code) for code in history if syntax.defines(code)):
@@ -138,4 +140,4 @@ def _from_history(name: str) -> Copy | None:
             cells.append(cell)
     digests = released_digests(None, cells)
     own = [cell for cell in with_origins(cells, digests) if not cell.is_as_released]
-    return Copy("history", outline, Rebuilt(Rebuilder(outline.slots, own).rebuild().steps), cells)
+    return Copy("history", manifest, Rebuilt(Rebuilder(manifest.templates, own).rebuild().steps), cells)

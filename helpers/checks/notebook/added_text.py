@@ -7,7 +7,7 @@ from collections import Counter
 from difflib import SequenceMatcher
 
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.cells import Cell, Slot
+from helpers.checks.notebook.cells import Cell, TemplateCell
 
 # Comparing texts takes time with the square of their length.
 LONGEST_COMPARED = 30_000
@@ -16,7 +16,7 @@ WORD_OR_SIGN = re.compile(r"\w+|\S")
 COMMENT_OR_STRING = re.compile(r"""#+(.*)|('{3}|"{3})((?s:.*?))\2|(['"])((?:\\.|(?!\4).)*+)\4""")
 
 
-def likeness(text: str, original: str, at_least: float) -> float:
+def similarity(text: str, original: str, at_least: float) -> float:
     """From 0 to 1, by words and signs; 0 for anything under `at_least`."""
     if len(text) > max(LONGEST_COMPARED, 3 * len(original)):
         return 0.0
@@ -25,16 +25,16 @@ def likeness(text: str, original: str, at_least: float) -> float:
     return matcher.ratio() if all(ratio() >= at_least for ratio in ratios) else 0.0
 
 
-def own_text(cell: Cell, slot: Slot) -> str:
+def own_text(cell: Cell, template: TemplateCell) -> str:
     """What the cell holds beyond the instructor's text."""
-    if cell.is_as_released or cell.text == slot.released:
+    if cell.is_as_released or cell.text == template.released:
         return ""
-    if slot.role == "prose" and len(cell.text) <= LONGEST_COMPARED:
+    if template.role == "prose" and len(cell.text) <= LONGEST_COMPARED:
         words = list(re.finditer(r"\S+", cell.text))
-        changes = SequenceMatcher(None, slot.released.split(), [word[0] for word in words], False).get_opcodes()
+        changes = SequenceMatcher(None, template.released.split(), [word[0] for word in words], False).get_opcodes()
         spans = ((start, end) for change, _, _, start, end in changes if change in ("insert", "replace"))
         return "\n".join(cell.text[words[start].start() : words[end - 1].end()] for start, end in spans)
-    theirs, own = Counter(map(str.strip, slot.released.splitlines())), []
+    theirs, own = Counter(map(str.strip, template.released.splitlines())), []
     for line in cell.text.splitlines():
         theirs[line.strip()] -= 1
         if theirs[line.strip()] < 0:

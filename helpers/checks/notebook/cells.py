@@ -9,14 +9,14 @@ from typing import Any, Literal
 Role = Literal["prose", "setup", "given", "answer", "written", "test"]
 # Grade ids: the cell in which release records the checks, and the one in which a student says who they are.
 CHECKS_CELL, ID_CELL = "setup-checks", "student-id"
-KIT_CELL, KIT_TITLE = "standalone-kit", "# @title Run this cell first"
+PACKAGE_CELL, PACKAGE_TITLE = "standalone-kit", "# @title Run this cell first"
 # The first line of its last cell, for a kernel that has not run that one.
-KIT_GUARD = 'assert "_unpack" in globals(), "Python has been restarted. Run all cells from the top first."\n'
+PACKAGE_GUARD = 'assert "_unpack" in globals(), "Python has been restarted. Run all cells from the top first."\n'
 OUTDATED = re.compile(r"(?:Future|Deprecation)Warning|a newer library may refuse it")
 
 
 @dataclass(frozen=True)
-class Slot:
+class TemplateCell:
     role: Role
     # As the gradebook keeps it: solutions cleared, hidden tests in place.
     cell: dict[str, Any]
@@ -54,15 +54,15 @@ class Cell:
 
 @dataclass(frozen=True)
 class Step:
-    """A cell of the rebuilt notebook. One that the student added has no slot."""
+    """A cell of the rebuilt notebook. One that the student added has no template cell."""
 
-    slot: Slot | None
+    template: TemplateCell | None
     cell: Cell
     is_students: bool = True
 
     @property
     def is_blank(self) -> bool:
-        return self.slot is not None and self.slot.is_answer and not self.is_students
+        return self.template is not None and self.template.is_answer and not self.is_students
 
 
 @dataclass(frozen=True)
@@ -79,10 +79,10 @@ class Risk:
 class Rebuilt:
     steps: list[Step] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
+    review_flags: list[str] = field(default_factory=list)
     risks: list[Risk] = field(default_factory=list)
     # The answers whose question reads otherwise in the student's notebook.
-    reworded: list[Slot] = field(default_factory=list)
+    reworded: list[TemplateCell] = field(default_factory=list)
     # By doubt, how the student can clear it.
     advice: dict[str, str] = field(default_factory=dict)
     # What was handed in, in which a text may name a picture.
@@ -94,10 +94,10 @@ class Rebuilt:
         return [squeezed(step.cell.text) for step in self.steps if step.is_students]
 
     def answered(self) -> int:
-        return sum(step.is_students and step.slot is not None and step.slot.is_answer for step in self.steps)
+        return sum(step.is_students and step.template is not None and step.template.is_answer for step in self.steps)
 
     def doubt(self, sentence: str, advice: str) -> None:
-        self.doubts.append(sentence)
+        self.review_flags.append(sentence)
         self.advice[sentence] = advice
 
     def is_newer(self, grade_id: str) -> bool:
@@ -105,9 +105,9 @@ class Rebuilt:
         return bool(self.released_ids) and grade_id not in self.released_ids
 
 
-def is_kit(cell: Cell) -> bool:
-    """A standalone notebook's first cell unpacks the kit, which whoever runs the rebuilt notebook has already."""
-    return cell.kind == "code" and (KIT_CELL in (cell.id, cell.grade_id) or cell.text.startswith(KIT_TITLE))
+def is_package_cell(cell: Cell) -> bool:
+    """A standalone notebook's first cell unpacks the student package, which whoever runs the rebuilt notebook has already."""
+    return cell.kind == "code" and (PACKAGE_CELL in (cell.id, cell.grade_id) or cell.text.startswith(PACKAGE_TITLE))
 
 
 def cell_from(raw: dict[str, Any]) -> Cell:
@@ -116,7 +116,7 @@ def cell_from(raw: dict[str, Any]) -> Cell:
     outputs = outputs if isinstance(outputs, list) else []
     return Cell(
         kind=raw["cell_type"] if raw.get("cell_type") in ("code", "markdown") else "raw",
-        text=_text(raw.get("source")).replace("\r\n", "\n").removeprefix(KIT_GUARD),
+        text=_text(raw.get("source")).replace("\r\n", "\n").removeprefix(PACKAGE_GUARD),
         id=_text(raw.get("id")) or _text(part(raw.get("metadata"), "id")),
         grade_id=_text(part(mark, "grade_id")),
         attachments=raw.get("attachments"),
@@ -155,38 +155,40 @@ def listed(names: Iterable[str], quotes: str = "") -> str:
     return shown + (f" and {len(names) - 6} more" if len(names) > 6 else "")
 
 
-def question_numbers(slots: Sequence[Slot]) -> dict[str, str]:
+def question_numbers(templates: Sequence[TemplateCell]) -> dict[str, str]:
     """By grade id, the number in the heading above each answer and test, such as “1b”; with no heading, a count."""
     numbers, number, answers = {}, "", 0
-    for slot in slots:
-        if slot.role == "prose" and (headings := HEADING.findall(slot.released) or SECTION.findall(slot.released)):
+    for template in templates:
+        if template.role == "prose" and (
+            headings := HEADING.findall(template.released) or SECTION.findall(template.released)
+        ):
             number = headings[-1].partition(". ")[0]
-        elif slot.is_answer or slot.role == "test":
-            answers += slot.is_answer and slot.grade_id != ID_CELL
-            numbers[slot.grade_id] = number or f"question {max(answers, 1)}"
+        elif template.is_answer or template.role == "test":
+            answers += template.is_answer and template.grade_id != ID_CELL
+            numbers[template.grade_id] = number or f"question {max(answers, 1)}"
     return numbers
 
 
-def answers_under(slots: Sequence[Slot], index: int) -> list[Slot]:
+def answers_under(templates: Sequence[TemplateCell], index: int) -> list[TemplateCell]:
     """Return the answers that the text at this index speaks of: those up to the next heading of its level."""
     levels = [
-        min(map(len, re.findall(r"(?m)^(##+)[ \t]", slot.released)), default=0) if slot.role == "prose" else 0
-        for slot in slots
+        min(map(len, re.findall(r"(?m)^(##+)[ \t]", template.released)), default=0) if template.role == "prose" else 0
+        for template in templates
     ]
     # Text above the first heading is the introduction, which asks nothing.
     if not (level := next(filter(None, reversed(levels[: index + 1])), 0)):
         return []
-    end = next((later for later in range(index + 1, len(slots)) if 0 < levels[later] <= level), len(slots))
-    return [slot for slot in slots[index:end] if slot.is_answer]
+    end = next((later for later in range(index + 1, len(templates)) if 0 < levels[later] <= level), len(templates))
+    return [template for template in templates[index:end] if template.is_answer]
 
 
 def label(step: Step, numbers: dict[str, str]) -> str:
     """What a student would call this cell."""
-    if (slot := step.slot) is None:
+    if (template := step.template) is None:
         return f"the added cell that starts “{printable(squeezed(step.cell.text[:200]), 40)}”"
-    if slot.grade_id in numbers and slot.grade_id != ID_CELL:
-        return f"the {'answer to' if slot.is_answer else 'check of'} {numbers[slot.grade_id]}"
-    return f"the cell {slot.grade_id or slot.cell['id']}"
+    if template.grade_id in numbers and template.grade_id != ID_CELL:
+        return f"the {'answer to' if template.is_answer else 'check of'} {numbers[template.grade_id]}"
+    return f"the cell {template.grade_id or template.cell['id']}"
 
 
 RawCell = dict[str, Any]

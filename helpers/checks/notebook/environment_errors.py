@@ -5,7 +5,7 @@ import traceback
 from dataclasses import dataclass
 
 # By kind: what happened in grading, and what the student can do about it.
-SETBACKS = {
+ENVIRONMENT_ERRORS = {
     "package": (
         "`{}` is not among the course's packages, so the lines that need it were skipped.",
         "Do without it in your answers. If it is a file of your own, hand that in too.",
@@ -36,7 +36,7 @@ VERSION_CHANGES = {*WITHDRAWN.values(), BY_POSITION}
 
 
 @dataclass(frozen=True)
-class Setback:
+class EnvironmentErrorInfo:
     kind: str
     subject: str = ""
     # An import that fails costs nothing until its name is used.
@@ -44,31 +44,31 @@ class Setback:
 
     @property
     def sentence(self) -> str:
-        return SETBACKS[self.kind][0].format(self.subject)
+        return ENVIRONMENT_ERRORS[self.kind][0].format(self.subject)
 
     @property
     def advice(self) -> str:
-        return SETBACKS[self.kind][1]
+        return ENVIRONMENT_ERRORS[self.kind][1]
 
 
-def setback_of(error: BaseException) -> Setback | None:
+def environment_error_of(error: BaseException) -> EnvironmentErrorInfo | None:
     if isinstance(error, ModuleNotFoundError):
         package = (error.name or "helpers").partition(".")[0]
         is_misspelt = package in ("helpers", "numpy", "pandas", "scipy", "matplotlib", "sklearn", "statsmodels")
-        return None if is_misspelt else Setback("package", package)
+        return None if is_misspelt else EnvironmentErrorInfo("package", package)
     if isinstance(error, FileNotFoundError):
-        return Setback("file", str(error.filename or str(error).removesuffix(" not found.")))
+        return EnvironmentErrorInfo("file", str(error.filename or str(error).removesuffix(" not found.")))
     if isinstance(error, EOFError):
-        return Setback("input")
+        return EnvironmentErrorInfo("input")
     if type(error).__name__ == "UsageError" and (magic := re.search(r"`(%+\w+)` not found", str(error))):
-        return Setback("magic", magic[1])
+        return EnvironmentErrorInfo("magic", magic[1])
     if isinstance(error, KeyError):
-        return Setback("version", BY_POSITION) if _is_by_position(error) else None
+        return EnvironmentErrorInfo("version", BY_POSITION) if _is_by_position(error) else None
     if isinstance(error, AttributeError | ImportError | TypeError | ValueError):
         text = str(error)[:500]
         if what := next((what for sign, what in WITHDRAWN.items() if re.search(sign, text)), None):
             named = re.search(r"`(?:np\.)?(\w+)` was|(?:attribute|import name) '(\w+)'", text)
-            return Setback("version", f"`{named[1] or named[2]}`" if named else what)
+            return EnvironmentErrorInfo("version", f"`{named[1] or named[2]}`" if named else what)
     return None
 
 

@@ -8,15 +8,15 @@ from helpers.checks.notebook.cells import Risk, Step, listed, question_numbers
 
 def risk_at(step: Step, sentence: str, advice: str = "") -> Risk:
     """A risk to all that this cell defines or, if it is a test, to that test."""
-    if step.slot and step.slot.role == "test":
-        return Risk(sentence, advice, test=step.slot.grade_id)
+    if step.template and step.template.role == "test":
+        return Risk(sentence, advice, test=step.template.grade_id)
     return Risk(sentence, advice, _made_by(step))
 
 
 def _made_by(step: Step) -> frozenset[str]:
     imports = (each for each in syntax.statements(step.cell.text) if isinstance(each, syntax.IMPORTS))
     names = syntax.defines(step.cell.text).difference(*map(syntax.binds, imports))
-    return names | step.slot.names if step.slot else names
+    return names | step.template.names if step.template else names
 
 
 def tests_at_risk(risk: Risk, steps: Sequence[Step]) -> list[str]:
@@ -25,17 +25,17 @@ def tests_at_risk(risk: Risk, steps: Sequence[Step]) -> list[str]:
     while count < (count := len(touched)):
         touched.update(*(_made_by(step) for step in own if syntax.reads(step.cell.text) & touched))
     tests, answer = [], frozenset[str]()
-    for slot in (step.slot for step in steps if step.slot):
-        if slot.role == "answer":
-            answer = slot.names
-        elif slot.role == "test" and (slot.grade_id == risk.test or answer & touched):
-            tests.append(slot.grade_id)
+    for template in (step.template for step in steps if step.template):
+        if template.role == "answer":
+            answer = template.names
+        elif template.role == "test" and (template.grade_id == risk.test or answer & touched):
+            tests.append(template.grade_id)
     return tests
 
 
-def doubts_about(risks: Iterable[Risk], steps: Sequence[Step], failed: Collection[str]) -> list[str]:
+def flags_about(risks: Iterable[Risk], steps: Sequence[Step], failed: Collection[str]) -> list[str]:
     """A sentence for each risk to a test that did fail."""
-    numbers = question_numbers([step.slot for step in steps if step.slot])
+    numbers = question_numbers([step.template for step in steps if step.template])
     costs: dict[str, list[str]] = {}
     for risk in dict.fromkeys(risks) if failed else ():
         costs.setdefault(risk.sentence, []).extend(numbers[t] for t in tests_at_risk(risk, steps) if t in failed)

@@ -10,7 +10,7 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.environment_errors import Setback, setback_of
+from helpers.checks.notebook.environment_errors import EnvironmentErrorInfo, environment_error_of
 
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 
@@ -18,16 +18,16 @@ INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 class LenientShell(InteractiveShell):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.setbacks: list[Setback] = []
+        self.environment_errors: list[EnvironmentErrorInfo] = []
         # By name, or `*` for any: why the statement that should have defined it was skipped.
-        self.lost: dict[str, tuple[Setback, BaseException]] = {}
+        self.lost: dict[str, tuple[EnvironmentErrorInfo, BaseException]] = {}
         for name in INSTALLERS:
             self.register_magic_function(self.system, "line", name)  # type: ignore[arg-type]
 
     async def run_ast_nodes(  # type: ignore[override]
         self, nodelist: list[ast.stmt], cell_name: str, interactivity: str, compiler: Any, result: Any
     ) -> bool:
-        """A cell goes on after a setback. It still ends in that error, unless only imports failed."""
+        """A cell goes on after an environment error. It still ends in that error, unless only imports failed."""
         nodes, first = list(_one_import_each(nodelist)), None
         for node in nodes:
             shown = interactivity if node is nodes[-1] else "none"
@@ -41,19 +41,19 @@ class LenientShell(InteractiveShell):
         result.error_in_exec = first
         return first is not None
 
-    def note(self, error: BaseException, is_idle: bool = False) -> tuple[Setback, BaseException] | None:
-        """Record the setback behind this error, if there is one, and return it with the error that began it."""
+    def note(self, error: BaseException, is_idle: bool = False) -> tuple[EnvironmentErrorInfo, BaseException] | None:
+        """Record the environment error behind this error, if there is one, and return it with the error that began it."""
         cause = None
         if isinstance(error, NameError):
             cause = self.lost.get(error.name or "") or self.lost.get("*")
         with suppress(Exception):  # The student's own classes are asked for their text.
-            cause = (setback, error) if (setback := setback_of(error)) else cause
+            cause = (environment_error, error) if (environment_error := environment_error_of(error)) else cause
         if cause:
-            self.setbacks.append(replace(cause[0], is_idle=is_idle))
+            self.environment_errors.append(replace(cause[0], is_idle=is_idle))
         return cause
 
-    def take_setbacks(self) -> list[Setback]:
-        taken, self.setbacks = list(dict.fromkeys(self.setbacks))[:20], []
+    def take_environment_errors(self) -> list[EnvironmentErrorInfo]:
+        taken, self.environment_errors = list(dict.fromkeys(self.environment_errors))[:20], []
         return taken
 
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:

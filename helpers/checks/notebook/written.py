@@ -19,7 +19,7 @@ class Writing:
     """All of a student's own prose, by its place in their notebook."""
 
     def __init__(self, found: Recognition) -> None:
-        self.found, self.cells, self.slots = found, found.cells, found.slots
+        self.found, self.cells, self.templates = found, found.cells, found.templates
 
     @cached_property
     def passages(self) -> dict[int, Cell]:
@@ -32,13 +32,13 @@ class Writing:
             return ""
         if home is None:
             return prose_in(cell.text) if cell.kind == "code" else cell.text
-        if (slot := self.slots[home]).role == "written":
-            return "" if is_blank(cell.text, slot) else cell.text
-        if slot.role == "prose":
-            return own_text(cell, slot)
-        if slot.role == "answer":  # A comment within the code is about the code.
-            return prose_in(own_text(replace(cell, text=closing_remark(cell.text)), slot))
-        return prose_in(own_text(cell, slot))
+        if (template := self.templates[home]).role == "written":
+            return "" if is_blank(cell.text, template) else cell.text
+        if template.role == "prose":
+            return own_text(cell, template)
+        if template.role == "answer":  # A comment within the code is about the code.
+            return prose_in(own_text(replace(cell, text=closing_remark(cell.text)), template))
+        return prose_in(own_text(cell, template))
 
     def beside(self, home: int) -> list[int]:
         """The prose in this question's prompt, or in cells added under it."""
@@ -46,7 +46,7 @@ class Writing:
         return [
             place
             for place in (*self.found.prompts(home), *self.found.question(home))
-            if place in self.passages and not is_blank(self.passages[place].text, self.slots[home])
+            if place in self.passages and not is_blank(self.passages[place].text, self.templates[home])
             if self._is_added_text(place) or word_count(self.passages[place].text) >= least
         ]
 
@@ -55,15 +55,15 @@ class Writing:
         answer = " ".join(self.cells[place].text for place in near)
         is_open = not near or (word_count(answer) < A_LONG_SENTENCE and POINTER.search(answer))
         names_it = re.compile(rf"^\W*(?:\w+ ){{0,2}}{re.escape(number)}\b(?![.,]\d)", re.MULTILINE | re.IGNORECASE)
-        is_last = all(slot.role != "written" for slot in self.slots[home + 1 :])
+        is_last = all(template.role != "written" for template in self.templates[home + 1 :])
         for place, passage in self.passages.items():
-            slot = self.slots[self.found.homes[place]] if place in self.found.homes else None
+            template = self.templates[self.found.homes[place]] if place in self.found.homes else None
             words = word_count(passage.text)
-            if place in near or is_blank(passage.text, self.slots[home]):
+            if place in near or is_blank(passage.text, self.templates[home]):
                 continue
             if words >= A_PHRASE and not number.isdigit() and names_it.search(passage.text):
                 yield place
-            elif slot and slot.role == "written":
+            elif template and template.role == "written":
                 continue
             elif is_open and self._is_added_text(place):
                 yield from [place] * (words >= A_PHRASE or "![" in passage.text or "<img" in passage.text)

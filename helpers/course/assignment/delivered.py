@@ -6,7 +6,7 @@ from pathlib import Path
 from helpers.course.assignment.source import read_notebook, source_fingerprint
 from helpers.course.folder import LECTURES, Course
 from helpers.course.store.state import write_state
-from helpers.course.store.transactions import in_one_go
+from helpers.course.store.transactions import in_transaction
 from helpers.course.submitted import digest, files_in
 
 
@@ -28,4 +28,4 @@ def _fingerprint(path: Path) -> str:
 
 def note_delivered(course: Course, parts: Mapping[str, str]) -> None:
     """Remember these fingerprints, which `read_state(course, "delivered")` gives back."""
-    in_one_go(course, lambda book: write_state(book.db.connection(), "delivered", parts))
+    in_transaction(course, lambda book: write_state(book.db.connection(), "delivered", parts))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from helpers.checks.notebook.cells import HEADING, SECTION
 
 if TYPE_CHECKING:
-    from helpers.course.assignment.model import Slot
+    from helpers.course.assignment.model import TemplateCell
 
 
 @dataclass
@@ -29,14 +29,14 @@ class Exercise(TitledText):
         return self.title.partition(". ")[0]
 
 
-def exercises_in(slots: "Iterable[Slot]") -> list[Exercise]:
+def exercises_in(templates: "Iterable[TemplateCell]") -> list[Exercise]:
     """An exercise starts at a `###` heading; failing that at a `##` one, or at the text above its answer."""
     exercises: list[Exercise] = []
     section, exercise = None, None
     unheaded, has_heading = "", False
-    for slot in slots:
-        if slot.role == "prose":
-            before, *headed = HEADING.split(slot.released, maxsplit=1)
+    for template in templates:
+        if template.role == "prose":
+            before, *headed = HEADING.split(template.released, maxsplit=1)
             if len(opening := SECTION.split(before, maxsplit=1)) == 3:
                 section, exercise = TitledText(opening[1], opening[2]), None
             elif not has_heading:
@@ -46,28 +46,28 @@ def exercises_in(slots: "Iterable[Slot]") -> list[Exercise]:
             if headed:
                 exercise = Exercise(headed[0], headed[1])
             has_heading |= bool(headed or section)
-        if not slot.is_answer and slot.points is None:
+        if not template.is_answer and template.points is None:
             continue
         if not exercise and section:
             exercise, section = Exercise(section.title, section.text), None
-        elif not exercise or (not has_heading and slot.role != "test"):
+        elif not exercise or (not has_heading and template.role != "test"):
             exercise, unheaded = Exercise(f"Question {len(exercises) + 1}", unheaded), ""
         if not (exercise.stubs or exercise.parts):
             exercise.section, section = section, None
             exercises.append(exercise)
-        _add(exercise, slot)
+        _add(exercise, template)
     return exercises
 
 
-def _add(exercise: Exercise, slot: "Slot") -> None:
-    name = slot.grade_id
-    if slot.role == "test":
+def _add(exercise: Exercise, template: "TemplateCell") -> None:
+    name = template.grade_id
+    if template.role == "test":
         answer, _, part = name.partition("-")
         is_named = answer in exercise.stubs and part not in ("", "test")
         number = len(exercise.parts) - len(exercise.written) + 1
         exercise.parts[name] = re.sub(r"[-_]", " ", part).capitalize() if is_named else f"Test {number}"
         return
-    exercise.stubs[name] = slot.released
-    if slot.points is not None:
+    exercise.stubs[name] = template.released
+    if template.points is not None:
         exercise.written.add(name)
-        exercise.parts[name] = "Written answer" if slot.role == "written" else "Marked by your instructor"
+        exercise.parts[name] = "Written answer" if template.role == "written" else "Marked by your instructor"

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from helpers.checks import READY_MADE, SOLVERS
-from helpers.checks.check_data import PLACEHOLDER, Worksheet
+from helpers.checks.check_data import PLACEHOLDER, CheckData
 from helpers.checks.notebook.cells import HEADING, grade_id, role
 from helpers.course.assignment.model import CHECKS_CELL, ID_CELL, MODEL_ID
 from helpers.course.assignment.source import practice_name
@@ -19,7 +19,7 @@ from helpers.course.errors import CourseError
 from helpers.questions.key_files import KEY_FILE
 from helpers.questions.keys import Key, beside, load_key
 from helpers.questions.problems import KeyFault
-from helpers.questions.variants import Dealing
+from helpers.questions.variants import VariantAssignment
 
 ANSWER = re.compile(r"""\bkey\.answer\(\s*["'](\w+)["']\s*\)""")
 GIVEN = re.compile(r"""\bgiven\(\s*["'](\w+)["']\s*\)""")
@@ -63,16 +63,16 @@ def using_key(folder: Path) -> Iterator[Key]:
         raise CourseError(f"{path}{where} fails with {type(error).__name__}: {error}") from error
 
 
-def fill_from_key(notebook: NotebookNode, folder: Path, dealing: Dealing) -> Worksheet:
+def fill_from_key(notebook: NotebookNode, folder: Path, variant_assignment: VariantAssignment) -> CheckData:
     """Change the notebook into the one for this class, still with its solutions and hidden tests."""
     with using_key(folder) as key:
-        key = key.dealt(dealing, MODEL_ID)
+        key = key.dealt(variant_assignment, MODEL_ID)
         numbers = _fill_rules(notebook.cells, key)
         code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
         prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
         if unknown := sorted({*CHECKED.findall(code), *ANSWER.findall(code)} - key.questions.keys()):
             raise KeyFault(f"the notebook has a question {unknown[0]}, and {KEY_FILE} has none of that name")
-        sheet = key.worksheet(dealing, PLACEHOLDER.findall(prose), GIVEN.findall(code))
+        sheet = key.check_data(variant_assignment, PLACEHOLDER.findall(prose), GIVEN.findall(code))
         for cell in notebook.cells:
             cell.source = with_answers(cell.source, key)
             if role(cell) == "test":  # Run All then goes on past a question that is not answered yet.
@@ -128,7 +128,7 @@ def rule_in_words(ban: Sequence[str]) -> str:
     return (", and " if len(names) > 1 else " and ").join([*[f"no {listed}"] * bool(names), *groups])
 
 
-def _with_numbers(cell: NotebookNode, number: int, sheet: Worksheet) -> Iterator[NotebookNode]:
+def _with_numbers(cell: NotebookNode, number: int, sheet: CheckData) -> Iterator[NotebookNode]:
     """Markdown cannot differ between students, so under its heading a prompt with own numbers is shown by code."""
     if cell.cell_type != "markdown":
         yield cell
@@ -151,7 +151,7 @@ def _with_numbers(cell: NotebookNode, number: int, sheet: Worksheet) -> Iterator
     yield _graded_cell(name, PROMPT_CODE.format(name=name), FOLDED, locked=True)
 
 
-def _add_checks(cells: list[NotebookNode], sheet: Worksheet, folder: Path) -> None:
+def _add_checks(cells: list[NotebookNode], sheet: CheckData, folder: Path) -> None:
     place = next((place for place, cell in enumerate(cells) if grade_id(cell) == CHECKS_CELL), None)
     if place is None:
         if sheet.questions or sheet.values or sheet.prompts:

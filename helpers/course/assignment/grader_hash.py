@@ -9,7 +9,7 @@ from helpers.course.sandbox.limits import Limits
 GRADER_VERSION = 3
 
 
-def recipe_of(course: Course, assignment: str) -> str:
+def grader_hash_of(course: Course, assignment: str) -> str:
     files = files_beside(course, assignment)
     settings = [Limits.from_settings(course.config.Grading), sorted(students_files(course, assignment))]
     return submitted.digest(

@@ -14,7 +14,7 @@ from unittest.mock import Mock
 from helpers.checks import CheckFailed
 from helpers.checks.executed_code import student_code
 from helpers.checks.notebook import syntax
-from helpers.course.assignment.model import ID_CELL, MODEL_ID, ProblemSet, Slot
+from helpers.course.assignment.model import ID_CELL, MODEL_ID, ProblemSet, TemplateCell
 from helpers.course.assignment.simulate import key_of, model_code
 from helpers.course.folder import Course
 from helpers.questions.keys import as_module, beside
@@ -22,31 +22,31 @@ from helpers.questions.keys import as_module, beside
 Region = Literal["all", "visible", "hidden"]
 
 
-class Sitting:
+class LocalRun:
     """One student's notebook with the model answers in it, to which other answers can be put."""
 
     def __init__(self, course: Course, problem_set: ProblemSet, student_id: str = MODEL_ID) -> None:
         self.problem_set, self.folder = problem_set, Path(course.source, problem_set.assignment)
-        self.key = key_of(course, problem_set.assignment).dealt(problem_set.dealing, student_id)
-        slots = [slot for slot in problem_set.slots if slot.grade_id != ID_CELL]
-        self.setup = [slot.released for slot in slots if slot.role == "setup"]
-        self.stubs = {slot.grade_id: slot.released for slot in slots if slot.role == "answer"}
-        self.tests: dict[str, list[Slot]] = {}
+        self.key = key_of(course, problem_set.assignment).dealt(problem_set.variant_assignment, student_id)
+        templates = [template for template in problem_set.templates if template.grade_id != ID_CELL]
+        self.setup = [template.released for template in templates if template.role == "setup"]
+        self.stubs = {template.grade_id: template.released for template in templates if template.role == "answer"}
+        self.tests: dict[str, list[TemplateCell]] = {}
         with beside(self.folder):
             self.questions = self.key.questions
             self.solutions = model_code(course, problem_set.assignment, self.key)
         self.given = self.run(self.setup, {"student_id": student_id, "get_ipython": Mock})
         in_order, answer = [], ""
-        for slot in slots:
-            if slot.role == "answer":
-                self.tests[answer := slot.grade_id] = []
+        for template in templates:
+            if template.role == "answer":
+                self.tests[answer := template.grade_id] = []
                 in_order.append(self.solutions[answer])
-            elif slot.role == "test":
-                self.tests.setdefault(answer, []).append(slot)
-            elif slot.role == "given" and slot.grade_id not in {"hand-in", *problem_set.worksheet.prompts}:
-                in_order.append(slot.released)
-                if slot.is_locked and "given(" in slot.released:
-                    self.given = self.run([slot.released], self.given)
+            elif template.role == "test":
+                self.tests.setdefault(answer, []).append(template)
+            elif template.role == "given" and template.grade_id not in {"hand-in", *problem_set.check_data.prompts}:
+                in_order.append(template.released)
+                if template.is_locked and "given(" in template.released:
+                    self.given = self.run([template.released], self.given)
         self.code = [*self.setup, *in_order]
         self.solved = self.run(in_order, self.given)
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from helpers.checks.check_data import Worksheet
+from helpers.checks.check_data import CheckData
 from helpers.checks.notebook.cells import CHECKS_CELL as CHECKS_CELL
-from helpers.checks.notebook.cells import ID_CELL, Slot, squeezed
+from helpers.checks.notebook.cells import ID_CELL, TemplateCell, squeezed
 from helpers.checks.notebook.manifest import CELL_SECONDS, TOTAL_SECONDS
 from helpers.course.assignment.exercises import Exercise, exercises_in
-from helpers.questions.variants import Dealing
+from helpers.questions.variants import VariantAssignment
 
 TITLE = re.compile(r"^#[ \t]+(.+)$", re.MULTILINE)
 MODEL_ID = "instructor"
@@ -21,16 +21,16 @@ NO_ID = "*This text has each student's own numbers. It cannot be shown, as no id
 class ProblemSet:
     assignment: str
     file_name: str
-    slots: tuple[Slot, ...]
+    templates: tuple[TemplateCell, ...]
     metadata: dict[str, Any]
     # The files beside the notebook: those that students get, and those that only the tests may use.
     files: dict[str, bytes]
     private_files: dict[str, bytes]
-    dealing: Dealing
-    worksheet: Worksheet
+    variant_assignment: VariantAssignment
+    check_data: CheckData
     # Fingerprints: of the notebook, and of all else that decides a score.
     source: str
-    recipe: str = ""
+    grader_hash: str = ""
     # With own numbers, `Key.variant_answers`. It is pickled, so that only the grader has to load numpy for it.
     variant_answers: bytes = b""
     # What tells each of the course's notebooks from the others; see `signs`.
@@ -55,26 +55,35 @@ class ProblemSet:
 
     def exercises_for(self, student_id: str) -> list[Exercise]:
         """With the numbers of the student who typed this id."""
-        return exercises_in(self._as_seen_by(student_id)) if self.worksheet.is_personal else self.exercises
+        return exercises_in(self._as_seen_by(student_id)) if self.check_data.is_personal else self.exercises
 
     def own_prompts(self, student_id: str) -> dict[str, str]:
         """By grade id, the texts that differ between students."""
-        sheet = self.worksheet
+        sheet = self.check_data
         return {name: sheet.fill(text, student_id) if student_id else NO_ID for name, text in sheet.prompts.items()}
 
-    def with_prompts(self, prompts: dict[str, str]) -> tuple[Slot, ...]:
+    def with_prompts(self, prompts: dict[str, str]) -> tuple[TemplateCell, ...]:
         """The cells, with its text in the place of each one that shows a student their own numbers."""
         return tuple(
-            replace(slot, role="prose", released=prompts[slot.grade_id]) if slot.grade_id in prompts else slot
-            for slot in self.slots
+            replace(template, role="prose", released=prompts[template.grade_id])
+            if template.grade_id in prompts
+            else template
+            for template in self.templates
         )
 
-    def _as_seen_by(self, student_id: str) -> list[Slot]:
-        return [slot for slot in self.with_prompts(self.own_prompts(student_id)) if slot.grade_id != ID_CELL]
+    def _as_seen_by(self, student_id: str) -> list[TemplateCell]:
+        return [
+            template for template in self.with_prompts(self.own_prompts(student_id)) if template.grade_id != ID_CELL
+        ]
 
     @property
     def title(self) -> str:
-        titles = (title for slot in self.slots if slot.role == "prose" for title in TITLE.findall(slot.released))
+        titles = (
+            title
+            for template in self.templates
+            if template.role == "prose"
+            for title in TITLE.findall(template.released)
+        )
         return next(titles, self.assignment)
 
 

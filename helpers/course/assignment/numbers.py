@@ -7,39 +7,39 @@ from helpers.course.assignment.source import shows_numbers_of_key
 from helpers.course.errors import CourseError
 from helpers.course.folder import CONFIG_FILE, Course
 from helpers.course.store.state import read_state, write_state
-from helpers.course.store.transactions import in_one_go
+from helpers.course.store.transactions import in_transaction
 from helpers.course.submitted import digest, submitters
-from helpers.questions.variants import Dealing, Mode
+from helpers.questions.variants import Mode, VariantAssignment
 
 
-def dealing_of(course: Course, assignment: str) -> Dealing:
+def variant_assignment_of(course: Course, assignment: str) -> VariantAssignment:
     """As the settings ask. Refused if the work that has come in was done on other numbers."""
     released = read_state(course, "variants").get(assignment)
-    dealing = _as_set(course, assignment, unless_named=released["mode"] if released else "class")
+    variant_assignment = _as_set(course, assignment, unless_named=released["mode"] if released else "class")
     if released is None:
-        return dealing
+        return variant_assignment
     pins = released.pop("pins", {})
-    if released == _summary(dealing):
-        return replace(dealing, pins=pins)
+    if released == _summary(variant_assignment):
+        return replace(variant_assignment, pins=pins)
     if submitters(course, assignment):
         remedy = (
             f"Put c.Course.seed back to what it was in {CONFIG_FILE}"
-            if released["mode"] == dealing.mode
+            if released["mode"] == variant_assignment.mode
             else f'Set c.Course.numbers to "{released["mode"]}" for it in {CONFIG_FILE}'
         )
         raise CourseError(
             f"{assignment} has submissions, so its numbers cannot change. {remedy}. "
             'A mode can be chosen set by set, as in c.Course.numbers = {"ps3": "student"}.'
         )
-    return dealing
+    return variant_assignment
 
 
-def remember_dealing(course: Course, assignment: str, dealing: Dealing) -> None:
-    entry = {assignment: _summary(dealing) | {"pins": dealing.pins}}
-    in_one_go(course, lambda book: write_state(book.db.connection(), "variants", entry))
+def remember_variant_assignment(course: Course, assignment: str, variant_assignment: VariantAssignment) -> None:
+    entry = {assignment: _summary(variant_assignment) | {"pins": variant_assignment.pins}}
+    in_transaction(course, lambda book: write_state(book.db.connection(), "variants", entry))
 
 
-def _as_set(course: Course, assignment: str, unless_named: Mode) -> Dealing:
+def _as_set(course: Course, assignment: str, unless_named: Mode) -> VariantAssignment:
     setting = course.config.Course.get("numbers", "standard")
     modes: dict[str, Mode] = setting if isinstance(setting, dict) else {assignment: setting}
     for chosen in modes.values():
@@ -50,14 +50,14 @@ def _as_set(course: Course, assignment: str, unless_named: Mode) -> Dealing:
             )
     mode = next((mode for name, mode in modes.items() if course.assignments([name]) == [assignment]), unless_named)
     if mode == "standard" or not shows_numbers_of_key(course, assignment):
-        return Dealing()
+        return VariantAssignment()
     seed = course.config.Course.get("seed", "")
     if not isinstance(seed, str | int) or not str(seed):
         raise CourseError(
             f'Own numbers need the class\'s secret: c.Course.seed = "…" in {CONFIG_FILE}. `course update` adds one.'
         )
-    return Dealing(mode, f"{seed}/{assignment}")
+    return VariantAssignment(mode, f"{seed}/{assignment}")
 
 
-def _summary(dealing: Dealing) -> dict[str, Any]:
-    return {"mode": dealing.mode, "seed": digest(dealing.secret)}
+def _summary(variant_assignment: VariantAssignment) -> dict[str, Any]:
+    return {"mode": variant_assignment.mode, "seed": digest(variant_assignment.secret)}

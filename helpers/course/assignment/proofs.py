@@ -5,12 +5,12 @@ from typing import Any
 
 from helpers.checks import CheckFailed, KnownMistake, NotAllowed, Unanswered
 from helpers.checks.figures.reading import describe, is_drawing
-from helpers.course.assignment.local_run import Sitting
+from helpers.course.assignment.local_run import LocalRun
 from helpers.course.assignment.simulate import answer_cells
 from helpers.questions.question import Question
 from helpers.questions.values import Value
 
-Proof = Callable[[Sitting, Question], Iterator[str]]
+Proof = Callable[[LocalRun, Question], Iterator[str]]
 NONSENSE = ("None", "'it depends'", "[]", "float('nan')", "{'a': 'b'}", "[[1, 2], [3]]")
 LONGEST_HINT = 260
 
@@ -19,7 +19,7 @@ def _said(failures: dict[str, CheckFailed]) -> str:
     return "; ".join(f"{grade_id}: {failure}" for grade_id, failure in failures.items()) or "every test passes"
 
 
-def right_answers_earn_everything(paper: Sitting, question: Question) -> Iterator[str]:
+def right_answers_earn_everything(paper: LocalRun, question: Question) -> Iterator[str]:
     name = question.name
     if failures := paper.failures({name: paper.solutions[name]}, alone=not isinstance(question, Value)):
         yield f"the model answer fails ({_said(failures)})"
@@ -28,22 +28,22 @@ def right_answers_earn_everything(paper: Sitting, question: Question) -> Iterato
             yield f"the right answer {getattr(answer, '__name__', answer)} fails ({_said(failures)})"
 
 
-def a_blank_is_called_unanswered(paper: Sitting, question: Question) -> Iterator[str]:
+def a_blank_is_called_unanswered(paper: LocalRun, question: Question) -> Iterator[str]:
     for region in ("hidden", "visible"):
         failures = paper.failures({question.name: paper.stubs[question.name]}, region=region)
         if [type(failure) for failure in failures.values()] != [Unanswered] * len(paper.tests[question.name]):
             yield f"the {region} tests do not call a blank unanswered ({_said(failures)})"
 
 
-def mistakes_can_be_told_apart(paper: Sitting, question: Question) -> Iterator[str]:
-    yield from question.flaws()
+def mistakes_can_be_told_apart(paper: LocalRun, question: Question) -> Iterator[str]:
+    yield from question.faults()
     mistakes = question.mistakes
     if not len({each.hint for each in mistakes}) == len({each.name for each in mistakes}) == len(mistakes):
         yield "two mistakes share a name or a hint"
     yield from (f"the hint of {each.name} is too long" for each in mistakes if len(each.hint) >= LONGEST_HINT)
 
 
-def a_known_mistake_costs_once_and_is_named(paper: Sitting, question: Question) -> Iterator[str]:
+def a_known_mistake_costs_once_and_is_named(paper: LocalRun, question: Question) -> Iterator[str]:
     own = {test.grade_id for test in paper.tests[question.name]}
     for mistake in question.mistakes:
         failures = paper.failures(answer_cells(paper.questions, {question.name: mistake.answer}))
@@ -52,7 +52,7 @@ def a_known_mistake_costs_once_and_is_named(paper: Sitting, question: Question) 
             yield f"the mistake {mistake.name} should cost only here, with its own hint ({_said(failures)})"
 
 
-def a_copied_result_earns_nothing(paper: Sitting, question: Question) -> Iterator[str]:
+def a_copied_result_earns_nothing(paper: LocalRun, question: Question) -> Iterator[str]:
     if isinstance(question, Value):
         return
     name, seen = question.name, []
@@ -72,7 +72,7 @@ def a_copied_result_earns_nothing(paper: Sitting, question: Question) -> Iterato
             yield "returning a public example's result, whatever the input, earns points"
 
 
-def a_broken_rule_earns_nothing(paper: Sitting, question: Question) -> Iterator[str]:
+def a_broken_rule_earns_nothing(paper: LocalRun, question: Question) -> Iterator[str]:
     name = question.name
     for word in question.ban:
         cheat = (
@@ -84,7 +84,7 @@ def a_broken_rule_earns_nothing(paper: Sitting, question: Question) -> Iterator[
                 yield f"the {region} tests do not refuse `{word}` ({_said(failures)})"
 
 
-def nonsense_earns_nothing(paper: Sitting, question: Question) -> Iterator[str]:
+def nonsense_earns_nothing(paper: LocalRun, question: Question) -> Iterator[str]:
     name = question.name
     for nonsense in NONSENSE:
         failures = paper.failures(
@@ -108,7 +108,7 @@ PROOFS = (
 )
 
 
-def faults(paper: Sitting, proofs: tuple[Proof, ...] = PROOFS, only: set[str] | None = None) -> Iterator[str]:
+def faults(paper: LocalRun, proofs: tuple[Proof, ...] = PROOFS, only: set[str] | None = None) -> Iterator[str]:
     for name, question in paper.questions.items():
         if name in paper.solutions and (only is None or name in only):
             if not paper.tests[name]:

@@ -12,11 +12,11 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from helpers.checks.check_data import Worksheet
-from helpers.course.assignment.grader_hash import recipe_of
+from helpers.checks.check_data import CheckData
+from helpers.course.assignment.grader_hash import grader_hash_of
 from helpers.course.assignment.joining import heading, joined_cell, joined_id
-from helpers.course.assignment.model import ProblemSet, Slot, signs
-from helpers.course.assignment.numbers import dealing_of
+from helpers.course.assignment.model import ProblemSet, TemplateCell, signs
+from helpers.course.assignment.numbers import variant_assignment_of
 from helpers.course.assignment.points import fill_points
 from helpers.course.assignment.shared_files import files_beside, for_students, students_files
 from helpers.course.assignment.source import read_source, read_sources, source_fingerprint
@@ -27,18 +27,20 @@ from helpers.course.sandbox.limits import Limits
 from helpers.course.sandbox.readable import PACKAGE
 from helpers.course.submitted import digest
 from helpers.questions.key_files import KEY_FILE
-from helpers.questions.variants import Dealing
+from helpers.questions.variants import VariantAssignment
 
-# The sets of release 1.0 have no key, and their tests import the reference, which students' code cannot.
-USES_REFERENCE = re.compile(r"\bhelpers(?:\.| import .*\b)reference\b")
+# Tests that import the instructors' packages cannot run in the sandbox, with or without a key.
+USES_REFERENCE = re.compile(r"\bhelpers(?:\.| import .*\b)(?:reference|questions)\b")
 SETTINGS = ("LockCells", "ClearSolutions", "ClearHiddenTests", "ClearMarkScheme", "CourseDirectory", "IgnorePattern")
 
 
 def read_problem_set(course: Course, assignment: str) -> ProblemSet:
-    source, dealing = read_source(course, assignment), dealing_of(course, assignment)
-    recipe = recipe_of(course, assignment)
+    source, variant_assignment = read_source(course, assignment), variant_assignment_of(course, assignment)
+    grader_hash = grader_hash_of(course, assignment)
     settings = repr([course.config.get(name) or None for name in SETTINGS])
-    inputs = digest([course.notebook_name(assignment), source, recipe, repr(dealing), settings, _installation()])
+    inputs = digest(
+        [course.notebook_name(assignment), source, grader_hash, repr(variant_assignment), settings, _installation()]
+    )
     path = course.root / STATE / "cache" / f"{assignment}.pickle"
     try:
         kept_for, _, pickled = path.read_bytes().partition(b"\n")
@@ -46,7 +48,7 @@ def read_problem_set(course: Course, assignment: str) -> ProblemSet:
     except (OSError, pickle.PickleError, EOFError):
         problem_set = None
     if problem_set is None:
-        problem_set = replace(build_problem_set(course, assignment, dealing), recipe=recipe)
+        problem_set = replace(build_problem_set(course, assignment, variant_assignment), grader_hash=grader_hash)
         with suppress(OSError):
             write_whole(path, f"{inputs}\n".encode() + pickle.dumps(problem_set))
     limits = Limits.from_settings(course.config.Grading)
@@ -63,21 +65,28 @@ def _installation() -> str:
     return digest([(str(path), path.stat().st_mtime_ns) for path in sorted(PACKAGE.rglob("*.py"))])
 
 
-def build_problem_set(course: Course, assignment: str, dealing: Dealing) -> ProblemSet:
+def build_problem_set(course: Course, assignment: str, variant_assignment: VariantAssignment) -> ProblemSet:
     """The set with these numbers, whatever the settings say."""
     files = {name: path.read_bytes() for name, path in files_beside(course, assignment).items()}
-    notebooks = [_build(course, assignment, dealing, files, *each) for each in read_sources(course, assignment).items()]
+    notebooks = [
+        _build(course, assignment, variant_assignment, files, *each)
+        for each in read_sources(course, assignment).items()
+    ]
     if len(notebooks) == 1 or not all(each.is_plain for each in notebooks):
         course.source_notebook(assignment)  # It refuses several.
         return notebooks[0]
-    slots = tuple(slot for number, notebook in enumerate(notebooks) for slot in _joined_slots(number, notebook))
-    if twice := [name for name, count in Counter(slot.grade_id for slot in slots).items() if name and count > 1]:
+    templates = tuple(
+        template for number, notebook in enumerate(notebooks) for template in _joined_templates(number, notebook)
+    )
+    if twice := [
+        name for name, count in Counter(template.grade_id for template in templates).items() if name and count > 1
+    ]:
         raise CourseError(f"Two notebooks of {assignment} would both have a cell {twice[0]}. Rename one of them.")
-    shared = {name: files[name] for name in sorted(for_students(course, files, slots))}
+    shared = {name: files[name] for name in sorted(for_students(course, files, templates))}
     return replace(
         notebooks[0],
         file_name=course.notebook_name(assignment),
-        slots=slots,
+        templates=templates,
         files=shared,
         private_files={name: content for name, content in files.items() if name not in shared},
         source=source_fingerprint(read_source(course, assignment)),
@@ -85,42 +94,49 @@ def build_problem_set(course: Course, assignment: str, dealing: Dealing) -> Prob
     )
 
 
-def _joined_slots(number: int, notebook: ProblemSet) -> Iterator[Slot]:
+def _joined_templates(number: int, notebook: ProblemSet) -> Iterator[TemplateCell]:
     name = notebook.file_name
     opening = heading(number, name)
-    yield Slot("prose", opening, opening["source"], opening["source"], "", None, False)
-    for slot in notebook.slots:
-        yield replace(slot, cell=joined_cell(number, name, slot.cell), grade_id=joined_id(name, slot.grade_id))
+    yield TemplateCell("prose", opening, opening["source"], opening["source"], "", None, False)
+    for template in notebook.templates:
+        yield replace(
+            template, cell=joined_cell(number, name, template.cell), grade_id=joined_id(name, template.grade_id)
+        )
 
 
 def _build(
-    course: Course, assignment: str, dealing: Dealing, files: dict[str, bytes], file_name: str, notebook: NotebookNode
+    course: Course,
+    assignment: str,
+    variant_assignment: VariantAssignment,
+    files: dict[str, bytes],
+    file_name: str,
+    notebook: NotebookNode,
 ) -> ProblemSet:
-    from helpers.course.assignment.template_cells import slots_of
+    from helpers.course.assignment.template_cells import template_cells_of
 
     fingerprint = source_fingerprint(notebook)
     fill_points(notebook.cells)
-    worksheet, variant_answers = Worksheet(assignment), b""
+    check_data, variant_answers = CheckData(assignment), b""
     if KEY_FILE in files:
         from helpers.course.assignment.fill import fill_from_key, using_key
 
-        worksheet = fill_from_key(notebook, course.source / assignment, dealing)
+        check_data = fill_from_key(notebook, course.source / assignment, variant_assignment)
         with using_key(course.source / assignment) as key:
-            dealing = key.pinned(dealing)
-            variant_answers = pickle.dumps(key.variant_answers(dealing)) if worksheet.is_personal else b""
-    slots = slots_of(course, course.source / assignment / file_name, notebook)
-    shared = for_students(course, files, slots)
+            variant_assignment = key.pinned(variant_assignment)
+            variant_answers = pickle.dumps(key.variant_answers(variant_assignment)) if check_data.is_personal else b""
+    templates = template_cells_of(course, course.source / assignment / file_name, notebook)
+    shared = for_students(course, files, templates)
     modules = [content.decode(errors="replace") for name, content in files.items() if name.endswith(".py")]
-    code = [*(slot.cell["source"] for slot in slots if slot.role == "test"), *modules]
+    code = [*(template.cell["source"] for template in templates if template.role == "test"), *modules]
     return ProblemSet(
         assignment=assignment,
         file_name=file_name,
-        slots=slots,
+        templates=templates,
         metadata={"kernelspec": dict(notebook.metadata.get("kernelspec", {})), "language_info": {"name": "python"}},
         files={name: content for name, content in files.items() if name in shared},
         private_files={name: content for name, content in files.items() if name not in shared},
-        dealing=dealing,
-        worksheet=worksheet,
+        variant_assignment=variant_assignment,
+        check_data=check_data,
         source=fingerprint,
         variant_answers=variant_answers,
         is_plain=KEY_FILE not in files and not any(map(USES_REFERENCE.search, code)),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from helpers.course.assignment.model import Slot
+from helpers.course.assignment.model import TemplateCell
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.submitted import files_in
@@ -41,18 +41,20 @@ def students_files(course: Course, assignment: str) -> frozenset[str]:
     )
 
 
-def for_students(course: Course, files: dict[str, bytes], slots: tuple[Slot, ...]) -> set[str]:
+def for_students(course: Course, files: dict[str, bytes], templates: tuple[TemplateCell, ...]) -> set[str]:
     """Code goes out only if something that students see names it; data, unless only what they do not see names it."""
     ignored = [KEY_FILE, *course.config.CourseDirectory.get("ignore", ["feedback"])]
     names = {name for name in files if not any(Path(part).match(each) for part in name.split("/") for each in ignored)}
     modules = {name: content.decode(errors="replace") for name, content in files.items() if name.endswith(".py")}
-    seen, shared = "\n".join(slot.released for slot in slots), set[str]()
+    seen, shared = "\n".join(template.released for template in templates), set[str]()
     while reached := {name for name in names & modules.keys() - shared if _is_imported(name, seen)}:
         shared |= reached
         seen += "".join(f"\n{modules[name]}" for name in reached)
-    unseen = "\n".join([*(slot.cell["source"] for slot in slots), *(modules[name] for name in modules.keys() - shared)])
+    unseen = "\n".join(
+        [*(template.cell["source"] for template in templates), *(modules[name] for name in modules.keys() - shared)]
+    )
     # A model answer may read a file that the prompt only describes.
-    seen += "".join(f"\n{slot.model}" for slot in slots if slot.role == "answer")
+    seen += "".join(f"\n{template.model}" for template in templates if template.role == "answer")
     return shared | {name for name in names - modules.keys() if _is_named(name, seen) or not _is_named(name, unseen)}
 
 

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from helpers.checks.notebook.cells import grade_id, role
 from helpers.course.assignment.fill import with_answers
 from helpers.course.assignment.model import ID_CELL, MODEL_ID
-from helpers.course.assignment.numbers import dealing_of
+from helpers.course.assignment.numbers import variant_assignment_of
 from helpers.course.assignment.source import read_source
 from helpers.course.assignment.student_version import student_version
 from helpers.course.folder import Course
@@ -25,7 +25,7 @@ def key_of(course: Course, assignment: str, student_id: str = MODEL_ID) -> Key:
     """The class's own key with this student's numbers. A plain nbgrader assignment has an empty one."""
     folder = course.source / assignment
     key = load_key(folder) if (folder / KEY_FILE).is_file() else Key({})
-    return key.dealt(dealing_of(course, assignment), student_id)
+    return key.dealt(variant_assignment_of(course, assignment), student_id)
 
 
 def answered(

@@ -27,23 +27,23 @@ class Solution:
 
 def solutions_for(course: Course, problem_set: ProblemSet, student_id: str) -> dict[str, Solution]:
     """By the grade id of the answer cell."""
-    key = key_of(course, problem_set.assignment).dealt(problem_set.dealing, student_id)
+    key = key_of(course, problem_set.assignment).dealt(problem_set.variant_assignment, student_id)
     with beside(course.source / problem_set.assignment):
         code, questions = model_code(course, problem_set.assignment, key), key.questions
     found = {}
-    for slot in problem_set.slots:
-        if slot.is_answer and slot.grade_id != ID_CELL:
-            text = FOR_MARKERS.sub("", code.get(slot.grade_id, slot.model))
+    for template in problem_set.templates:
+        if template.is_answer and template.grade_id != ID_CELL:
+            text = FOR_MARKERS.sub("", code.get(template.grade_id, template.model))
             text = re.sub(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?", "", DOTS_THEN_ANSWER.sub("", text)).strip()
-            steps = questions[slot.grade_id].working if slot.grade_id in questions else ()
-            found[slot.grade_id] = Solution(text, slot.role == "written", _as_list(steps))
+            steps = questions[template.grade_id].working if template.grade_id in questions else ()
+            found[template.grade_id] = Solution(text, template.role == "written", _as_list(steps))
     return found
 
 
 def solved_notebook(course: Course, problem_set: ProblemSet, student_id: str) -> NotebookNode:
     """The released notebook, filled in as that student would, with the working above each answer."""
     solutions, notebook = solutions_for(course, problem_set, student_id), released_notebook(problem_set)
-    whose = f" for the id `{student_id.replace('`', '')}`" if problem_set.worksheet.is_personal else ""
+    whose = f" for the id `{student_id.replace('`', '')}`" if problem_set.check_data.is_personal else ""
     cells = [new_markdown_cell(HEADLINE.format(whose=whose), id="worked-solutions")]
     for cell in notebook.cells:
         name = grade_id(cell) or ""

@@ -4,7 +4,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers.checks.notebook.cells import CHECKS_CELL, MANIFEST_FORMAT, MANIFEST_KEY
-from helpers.checks.notebook.manifest import Outline
+from helpers.checks.notebook.manifest import Manifest
 from helpers.checks.own_numbers import NOT_RUN
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.read import read_problem_set
@@ -26,10 +26,11 @@ def released_notebook(problem_set: ProblemSet) -> NotebookNode:
     from nbgrader.utils import compute_checksum
 
     _refuse_leaks(problem_set)
-    outline = Outline(problem_set.assignment, problem_set.slots, tuple(problem_set.files), *problem_set.seconds)
+    manifest = Manifest(problem_set.assignment, problem_set.templates, tuple(problem_set.files), *problem_set.seconds)
     cells = [
-        slot.cell | {"source": slot.released + (outline.as_comment() if slot.grade_id == CHECKS_CELL else "")}
-        for slot in problem_set.slots
+        template.cell
+        | {"source": template.released + (manifest.as_comment() if template.grade_id == CHECKS_CELL else "")}
+        for template in problem_set.templates
     ]
     notebook = nbformat.from_dict(
         {"cells": cells, "metadata": problem_set.metadata, "nbformat": 4, "nbformat_minor": 5}
@@ -37,24 +38,24 @@ def released_notebook(problem_set: ProblemSet) -> NotebookNode:
     for cell in notebook.cells:
         if "checksum" in (mark := cell.metadata.get("nbgrader", {})):
             mark.checksum = compute_checksum(cell)
-        if mark.get("grade_id") in problem_set.worksheet.prompts:
+        if mark.get("grade_id") in problem_set.check_data.prompts:
             cell.outputs = [nbformat.v4.new_output("display_data", {"text/markdown": NOT_RUN})]
     notebook.metadata[MANIFEST_KEY] = {
         "format": MANIFEST_FORMAT,
-        "assignment": outline.assignment,
-        "outline": outline.pack(),
+        "assignment": manifest.assignment,
+        "outline": manifest.pack(),
     }
     return notebook
 
 
 def _refuse_leaks(problem_set: ProblemSet) -> None:
     """nbgrader passes a misspelt marker, and the secret with it."""
-    for slot in problem_set.slots:
-        refusal = f"{problem_set.file_name} cannot be released: in its cell {slot.grade_id or slot.cell['id']}"
+    for template in problem_set.templates:
+        refusal = f"{problem_set.file_name} cannot be released: in its cell {template.grade_id or template.cell['id']}"
         for region in ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME"):
-            if slot.model.count(f"BEGIN {region}") != slot.model.count(f"END {region}"):
+            if template.model.count(f"BEGIN {region}") != template.model.count(f"END {region}"):
                 raise CourseError(f"{refusal}, BEGIN and END {region} do not pair up.")
-        if leaks := [sign for sign in SECRET_SIGNS if sign in slot.released.casefold()]:
+        if leaks := [sign for sign in SECRET_SIGNS if sign in template.released.casefold()]:
             raise CourseError(
                 f"{refusal}, students would see “{leaks[0]}”. Check the spelling of its BEGIN and END lines."
             )

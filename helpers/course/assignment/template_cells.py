@@ -13,7 +13,7 @@ from nbgrader import preprocessors, utils
 from nbgrader.nbgraderformat.common import SchemaMismatchError
 
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.cells import Role, Slot
+from helpers.checks.notebook.cells import Role, TemplateCell
 from helpers.course import submitted
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
@@ -24,7 +24,7 @@ AUTOTEST = re.compile(r"^\s*###.*\bAUTOTEST\b", re.MULTILINE)
 QUIET = logging.Logger("reading", logging.CRITICAL)
 
 
-def slots_of(course: Course, path: Path, source: NotebookNode) -> tuple[Slot, ...]:
+def template_cells_of(course: Course, path: Path, source: NotebookNode) -> tuple[TemplateCell, ...]:
     if (language := source.metadata.get("kernelspec", {}).get("language", "python")).lower() != "python":
         raise CourseError(f"{path} is a notebook in {language}, and only Python can be graded here.")
     try:
@@ -41,7 +41,7 @@ def slots_of(course: Course, path: Path, source: NotebookNode) -> tuple[Slot, ..
         )
     markers = preprocessors.ClearHiddenTests(config=course.config)
     cells = zip(source.cells, kept.cells, released.cells, strict=True)
-    return tuple(_slot(number, *versions, markers) for number, versions in enumerate(cells))
+    return tuple(_template(number, *versions, markers) for number, versions in enumerate(cells))
 
 
 def _processed(course: Course, notebook: NotebookNode, steps: tuple[str, ...]) -> NotebookNode:
@@ -54,10 +54,12 @@ def _processed(course: Course, notebook: NotebookNode, steps: tuple[str, ...]) -
     return notebook
 
 
-def _slot(number: int, model: NotebookNode, kept: NotebookNode, released: NotebookNode, markers: Any) -> Slot:
+def _template(
+    number: int, model: NotebookNode, kept: NotebookNode, released: NotebookNode, markers: Any
+) -> TemplateCell:
     mark = kept.metadata.get("nbgrader", {})
     role, grade_id = _role(kept), mark.get("grade_id", "")
-    return Slot(
+    return TemplateCell(
         role=role,
         cell={"id": f"cell-{number}", **json.loads(json.dumps(kept))},
         released=released.source,

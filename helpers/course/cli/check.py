@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from helpers.course.assignment import proofs
 from helpers.course.assignment.fill import using_key
-from helpers.course.assignment.local_run import Sitting
+from helpers.course.assignment.local_run import LocalRun
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.read import build_problem_set, read_problem_set
 from helpers.course.assignment.source import read_notebook
@@ -17,7 +17,7 @@ from helpers.course.folder import LECTURES, Course
 from helpers.course.gradebook.manual.scheme import Scheme
 from helpers.course.grading.solution_run import failing_models
 from helpers.questions.key_files import KEY_FILE
-from helpers.questions.variants import Dealing
+from helpers.questions.variants import VariantAssignment
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -43,7 +43,7 @@ def run(course: Course, args: Namespace) -> int:
 
 
 def _what_holds(problem_set: ProblemSet) -> str:
-    if not (questions := len(problem_set.worksheet.questions)):
+    if not (questions := len(problem_set.check_data.questions)):
         return f"its model answers pass. Without a {KEY_FILE} there are no known mistakes to try."
     return f"every proof holds for its {questions} automatic question{'s' * (questions > 1)}."
 
@@ -52,21 +52,21 @@ def faults_in(course: Course, problem_set: ProblemSet, seeds: int) -> Iterator[s
     if KEY_FILE not in problem_set.private_files:
         return
     with using_key(course.source / problem_set.assignment):
-        paper = Sitting(course, problem_set)
+        paper = LocalRun(course, problem_set)
         yield from proofs.faults(paper)
         yield from unbalanced_schemes(course, problem_set)
         yield from missing_sections(course, paper)
         yield from faults_with_other_numbers(course, paper, seeds)
 
 
-def faults_with_other_numbers(course: Course, paper: Sitting, seeds: int) -> Iterator[str]:
+def faults_with_other_numbers(course: Course, paper: LocalRun, seeds: int) -> Iterator[str]:
     """The first fault of each question, on the numbers of that many students."""
     seeded = {name for problem in paper.key.problems for name in problem.standard.questions}
     if not seeded or seeds < 1:
         return
-    personal = build_problem_set(course, paper.problem_set.assignment, Dealing("student", "proofs", seeds))
+    personal = build_problem_set(course, paper.problem_set.assignment, VariantAssignment("student", "proofs", seeds))
     for student in range(seeds):
-        theirs = Sitting(course, personal, f"student-{student}")
+        theirs = LocalRun(course, personal, f"student-{student}")
         for name in sorted(seeded):
             if fault := next(proofs.faults(theirs, proofs.FOR_EVERY_VARIANT, {name}), None):
                 seeded.remove(name)
@@ -74,15 +74,17 @@ def faults_with_other_numbers(course: Course, paper: Sitting, seeds: int) -> Ite
 
 
 def unbalanced_schemes(course: Course, problem_set: ProblemSet) -> Iterator[str]:
-    for slot in (slot for slot in problem_set.slots if slot.is_answer and slot.points is not None):
-        items = Scheme(slot.model, slot.role == "answer", course.config).items
+    for template in (
+        template for template in problem_set.templates if template.is_answer and template.points is not None
+    ):
+        items = Scheme(template.model, template.role == "answer", course.config).items
         if (total := sum(item.points for item in items if item.points > 0)) and not math.isclose(
-            total, slot.points or 0
+            total, template.points or 0
         ):
-            yield f"{slot.grade_id}: its mark scheme adds up to {total:g}, not to its {slot.points:g}"
+            yield f"{template.grade_id}: its mark scheme adds up to {total:g}, not to its {template.points:g}"
 
 
-def missing_sections(course: Course, paper: Sitting) -> Iterator[str]:
+def missing_sections(course: Course, paper: LocalRun) -> Iterator[str]:
     """Hints may cite lectures that this folder does not hold; in one that it holds, the section must exist."""
     sections: dict[int, set[str]] = {}
     for path in (course.source / LECTURES).glob("[0-9]*.ipynb"):

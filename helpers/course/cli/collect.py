@@ -56,7 +56,7 @@ def run(course: Course, args: Namespace) -> int:
     collection.run()
     _summarise(collection)
     _list_troubles(collection)
-    return int(bool(collection.identities.doubts) or any(entry.refusal for entry in collection.unplaced))
+    return int(bool(collection.identities.review_flags) or any(entry.refusal for entry in collection.unplaced))
 
 
 def _summarise(done: Collection) -> None:
@@ -76,7 +76,7 @@ def _summarise(done: Collection) -> None:
         print("Moodle's download has no times and no lasting ids. Its grading worksheet has both: add --sheet FILE.")
     if done.identities.by_name:
         print(f"{count(done.identities.by_name, 'student')} recognised by name alone.")
-    if any(each.sender.anonymous for each in done.results):
+    if any(each.submitter.anonymous for each in done.results):
         print("Anonymous work is filed under anon-… ids. Once the names are shown, download and collect it again.")
     if done.kept_aside:
         folder = done.course.attempts.relative_to(done.course.submitted.parent) / done.assignment
@@ -109,9 +109,10 @@ def _list_troubles(done: Collection) -> None:
     print_list(
         "NOT COLLECTED, because it cannot be told who they are. Collect again with a --match for each:",
         [
-            f"{sender.shown}: " + " or ".join(f"--match {shlex.quote(f'{sender.id}={id}')}" for id in [*ids, "NEW-ID"])
-            for sender, ids in done.identities.doubts.items()
+            f"{submitter.shown}: "
+            + " or ".join(f"--match {shlex.quote(f'{submitter.id}={id}')}" for id in [*ids, "NEW-ID"])
+            for submitter, ids in done.identities.review_flags.items()
         ],
     )
-    if done.identities.doubts and done.lms == "moodle":
+    if done.identities.review_flags and done.lms == "moodle":
         print("Or collect the earlier assignments and then this one again, each with --sheet and its own worksheet.")

@@ -8,7 +8,7 @@ from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.exports import read_exports, save_exports
 from helpers.course.gradebook.status import StudentOutcome, outcomes, per_student
-from helpers.course.gradebook.submission_log import Ledger, read_ledger
+from helpers.course.gradebook.submission_log import SubmissionLog, read_submission_log
 from helpers.course.lms.sheets.by_question import by_question
 from helpers.course.lms.sheets.columns import choices, find_column
 from helpers.course.lms.sheets.fill import Filling, LeftOut
@@ -101,12 +101,12 @@ def _check_flags(args: Namespace) -> None:
 
 
 def _fill(course: Course, sheet: Sheet, results: Results, args: Namespace) -> list[Filling]:
-    ledger, matches = read_ledger(course), read_matches(args.match)
+    submission_log, matches = read_submission_log(course), read_matches(args.match)
     handed_in = [name for name, each in results.items() if any(outcome.status != "missing" for outcome in each)]
     if not handed_in:
         raise CourseError(f"Nothing has been collected for {', '.join(results)}, so there is nothing to fill in.")
     if sheet.lms == "moodle":
-        handed_in = [_worksheets_assignment(sheet, handed_in, ledger, bool(args.assignments))]
+        handed_in = [_worksheets_assignment(sheet, handed_in, submission_log, bool(args.assignments))]
     elif args.assignments:
         print_list("Nothing has been collected for:", [name for name in results if name not in handed_in])
     columns = _columns(sheet, handed_in, _typed_columns(course, args.column, handed_in), bool(args.assignments))
@@ -114,7 +114,7 @@ def _fill(course: Course, sheet: Sheet, results: Results, args: Namespace) -> li
     for assignment, column in columns.items():
         exports = read_exports(course, assignment, "sheet")
         fillings.append(Filling(sheet, column, assignment, exports, args.scale, args.unfinished, args.overwrite))
-        fillings[-1].fill(results[assignment], known_students(course, ledger, assignment), matches)
+        fillings[-1].fill(results[assignment], known_students(course, submission_log, assignment), matches)
     if not any(filling.matched for filling in fillings):
         rowless = "".join(f"\n  {line}" for line in fillings[0].left_out[LeftOut.ROWLESS])
         raise CourseError(
@@ -124,14 +124,14 @@ def _fill(course: Course, sheet: Sheet, results: Results, args: Namespace) -> li
     return fillings
 
 
-def _worksheets_assignment(sheet: Sheet, assignments: list[str], ledger: Ledger, named: bool) -> str:
+def _worksheets_assignment(sheet: Sheet, assignments: list[str], submission_log: SubmissionLog, named: bool) -> str:
     """A Moodle worksheet is for one assignment, and its participant numbers say which."""
 
     def shares_numbers(assignment: str) -> bool:
         numbers = {each for row in sheet.people(assignment) for each in row.of_kind("moodle")}
-        return any(numbers.intersection(record.keys) for record in ledger[assignment].values())
+        return any(numbers.intersection(record.keys) for record in submission_log[assignment].values())
 
-    owners = [assignment for assignment in ledger if shares_numbers(assignment)]
+    owners = [assignment for assignment in submission_log if shares_numbers(assignment)]
     if len(assignments) == 1 and (not owners or assignments[0] in owners):
         return assignments[0]
     if len(owners) == 1 and owners[0] in assignments and not named:

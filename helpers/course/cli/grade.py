@@ -58,11 +58,11 @@ def _grade_all(course: Course, assignments: list[str], pool: Pool, args: Namespa
     from helpers.course.assignment.read import read_problem_set
     from helpers.course.gradebook.scores import open_scores
     from helpers.course.grading.summary import advice
-    from helpers.course.store.transactions import sole_grader
+    from helpers.course.store.transactions import course_lock
 
     statuses: set[str] = set()
     troubles: list[str] = []
-    with sole_grader(course):
+    with course_lock(course):
         for assignment in assignments:
             if not _has_decisions(args) and not submitted.submitters(course, assignment):
                 continue

@@ -11,8 +11,8 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.history import login_name
 from helpers.course.gradebook.status import outcomes, per_student
-from helpers.course.marking.answer_queue import Pile
-from helpers.course.marking.api import Desk
+from helpers.course.marking.answer_queue import AnswerQueue
+from helpers.course.marking.api import MarkingApi
 from helpers.course.marking.history_text import history_lines
 from helpers.course.marking.merge import merge
 from helpers.course.marking.server import serve
@@ -43,32 +43,32 @@ def run(course: Course, args: Namespace) -> int:
         raise CourseError("--new-rubric goes with --merge FILE….")
     if args.history is not None:
         return _print_history(course, assignment, args.history)
-    pile = Pile(course, assignment, args.who or login_name())
-    if not any(outcome.notebook for outcome in pile.outcomes.values()):
+    queue = AnswerQueue(course, assignment, args.who or login_name())
+    if not any(outcome.notebook for outcome in queue.outcomes.values()):
         raise CourseError(f"No work on {assignment} has been graded. Run `course grade {assignment}` first.")
-    for line in pile.news:
+    for line in queue.news:
         print(line)
     if args.merge:
-        lines, is_whole = merge(pile, args.merge, args.new_rubric)
-        pile.refresh()
-        print(*lines, _progress(pile), sep="\n")
+        lines, is_whole = merge(queue, args.merge, args.new_rubric)
+        queue.refresh()
+        print(*lines, _progress(queue), sep="\n")
         return 0 if is_whole else 1
     if args.share:
-        print(*share(pile, args.share, args.overlap or 0.0, args.redeal), sep="\n")
+        print(*share(queue, args.share, args.overlap or 0.0, args.redeal), sep="\n")
         return 0
 
     def announce(address: str) -> None:
-        print(f"{_progress(pile)}\nOpen {address}\nMarks are saved as you go. Ctrl+C stops.", flush=True)
+        print(f"{_progress(queue)}\nOpen {address}\nMarks are saved as you go. Ctrl+C stops.", flush=True)
         if not args.no_browser:  # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     with suppress(KeyboardInterrupt):
-        asyncio.run(serve(Desk(pile), args.port, announce))
+        asyncio.run(serve(MarkingApi(queue), args.port, announce))
     return 0
 
 
-def _progress(pile: Pile) -> str:
-    answers, statuses = pile.answers.values(), [outcome.status for outcome in pile.outcomes.values()]
+def _progress(queue: AnswerQueue) -> str:
+    answers, statuses = queue.answers.values(), [outcome.status for outcome in queue.outcomes.values()]
     done, aside = sum(not each.is_open for each in answers), sum(bool(each.row.doubt) for each in answers)
     counts = {
         "set aside": aside,
@@ -76,7 +76,7 @@ def _progress(pile: Pile) -> str:
         "ungraded submissions, left out": statuses.count("ungraded"),
     }
     more = "".join(f" {what.capitalize()}: {count}." for what, count in counts.items() if count)
-    return f"{pile.assignment}: {done} of {counted(len(answers), 'written answer')} marked.{more}"
+    return f"{queue.assignment}: {done} of {counted(len(answers), 'written answer')} marked.{more}"
 
 
 def _print_history(course: Course, assignment: str, student: str) -> int:

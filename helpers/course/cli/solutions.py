@@ -22,7 +22,7 @@ from helpers.course.release.lectures import with_outputs
 from helpers.course.reports.solutions import solutions_page
 from helpers.course.sandbox import scratch
 from helpers.course.submitted import submitters
-from helpers.questions.variants import Dealing
+from helpers.questions.variants import VariantAssignment
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,8 +38,8 @@ def run(course: Course, args: Namespace) -> int:
     problem_set, student_id = read_problem_set(course, assignment), MODEL_ID
     if args.student:
         student_id = _typed_by(course, assignment, args.student)
-    elif problem_set.dealing.mode == "student":
-        problem_set = build_problem_set(course, assignment, Dealing())
+    elif problem_set.variant_assignment.mode == "student":
+        problem_set = build_problem_set(course, assignment, VariantAssignment())
     whose = "".join(c if c.isalnum() else "-" for c in f"-{plain_id(args.student)}") if args.student else ""
     path = args.output or course.root / "solutions" / f"{assignment}-solutions{whose}.ipynb"
     _refuse_bad_place(course, path)
@@ -49,8 +49,8 @@ def run(course: Course, args: Namespace) -> int:
     write_whole(path, text)
     numbers = (
         f"the numbers of {student_id}"
-        if problem_set.worksheet.is_personal
-        else f"the {problem_set.dealing.mode} numbers"
+        if problem_set.check_data.is_personal
+        else f"the {problem_set.variant_assignment.mode} numbers"
     )
     print(f"Worked solutions with {numbers}: {path}")
     if (due := last_due_date(course, assignment)) and due > datetime.now(UTC):

@@ -11,7 +11,7 @@ from helpers.course.migrations.run import is_older, migrate
 from helpers.course.new_class import copy_plainly
 from helpers.course.shipped import template
 from helpers.course.store.state import read_state
-from helpers.course.store.transactions import sole_grader
+from helpers.course.store.transactions import course_lock
 from helpers.course.submitted import submitters
 
 ADDED, UPDATED = "Added", "Updated"
@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(course: Course, args: Namespace) -> int:
     newest = parts_of(template() / "source")
-    with sole_grader(course):
+    with course_lock(course):
         if (was_older := is_older(course)) and args.check:
             print("This folder is of an older pca-course. `course update` will back it up and convert it first.")
             return 0

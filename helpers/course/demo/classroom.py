@@ -21,15 +21,15 @@ def deal_mistakes(course: Course, assignment: str) -> list[dict[str, Mistake]]:
     """A few known mistakes go to several students, as in a real class, and the rest to one while there is room."""
     asked, chance = key_of(course, assignment).questions, random.Random(assignment)
     common = chance.sample(list(asked.values()), min(REPEATED_MISTAKES, len(asked)))
-    pile = [(question, question.mistakes[0]) for times, question in enumerate(common, start=1) for _ in range(times)]
-    pile += [
+    queue = [(question, question.mistakes[0]) for times, question in enumerate(common, start=1) for _ in range(times)]
+    queue += [
         (question, mistake)
         for place in range(MISTAKES_A_QUESTION)
         for question in asked.values()
         for mistake in question.mistakes[place : place + 1]
     ]
     hands: list[dict[str, Mistake]] = [{} for _ in range(MISTAKEN_STUDENTS)]
-    for question, mistake in pile:
+    for question, mistake in queue:
         # Two mistakes in one chain of steps could cancel out.
         free = [hand for hand in hands if _first_step(question) not in {_first_step(asked[name]) for name in hand}]
         if free:

@@ -14,7 +14,7 @@ from helpers.course.lms.samples import Person
 from helpers.course.release.publish import release
 
 ORIGINAL, RESIT = "ps2-pca-by-hand", "resit-2"
-SITTING = ("Right", "Mistaken-01", "Mistaken-02", "Mistaken-03")
+LOCAL_RUN = ("Right", "Mistaken-01", "Mistaken-02", "Mistaken-03")
 SHARED_PROSE = (
     "The cloud is as flat as a pancake in this direction, so anybody who knows two of the measurements can guess the "
     "third, and the regression cannot tell which of them deserves the credit."
@@ -37,7 +37,7 @@ def add_resit(course: Course) -> Course:
 
 def resitters(course: Course, everybody: list[Person]) -> list[Person]:
     """One who is right, two who wrote the same words, and one who typed in the first one's answers."""
-    right, *pair, copier = sitting = [person for person in everybody if person.name.endswith(SITTING)]
+    right, *pair, copier = local_run = [person for person in everybody if person.name.endswith(LOCAL_RUN)]
     work = {right.name: answered(course, RESIT, student_id=str(right.id))}
     work[copier.name] = answered(course, RESIT, student_id=str(right.id))
     _cell(work[copier.name], ID_CELL).source = f'student_id = "{copier.id}"'
@@ -45,7 +45,7 @@ def resitters(course: Course, everybody: list[Person]) -> list[Person]:
         mistake = key_of(course, RESIT, str(person.id)).variances_a.mistakes[place]
         work[person.name] = answered(course, RESIT, {"variances_a": mistake.answer}, str(person.id))
         next(cell for cell in work[person.name].cells if role(cell) == "written").source = SHARED_PROSE
-    return [replace(person, notebook=nbformat.writes(work[person.name]).encode()) for person in sitting]
+    return [replace(person, notebook=nbformat.writes(work[person.name]).encode()) for person in local_run]
 
 
 def _cell(notebook: NotebookNode, name: str) -> NotebookNode:

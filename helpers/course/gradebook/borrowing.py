@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from math import prod
 
 from helpers.checks.check_data import plain_id
-from helpers.course.gradebook.graded_work import Numbering
-from helpers.course.gradebook.submission_log import Ledger
+from helpers.course.gradebook.graded_work import AssignedVariants
+from helpers.course.gradebook.submission_log import SubmissionLog
 
 MOST_BY_CHANCE = 0.01
 CONVINCING = 3  # answers, even if they are all to one problem
 
 
-def ids_by_student(names: dict[str, str], ledger: Ledger) -> dict[str, set[str]]:
+def ids_by_student(names: dict[str, str], submission_log: SubmissionLog) -> dict[str, set[str]]:
     """All that each student might type as their id."""
     ids = defaultdict(set, {student: {student, name} for student, name in names.items()})
-    for entries in ledger.values():
+    for entries in submission_log.values():
         for student, entry in entries.items():
             values = {key.partition("=")[2] for key in entry.keys}
             ids[student] |= {student, entry.name, *values, *(value.partition("@")[0] for value in values)}
     return {student: set(map(plain_id, own)) - {""} for student, own in ids.items()}
 
 
-def doubts_about_ids(
+def flags_about_ids(
     typed: dict[str, str], ids: dict[str, set[str]], partners: dict[str, list[str]]
 ) -> Iterator[tuple[str, str]]:
     """Each a student and a sentence. A group may use any member's id."""
@@ -39,14 +39,14 @@ def doubts_about_ids(
             yield student, f"The id typed into this notebook belongs to {_some(owners[typed_id])}."
 
 
-def doubts_about_answers(numberings: dict[str, Numbering]) -> Iterator[tuple[str, str]]:
+def flags_about_answers(variants_by_student: dict[str, AssignedVariants]) -> Iterator[tuple[str, str]]:
     """Wrong answers can fit another's numbers by chance, so it takes several that fit the same classmate's."""
-    for student, own in numberings.items():
+    for student, own in variants_by_student.items():
         found = []
-        for classmate, theirs in numberings.items() if len(own.fits) > 1 else ():
+        for classmate, theirs in variants_by_student.items() if len(own.fits) > 1 else ():
             fitting = [fit for fit in own.fits if theirs.variants.get(fit.problem) in fit.variants]
             shares = {fit.problem: fit.share for fit in sorted(fitting, key=lambda fit: -fit.share)}
-            is_unlikely = len(fitting) > 1 and prod(shares.values()) * len(numberings) <= MOST_BY_CHANCE
+            is_unlikely = len(fitting) > 1 and prod(shares.values()) * len(variants_by_student) <= MOST_BY_CHANCE
             if is_unlikely or sum(fit.share <= MOST_BY_CHANCE * 2 for fit in fitting) >= CONVINCING:
                 found.append((classmate, [fit.number for fit in fitting]))
         if found:

@@ -32,13 +32,15 @@ def accept(scores: Scores, student: str, who: str = "", why: str = "") -> Accept
     if (outcome := register.outcome(student)).score is None:
         raise CourseError(f"{student}'s {scores.assignment} is {outcome.status}, so there is no score to accept.")
     record = register.records[student]
-    doubts = register.doubts(student, submitted.receipt(scores.course.submitted / student / scores.assignment))
+    review_flags = register.review_flags(
+        student, submitted.receipt(scores.course.submitted / student / scores.assignment)
+    )
     is_marked = Grade.auto_score.is_not(None) | Grade.manual_score.is_not(None)
     resolve = (
         update(Grade.__table__).where(Grade.notebook_id == record.entry, is_marked).values(needs_manual_grade=False)
     )
 
-    accepted, why = replace(record, accepted=doubts, recheck={}, held={}), why or "Reviewed"
+    accepted, why = replace(record, accepted=review_flags, recheck={}, held={}), why or "Reviewed"
 
     said = f"accepted at {outcome.score_if_accepted:g} of {outcome.max_score:g}"
     if outcome.held:

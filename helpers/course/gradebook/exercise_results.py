@@ -78,7 +78,7 @@ def marked_exercises(problem_set: ProblemSet, outcome: StudentOutcome, marks: Ma
     for exercise in problem_set.exercises_for(outcome.typed_id):
         result = MarkedExercise(exercise, is_by_hand=marks.is_by_hand)
         for name, stub in exercise.stubs.items():
-            result.practice = problem_set.worksheet.questions.get(name, {}).get("practice", result.practice)
+            result.practice = problem_set.check_data.questions.get(name, {}).get("practice", result.practice)
             cell = by_id.get(name)
             if cell and cell["metadata"]["nbgrader"].get("task"):
                 result.answers += map(_answer, _added_after(cell, cells))

@@ -9,7 +9,7 @@ from sqlalchemy import delete, insert, select
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes, per_student
 from helpers.course.store.tables import EXPORTS
-from helpers.course.store.transactions import in_one_go
+from helpers.course.store.transactions import in_transaction
 
 Target = Literal["sheet", "csv"]
 
@@ -26,7 +26,7 @@ class Export:
 def read_exports(course: Course, assignment: str, target: Target) -> dict[str, Export]:
     """Return each student's latest export into an LMS's sheet, or as plain CSV."""
     query = select(EXPORTS).filter_by(assignment=assignment, target=target)
-    rows = in_one_go(course, lambda book: book.db.execute(query).all(), writes=False)
+    rows = in_transaction(course, lambda book: book.db.execute(query).all(), writes=False)
     return {row.student: Export(row.score, row.grades) for row in rows}
 
 
@@ -39,7 +39,7 @@ def save_exports(course: Course, assignment: str, target: Target, exports: dict[
             book.db.execute(delete(EXPORTS).filter_by(**key))
             book.db.execute(insert(EXPORTS), key | asdict(export))
 
-    in_one_go(course, save)
+    in_transaction(course, save)
 
 
 def export_is_out_of_date(course: Course, assignment: str) -> bool:

@@ -26,4 +26,5 @@ class Finding:
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"reading": stored["reading"] and Reading(**stored["reading"])})
+        fields: dict[str, Any] = stored | {"reading": stored["reading"] and Reading(**stored["reading"])}
+        return cls(**fields)

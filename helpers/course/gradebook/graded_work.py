@@ -15,7 +15,7 @@ class Fit(NamedTuple):
     share: float  # of all variants
 
 
-class Numbering(NamedTuple):
+class AssignedVariants(NamedTuple):
     variants: dict[str, int]  # by problem, the one that the student was dealt
     fits: list[Fit]
 
@@ -32,17 +32,17 @@ class GradedWork:
     findings: dict[str, Finding] = field(default_factory=dict)
     blank: frozenset[str] = frozenset()
     typed_id: str = ""
-    numbering: Numbering | None = None
+    assigned_variants: AssignedVariants | None = None
     notes: tuple[str, ...] = ()
-    doubts: tuple[str, ...] = ()
+    review_flags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class SolutionRun:
     """How the instructor's own answers fared, and what protection this system lacks."""
 
     failures: tuple[str, ...]
-    doubts: tuple[str, ...]  # for every submission, if a test failed
+    review_flags: tuple[str, ...]  # for every submission, if a test failed
     missing_protection: str
     # What the cells imported, and what the tests did.
     students_modules: tuple[str, ...]

@@ -7,7 +7,7 @@ from sqlalchemy import select, update
 
 from helpers.course.folder import Course
 from helpers.course.gradebook.records import GradingRecord, read_records, write_record
-from helpers.course.store.transactions import in_one_go
+from helpers.course.store.transactions import in_transaction
 
 
 def marks_by_hand(course: Course, assignment: str) -> Counter[str]:
@@ -19,7 +19,7 @@ def marks_by_hand(course: Course, assignment: str) -> Counter[str]:
         .join(Grade, Grade.notebook_id == SubmittedNotebook.id)
         .where(Assignment.name == assignment, Grade.manual_score.is_not(None))
     )
-    return in_one_go(course, lambda book: Counter(book.db.scalars(query)), writes=False)
+    return in_transaction(course, lambda book: Counter(book.db.scalars(query)), writes=False)
 
 
 def hand_over(book: Gradebook, assignment: str, moves: dict[str, str]) -> None:

@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.store.transactions import in_one_go
+from helpers.course.store.transactions import in_transaction
 from helpers.course.submitted import Receipt
 
 
@@ -25,13 +25,13 @@ def last_due_date(course: Course, assignment: str) -> datetime | None:
     """Return when the longest extension ends, or else the due date, in the class's time zone."""
     longest = select(func.max(SubmittedAssignment.extension)).filter_by(assignment_id=Assignment.id).scalar_subquery()
     query = select(Assignment.duedate, longest).where(Assignment.name == assignment)
-    due, extension = in_one_go(course, lambda book: book.db.execute(query).first(), writes=False) or (None, None)
+    due, extension = in_transaction(course, lambda book: book.db.execute(query).first(), writes=False) or (None, None)
     return due and (due + (extension or timedelta())).replace(tzinfo=UTC).astimezone(course.timezone)
 
 
 def set_due_date(course: Course, assignment: str, due: datetime) -> None:
     """Store the due date, which must carry its time zone, where nbgrader keeps it."""
-    in_one_go(course, lambda book: book.update_or_create_assignment(assignment, duedate=due))
+    in_transaction(course, lambda book: book.update_or_create_assignment(assignment, duedate=due))
 
 
 class LatePolicy:

@@ -10,7 +10,7 @@ from helpers.course.assignment.source import grade_id_order, read_source
 from helpers.course.folder import Course
 from helpers.course.gradebook.findings import Finding
 from helpers.course.gradebook.records import read_records
-from helpers.course.store.transactions import in_one_go
+from helpers.course.store.transactions import in_transaction
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Marks:
 
 def read_marks(course: Course, assignment: str) -> defaultdict[str, Marks]:
     """Each student's points are in the order of the notebook."""
-    return in_one_go(course, lambda book: _read(course, book, assignment), writes=False)
+    return in_transaction(course, lambda book: _read(course, book, assignment), writes=False)
 
 
 def _read(course: Course, book: Gradebook, assignment: str) -> defaultdict[str, Marks]:

@@ -12,7 +12,7 @@ from nbgrader.api import Gradebook
 from sqlalchemy import delete, insert, select
 
 from helpers.course.gradebook.findings import Finding
-from helpers.course.gradebook.graded_work import Fit, Numbering
+from helpers.course.gradebook.graded_work import AssignedVariants, Fit
 from helpers.course.store.tables import RECORDS
 
 
@@ -21,7 +21,7 @@ class GradingRecord:
     # Fingerprints: of the student's files, of the instructor's notebook, and of all else that decides a score.
     work: str = ""
     source: str = ""
-    recipe: str = ""
+    grader_hash: str = ""
     # The id of the gradebook's submitted notebook that holds the scores.
     entry: str = ""
     # Why the work is ungraded, if it is.
@@ -29,9 +29,9 @@ class GradingRecord:
     by_hand: bool = False
     # What the student typed into `student_id`, without case and spaces. It decides which numbers they saw.
     typed_id: str = ""
-    numbering: Numbering | None = None
+    assigned_variants: AssignedVariants | None = None
     notes: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
+    review_flags: list[str] = field(default_factory=list)
     accepted: list[str] = field(default_factory=list)
     # By grade id: the answer's fingerprint; why a manual mark needs a second look; marks whose cell has gone.
     answers: dict[str, str] = field(default_factory=dict)
@@ -50,8 +50,8 @@ def read_records(book: Gradebook, assignment: str, student: str | None = None) -
     for who, text in book.db.execute(query).all():
         fields = json.loads(text)
         fields["findings"] = {grade_id: Finding.from_stored(each) for grade_id, each in fields["findings"].items()}
-        if stored := fields.get("numbering"):
-            fields["numbering"] = Numbering(stored[0], [Fit(*fit) for fit in stored[1]])
+        if stored := fields.get("assigned_variants"):
+            fields["assigned_variants"] = AssignedVariants(stored[0], [Fit(*fit) for fit in stored[1]])
         yield who, GradingRecord(**fields)
 
 

@@ -21,7 +21,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import GradedWork
 from helpers.course.gradebook.history import explained
 from helpers.course.gradebook.records import GradingRecord, read_record, write_record
-from helpers.course.gradebook.status import Register, StudentOutcome
+from helpers.course.gradebook.status import Results, StudentOutcome
 from helpers.course.gradebook.sync import sync
 from helpers.course.store.transactions import open_gradebook, transact
 
@@ -59,10 +59,10 @@ class Scores:
         self.graded = {cell.id: cell.name for cell in notebook.grade_cells + notebook.task_cells}
         self.commented = {cell.id: cell.name for cell in notebook.solution_cells + notebook.task_cells}
 
-    def register(self, knowing: str | None = None) -> Register:
+    def register(self, knowing: str | None = None) -> Results:
         """`knowing` is an id that the instructor typed, which must be a student's."""
-        recipe = self.problem_set.recipe
-        register = transact(self.book, lambda: Register(self.course, self.book, self.assignment, recipe))
+        grader_hash = self.problem_set.grader_hash
+        register = transact(self.book, lambda: Results(self.course, self.book, self.assignment, grader_hash))
         if knowing is not None and knowing not in {*register.names, *register.partners}:
             raise CourseError(f"There is no student with the id {knowing!r}. Use the id that `course grade` shows.")
         return register
@@ -93,13 +93,13 @@ class Scores:
             old,
             work=work,
             source=self.problem_set.source,
-            recipe="" if result.is_passing_trouble else self.problem_set.recipe,
+            grader_hash="" if result.is_passing_trouble else self.problem_set.grader_hash,
             cause=result.cause,
             by_hand=by_hand,
             typed_id=result.typed_id,
-            numbering=result.numbering,
+            assigned_variants=result.assigned_variants,
             notes=list(result.notes),
-            doubts=list(result.doubts),
+            review_flags=list(result.review_flags),
             accepted=old.accepted if old.work == work else [],
             answers=old.answers | result.answers,
             held={},
@@ -151,11 +151,11 @@ class Scores:
         grades = self._rows(GRADES, self.graded, record.entry)
         comments = self._rows(COMMENTS, self.commented, record.entry)
         moves, updates, answer = [], [], ""
-        for slot in self.problem_set.slots:
-            answer = slot.grade_id if slot.is_answer else answer
-            if (grade := grades.get(slot.grade_id)) is None:
+        for template in self.problem_set.templates:
+            answer = template.grade_id if template.is_answer else answer
+            if (grade := grades.get(template.grade_id)) is None:
                 continue
-            name, score, before = slot.grade_id, result.scores[slot.grade_id], grade.auto_score
+            name, score, before = template.grade_id, result.scores[template.grade_id], grade.auto_score
             has_comment = answer in comments and comments[answer].manual_comment
             is_marked = grade.manual_score is not None or grade.extra_credit or has_comment
             if is_marked and name in old.answers and old.answers[name] != result.answers.get(name):
@@ -163,7 +163,7 @@ class Scores:
             else:
                 reason = old.recheck.get(name, "") if grade.needs_manual_grade else ""
             if score is not None and before is not None and score != before:
-                earlier = min(before, slot.points or 0.0)
+                earlier = min(before, template.points or 0.0)
                 is_held = score < earlier and old.work == record.work and grade.manual_score is None
                 moves.append(Move(name, before, score, is_held))
                 if is_held:

@@ -19,8 +19,8 @@ from helpers.course.folder import Course
 from helpers.course.gradebook import borrowing, groups
 from helpers.course.gradebook.lateness import LatePolicy
 from helpers.course.gradebook.records import GradingRecord, read_records
-from helpers.course.gradebook.submission_log import ledger_in
-from helpers.course.store.transactions import in_one_go
+from helpers.course.gradebook.submission_log import submission_log_in
+from helpers.course.store.transactions import in_transaction
 
 OUT_OF_DATE = "The assignment or its tests have changed since this was graded, so grading again may change the score."
 
@@ -73,13 +73,13 @@ class StoredSubmission:
 
 def outcomes(course: Course, assignment: str) -> list[StudentOutcome]:
     """Every submission, a group's once, and every student who has none, sorted by id."""
-    recipe = _recipe(course, assignment) if submitted.submitters(course, assignment) else ""
-    return in_one_go(course, lambda book: Register(course, book, assignment, recipe), writes=False).outcomes()
+    grader_hash = _grader_hash(course, assignment) if submitted.submitters(course, assignment) else ""
+    return in_transaction(course, lambda book: Results(course, book, assignment, grader_hash), writes=False).outcomes()
 
 
-def _recipe(course: Course, assignment: str) -> str:
+def _grader_hash(course: Course, assignment: str) -> str:
     try:
-        return read_problem_set(course, assignment).recipe
+        return read_problem_set(course, assignment).grader_hash
     except CourseError:  # Scores can still be exported while the source is broken, as out of date.
         return ""
 
@@ -95,19 +95,19 @@ def per_student(outcomes: list[StudentOutcome]) -> list[StudentOutcome]:
     return sorted(everyone, key=lambda outcome: outcome.student)
 
 
-class Register:
+class Results:
     """One reading of the gradebook for one assignment."""
 
-    def __init__(self, course: Course, book: Gradebook, assignment: str, recipe: str) -> None:
-        self.course, self.assignment, self.recipe = course, assignment, recipe
+    def __init__(self, course: Course, book: Gradebook, assignment: str, grader_hash: str) -> None:
+        self.course, self.assignment, self.grader_hash = course, assignment, grader_hash
         source = read_source(course, assignment)
         self.source, self.max_score = source_fingerprint(source), total_points(source)
         self.order = grade_id_order(source)
         self.file_name = course.notebook_name(assignment)
         people = book.db.execute(select(Student.id, Student.first_name, Student.last_name))
         self.names = {who: " ".join(filter(None, name)) for who, *name in people}
-        self.ledger = ledger_in(book)
-        self.partners = groups.partners(course, self.ledger, assignment)
+        self.submission_log = submission_log_in(book)
+        self.partners = groups.partners(course, self.submission_log, assignment)
         self.records = dict(read_records(book, assignment))
         self.entries = _entries(book, assignment)
         self.policy = LatePolicy(
@@ -133,27 +133,27 @@ class Register:
             return replace(ungraded, notes=(cause, *receipt.notes), for_student=(cause, *receipt.notes))
         record, entry = self.records[student], self.entries[student]
         lateness = self.policy.assess(student, receipt, entry.extension, entry.score)
-        doubts = self.doubts(student, receipt)
+        review_flags = self.review_flags(student, receipt)
         pressing = [reason for grade_id, reason in record.recheck.items() if grade_id in entry.flagged]
         pressing += [
             f"Grading again gave {grade_id} {lower:g} in place of {entry.automatic[grade_id]:g}; "
             "the earlier mark counts until the instructor decides."
             for grade_id, lower in self.held(student).items()
         ]
-        has_new_recipe = record.recipe not in ("", self.recipe) and not record.by_hand
-        pressing += [OUT_OF_DATE] * (record.source != self.source or has_new_recipe)
+        has_new_grader_hash = record.grader_hash not in ("", self.grader_hash) and not record.by_hand
+        pressing += [OUT_OF_DATE] * (record.source != self.source or has_new_grader_hash)
         lowered = entry.score + sum(lower - entry.automatic[name] for name, lower in self.held(student).items())
         lowered -= (
             self.policy.assess(student, receipt, entry.extension, lowered).penalty if record.held else lateness.penalty
         )
-        for_student = _each_once(*record.doubts, *receipt.notes, *record.notes, lateness.note)
+        for_student = _each_once(*record.review_flags, *receipt.notes, *record.notes, lateness.note)
         return replace(
             ungraded,
-            status="needs-review" if pressing or set(doubts) - set(record.accepted) else "graded",
+            status="needs-review" if pressing or set(review_flags) - set(record.accepted) else "graded",
             score=round(entry.score - lateness.penalty, 10),
             raw_score=round(entry.score, 10),
             late_penalty=lateness.penalty,
-            notes=_each_once(*pressing, *doubts, *for_student),
+            notes=_each_once(*pressing, *review_flags, *for_student),
             for_student=for_student,
             typed_id=record.typed_id,
             unmarked=tuple(sorted(entry.unmarked, key=lambda grade_id: self.order.get(grade_id, 0))),
@@ -181,7 +181,7 @@ class Register:
             return ""
         return "The submission has not been graded yet."
 
-    def doubts(self, student: str, receipt: submitted.Receipt) -> list[str]:
+    def review_flags(self, student: str, receipt: submitted.Receipt) -> list[str]:
         """The reasons for review that the instructor settles by accepting them."""
         record, entry = self.records[student], self.entries[student]
         lateness = self.policy.assess(student, receipt, entry.extension, entry.score)
@@ -191,7 +191,7 @@ class Register:
             for grade_id in record.set_aside
         ]
         return [
-            *record.doubts,
+            *record.review_flags,
             *set_aside,
             *entry.too_high,
             *collected,
@@ -205,10 +205,12 @@ class Register:
         handed = (student for student in self.partners if student in self.records)
         if own := {student: self.records[student] for student in handed if self.records[student].typed_id}:
             typed = {student: record.typed_id for student, record in own.items()}
-            ids = borrowing.ids_by_student(self.names, self.ledger)
-            numberings = {student: record.numbering for student, record in own.items() if record.numbering}
+            ids = borrowing.ids_by_student(self.names, self.submission_log)
+            variants_by_student = {
+                student: record.assigned_variants for student, record in own.items() if record.assigned_variants
+            }
             for student, doubt in chain(
-                borrowing.doubts_about_ids(typed, ids, self.partners), borrowing.doubts_about_answers(numberings)
+                borrowing.flags_about_ids(typed, ids, self.partners), borrowing.flags_about_answers(variants_by_student)
             ):
                 found[student].append(doubt)
         return found

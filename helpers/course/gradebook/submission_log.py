@@ -6,7 +6,7 @@ from nbgrader.api import Gradebook
 
 from helpers.course.folder import Course
 from helpers.course.store.state import state_in, write_state
-from helpers.course.store.transactions import in_one_go
+from helpers.course.store.transactions import in_transaction
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class AttemptId:
 
 
 @dataclass
-class LedgerEntry:
+class LogEntry:
     """One student's dealings with one assignment."""
 
     lms: str = ""
@@ -48,25 +48,27 @@ class LedgerEntry:
     only_listed: bool = False  # nothing but a list of groups says that this student exists
 
 
-Ledger = dict[str, dict[str, LedgerEntry]]  # by assignment, then by student
+SubmissionLog = dict[str, dict[str, LogEntry]]  # by assignment, then by student
 
 
-def read_ledger(course: Course) -> Ledger:
-    return in_one_go(course, ledger_in, writes=False)
+def read_submission_log(course: Course) -> SubmissionLog:
+    return in_transaction(course, submission_log_in, writes=False)
 
 
-def ledger_in(book: Gradebook) -> Ledger:
+def submission_log_in(book: Gradebook) -> SubmissionLog:
     return {
         assignment: {
-            student: LedgerEntry(**{**entry, "current": entry["current"] and AttemptId(**entry["current"])})
+            student: LogEntry(**{**entry, "current": entry["current"] and AttemptId(**entry["current"])})
             for student, entry in entries.items()
         }
         for assignment, entries in state_in(book.db.connection(), "submissions").items()
     }
 
 
-def write_ledger(book: Gradebook, ledger: Ledger) -> None:
+def write_submission_log(book: Gradebook, submission_log: SubmissionLog) -> None:
     """Replace all that is stored, within the caller's transaction."""
-    entries = {name: {student: asdict(entry) for student, entry in each.items()} for name, each in ledger.items()}
+    entries = {
+        name: {student: asdict(entry) for student, entry in each.items()} for name, each in submission_log.items()
+    }
     gone = dict.fromkeys(state_in(book.db.connection(), "submissions"))
     write_state(book.db.connection(), "submissions", gone | entries)

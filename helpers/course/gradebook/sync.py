@@ -21,12 +21,12 @@ from rapidfuzz import fuzz
 from sqlalchemy import delete, update
 
 from helpers.course.assignment.joining import joined_id
-from helpers.course.assignment.model import ProblemSet, Slot
+from helpers.course.assignment.model import ProblemSet, TemplateCell
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.records import GradingRecord, read_records, write_record
-from helpers.course.store.transactions import open_gradebook, sole_grader, transact
+from helpers.course.store.transactions import course_lock, open_gradebook, transact
 
 BY_HAND = {Grade: ("manual_score", "extra_credit"), Comment: ("manual_comment",)}
 SURELY_RENAMED = 60
@@ -35,7 +35,7 @@ SURELY_RENAMED = 60
 def sync_assignment(course: Course, assignment: str) -> None:
     """Create or update the assignment in the gradebook, which is made if there is none."""
     problem_set = read_problem_set(course, assignment)
-    with sole_grader(course), open_gradebook(course) as book:
+    with course_lock(course), open_gradebook(course) as book:
         sync(book, problem_set)
 
 
@@ -45,7 +45,7 @@ def sync(book: Gradebook, problem_set: ProblemSet) -> None:
     def work() -> None:
         if problem_set.notebooks:
             _join_notebooks(book, problem_set.assignment)
-        Sync(book, problem_set.assignment, problem_set.slots).run(name, kernelspec)
+        Sync(book, problem_set.assignment, problem_set.templates).run(name, kernelspec)
 
     transact(book, work)
 
@@ -79,9 +79,13 @@ def _join_notebooks(book: Gradebook, assignment: str) -> None:
 
 
 class Sync:
-    def __init__(self, book: Gradebook, assignment: str, slots: tuple[Slot, ...]) -> None:
+    def __init__(self, book: Gradebook, assignment: str, templates: tuple[TemplateCell, ...]) -> None:
         self.book, self.assignment = book, assignment
-        self.slots = {slot.grade_id: slot for slot in slots if _kinds(slot) or (slot.grade_id and slot.is_locked)}
+        self.templates = {
+            template.grade_id: template
+            for template in templates
+            if _kinds(template) or (template.grade_id and template.is_locked)
+        }
         self.records = dict(read_records(book, assignment))
         self.changed: set[str] = set()
 
@@ -91,9 +95,9 @@ class Sync:
         for old, new in self._renamings().items():
             self._rename(old, new)
         cells = {(cell.name, type(cell)): cell for cell in self.notebook._base_cells}
-        for grade_id, slot in self.slots.items():
-            for kind in _kinds(slot):
-                self._update(cells.pop((grade_id, kind), None), kind, slot)
+        for grade_id, template in self.templates.items():
+            for kind in _kinds(template):
+                self._update(cells.pop((grade_id, kind), None), kind, template)
         for cell in cells.values():
             self._remove(cell)
         self._update_sources()
@@ -115,18 +119,18 @@ class Sync:
         for cell in self.notebook._base_cells:
             kinds.setdefault(cell.name, set()).add(type(cell))
         pairs = [
-            (fuzz.ratio(texts.get(old, ""), slot.cell["source"]), fuzz.ratio(old, new), old, new)
-            for old in kinds.keys() - self.slots.keys()
-            for new, slot in self.slots.items()
-            if new not in kinds and kinds[old] == set(_kinds(slot))
+            (fuzz.ratio(texts.get(old, ""), template.cell["source"]), fuzz.ratio(old, new), old, new)
+            for old in kinds.keys() - self.templates.keys()
+            for new, template in self.templates.items()
+            if new not in kinds and kinds[old] == set(_kinds(template))
         ]
         renamings: dict[str, str] = {}
-        for likeness, _, old, new in sorted(pairs, reverse=True):
+        for similarity, _, old, new in sorted(pairs, reverse=True):
             is_sole = sum(old == pair[2] or new == pair[3] for pair in pairs) == 1
-            if (is_sole or likeness >= SURELY_RENAMED) and old not in renamings and new not in renamings.values():
+            if (is_sole or similarity >= SURELY_RENAMED) and old not in renamings and new not in renamings.values():
                 renamings[old] = new
                 # Released written answers all read alike, so their text proves nothing.
-                if likeness < SURELY_RENAMED or (self.slots[new].role == "written" and not is_sole):
+                if similarity < SURELY_RENAMED or (self.templates[new].role == "written" and not is_sole):
                     for cell in (cell for cell in self.notebook._base_cells if cell.name == old):
                         self._flag(cell, f"The mark for {old} was moved to {new}, which seems to replace it.")
         return renamings
@@ -141,21 +145,22 @@ class Sync:
                     by_grade_id[new] = by_grade_id.pop(old)
                     self.changed.add(student)
 
-    def _update(self, cell: Any, kind: type, slot: Slot) -> None:
+    def _update(self, cell: Any, kind: type, template: TemplateCell) -> None:
         if cell is None:
-            self.book.db.add(cell := kind(name=slot.grade_id, notebook=self.notebook))
-            self._describe(cell, slot)
+            self.book.db.add(cell := kind(name=template.grade_id, notebook=self.notebook))
+            self._describe(cell, template)
             self._add_rows(cell)
-        elif kind is not SolutionCell and cell.max_score != slot.points:
+        elif kind is not SolutionCell and cell.max_score != template.points:
             self._flag(
-                cell, f"{slot.grade_id} is now out of {slot.points:g}, not {cell.max_score:g}; its mark was kept."
+                cell,
+                f"{template.grade_id} is now out of {template.points:g}, not {cell.max_score:g}; its mark was kept.",
             )
-        self._describe(cell, slot)
+        self._describe(cell, template)
 
     @staticmethod
-    def _describe(cell: Any, slot: Slot) -> None:
+    def _describe(cell: Any, template: TemplateCell) -> None:
         if not isinstance(cell, SolutionCell):
-            cell.max_score, cell.cell_type = slot.points, slot.cell["cell_type"]
+            cell.max_score, cell.cell_type = template.points, template.cell["cell_type"]
 
     def _add_rows(self, cell: Any) -> None:
         """Give every submission a place for this cell's mark, and bring back one that was set aside."""
@@ -191,17 +196,21 @@ class Sync:
 
     def _update_sources(self) -> None:
         cells = {cell.name: cell for cell in self.notebook.source_cells}
-        for grade_id, slot in self.slots.items():
+        for grade_id, template in self.templates.items():
             if (cell := cells.pop(grade_id, None)) is None:
                 self.book.db.add(cell := SourceCell(name=grade_id, notebook=self.notebook))
-            cell.cell_type, cell.source, cell.locked = slot.cell["cell_type"], slot.cell["source"], slot.is_locked
-            cell.checksum = slot.cell["metadata"]["nbgrader"].get("checksum")
+            cell.cell_type, cell.source, cell.locked = (
+                template.cell["cell_type"],
+                template.cell["source"],
+                template.is_locked,
+            )
+            cell.checksum = template.cell["metadata"]["nbgrader"].get("checksum")
         for cell in cells.values():
             self.book.db.delete(cell)
 
 
-def _kinds(slot: Slot) -> list[type]:
-    mark = slot.cell["metadata"].get("nbgrader", {})
+def _kinds(template: TemplateCell) -> list[type]:
+    mark = template.cell["metadata"].get("nbgrader", {})
     return [
         kind for key, kind in (("grade", GradeCell), ("solution", SolutionCell), ("task", TaskCell)) if mark.get(key)
     ]

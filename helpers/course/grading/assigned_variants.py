@@ -10,14 +10,14 @@ import numpy as np
 from helpers.checks.check_data import variant_of
 from helpers.checks.outcomes import numbers_in
 from helpers.course.assignment.model import ProblemSet
-from helpers.course.gradebook.graded_work import Fit, Numbering
+from helpers.course.gradebook.graded_work import AssignedVariants, Fit
 from helpers.questions.variant_answers import VariantAnswers
 
 
-def numbering_of(problem_set: ProblemSet, typed_id: str, answers: Mapping[str, Any]) -> Numbering | None:
+def assigned_variants_of(problem_set: ProblemSet, typed_id: str, answers: Mapping[str, Any]) -> AssignedVariants | None:
     if not (typed_id and problem_set.variant_answers):
         return None
-    sheet, count = problem_set.worksheet, len(problem_set.dealing.seeds)
+    sheet, count = problem_set.check_data, len(problem_set.variant_assignment.seeds)
     tables = _tables(problem_set.variant_answers)
     variants = {each.problem: variant_of(sheet.salt, each.problem, typed_id, count) for each in tables.values()}
     fits = []
@@ -26,7 +26,7 @@ def numbering_of(problem_set: ProblemSet, typed_id: str, answers: Mapping[str, A
         if given is not None and (others := table.others_fitting(np.ravel(given), variants[table.problem])):
             number = sheet.questions.get(name, {}).get("number", name)
             fits.append(Fit(number, table.problem, others, len(others) / count))
-    return Numbering(variants, fits)
+    return AssignedVariants(variants, fits)
 
 
 @lru_cache(maxsize=1)

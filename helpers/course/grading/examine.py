@@ -15,14 +15,14 @@ from helpers.checks.check_data import plain_id
 from helpers.checks.executed_code import student_code
 from helpers.checks.notebook import syntax
 from helpers.checks.own_numbers import risks_of_other_numbers
-from helpers.course.assignment.model import ID_CELL, Slot
+from helpers.course.assignment.model import ID_CELL, TemplateCell
 from helpers.course.errors import CourseError
 from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of
 from helpers.course.grading.key_folder import KeyFolder
 from helpers.course.grading.notebook_run import NotebookRun, in_line
-from helpers.course.grading.proxies import Namespace, in_words, likeness
+from helpers.course.grading.proxies import Namespace, in_words, similarity
 from helpers.course.sandbox.seeds import fix_seeds
-from helpers.course.sandbox.session import StudentSide
+from helpers.course.sandbox.session import SandboxSession
 from helpers.course.sandbox.watch import Stopped
 from helpers.course.submissions.rebuild import Rebuilt, Step
 from helpers.course.submissions.sanitise import Output, error_output, safe_text
@@ -36,28 +36,28 @@ class Statement:
 
 
 class Examination(NotebookRun):
-    def __init__(self, rebuilt: Rebuilt, student: StudentSide, folder: KeyFolder) -> None:
+    def __init__(self, rebuilt: Rebuilt, student: SandboxSession, folder: KeyFolder) -> None:
         super().__init__(rebuilt, student)
         self.folder = folder
-        answers = frozenset().union(*(step.slot.names for step in rebuilt.steps if step.slot))
-        self.namespace = Namespace(student, self.filter, answers, folder.worksheet.questions)
+        answers = frozenset().union(*(step.template.names for step in rebuilt.steps if step.template))
+        self.namespace = Namespace(student, self.filter, answers, folder.check_data.questions)
         self.code_so_far: list[str] = []
         self.defined: set[str] = set()
         fix_seeds()
 
     def run_cell(self, step: Step) -> list[Output]:
-        if step.slot and step.slot.grade_id in self.folder.worksheet.prompts:
+        if step.template and step.template.grade_id in self.folder.check_data.prompts:
             return []  # It only shows a text, which the write-up puts in its place.
         self._prepare_worker(step)
         outputs = self._cell(step)
-        if step.slot and step.slot.grade_id == ID_CELL:
+        if step.template and step.template.grade_id == ID_CELL:
             self._deal_numbers()
         return outputs
 
-    def run_test(self, step: Step, slot: Slot) -> list[Output]:
-        outputs = self._test(slot)
+    def run_test(self, step: Step, template: TemplateCell) -> list[Output]:
+        outputs = self._test(template)
         troubles = list(self.student.troubles)
-        self._lend_names(slot, self.rebuilt.steps.index(step))
+        self._lend_names(template, self.rebuilt.steps.index(step))
         self.student.troubles[:] = troubles
         return outputs
 
@@ -66,34 +66,36 @@ class Examination(NotebookRun):
         with suppress(CheckFailed):
             self.typed_id = plain_id(self.namespace.fetch("student_id"))
         self.folder.deal(self.typed_id)
-        self.rebuilt.risks += risks_of_other_numbers(self.rebuilt.steps, self.folder.worksheet, self.typed_id)
+        self.rebuilt.risks += risks_of_other_numbers(self.rebuilt.steps, self.folder.check_data, self.typed_id)
         self.namespace.answers -= {"student_id"}
         self.namespace["student_id"] = self.typed_id
         answered = [
-            step for step in self.rebuilt.steps if step.slot and step.slot.role == "answer" and not step.is_blank
+            step
+            for step in self.rebuilt.steps
+            if step.template and step.template.role == "answer" and not step.is_blank
         ]
         if answered and not self.typed_id:
-            self.rebuilt.doubts.append(
+            self.rebuilt.review_flags.append(
                 "No id was typed into `student_id`, so the questions with own numbers could not be marked."
             )
 
     def _prepare_worker(self, step: Step) -> None:
         """The worker has its own data and imports, which the student cannot replace."""
-        if not step.slot or step.slot.is_answer:
+        if not step.template or step.template.is_answer:
             return
         try:
             with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-                exec(_workers_part(step.slot.released, step.slot.role == "setup"), self.namespace)
+                exec(_workers_part(step.template.released, step.template.role == "setup"), self.namespace)
         except Exception as error:
-            if step.slot.role == "setup":
-                raise CourseError(f"Its cell {step.slot.grade_id} fails with {in_words(error)}.") from error
+            if step.template.role == "setup":
+                raise CourseError(f"Its cell {step.template.grade_id} fails with {in_words(error)}.") from error
         for name in self.namespace.answers:
             self.namespace.pop(name, None)
 
     def _cell(self, step: Step) -> list[Output]:
-        code, names = step.cell.text, step.slot.names if step.slot else frozenset()
+        code, names = step.cell.text, step.template.names if step.template else frozenset()
         self.namespace.begin_cell()
-        if step.slot and step.slot.is_answer:
+        if step.template and step.template.is_answer:
             self.is_answer_blank = step.is_blank and not names & self.defined
         if step.is_blank:
             if names & self.defined:  # The answer is in another cell, and the placeholder would wipe it out.
@@ -105,21 +107,21 @@ class Examination(NotebookRun):
         outputs, reply = self.execute(step)
         if isinstance(reply, Stopped):
             self.namespace.mishaps.update(dict.fromkeys(names, str(reply)))
-        elif "error" in reply and isinstance(likeness(reply["error"]), NotImplementedError):
+        elif "error" in reply and isinstance(similarity(reply["error"]), NotImplementedError):
             self.namespace.blank |= names
         elif "error" in reply and not step.is_blank:
-            mishap = f"stopped with {in_words(likeness(reply['error']))}{in_line(reply['error'])}"
+            mishap = f"stopped with {in_words(similarity(reply['error']))}{in_line(reply['error'])}"
             self.namespace.mishaps.update(dict.fromkeys(names, mishap))
         return outputs
 
-    def _test(self, slot: Slot) -> list[Output]:
+    def _test(self, template: TemplateCell) -> list[Output]:
         namespace = self.namespace
         namespace.begin_test()
-        self.scores[slot.grade_id] = 0.0
+        self.scores[template.grade_id] = 0.0
         failure: BaseException | None = None
         value, visible_line, self.is_visible_failure = None, "", False
         with student_code(self.code_so_far), warnings.catch_warnings(action="ignore"):
-            for statement in _test_statements(slot.cell["source"], slot.hidden_lines, slot.grade_id):
+            for statement in _test_statements(template.cell["source"], template.hidden_lines, template.grade_id):
                 # After a hidden failure the visible part still runs, for the student's figure is worth seeing.
                 if failure and (statement.is_hidden or not namespace.has_called and not namespace.is_visible):
                     continue
@@ -135,14 +137,14 @@ class Examination(NotebookRun):
         if self.typed_id:
             self.answers |= namespace.fetched
         if namespace.stop and self.student.seconds_left > 0:
-            self.rebuilt.notes.append(f"In the check of {self.numbers[slot.grade_id]}, {namespace.stop.sentence}")
+            self.rebuilt.notes.append(f"In the check of {self.numbers[template.grade_id]}, {namespace.stop.sentence}")
         if failure := failure or namespace.stop:
-            self.findings[slot.grade_id] = finding_of(failure, visible_line, self.is_answer_blank)
+            self.findings[template.grade_id] = finding_of(failure, visible_line, self.is_answer_blank)
             lines = failure._render_traceback_() if isinstance(failure, CheckFailed) else None
             return [*namespace.outputs, error_output(type(failure).__name__, str(failure), lines)]
-        self.scores[slot.grade_id] = _credit(value, slot.points or 0.0)
-        if self.scores[slot.grade_id] < (slot.points or 0.0):
-            self.findings[slot.grade_id] = UNANSWERED if self.is_answer_blank else PART_OF_THE_POINTS
+        self.scores[template.grade_id] = _credit(value, template.points or 0.0)
+        if self.scores[template.grade_id] < (template.points or 0.0):
+            self.findings[template.grade_id] = UNANSWERED if self.is_answer_blank else PART_OF_THE_POINTS
         return namespace.outputs
 
     def _execute(self, statement: Statement, is_silent: bool) -> Any:
@@ -159,18 +161,18 @@ class Examination(NotebookRun):
                     {"output_type": "stream", "name": "stdout", "text": safe_text(printed.getvalue())}
                 )
 
-    def _lend_names(self, slot: Slot, position: int) -> None:
+    def _lend_names(self, template: TemplateCell, position: int) -> None:
         """In their own kernel, students can use what a visible test defines, such as its example."""
         code = {place: step.cell.text for place, step in enumerate(self.rebuilt.steps) if _is_run(step)}
-        lent = syntax.defines(slot.released)
+        lent = syntax.defines(template.released)
         wanted = set().union(*(lent & syntax.reads(text) for place, text in code.items() if place > position))
         if wanted and wanted.difference(*(syntax.defines(text) for place, text in code.items() if place < position)):
             with suppress(Stopped):
-                self.student.run(slot.released, room=0)
+                self.student.run(template.released, room=0)
 
 
 def _is_run(step: Step) -> bool:
-    return step.cell.kind == "code" and (step.slot is None or step.slot.role != "test")
+    return step.cell.kind == "code" and (step.template is None or step.template.role != "test")
 
 
 @lru_cache(maxsize=256)

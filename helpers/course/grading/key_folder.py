@@ -17,9 +17,9 @@ class KeyFolder(ExitStack):
 
     def __init__(self, problem_set: ProblemSet, home: Path) -> None:
         super().__init__()
-        folder, self.dealing = home / "tests", problem_set.dealing
+        folder, self.variant_assignment = home / "tests", problem_set.variant_assignment
         self.folder, self.files = folder, problem_set.files | problem_set.private_files
-        self.worksheet = problem_set.worksheet
+        self.check_data = problem_set.check_data
         folder.mkdir(exist_ok=True)
         self.restore_files()
         self.key = load_key(folder) if KEY_FILE in problem_set.private_files else None
@@ -40,4 +40,4 @@ class KeyFolder(ExitStack):
     def deal(self, student_id: str) -> None:
         """From now on, `from key import key` gives the questions with this student's numbers."""
         if self.key:
-            sys.modules["key"] = as_module(self.key.dealt(self.dealing, student_id))
+            sys.modules["key"] = as_module(self.key.dealt(self.variant_assignment, student_id))

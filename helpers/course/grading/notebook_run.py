@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from helpers.checks.notebook.cells import Rebuilt, Slot, Step, label, part, question_numbers
+from helpers.checks.notebook.cells import Rebuilt, Step, TemplateCell, label, part, question_numbers
 from helpers.course.gradebook.findings import Finding
 from helpers.course.grading.environment import Environment
-from helpers.course.grading.proxies import likeness
+from helpers.course.grading.proxies import similarity
 from helpers.course.sandbox.limits import MB
-from helpers.course.sandbox.session import StudentSide
+from helpers.course.sandbox.session import SandboxSession
 from helpers.course.sandbox.watch import Stopped
 from helpers.course.submissions.sanitise import Output, OutputFilter, error_output
 
@@ -16,9 +16,9 @@ from helpers.course.submissions.sanitise import Output, OutputFilter, error_outp
 class NotebookRun(ABC):
     """Runs the code cells in order. Scores and findings are by grade id, and outputs by the cell's position."""
 
-    def __init__(self, rebuilt: Rebuilt, student: StudentSide) -> None:
+    def __init__(self, rebuilt: Rebuilt, student: SandboxSession) -> None:
         self.rebuilt, self.student = rebuilt, student
-        self.numbers = question_numbers([step.slot for step in rebuilt.steps if step.slot])
+        self.numbers = question_numbers([step.template for step in rebuilt.steps if step.template])
         self.filter = OutputFilter(int(student.limits.output_mb * MB))
         self.scores: dict[str, float] = {}
         self.findings: dict[str, Finding] = {}
@@ -32,8 +32,8 @@ class NotebookRun(ABC):
     def run(self) -> None:
         environment = Environment(self.rebuilt, self.numbers)
         for position, step in enumerate(self.rebuilt.steps):
-            if step.slot and step.slot.role == "test":
-                self.outputs[position] = self.run_test(step, step.slot)
+            if step.template and step.template.role == "test":
+                self.outputs[position] = self.run_test(step, step.template)
                 environment.observe(step, self.student.troubles, self.is_visible_failure)
             elif step.cell.kind == "code":
                 self.outputs[position] = self.run_cell(step)
@@ -44,10 +44,12 @@ class NotebookRun(ABC):
             self.rebuilt.notes.append("Very long output was cut short; that costs no points.")
         if self.student.seconds_left <= 0:
             seconds = self.student.limits.total_seconds
-            self.rebuilt.doubts.append(f"The notebook used up its {seconds:g} seconds, so later answers got no points.")
+            self.rebuilt.review_flags.append(
+                f"The notebook used up its {seconds:g} seconds, so later answers got no points."
+            )
 
     @abstractmethod
-    def run_test(self, step: Step, slot: Slot) -> list[Output]:
+    def run_test(self, step: Step, template: TemplateCell) -> list[Output]:
         """Run a test, record its score and finding, and return its outputs."""
 
     @abstractmethod
@@ -56,7 +58,7 @@ class NotebookRun(ABC):
 
     def execute(self, step: Step, *, draw: bool = True) -> tuple[list[Output], dict[str, Any] | Stopped]:
         """Run a cell in the student's process. Returns its outputs, and the reply or what stopped it."""
-        is_setup = bool(step.slot and step.slot.role == "setup")
+        is_setup = bool(step.template and step.template.role == "setup")
         try:
             reply = self.student.run(step.cell.text, self.filter.room, is_setup=is_setup, draw=draw)
         except Stopped as stop:
@@ -65,7 +67,7 @@ class NotebookRun(ABC):
             return [*self.filter.keep(stop.outputs), error_output("Stopped", f"This cell {stop}.")], stop
         outputs = self.filter.keep(reply.get("outputs"))
         if "error" in reply:
-            error = likeness(reply["error"])
+            error = similarity(reply["error"])
             name = type(error).__name__
             outputs.append(error_output(name, str(error), [f"{name}: {error}{in_line(reply['error'])}"]))
         return outputs, reply

@@ -8,13 +8,13 @@ from typing import Any
 
 from helpers.checks import CheckFailed
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.cells import Rebuilt, Slot, Step, label, part, printable
+from helpers.checks.notebook.cells import Rebuilt, Step, TemplateCell, label, part, printable
 from helpers.checks.notebook.risks import risk_at
 from helpers.course.gradebook.findings import Finding
 from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of
 from helpers.course.grading.notebook_run import NotebookRun
-from helpers.course.grading.proxies import in_words, likeness
-from helpers.course.sandbox.session import StudentSide
+from helpers.course.grading.proxies import in_words, similarity
+from helpers.course.sandbox.session import SandboxSession
 from helpers.course.sandbox.watch import Stopped
 from helpers.course.submissions.sanitise import Output, safe_text
 
@@ -26,35 +26,35 @@ WROTE_TO_STDERR = "The test caused a warning or other text on stderr, which nbgr
 class PlainRun(NotebookRun):
     """`ignored_stderr` is the pattern of nbgrader's `IgnorePattern`: text on stderr that fails no test."""
 
-    def __init__(self, rebuilt: Rebuilt, student: StudentSide, ignored_stderr: str) -> None:
+    def __init__(self, rebuilt: Rebuilt, student: SandboxSession, ignored_stderr: str) -> None:
         super().__init__(rebuilt, student)
         self.ignored_stderr = ignored_stderr
 
     def run_cell(self, step: Step) -> list[Output]:
-        if step.slot and step.slot.is_answer:
+        if step.template and step.template.is_answer:
             self.is_answer_blank = step.is_blank
         outputs, reply = self.execute(step)
         self._note_refusal(step, reply)
         return outputs
 
-    def run_test(self, step: Step, slot: Slot) -> list[Output]:
-        outputs, reply = self.execute(step, draw=not slot.hidden_lines)
+    def run_test(self, step: Step, template: TemplateCell) -> list[Output]:
+        outputs, reply = self.execute(step, draw=not template.hidden_lines)
         self._note_refusal(step, reply)
         self.is_visible_failure = False
-        points = slot.points or 0.0
-        finding = self._failure(step, slot, reply)
+        points = template.points or 0.0
+        finding = self._failure(step, template, reply)
         score = 0.0 if finding or isinstance(reply, Stopped) else self._credit(step, points, reply.get("result"))
-        self.scores[slot.grade_id] = score
+        self.scores[template.grade_id] = score
         if finding or score < points:
-            self.findings[slot.grade_id] = UNANSWERED if self.is_answer_blank else finding or PART_OF_THE_POINTS
+            self.findings[template.grade_id] = UNANSWERED if self.is_answer_blank else finding or PART_OF_THE_POINTS
         # Feedback shows a test's pictures, and these may be of hidden inputs.
-        return [each for each in outputs if not (slot.hidden_lines and "image/" in "".join(each.get("data", ())))]
+        return [each for each in outputs if not (template.hidden_lines and "image/" in "".join(each.get("data", ())))]
 
-    def _failure(self, step: Step, slot: Slot, reply: dict[str, Any] | Stopped) -> Finding | None:
+    def _failure(self, step: Step, template: TemplateCell, reply: dict[str, Any] | Stopped) -> Finding | None:
         if isinstance(reply, Stopped):
             return Finding("wrong", f"The test {reply}.")
         if "error" in reply:
-            return self._finding(slot, reply["error"])
+            return self._finding(template, reply["error"])
         stderr = safe_text(reply.get("stderr"))
         if not stderr or (self.ignored_stderr and re.search(self.ignored_stderr, stderr)):
             return None
@@ -62,15 +62,18 @@ class PlainRun(NotebookRun):
             self._doubt(step, "raised no error, but wrote to stderr, as a warning does. nbgrader gives 0 for that.")
         return Finding("wrong", WROTE_TO_STDERR)
 
-    def _finding(self, slot: Slot, claimed: Any) -> Finding:
-        visible_line = _visible_statement(slot, part(claimed, "line"))
+    def _finding(self, template: TemplateCell, claimed: Any) -> Finding:
+        visible_line = _visible_statement(template, part(claimed, "line"))
         self.is_visible_failure = bool(visible_line)
         if sentence := safe_text(part(claimed, "sentence")):
             return finding_of(CheckFailed(sentence), visible_line, self.is_answer_blank)
-        error, function = likeness(claimed), part(claimed, "function")
+        error, function = similarity(claimed), part(claimed, "function")
         if isinstance(error, AssertionError):
             return finding_of(error, visible_line, self.is_answer_blank)
-        if any(step.slot and step.slot.is_answer and function in tuple(step.slot.names) for step in self.rebuilt.steps):
+        if any(
+            step.template and step.template.is_answer and function in tuple(step.template.names)
+            for step in self.rebuilt.steps
+        ):
             vars(error)["raised_by"] = function
         elif visible_line:
             return Finding("wrong", f"The visible test stopped with {in_words(error)}.")
@@ -98,18 +101,18 @@ class PlainRun(NotebookRun):
             self.rebuilt.risks.append(risk_at(step, sentence))
 
     def _doubt(self, step: Step, predicate: str) -> None:
-        self.rebuilt.doubts.append(f"T{label(step, self.numbers)[1:]} {predicate}")
+        self.rebuilt.review_flags.append(f"T{label(step, self.numbers)[1:]} {predicate}")
 
 
-def _visible_statement(slot: Slot, line: Any) -> str:
+def _visible_statement(template: TemplateCell, line: Any) -> str:
     """The statement of a test that holds this line, unless any of it may be hidden."""
-    source = slot.cell["source"]
+    source = template.cell["source"]
     with suppress(SyntaxError, TypeError):
         # IPython drops leading blank lines, and a magic can move the others.
-        tree = ast.parse(source if slot.hidden_lines else syntax.python_of(source))
+        tree = ast.parse(source if template.hidden_lines else syntax.python_of(source))
         line += len(re.findall("\n", source[: len(source) - len(source.lstrip())]))
         for node in tree.body:
             lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
-            if line in lines and slot.hidden_lines.isdisjoint(lines):
+            if line in lines and template.hidden_lines.isdisjoint(lines):
                 return ast.unparse(node)
     return ""

@@ -15,7 +15,7 @@ from typing import Any, Self
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.graded_work import GradedWork, Rehearsal
+from helpers.course.gradebook.graded_work import GradedWork, SolutionRun
 from helpers.course.sandbox import launch, wire
 from helpers.course.sandbox.limits import Limits
 from helpers.course.submitted import Ungradable
@@ -84,9 +84,9 @@ class Pool:
         self.executor = ThreadPoolExecutor(jobs)
         self.workers: list[WorkerProcess] = []
         self.idle: queue.LifoQueue[WorkerProcess] = queue.LifoQueue()
-        self.rehearsals: dict[str, Rehearsal] = {}
-        self.rehearsed: dict[str, ProblemSet] = {}
-        self.lock, self.rehearsal_lock = threading.Lock(), threading.Lock()
+        self.solution_runs: dict[str, SolutionRun] = {}
+        self.solutions_run: dict[str, ProblemSet] = {}
+        self.lock, self.solution_run_lock = threading.Lock(), threading.Lock()
         self.is_closed = False
 
     def __enter__(self) -> Self:
@@ -113,17 +113,17 @@ class Pool:
     def submit(self, problem_set: ProblemSet, read_files: Callable[[], dict[str, bytes]]) -> Future[GradedWork]:
         return self.executor.submit(self._grade, problem_set, read_files)
 
-    def rehearse(self, problem_set: ProblemSet) -> Rehearsal:
+    def run_solutions(self, problem_set: ProblemSet) -> SolutionRun:
         self.idle.put(self._ready_worker(problem_set))
-        return self.rehearsals[problem_set.assignment]
+        return self.solution_runs[problem_set.assignment]
 
     def warnings(self) -> list[str]:
         slips = [
-            f"The answers in source/{assignment} fail in {'; '.join(rehearsal.failures)}. Mend that and grade again."
-            for assignment, rehearsal in self.rehearsals.items()
-            if rehearsal.failures
+            f"The answers in source/{assignment} fail in {'; '.join(solution_run.failures)}. Mend that and grade again."
+            for assignment, solution_run in self.solution_runs.items()
+            if solution_run.failures
         ]
-        return [*slips, *{rehearsal.missing_protection for rehearsal in self.rehearsals.values()} - {""}]
+        return [*slips, *{solution_run.missing_protection for solution_run in self.solution_runs.values()} - {""}]
 
     def _grade(self, problem_set: ProblemSet, read_files: Callable[[], dict[str, bytes]]) -> GradedWork:
         try:
@@ -131,9 +131,9 @@ class Pool:
         except Ungradable as refusal:
             return GradedWork(cause=str(refusal))
         worker = self._ready_worker(problem_set)
-        rehearsal = self.rehearsals[problem_set.assignment]
-        if rehearsal.missing_protection and self.limits.confine and not os.environ.get(SIMULATED_WORK):
-            raise Unconfined(f"{rehearsal.missing_protection} {WAYS_OUT}")
+        solution_run = self.solution_runs[problem_set.assignment]
+        if solution_run.missing_protection and self.limits.confine and not os.environ.get(SIMULATED_WORK):
+            raise Unconfined(f"{solution_run.missing_protection} {WAYS_OUT}")
         try:
             result: GradedWork = worker.ask("grade", files)
         except (ChildProcessError, CourseError) as error:
@@ -144,7 +144,7 @@ class Pool:
             self.idle.put(worker)
         else:
             self._retire(worker)
-        return result if result.cause else replace(result, doubts=rehearsal.doubts + result.doubts)
+        return result if result.cause else replace(result, review_flags=solution_run.review_flags + result.review_flags)
 
     def _ready_worker(self, problem_set: ProblemSet) -> WorkerProcess:
         """A worker that has loaded the assignment. The first of them grades the model answers."""
@@ -153,13 +153,13 @@ class Pool:
             return worker
         try:
             worker.ask("prepare", problem_set)
-            with self.rehearsal_lock:
-                if self.rehearsed.get(name) != problem_set:
-                    self.rehearsals[name], self.rehearsed[name] = worker.ask("rehearse", None), problem_set
+            with self.solution_run_lock:
+                if self.solutions_run.get(name) != problem_set:
+                    self.solution_runs[name], self.solutions_run[name] = worker.ask("run_solutions", None), problem_set
                     if not _can_be_reused(problem_set):
                         self._retire(worker)
                         (worker := self._idle_worker()).ask("prepare", problem_set)
-            worker.ask("preload", self.rehearsals[name])
+            worker.ask("preload", self.solution_runs[name])
         except (ChildProcessError, CourseError) as error:
             worker.dismiss()
             raise CourseError(f"{name} cannot be graded. {str(error)[:1].upper()}{str(error)[1:]}") from error

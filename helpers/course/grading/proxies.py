@@ -12,7 +12,7 @@ import pandas as pd
 from helpers.checks import CheckFailed, Unanswered
 from helpers.course.sandbox import codec
 from helpers.course.sandbox.limits import MB
-from helpers.course.sandbox.session import StudentSide
+from helpers.course.sandbox.session import SandboxSession
 from helpers.course.sandbox.watch import Stopped
 from helpers.course.sandbox.wire import Garbled
 from helpers.course.submissions.sanitise import Output, OutputFilter, safe_text
@@ -22,10 +22,10 @@ LARGEST_KEPT = MB
 
 
 class Namespace(dict[str, Any]):
-    """The globals of the test cells. A name that the worker lacks is fetched from the student's side."""
+    """The globals of the test cells. A name that the worker lacks is fetched from the sandbox."""
 
     def __init__(
-        self, student: StudentSide, outputs: OutputFilter, answers: frozenset[str], keyed: Collection[str]
+        self, student: SandboxSession, outputs: OutputFilter, answers: frozenset[str], keyed: Collection[str]
     ) -> None:
         super().__init__(__name__="__main__", get_ipython=NoShell)
         self.student, self.filter, self.answers = student, outputs, answers
@@ -96,13 +96,13 @@ class Namespace(dict[str, Any]):
             self.has_called = True
             reply = self.ask(name, {"do": "call", "function": function, "arguments": arguments})
             is_small = self.student.watched and self.student.watched.last_size < LARGEST_KEPT
-            if name in self.keyed and is_small and "value" in reply and not reply.get("setbacks"):
+            if name in self.keyed and is_small and "value" in reply and not reply.get("environment_errors"):
                 self.replies[what, self.calls[what]] = reply
         return reply
 
     def unpack(self, name: str, reply: dict[str, Any]) -> Any:
         if type(reply.get("function")) is int:
-            return StandIn(self, name, reply["function"])
+            return Proxy(self, name, reply["function"])
         most = self.student.limits.answer_mb
         with suppress(Garbled, KeyError):
             return codec.decode(reply["value"], most * MB)
@@ -124,7 +124,7 @@ class NoShell:
         return lambda *args, **kwargs: None
 
 
-class StandIn:
+class Proxy:
     """Calls one of the student's functions."""
 
     def __init__(self, namespace: Namespace, name: str, number: int) -> None:
@@ -134,7 +134,7 @@ class StandIn:
     def __repr__(self) -> str:
         return f"<function {self.__name__}>"
 
-    def __deepcopy__(self, memo: object) -> "StandIn":
+    def __deepcopy__(self, memo: object) -> "Proxy":
         return self
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -144,7 +144,7 @@ class StandIn:
             self._life = namespace.student.life
         reply = namespace.call(name, self._number, codec.encode((args, kwargs)))
         if "error" in reply:
-            error = likeness(reply["error"])
+            error = similarity(reply["error"])
             vars(error)["raised_by"] = name
             raise error
         if "arguments" in reply:
@@ -170,7 +170,7 @@ def _alter(ours: Any, theirs: Any) -> None:
         ours.__init__(theirs)  # type: ignore[misc]
 
 
-def likeness(claimed: Any) -> Exception:
+def similarity(claimed: Any) -> Exception:
     """An exception with the name and message of the student's, and of its nearest built-in class."""
     claimed = claimed if isinstance(claimed, dict) else {}
     name, text = codec.identifier(safe_text(claimed.get("name"))), safe_text(claimed.get("text"), 2000)

@@ -21,7 +21,7 @@ def students_to_grade(scores: Scores, force: bool) -> list[str]:
         if record.by_hand and stays_by_hand(scores, student):
             if not is_current:
                 open_for_marking(scores, student)
-        elif force or not is_current or record.recipe != problem_set.recipe:
+        elif force or not is_current or record.grader_hash != problem_set.grader_hash:
             students.append(student)
     return students
 

@@ -21,7 +21,9 @@ def files_by_notebook(files: dict[str, bytes], problem_set: ProblemSet) -> dict[
     A file goes by its name, or else to the notebook with which it shares most cells.
     """
     ours = {
-        each.file_name: set().union(*(signs(slot.cell["id"], slot.grade_id, slot.released) for slot in each.slots))
+        each.file_name: set().union(
+            *(signs(template.cell["id"], template.grade_id, template.released) for template in each.templates)
+        )
         for each in problem_set.notebooks
     }
     owners = {}
@@ -45,9 +47,9 @@ def joined_work(problem_set: ProblemSet, results: Sequence[GradedWork]) -> Grade
     for number, (notebook, result) in enumerate(zip(problem_set.notebooks, results, strict=True)):
         name = notebook.file_name
         if result.cause:
-            has_points = any(slot.points for slot in notebook.slots)
+            has_points = any(template.points for template in notebook.templates)
             result = unanswered(notebook, [f"{result.cause} So it got no points."] * has_points)
-            tests = (slot.grade_id for slot in notebook.slots if slot.role == "test")
+            tests = (template.grade_id for template in notebook.templates if template.role == "test")
             result = replace(result, findings=dict.fromkeys(tests, UNANSWERED))
         cells.append(heading(number, name))
         cells += [joined_cell(number, name, cell) for cell in json.loads(result.notebook)["cells"]]
@@ -58,6 +60,6 @@ def joined_work(problem_set: ProblemSet, results: Sequence[GradedWork]) -> Grade
             findings=whole.findings | {joined_id(name, each): value for each, value in result.findings.items()},
             blank=whole.blank | {joined_id(name, each) for each in result.blank},
             notes=(*whole.notes, *(f"{name}: {note}" for note in result.notes)),
-            doubts=(*whole.doubts, *(f"{name}: {doubt}" for doubt in result.doubts)),
+            review_flags=(*whole.review_flags, *(f"{name}: {doubt}" for doubt in result.review_flags)),
         )
     return replace(whole, notebook=as_json(cells, problem_set))

@@ -17,8 +17,8 @@ from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import Rebuilt, listed
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.graded_work import GradedWork, Rehearsal
-from helpers.course.grading.assigned_variants import numbering_of
+from helpers.course.gradebook.graded_work import GradedWork, SolutionRun
+from helpers.course.grading.assigned_variants import assigned_variants_of
 from helpers.course.grading.examine import Examination
 from helpers.course.grading.findings import PART_OF_THE_POINTS
 from helpers.course.grading.key_folder import KeyFolder
@@ -29,13 +29,13 @@ from helpers.course.grading.write_up import write_up
 from helpers.course.sandbox import quotas, wire
 from helpers.course.sandbox.launch import FORKS, Launcher, missing_protection, new_launcher
 from helpers.course.sandbox.limits import Limits
-from helpers.course.sandbox.session import StudentSide
+from helpers.course.sandbox.session import SandboxSession
 from helpers.course.submissions.rebuild import model_answers, rebuild_submission
 from helpers.course.submitted import Ungradable, files_in, printable, read_files
 
 # A student's array of an unexpected shape can make a test ask for any amount of memory.
 WORKER_MEMORY_MB = 2048
-REHEARSAL_SECONDS = 120
+SOLUTION_RUN_SECONDS = 120
 
 
 class Worker:
@@ -51,23 +51,23 @@ class Worker:
         self.folder = None if problem_set.is_plain else KeyFolder(problem_set, self.launcher.home)
         if FORKS:  # What a fork works out or imports is lost with it.
             syntax.python_of("%magic")
-            for slot in problem_set.slots:
-                syntax.statements(slot.released)
+            for template in problem_set.templates:
+                syntax.statements(template.released)
             if self.folder:
                 self.folder.warm_up()
         self.launcher.wait_until_ready()
 
-    def preload(self, rehearsal: Rehearsal) -> None:
+    def preload(self, solution_run: SolutionRun) -> None:
         """Import, once for the class, the libraries that the model answers and their tests needed."""
-        self.launcher.preload(list(rehearsal.students_modules))
-        for name in rehearsal.workers_modules:
+        self.launcher.preload(list(solution_run.students_modules))
+        for name in solution_run.workers_modules:
             with suppress(Exception):
                 importlib.import_module(name)
         gc.freeze()
 
-    def rehearse(self, _: None) -> Rehearsal:
+    def run_solutions(self, _: None) -> SolutionRun:
         """Grade the instructor's own answers. That proves the tests, and shows which libraries to keep loaded."""
-        limits = replace(self.limits, cell_seconds=REHEARSAL_SECONDS, total_seconds=2 * REHEARSAL_SECONDS)
+        limits = replace(self.limits, cell_seconds=SOLUTION_RUN_SECONDS, total_seconds=2 * SOLUTION_RUN_SECONDS)
         files, loaded = self._working_files({}), set(sys.modules)
         failures, questions, modules = list[str](), list[str](), list[str]()
         for notebook in self.problem_set.each_notebook:
@@ -81,9 +81,9 @@ class Worker:
         home = str(self.launcher.home)
         added = {name: getattr(module, "__file__", None) for name, module in sys.modules.copy().items()}
         doubt = f"The instructor's own answer does not pass the check of {listed(questions)}, "
-        return Rehearsal(
+        return SolutionRun(
             failures=tuple(failures),
-            doubts=(doubt + "so the marks there may be wrong.",) if questions else (),
+            review_flags=(doubt + "so the marks there may be wrong.",) if questions else (),
             missing_protection=missing_protection(self.launcher),
             students_modules=tuple(modules),
             workers_modules=tuple(n for n, file in added.items() if n not in loaded and file and home not in file),
@@ -113,7 +113,11 @@ class Worker:
             return GradedWork(cause=str(cause))
         with self._run(rebuilt, working, self.limits) as run:
             written_up = write_up(notebook, rebuilt, run.scores, run.outputs, run.typed_id)
-        return replace(written_up, findings=run.findings, numbering=numbering_of(notebook, run.typed_id, run.answers))
+        return replace(
+            written_up,
+            findings=run.findings,
+            assigned_variants=assigned_variants_of(notebook, run.typed_id, run.answers),
+        )
 
     def _working_files(self, handed_in: dict[str, bytes]) -> dict[str, bytes]:
         """What the cells find beside them: the student's files, overwritten by the instructor's."""
@@ -129,7 +133,7 @@ class Worker:
     @contextmanager
     def _run(self, rebuilt: Rebuilt, files: dict[str, bytes], limits: Limits) -> Iterator[NotebookRun]:
         """Run a notebook among these files. If another may follow, `files` then holds what this one left."""
-        with closing(StudentSide(self.launcher, limits, files, is_plain=self.problem_set.is_plain)) as student:
+        with closing(SandboxSession(self.launcher, limits, files, is_plain=self.problem_set.is_plain)) as student:
             if self.folder:
                 self.folder.restore_files()
                 run: NotebookRun = Examination(rebuilt, student, self.folder)
@@ -146,15 +150,15 @@ class Worker:
 
 def _failures(run: NotebookRun) -> Iterator[str]:
     """The cells that fail with the model answers, each with its error."""
-    for position, slot in enumerate(step.slot for step in run.rebuilt.steps if step.slot):
+    for position, template in enumerate(step.template for step in run.rebuilt.steps if step.template):
         errors = [each for each in run.outputs.get(position, ()) if each["output_type"] == "error"]
         for error in errors:
             reason = printable(f"{error['ename']}: {error['evalue']}", 300)
-            if slot.role == "setup":
-                raise CourseError(f"Its cell {slot.grade_id} fails on the student's side with {reason}")
-            yield f"{slot.grade_id or slot.cell['id']} ({reason})"
-        if not errors and (finding := run.findings.get(slot.grade_id)):
-            yield f"{slot.grade_id} ({'not its full points' if finding is PART_OF_THE_POINTS else finding.sentence})"
+            if template.role == "setup":
+                raise CourseError(f"Its cell {template.grade_id} fails on the student's side with {reason}")
+            yield f"{template.grade_id or template.cell['id']} ({reason})"
+        if not errors and (finding := run.findings.get(template.grade_id)):
+            yield f"{template.grade_id} ({'not its full points' if finding is PART_OF_THE_POINTS else finding.sentence})"
 
 
 def main(settings: dict[str, Any]) -> None:
@@ -167,7 +171,7 @@ def main(settings: dict[str, Any]) -> None:
         task, argument = pickle.loads(orders.get())
         work = partial(_reply, getattr(worker, task), argument)
         with suppress(OSError):
-            wire.write(replies, _in_a_fork(work) if FORKS and task in ("rehearse", "grade") else work())
+            wire.write(replies, _in_a_fork(work) if FORKS and task in ("run_solutions", "grade") else work())
 
 
 def _reply(task: Callable[[Any], object], argument: object) -> bytes:

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from helpers.checks.notebook.cells import Cell
-from helpers.course.assignment.model import ProblemSet, Slot, squeezed
+from helpers.course.assignment.model import ProblemSet, TemplateCell, squeezed
 from helpers.course.gradebook.autograded import ADDED, AS_TYPED, FOR_THE_INSTRUCTOR
 from helpers.course.gradebook.graded_work import GradedWork
 from helpers.course.submissions.pictures import Illustrated
@@ -25,35 +25,38 @@ def write_up(
 ) -> GradedWork:
     cells, prompts = [], problem_set.own_prompts(typed_id)
     for position, step in enumerate(rebuilt.steps):
-        if step.slot and step.slot.grade_id in prompts:
-            own = prompts[step.slot.grade_id]
-            cells.append({"id": step.slot.cell["id"], "cell_type": "markdown", "metadata": {}, "source": own})
+        if step.template and step.template.grade_id in prompts:
+            own = prompts[step.template.grade_id]
+            cells.append({"id": step.template.cell["id"], "cell_type": "markdown", "metadata": {}, "source": own})
         else:
             cells.append(_cell(rebuilt, position, outputs.get(position)))
-        if step.slot and step.slot.role == "written":
-            cells.append(_aside(f"mark-scheme-{position}", step.slot.model))
-    notes, doubts = (tuple(dict.fromkeys(each))[:MOST_NOTES] for each in (rebuilt.notes, rebuilt.doubts))
-    if notes or doubts:
+        if step.template and step.template.role == "written":
+            cells.append(_aside(f"mark-scheme-{position}", step.template.model))
+    notes, review_flags = (tuple(dict.fromkeys(each))[:MOST_NOTES] for each in (rebuilt.notes, rebuilt.review_flags))
+    if notes or review_flags:
         lines = [
-            re.sub(r"([^\w ])", lambda sign: f"&#{ord(sign[0])};", note.replace("\\", "/")) for note in doubts + notes
+            re.sub(r"([^\w ])", lambda sign: f"&#{ord(sign[0])};", note.replace("\\", "/"))
+            for note in review_flags + notes
         ]
         cells.insert(0, _aside("grading-notes", "\n".join(["**From the grader**\n", *(f"- {line}" for line in lines)])))
-    graded = [(step, step.slot) for step in rebuilt.steps if step.slot and step.slot.points is not None]
+    graded = [(step, step.template) for step in rebuilt.steps if step.template and step.template.points is not None]
     return GradedWork(
         notebook=as_json(cells, problem_set),
-        scores={slot.grade_id: _points(step, slot, scores) for step, slot in graded},
+        scores={template.grade_id: _points(step, template, scores) for step, template in graded},
         answers=_answers(rebuilt.steps),
-        blank=frozenset(step.slot.grade_id for step in rebuilt.steps if step.slot and step.is_blank),
+        blank=frozenset(step.template.grade_id for step in rebuilt.steps if step.template and step.is_blank),
         typed_id=typed_id,
         notes=notes,
-        doubts=doubts,
+        review_flags=review_flags,
     )
 
 
-def unanswered(problem_set: ProblemSet, doubts: list[str]) -> GradedWork:
+def unanswered(problem_set: ProblemSet, review_flags: list[str]) -> GradedWork:
     """The result for the notebook as it was released, with nothing run."""
-    steps = [Step(slot, Cell(slot.cell["cell_type"], slot.released), False) for slot in problem_set.slots]
-    return write_up(problem_set, Rebuilt(steps, doubts=doubts), {}, {})
+    steps = [
+        Step(template, Cell(template.cell["cell_type"], template.released), False) for template in problem_set.templates
+    ]
+    return write_up(problem_set, Rebuilt(steps, review_flags=review_flags), {}, {})
 
 
 def as_json(cells: list[dict[str, Any]], problem_set: ProblemSet) -> str:
@@ -62,15 +65,15 @@ def as_json(cells: list[dict[str, Any]], problem_set: ProblemSet) -> str:
     return json.dumps(notebook, separators=(",\n", ": "), sort_keys=True, ensure_ascii=False) + "\n"
 
 
-def _points(step: Step, slot: Slot, scores: dict[str, float]) -> float | None:
-    if slot.role == "test":
-        return scores.get(slot.grade_id, 0.0)
+def _points(step: Step, template: TemplateCell, scores: dict[str, float]) -> float | None:
+    if template.role == "test":
+        return scores.get(template.grade_id, 0.0)
     return 0.0 if step.is_blank else None
 
 
 def _cell(rebuilt: Rebuilt, position: int, outputs: list[Output] | None) -> dict[str, Any]:
     step = rebuilt.steps[position]
-    cell: dict[str, Any] = dict(step.slot.cell) if step.slot else {"id": f"{ADDED}-{position}", "metadata": {}}
+    cell: dict[str, Any] = dict(step.template.cell) if step.template else {"id": f"{ADDED}-{position}", "metadata": {}}
     if step.cell.kind == "code":
         count = None if outputs is None else position + 1
         return cell | {
@@ -86,7 +89,7 @@ def _cell(rebuilt: Rebuilt, position: int, outputs: list[Output] | None) -> dict
     # A raw cell would reach Formgrader's page untouched, so it becomes markdown too.
     cell |= {"cell_type": "markdown", "source": safe_markdown(shown.text, shown.attachments)}
     if cell["source"] != (typed := within_bounds(shown.text)):
-        cell["metadata"] = {**(step.slot.cell["metadata"] if step.slot else {}), AS_TYPED: typed}
+        cell["metadata"] = {**(step.template.cell["metadata"] if step.template else {}), AS_TYPED: typed}
     return cell | ({"attachments": shown.attachments} if shown.attachments else {})
 
 
@@ -98,12 +101,12 @@ def _answers(steps: list[Step]) -> dict[str, str]:
     """A test stands or falls with the answer above it."""
     answers, latest = {}, ""
     for step in steps:
-        if step.slot and step.slot.is_answer:
-            text = squeezed(step.cell.text) if step.slot.role == "written" else step.cell.text.strip()
-            answers[step.slot.grade_id] = digest(
+        if step.template and step.template.is_answer:
+            text = squeezed(step.cell.text) if step.template.role == "written" else step.cell.text.strip()
+            answers[step.template.grade_id] = digest(
                 "" if step.is_blank else [text, safe_attachments(step.cell.attachments)]
             )
-            latest = answers[step.slot.grade_id] if step.slot.role == "answer" else latest
-        elif step.slot and step.slot.role == "test":
-            answers[step.slot.grade_id] = latest
+            latest = answers[step.template.grade_id] if step.template.role == "answer" else latest
+        elif step.template and step.template.role == "test":
+            answers[step.template.grade_id] = latest
     return answers

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from helpers.course.files import write_whole, zipped
 from helpers.course.folder import Course
-from helpers.course.gradebook.submission_log import LedgerEntry, read_ledger
+from helpers.course.gradebook.submission_log import LogEntry, read_submission_log
 from helpers.course.lms.feedback_files import WRITERS, type_of
 
 
@@ -29,16 +29,16 @@ def delivery_notes(course: Course, assignment: str, students: Iterable[str]) -> 
         tally = ", ".join(f"{count} as {suffix}" for suffix, count in types.most_common())
         yield f"Canvas gives feedback the name of the student's upload, so it has that file's type: {tally}."
     by_hand = [name for name, lms in entries.values() if not lms]
-    records = read_ledger(course).get(assignment, {})
+    records = read_submission_log(course).get(assignment, {})
     if by_hand and any(record.lms in ("canvas", "moodle") for record in records.values()):
         yield f"The LMS cannot deliver these, so send them yourself from the zip: {', '.join(by_hand)}."
 
 
 def _entries(course: Course, assignment: str, students: Iterable[str]) -> dict[str, tuple[str, str]]:
     """Each student's name in the zip, and the LMS that delivers it. Where none can, the name is `<student>.html`."""
-    records, entries = read_ledger(course).get(assignment, {}), {}
+    records, entries = read_submission_log(course).get(assignment, {}), {}
     for student in sorted(students):
-        record, suffix = records.get(student, LedgerEntry()), ".html"
+        record, suffix = records.get(student, LogEntry()), ".html"
         if record.lms == "canvas":
             suffix = type_of(record.uploaded_as)
         is_deliverable = record.upload and suffix

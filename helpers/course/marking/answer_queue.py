@@ -15,7 +15,7 @@ from helpers.course.gradebook.manual.questions import written_questions
 from helpers.course.gradebook.manual.rubric_edits import follow_source
 from helpers.course.gradebook.status import outcomes
 from helpers.course.gradebook.students import Student, read_students
-from helpers.course.gradebook.submission_log import read_ledger
+from helpers.course.gradebook.submission_log import read_submission_log
 from helpers.course.marking.answers import Digest, Work
 from helpers.course.marking.names import name_hider
 
@@ -41,7 +41,7 @@ class WrittenAnswer:
         return self.row.marking == Marking() and not (self.row.doubt or self.is_blank or self.is_by_hand)
 
 
-class Pile:
+class AnswerQueue:
     """A group's work is in it once, and work without a score is not."""
 
     def __init__(self, course: Course, assignment: str, who: str) -> None:
@@ -53,7 +53,9 @@ class Pile:
     def _read_source(self) -> None:
         self.problem_set = read_problem_set(self.course, self.assignment)
         self.questions = written_questions(self.problem_set, self.course.config)
-        self._text = " ".join(slot.model for slot in self.problem_set.slots if slot.role != "setup").casefold()
+        self._text = " ".join(
+            template.model for template in self.problem_set.templates if template.role != "setup"
+        ).casefold()
 
     def refresh(self) -> list[str]:
         """Read everything again. Returns what a changed mark scheme has done to marks."""
@@ -62,7 +64,7 @@ class Pile:
         news = list(follow_source(self.course, self.problem_set, self.who))
         self.outcomes = {outcome.student: outcome for outcome in outcomes(self.course, self.assignment)}
         self.students = read_students(self.course)
-        self._collected = read_ledger(self.course).get(self.assignment, {})
+        self._collected = read_submission_log(self.course).get(self.assignment, {})
         self.sheet = read_mark_sheet(self.course, self.assignment)
         answers = {}
         for key, row in sorted(self.sheet.rows.items()):  # Keys are random, so this is a shuffle that stays.

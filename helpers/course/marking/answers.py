@@ -9,7 +9,7 @@ from pathlib import Path
 
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import RawCell, grade_id
-from helpers.course.assignment.model import Slot, squeezed
+from helpers.course.assignment.model import TemplateCell, squeezed
 from helpers.course.gradebook.autograded import ADDED, FOR_THE_INSTRUCTOR, error_of, read_cells
 from helpers.course.gradebook.exercise_results import pictures_in, pictures_of
 from helpers.course.gradebook.manual.questions import WrittenQuestion
@@ -60,7 +60,7 @@ class Work:
         return self._shown(self._answer_cells(question))
 
     def _answer_cells(self, question: WrittenQuestion) -> list[RawCell]:
-        if (place := self.places.get(question.slot.grade_id)) is None:
+        if (place := self.places.get(question.template.grade_id)) is None:
             return []
         own, *below = self.groups[place]
         if question.is_task:
@@ -68,7 +68,7 @@ class Work:
         before, *above = self.groups[place - 1] or [own]
         is_prompt = not _is_answer(before) and (before["cell_type"] != "code" or "show_question(" in before["source"])
         cells = [*above * is_prompt, own, *below]
-        is_stub = squeezed(own["source"]) == squeezed(question.slot.released) and not own.get("attachments")
+        is_stub = squeezed(own["source"]) == squeezed(question.template.released) and not own.get("attachments")
         return [cell for cell in cells if not (cell is own and is_stub)]
 
     def _answer_cells_after(self, place: int) -> list[RawCell]:
@@ -79,29 +79,29 @@ class Work:
             cells += group
         return cells
 
-    def cell(self, slot: Slot) -> list[Passage]:
+    def cell(self, template: TemplateCell) -> list[Passage]:
         """With the cells that the student added below it. Of a test, only what it drew."""
-        if slot.grade_id:
-            group = self.groups[self.places[slot.grade_id]] if slot.grade_id in self.places else []
+        if template.grade_id:
+            group = self.groups[self.places[template.grade_id]] if template.grade_id in self.places else []
         else:
-            group = next((group for group in self.groups[1:] if group[0].get("id") == slot.cell["id"]), [])
+            group = next((group for group in self.groups[1:] if group[0].get("id") == template.cell["id"]), [])
         passages = self._shown(group)
-        if passages and slot.role == "test":
+        if passages and template.role == "test":
             passages[0] = Passage(True, "", "", passages[0].pictures)
         return [passage for passage in passages if passage.text or passage.printed or passage.pictures]
 
-    def with_copies(self, slot: Slot) -> list[Passage]:
+    def with_copies(self, template: TemplateCell) -> list[Passage]:
         """An answer cell, and every added cell that gives the same answer again, wherever it stands."""
-        if not slot.is_answer or slot.grade_id not in self.places:
-            return self.cell(slot)
-        place = self.places[slot.grade_id]
+        if not template.is_answer or template.grade_id not in self.places:
+            return self.cell(template)
+        place = self.places[template.grade_id]
         own, *below = self.groups[place]
         added = [cell for group in self.groups for cell in group if cell.get("id", "").startswith(ADDED)]
-        if slot.names:
-            copies = [cell for cell in added if slot.names & syntax.defines(cell["source"])]
+        if template.names:
+            copies = [cell for cell in added if template.names & syntax.defines(cell["source"])]
         else:
             copies = [cell for cell in self.groups[place - 1][1:] if cell["cell_type"] == "code"]
-        label = OTHER_COPY if slot.names else "Added above the answer's cell"
+        label = OTHER_COPY if template.names else "Added above the answer's cell"
         others = self._shown([own, *(cell for cell in below if cell not in copies)])
         return others + [replace(_passage(cell), label=label) for cell in copies]
 
@@ -141,7 +141,7 @@ class Work:
         # What code draws may differ from run to run.
         fingerprint = digest([(squeezed(each.text), [] if each.is_code else each.pictures) for each in passages])
         text = "\n\n".join(each.text for each in passages)
-        says_nothing = bool(NOTHING.fullmatch(text.replace(question.slot.released.strip(), "")[:1000]))
+        says_nothing = bool(NOTHING.fullmatch(text.replace(question.template.released.strip(), "")[:1000]))
         is_blank = says_nothing and len(text) <= 1000 and not any(each.pictures for each in passages)
         return Digest(fingerprint[:16], text[:5000], is_blank and not question.is_task)
 

@@ -11,45 +11,45 @@ from helpers.course.gradebook.manual.rubric_edits import edit_rubric
 from helpers.course.gradebook.manual.rubrics import Item
 from helpers.course.gradebook.scores import open_scores
 from helpers.course.marking import review, wire
-from helpers.course.marking.answer_queue import Pile, WrittenAnswer
+from helpers.course.marking.answer_queue import AnswerQueue, WrittenAnswer
 from helpers.course.marking.history_text import history_lines
-from helpers.course.marking.similarity import by_likeness
+from helpers.course.marking.similarity import by_similarity
 from helpers.course.marking.views import View, answer_view, listed_view, question_view, shares_view, state_view
 from helpers.course.pages import markup
-from helpers.course.store.transactions import sole_grader
+from helpers.course.store.transactions import course_lock
 
 
-class Desk:
+class MarkingApi:
     # These never touch the gradebook, so a save that has to wait for it does not hold up the next answer.
-    READINGS = ("answer", "likeness", "preview")
+    READINGS = ("answer", "similarity", "preview")
     REQUESTS = (*READINGS, "overview", "save", "rubric", "history", "cases", "case", "accept", "reopen")
 
-    def __init__(self, pile: Pile) -> None:
-        self.pile, self.course, self.assignment = pile, pile.course, pile.assignment
+    def __init__(self, queue: AnswerQueue) -> None:
+        self.queue, self.course, self.assignment = queue, queue.course, queue.assignment
         self._acceptances: dict[str, decisions.Acceptance] = {}
 
     def overview(self, _: Any = None) -> View:
-        pile = self.pile
-        news, pile.news = [*pile.news, *pile.refresh()], []
+        queue = self.queue
+        news, queue.news = [*queue.news, *queue.refresh()], []
         questions = [
-            question_view(pile, name) | {"answers": [self._listed(answer) for answer in answers]}
-            for name in pile.questions
-            if (answers := pile.answers_to(name))
+            question_view(queue, name) | {"answers": [self._listed(answer) for answer in answers]}
+            for name in queue.questions
+            if (answers := queue.answers_to(name))
         ]
-        return {"questions": questions, "cases": review.cases_view(pile), "news": news}
+        return {"questions": questions, "cases": review.cases_view(queue), "news": news}
 
     def _listed(self, answer: WrittenAnswer) -> View:
-        row, sheet = answer.row, self.pile.sheet
+        row, sheet = answer.row, self.queue.sheet
         shares = shares_view(sheet.shares[row.key], sheet.cells[row.grade_id])
-        whose = {"name": self.pile.name(row.student), "shares": shares}
+        whose = {"name": self.queue.name(row.student), "shares": shares}
         return listed_view(answer) | state_view(row) | whose
 
     def answer(self, data: Any) -> View:
-        return answer_view(self.pile, wire.text(data, "key"), shows_names=wire.field(data, "names", bool))
+        return answer_view(self.queue, wire.text(data, "key"), shows_names=wire.field(data, "names", bool))
 
-    def likeness(self, data: Any) -> View:
-        answers = self.pile.answers_to(wire.text(data, "question"))
-        return {"keys": by_likeness({answer.row.key: answer.digest.text for answer in answers})}
+    def similarity(self, data: Any) -> View:
+        answers = self.queue.answers_to(wire.text(data, "question"))
+        return {"keys": by_similarity({answer.row.key: answer.digest.text for answer in answers})}
 
     def preview(self, data: Any) -> View:
         return {"html": markup.comment(wire.text(data, "text"))}
@@ -59,54 +59,54 @@ class Desk:
         fingerprints = {wire.text(step, "key"): wire.text(step, "fingerprint") for step in sent}
 
         def check(row: GradeRow) -> None:
-            if self.pile.fingerprint(row) != fingerprints[row.key]:
+            if self.queue.fingerprint(row) != fingerprints[row.key]:
                 raise Conflict("The student's answer has changed since this page showed it.")
 
-        rows = take_steps(self.course, self.assignment, [_step(step) for step in sent], self.pile.who, check)
+        rows = take_steps(self.course, self.assignment, [_step(step) for step in sent], self.queue.who, check)
         return {row.key: state_view(row) for row in rows}
 
     def rubric(self, data: Any) -> View:
-        if not (question := self.pile.questions.get(wire.text(data, "question"))):
+        if not (question := self.queue.questions.get(wire.text(data, "question"))):
             raise Conflict("This question is no longer in the source notebook. Reload the page.")
         items = [
             Item(wire.text(item, "id"), wire.number(item, "points"), wire.text(item, "text"))
             for item in wire.field(data, "items", list)
         ]
         version, revisit = wire.text(data, "version"), wire.field(data, "revisit", bool)
-        effect = edit_rubric(self.course, self.pile.problem_set, question, version, items, self.pile.who, revisit)
+        effect = edit_rubric(self.course, self.queue.problem_set, question, version, items, self.queue.who, revisit)
         return {"said": f"The rubric is changed: {effect}"}
 
     def history(self, data: Any) -> View:
-        if (key := wire.text(data, "key")) in self.pile.answers:
-            row = self.pile.answers[key].row
+        if (key := wire.text(data, "key")) in self.queue.answers:
+            row = self.queue.answers[key].row
             return {"lines": history_lines(self.course, self.assignment, row.student, row.grade_id)}
-        return {"lines": history_lines(self.course, self.assignment, review.find_case(self.pile, key).student)}
+        return {"lines": history_lines(self.course, self.assignment, review.find_case(self.queue, key).student)}
 
     def cases(self, _: Any = None) -> View:
-        self.pile.news += self.pile.refresh()
-        return {"cases": review.cases_view(self.pile)}
+        self.queue.news += self.queue.refresh()
+        return {"cases": review.cases_view(self.queue)}
 
     def case(self, data: Any) -> View:
-        outcome = review.find_case(self.pile, wire.text(data, "key"))
-        exercises = review.case_view(self.pile, outcome, wire.field(data, "names", bool))
-        return review.summary_view(self.pile, outcome) | {"exercises": exercises}
+        outcome = review.find_case(self.queue, wire.text(data, "key"))
+        exercises = review.case_view(self.queue, outcome, wire.field(data, "names", bool))
+        return review.summary_view(self.queue, outcome) | {"exercises": exercises}
 
     def accept(self, data: Any) -> View:
-        with sole_grader(self.course, waits=False):
-            self.pile.news += self.pile.refresh()
-            outcome = review.find_case(self.pile, wire.text(data, "key"))
+        with course_lock(self.course, waits=False):
+            self.queue.news += self.queue.refresh()
+            outcome = review.find_case(self.queue, wire.text(data, "key"))
             if review.seen(outcome) != wire.text(data, "seen"):
                 raise Conflict("This score or its reasons have changed since the page showed them. Look again.")
-            with open_scores(self.course, self.pile.problem_set) as scores:
-                acceptance = decisions.accept(scores, outcome.student, self.pile.who, wire.text(data, "why"))
+            with open_scores(self.course, self.queue.problem_set) as scores:
+                acceptance = decisions.accept(scores, outcome.student, self.queue.who, wire.text(data, "why"))
         self._acceptances[receipt := secrets.token_hex(8)] = acceptance
         return {"receipt": receipt, "said": acceptance.said}
 
     def reopen(self, data: Any) -> View:
         if not (acceptance := self._acceptances.get(wire.text(data, "receipt"))):
             raise CourseError("`course mark` has been restarted since this was accepted, so it cannot be undone.")
-        with sole_grader(self.course, waits=False), open_scores(self.course, self.pile.problem_set) as scores:
-            decisions.take_back(scores, acceptance, self.pile.who)
+        with course_lock(self.course, waits=False), open_scores(self.course, self.queue.problem_set) as scores:
+            decisions.take_back(scores, acceptance, self.queue.who)
         return {}
 
 

@@ -11,7 +11,7 @@ from helpers.course.errors import CourseError
 from helpers.course.gradebook.manual.markings import GradeRow
 from helpers.course.gradebook.manual.merging import Fate, SentFile, SentMark, merge_marks
 from helpers.course.marking import wire
-from helpers.course.marking.answer_queue import Pile
+from helpers.course.marking.answer_queue import AnswerQueue
 from helpers.course.pages.render import counted
 from helpers.course.submitted import printable
 
@@ -30,12 +30,12 @@ NOT_TAKEN = {
 }
 
 
-def merge(pile: Pile, paths: list[Path], by_new_rubric: bool = False) -> tuple[list[str], bool]:
+def merge(queue: AnswerQueue, paths: list[Path], by_new_rubric: bool = False) -> tuple[list[str], bool]:
     """What to tell the instructor, and whether every mark was taken. One unreadable file stops all of them."""
     lines, is_whole = [], True
-    for file in [read_sent_file(path, pile.assignment) for path in paths]:
+    for file in [read_sent_file(path, queue.assignment) for path in paths]:
         rows = defaultdict(list)
-        for fate, row in merge_marks(pile.course, pile.assignment, file, pile.fingerprint, by_new_rubric):
+        for fate, row in merge_marks(queue.course, queue.assignment, file, queue.fingerprint, by_new_rubric):
             rows[fate].append(row)
         tally = "".join(f", {len(rows[fate])} {words}" for fate, words in TAKEN.items() if rows[fate])
         lines += [f"{file.name}: {counted(len(file.marks), 'mark')} by {printable(file.marker)}{tally}.", *_left(rows)]

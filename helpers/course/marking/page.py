@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from helpers.course import pages
-from helpers.course.marking.answer_queue import Pile
+from helpers.course.marking.answer_queue import AnswerQueue
 from helpers.course.marking.views import View
 
 PARTS = Path(__file__).with_name("templates")
@@ -18,21 +18,21 @@ TEMPLATES = Environment(
 )
 
 
-def served_page(pile: Pile) -> str:
+def served_page(queue: AnswerQueue) -> str:
     scripts = ("outbox.js", "rubric.js", "review.js")
-    return _page(pile, pile.who, scripts, {"assignment": pile.assignment}, is_served=True)
+    return _page(queue, queue.who, scripts, {"assignment": queue.assignment}, is_served=True)
 
 
-def shared_page(pile: Pile, marker: str, data: View) -> str:
-    return _page(pile, marker, ("assistant.js",), data, is_served=False)
+def shared_page(queue: AnswerQueue, marker: str, data: View) -> str:
+    return _page(queue, marker, ("assistant.js",), data, is_served=False)
 
 
-def _page(pile: Pile, marker: str, own_scripts: tuple[str, ...], data: View, is_served: bool) -> str:
+def _page(queue: AnswerQueue, marker: str, own_scripts: tuple[str, ...], data: View, is_served: bool) -> str:
     names = ("common.js", *own_scripts, "screen.js", "marking.js")
     script = "\n".join((PARTS / name).read_text(encoding="utf-8") for name in names)
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return TEMPLATES.get_template("marking.html").render(
-        title=pile.problem_set.title,
+        title=queue.problem_set.title,
         marker=marker,
         is_served=is_served,
         data=data,

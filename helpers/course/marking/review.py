@@ -2,7 +2,7 @@
 
 from helpers.course.gradebook.manual.mark_sheet import Conflict, read_mark_sheet
 from helpers.course.gradebook.status import StudentOutcome
-from helpers.course.marking.answer_queue import Pile
+from helpers.course.marking.answer_queue import AnswerQueue
 from helpers.course.marking.views import View, by_hand_html, passages_html, shares_view, state_view
 from helpers.course.pages import markup
 from helpers.course.submitted import digest
@@ -17,15 +17,15 @@ def seen(outcome: StudentOutcome) -> str:
     return digest([outcome.notes, outcome.score, outcome.score_if_accepted])
 
 
-def cases_view(pile: Pile) -> list[View]:
-    waiting = [outcome for outcome in pile.outcomes.values() if outcome.status == "needs-review"]
-    return [summary_view(pile, outcome) for outcome in sorted(waiting, key=case_key)]
+def cases_view(queue: AnswerQueue) -> list[View]:
+    waiting = [outcome for outcome in queue.outcomes.values() if outcome.status == "needs-review"]
+    return [summary_view(queue, outcome) for outcome in sorted(waiting, key=case_key)]
 
 
-def summary_view(pile: Pile, outcome: StudentOutcome) -> View:
+def summary_view(queue: AnswerQueue, outcome: StudentOutcome) -> View:
     return {
         "key": case_key(outcome),
-        "name": pile.name(outcome.student),
+        "name": queue.name(outcome.student),
         "isWaiting": outcome.status == "needs-review",
         "score": outcome.score,
         "ifAccepted": outcome.score_if_accepted,
@@ -35,20 +35,20 @@ def summary_view(pile: Pile, outcome: StudentOutcome) -> View:
     }
 
 
-def find_case(pile: Pile, key: str) -> StudentOutcome:
-    for outcome in pile.outcomes.values():
+def find_case(queue: AnswerQueue, key: str) -> StudentOutcome:
+    for outcome in queue.outcomes.values():
         if outcome.notebook and case_key(outcome) == key:
             return outcome
     raise Conflict("This work no longer has a score. Reload the page.")
 
 
-def case_view(pile: Pile, outcome: StudentOutcome, shows_names: bool) -> list[View]:
+def case_view(queue: AnswerQueue, outcome: StudentOutcome, shows_names: bool) -> list[View]:
     """Each exercise: what the student wrote, and each part's points."""
     student = outcome.student
-    sheet, work = read_mark_sheet(pile.course, pile.assignment, student), pile.work(student)
+    sheet, work = read_mark_sheet(queue.course, queue.assignment, student), queue.work(student)
     rows, record = {row.grade_id: row for row in sheet.rows.values()}, sheet.records[student]
-    slots = {slot.grade_id: slot for slot in pile.problem_set.slots}
-    hide = str if shows_names else pile.hider(student)
+    templates = {template.grade_id: template for template in queue.problem_set.templates}
+    hide = str if shows_names else queue.hider(student)
     findings = record.findings
 
     def part(name: str, label: str) -> View:
@@ -63,15 +63,17 @@ def case_view(pile: Pile, outcome: StudentOutcome, shows_names: bool) -> list[Vi
             "lower": record.held.get(name) if name in outcome.held else None,
             "rubric": [{"id": item.id} for item in cell.rubric],
             "shares": shares_view(sheet.shares[row.key], cell),
-            "isWritten": name in pile.questions,
-            "fingerprint": pile.fingerprint(row),
+            "isWritten": name in queue.questions,
+            "fingerprint": queue.fingerprint(row),
             "finding": markup.sentence(hide(findings[name].sentence)) if name in findings else "",
         }
 
     def written(names: list[str]) -> str:
         if record.by_hand:
-            return by_hand_html(pile, student)
-        cells = (work.answer(pile.questions[n]) if n in pile.questions else work.with_copies(slots[n]) for n in names)
+            return by_hand_html(queue, student)
+        cells = (
+            work.answer(queue.questions[n]) if n in queue.questions else work.with_copies(templates[n]) for n in names
+        )
         return passages_html((passage for cell in cells for passage in cell), hide)
 
     return [
@@ -80,5 +82,5 @@ def case_view(pile: Pile, outcome: StudentOutcome, shows_names: bool) -> list[Vi
             "html": written(list(exercise.stubs | exercise.parts)),
             "parts": [part(name, label) for name, label in exercise.parts.items() if name in rows],
         }
-        for exercise in pile.problem_set.exercises
+        for exercise in queue.problem_set.exercises
     ]

@@ -17,7 +17,7 @@ from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import STATE
 from helpers.course.gradebook.manual.mark_sheet import Conflict
-from helpers.course.marking.api import Desk
+from helpers.course.marking.api import MarkingApi
 from helpers.course.marking.page import served_page
 
 LOOPBACK = "127.0.0.1"
@@ -26,8 +26,8 @@ NO_TOKEN = "This address has no valid token. Open the one that `course mark` pri
 
 
 class Handler(RequestHandler):
-    def initialize(self, desk: Desk, token: str, writer: ThreadPoolExecutor) -> None:
-        self.desk, self.token, self.writer = desk, token, writer
+    def initialize(self, api: MarkingApi, token: str, writer: ThreadPoolExecutor) -> None:
+        self.api, self.token, self.writer = api, token, writer
 
     def set_default_headers(self) -> None:
         self.set_header("Cache-Control", "no-store")
@@ -46,27 +46,27 @@ class Handler(RequestHandler):
         self.finish(message)
 
     def get(self, _: str) -> None:
-        self.finish(served_page(self.desk.pile))
+        self.finish(served_page(self.api.queue))
 
     async def post(self, name: str) -> None:
-        if name not in Desk.REQUESTS:
+        if name not in MarkingApi.REQUESTS:
             return self.fail(404, "There is no such request.")
         try:
             data = json.loads(self.request.body)
         except (ValueError, RecursionError):
             return self.fail(400, "The request is not JSON.")
-        thread = None if name in Desk.READINGS else self.writer
+        thread = None if name in MarkingApi.READINGS else self.writer
         try:
-            self.finish(await asyncio.get_running_loop().run_in_executor(thread, getattr(self.desk, name), data))
+            self.finish(await asyncio.get_running_loop().run_in_executor(thread, getattr(self.api, name), data))
         except (CourseError, OSError) as error:
             self.fail(409 if isinstance(error, Conflict) else 400, str(error))
 
 
-async def serve(desk: Desk, port: int | None, announce: Callable[[str], None]) -> None:
+async def serve(api: MarkingApi, port: int | None, announce: Callable[[str], None]) -> None:
     """Until the task is cancelled."""
-    sockets, token = _listen(desk.course.root / STATE / f"marking-{desk.assignment}.json", port)
+    sockets, token = _listen(api.course.root / STATE / f"marking-{api.assignment}.json", port)
     with ThreadPoolExecutor(max_workers=1) as writer:
-        shared = {"desk": desk, "token": token, "writer": writer}
+        shared = {"api": api, "token": token, "writer": writer}
         application = Application([(r"/(\w*)", Handler, shared)], log_function=lambda _: None)
         server = HTTPServer(application, max_body_size=LARGEST_REQUEST)
         server.add_sockets(sockets)

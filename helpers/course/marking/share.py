@@ -12,10 +12,10 @@ from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.gradebook.manual.mark_sheet import save_shares
 from helpers.course.gradebook.manual.shares import Share
-from helpers.course.marking.answer_queue import Pile, WrittenAnswer
+from helpers.course.marking.answer_queue import AnswerQueue, WrittenAnswer
 from helpers.course.marking.merge import FORMAT
 from helpers.course.marking.page import shared_page
-from helpers.course.marking.similarity import by_likeness
+from helpers.course.marking.similarity import by_similarity
 from helpers.course.marking.views import View, answer_view, listed_view, question_view
 from helpers.course.pages.markup import CODE_OR_MATHS
 from helpers.course.pages.render import counted
@@ -28,45 +28,45 @@ CODE_OR_MATHS_JS = (
 )
 
 
-def share(pile: Pile, names: list[str], overlap: float = 0.0, redeal: bool = False) -> Iterator[str]:
+def share(queue: AnswerQueue, names: list[str], overlap: float = 0.0, redeal: bool = False) -> Iterator[str]:
     """`overlap` is a percentage. An answer stays with whom it was dealt to, unless all are dealt again."""
-    markers = _markers(pile, names)
+    markers = _markers(queue, names)
     if overlap and len(markers) < 2:
         raise CourseError("An overlap has some answers marked by two assistants, so name at least two.")
-    save_shares(pile.course, list(_deal(pile, markers, overlap, redeal)))
-    pile.refresh()
-    held = [each for key in pile.answers for each in pile.sheet.shares[key] if not each.is_withdrawn]
+    save_shares(queue.course, list(_deal(queue, markers, overlap, redeal)))
+    queue.refresh()
+    held = [each for key in queue.answers for each in queue.sheet.shares[key] if not each.is_withdrawn]
     for marker in markers:
         if theirs := {each.key: each for each in held if each.marker == marker}:
-            path = _write(pile, marker, theirs).relative_to(pile.course.root).as_posix()
-            yield f"{marker}: {counted(len(theirs), 'answer')} in {path} ({_size(pile.course.root / path)})"
+            path = _write(queue, marker, theirs).relative_to(queue.course.root).as_posix()
+            yield f"{marker}: {counted(len(theirs), 'answer')} in {path} ({_size(queue.course.root / path)})"
         else:
             yield f"{marker}: no file, as no unmarked answer is left to deal. --redeal takes back those of others."
     dealt = {each.key for each in held}
-    if left := sum(answer.is_open and key not in dealt for key, answer in pile.answers.items()):
+    if left := sum(answer.is_open and key not in dealt for key, answer in queue.answers.items()):
         yield f"Left for you, being blank, commented on, set aside or on paper: {counted(left, 'answer')}."
     if any(each.marker in markers for each in held):
-        yield f"The files hold the model answers. When marks come back: course mark {pile.assignment} --merge FILE…"
+        yield f"The files hold the model answers. When marks come back: course mark {queue.assignment} --merge FILE…"
 
 
-def _markers(pile: Pile, names: list[str]) -> list[str]:
+def _markers(queue: AnswerQueue, names: list[str]) -> list[str]:
     """`Ann` is the `ann` of last time."""
-    known = {each.marker.casefold(): each.marker for shares in pile.sheet.shares.values() for each in shares}
+    known = {each.marker.casefold(): each.marker for shares in queue.sheet.shares.values() for each in shares}
     typed = [name.strip() for listed in names for name in listed.split(",") if name.strip()]
     if bad := [name for name in typed or names if not NAME.fullmatch(name)]:
         raise CourseError(f"{bad[0]!r} cannot name an assistant and their file. Use up to 60 letters and digits.")
     return list(dict.fromkeys(known.setdefault(name.casefold(), name) for name in typed))
 
 
-def _deal(pile: Pile, markers: list[str], overlap: float, redeal: bool) -> Iterator[Share]:
+def _deal(queue: AnswerQueue, markers: list[str], overlap: float, redeal: bool) -> Iterator[Share]:
     """Everybody gets a like part of every question, so that their means can be compared."""
     load = Counter(dict.fromkeys(markers, 0))
-    for grade_id in pile.questions:
+    for grade_id in queue.questions:
         free: list[WrittenAnswer] = []
         firsts: list[Share] = []
         seconds: set[str] = set()
-        for answer in pile.answers_to(grade_id):
-            held = [each for each in pile.sheet.shares[answer.row.key] if not each.is_withdrawn]
+        for answer in queue.answers_to(grade_id):
+            held = [each for each in queue.sheet.shares[answer.row.key] if not each.is_withdrawn]
             if redeal and answer.can_be_shared:
                 yield from (replace(each, is_withdrawn=True) for each in held)
                 held = []
@@ -76,53 +76,53 @@ def _deal(pile: Pile, markers: list[str], overlap: float, redeal: bool) -> Itera
             seconds |= {each.key for each in held if each.is_second}
             load.update(each.marker for each in held if answer.can_be_shared)
         for answer in free:
-            firsts.append(_given(pile, answer.row.key, min(markers, key=load.__getitem__), is_second=False))
+            firsts.append(_given(queue, answer.row.key, min(markers, key=load.__getitem__), is_second=False))
             load[firsts[-1].marker] += 1
             yield firsts[-1]
         wanted = max(0, math.ceil(len(firsts) * overlap / 100) - len(seconds))
         for first in [each for each in firsts if each.key not in seconds][:wanted]:
             marker = min((each for each in markers if each != first.marker), key=load.__getitem__)
             load[marker] += 1
-            yield _given(pile, first.key, marker, is_second=True)
+            yield _given(queue, first.key, marker, is_second=True)
 
 
-def _given(pile: Pile, key: str, marker: str, is_second: bool) -> Share:
-    earlier = next((each for each in pile.sheet.shares[key] if each.marker == marker), None)
-    return replace(earlier or Share(pile.assignment, key, marker), is_second=is_second, is_withdrawn=False)
+def _given(queue: AnswerQueue, key: str, marker: str, is_second: bool) -> Share:
+    earlier = next((each for each in queue.sheet.shares[key] if each.marker == marker), None)
+    return replace(earlier or Share(queue.assignment, key, marker), is_second=is_second, is_withdrawn=False)
 
 
-def _write(pile: Pile, marker: str, theirs: dict[str, Share]) -> Path:
+def _write(queue: AnswerQueue, marker: str, theirs: dict[str, Share]) -> Path:
     questions, views = [], {}
     cells: dict[str, int] = {}  # Much of the related code is the same for everybody, and is kept once.
-    for grade_id in pile.questions:
-        if answers := [answer for answer in pile.answers_to(grade_id) if answer.row.key in theirs]:
-            listed = [listed_view(answer) | {"sent": _sent(pile, theirs[answer.row.key])} for answer in answers]
-            likeness = by_likeness({answer.row.key: answer.digest.text for answer in answers})
-            questions.append(question_view(pile, grade_id) | {"answers": listed, "likeness": likeness})
+    for grade_id in queue.questions:
+        if answers := [answer for answer in queue.answers_to(grade_id) if answer.row.key in theirs]:
+            listed = [listed_view(answer) | {"sent": _sent(queue, theirs[answer.row.key])} for answer in answers]
+            similarity = by_similarity({answer.row.key: answer.digest.text for answer in answers})
+            questions.append(question_view(queue, grade_id) | {"answers": listed, "similarity": similarity})
     for key in theirs:
-        view = answer_view(pile, key)
+        view = answer_view(queue, key)
         views[key] = view | {"related": [cells.setdefault(html, len(cells)) for html in view["related"]]}
-    data = {"format": FORMAT, "assignment": pile.assignment, "marker": marker, "questions": questions}
-    path = pile.course.root / FOLDER / f"{pile.assignment}-{marker}.html"
+    data = {"format": FORMAT, "assignment": queue.assignment, "marker": marker, "questions": questions}
+    path = queue.course.root / FOLDER / f"{queue.assignment}-{marker}.html"
     write_whole(
         path,
         shared_page(
-            pile, marker, data | {"views": views, "cells": list(cells), "codeOrMaths": CODE_OR_MATHS_JS}
+            queue, marker, data | {"views": views, "cells": list(cells), "codeOrMaths": CODE_OR_MATHS_JS}
         ).encode(),
     )
     (path.parent / ".gitignore").write_text("*\n", encoding="utf-8")
     return path
 
 
-def _sent(pile: Pile, share: Share) -> View | None:
+def _sent(queue: AnswerQueue, share: Share) -> View | None:
     """What has been merged already, for an assistant who goes on in another browser."""
     if not (share.sent and share.time):
         return None
-    answer = pile.answers[share.key]
+    answer = queue.answers[share.key]
     return {
         "key": share.key,
         "fingerprint": answer.digest.fingerprint,
-        "version": pile.sheet.cells[answer.row.grade_id].version,
+        "version": queue.sheet.cells[answer.row.grade_id].version,
         "marking": asdict(share.sent),
         "isSetAside": share.is_set_aside,
         "why": "",

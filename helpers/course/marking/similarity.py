@@ -3,7 +3,7 @@
 import numpy as np
 
 
-def by_likeness(texts: dict[str, str]) -> list[str]:
+def by_similarity(texts: dict[str, str]) -> list[str]:
     """The keys, starting from the most typical answer."""
     from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -12,9 +12,9 @@ def by_likeness(texts: dict[str, str]) -> list[str]:
         return keys
     # Runs of letters serve for any language, and for code and numbers.
     vectors = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 4)).fit_transform(f"{texts[key]} ." for key in keys)
-    likeness = (vectors @ vectors.T).toarray()
-    order = [int(likeness.sum(axis=0).argmax())]
+    similarity = (vectors @ vectors.T).toarray()
+    order = [int(similarity.sum(axis=0).argmax())]
     while len(order) < len(keys):
-        likeness[:, order[-1]] = -np.inf
-        order.append(int(likeness[order[-1]].argmax()))
+        similarity[:, order[-1]] = -np.inf
+        order.append(int(similarity[order[-1]].argmax()))
     return [keys[place] for place in order]

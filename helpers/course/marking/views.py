@@ -10,17 +10,17 @@ from helpers.checks.check_data import PLACEHOLDER
 from helpers.course.assignment.model import MODEL_ID, NO_ID
 from helpers.course.gradebook.manual.markings import GradedCell, GradeRow
 from helpers.course.gradebook.manual.shares import Share
-from helpers.course.marking.answer_queue import Pile, WrittenAnswer
+from helpers.course.marking.answer_queue import AnswerQueue, WrittenAnswer
 from helpers.course.marking.answers import Passage
 from helpers.course.pages import markup
 
 View = dict[str, Any]
 
 
-def question_view(pile: Pile, grade_id: str) -> View:
-    question, cell = pile.questions[grade_id], pile.sheet.cells[grade_id]
+def question_view(queue: AnswerQueue, grade_id: str) -> View:
+    question, cell = queue.questions[grade_id], queue.sheet.cells[grade_id]
     model = question.scheme.model
-    is_code = question.slot.cell["cell_type"] == "code"
+    is_code = question.template.cell["cell_type"] == "code"
     return {
         "id": grade_id,
         "title": markup.title_line(question.title),
@@ -29,18 +29,18 @@ def question_view(pile: Pile, grade_id: str) -> View:
         "outOf": cell.out_of,
         "version": cell.version,
         "rubric": [asdict(item) | {"html": markup.title_line(item.text)} for item in cell.rubric],
-        **_asked(pile, grade_id, MODEL_ID),
+        **_asked(queue, grade_id, MODEL_ID),
     }
 
 
-def _asked(pile: Pile, grade_id: str, typed_id: str) -> View:
-    question = pile.questions[grade_id]
+def _asked(queue: AnswerQueue, grade_id: str, typed_id: str) -> View:
+    question = queue.questions[grade_id]
     texts = {"prompt": question.prompt, "background": question.background}
-    return {name: _with_numbers(pile, text, typed_id) for name, text in texts.items()}
+    return {name: _with_numbers(queue, text, typed_id) for name, text in texts.items()}
 
 
-def _with_numbers(pile: Pile, text: str, typed_id: str) -> Markup:
-    sheet = pile.problem_set.worksheet
+def _with_numbers(queue: AnswerQueue, text: str, typed_id: str) -> Markup:
+    sheet = queue.problem_set.check_data
     if not (sheet.is_personal and PLACEHOLDER.search(text)):
         return markup.prompt(text)
     return markup.prompt(sheet.fill(text, typed_id) if typed_id else NO_ID)
@@ -68,25 +68,27 @@ def shares_view(shares: list[Share], cell: GradedCell) -> list[View]:
     ]
 
 
-def answer_view(pile: Pile, key: str, *, shows_names: bool = False) -> View:
-    answer = pile.find(key)
-    student, question = answer.row.student, pile.questions[answer.row.grade_id]
-    work, own_prompts = pile.work(student), pile.problem_set.worksheet.prompts
-    typed_id = pile.outcomes[student].typed_id
-    hide = str if shows_names else pile.hider(student)
+def answer_view(queue: AnswerQueue, key: str, *, shows_names: bool = False) -> View:
+    answer = queue.find(key)
+    student, question = answer.row.student, queue.questions[answer.row.grade_id]
+    work, own_prompts = queue.work(student), queue.problem_set.check_data.prompts
+    typed_id = queue.outcomes[student].typed_id
+    hide = str if shows_names else queue.hider(student)
     related = [
-        Markup('<div class="prose soft">{}</div>').format(_with_numbers(pile, own_prompts[slot.grade_id], typed_id))
-        if slot.grade_id in own_prompts
-        else passages_html(work.cell(slot), hide)
-        for slot in (pile.problem_set.slots[place] for place in question.related)
+        Markup('<div class="prose soft">{}</div>').format(
+            _with_numbers(queue, own_prompts[template.grade_id], typed_id)
+        )
+        if template.grade_id in own_prompts
+        else passages_html(work.cell(template), hide)
+        for template in (queue.problem_set.templates[place] for place in question.related)
     ]
-    html = by_hand_html(pile, student) if answer.is_by_hand else passages_html(work.answer(question), hide)
+    html = by_hand_html(queue, student) if answer.is_by_hand else passages_html(work.answer(question), hide)
     view = {"fingerprint": work.digest(question).fingerprint, "html": html, "related": list(filter(None, related))}
-    return view | (_asked(pile, answer.row.grade_id, typed_id) if own_prompts else {})
+    return view | (_asked(queue, answer.row.grade_id, typed_id) if own_prompts else {})
 
 
-def by_hand_html(pile: Pile, student: str) -> Markup:
-    folder = (pile.course.submitted / student / pile.assignment).as_posix()
+def by_hand_html(queue: AnswerQueue, student: str) -> Markup:
+    folder = (queue.course.submitted / student / queue.assignment).as_posix()
     return Markup("<p>This work is marked by hand, from paper or from the files in <code>{}</code>.</p>").format(folder)
 
 

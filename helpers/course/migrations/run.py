@@ -19,7 +19,7 @@ from helpers.course.folder import CONFIG_FILE, STATE, Course
 from helpers.course.migrations import settings, sources, stored
 from helpers.course.store.state import format_in, reading, require_format, write_state
 from helpers.course.store.tables import FORMAT
-from helpers.course.store.transactions import in_one_go
+from helpers.course.store.transactions import in_transaction
 from helpers.course.submitted import files_in
 
 BACKUP = Path("backups", f"before-format-{FORMAT}.zip")
@@ -47,7 +47,7 @@ def migrate(course: Course) -> list[str]:
         stored.convert(course, book, state)
         write_state(book.db.connection(), "folder", {"format": FORMAT})
 
-    in_one_go(course, convert, any_format=True)
+    in_transaction(course, convert, any_format=True)
     stored.delete_state_files(course)
     lines = [f"Converted the folder to format {FORMAT}. What it held before is in {backup.relative_to(course.root)}."]
     return lines + [f"Mend this by hand, as the name no longer exists: {line}" for line in unknown]

@@ -19,7 +19,7 @@ IMPORT = re.compile(r"^(?P<indent>[ \t]*)(?P<code>from helpers\.[\w.]+ import (?
 # The sets of release 1.0 had no key. Their tests took the questions from the installed course.
 QUESTIONS_OF_1_0 = re.compile(r"\bfrom helpers\.reference import (ps[1-8])\b")
 KEYS_FOR_1_0 = Path(__file__).with_name("keys-1.0.zip")
-PUBLIC = ("helpers.reference",)
+PUBLIC = ("helpers.questions", "helpers.reference")
 
 
 def convert(source: Path) -> list[str]:

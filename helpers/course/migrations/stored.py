@@ -35,6 +35,7 @@ FILES: dict[Kind, tuple[str, str, int]] = {
 }
 # Release 1.0 kept no record of what it had put in source/.
 DELIVERED_BY_1_0 = Path(__file__).with_name("delivered-1.0.json")
+RENAMED_FIELDS = {"recipe": "grader_hash", "numbering": "assigned_variants", "doubts": "review_flags"}
 ERRORS: dict[str, FindingKind] = {
     "CheckFailed": "wrong",
     "Unanswered": "unanswered",
@@ -49,7 +50,7 @@ def read_state_files(course: Course) -> dict[Kind, dict[str, Any]]:
         path = course.root / STATE / name
         path = DELIVERED_BY_1_0 if kind == "delivered" and not path.is_file() else path
         try:
-            content = json.loads(path.read_bytes()) if path.is_file() else {"format": 1, key: {}}
+            content: Any = json.loads(path.read_bytes()) if path.is_file() else {"format": 1, key: {}}
             if content["format"] > last_format:
                 raise ValueError(f"no release wrote format {content['format']}")
             state[kind] = dict(content[key])
@@ -79,6 +80,7 @@ def convert(course: Course, book: Gradebook, state: dict[Kind, dict[str, Any]]) 
         write_state(book.db.connection(), kind, entries | state_in(book.db.connection(), kind))
     for assignment, student, text in book.db.execute(select(RECORDS)).all():
         record = json.loads(text)
+        record = {RENAMED_FIELDS.get(name, name): value for name, value in record.items()}
         if record.pop("format", None) == 1:
             notebook = next((course.autograded / student / assignment).glob("*.ipynb"), None)
             record["findings"] = _findings_in(notebook) if notebook else {}

@@ -1,4 +1,4 @@
-"""The students' zip: the chosen units, the kit, and the means to install them."""
+"""The students' zip: the chosen units, the student package, and the means to install them."""
 
 import re
 from pathlib import Path
@@ -11,10 +11,10 @@ from helpers.course.files import write_whole, zipped
 from helpers.course.folder import LECTURES, Course
 from helpers.course.release.contents import files_under, lecture_names
 from helpers.course.release.editions import editions
-from helpers.course.release.handout.start import EDITIONS, ORIGINAL, PINS, THE_KIT
+from helpers.course.release.handout.start import EDITIONS, ORIGINAL, PACKAGE_FILES, PINS
 from helpers.course.release.r_scripts import r_files
 from helpers.course.release.versions import conda_environment, pins
-from helpers.course.sandbox.readable import KIT, PACKAGE
+from helpers.course.sandbox.readable import PACKAGE, STUDENT_PACKAGE
 
 TOP = "pca-course"
 SECRET = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
@@ -23,9 +23,11 @@ SECRET = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 def build_zip(course: Course, assignments: list[str]) -> Path:
     """Zip the released problem sets and their lectures into dist/. The same release gives the same bytes."""
     assignments = sorted(course.assignments(assignments))
-    kit, originals = kit_files(), released_files(course, assignments)
-    files = _instructions(course) | {EDITIONS: editions(course, originals | {THE_KIT: b"".join(kit.values())})}
-    files |= {f"kit/helpers/{name}": content for name, content in kit.items()}
+    student_package, originals = student_package_files(), released_files(course, assignments)
+    files = _instructions(course) | {
+        EDITIONS: editions(course, originals | {PACKAGE_FILES: b"".join(student_package.values())})
+    }
+    files |= {f"kit/helpers/{name}": content for name, content in student_package.items()}
     files |= {f"originals/{name}{ORIGINAL}": content for name, content in originals.items()}
     path = course.root / "dist" / f"{name_for(course, assignments)}.zip"
     write_whole(path, zipped({f"{TOP}/{name}": content for name, content in files.items()}))
@@ -46,9 +48,11 @@ def _instructions(course: Course) -> dict[str, bytes]:
     return files
 
 
-def kit_files() -> dict[str, bytes]:
+def student_package_files() -> dict[str, bytes]:
     """The part of `helpers` that students get, by path within the package."""
-    paths = {name: path for name, path in sorted(files_under(PACKAGE).items()) if name.partition("/")[0] in KIT}
+    paths = {
+        name: path for name, path in sorted(files_under(PACKAGE).items()) if name.partition("/")[0] in STUDENT_PACKAGE
+    }
     return {name: path.read_bytes() for name, path in paths.items()} | {f"checks/{GRADED_WITH.name}": pins()}
 
 

@@ -10,9 +10,9 @@ from nbformat import NotebookNode
 from tqdm import tqdm
 
 from helpers.checks import CheckFailed
-from helpers.checks.check_data import PACKED, Worksheet, is_close
+from helpers.checks.check_data import PACKED, CheckData, is_close
 from helpers.checks.notebook.cells import MANIFEST_KEY
-from helpers.checks.notebook.manifest import Outline
+from helpers.checks.notebook.manifest import Manifest
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import practice_name, read_notebook
 from helpers.course.assignment.student_version import released_notebook
@@ -96,8 +96,8 @@ def _is_same_set(one: NotebookNode, other: NotebookNode) -> bool:
     """Machines differ in how they compress the recorded results, and in their last digits."""
     texts = [str(nbformat.writes(notebook)) for notebook in (one, other)]
     sources = ["\n".join(cell.source for cell in notebook.cells) for notebook in (one, other)]
-    recorded = [[vars(Worksheet.unpack(packed)) for packed in PACKED.findall(source)] for source in sources]
-    outlines = [Outline.unpack(each.metadata.get(MANIFEST_KEY, {}).get("outline")) for each in (one, other)]
-    if len({outline and outline.with_checks("").pack() for outline in outlines}) > 1:
+    recorded = [[vars(CheckData.unpack(packed)) for packed in PACKED.findall(source)] for source in sources]
+    manifests = [Manifest.unpack(each.metadata.get(MANIFEST_KEY, {}).get("outline")) for each in (one, other)]
+    if len({manifest and manifest.with_checks("").pack() for manifest in manifests}) > 1:
         return False
     return len({FINGERPRINTS.sub("", text) for text in texts}) == 1 and is_close(*recorded)

@@ -10,7 +10,7 @@ import numpy as np
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from helpers.checks.check_data import PLACEHOLDER, Worksheet
+from helpers.checks.check_data import PLACEHOLDER, CheckData
 from helpers.checks.notebook.cells import grade_id, role
 from helpers.course.assignment.fill import FOLDED, GIVEN, RULE, using_key
 from helpers.course.assignment.model import CHECKS_CELL, ProblemSet
@@ -66,8 +66,8 @@ def practice_notebook(course: Course, problem_set: ProblemSet) -> NotebookNode |
     if not shows_numbers_of_key(course, problem_set.assignment):
         return None
     blocks = list(_blocks(read_source(course, problem_set.assignment).cells))
-    stubs = {slot.grade_id: slot.released for slot in problem_set.slots}
-    sheet, cells = Worksheet(problem_set.assignment), list[NotebookNode]()
+    stubs = {template.grade_id: template.released for template in problem_set.templates}
+    sheet, cells = CheckData(problem_set.assignment), list[NotebookNode]()
     with using_key(course.source / problem_set.assignment) as key:
         for problem in key.problems:
             if asked := [block for block in blocks if {*block.answers} & problem.practised]:
@@ -78,7 +78,11 @@ def practice_notebook(course: Course, problem_set: ProblemSet) -> NotebookNode |
                 cells += _cells(problem, asked, code, stubs)
     if not cells:
         return None
-    setup = [slot.released for slot in problem_set.slots if slot.role == "setup" and slot.grade_id != CHECKS_CELL]
+    setup = [
+        template.released
+        for template in problem_set.templates
+        if template.role == "setup" and template.grade_id != CHECKS_CELL
+    ]
     title = re.sub(r"^Problem set \d+: ", "", problem_set.title)
     opening = [
         new_markdown_cell(INTRODUCTION.format(title=title), id="introduction"),

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from helpers.course.assignment.numbers import remember_dealing
+from helpers.course.assignment.numbers import remember_variant_assignment
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
@@ -46,4 +46,4 @@ def publish(course: Course, assignments: list[str]) -> Path:
 def _enter(course: Course, assignments: list[str]) -> None:
     for assignment in assignments:
         sync_assignment(course, assignment)
-        remember_dealing(course, assignment, read_problem_set(course, assignment).dealing)
+        remember_variant_assignment(course, assignment, read_problem_set(course, assignment).variant_assignment)

@@ -1,4 +1,4 @@
-"""Released notebooks that carry the kit and their own files in one folded cell, to run in a hosted notebook."""
+"""Released notebooks that carry the student package and their own files in one folded cell, to run in a hosted notebook."""
 
 import base64
 import json
@@ -12,11 +12,11 @@ from urllib.parse import unquote
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.checks.notebook.cells import KIT_GUARD
+from helpers.checks.notebook.cells import PACKAGE_GUARD
 from helpers.course.errors import CourseError
 from helpers.course.files import zipped
 from helpers.course.folder import LECTURES, Course
-from helpers.course.release.bundle import kit_files, name_for, released_files
+from helpers.course.release.bundle import name_for, released_files, student_package_files
 from helpers.course.release.handout import pca_course_set_up as set_up
 from helpers.course.release.r_scripts import R_FOLDER
 
@@ -25,7 +25,7 @@ MOST_BESIDE = 10_000_000
 UNUSUAL_IMPORT = re.compile(r"^(?:from|import) (pca)\b", re.MULTILINE)
 LOCAL_LINK = re.compile(r"(?P<picture>!?)\[(?P<text>[^\]\n]*)\]\((?![a-z]+:|#)(?P<path>[^)\s]+)\)")
 # Colab folds a cell by its first line and `cellView`, Jupyter by `source_hidden`. Grading drops it by that line.
-KIT_CELL = """\
+PACKAGE_CELL = """\
 # @title Run this cell first, and after every restart. It unpacks the course's code. {{ display-mode: "form" }}
 def _unpack(packed):
     import base64, io, sys, tempfile, zipfile
@@ -44,12 +44,15 @@ FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}, "deletable": F
 
 def write_standalone(course: Course, assignments: list[str]) -> Path:
     """Write these sets, with their lectures and practice, into a folder of their own in dist/."""
-    files, kit = released_files(course, assignments), {f"helpers/{name}": data for name, data in kit_files().items()}
-    kit[Path(set_up.__file__).name] = Path(set_up.__file__).read_bytes()
+    files, student_package = (
+        released_files(course, assignments),
+        {f"helpers/{name}": data for name, data in student_package_files().items()},
+    )
+    student_package[Path(set_up.__file__).name] = Path(set_up.__file__).read_bytes()
     names = {path: _flat_name(path, assignments) for path in files if path.endswith(".ipynb")}
     if len(set(names.values())) < len(names):
         raise CourseError("Two of these notebooks have the same name. Release them one at a time.")
-    texts = {name: nbformat.writes(_standalone(path, files, kit, names)) for path, name in names.items()}
+    texts = {name: nbformat.writes(_standalone(path, files, student_package, names)) for path, name in names.items()}
     folder = course.root / "dist" / f"{name_for(course, assignments)}-standalone"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -64,7 +67,9 @@ def _flat_name(path: str, assignments: list[str]) -> str:
     return "-".join(rest if folder in (LECTURES, *assignments) else [folder, *rest])
 
 
-def _standalone(path: str, files: dict[str, bytes], kit: dict[str, bytes], names: dict[str, str]) -> NotebookNode:
+def _standalone(
+    path: str, files: dict[str, bytes], student_package: dict[str, bytes], names: dict[str, str]
+) -> NotebookNode:
     notebook, folder = nbformat.reads(files[path].decode(), as_version=4), posixpath.dirname(path)
     beside = {
         f"{set_up.BESIDE}{name.removeprefix(folder)}": content
@@ -78,15 +83,17 @@ def _standalone(path: str, files: dict[str, bytes], kit: dict[str, bytes], names
         if cell.cell_type == "markdown":
             cell.source = LOCAL_LINK.sub(lambda link: _without_file(link, folder, files, names), cell.source)
         elif "check_notebook(" in cell.source:
-            cell.source = KIT_GUARD + cell.source
+            cell.source = PACKAGE_GUARD + cell.source
         elif "nbgrader" not in cell.metadata and (unusual := UNUSUAL_IMPORT.search(cell.source)):
             outputs = cell.get("outputs", [])
             recorded[cell.source.strip()] = [output.get("data") or {"text/plain": output.text} for output in outputs]
             cell.source = f"%%if_installed {unusual[1]}\n{cell.source}"
-    packed = base64.b64encode(zipped(kit | beside | {set_up.RECORDED: json.dumps(recorded).encode()})).decode()
+    packed = base64.b64encode(
+        zipped(student_package | beside | {set_up.RECORDED: json.dumps(recorded).encode()})
+    ).decode()
     first = next((at for at, cell in enumerate(notebook.cells) if cell.cell_type == "code"), 0)
     metadata = FOLDED | {"slideshow": {"slide_type": "skip"}}
-    cell = nbformat.v4.new_code_cell(KIT_CELL.format(packed=packed), id="standalone-kit", metadata=metadata)
+    cell = nbformat.v4.new_code_cell(PACKAGE_CELL.format(packed=packed), id="standalone-kit", metadata=metadata)
     if notebook.nbformat_minor < 5:
         del cell["id"]
     notebook.cells.insert(first, cell)

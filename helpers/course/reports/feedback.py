@@ -64,7 +64,7 @@ class Feedback:
         )
 
     def _solutions(self, outcome: StudentOutcome) -> "dict[str, Solution]":
-        saw_no_numbers = self.problem_set.worksheet.is_personal and not outcome.typed_id
+        saw_no_numbers = self.problem_set.check_data.is_personal and not outcome.typed_id
         if not self.with_solutions or saw_no_numbers:
             return {}
         from helpers.course.assignment.solutions import solutions_for  # It runs the key, which takes seconds.
@@ -93,7 +93,7 @@ class Feedback:
         """`release_feedback` stops the whole class at a folder without these, so work from an LMS gets them too."""
         submitted = self.course.submitted / outcome.student / self.assignment
         timestamp = _token(submitted / TIMESTAMP)
-        # The secret names the page in a folder that everyone can read, so a stand-in must not be guessable.
+        # The secret names the page in a folder that everyone can read, so a proxy must not be guessable.
         secret = _token(submitted / SECRET) or secrets.token_hex(64).encode()
         return {TIMESTAMP: timestamp, SECRET: secret}
 

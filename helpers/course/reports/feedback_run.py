@@ -9,7 +9,7 @@ from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.lms.uploads import delivery_notes, feedback_zip
 from helpers.course.pages.render import counted
 from helpers.course.reports.feedback import Feedback
-from helpers.course.store.transactions import sole_grader
+from helpers.course.store.transactions import course_lock
 from helpers.course.submitted import submitters
 
 
@@ -17,7 +17,7 @@ def write_feedback(
     course: Course, assignment: str, students: list[str] | None = None, solutions: bool = False
 ) -> list[str]:
     """Write these students' pages, or everybody's and their zip. Returns what to tell the instructor."""
-    with sole_grader(course):
+    with course_lock(course):
         _withdraw(course, assignment, students)
         if not (chosen := students or submitters(course, assignment)):
             return []

@@ -165,7 +165,7 @@ class Summary:
 
 
 @dataclass
-class Setbacks:
+class EnvironmentErrors:
     outcome: StudentOutcome
     missing: list[str] = field(default_factory=list)
     under_half: list[str] = field(default_factory=list)
@@ -174,12 +174,12 @@ class Setbacks:
         return len(self.missing) + len(self.under_half)
 
 
-def falling_behind(summaries: list[Summary]) -> list[Setbacks]:
+def falling_behind(summaries: list[Summary]) -> list[EnvironmentErrors]:
     """Students who missed, or scored under half on, two problem sets or more; the worst first."""
-    found: dict[str, Setbacks] = {}
+    found: dict[str, EnvironmentErrors] = {}
     for summary in summaries:
         for outcome in summary.having("missing") + summary.struggling:
-            theirs = found.setdefault(outcome.student, Setbacks(outcome))
+            theirs = found.setdefault(outcome.student, EnvironmentErrors(outcome))
             sets = theirs.missing if outcome.status == "missing" else theirs.under_half
             sets.append(summary.assignment.partition("-")[0])
     return sorted((found[student] for student in sorted(found) if len(found[student]) > 1), key=len, reverse=True)

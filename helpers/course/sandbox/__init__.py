@@ -1,1 +1,1 @@
-"""The student's side: the confined process that runs a submission, and the plain data that crosses to it."""
+"""The sandbox: the confined process that runs a submission, and the plain data that crosses to it."""

@@ -1,4 +1,4 @@
-"""The student's side where there is no forkserver: a new, unconfined process for each submission."""
+"""The sandbox where there is no forkserver: a new, unconfined process for each submission."""
 
 import os
 import threading

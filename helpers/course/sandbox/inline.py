@@ -1,4 +1,4 @@
-"""The matplotlib backend of the student's side: `plt.show()` puts figures into the cell's output."""
+"""The matplotlib backend of the sandbox: `plt.show()` puts figures into the cell's output."""
 
 from typing import Any
 

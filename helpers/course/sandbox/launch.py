@@ -1,4 +1,4 @@
-"""Starts the student's side, in the safest way that this system offers."""
+"""Starts the sandbox, in the safest way that this system offers."""
 
 import json
 import os
@@ -51,7 +51,7 @@ class Child:
 
 
 class Launcher:
-    """Runs one student's side at a time, each in a new process, in an emptied scratch folder."""
+    """Runs one sandbox at a time, each in a new process, in an emptied scratch folder."""
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits

@@ -1,4 +1,4 @@
-"""Which files the student's side may read: Python, its libraries and the student kit, and nothing of the course."""
+"""Which files the sandbox may read: Python, its libraries and the student student package, and nothing of the course."""
 
 import os
 import site
@@ -12,8 +12,10 @@ import helpers
 
 PACKAGE = Path(helpers.__file__).resolve().parent
 # All of the package that students get, in the zip and in the sandbox.
-KIT = ("__init__.py", "checks", "datasets", "plots", "stats")
-INSTRUCTORS_ONLY = tuple(sorted({path.stem for path in PACKAGE.iterdir() if path.name not in KIT} - {"__pycache__"}))
+STUDENT_PACKAGE = ("__init__.py", "checks", "datasets", "plots", "stats")
+INSTRUCTORS_ONLY = tuple(
+    sorted({path.stem for path in PACKAGE.iterdir() if path.name not in STUDENT_PACKAGE} - {"__pycache__"})
+)
 SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
 SYSTEM_FILES = [
     "/etc/ld.so.cache",

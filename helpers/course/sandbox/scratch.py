@@ -1,4 +1,4 @@
-"""The one folder that the student's side may write to."""
+"""The one folder that the sandbox may write to."""
 
 import os
 import uuid

@@ -10,7 +10,7 @@ from helpers.course.sandbox.limits import Limits
 from helpers.course.sandbox.watch import Stopped, Watched
 
 
-class StudentSide:
+class SandboxSession:
     def __init__(self, launcher: Launcher, limits: Limits, files: dict[str, bytes], *, is_plain: bool = False) -> None:
         self.launcher, self.limits, self.files, self.is_plain = launcher, limits, files, is_plain
         self.watched: Watched | None = None
@@ -18,7 +18,7 @@ class StudentSide:
         self.seconds_spent = 0.0
         # Counts restarts: a function fetched in one life is gone in the next.
         self.life = 0
-        # The replies with an error or a setback, until the examination takes them.
+        # The replies with an error or an environment error, until the examination takes them.
         self.troubles: list[dict[str, Any]] = []
 
     @property
@@ -37,7 +37,7 @@ class StudentSide:
         while not self.watched and self.seconds_left > 0:
             self._restart()
         reply = self._ask(request, seconds or self.limits.cell_seconds)
-        if request["do"] in ("run", "call") and ("error" in reply or reply.get("setbacks")):
+        if request["do"] in ("run", "call") and ("error" in reply or reply.get("environment_errors")):
             self.troubles.append(reply | {"outputs": ()})
         return reply
 

@@ -72,8 +72,8 @@ class StudentProcess:
                 self.is_busy = False
                 reply = {"too_large": True} if isinstance(error, codec.TooLarge) else {"error": describe_error(error)}
                 self.shell.note(error)
-            setbacks = [vars(setback) for setback in self.shell.take_setbacks()]
-            wire.send(replies, {**reply, "outputs": screen.outputs, "setbacks": setbacks})
+            environment_errors = [vars(environment_error) for environment_error in self.shell.take_environment_errors()]
+            wire.send(replies, {**reply, "outputs": screen.outputs, "environment_errors": environment_errors})
 
     def _move_in(self) -> None:
         for name in [

@@ -1,4 +1,4 @@
-"""The system calls that the student's side may make, each as name:number on x86-64:number on AArch64."""
+"""The system calls that the sandbox may make, each as name:number on x86-64:number on AArch64."""
 
 # Files, as far as Landlock lets them be opened.
 FILES = """

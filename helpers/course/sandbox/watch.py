@@ -1,4 +1,4 @@
-"""The worker's line to one process on the student's side, and its watch over what that process uses."""
+"""The worker's line to one process on the sandbox, and its watch over what that process uses."""
 
 import os
 import queue

@@ -1,4 +1,4 @@
-"""Messages between the worker and the student's side: a length, then JSON."""
+"""Messages between the worker and the sandbox: a length, then JSON."""
 
 import json
 import os

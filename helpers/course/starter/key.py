@@ -7,15 +7,23 @@ import numpy as np
 from numpy import ndarray
 from numpy.random import Generator
 
-from helpers.checks.figures.features import AxisLabels, Must, Points
-from helpers.questions.draw import Draw
-from helpers.questions.functions import Function
-from helpers.questions.inputs import table, tables
-from helpers.questions.keys import Key, problem
-from helpers.questions.plots import Plot
-from helpers.questions.question import Question
-from helpers.questions.typeset import tex
-from helpers.questions.values import Choice, Labels, Numbers
+from helpers.questions import (
+    AxisLabels,
+    Choice,
+    Draw,
+    Function,
+    Key,
+    Labels,
+    Numbers,
+    Plot,
+    Points,
+    Question,
+    Requirement,
+    problem,
+    table,
+    tables,
+    tex,
+)
 
 key = Key(globals())
 
@@ -98,9 +106,12 @@ def plot_centred(X: ndarray) -> Any:
 
 
 @plot_centred.must_show("points")
-def the_centred_rows(X: ndarray) -> list[Must]:
+def the_centred_rows(X: ndarray) -> list[Requirement]:
     centred = Points(X - X.mean(axis=0))
-    return [Must(centred, "Each centred row should be a point.", {"not_centred": Points(X)}), Must(AxisLabels())]
+    return [
+        Requirement(centred, "Each centred row should be a point.", {"not_centred": Points(X)}),
+        Requirement(AxisLabels()),
+    ]
 
 
 @plot_centred.mistake("You drew `X` as it is. Subtract each column's mean first.")

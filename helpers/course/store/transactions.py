@@ -40,7 +40,7 @@ def open_gradebook(course: Course, any_format: bool = False) -> Iterator["Gradeb
         yield book
 
 
-def in_one_go(
+def in_transaction(
     course: Course, work: Callable[["Gradebook"], Returned], *, writes: bool = True, any_format: bool = False
 ) -> Returned:
     """Open the gradebook for one transaction."""
@@ -90,7 +90,7 @@ def _patiently(work: Callable[[], Returned]) -> Returned:
 
 
 @contextmanager
-def sole_grader(course: Course, *, waits: bool = True) -> Iterator[None]:
+def course_lock(course: Course, *, waits: bool = True) -> Iterator[None]:
     """Wait until no other run collects, grades or writes feedback here. The system frees the lock of a killed run."""
     (course.root / STATE).mkdir(exist_ok=True)
     lock = FileLock(course.root / STATE / "grading.lock")

@@ -11,16 +11,16 @@ WORDS_IN_A_ROW = 15
 LONGEST = 100_000  # characters of one answer
 
 
-def doubts_about_model_prose(rebuilt: Rebuilt, problem_set: ProblemSet) -> Iterator[str]:
+def flags_about_model_prose(rebuilt: Rebuilt, problem_set: ProblemSet) -> Iterator[str]:
     """Yield a reason for review if an answer shares a long run of words with its model, and not with a prompt."""
-    numbers = question_numbers(problem_set.slots)
+    numbers = question_numbers(problem_set.templates)
     shared = {
-        numbers[step.slot.grade_id]: _runs(step.cell.text) & _runs(step.slot.model)
+        numbers[step.template.grade_id]: _runs(step.cell.text) & _runs(step.template.model)
         for step in rebuilt.steps
-        if step.is_students and step.slot and step.slot.role == "written" and step.cell.kind == "markdown"
+        if step.is_students and step.template and step.template.role == "written" and step.cell.kind == "markdown"
     }
     if any(shared.values()):
-        given = set[tuple[str, ...]]().union(*(_runs(slot.released) for slot in problem_set.slots))
+        given = set[tuple[str, ...]]().union(*(_runs(template.released) for template in problem_set.templates))
         if repeated := [number for number, runs in shared.items() if runs - given]:
             yield f"The answer to {listed(repeated)} has {WORDS_IN_A_ROW} or more words in a row of the model answer."
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.cells import Cell, cell_from, is_kit
+from helpers.checks.notebook.cells import Cell, cell_from, is_package_cell
 from helpers.checks.notebook.manifest import released_digests, with_origins
 from helpers.course.assignment.model import ProblemSet, signs
 from helpers.course.submitted import Ungradable, printable
@@ -68,7 +68,7 @@ def read_notebook(content: bytes) -> Notebook:
     if len(notebook["cells"]) > MOST_CELLS:
         raise Ungradable(f"has more than {MOST_CELLS:,} cells")
     cells = [cell_from(cell) for cell in notebook["cells"] if isinstance(cell, dict)]
-    cells = [cell for cell in cells if not is_kit(cell)]
+    cells = [cell for cell in cells if not is_package_cell(cell)]
     if not any(cell.text.strip() for cell in cells):
         raise Ungradable("is an empty notebook")
     if any(cell.kind == "markdown" and cell.text.startswith(FEEDBACK_HEADING) for cell in cells):
@@ -97,15 +97,17 @@ def _require_assignment(cells: list[Cell], problem_set: ProblemSet) -> None:
     for name, other in sorted(problem_set.signs.items(), key=lambda item: -len(theirs & item[1])):
         if len(theirs & (other - ours)) > max(len(theirs & (ours - other)), 1):
             raise Ungradable(f"is the notebook of {name}, not of {problem_set.assignment}")
-    questions = {slot.grade_id for slot in problem_set.slots if slot.is_answer or slot.role == "test"}
+    questions = {
+        template.grade_id for template in problem_set.templates if template.is_answer or template.role == "test"
+    }
     everywhere = {
         "id setup",
         "id hand-in",
-        *(s for slot in problem_set.slots if slot.role == "setup" for s in signs("", "", slot.model)),
+        *(s for template in problem_set.templates if template.role == "setup" for s in signs("", "", template.model)),
     }
     grade_ids = {cell.grade_id for cell in cells} - {"", "setup", "hand-in"}
     defined = set().union(*(syntax.defines(cell.text) for cell in cells if cell.kind == "code"))
-    answers = [bool(slot.names & defined) for slot in problem_set.slots if slot.role == "answer"]
+    answers = [bool(template.names & defined) for template in problem_set.templates if template.role == "answer"]
     is_foreign = bool(grade_ids) and not grade_ids & questions and 2 * sum(answers) <= len(answers)
     if not (theirs & ours) - everywhere and (is_foreign or not any(answers)):
         raise Ungradable(f"is another notebook: it has none of the questions of {problem_set.assignment}")

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from helpers.checks.notebook.cells import Cell, Rebuilt, Risk, Slot, Step, squeezed
+from helpers.checks.notebook.cells import Cell, Rebuilt, Risk, Step, TemplateCell, squeezed
 from helpers.checks.notebook.recognise import is_blank
 
 AS_HANDED_IN = (
@@ -12,29 +12,39 @@ AS_HANDED_IN = (
 )
 
 
-def in_own_order(repaired: Rebuilt, cells: list[Cell], slots: tuple[Slot, ...]) -> Rebuilt:
+def in_own_order(repaired: Rebuilt, cells: list[Cell], templates: tuple[TemplateCell, ...]) -> Rebuilt:
     """Build the notebook as nbgrader does, if each of the assignment's grade ids is in it exactly once.
 
     Where the repairs would have run other code, any points that are lost go to review.
     """
-    if Counter(cell.grade_id for cell in cells if cell.grade_id) != Counter(s.grade_id for s in slots if s.grade_id):
+    if Counter(cell.grade_id for cell in cells if cell.grade_id) != Counter(
+        s.grade_id for s in templates if s.grade_id
+    ):
         return repaired
-    marked = {step.slot.grade_id: step for step in repaired.steps if step.slot and step.slot.grade_id}
-    unmarked = {_text(slot.cell["cell_type"], slot.released): slot for slot in slots if not slot.grade_id}
+    marked = {step.template.grade_id: step for step in repaired.steps if step.template and step.template.grade_id}
+    unmarked = {
+        _text(template.cell["cell_type"], template.released): template
+        for template in templates
+        if not template.grade_id
+    }
     steps = []
     for cell in cells:
         if not cell.grade_id:
-            slot = unmarked.pop(_text(cell.kind, cell.text), None)
-            steps += [Step(slot, cell, is_students=slot is None)] if slot or cell.text.strip() else []
-        elif (slot := marked[cell.grade_id].slot) and slot.cell["cell_type"] == "code" and not slot.is_locked:
-            is_students = not is_blank(cell.text, slot)
-            steps.append(Step(slot, replace(cell, kind="code"), is_students))
+            template = unmarked.pop(_text(cell.kind, cell.text), None)
+            steps += [Step(template, cell, is_students=template is None)] if template or cell.text.strip() else []
+        elif (
+            (template := marked[cell.grade_id].template)
+            and template.cell["cell_type"] == "code"
+            and not template.is_locked
+        ):
+            is_students = not is_blank(cell.text, template)
+            steps.append(Step(template, replace(cell, kind="code"), is_students))
         else:
             steps.append(marked[cell.grade_id])
     if _code(steps) == _code(repaired.steps):
         return repaired
-    risks = [Risk(AS_HANDED_IN, "", test=slot.grade_id) for slot in slots if slot.role == "test"]
-    return replace(repaired, steps=steps, notes=[], doubts=[], risks=risks)
+    risks = [Risk(AS_HANDED_IN, "", test=template.grade_id) for template in templates if template.role == "test"]
+    return replace(repaired, steps=steps, notes=[], review_flags=[], risks=risks)
 
 
 def _text(kind: str, text: str) -> tuple[str, str]:

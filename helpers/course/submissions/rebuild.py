@@ -1,4 +1,4 @@
-"""From the files handed in to the notebook that is graded. The kit rebuilds it, as it does for the last cell."""
+"""From the files handed in to the notebook that is graded. The student package rebuilds it, as it does for the last cell."""
 
 import re
 from pathlib import PurePosixPath
@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from helpers.checks.notebook.cells import CHECKS_CELL, Cell, Rebuilt, Step, listed, printable
 from helpers.checks.notebook.rebuild import Rebuilder
 from helpers.course.assignment.model import ProblemSet
-from helpers.course.submissions.model_prose import doubts_about_model_prose
+from helpers.course.submissions.model_prose import flags_about_model_prose
 from helpers.course.submissions.notebooks import notebooks_in
 from helpers.course.submissions.own_order import in_own_order
 from helpers.course.submissions.question_seen import flag_other_questions
@@ -19,33 +19,38 @@ def rebuild_submission(files: dict[str, bytes], problem_set: ProblemSet) -> Rebu
     """Of several notebooks, take the one with the most answers; then the rightly named one; then the last by name."""
     found, refused = notebooks_in(files, problem_set)
     candidates = {
-        name: Rebuilder(problem_set.slots, each.cells, each.released_ids).rebuild() for name, each in found.items()
+        name: Rebuilder(problem_set.templates, each.cells, each.released_ids).rebuild() for name, each in found.items()
     }
     name = max(candidates, key=lambda name: (candidates[name].answered(), name == problem_set.file_name, name))
     chosen, shown = candidates[name], f"“{printable(name)}”"
     if problem_set.is_plain:
-        chosen = in_own_order(chosen, found[name].cells, problem_set.slots)
+        chosen = in_own_order(chosen, found[name].cells, problem_set.templates)
     chosen.files = files
     flag_other_questions(chosen, found[name].cells, problem_set)
-    if problem_set.dealing.mode != "standard" and chosen.is_newer(CHECKS_CELL):
-        chosen.doubts.append("This notebook is of a release without own numbers, but was marked on such.")
-    chosen.doubts += doubts_about_model_prose(chosen, problem_set)
+    if problem_set.variant_assignment.mode != "standard" and chosen.is_newer(CHECKS_CELL):
+        chosen.review_flags.append("This notebook is of a release without own numbers, but was marked on such.")
+    chosen.review_flags += flags_about_model_prose(chosen, problem_set)
     if name != problem_set.file_name:
         chosen.notes.insert(0, f"{shown} was graded as {problem_set.file_name}.")
     if not files[name].lstrip().startswith(b"{"):
         chosen.notes.append("The file was saved with a byte-order mark, and was read all the same.")
     if rivals := [other for other, rebuilt in candidates.items() if rebuilt.work() != chosen.work()]:
-        chosen.doubts.append(
+        chosen.review_flags.append(
             f"More than one notebook could be the one: {shown} was graded, not {listed(rivals, '“”')}."
         )
     for other, cause in refused.items():
-        (chosen.doubts if other == problem_set.file_name else chosen.notes).append(f"{cause} It was left out.")
+        (chosen.review_flags if other == problem_set.file_name else chosen.notes).append(f"{cause} It was left out.")
     documents = [other for other in files if DOCUMENT.search(other) and other not in (*found, SECRET)]
     unnamed = [other for other in documents if PurePosixPath(other).name.encode(errors="replace") not in files[name]]
-    if unnamed and any(step.is_blank and step.slot and step.slot.points for step in chosen.steps):
-        chosen.doubts.append(f"A written answer is blank, and may be in {listed(unnamed, '“”')}.")
+    if unnamed and any(step.is_blank and step.template and step.template.points for step in chosen.steps):
+        chosen.review_flags.append(f"A written answer is blank, and may be in {listed(unnamed, '“”')}.")
     return chosen
 
 
 def model_answers(problem_set: ProblemSet) -> Rebuilt:
-    return Rebuilt([Step(slot, Cell(slot.cell["cell_type"], slot.model), slot.is_answer) for slot in problem_set.slots])
+    return Rebuilt(
+        [
+            Step(template, Cell(template.cell["cell_type"], template.model), template.is_answer)
+            for template in problem_set.templates
+        ]
+    )

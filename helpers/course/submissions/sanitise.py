@@ -98,7 +98,7 @@ def error_output(name: str, text: str, lines: list[str] | None = None) -> Output
 
 
 class OutputFilter:
-    """Turns what the student's side says it showed into notebook outputs, within one budget for the notebook."""
+    """Turns what the sandbox says it showed into notebook outputs, within one budget for the notebook."""
 
     def __init__(self, room: int) -> None:
         self.room = room

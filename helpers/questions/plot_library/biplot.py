@@ -10,7 +10,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.checks import READY_MADE
-from helpers.checks.figures.features import AllOf, AnyOf, Arrows, AxisLabels, Must, Names, Points, SameScale
+from helpers.checks.figures.features import AllOf, AnyOf, Arrows, AxisLabels, Names, Points, Requirement, SameScale
 from helpers.questions.inputs import uncorrelated
 from helpers.questions.plots import Plot
 
@@ -70,11 +70,11 @@ def stretched(tips: ndarray, signs_of: ndarray | None = None) -> Arrows:
 
 
 @plot_biplot.must_show("points")
-def first_two_scores(scores: ndarray, loadings: ndarray, names: list[str]) -> list[Must]:
+def first_two_scores(scores: ndarray, loadings: ndarray, names: list[str]) -> list[Requirement]:
     plane = scores[:, :2]
     sizes = [np.ptp(plane, axis=0), np.abs(plane).max(axis=0), plane.std(axis=0), plane.std(axis=0, ddof=1)]
     return [
-        Must(
+        Requirement(
             Points(plane, flips=True),
             "Your figure should have a marker for every row of `scores`, with PC1 across and PC2 up.",
             {
@@ -89,11 +89,11 @@ def first_two_scores(scores: ndarray, loadings: ndarray, names: list[str]) -> li
 
 
 @plot_biplot.must_show("arrows")
-def loadings_stretched_alike(scores: ndarray, loadings: ndarray, names: list[str]) -> list[Must]:
+def loadings_stretched_alike(scores: ndarray, loadings: ndarray, names: list[str]) -> list[Requirement]:
     plane, tips = scores[:, :2], loadings[:, :2]
     same_slip = [AllOf([Points(scores[:, k], flips=True), stretched(loadings[:, k])]) for k in ([1, 2], [1, 0])]
     return [
-        Must(
+        Requirement(
             AnyOf([stretched(tips, signs_of=plane), *same_slip]),
             "Each variable needs an arrow from the origin to its loadings on PC1 and PC2, all times the same factor.",
             {
@@ -110,12 +110,12 @@ def loadings_stretched_alike(scores: ndarray, loadings: ndarray, names: list[str
 
 
 @plot_biplot.must_show("frame")
-def named_and_square(scores: ndarray, loadings: ndarray, names: list[str]) -> list[Must]:
+def named_and_square(scores: ndarray, loadings: ndarray, names: list[str]) -> list[Requirement]:
     labels = AxisLabels(r"\b(pc)?1\b|first", r"\b(pc)?2\b|second")
     return [
-        Must(Names(names, stretched(loadings[:, :2]))),
-        Must(SameScale()),
-        Must(AnyOf([labels, AllOf([Points(scores[:, [1, 0]], flips=True), AxisLabels()])])),
+        Requirement(Names(names, stretched(loadings[:, :2]))),
+        Requirement(SameScale()),
+        Requirement(AnyOf([labels, AllOf([Points(scores[:, [1, 0]], flips=True), AxisLabels()])])),
     ]
 
 

@@ -9,7 +9,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.checks import READY_MADE
-from helpers.checks.figures.features import AnyOf, Arrows, AxisLabels, Must, Points, SameScale, Sight
+from helpers.checks.figures.features import AnyOf, Arrows, AxisLabels, PlotFeature, Points, Requirement, SameScale
 from helpers.questions.inputs import uncorrelated
 from helpers.questions.plots import Plot
 
@@ -49,7 +49,7 @@ def plot_components(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
 
 
 @plot_components.must_show("arrows")
-def arrows_from_the_mean(X: ndarray, variances: ndarray, loadings: ndarray) -> list[Must]:
+def arrows_from_the_mean(X: ndarray, variances: ndarray, loadings: ndarray) -> list[Requirement]:
     mean, sdev = X.mean(axis=0), np.sqrt(variances)
 
     def arrows(columns: ndarray, start: Any = mean) -> Arrows:
@@ -61,7 +61,7 @@ def arrows_from_the_mean(X: ndarray, variances: ndarray, loadings: ndarray) -> l
         "arrows_of_two_sdev": 2 * loadings * sdev,
         "arrows_from_rows": loadings.T * sdev,
     }
-    wrong: dict[str, Sight] = {name: arrows(columns) for name, columns in steps.items()}
+    wrong: dict[str, PlotFeature] = {name: arrows(columns) for name, columns in steps.items()}
     wrong |= {f"arrows_from_the_origin+{name}": arrows(columns, (0, 0)) for name, columns in steps.items()}
     wrong |= {
         "arrows_from_rows+arrows_of_length_1": arrows(loadings.T),
@@ -77,13 +77,13 @@ def arrows_from_the_mean(X: ndarray, variances: ndarray, loadings: ndarray) -> l
         "mean_of_everything": arrows(loadings * sdev, (X.mean(), X.mean())),
     }
     return [
-        Must(
+        Requirement(
             Points(X),
             "Your figure does not show every row of `X` as a point, first column across and second up.",
             {"cloud_centred": Points(X - mean), "axes_swapped": Points(X[:, ::-1]), "two_rows": Points(X[:2].T)},
             basic=True,
         ),
-        Must(
+        Requirement(
             arrows(loadings * sdev),
             "Each arrow should run from the mean along a column of `loadings`, for one standard deviation.",
             wrong,
@@ -92,8 +92,8 @@ def arrows_from_the_mean(X: ndarray, variances: ndarray, loadings: ndarray) -> l
 
 
 @plot_components.must_show("frame")
-def honest_frame(*_: ndarray) -> list[Must]:
-    return [Must(SameScale()), Must(AxisLabels())]
+def honest_frame(*_: ndarray) -> list[Requirement]:
+    return [Requirement(SameScale()), Requirement(AxisLabels())]
 
 
 @plot_components.alternative

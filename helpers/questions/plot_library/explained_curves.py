@@ -9,7 +9,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.checks import READY_MADE
-from helpers.checks.figures.features import AnyOf, AxisLabels, Curve, Legend, Must, Sight
+from helpers.checks.figures.features import AnyOf, AxisLabels, Curve, Legend, PlotFeature, Requirement
 from helpers.questions.inputs import uncorrelated
 from helpers.questions.plots import Plot
 
@@ -54,14 +54,14 @@ def plot_explained(scores: ndarray, y: ndarray) -> Any:
 
 
 @plot_explained.must_show("curves")
-def both_running_totals(scores: ndarray, y: ndarray) -> list[Must]:
+def both_running_totals(scores: ndarray, y: ndarray) -> list[Requirement]:
     k, sdev, r = np.arange(scores.shape[1]) + 1, scores.std(axis=0), np.corrcoef(y, scores.T)[0, 1:]
     held, explained = np.cumsum(own_shares(scores, y), axis=1)
 
-    def curve(*heights: ndarray) -> Sight:
+    def curve(*heights: ndarray) -> PlotFeature:
         return AnyOf([Curve(k, each) for each in heights]) if heights[1:] else Curve(k, heights[0])
 
-    def slips(total: ndarray) -> dict[str, Sight]:
+    def slips(total: ndarray) -> dict[str, PlotFeature]:
         own = np.diff(total, prepend=0)
         return {
             "counted_from_0": Curve(k - 1, total),
@@ -76,12 +76,12 @@ def both_running_totals(scores: ndarray, y: ndarray) -> list[Must]:
     variances = [np.cumsum(scores.var(axis=0, ddof=ddof)) for ddof in (0, 1)]
     offset = y.mean() ** 2 / y.var()
     return [
-        Must(
+        Requirement(
             curve(held),
             "No curve shows the proportion of the predictors' variance in the first k components.",
             slips(held) | {"shares_of_sdev": curve(sdev.cumsum() / sdev.sum()), "not_divided": curve(*variances)},
         ),
-        Must(
+        Requirement(
             curve(explained),
             "No curve shows the R² of the regression on the first k components.",
             slips(explained)
@@ -98,15 +98,15 @@ def both_running_totals(scores: ndarray, y: ndarray) -> list[Must]:
 
 
 @plot_explained.must_show("labels")
-def axes_and_curves_named(scores: ndarray, y: ndarray) -> list[Must]:
+def axes_and_curves_named(scores: ndarray, y: ndarray) -> list[Requirement]:
     # "Variance" alone speaks of the predictors, but "variance of y" does not.
     meanings = [
         r"predictor|\bx\b|feature" + "\nvariance",
         r"\br\W*(2|²|sq)|response|\by\b|outcome" + "\nregression|fit",
     ]
     return [
-        Must(AxisLabels(r"component|\bk\b", "varian|share|proportion|explained")),
-        Must(Legend(np.cumsum(own_shares(scores, y), axis=1), meanings)),
+        Requirement(AxisLabels(r"component|\bk\b", "varian|share|proportion|explained")),
+        Requirement(Legend(np.cumsum(own_shares(scores, y), axis=1), meanings)),
     ]
 
 

@@ -9,7 +9,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.checks import READY_MADE
-from helpers.checks.figures.features import AllOf, AnyOf, AxisLabels, Line, Must, Points
+from helpers.checks.figures.features import AllOf, AnyOf, AxisLabels, Line, Points, Requirement
 from helpers.questions.plots import Plot
 
 CONTEST = (8, "Four methods, one test")
@@ -37,13 +37,13 @@ def plot_predictions(measured: ndarray, predicted: ndarray) -> Any:
 
 
 @plot_predictions.must_show("points")
-def measured_across(measured: ndarray, predicted: ndarray) -> list[Must]:
+def measured_across(measured: ndarray, predicted: ndarray) -> list[Requirement]:
     def points(across: ndarray, up: ndarray) -> Points:
         return Points(np.column_stack([across, up]))
 
     errors = predicted - measured
     return [
-        Must(
+        Requirement(
             points(measured, predicted),
             "Your figure should show a point for every sample, `measured` across and `predicted` up.",
             {
@@ -54,12 +54,12 @@ def measured_across(measured: ndarray, predicted: ndarray) -> list[Must]:
             },
             basic=True,
         ),
-        Must(AxisLabels("measur|observ|actual|true", "predict|fitted")),
+        Requirement(AxisLabels("measur|observ|actual|true", "predict|fitted")),
     ]
 
 
 @plot_predictions.must_show("line")
-def line_of_equality(measured: ndarray, predicted: ndarray) -> list[Must]:
+def line_of_equality(measured: ndarray, predicted: ndarray) -> list[Requirement]:
     ends = np.array([measured.min(), measured.max()])
 
     def line(heights: Any, across: Any = ends) -> Line:
@@ -68,7 +68,7 @@ def line_of_equality(measured: ndarray, predicted: ndarray) -> list[Must]:
 
     errors = AnyOf([Points(np.column_stack([measured, sign * (predicted - measured)])) for sign in (1, -1)])
     return [
-        Must(
+        Requirement(
             AnyOf([line(ends), AllOf([errors, line(0)])]),
             "Your figure has no line on which the prediction equals the measured value.",
             {

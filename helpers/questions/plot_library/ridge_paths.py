@@ -9,7 +9,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.checks import READY_MADE
-from helpers.checks.figures.features import AnyOf, AxisLabels, LogAxis, Must, Paths, Points, Sight
+from helpers.checks.figures.features import AnyOf, AxisLabels, LogAxis, Paths, PlotFeature, Points, Requirement
 from helpers.questions.inputs import table
 from helpers.questions.plots import Plot
 
@@ -49,9 +49,9 @@ def plot_paths(lambdas: ndarray, slopes: ndarray) -> Any:
 
 
 @plot_paths.must_show("paths")
-def a_curve_for_each_predictor(lambdas: ndarray, slopes: ndarray) -> list[Must]:
+def a_curve_for_each_predictor(lambdas: ndarray, slopes: ndarray) -> list[Requirement]:
     rows = np.arange(len(lambdas))
-    wrong: dict[str, Sight] = {
+    wrong: dict[str, PlotFeature] = {
         "against_position": AnyOf([Paths(rows, slopes), Paths(rows + 1, slopes)]),
         "order_reversed": Paths(lambdas[::-1], slopes),
         "signs_dropped": Paths(lambdas, np.abs(slopes)),
@@ -60,12 +60,12 @@ def a_curve_for_each_predictor(lambdas: ndarray, slopes: ndarray) -> list[Must]:
     if len(slopes.T) == len(lambdas):
         wrong["rows_as_paths"] = Paths(lambdas, slopes.T)
     absent = "Your figure should have one curve for each column of `slopes`, with `lambdas` across."
-    return [Must(Paths(lambdas, slopes), absent, wrong)]
+    return [Requirement(Paths(lambdas, slopes), absent, wrong)]
 
 
 @plot_paths.must_show("frame")
-def labelled_log_axis(lambdas: ndarray, slopes: ndarray) -> list[Must]:
-    return [Must(LogAxis(lambdas)), Must(AxisLabels("λ|lambda|penalty", "slope|coef"))]
+def labelled_log_axis(lambdas: ndarray, slopes: ndarray) -> list[Requirement]:
+    return [Requirement(LogAxis(lambdas)), Requirement(AxisLabels("λ|lambda|penalty", "slope|coef"))]
 
 
 @plot_paths.alternative

@@ -8,7 +8,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.checks import READY_MADE
-from helpers.checks.figures.features import AllOf, AnyOf, AxisLabels, Curve, ErrorBars, Line, Must, Points
+from helpers.checks.figures.features import AllOf, AnyOf, AxisLabels, Curve, ErrorBars, Line, Points, Requirement
 from helpers.questions.plots import Plot
 
 RULE = (6, "The one-sigma rule")
@@ -42,20 +42,20 @@ def plot_rmsep(rmsep: ndarray, se: ndarray) -> Any:
 
 
 @plot_rmsep.must_show("bars")
-def one_standard_error_each_way(rmsep: ndarray, se: ndarray) -> list[Must]:
+def one_standard_error_each_way(rmsep: ndarray, se: ndarray) -> list[Requirement]:
     k = np.arange(len(rmsep))
 
     def bars(down: Any, up: Any) -> ErrorBars:
         return ErrorBars(np.column_stack([k, rmsep - down]), np.column_stack([k, rmsep + up]))
 
     return [
-        Must(
+        Requirement(
             Curve(k, rmsep),
             "Your figure does not show each RMSEP above its number of components.",
             {"starts_at_1": Curve(k + 1, rmsep), "axes_swapped": Points(np.column_stack([rmsep, k]))},
             basic=True,
         ),
-        Must(
+        Requirement(
             bars(se, se),
             "Each point needs a bar from one standard error below it to one above, as `errorbar` draws.",
             {
@@ -73,7 +73,7 @@ def one_standard_error_each_way(rmsep: ndarray, se: ndarray) -> list[Must]:
 
 
 @plot_rmsep.must_show("line")
-def level_with_the_lowest(rmsep: ndarray, se: ndarray) -> list[Must]:
+def level_with_the_lowest(rmsep: ndarray, se: ndarray) -> list[Requirement]:
     last, best = len(rmsep) - 1, rmsep.argmin()
 
     def level(height: Any, alone: bool = False) -> Line:
@@ -83,7 +83,7 @@ def level_with_the_lowest(rmsep: ndarray, se: ndarray) -> list[Must]:
     swapped, lowest = Points(np.column_stack([rmsep, np.arange(len(rmsep))])), rmsep.min()
     when_swapped = AnyOf([Line((lowest, lowest), (rmsep.max(), lowest)), Line((lowest, 0), (lowest, last))])
     return [
-        Must(
+        Requirement(
             AnyOf([level(lowest, alone=True), AllOf([swapped, when_swapped])]),
             "Your figure has no horizontal line at the lowest RMSEP.",
             {
@@ -96,7 +96,7 @@ def level_with_the_lowest(rmsep: ndarray, se: ndarray) -> list[Must]:
                 "line_upright": AnyOf([Line((x, rmsep.min()), (x, rmsep.max())) for x in (best, rmsep.min())]),
             },
         ),
-        Must(AxisLabels(r"component|\bk\b", "rms|error")),
+        Requirement(AxisLabels(r"component|\bk\b", "rms|error")),
     ]
 
 

@@ -9,7 +9,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.checks import READY_MADE
-from helpers.checks.figures.features import AnyOf, AxisLabels, Heights, Legend, Must, RunningTotal
+from helpers.checks.figures.features import AnyOf, AxisLabels, Heights, Legend, Requirement, RunningTotal
 from helpers.questions.plots import Plot
 
 SCREE = (4, "The scree plot")
@@ -37,7 +37,7 @@ def plot_scree(sdev: ndarray) -> Any:
 
 
 @plot_scree.must_show("shares")
-def shares_of_the_variance(sdev: ndarray) -> list[Must]:
+def shares_of_the_variance(sdev: ndarray) -> list[Requirement]:
     wrong = {
         "shares_of_sdev": sdev / sdev.sum(),
         "variances_not_shares": sdev**2,
@@ -50,11 +50,13 @@ def shares_of_the_variance(sdev: ndarray) -> list[Must]:
         "over_their_number": sdev**2 / len(sdev),
     }
     absent = "Your figure does not show each component's share of the total variance, from PC1 on the left."
-    return [Must(Heights(sdev**2 / np.sum(sdev**2)), absent, {name: Heights(each) for name, each in wrong.items()})]
+    return [
+        Requirement(Heights(sdev**2 / np.sum(sdev**2)), absent, {name: Heights(each) for name, each in wrong.items()})
+    ]
 
 
 @plot_scree.must_show("cumulative")
-def running_total(sdev: ndarray) -> list[Must]:
+def running_total(sdev: ndarray) -> list[Requirement]:
     shares = sdev**2 / np.sum(sdev**2)
     wrong = {
         "what_is_left": 1 - shares.cumsum(),
@@ -63,7 +65,7 @@ def running_total(sdev: ndarray) -> list[Must]:
         "total_from_the_smallest": shares[::-1].cumsum(),
     }
     return [
-        Must(
+        Requirement(
             AnyOf([Heights(shares.cumsum(), beside=shares), RunningTotal()]),
             "Your figure does not show the running total of the shares, ending at 1 or 100%.",
             {name: Heights(each) for name, each in wrong.items()},
@@ -72,11 +74,13 @@ def running_total(sdev: ndarray) -> list[Must]:
 
 
 @plot_scree.must_show("labels")
-def labelled_axes(sdev: ndarray) -> list[Must]:
+def labelled_axes(sdev: ndarray) -> list[Requirement]:
     shares = sdev**2 / np.sum(sdev**2)
     return [
-        Must(AxisLabels(r"component|\bpcs?\b", "varian|share|proportion|percent|%")),
-        Must(Legend([shares, shares.cumsum()], [r"each|individual|\bper\b|single", "cum|running"], needed=False)),
+        Requirement(AxisLabels(r"component|\bpcs?\b", "varian|share|proportion|percent|%")),
+        Requirement(
+            Legend([shares, shares.cumsum()], [r"each|individual|\bper\b|single", "cum|running"], needed=False)
+        ),
     ]
 
 

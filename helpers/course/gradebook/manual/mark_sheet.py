@@ -20,7 +20,7 @@ from helpers.course.gradebook.manual.markings import (
 )
 from helpers.course.gradebook.manual.shares import Share, read_shares, write_share
 from helpers.course.gradebook.records import GradingRecord, read_records
-from helpers.course.store.transactions import in_one_go
+from helpers.course.store.transactions import in_transaction
 
 BY_RUBRIC, BY_POINTS, AS_BLANK = "Marked by rubric", "Marked by hand", "Settled with the other blank answers"
 
@@ -60,11 +60,11 @@ def read_mark_sheet(course: Course, assignment: str, student: str = "") -> MarkS
         rows, records = read_rows(book, assignment, student=student), read_records(book, assignment, student or None)
         return MarkSheet(read_graded_cells(book, assignment), rows, shares, dict(records))
 
-    return in_one_go(course, read, writes=False)
+    return in_transaction(course, read, writes=False)
 
 
 def history_of(course: Course, assignment: str, student: str) -> list[Change]:
-    return in_one_go(course, lambda book: read_history(book, assignment, student), writes=False)
+    return in_transaction(course, lambda book: read_history(book, assignment, student), writes=False)
 
 
 def take_steps(
@@ -98,11 +98,11 @@ def take_steps(
         cells = read_graded_cells(book, assignment)
         return [take(book, cells, step) for step in steps]
 
-    return in_one_go(course, take_all)
+    return in_transaction(course, take_all)
 
 
 def stored_cells(course: Course, assignment: str) -> dict[str, GradedCell]:
-    return in_one_go(course, lambda book: read_graded_cells(book, assignment), writes=False)
+    return in_transaction(course, lambda book: read_graded_cells(book, assignment), writes=False)
 
 
 def save_shares(course: Course, shares: list[Share]) -> None:
@@ -110,4 +110,4 @@ def save_shares(course: Course, shares: list[Share]) -> None:
         for share in shares:
             write_share(book, share)
 
-    in_one_go(course, save)
+    in_transaction(course, save)

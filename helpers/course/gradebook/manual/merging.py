@@ -24,7 +24,7 @@ from helpers.course.gradebook.manual.markings import (
     write_row,
 )
 from helpers.course.gradebook.manual.shares import Share, read_shares, write_share
-from helpers.course.store.transactions import in_one_go
+from helpers.course.store.transactions import in_transaction
 
 # A mark that is dated further ahead than this was made by a wrong clock.
 CLOCK_TOLERANCE = timedelta(days=1)
@@ -191,4 +191,4 @@ def merge_marks(
         merging = Merge(book, assignment, file)
         return [(merging.take(sent, fingerprint, by_new_rubric), merging.rows.get(sent.key)) for sent in file.marks]
 
-    return in_one_go(course, merge)
+    return in_transaction(course, merge)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from traitlets.config import Config
 
 from helpers.course.assignment.exercises import exercises_in
-from helpers.course.assignment.model import ID_CELL, ProblemSet, Slot
+from helpers.course.assignment.model import ID_CELL, ProblemSet, TemplateCell
 from helpers.course.gradebook.manual.scheme import Scheme
 
 HEADING = re.compile(r"^(#{1,6})[ \t]+(.+?)(?:[ \t]*\([\d.]+ points?\))?[ \t]*$", re.MULTILINE)
@@ -18,7 +18,7 @@ CODE = ("answer", "given", "test")
 @dataclass(frozen=True)
 class WrittenQuestion:
     place: int
-    slot: Slot
+    template: TemplateCell
     title: str
     # This and the background have {{placeholders}} where each student has numbers of their own.
     prompt: str
@@ -30,55 +30,61 @@ class WrittenQuestion:
 
     @property
     def is_task(self) -> bool:
-        return not self.slot.is_answer
+        return not self.template.is_answer
 
 
 def written_questions(problem_set: ProblemSet, config: Config) -> dict[str, WrittenQuestion]:
     """By grade id. Manually graded code cells and nbgrader's tasks are among them."""
-    slots, questions, background = problem_set.with_prompts(problem_set.worksheet.prompts), {}, ""
-    places = {slot.grade_id: place for place, slot in enumerate(slots)}
-    for exercise in exercises_in(slot for slot in slots if slot.grade_id != ID_CELL):
+    templates, questions, background = problem_set.with_prompts(problem_set.check_data.prompts), {}, ""
+    places = {template.grade_id: place for place, template in enumerate(templates)}
+    for exercise in exercises_in(template for template in templates if template.grade_id != ID_CELL):
         background = exercise.section.text if exercise.section else background
         for place in sorted(places[name] for name in exercise.written):
-            slot = slots[place]
-            title, prompt = _asked(slots, place)
-            scheme = Scheme(slot.model, slot.cell["cell_type"] == "code", config)
+            template = templates[place]
+            title, prompt = _asked(templates, place)
+            scheme = Scheme(template.model, template.cell["cell_type"] == "code", config)
             related = _related(problem_set, place, f"{prompt} {scheme.guidance} {[i.text for i in scheme.items]}")
-            questions[slot.grade_id] = WrittenQuestion(place, slot, title, prompt, background.strip(), scheme, related)
+            questions[template.grade_id] = WrittenQuestion(
+                place, template, title, prompt, background.strip(), scheme, related
+            )
     return questions
 
 
-def _asked(slots: tuple[Slot, ...], place: int) -> tuple[str, str]:
+def _asked(templates: tuple[TemplateCell, ...], place: int) -> tuple[str, str]:
     """The title and the text above the cell, back to a heading or to the question before. Headings may be lacking."""
-    passages = [] if slots[place].is_answer else [slots[place].released]
-    for slot in reversed(slots[:place]):
-        if passages and (slot.points is not None or HEADING.search(passages[0])):
+    passages = [] if templates[place].is_answer else [templates[place].released]
+    for template in reversed(templates[:place]):
+        if passages and (template.points is not None or HEADING.search(passages[0])):
             break
-        if slot.role == "prose":
-            passages.insert(0, slot.released)
+        if template.role == "prose":
+            passages.insert(0, template.released)
     text = "\n\n".join(passages)
     if (heading := HEADING.search(text)) and len(heading[1]) > 1:
         return heading[2], text[heading.end() :].strip()
-    return slots[place].grade_id, text
+    return templates[place].grade_id, text
 
 
 def _related(problem_set: ProblemSet, place: int, text: str) -> tuple[int, ...]:
     """The code of the exercises that the question names or shares a name with, then that of its own section."""
-    slots = problem_set.slots
-    openings = (n for n in range(place + 1) if slots[n].role == "prose" and re.search(r"(?m)^##? ", slots[n].released))
+    templates = problem_set.templates
+    openings = (
+        n for n in range(place + 1) if templates[n].role == "prose" and re.search(r"(?m)^##? ", templates[n].released)
+    )
     start = max(openings, default=0)
     labels, parts, names = ({found[kind] for found in REFERENCE.findall(text)} - {""} for kind in range(3))
-    code = [n for n, slot in enumerate(slots[:place]) if slot.role in CODE and slot.grade_id != ID_CELL]
-    code = [n for n in code if slots[n].grade_id not in problem_set.worksheet.prompts]
-    using = {n for n in code if names & set(re.findall(r"\w+", slots[n].released))}
-    using_ids = {slots[n].grade_id for n in using}
+    code = [n for n, template in enumerate(templates[:place]) if template.role in CODE and template.grade_id != ID_CELL]
+    code = [n for n in code if templates[n].grade_id not in problem_set.check_data.prompts]
+    using = {n for n in code if names & set(re.findall(r"\w+", templates[n].released))}
+    using_ids = {templates[n].grade_id for n in using}
     named = {
         name
         for each in problem_set.exercises
         if each.number in labels or each.number[:-1] in parts or using_ids & {*each.stubs, *each.parts}
         for name in (*each.stubs, *each.parts)
     }
-    first = [n for n in code if n in using or slots[n].grade_id in named]
+    first = [n for n in code if n in using or templates[n].grade_id in named]
     places = dict.fromkeys([*first, *(n for n in code if n >= start)])
     # A typed number can be judged only beside the numbers that the student was given.
-    return tuple(m for n in places for m in (n - 1, n) if m == n or slots[m].grade_id in problem_set.worksheet.prompts)
+    return tuple(
+        m for n in places for m in (n - 1, n) if m == n or templates[m].grade_id in problem_set.check_data.prompts
+    )

@@ -10,7 +10,7 @@ from helpers.course.gradebook.history import Reason
 from helpers.course.gradebook.manual.markings import GradedCell, GradeRow, read_rows, set_aside, write_row
 from helpers.course.gradebook.manual.rubrics import Rubric, write_rubric
 from helpers.course.gradebook.records import read_records, write_record
-from helpers.course.store.transactions import in_one_go
+from helpers.course.store.transactions import in_transaction
 
 WHY = "The rubric was changed"
 
@@ -68,16 +68,16 @@ def apply_rubric(
         write_rubric(book, cell.id, rubric)
         return effect
 
-    return in_one_go(course, apply)
+    return in_transaction(course, apply)
 
 
 def keep_results_current(course: Course, old: ProblemSet, new_source: str) -> None:
-    """A new mark scheme changes no test. Without a recipe, the next run copies it into the autograded notebooks."""
+    """A new mark scheme changes no test. Without a grader hash, the next run copies it into the autograded notebooks."""
 
     def restamp(book: Gradebook) -> None:
         for student, record in list(read_records(book, old.assignment)):
             if record.source == old.source:
-                recipe = "" if record.recipe == old.recipe else record.recipe
-                write_record(book, old.assignment, student, replace(record, source=new_source, recipe=recipe))
+                grader_hash = "" if record.grader_hash == old.grader_hash else record.grader_hash
+                write_record(book, old.assignment, student, replace(record, source=new_source, grader_hash=grader_hash))
 
-    in_one_go(course, restamp)
+    in_transaction(course, restamp)

@@ -14,7 +14,7 @@ from helpers.course.gradebook.manual.questions import WrittenQuestion, written_q
 from helpers.course.gradebook.manual.rubric_changes import RubricEffect, apply_rubric, keep_results_current
 from helpers.course.gradebook.manual.rubrics import Item, Rubric
 from helpers.course.gradebook.manual.scheme import Scheme, new_item_id
-from helpers.course.store.transactions import sole_grader
+from helpers.course.store.transactions import course_lock
 
 MOST_ITEMS = 50
 CHANGED_MEANWHILE = "The mark scheme has changed since this page showed it. Look at it again."
@@ -52,8 +52,8 @@ def edit_rubric(
     revisit: bool,
 ) -> RubricEffect:
     """The source is written first: if the run is killed then, `follow_source` does the rest."""
-    with sole_grader(course, waits=False):
-        cell = stored_cells(course, problem_set.assignment)[question.slot.grade_id]
+    with course_lock(course, waits=False):
+        cell = stored_cells(course, problem_set.assignment)[question.template.grade_id]
         notebook = read_source(course, problem_set.assignment)
         if version != cell.version or source_fingerprint(notebook) != problem_set.source:
             raise Conflict(CHANGED_MEANWHILE)
@@ -91,7 +91,7 @@ def _checked(items: list[Item], known: Rubric, scheme: Scheme) -> Rubric:
 
 def _rewritten(source: str, question: WrittenQuestion, rubric: Rubric, course: Course) -> str:
     """An item that keeps its words keeps its {{placeholders}}."""
-    is_code = question.slot.cell["cell_type"] == "code"
+    is_code = question.template.cell["cell_type"] == "code"
     scheme = Scheme(source, is_code, course.config)
     typed = {shown.text: each.text for shown, each in zip(question.scheme.items, scheme.items, strict=False)}
     items = [replace(item, text=typed.get(item.text, item.text)) for item in rubric]

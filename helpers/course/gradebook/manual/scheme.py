@@ -63,13 +63,13 @@ class Scheme:
 
     def rubric(self, known: Rubric) -> Rubric:
         """The items, each with the id of the known item that it is, reworded or not."""
-        likeness = sorted(
+        similarity = sorted(
             (-fuzz.ratio(listed.text, item.text), abs(place - former), place, item.id)
             for place, listed in enumerate(self.items)
             for former, item in enumerate(known)
         )
         ids: dict[int, str] = {}
-        for negated, _, place, item_id in likeness:
+        for negated, _, place, item_id in similarity:
             if -negated >= STILL_THE_SAME_ITEM and place not in ids and item_id not in ids.values():
                 ids[place] = item_id
         return tuple(

@@ -159,7 +159,7 @@ def mentions(notebook: Path, assignment: str) -> bool:
 
 
 def attempts_of(labels: LabelledFiles, assignment: str, zone: ZoneInfo) -> list[Attempt]:
-    """One sender's attempts, the latest last."""
+    """One submitter's attempts, the latest last."""
     groups = defaultdict(list)
     for entry, label in labels:
         groups[label.above, label.when].append((entry, label))

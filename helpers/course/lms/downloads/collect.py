@@ -1,4 +1,4 @@
-"""From a download to submitted/, the ledger and the gradebook's list of students."""
+"""From a download to submitted/, the submission log and the gradebook's list of students."""
 
 import shutil
 from collections import Counter
@@ -17,7 +17,7 @@ from helpers.course.folder import STATE, Course
 from helpers.course.gradebook.groups import groups_in
 from helpers.course.gradebook.handover import hand_over, marks_by_hand
 from helpers.course.gradebook.students import Student, read_students, save_students, strike_off
-from helpers.course.gradebook.submission_log import Ledger, LedgerEntry, read_ledger, write_ledger
+from helpers.course.gradebook.submission_log import LogEntry, SubmissionLog, read_submission_log, write_submission_log
 from helpers.course.lms.downloads import layouts, plain_folder
 from helpers.course.lms.downloads.archive import Download, DownloadedFile
 from helpers.course.lms.downloads.attempts import mentions
@@ -30,11 +30,11 @@ from helpers.course.lms.students import group_names
 from helpers.course.lms.students.enrolment import Enrolment
 from helpers.course.lms.students.group_file import GroupFile
 from helpers.course.lms.students.identity import Identities
-from helpers.course.lms.students.matching import EXCLUSIVE, Party
+from helpers.course.lms.students.matching import EXCLUSIVE, Person
 from helpers.course.lms.students.roster import known_students
-from helpers.course.lms.students.submitters import Sender, consult, read_status, senders_of
+from helpers.course.lms.students.submitters import Submitter, consult, read_status, submitters_of
 from helpers.course.lms.text import first_and_last, printable
-from helpers.course.store.transactions import in_one_go, sole_grader
+from helpers.course.store.transactions import course_lock, in_transaction
 
 
 @dataclass
@@ -65,66 +65,68 @@ class Collection:
         if self.course.root.is_relative_to(source) or source.is_relative_to(self.course.submitted):
             raise CourseError(f"{self.path} is the course's own folder or holds it. Name the download itself.")
         with (
-            sole_grader(self.course),
+            course_lock(self.course),
             TemporaryDirectory(prefix="collecting-", dir=self.course.root / STATE) as scratch,
         ):
             for left_by_a_killed_run in set(Path(scratch).parent.glob("collecting-*")) - {Path(scratch)}:
                 shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
-            before = read_ledger(self.course)
-            ledger = deepcopy(before)
-            known = partial(known_students, self.course, ledger, self.assignment)
-            enrolment = Enrolment(ledger, self.assignment, known)
+            before = read_submission_log(self.course)
+            submission_log = deepcopy(before)
+            known = partial(known_students, self.course, submission_log, self.assignment)
+            enrolment = Enrolment(submission_log, self.assignment, known)
             filing = Filing(self.course, self.assignment, Path(scratch), self.force)
             work = self._hand_ins(Download(self.path, Path(scratch)), enrolment, filing)
-            group_names.refuse_stranded(before, ledger, self.assignment, work)
+            group_names.refuse_stranded(before, submission_log, self.assignment, work)
             marks = marks_by_hand(self.course, self.assignment)
             placing = Placing(filing, enrolment.records, self.identities.students, marks)
             placing.place(work)
             unreal = enrolment.drop_unreal()
-            with self._names_saved_first(before, ledger), filing.carried_out():
+            with self._names_saved_first(before, submission_log), filing.carried_out():
                 self._enrol(enrolment.records, before)
                 strike_off(self.course, unreal)
-                in_one_go(self.course, partial(self._save, ledger, placing.handovers))
+                in_transaction(self.course, partial(self._save, submission_log, placing.handovers))
             self.results, self.holders, self.kept_aside = placing.results, placing.holders, filing.kept_aside
             self.remarks += placing.remarks
 
-    def _save(self, ledger: Ledger, handovers: dict[str, str], book: Gradebook) -> None:
+    def _save(self, submission_log: SubmissionLog, handovers: dict[str, str], book: Gradebook) -> None:
         """Marks change hands in the transaction that records it, so a killed run cannot swap them twice."""
         hand_over(book, self.assignment, handovers)
-        write_ledger(book, ledger)
+        write_submission_log(book, submission_log)
 
     @contextmanager
-    def _names_saved_first(self, before: Ledger, ledger: Ledger) -> Iterator[None]:
+    def _names_saved_first(self, before: SubmissionLog, submission_log: SubmissionLog) -> Iterator[None]:
         """A run that is killed leaves folders behind, and the next must know whose they are."""
         people = {
-            id: LedgerEntry(name=each.name, keys=each.keys, anonymous=each.anonymous, has_namesake=each.has_namesake)
-            for id, each in ledger[self.assignment].items()
+            id: LogEntry(name=each.name, keys=each.keys, anonymous=each.anonymous, has_namesake=each.has_namesake)
+            for id, each in submission_log[self.assignment].items()
         }
         named = before | {self.assignment: people | before.get(self.assignment, {})}
-        in_one_go(self.course, lambda book: write_ledger(book, named))
+        in_transaction(self.course, lambda book: write_submission_log(book, named))
         try:
             yield
         except BaseException:
-            in_one_go(self.course, lambda book: write_ledger(book, before))
+            in_transaction(self.course, lambda book: write_submission_log(book, before))
             raise
 
     def _hand_ins(self, download: Download, enrolment: Enrolment, filing: Filing) -> list[HandIn]:
         """Without a file of groups, those of the last run hold."""
         file, known = self.group_file, enrolment.known()
-        groups = list(file.groups if file else groups_in(enrolment.ledger, self.assignment))
-        senders = self._senders(download, known, groups)
+        groups = list(file.groups if file else groups_in(enrolment.submission_log, self.assignment))
+        submitters = self._submitters(download, known, groups)
         sheets = [sheet for sheet in (self.sheet, file and file.sheet) if sheet]
-        named, people = group_names.sort_out(senders, groups, sheets, known.values(), self.assignment, self.force)
+        named, people = group_names.sort_out(submitters, groups, sheets, known.values(), self.assignment, self.force)
         if not file:
             group_names.refuse_worksheet(self.sheet)
-        elif any(sender.anonymous and sender.lms == "canvas" for sender in senders):
+        elif any(submitter.anonymous and submitter.lms == "canvas" for submitter in submitters):
             raise CourseError("Anonymous work cannot be joined to its groups. Collect it once Canvas shows the names.")
         if self.sheet and people:
             without_row = consult(self.sheet, people, self.assignment, self.course.timezone)
-            self.remarks += [f"{sender.shown} has no row of their own in {self.sheet.path}." for sender in without_row]
+            self.remarks += [
+                f"{submitter.shown} has no row of their own in {self.sheet.path}." for submitter in without_row
+            ]
         enrolment.disown(named)
         members = {member.id for group in file.groups.values() for member in group} if file else set()
-        members -= {sender.id for sender in people}
+        members -= {submitter.id for submitter in people}
         matches = {theirs: id for theirs, id in self.matches.items() if theirs not in members}
         self.identities = enrolment.found = enrolment.identify(people, matches)
         students = dict(self.identities.students)
@@ -133,16 +135,16 @@ class Collection:
         if self.sheet:
             enrolment.add_absent(self.sheet, people)
         if file:
-            group_names.refuse_other_weeks(file, enrolment.ledger, self.assignment)
+            group_names.refuse_other_weeks(file, enrolment.submission_log, self.assignment)
             matches = {theirs: id for theirs, id in self.matches.items() if theirs in members}
             enrolment.form_groups(file, matches, set(named.values()), has_roll=bool(self.sheet))
-        work = hand_ins(students, named, groups_in(enrolment.ledger, self.assignment))
+        work = hand_ins(students, named, groups_in(enrolment.submission_log, self.assignment))
         group_names.refuse_unjoined(work, named)
         if self.sheet:
             self._read_rows(self.sheet, work, people)
         return work
 
-    def _read_rows(self, sheet: Sheet, work: list[HandIn], people: list[Sender]) -> None:
+    def _read_rows(self, sheet: Sheet, work: list[HandIn], people: list[Submitter]) -> None:
         """The times of groups' work, which stand in the members' rows; and who has no work."""
         rows = {row.id: row for row in sheet.people(self.assignment)}
         row_of = {
@@ -150,15 +152,15 @@ class Collection:
             for person, id in self.identities.students.items()
             if person.row and person.row.id in rows and person.row.line == rows[person.row.id].line
         }
-        present = {sender.row.id for sender in people if sender.row}
+        present = {submitter.row.id for submitter in people if submitter.row}
         for hand_in in work:
             theirs = [row_of[student] for student in hand_in.students if student in row_of]
             present |= {row.id for row in theirs}
-            if theirs and hand_in.sender.is_group and self.lms == "moodle":
+            if theirs and hand_in.submitter.is_group and self.lms == "moodle":
                 read_status(sheet, theirs[0], hand_in.attempts[-1], self.course.timezone)
         self.absent = [row.name or id for id, row in rows.items() if id not in present]
 
-    def _senders(self, download: Download, known: dict[str, Party], groups: list[str]) -> list[Sender]:
+    def _submitters(self, download: Download, known: dict[str, Person], groups: list[str]) -> list[Submitter]:
         self.lms = self.lms or layouts.recognise(download.entries, groups)
         labels = self._labels(download.entries, known, groups)
         placed = {id(entry) for entry, _ in labels}
@@ -174,17 +176,17 @@ class Collection:
             )
         if not self.force:
             self._refuse_other_assignment(labels)
-        return senders_of(self.lms, labels, self.assignment, self.course.timezone)
+        return submitters_of(self.lms, labels, self.assignment, self.course.timezone)
 
-    def _labels(self, entries: list[DownloadedFile], known: dict[str, Party], groups: list[str]) -> LabelledFiles:
+    def _labels(self, entries: list[DownloadedFile], known: dict[str, Person], groups: list[str]) -> LabelledFiles:
         if self.lms == "folder":
             return plain_folder.labelled(entries, self.assignment)
         labels = layouts.labelled(self.lms, entries, groups)
         if self.lms == "blackboard":
-            parties = [*known.values(), *(self.sheet.people(self.assignment) if self.sheet else ())]
-            logins = {each.partition("=")[2] for party in parties for each in party.of_kind("login")}
-            labels, doubts = layouts.with_usernames(labels, logins)
-            self.remarks += doubts
+            people = [*known.values(), *(self.sheet.people(self.assignment) if self.sheet else ())]
+            logins = {each.partition("=")[2] for person in people for each in person.of_kind("login")}
+            labels, review_flags = layouts.with_usernames(labels, logins)
+            self.remarks += review_flags
         return labels
 
     def _refuse_other_assignment(self, labels: LabelledFiles) -> None:
@@ -196,32 +198,32 @@ class Collection:
         doubtful = [(id, file) for id, file in notebooks if id not in right]
         others = [each for each in self.course.assignments() if each != self.assignment]
         votes = Counter(other for _, other in {(id, o) for id, file in doubtful for o in others if mentions(file, o)})
-        for other, senders in votes.most_common(1):
-            if senders > max(1, 4 * len(right)):
+        for other, submitters in votes.most_common(1):
+            if submitters > max(1, 4 * len(right)):
                 raise CourseError(
                     f"{self.path} holds notebooks of {other}, not of {self.assignment}. "
                     f"Collect it as {other}, or add --force."
                 )
 
-    def _rematch(self, filing: Filing, records: dict[str, LedgerEntry]) -> None:
+    def _rematch(self, filing: Filing, records: dict[str, LogEntry]) -> None:
         """Where --match corrects an earlier run, take the work away from the student who had it."""
         told = {name.lower() for name in self.matches.values()}
-        matched = {sender: id for sender, id in self.identities.students.items() if id.lower() in told}
-        for sender, student in matched.items():
-            for other in [id for id, record in records.items() if id != student and sender.own_key in record.keys]:
+        matched = {submitter: id for submitter, id in self.identities.students.items() if id.lower() in told}
+        for submitter, student in matched.items():
+            for other in [id for id, record in records.items() if id != student and submitter.own_key in record.keys]:
                 if not records[other].current and not filing.holds(other):
                     del records[other]
                     continue
                 filing.withdraw(other, records.pop(other))
-                self.remarks.append(f"The work of {sender.shown} moves from {other} to {student}; grade it again.")
-        for sender, student in matched.items():
-            if student in records and sender.differs_from(Party(student, keys={*records[student].keys}), EXCLUSIVE):
+                self.remarks.append(f"The work of {submitter.shown} moves from {other} to {student}; grade it again.")
+        for submitter, student in matched.items():
+            if student in records and submitter.differs_from(Person(student, keys={*records[student].keys}), EXCLUSIVE):
                 raise CourseError(
-                    f"--match {sender.id}={student}: {student} is someone else in this assignment. "
+                    f"--match {submitter.id}={student}: {student} is someone else in this assignment. "
                     "Partners share their work through --groups FILE."
                 )
 
-    def _enrol(self, records: dict[str, LedgerEntry], before: Ledger) -> None:
+    def _enrol(self, records: dict[str, LogEntry], before: SubmissionLog) -> None:
         """Add new students. A name that the instructor typed into the gradebook stays."""
         enrolled = read_students(self.course)
         changed: dict[str, Student] = {}

@@ -10,7 +10,7 @@ from typing import Literal
 from nbgrader.utils import parse_utc
 
 from helpers.course.folder import Course
-from helpers.course.gradebook.submission_log import AttemptId, LedgerEntry
+from helpers.course.gradebook.submission_log import AttemptId, LogEntry
 from helpers.course.lms.downloads.attempts import Attempt
 from helpers.course.lms.downloads.hand_ins import HandIn
 from helpers.course.lms.downloads.layouts import is_notebook
@@ -34,8 +34,8 @@ class Filing:
         self._claimed: set[Path] = set()
         self._vacated: set[Path] = set()
 
-    def file(self, hand_in: HandIn, student: str, record: LedgerEntry) -> FilingResult:
-        folder, sender = self._folder(student), hand_in.sender
+    def file(self, hand_in: HandIn, student: str, record: LogEntry) -> FilingResult:
+        folder, submitter = self._folder(student), hand_in.submitter
         *others, latest = hand_in.attempts
         if self.holds(student) and _attempt_in(folder) == latest.id != (record.current and record.current.id):
             record.current = latest.mark  # A killed run got this far.
@@ -46,18 +46,18 @@ class Filing:
             if not latest.notebooks and (any(each.notebooks for each in others) or _has_notebook(folder)):
                 latest.flag("The latest attempt holds no notebook, but an earlier one does.")
             self.withdraw(student, record)
-            self._moves.append((self._draft(latest, sender.lms, student), folder))
+            self._moves.append((self._draft(latest, submitter.lms, student), folder))
             record.current = latest.mark
         elif result == "updated":
-            self._retime(self._draft(latest, sender.lms, student), folder)
+            self._retime(self._draft(latest, submitter.lms, student), folder)
             record.current = latest.mark
         elif result == "older":
             others.append(latest)
         if result != "older":
-            record.sent_as = sender.own_key
+            record.sent_as = submitter.own_key
         for attempt in others:
             if attempt.id not in record.seen and (attempt is latest or attempt.id != latest.id):
-                self._set_aside(self._draft(attempt, sender.lms, student), student, attempt.mark)
+                self._set_aside(self._draft(attempt, submitter.lms, student), student, attempt.mark)
                 record.seen.append(attempt.id)
         record.seen = sorted({*record.seen, latest.id})
         return result
@@ -75,14 +75,14 @@ class Filing:
     def _folder(self, student: str) -> Path:
         return self._course.submitted / student / self._assignment
 
-    def withdraw(self, student: str, record: LedgerEntry) -> None:
+    def withdraw(self, student: str, record: LogEntry) -> None:
         """Move whatever stands in submitted/ among the earlier attempts."""
         folder = self._folder(student)
         if held := self._held(folder, record):
             self._set_aside(folder, student, held)
             self._vacated.add(folder)
 
-    def _held(self, folder: Path, record: LedgerEntry) -> AttemptId | None:
+    def _held(self, folder: Path, record: LogEntry) -> AttemptId | None:
         """What stands in submitted/ now. The exchange or the instructor may have put it there."""
         if folder in self._vacated or not folder.is_dir():
             return None
@@ -93,7 +93,7 @@ class Filing:
             return AttemptId("by-hand", f"{time.isoformat()}+00:00")
         return AttemptId("by-hand")
 
-    def _result(self, offered: AttemptId, held: AttemptId | None, record: LedgerEntry) -> FilingResult:
+    def _result(self, offered: AttemptId, held: AttemptId | None, record: LogEntry) -> FilingResult:
         if held is None:
             return "new"
         if offered.id == held.id:
@@ -101,9 +101,9 @@ class Filing:
         if self._force:
             return "replaced"
         # Unzipping or copying a download again renews its files' dates, so they say nothing about a known attempt.
-        suspect = offered.empty or (offered.id in record.seen and not held.empty)
-        order = offered.compare(held, by_file_date=not suspect)
-        return "replaced" if order > 0 or (order == 0 and not suspect) else "older"
+        candidate = offered.empty or (offered.id in record.seen and not held.empty)
+        order = offered.compare(held, by_file_date=not candidate)
+        return "replaced" if order > 0 or (order == 0 and not candidate) else "older"
 
     def _draft(self, attempt: Attempt, lms: str, student: str) -> Path:
         draft = next(self._drafts)

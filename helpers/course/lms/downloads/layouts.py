@@ -31,7 +31,7 @@ RECEIPT = "blackboard-receipt.txt"
 class Label:
     """What an entry's path says about it."""
 
-    id: str  # the LMS's id for the sender
+    id: str  # the LMS's id for the submitter
     name: str
     file: Parts  # the path as the student gave it
     above: Parts = ()  # the folders that wrap the download
@@ -131,7 +131,7 @@ def labelled(lms: str, entries: list[DownloadedFile], groups: Collection[str] = 
 
 
 def recognise(entries: list[DownloadedFile], groups: Collection[str] = ()) -> str:
-    """The outermost names decide, for a student chooses the inner ones; then the number of senders."""
+    """The outermost names decide, for a student chooses the inner ones; then the number of submitters."""
     found = {lms: labels for lms in READERS if (labels := labelled(lms, entries, groups))}
     if "canvas" in found and not _is_canvas(found["canvas"], entries):
         del found["canvas"]
@@ -148,11 +148,11 @@ def _is_canvas(labels: LabelledFiles, entries: list[DownloadedFile]) -> bool:
     folders = {label.above for _, label in labels}
     others = [entry for entry in entries if entry not in named and entry.file and is_notebook(entry.path)]
     elsewhere = [entry for entry in others if entry.parts[:-1] not in folders]
-    senders = {(label.above, label.id) for _, label in labels}
-    one_name_each = len(senders) == len({(label.above, label.id, label.name) for _, label in labels})
-    side_by_side = len(folders) <= len({id for _, id in senders})
+    submitters = {(label.above, label.id) for _, label in labels}
+    one_name_each = len(submitters) == len({(label.above, label.id, label.name) for _, label in labels})
+    side_by_side = len(folders) <= len({id for _, id in submitters})
     uploads = {(label.attachment, label.file[0].removesuffix(".zip")) for _, label in labels}
-    one_file_each = len(senders) > 1 or len(uploads) == len(dict(uploads))
+    one_file_each = len(submitters) > 1 or len(uploads) == len(dict(uploads))
     most = len(labels) >= len(others) and len(labels) > len(elsewhere)
     return one_name_each and side_by_side and one_file_each and most
 

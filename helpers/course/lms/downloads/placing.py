@@ -3,18 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from helpers.course.gradebook.submission_log import LedgerEntry
+from helpers.course.gradebook.submission_log import LogEntry
 from helpers.course.lms.downloads.filing import Filing, FilingResult
 from helpers.course.lms.downloads.hand_ins import HandIn
 from helpers.course.lms.downloads.layouts import moodle_folder
-from helpers.course.lms.students.submitters import Sender
+from helpers.course.lms.students.submitters import Submitter
 
 
 @dataclass
 class Placing:
     filing: Filing
-    records: dict[str, LedgerEntry]
-    students: dict[Sender, str]
+    records: dict[str, LogEntry]
+    students: dict[Submitter, str]
     marks: Counter[str]  # how many each student's work has been given by hand
 
     holders: dict[HandIn, str] = field(default_factory=dict)
@@ -59,19 +59,23 @@ class Placing:
     def _holder(self, hand_in: HandIn, holding: list[str]) -> str:
         """Work stays where it is. Among copies, the one that has been marked counts."""
         version = hand_in.attempts[-1].version
-        copies = {self.students.get(sender) for sender in hand_in.senders if sender.attempts[-1].version == version}
-        sender = self.students.get(hand_in.sender)
-        return max(holding or hand_in.students, key=lambda id: (id in copies, self.marks[id], id == sender))
+        copies = {
+            self.students.get(submitter)
+            for submitter in hand_in.submitters
+            if submitter.attempts[-1].version == version
+        }
+        submitter = self.students.get(hand_in.submitter)
+        return max(holding or hand_in.students, key=lambda id: (id in copies, self.marks[id], id == submitter))
 
     def _address(self, hand_in: HandIn) -> None:
         """Note how feedback reaches each member. Canvas and Moodle pass a group's on to all of them."""
         shared = hand_in.attempts[-1].addressee
-        own = {self.students.get(sender): sender.attempts[-1].addressee for sender in hand_in.senders}
+        own = {self.students.get(submitter): submitter.attempts[-1].addressee for submitter in hand_in.submitters}
         for student in hand_in.students:
             record, label = self.records[student], own.get(student)
-            if hand_in.sender.is_group or (label and shared.attachment and label.attachment == shared.attachment):
+            if hand_in.submitter.is_group or (label and shared.attachment and label.attachment == shared.attachment):
                 label = shared
-            record.lms = hand_in.sender.lms
+            record.lms = hand_in.submitter.lms
             record.upload, record.uploaded_as = (label.upload, label.file[0]) if label else ("", "")
             numbers = [key.partition("=")[2] for key in record.keys if key.startswith("moodle/")]
             if not label and record.lms == "moodle" and numbers:

@@ -22,12 +22,12 @@ def labelled(entries: list[DownloadedFile], assignment: str) -> LabelledFiles:
         rest = entry.parts[len(above) :]
         if entry.inside[: len(above)] != above or len(entry.inside) == len(above):
             continue
-        if (len(rest) > 1 or WORK_SUFFIX.search(rest[0])) and (name := _sender(rest[0], assignment)):
+        if (len(rest) > 1 or WORK_SUFFIX.search(rest[0])) and (name := _submitter(rest[0], assignment)):
             labels.append((entry, Label(name, name, rest[1:] or rest, above)))
     return labels
 
 
-def _sender(part: str, assignment: str) -> str:
+def _submitter(part: str, assignment: str) -> str:
     """What is left of a name without its suffix, the assignment's name and a browser's ` (1)`."""
     short = assignment.partition("-")[0]
     spellings = "|".join("[-_ ]?".join(re.findall(r"[^\W\d_]+|\d+", each)) for each in (assignment, short))
@@ -41,9 +41,9 @@ def _wrapper(paths: list[Parts], assignment: str) -> Parts:
     if len({path[0] for path in paths}) != 1 or any(len(path) == 1 for path in paths):
         return ()
     folder, below = paths[0][0], [path[1:] for path in paths]
-    senders = {_sender(path[0], assignment) for path in below} - {""}
-    only_folders = all(len(path) > 1 and _sender(path[0], assignment) for path in below)
-    own_work = any(not _sender(path[0], assignment) for path in below)
-    if not _sender(folder, assignment) or only_folders or len(senders) > 1 + own_work:
+    submitters = {_submitter(path[0], assignment) for path in below} - {""}
+    only_folders = all(len(path) > 1 and _submitter(path[0], assignment) for path in below)
+    own_work = any(not _submitter(path[0], assignment) for path in below)
+    if not _submitter(folder, assignment) or only_folders or len(submitters) > 1 + own_work:
         return (folder, *_wrapper(below, assignment))
     return ()

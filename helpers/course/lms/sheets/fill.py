@@ -13,7 +13,7 @@ from helpers.course.gradebook.exports import Export
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.lms.sheets.columns import maximum, number
 from helpers.course.lms.sheets.sheet import Sheet, SheetRow
-from helpers.course.lms.students.matching import EXCLUSIVE, Pairing, Party, key
+from helpers.course.lms.students.matching import EXCLUSIVE, Pairing, Person, key
 from helpers.course.lms.text import count, print_list, printable, squashed, student_id, words
 
 EXCUSED = ("ex", "excused", "exempt")
@@ -53,7 +53,7 @@ class Filling:
     changed: list[str] = field(default_factory=list)
     excused: list[str] = field(default_factory=list)
 
-    def fill(self, outcomes: list[StudentOutcome], known: dict[str, Party], matches: dict[str, str]) -> None:
+    def fill(self, outcomes: list[StudentOutcome], known: dict[str, Person], matches: dict[str, str]) -> None:
         """Find each student's row, and either give it a grade or note why not."""
         by_id = {outcome.student: outcome for outcome in outcomes}
         rows = self.sheet.people(self.assignment)
@@ -67,7 +67,7 @@ class Filling:
         factor = self._factor(outcomes[0].max_score, top)
         for student in handed_in:
             outcome, row = by_id[student.id], pairing.pairs.get(student)
-            self.matched += row is not None or student in pairing.doubts
+            self.matched += row is not None or student in pairing.review_flags
             if outcome.score is None:
                 old = row.line[self.column] if isinstance(row, SheetRow) else ""
                 stays = "" if words(old) in PLACEHOLDERS else f" (the sheet's {old} stays)"
@@ -82,7 +82,7 @@ class Filling:
             else:
                 self.left_out[LeftOut.UNFINISHED].append(f"{student.id}: {_what_remains(outcome)}")
 
-    def _refuse_groups(self, students: list[Party], rows: list[SheetRow]) -> None:
+    def _refuse_groups(self, students: list[Person], rows: list[SheetRow]) -> None:
         """Moodle numbers its groups apart from its participants, so a group's number may be a stranger's."""
         groups = {squashed(self.sheet.cell(row, "group")) for row in rows} - {"", *(squashed(row.name) for row in rows)}
         for student in students:
@@ -151,16 +151,16 @@ class Filling:
         between = row.line.cells[self.column + 1 : min(self.sheet.columns_of("handed in", "modified"), default=0)]
         return f"the grade is locked or overridden; ours is {grade:g}" if set(map(words, between)) & {*NO} else ""
 
-    def _without_row(self, student: Party, score: float, pairing: Pairing) -> None:
+    def _without_row(self, student: Person, score: float, pairing: Pairing) -> None:
         alike = [row for row in pairing.free_right() if row.name and _roughly(row.name) == _roughly(student.name)]
-        rows = pairing.doubts.get(student, alike)
+        rows = pairing.review_flags.get(student, alike)
         flags = " or ".join(
             f"--match {shlex.quote(f'{_handle(row, pairing)}={student.id}')} for {row.shown}"
             for row in rows
             if isinstance(row, SheetRow)
         )
         who = f"{student.id} ({student.name}), {score:g} points" if student.name else f"{student.id}, {score:g} points"
-        if student in pairing.doubts:
+        if student in pairing.review_flags:
             self.left_out[LeftOut.AMBIGUOUS].append(f"{who}: {flags}")
         else:
             self.left_out[LeftOut.ROWLESS].append(f"{who}: perhaps {flags}" if flags else who)
@@ -195,7 +195,7 @@ def _shows(cell: str, grade: float) -> bool:
     return value is not None and abs(value - grade) < 0.00501
 
 
-def _pair(students: list[Party], rows: list[SheetRow], matches: dict[str, str]) -> Pairing:
+def _pair(students: list[Person], rows: list[SheetRow], matches: dict[str, str]) -> Pairing:
     pairing = Pairing(students, rows)
     for theirs, id in matches.items():
         named = [row for row in rows if theirs == f"line{row.line.number}" or key("", theirs) == key("", row.id)] or [
@@ -216,11 +216,11 @@ def _pair(students: list[Party], rows: list[SheetRow], matches: dict[str, str]) 
     return pairing
 
 
-def _logins(row: Party) -> set[str]:
+def _logins(row: Person) -> set[str]:
     return row.of_kind("login")
 
 
-def _number_and_name(student: Party) -> set[str]:
+def _number_and_name(student: Person) -> set[str]:
     """Brightspace's own number for a user is seldom the sheet's OrgDefinedId, so it counts only with the name."""
     numbers = {key("login", each.partition("=")[2]) for each in student.of_kind("brightspace")}
     return {f"{id} {name}" for id in numbers for name in student.names()}

@@ -9,7 +9,7 @@ from pathlib import Path
 from helpers.course.errors import CourseError
 from helpers.course.lms.sheets.sheet import MAX_TITLE_ROWS, NoHeader, Sheet, role_of
 from helpers.course.lms.sheets.table import MAX_ROWS, read_text
-from helpers.course.lms.students.submitters import Sender, listed_in, typed_as
+from helpers.course.lms.students.submitters import Submitter, listed_in, typed_as
 from helpers.course.lms.text import printable, words
 
 MAX_GROUPS, MAX_MEMBERS, MAX_LINE_LENGTH = 2_000, 20, 2_000
@@ -21,12 +21,12 @@ MEMBER_HEADER = re.compile(r"(student|member|partner|name)s? ?(\d+|[a-z])?")
 @dataclass
 class GroupFile:
     path: Path
-    groups: dict[str, list[Sender]] = field(default_factory=dict)
+    groups: dict[str, list[Submitter]] = field(default_factory=dict)
     sheet: Sheet | None = None  # the file itself, where an LMS made it
     titles: list[str] = field(default_factory=list)  # the lines above a list's first group
     _spellings: dict[str, str] = field(default_factory=dict)  # each group's name as it was first written
 
-    def add(self, group: str, member: Sender) -> None:
+    def add(self, group: str, member: Submitter) -> None:
         if len(group) + len(member.id) + len(member.name) > MAX_LINE_LENGTH:
             raise CourseError(f"{self.path} is past the limit of {MAX_LINE_LENGTH:,} characters a line.")
         name = self._spellings.setdefault(group.casefold(), group)

@@ -26,7 +26,7 @@ def participant(assignment: str, number: str) -> str:
 
 
 @dataclass(eq=False)
-class Party:
+class Person:
     """Someone as a download, a sheet or the course knows them."""
 
     id: str
@@ -40,61 +40,61 @@ class Party:
     def names(self) -> set[str]:
         return {name_key(self.name)} - {""}
 
-    def differs_from(self, other: "Party", kinds: tuple[str, ...]) -> bool:
+    def differs_from(self, other: "Person", kinds: tuple[str, ...]) -> bool:
         mine, theirs = self.of_kind(*kinds), other.of_kind(*kinds)
         shared = {each.partition("=")[0] for each in mine} & {each.partition("=")[0] for each in theirs}
         return bool(shared - {each.partition("=")[0] for each in mine & theirs})
 
 
-Evidence = Callable[[Party], set[str]]
+Evidence = Callable[[Person], set[str]]
 
 
 class Pairing:
     """Each call of `by` settles some of those who are still free."""
 
-    def __init__(self, left: Iterable[Party], right: Iterable[Party]) -> None:
+    def __init__(self, left: Iterable[Person], right: Iterable[Person]) -> None:
         self.left, self.right = list(left), list(right)
-        self.pairs: dict[Party, Party] = {}
-        self.doubts: dict[Party, list[Party]] = {}
+        self.pairs: dict[Person, Person] = {}
+        self.review_flags: dict[Person, list[Person]] = {}
 
-    def free_left(self) -> list[Party]:
-        return [each for each in self.left if each not in self.pairs and each not in self.doubts]
+    def free_left(self) -> list[Person]:
+        return [each for each in self.left if each not in self.pairs and each not in self.review_flags]
 
-    def free_right(self) -> list[Party]:
+    def free_right(self) -> list[Person]:
         paired = set(self.pairs.values())
         return [each for each in self.right if each not in paired]
 
-    def by(self, left: Evidence, right: Evidence | None = None, unless: tuple[str, ...] = ()) -> list[Party]:
+    def by(self, left: Evidence, right: Evidence | None = None, unless: tuple[str, ...] = ()) -> list[Person]:
         """Pair those who share evidence with each other alone, unless they differ in an id of the given kinds."""
         holders = defaultdict(list)
-        for party in self.free_right():
-            for evidence in (right or left)(party):
-                holders[evidence].append(party)
+        for person in self.free_right():
+            for evidence in (right or left)(person):
+                holders[evidence].append(person)
         options, claims = {}, defaultdict(list)
-        for party in self.free_left():
-            found = dict.fromkeys(each for evidence in sorted(left(party)) for each in holders[evidence])
-            options[party] = [each for each in found if not party.differs_from(each, unless)]
-            for each in options[party]:
-                claims[each].append(party)
-        contested = {each for candidates in self.doubts.values() for each in candidates}
-        for party, candidates in options.items():
+        for person in self.free_left():
+            found = dict.fromkeys(each for evidence in sorted(left(person)) for each in holders[evidence])
+            options[person] = [each for each in found if not person.differs_from(each, unless)]
+            for each in options[person]:
+                claims[each].append(person)
+        contested = {each for candidates in self.review_flags.values() for each in candidates}
+        for person, candidates in options.items():
             if len(candidates) == 1 and len(claims[candidates[0]]) == 1 and candidates[0] not in contested:
-                self.pairs[party] = candidates[0]
+                self.pairs[person] = candidates[0]
             elif candidates:
-                self.doubts[party] = candidates
-        return [party for party in options if party in self.pairs]
+                self.review_flags[person] = candidates
+        return [person for person in options if person in self.pairs]
 
     def by_ids(self) -> None:
-        self.by(lambda party: party.of_kind(*EXCLUSIVE))
-        self.by(lambda party: party.of_kind("email", "login"), unless=EXCLUSIVE)
+        self.by(lambda person: person.of_kind(*EXCLUSIVE))
+        self.by(lambda person: person.of_kind("email", "login"), unless=EXCLUSIVE)
 
-    def by_names(self) -> list[Party]:
+    def by_names(self) -> list[Person]:
         """Names are compared as written first; then with the other spellings that either side has."""
         unless = (*EXCLUSIVE, "email")
         return [
-            *self.by(Party.names, unless=unless),
-            *self.by(lambda party: party.spellings, Party.names, unless=unless),
-            *self.by(Party.names, lambda party: party.spellings, unless=unless),
+            *self.by(Person.names, unless=unless),
+            *self.by(lambda person: person.spellings, Person.names, unless=unless),
+            *self.by(Person.names, lambda person: person.spellings, unless=unless),
         ]
 
 

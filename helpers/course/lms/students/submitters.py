@@ -11,7 +11,7 @@ from helpers.course.errors import CourseError
 from helpers.course.lms.downloads.attempts import Attempt, attempts_of
 from helpers.course.lms.downloads.layouts import LabelledFiles
 from helpers.course.lms.sheets.sheet import Sheet, SheetRow
-from helpers.course.lms.students.matching import Pairing, Party, key, participant
+from helpers.course.lms.students.matching import Pairing, Person, key, participant
 from helpers.course.lms.text import first_and_last, name_key, printable, squashed, words
 from helpers.course.lms.times import to_utc
 from helpers.course.submitted import TIMESTAMP
@@ -22,7 +22,7 @@ DRAFT_STATUS = re.compile(r"(draft|entwurf|brouillon|borrador|kladwerk|concept|b
 
 
 @dataclass(eq=False)
-class Sender(Party):
+class Submitter(Person):
     """Someone in a download or, without attempts, in a sheet or a list of groups."""
 
     lms: str = ""
@@ -38,56 +38,58 @@ class Sender(Party):
         return f"{self.name} ({self.id})" if self.name and self.name != self.id else self.id
 
 
-def senders_of(lms: str, labels: LabelledFiles, assignment: str, zone: ZoneInfo) -> list[Sender]:
+def submitters_of(lms: str, labels: LabelledFiles, assignment: str, zone: ZoneInfo) -> list[Submitter]:
     by_id = defaultdict(list)
     for entry, label in labels:
         by_id[label.id].append((entry, label))
     in_order = sorted(by_id, key=lambda id: id.zfill(20) if id.isdigit() else id)
-    senders = [_sender(lms, attempts_of(by_id[id], assignment, zone), assignment) for id in in_order]
-    names = Counter(name_key(sender.name) for sender in senders)
-    for sender in senders:
-        sender.has_namesake = bool(sender.name) and names[name_key(sender.name)] > 1
-    return senders
+    submitters = [_submitter(lms, attempts_of(by_id[id], assignment, zone), assignment) for id in in_order]
+    names = Counter(name_key(submitter.name) for submitter in submitters)
+    for submitter in submitters:
+        submitter.has_namesake = bool(submitter.name) and names[name_key(submitter.name)] > 1
+    return submitters
 
 
-def _sender(lms: str, attempts: list[Attempt], assignment: str) -> Sender:
+def _submitter(lms: str, attempts: list[Attempt], assignment: str) -> Submitter:
     label = attempts[-1].label
-    sender = Sender(label.id, label.name, lms=lms, attempts=attempts)
-    sender.own_key = key("username" if lms == "blackboard" else lms, label.id)
+    submitter = Submitter(label.id, label.name, lms=lms, attempts=attempts)
+    submitter.own_key = key("username" if lms == "blackboard" else lms, label.id)
     if lms == "canvas":
         if label.id.startswith("anon_"):
-            sender.anonymous, sender.own_key = True, f"anonymous/{assignment}={label.id}"
+            submitter.anonymous, submitter.own_key = True, f"anonymous/{assignment}={label.id}"
         # The attachment's number is what ties an anonymous download to the named one that follows it.
         if label.attachment:
-            sender.keys.add(f"attachment/{assignment}={label.attachment}")
+            submitter.keys.add(f"attachment/{assignment}={label.attachment}")
     elif lms == "moodle":
-        sender.anonymous = HIDDEN_NAME.fullmatch(words(label.name)) is not None or label.name.endswith(f" {label.id}")
-        sender.own_key = participant(assignment, label.id)
+        submitter.anonymous = HIDDEN_NAME.fullmatch(words(label.name)) is not None or label.name.endswith(
+            f" {label.id}"
+        )
+        submitter.own_key = participant(assignment, label.id)
     elif lms == "folder":
-        sender.own_key = f"folder={label.id}"
-        sender.keys.add(key("email" if "@" in label.id else "login", label.id))
+        submitter.own_key = f"folder={label.id}"
+        submitter.keys.add(key("email" if "@" in label.id else "login", label.id))
         _read_timestamp(attempts[-1])
-    sender.keys.add(sender.own_key)
+    submitter.keys.add(submitter.own_key)
     if label.username:
-        sender.keys |= {key("username", label.username), key("login", label.username)}
-    if sender.anonymous:
-        sender.name = ""
-    return sender
+        submitter.keys |= {key("username", label.username), key("login", label.username)}
+    if submitter.anonymous:
+        submitter.name = ""
+    return submitter
 
 
-def listed_in(sheet: Sheet, row: SheetRow) -> Sender:
+def listed_in(sheet: Sheet, row: SheetRow) -> Submitter:
     id = row.id if row.keys else row.name
-    person = Sender(id, row.name, row.keys or typed_as(id).keys, lms=sheet.lms, row=row)
+    person = Submitter(id, row.name, row.keys or typed_as(id).keys, lms=sheet.lms, row=row)
     person.anonymous = sheet.lms == "moodle" and not row.name
     return person
 
 
-def typed_as(text: str) -> Sender:
+def typed_as(text: str) -> Submitter:
     """Someone as an instructor wrote them into a list: by any id, by e-mail address or by name."""
     first, last = first_and_last(text)
     if first:
-        return Sender(text, text, spellings={squashed(last + first), squashed(first + last)})
-    return Sender(text, "" if "@" in text else text, {key("login", text), *[key("email", text)] * ("@" in text)})
+        return Submitter(text, text, spellings={squashed(last + first), squashed(first + last)})
+    return Submitter(text, "" if "@" in text else text, {key("login", text), *[key("email", text)] * ("@" in text)})
 
 
 def _read_timestamp(attempt: Attempt) -> None:
@@ -101,10 +103,10 @@ def _read_timestamp(attempt: Attempt) -> None:
                 attempt.flag(f"The time in {TIMESTAMP}, “{text}”, cannot be read, so none is recorded.")
 
 
-def consult(sheet: Sheet, senders: list[Sender], assignment: str, zone: ZoneInfo) -> list[Sender]:
-    """Add the sheet's names, ids and times to the senders. Returns those who have no row of their own."""
+def consult(sheet: Sheet, submitters: list[Submitter], assignment: str, zone: ZoneInfo) -> list[Submitter]:
+    """Add the sheet's names, ids and times to the submitters. Returns those who have no row of their own."""
     rows = sheet.people(assignment)
-    pairing = Pairing(senders, rows)
+    pairing = Pairing(submitters, rows)
     pairing.by_ids()
     pairing.by_names()
     if not pairing.pairs:
@@ -113,20 +115,20 @@ def consult(sheet: Sheet, senders: list[Sender], assignment: str, zone: ZoneInfo
             + ("Moodle has a worksheet for each assignment: use this one's." if sheet.lms == "moodle" else "")
         )
     names = Counter(name_key(row.name) for row in rows)
-    for sender in senders:
-        if not isinstance(row := pairing.pairs.get(sender), SheetRow):
+    for submitter in submitters:
+        if not isinstance(row := pairing.pairs.get(submitter), SheetRow):
             continue
-        if sender.lms == "moodle" and not sender.names() <= row.names() and names[name_key(sender.name)]:
+        if submitter.lms == "moodle" and not submitter.names() <= row.names() and names[name_key(submitter.name)]:
             raise CourseError(
-                f"Participant {sender.id} is {sender.name} in the download but {row.name} in {sheet.path}. "
+                f"Participant {submitter.id} is {submitter.name} in the download but {row.name} in {sheet.path}. "
                 "Moodle has a worksheet for each assignment: use this one's."
             )
-        sender.row, sender.name = row, row.name or sender.name
-        sender.keys |= row.keys
-        sender.has_namesake = bool(row.name) and names[name_key(row.name)] > 1
-        if sender.lms == "moodle":
-            read_status(sheet, row, sender.attempts[-1], zone)
-    return [sender for sender in senders if not sender.row]
+        submitter.row, submitter.name = row, row.name or submitter.name
+        submitter.keys |= row.keys
+        submitter.has_namesake = bool(row.name) and names[name_key(row.name)] > 1
+        if submitter.lms == "moodle":
+            read_status(sheet, row, submitter.attempts[-1], zone)
+    return [submitter for submitter in submitters if not submitter.row]
 
 
 def read_status(sheet: Sheet, row: SheetRow, attempt: Attempt, zone: ZoneInfo) -> None:

@@ -57,7 +57,7 @@ const store = {
   },
   isBusy: () => false,
   view: async ({ key }) => ({ ...DATA.views[key], related: DATA.views[key].related.map((place) => DATA.cells[place]) }),
-  likeness: async (question) => question.likeness,
+  similarity: async (question) => question.similarity,
   preview: async (text) => previewOf(text),
   save(steps) {
     for (const { key, fingerprint, version, after, isSetAside, why } of steps) {

@@ -20,7 +20,7 @@ async function refresh({ atOnce = false } = {}) {
   const edits = state.edits;
   const { questions, cases, news } = await store.load();
   if (news.length) say(news.join(" "));
-  if ($("order").value === "likeness") await Promise.all(questions.map(putInOrder));
+  if ($("order").value === "similarity") await Promise.all(questions.map(putInOrder));
   // What was read is older than what the page has done since.
   if (!atOnce && (store.isBusy() || edits !== state.edits)) return false;
   const { question, answer } = state;
@@ -36,7 +36,7 @@ async function refresh({ atOnce = false } = {}) {
 }
 
 async function putInOrder(question) {
-  const keys = $("order").value === "likeness" ? await store.likeness(question) : question.answers.map(({ key }) => key).sort();
+  const keys = $("order").value === "similarity" ? await store.similarity(question) : question.answers.map(({ key }) => key).sort();
   const places = new Map(keys.map((key, place) => [key, place]));
   question.answers.sort((one, other) => places.get(one.key) - places.get(other.key));
 }

@@ -21,7 +21,7 @@ ORIGINAL = ".original"
 WORK_FOLDER = "pca-course-work"
 # For each file, and for the kit as a whole, the fingerprint of every edition up to this zip's.
 EDITIONS = "editions.json"
-THE_KIT = "(kit)"
+PACKAGE_FILES = "(kit)"
 PINS = "graded-with.txt"
 # Windows allows a path 259 characters, and the packages' own files take up to 200 of them.
 LONGEST_WINDOWS_PREFIX = 55

@@ -20,7 +20,7 @@ SAME_CELL, ODD_MISTAKE, KNOWN_MISTAKE = 0.7, 0.4, 0.2
 
 
 @dataclass(frozen=True)
-class Likeness:
+class Similarity:
     one: Piece
     other: Piece
     weight: float  # A pair is listed when its weights add up to 1.
@@ -30,11 +30,11 @@ class Likeness:
 class Pair:
     one: StudentOutcome
     other: StudentOutcome
-    likenesses: list[Likeness]
+    similarities: list[Similarity]
 
     @property
     def weight(self) -> float:
-        return sum(likeness.weight for likeness in self.likenesses)
+        return sum(similarity.weight for similarity in self.similarities)
 
 
 def alike_pairs(
@@ -46,11 +46,11 @@ def alike_pairs(
         [replace(piece, runs=piece.runs - given) for piece in pieces_of(problem_set, outcome, marks[outcome.student])]
         for outcome in graded
     ]
-    pairs = (Pair(graded[one], graded[other], found) for (one, other), found in likenesses(work).items())
+    pairs = (Pair(graded[one], graded[other], found) for (one, other), found in similarities(work).items())
     return sorted((pair for pair in pairs if pair.weight >= 1), key=lambda pair: -pair.weight)
 
 
-def likenesses(work: list[list[Piece]]) -> dict[tuple[int, int], list[Likeness]]:
+def similarities(work: list[list[Piece]]) -> dict[tuple[int, int], list[Similarity]]:
     """By the places in `work` of two students."""
     holders: dict[str, dict[int, int]] = defaultdict(dict)
     for student, pieces in enumerate(work):
@@ -65,7 +65,7 @@ def likenesses(work: list[list[Piece]]) -> dict[tuple[int, int], list[Likeness]]
     found = defaultdict(list)
     for ((one, first), (other, second)), runs in sorted(shared.items()):
         if weight := _weight(work[one][first], work[other][second], runs):
-            found[one, other].append(Likeness(work[one][first], work[other][second], weight))
+            found[one, other].append(Similarity(work[one][first], work[other][second], weight))
     return found
 
 

@@ -16,7 +16,7 @@ def handed_out(course: Course, problem_set: ProblemSet) -> frozenset[str]:
     """The runs that anybody could have taken from the prompts or the lectures."""
     lectures = (read_notebook(path) for path in (course.source / LECTURES).glob("*.ipynb"))
     cells = [(cell.cell_type, cell.source) for lecture in lectures for cell in lecture.cells]
-    cells += [(slot.cell["cell_type"], slot.released) for slot in problem_set.slots]
+    cells += [(template.cell["cell_type"], template.released) for template in problem_set.templates]
     code = (token_runs(text) for kind, text in cells if kind == "code")
     return frozenset[str]().union(*(word_runs(text[:LONGEST]) for _, text in cells), *code)
 

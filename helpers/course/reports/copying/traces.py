@@ -38,7 +38,7 @@ def token_runs(code: str) -> frozenset[str]:
 
 
 def tokens(code: str) -> list[str]:
-    """Without comments, and with one stand-in for every name that the code itself binds."""
+    """Without comments, and with one proxy for every name that the code itself binds."""
     code = code[:LONGEST]
     own = {name for statement in syntax.statements(code) for name in syntax.local_names(statement)}
     found = (token for token in TOKEN.findall(code) if not token.startswith("#"))

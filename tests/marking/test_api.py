@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.manual.mark_sheet import Conflict
-from helpers.course.store.transactions import sole_grader
+from helpers.course.store.transactions import course_lock
 from tests.marking.marked_class import HTML, QUESTION, Tab, course_mark, edit_source, hand_in, statuses, stored
 from tests.pages.small_course import NAME, active_parts, command, mark, parse, words
 
@@ -50,8 +50,8 @@ def test_extra_credit_from_a_formgrader_that_was_left_open_keeps_the_newer_mark(
     tab.mark("s-ada", 1)
     tab.mark("s-ada", 1, 3)
     mark(course, "s-ada", QUESTION, manual_score=stale, extra_credit=1)
-    assert (stored(course, "s-ada")[0], tab.load().desk.pile.outcomes["s-ada"].score) == (3, 9)
-    assert "from 3 to" not in "".join(tab.desk.history(tab.answers["s-ada"])["lines"])
+    assert (stored(course, "s-ada")[0], tab.load().api.queue.outcomes["s-ada"].score) == (3, 9)
+    assert "from 3 to" not in "".join(tab.api.history(tab.answers["s-ada"])["lines"])
     mark(course, "s-ada", QUESTION, manual_score=2, extra_credit=1)
     assert stored(course, "s-ada")[0] == 2
 
@@ -84,13 +84,13 @@ def test_an_item_cannot_be_worth_more_than_its_question(course):
 def test_a_second_tab_overwrites_nothing_and_a_repeated_save_changes_nothing(course):
     first, second = Tab(course), Tab(course)
     step = first.mark("s-ben", 1)
-    first.desk.save({"steps": [step]})
+    first.api.save({"steps": [step]})
     with pytest.raises(Conflict, match="another tab"):
         second.mark("s-ben", 3)
     with pytest.raises(CourseError, match="from 0 to 5"):
         first.mark("s-ben", points=6)
     assert stored(course, "s-ben") == (2, None)
-    assert len(first.desk.history({"key": step["key"]})["lines"]) == 1
+    assert len(first.api.history({"key": step["key"]})["lines"]) == 1
 
 
 def test_a_rubric_edited_on_the_page_moves_the_marks_and_the_source(course):
@@ -114,7 +114,7 @@ def test_a_rubric_edited_on_the_page_moves_the_marks_and_the_source(course):
         stale.mark("s-eve", 1)
     with pytest.raises(CourseError, match="cannot hold"):
         tab.set_rubric([one | {"text": "END MARK SCHEME"}])
-    with sole_grader(course), pytest.raises(CourseError, match="Try again"):
+    with course_lock(course), pytest.raises(CourseError, match="Try again"):
         tab.set_rubric([one])
     tab.set_rubric([two, three])
     tab.set_rubric(before, revisit=True)
@@ -138,14 +138,14 @@ def test_work_under_review_shows_its_reasons_and_is_accepted_or_not(course):
     tab.mark("s-ben", 1, aside=True)
     [stale], [case] = tab.overview["cases"], tab.load().overview["cases"]
     assert "set aside" in case["reasons"][0] and "Two files came in." in case["reasons"]
-    exercises = tab.desk.case({"key": case["key"], "names": False})["exercises"]
+    exercises = tab.api.case({"key": case["key"], "names": False})["exercises"]
     assert [part["automatic"] for each in exercises for part in each["parts"]] == [2, 1, 2, None]
     with pytest.raises(Conflict, match="Look again"):
-        tab.desk.accept(stale | {"why": ""})
-    receipt = tab.desk.accept(case | {"why": "The right file"})
+        tab.api.accept(stale | {"why": ""})
+    receipt = tab.api.accept(case | {"why": "The right file"})
     assert statuses(course)["s-ben"] == "graded"
-    assert "prof · The right file" in tab.desk.history(case)["lines"][-1]
-    tab.desk.reopen(receipt)
+    assert "prof · The right file" in tab.api.history(case)["lines"][-1]
+    tab.api.reopen(receipt)
     assert tab.load().overview["cases"] == [case]
 
 
@@ -189,7 +189,7 @@ def test_a_regrade_keeps_marks_follows_the_scheme_and_refuses_a_mark_for_the_old
             tab.mark("s-eve", 1 + saves % 3, comment=f"Thought {saves}")
             time.sleep(0.2)
     assert (grading.returncode, stored(course, "s-eve")[1]) == (0, f"Thought {saves}")
-    assert sum("Comment from" in line for line in tab.desk.history(tab.answers["s-eve"])["lines"]) == saves
+    assert sum("Comment from" in line for line in tab.api.history(tab.answers["s-eve"])["lines"]) == saves
     tab.mark("s-eve", points=0)
     with pytest.raises(Conflict, match="answer has changed"):
         tab.mark("s-cyd", 1)
@@ -210,14 +210,14 @@ def test_accepting_lets_a_held_mark_fall_and_undoing_it_brings_the_mark_back(cou
     case = next(each for each in tab.overview["cases"] if each["name"] == "s-nil")
 
     def score():
-        return tab.load().desk.pile.outcomes["s-nil"].score
+        return tab.load().api.queue.outcomes["s-nil"].score
 
     assert (score(), case["score"], case["ifAccepted"]) == (5, 5, 3)
     command(course, "report")
     assert "Accepting takes s-nil from 5 to 3." in words(parse(course.root / "reports/report.html"))
-    receipt = tab.desk.accept(case | {"why": ""})
+    receipt = tab.api.accept(case | {"why": ""})
     assert (score(), statuses(course)["s-nil"]) == (3, "graded")
     assert receipt["said"] == "accepted at 3 of 10, down from 5, as the held marks fell"
-    tab.desk.reopen(receipt)
+    tab.api.reopen(receipt)
     assert (score(), statuses(course)["s-nil"]) == (5, "needs-review")
-    assert "prof · Undone\n    Automatic points from 0 to 2." in "\n".join(tab.desk.history(case)["lines"])
+    assert "prof · Undone\n    Automatic points from 0 to 2." in "\n".join(tab.api.history(case)["lines"])

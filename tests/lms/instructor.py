@@ -42,7 +42,7 @@ def snapshot(folder):
     }
 
 
-class Desk:
+class Instructor:
     def __init__(self, folder, capsys):
         self.folder, self.capsys, self.out = folder, capsys, ""
         self.numbers = count()
