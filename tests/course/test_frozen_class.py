@@ -1,7 +1,7 @@
 """A class folder that release 1.0 wrote opens whole.
 
 class-1.0.zip holds a simulated class on two problem sets, with 1.0's nbgrader_config.py, notebooks, gradebook and
-submission log: marks and comments made by hand, extra credit, a late penalty, an extension, and work on paper. Its folder
+submission log: manual marks and comments, extra credit, a late penalty, an extension, and work on paper. Its folder
 exported/ has what 1.0 exported. The zip is never made again.
 """
 

@@ -57,13 +57,13 @@ def test_the_committed_problem_sets_are_those_of_the_source():
 def test_the_release_holds_no_solution_hidden_test_mark_scheme_or_key(assignment):
     assert [path.name for path in (COURSE.release / assignment).glob("[!.]*")] == [f"{assignment}.ipynb"]
     released = nbformat.read(COURSE.release / assignment / f"{assignment}.ipynb", as_version=4)
-    for template, cell in zip(local_run(assignment).problem_set.templates, released.cells, strict=True):
-        if "MARK SCHEME" in template.model:
+    for each, cell in zip(local_run(assignment).problem_set.templates, released.cells, strict=True):
+        if "MARK SCHEME" in each.model:
             assert cell.source == "YOUR ANSWER HERE"
-        elif "BEGIN SOLUTION" in template.model:
-            assert cell.source == template.model.partition("### BEGIN SOLUTION")[0] + "# YOUR CODE HERE"
-        elif template.grade_id != "setup-checks":
-            assert cell.source == template.model.rpartition("### END HIDDEN TESTS\n")[2] and "{{" not in cell.source
+        elif "BEGIN SOLUTION" in each.model:
+            assert cell.source == each.model.partition("### BEGIN SOLUTION")[0] + "# YOUR CODE HERE"
+        elif each.grade_id != "setup-checks":
+            assert cell.source == each.model.rpartition("### END HIDDEN TESTS\n")[2] and "{{" not in cell.source
 
 
 def zipped(course, name, practice=False):

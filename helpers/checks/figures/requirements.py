@@ -19,7 +19,7 @@ EYE = 0.006
 class PlotFailure:
     """Why a plot feature is not seen.
 
-    A question's own mistakes may explain more, unless the plot feature is `there` in spite of that or the cause is `certain`.
+    A question's own mistakes may explain more, unless the feature is `there` in spite of that or the cause is `certain`.
     """
 
     mistake: str | None = None
@@ -52,7 +52,7 @@ class AnyOf(PlotFeature):
 
 @dataclass
 class AllOf(PlotFeature):
-    """The last plot feature, provided that the others are there: what follows from a slip that another part pays for."""
+    """The last feature, provided that the others are there: what follows from a slip that another part pays for."""
 
     features: Sequence[PlotFeature]
 
@@ -65,7 +65,7 @@ class AllOf(PlotFeature):
 class Requirement:
     """What a reader must see, and the sentence for when it is absent.
 
-    `instead` gives, by name, what each known mistake would show; "a+b" stands for two at once. If a `basic` plot feature is
+    `instead` gives, by name, what each known mistake would show; "a+b" stands for two at once. If a `basic` feature is
     not seen, the rest of its part is not looked at.
     """
 

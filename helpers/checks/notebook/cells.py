@@ -106,7 +106,7 @@ class Rebuilt:
 
 
 def is_package_cell(cell: Cell) -> bool:
-    """A standalone notebook's first cell unpacks the student package, which whoever runs the rebuilt notebook has already."""
+    """Return whether this is a standalone notebook's first cell, which unpacks the student package."""
     return cell.kind == "code" and (PACKAGE_CELL in (cell.id, cell.grade_id) or cell.text.startswith(PACKAGE_TITLE))
 
 

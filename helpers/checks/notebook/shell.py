@@ -42,7 +42,7 @@ class LenientShell(InteractiveShell):
         return first is not None
 
     def note(self, error: BaseException, is_idle: bool = False) -> tuple[EnvironmentErrorInfo, BaseException] | None:
-        """Record the environment error behind this error, if there is one, and return it with the error that began it."""
+        """Record the environment error behind this error, if any, and return it with the error that began it."""
         cause = None
         if isinstance(error, NameError):
             cause = self.lost.get(error.name or "") or self.lost.get("*")

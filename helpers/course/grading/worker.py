@@ -158,7 +158,8 @@ def _failures(run: NotebookRun) -> Iterator[str]:
                 raise CourseError(f"Its cell {template.grade_id} fails on the student's side with {reason}")
             yield f"{template.grade_id or template.cell['id']} ({reason})"
         if not errors and (finding := run.findings.get(template.grade_id)):
-            yield f"{template.grade_id} ({'not its full points' if finding is PART_OF_THE_POINTS else finding.sentence})"
+            cause = "not its full points" if finding is PART_OF_THE_POINTS else finding.sentence
+            yield f"{template.grade_id} ({cause})"
 
 
 def main(settings: dict[str, Any]) -> None:

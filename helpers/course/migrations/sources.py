@@ -84,11 +84,16 @@ def _with_new_imports(code: str, path: Path, unknown: list[str]) -> str:
 def _new_home(module: str, name: str) -> tuple[str, str] | None:
     if _has(module, name):
         return module, name
-    name, moved = NAMES.get(name, name), MODULES.get(module, module)
+    name, moved = NAMES.get(name, name), _moved(module)
     if not _has(moved, name):
         return next(((public, name) for public in PUBLIC if _has(public, name)), None)
     thing = getattr(import_module(moved), name, None)
     return next((public for public in PUBLIC if getattr(import_module(public), name, ...) is thing), moved), name
+
+
+def _moved(module: str) -> str:
+    package, _, last = module.rpartition(".")
+    return MODULES.get(module) or (f"{_moved(package)}.{last}" if package else module)
 
 
 def _has(module: str, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Released notebooks that carry the student package and their own files in one folded cell, to run in a hosted notebook."""
+"""Released notebooks that carry the student package and their own files in one folded cell, as for Colab."""
 
 import base64
 import json

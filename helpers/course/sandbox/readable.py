@@ -1,4 +1,4 @@
-"""Which files the sandbox may read: Python, its libraries and the student student package, and nothing of the course."""
+"""Which files the sandbox may read: Python, its libraries and the student package, and nothing of the course."""
 
 import os
 import site

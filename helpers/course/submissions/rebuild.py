@@ -1,4 +1,4 @@
-"""From the files handed in to the notebook that is graded. The student package rebuilds it, as it does for the last cell."""
+"""Turns the files handed in into the notebook that is graded, with the same code as the student's last cell."""
 
 import re
 from pathlib import PurePosixPath

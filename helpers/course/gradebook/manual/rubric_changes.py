@@ -72,7 +72,7 @@ def apply_rubric(
 
 
 def keep_results_current(course: Course, old: ProblemSet, new_source: str) -> None:
-    """A new mark scheme changes no test. Without a grader hash, the next run copies it into the autograded notebooks."""
+    """Keep scores valid after a change of mark scheme. The next run copies it into the autograded notebooks."""
 
     def restamp(book: Gradebook) -> None:
         for student, record in list(read_records(book, old.assignment)):

@@ -26,7 +26,7 @@ class Share:
     is_set_aside: bool = False
     time: datetime | None = None
     merged: Marking | None = None
-    # The times of their earlier markings; and another marking of theirs, which `sent` was made without plot feature of.
+    # The times of their earlier markings; and another marking of theirs, which `sent` was made without sight of.
     replaced: frozenset[datetime] = frozenset()
     rival: Marking | None = None
 

@@ -38,7 +38,8 @@ class HandIn:
         self.submitters.sort(key=lambda submitter: submitter is first_copy)
         if len(set(versions.values())) > 1:
             self.submitter.attempts[-1].flag(
-                f"Members of the group handed in different work; that of {self.submitter.name or self.submitter.id} counts."
+                f"Members of the group handed in different work; "
+                f"that of {self.submitter.name or self.submitter.id} counts."
             )
 
 

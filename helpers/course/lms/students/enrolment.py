@@ -44,7 +44,7 @@ class Enrolment:
                 record.name = person.name
 
     def add_absent(self, sheet: Sheet, submitters: list[Submitter]) -> None:
-        """Those who handed nothing in belong to the class too, unless one could be a submitter whose row was not found."""
+        """Add those who handed nothing in, unless one could be a submitter whose row was not found."""
         taken, rowless = (
             {submitter.row.id for submitter in submitters if submitter.row},
             [s for s in submitters if not s.row],
