@@ -132,6 +132,8 @@ GenerateFeedback.start = _start
 class CollectWithoutLinks(ExchangeCollect):
     """A link could lead to the instructor's files. nbgrader_config.py names this class."""
 
+    src_records: list[dict[str, Any]]
+
     def init_src(self) -> None:
         super().init_src()
         self.src_records = [record for record in self.src_records if record["username"]]

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
+from matplotlib.typing import LineStyleType
 
 from helpers.plots.canvas import legend_beside, plane
 from helpers.plots.components import PlottedComponents, require
@@ -32,7 +33,10 @@ def circleplot(fit: Any, components: Sequence[int] = (1, 2), *, ax: Axes | None 
     tips = fit.correlations().iloc[:, [across, up]].dropna()
     square = np.array([[-1.0, -1.0], [1.0, 1.0]])
     ax = plane(ax, with_room_for_names(square, tips.to_numpy(), tips.index, INCHES), INCHES, (2.5, 0.6), 0.04)
-    circles = {"all (cos² = 1)": (1, "-"), "half (cos² = 0.5)": (np.sqrt(0.5), ":")}
+    circles: dict[str, tuple[float, LineStyleType]] = {
+        "all (cos² = 1)": (1, "-"),
+        "half (cos² = 0.5)": (np.sqrt(0.5), ":"),
+    }
     for radius, dashes in circles.values():
         ax.add_patch(Circle((0, 0), radius, fill=False, color=GREY, linewidth=1, linestyle=dashes))
     lines = [

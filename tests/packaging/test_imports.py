@@ -9,30 +9,31 @@ import helpers
 from helpers.course.sandbox.readable import STUDENT_PACKAGE
 
 PACKAGE = Path(helpers.__file__).parent
-# A layer may import those before it. The student package comes before all of them, and the other commands after.
+# A layer may import those before it, and the parts of one layer do not import each other.
 LAYERS = [
-    "reference",
-    "course.errors",
-    "course.files",
-    "course.folder",
-    "course.sandbox",
-    "course.submissions.handed_in",
-    "course.assignment",
-    "course.submissions",
-    "course.gradebook",
-    "course.copying",
-    "course.lms",
-    "course.pages",
-    "course.marking",
-    "course.grading",
-    "course.release",
+    ["reference"],
+    ["questions"],
+    ["course.errors"],
+    ["course.files"],
+    ["course.folder", "course.shipped"],
+    ["course.sandbox", "course.store"],
+    ["course.submitted"],
+    ["course.assignment"],
+    ["course.submissions", "course.gradebook", "course.new_class"],
+    ["course.lms", "course.pages", "course.grading"],
+    ["course.marking", "course.reports", "course.release", "course.site", "course.migrations", "course.starter"],
+    ["course.demo", "course.nbgrader_plugins"],
+    ["course.cli"],
+    ["course.__main__", "course.__init__"],
 ]
 
 
-def layer(module):
+def part(module):
+    """The module's layer and its part of that layer. The student package comes before all."""
     if module.partition(".")[0] in {*(Path(name).stem for name in STUDENT_PACKAGE), *helpers.__all__}:
-        return -1
-    return next((number for number, name in enumerate(LAYERS) if f"{module}.".startswith(f"{name}.")), len(LAYERS))
+        return -1, "student package"
+    [found] = [(n, name) for n, names in enumerate(LAYERS) for name in names if f"{module}.".startswith(f"{name}.")]
+    return found
 
 
 @pytest.fixture(scope="module")
@@ -51,11 +52,12 @@ def imports():
 
 def test_no_layer_imports_a_later_one(imports):
     ours = [(module, name.removeprefix("helpers.")) for module, name in imports if name.startswith("helpers.")]
-    assert {layer(module) for module, _ in ours} >= {-1, 0, len(LAYERS)}
-    assert sorted((module, name) for module, name in ours if layer(name) > layer(module)) == []
+    parts = {(part(module), part(name), module) for module, name in ours}
+    assert {importer[0] for importer, _, _ in parts} >= {-1, 0, len(LAYERS) - 1}
+    assert sorted((module, used) for own, used, module in parts if used != own and used[0] >= own[0]) == []
 
 
-def test_only_the_gradebook_package_opens_the_database(imports):
+def test_only_the_store_and_the_gradebook_open_the_database(imports):
     openers = {module for module, name in imports if name.startswith(("sqlalchemy", "sqlite3", "nbgrader.api"))}
-    openers |= {module for module, name in imports if name.endswith(".open_gradebook")}
-    assert {module for module in openers if not module.startswith("course.gradebook.")} == {"course.folder"}
+    allowed = ("course.gradebook.", "course.store.", "course.migrations.")
+    assert {module for module in openers if not module.startswith(allowed)} == {"course.folder"}

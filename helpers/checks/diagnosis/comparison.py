@@ -34,7 +34,7 @@ def results_text(name: str, result: Any, right: Any, any_sign: bool) -> str:
     first, arrows, digits = 0, [], DIGITS
     if given.shape == right.shape:
         right = align_signs(right, given).reshape(given.shape) if any_sign else right
-        is_wrong = _as_table(np.abs(given - right) > RELATIVE_TOLERANCE * np.abs(right).max()).any(axis=1)
+        is_wrong = _as_table(np.abs(given - right) > RELATIVE_TOLERANCE * np.abs(right).max()).sum(axis=1) > 0
         first = int(is_wrong.argmax()) // MOST_ROWS * MOST_ROWS
         arrows = ["", *np.where(is_wrong[first : first + MOST_ROWS], "←", "")]
         if np.allclose(given, right, rtol=10.0 ** (1 - DIGITS), atol=0):

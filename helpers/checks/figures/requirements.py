@@ -19,7 +19,7 @@ EYE = 0.006
 class PlotFailure:
     """Why a plot feature is not seen.
 
-    A question's own mistakes may explain more, unless the feature is `there` in spite of that or the cause is `certain`.
+    A question's own mistakes may explain more, unless the feature is `there` anyway or the cause is `certain`.
     """
 
     mistake: str | None = None

@@ -22,10 +22,11 @@ def points_and_arrows(fit: Any, stretch: float, groups: pd.Series | None = None)
     scores, tips = fit.x.to_numpy()[:, :2], stretch * fit.rotation.to_numpy()[:, :2]
     ax = plane(None, with_room_for_names(scores, tips, fit.rotation.index, INCHES), INCHES, margin=0.04)
     if groups is None:
-        ax.scatter(*scores.T, s=20, color=BLUE, alpha=0.7, linewidths=0)
+        ax.scatter(scores[:, 0], scores[:, 1], s=20, color=BLUE, alpha=0.7, linewidths=0)
     else:
         for name, marker in zip(groups.unique(), MARKERS, strict=False):
-            ax.scatter(*scores[groups == name].T, s=16, marker=marker, alpha=0.6, linewidths=0, label=name)
+            x, y = scores[groups == name].T
+            ax.scatter(x, y, s=16, marker=marker, alpha=0.6, linewidths=0, label=name)
         ax.legend(loc="lower right", handletextpad=0)
     draw_arrows(ax, tips, fit.rotation.index, MovingLabels(ax), INK)
     shares = fit.explvar()

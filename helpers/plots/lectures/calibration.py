@@ -105,7 +105,8 @@ def training_and_test(segments: Sequence[np.ndarray], test_size: int) -> None:
     final = [0] * len(folds) + [3] * test_size
     roles = {"fitted": SKY, "held out": ORANGE, "locked away": "#E0E0E0", "tested": INK}
     _, ax = plt.subplots(figsize=(8.4, 2.3))
-    ax.pcolormesh([*rounds, final], cmap=ListedColormap(list(roles.values())), edgecolors="white", linewidth=1)
+    grid = np.array([*rounds, final])
+    ax.pcolormesh(grid, cmap=ListedColormap(list(roles.values())), edgecolors="white", linewidth=1)
     ax.set_yticks(np.arange(len(rounds) + 1) + 0.5, [*(f"round {n + 1}" for n in range(len(rounds))), "at the end"])
     sets = [f"training set: {len(folds)} samples in {len(segments)} folds", f"test set: {test_size}"]
     ax.set_xticks([len(folds) / 2, len(folds) + test_size / 2], sets)

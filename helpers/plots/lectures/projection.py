@@ -53,7 +53,7 @@ def one_point(point: ArrayLike, direction: ArrayLike) -> None:
     ax.axline((0, 0), tuple(v), color=GREY, linewidth=0.8)
     ax.plot(*np.transpose([x, foot]), "--", color=VERMILION)
     ax.plot(*(foot + 0.2 * np.array([-v, across - v, across])).T, color=GREY, linewidth=0.8)
-    ax.scatter(*foot, s=50, color=BLUE, zorder=3)
+    ax.scatter(foot[0], foot[1], s=50, color=BLUE, zorder=3)
     _arrow(ax, (0, 0), x, INK, "x", 0.2)
     _arrow(ax, (0, 0), v, BLUE, "v", 0.25, -90)
     ax.annotate("projection", foot, xytext=(6, -12), textcoords="offset points", color=BLUE)

@@ -27,8 +27,10 @@ def pulled(points: pd.DataFrame, distance: float) -> None:
     stray = points.mean() + distance * before.rotation["PC2"]
     after = prcomp(np.vstack([points, stray]))
     _, ax = plt.subplots(figsize=(7.2, 3.8))
-    ax.scatter(*points.to_numpy().T, s=18, color=BLUE, linewidths=0)
-    added = ax.scatter(*stray, s=60, marker="D", color=VERMILION, zorder=3, label="the added point")
+    ax.scatter(points.iloc[:, 0], points.iloc[:, 1], s=18, color=BLUE, linewidths=0)
+    added = ax.scatter(
+        stray.iloc[0], stray.iloc[1], s=60, marker="D", color=VERMILION, zorder=3, label="the added point"
+    )
     lines = [first_component(ax, before, "PC1 without it", GREY, "--"), first_component(ax, after, "PC1 with it", INK)]
     ax.set(xlim=(-16, 12), ylim=(-6, 23), aspect="equal", xlabel=points.columns[0], ylabel=points.columns[1])
     ax.set_title(f"PC1 holds {after.explvar()['PC1']:.0f}% of the variance")
@@ -39,13 +41,13 @@ def two_distances(points: pd.DataFrame, strays: pd.DataFrame) -> None:
     """A cloud with its PC1, and for each named stray the way along that line and then away from it."""
     pca = prcomp(points)
     _, ax = plt.subplots(figsize=(7.6, 3.9))
-    ax.scatter(*points.to_numpy().T, s=16, color=BLUE, alpha=0.5, linewidths=0)
+    ax.scatter(points.iloc[:, 0], points.iloc[:, 1], s=16, color=BLUE, alpha=0.5, linewidths=0)
     line = first_component(ax, pca, "PC1", GREY, "--")
     for name, stray in strays.iterrows():
         foot = points.mean() + pca.predict(stray)["PC1"].item() * pca.rotation["PC1"]
         (along,) = ax.plot(*np.transpose([points.mean(), foot]), color=GREEN, linewidth=3, label="along PC1: T²")
         (away,) = ax.plot(*np.transpose([foot, stray]), ":", color=VERMILION, linewidth=2.5, label="away from it: Q")
-        ax.scatter(*stray, s=50, marker="D", color=INK, zorder=3)
+        ax.scatter(stray.iloc[0], stray.iloc[1], s=50, marker="D", color=INK, zorder=3)
         ax.annotate(str(name), tuple(stray), (-12, 6), textcoords="offset points", fontsize=12, fontweight="bold")
     ax.margins(0.12)
     ax.set(aspect="equal", xlabel=points.columns[0], ylabel=points.columns[1])

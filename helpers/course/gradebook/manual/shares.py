@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from datetime import datetime
+from typing import Any
 
 from nbgrader.api import Gradebook
 from sqlalchemy import delete, insert, select
@@ -39,7 +40,8 @@ def read_shares(book: Gradebook, assignment: str) -> list[Share]:
 def _share(row: dict) -> Share:
     sent = row["sent"] or {}
     markings = {"sent": _marking(row["sent"]), "merged": _marking(row["merged"]), "rival": _marking(sent.get("rival"))}
-    return Share(**row | markings, replaced=frozenset(map(datetime.fromisoformat, sent.get("replaced", ()))))
+    fields: dict[str, Any] = row | markings
+    return Share(**fields, replaced=frozenset(map(datetime.fromisoformat, sent.get("replaced", ()))))
 
 
 def _marking(stored: dict | None) -> Marking | None:

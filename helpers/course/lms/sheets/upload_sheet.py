@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from pathlib import Path
+from typing import Literal
 
 from helpers.course.lms.sheets.columns import decimal_mark
 from helpers.course.lms.sheets.fill import Filling
@@ -45,7 +46,7 @@ def _upload(sheet: Sheet, fillings: list[Filling]) -> bytes:
         for number, grade in filling.grades.items():
             rows[number][filling.column] = f"{grade:.4f}".rstrip("0").rstrip(".").replace(".", mark)
     text = io.StringIO()
-    quoting = csv.QUOTE_ALL if sheet.lms == "blackboard" else csv.QUOTE_MINIMAL
+    quoting: Literal[0, 1] = csv.QUOTE_ALL if sheet.lms == "blackboard" else csv.QUOTE_MINIMAL
     writer = csv.writer(text, delimiter="," if is_standard else table.separator, quoting=quoting, lineterminator="\n")
     writer.writerows([[sheet.header[column] for column in columns], *(row.values() for row in rows.values())])
     return text.getvalue().encode() if is_standard else table.byte_order_mark + text.getvalue().encode(table.encoding)
