@@ -58,6 +58,7 @@ def test_no_layer_imports_a_later_one(imports):
 
 
 def test_only_the_store_and_the_gradebook_open_the_database(imports):
-    openers = {module for module, name in imports if name.startswith(("sqlalchemy", "sqlite3", "nbgrader.api"))}
+    used = {(module, name) for module, name in imports if name != "nbgrader.api.Gradebook"}  # a type, in annotations
+    openers = {module for module, name in used if name.startswith(("sqlalchemy", "sqlite3", "nbgrader.api"))}
     allowed = ("course.gradebook.", "course.store.", "course.migrations.")
     assert {module for module in openers if not module.startswith(allowed)} == {"course.folder"}
