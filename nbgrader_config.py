@@ -42,6 +42,6 @@ c.GenerateAssignment.exporter_class = "helpers.course.nbgrader_plugins.StampingE
 # `nbgrader export` writes the file of `course export`; its own gives 0 to ungraded work and to a group's other members.
 c.ExportApp.plugin_class = "helpers.course.nbgrader_plugins.CourseExportPlugin"
 
-# `nbgrader autograde` and Formgrader's button use the grader of `course grade`. Limits: docs/grading.md.
+# `nbgrader autograde` and Formgrader's button use the grader of `course grade`. Limits: docs/instructor/grading.md.
 c.Autograde.exporter_class = "helpers.course.nbgrader_plugins.ConfinedAutograder"
 c.Grading.cell_seconds = 30

@@ -1,5 +1,6 @@
-"""Grades a simulated class with planted copies, and counts what the report lists. docs/numbers.md has the method.
+"""Grades a simulated class with planted copies, and counts what the report lists.
 
+docs/instructor/numbers.md has the method.
 python benchmarks/copying.py [class.jsonl]
 """
 

@@ -1,4 +1,4 @@
-"""Scores marks and diagnoses on a file of labelled answers. docs/diagnosis.md gives the format and the method.
+"""Scores marks and diagnoses on a file of labelled answers. docs/author/diagnosis.md gives the format and the method.
 
 python benchmarks/diagnosis.py answers.jsonl --unjudged todo.jsonl   mark the answers; list the messages to judge
 python benchmarks/diagnosis.py answers.jsonl --verdicts todo.jsonl   store a judge's verdicts, and count again

@@ -1,4 +1,4 @@
-"""For instructors: all that a key needs. See docs/author.md."""
+"""For instructors: all that a key needs. See docs/author/guide.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

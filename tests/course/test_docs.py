@@ -7,14 +7,14 @@ import pytest
 
 from tests.units.local_run import COURSE
 
-PAGES = [COURSE.root / "README.md", *sorted(COURSE.root.glob("docs/*.md"))]
+PAGES = [COURSE.root / "README.md", *sorted(COURSE.root.glob("docs/*/*.md"))]
 
 
 def headings(text):
     return re.findall(r"^#+ (.*)", text, re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(COURSE.root)))
 def test_every_link_leads_somewhere(page):
     for inline, listed in re.findall(r"\]\(([^):]+)\)|^\[\w+\]: (.*)", page.read_text(encoding="utf-8"), re.MULTILINE):
         name, _, anchor = (inline or listed).partition("#")
@@ -26,7 +26,7 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_the_map_of_the_slides_names_sections_that_exist():
-    rows = re.findall(r"\| \[(\d)\] \| (.*) \|", (COURSE.root / "docs/slides.md").read_text(encoding="utf-8"))
+    rows = re.findall(r"\| \[(\d)\] \| (.*) \|", (COURSE.root / "docs/author/sources.md").read_text(encoding="utf-8"))
     assert len(rows) > 40
     for number, sections in rows:
         [lecture] = COURSE.source.glob(f"lectures/0{number}-*.ipynb")

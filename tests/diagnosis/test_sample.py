@@ -1,7 +1,7 @@
 """Replays answers.jsonl: answers that models wrote from release/ alone, without sight of the keys. Model-labelled.
 
 Every message that a wrong answer gets needs a stored verdict, so a new or reworded hint fails here until it is judged.
-docs/diagnosis.md says how.
+docs/author/diagnosis.md says how.
 """
 
 import json

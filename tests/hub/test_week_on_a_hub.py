@@ -1,4 +1,4 @@
-"""docs/jupyterhub.md, followed on a real hub. Its settings and weekly commands are read from that page."""
+"""docs/instructor/jupyterhub.md, followed on a real hub. Its settings and weekly commands are read from that page."""
 
 import csv
 import json
@@ -23,7 +23,7 @@ from tests.student.unit_two import CHECKOUT, NOTEBOOK, PS2
 pytestmark = pytest.mark.hub
 
 PROXY = "configurable-http-proxy@5.3.0"
-GUIDE = (CHECKOUT / "docs" / "jupyterhub.md").read_text(encoding="utf-8")
+GUIDE = (CHECKOUT / "docs/instructor/jupyterhub.md").read_text(encoding="utf-8")
 UV = (sys.executable, "-m", "uv", "--quiet")
 ASSIGNMENT = {"course_id": "pca-course", "assignment_id": PS2}
 # Only root can save compiled modules in the students' environment.

@@ -96,7 +96,7 @@ def accept_lowered(scores: Scores) -> int:
 
 def extend(scores: Scores, student: str, hours: float) -> None:
     if scores.register(knowing=student).policy.due is None:
-        raise CourseError(f"{scores.assignment} has no due date to extend; docs/grading.md says how to set one.")
+        raise CourseError(f"{scores.assignment} has no due date to extend; set one with `course due`.")
 
     def save() -> None:
         scores.entry(student)

@@ -24,7 +24,7 @@ MOST_JOBS_UNASKED = 8
 # The demo and the tests set this environment variable: their simulated work may run where it cannot be confined.
 SIMULATED_WORK = "PCA_COURSE_SIMULATED_WORK"
 WAYS_OUT = """So none of it was run. You can:
-  - grade on Linux 5.13 or later, such as a server or a virtual machine (see docs/protection.md); or
+  - grade on Linux 5.13 or later, such as a server or a virtual machine (see docs/instructor/protection.md); or
   - accept that risk: add the line `c.Grading.confine = False` to nbgrader_config.py, and grade again."""
 
 
