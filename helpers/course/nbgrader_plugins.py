@@ -22,6 +22,7 @@ from helpers.course.folder import LECTURES, Course
 from helpers.course.gradebook.manual.rubric_edits import follow_source
 from helpers.course.gradebook.scores import open_scores
 from helpers.course.gradebook.status import outcomes, per_student
+from helpers.course.gradebook.students import assignments_in_use
 from helpers.course.grading.pool import Pool, usable_cores
 from helpers.course.grading.run import grade, students_to_grade
 from helpers.course.grading.summary import moved
@@ -201,7 +202,7 @@ class CourseExportPlugin(ExportPlugin):
         try:
             course = Course(self.parent.coursedir.root)
             course.db_url = self.parent.coursedir.db_url
-            names = course.assignments(map(str, self.assignment))
+            names = course.assignments(map(str, self.assignment)) if self.assignment else assignments_in_use(course)
             results = [each for name in names for each in per_student(outcomes(course, name))]
             results = [each for each in results if not students or each.student in students]
             write_plain_export(course, results, path)

@@ -8,6 +8,7 @@ from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.exports import read_exports, save_exports
 from helpers.course.gradebook.status import StudentOutcome, outcomes, per_student
+from helpers.course.gradebook.students import assignments_in_use
 from helpers.course.gradebook.submission_log import SubmissionLog, read_submission_log
 from helpers.course.lms.sheets.by_question import by_question
 from helpers.course.lms.sheets.columns import choices, find_column
@@ -20,11 +21,12 @@ from helpers.course.lms.students.roster import known_students
 from helpers.course.lms.text import count, print_list
 
 NOT_TEXT = (".xlsx", ".ods", ".db", ".ipynb", ".py", ".zip")
+NO_WORK = ("missing", "excused", "withdrawn")
 Results = dict[str, list[StudentOutcome]]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("assignments", metavar="ASSIGNMENT", nargs="*", help="all of them, if none is named")
+    parser.add_argument("assignments", metavar="ASSIGNMENT", nargs="*", help="default: all that were released")
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="the file to write")
     parser.add_argument("--into", metavar="SHEET", type=Path, help="the grade sheet, just downloaded from the LMS")
     parser.add_argument("--by-question", action="store_true", help="a row for each graded cell, with its mistake")
@@ -44,7 +46,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(course: Course, args: Namespace) -> int:
     _check_flags(args)
     sheet = Sheet(args.into, args.id_column) if args.into else None
-    results = {name: per_student(outcomes(course, name)) for name in course.assignments(args.assignments)}
+    names = course.assignments(args.assignments) if args.assignments else assignments_in_use(course)
+    if not names:
+        raise CourseError("Nothing has been released or collected yet, so there is nothing to export.")
+    results = {name: per_student(outcomes(course, name)) for name in names}
     if sheet:
         return _export_into(course, sheet, results, args)
     exported = [outcome for each in results.values() for outcome in each]
@@ -102,7 +107,7 @@ def _check_flags(args: Namespace) -> None:
 
 def _fill(course: Course, sheet: Sheet, results: Results, args: Namespace) -> list[Filling]:
     submission_log, matches = read_submission_log(course), read_matches(args.match)
-    handed_in = [name for name, each in results.items() if any(outcome.status != "missing" for outcome in each)]
+    handed_in = [name for name, each in results.items() if any(one.status not in NO_WORK for one in each)]
     if not handed_in:
         raise CourseError(f"Nothing has been collected for {', '.join(results)}, so there is nothing to fill in.")
     if sheet.lms == "moodle":

@@ -19,6 +19,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook import borrowing, groups
 from helpers.course.gradebook.lateness import LatePolicy
 from helpers.course.gradebook.records import GradingRecord, read_records
+from helpers.course.gradebook.students import Exemption, exemptions_in
 from helpers.course.gradebook.submission_log import submission_log_in
 from helpers.course.store.transactions import in_transaction
 
@@ -30,8 +31,8 @@ class StudentOutcome:
     student: str
     name: str
     assignment: str
-    status: Literal["graded", "needs-review", "ungraded", "missing"]
-    score: float | None  # after the late penalty; None when ungraded or missing
+    status: Literal["graded", "needs-review", "ungraded", "missing"] | Exemption
+    score: float | None  # after the late penalty; None unless graded or in need of review
     raw_score: float | None
     max_score: float
     late_penalty: float
@@ -44,10 +45,15 @@ class StudentOutcome:
     typed_id: str = ""  # with own numbers, the id whose numbers the work was marked on
     for_student: tuple[str, ...] = ()  # those of the notes that are about the work, not about its marking
     score_if_accepted: float | None = None  # `score` once the held marks have fallen
+    exempt: tuple[tuple[str, Exemption], ...] = ()  # the members who are excused or withdrawn
 
     @property
     def filed_under(self) -> str:
         return self.partner_of or self.student
+
+    @property
+    def is_exempt(self) -> bool:
+        return self.status in ("excused", "withdrawn")
 
     @property
     def is_final(self) -> bool:
@@ -92,7 +98,19 @@ def per_student(outcomes: list[StudentOutcome]) -> list[StudentOutcome]:
         for student, name in outcome.partners:
             others = tuple(member for member in group if member[0] != student)
             everyone.append(replace(outcome, student=student, name=name, partners=others, partner_of=outcome.student))
-    return sorted(everyone, key=lambda outcome: outcome.student)
+    return sorted((_unless_exempt(each, [each.student]) for each in everyone), key=lambda each: each.student)
+
+
+def _unless_exempt(outcome: StudentOutcome, members: list[str]) -> StudentOutcome:
+    """Drop the score if all of these members are excused or withdrawn. The marks stay in the gradebook."""
+    exempt = dict(outcome.exempt)
+    if not all(member in exempt for member in members):
+        return outcome
+    notes = outcome.notes if outcome.is_exempt else ()
+    if outcome.score is not None:
+        notes = (f"The work has {outcome.score:g} points{'' if outcome.is_final else ' so far'}, which do not count.",)
+    unscored = replace(outcome, score=None, raw_score=None, late_penalty=0.0, notebook=None, unmarked=(), held=())
+    return replace(unscored, status=exempt[outcome.student], notes=notes, for_student=())
 
 
 class Results:
@@ -108,6 +126,7 @@ class Results:
         self.names = {who: " ".join(filter(None, name)) for who, *name in people}
         self.submission_log = submission_log_in(book)
         self.partners = groups.partners(course, self.submission_log, assignment)
+        self.exemptions = exemptions_in(book, assignment)
         self.records = dict(read_records(book, assignment))
         self.entries = _entries(book, assignment)
         self.policy = LatePolicy(
@@ -116,7 +135,12 @@ class Results:
 
     def outcomes(self) -> list[StudentOutcome]:
         students = {*self.names, *self.partners}.difference(*self.partners.values())
-        return [self.outcome(student) for student in sorted(students)]
+        found = []
+        for student in sorted(students):
+            members = [student, *self.partners.get(student, ())]
+            exempt = tuple((each, self.exemptions[each]) for each in members if each in self.exemptions)
+            found.append(_unless_exempt(replace(self.outcome(student), exempt=exempt), members))
+        return found
 
     def outcome(self, student: str) -> StudentOutcome:
         name = self.names.get(student) or student

@@ -13,10 +13,9 @@ MOST_NAMED = 12
 
 def summary(assignment: str, outcomes: list[StudentOutcome], newly_graded: int) -> Iterator[str]:
     counts = Counter(outcome.status for outcome in outcomes)
-    tally = ", ".join(
-        f"{counts[each]} {each}" for each in ("graded", "needs-review", "ungraded", "missing") if counts[each]
-    )
-    unchanged = len(outcomes) - counts["missing"] - newly_graded
+    statuses = ("graded", "needs-review", "ungraded", "missing", "excused", "withdrawn")
+    tally = ", ".join(f"{counts[each]} {each}" for each in statuses if counts[each])
+    unchanged = max(0, counts["graded"] + counts["needs-review"] + counts["ungraded"] - newly_graded)
     yield f"{assignment}: {tally} ({newly_graded} new or changed, {unchanged} unchanged)."
     alike = defaultdict(list)
     for status in ("ungraded", "needs-review"):

@@ -22,7 +22,7 @@ def write_feedback(
         if not (chosen := students or submitters(course, assignment)):
             return []
         feedback = Feedback(course, assignment, solutions)
-        outcomes = [outcome for outcome in feedback.outcomes.values() if outcome.filed_under in chosen]
+        outcomes = [each for each in feedback.outcomes.values() if each.filed_under in chosen and not each.is_exempt]
         progress = tqdm(outcomes, desc=assignment, unit="page", leave=False, disable=None)
         pages = {outcome.student: feedback.write(outcome) for outcome in progress}
         line = f"{assignment}: {counted(len(pages), 'page')} in {course.feedback.name}/"
