@@ -1,5 +1,6 @@
 """A course folder: its settings, its assignments and its gradebook."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,8 @@ if TYPE_CHECKING:  # Importing nbgrader takes a second.
 CONFIG_FILE = "nbgrader_config.py"
 LECTURES, PRACTICE = "lectures", "practice"
 STATE = ".course"
+# One cell with this tag makes its notebook an exam. Unlike a name, a tag stays with a copy of the folder or the cell.
+EXAM_TAG = "exam"
 
 
 class Course:
@@ -57,10 +60,24 @@ class Course:
                 f"c.Course.timezone = {name!r} in {CONFIG_FILE} is not a time zone. Write one like 'Europe/Brussels'."
             ) from error
 
-    def assignments(self, names: Iterable[str] = ()) -> list[str]:
-        """The named assignments, or all of them. `ps2` is short for `ps2-pca-by-hand`."""
+    def assignments(self, names: Iterable[str] = (), exams: bool = False) -> list[str]:
+        """The named assignments, or all of them. `ps2` is short for `ps2-pca-by-hand`.
+
+        Without `exams`, an exam is not among all, and is refused if it is named.
+        """
         known = sorted({path.parent.name for path in self.source.glob("[!.]*/*.ipynb")} - {LECTURES})
-        return list(dict.fromkeys(self._assignment(name, known) for name in names)) or known
+        named = list(dict.fromkeys(self._assignment(name, known) for name in names))
+        for name in named:
+            if not exams and self.is_exam(name):
+                raise CourseError(
+                    f"{name} is a paper exam, so students neither get it nor hand it in as a notebook. "
+                    f"`course exam {name}` prints it and takes its marks. "
+                    f"If it is meant as homework, remove the tag `{EXAM_TAG}` from its cells."
+                )
+        return named or [name for name in known if exams or not self.is_exam(name)]
+
+    def is_exam(self, assignment: str) -> bool:
+        return any(holds_exam(path.read_bytes()) for path in (self.source / assignment).glob("[!.]*.ipynb"))
 
     @staticmethod
     def _assignment(name: str, known: list[str]) -> str:
@@ -106,6 +123,17 @@ class Course:
         # To create a gradebook nbgrader runs the `alembic` program, which is on PATH only in an activated environment.
         api.get_alembic_version = _schema_version
         return api.Gradebook(self.db_url, self.course_id)
+
+
+def holds_exam(content: bytes) -> bool:
+    """Whether a file is a notebook with a cell of an exam. A damaged notebook that may have one counts too."""
+    if f'"{EXAM_TAG}"'.encode() not in content.lower():
+        return False
+    try:
+        tags = [tag for cell in json.loads(content)["cells"] for tag in cell["metadata"].get("tags", ())]
+        return EXAM_TAG in map(str.lower, tags)
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return b'"cell_type"' in content and b'"tags"' in content
 
 
 def _schema_version() -> str:

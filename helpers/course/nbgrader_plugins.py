@@ -49,6 +49,8 @@ class StampingExporter(NotebookExporter):
         names = {Path(folder).name for folder in self.parent.assignments}
         try:
             course = Course(self.parent.coursedir.root)
+            # A pattern such as "*" passes over exams. One that is named alone is refused.
+            names = {name for name in names if not course.is_exam(name)} or names
             lectures = lecture_names(course, course.assignments()) if LECTURES in names else []
             changed = release(course, sorted(names - {LECTURES}), lectures)
         except (CourseError, OSError) as error:

@@ -48,7 +48,8 @@ def _as_set(course: Course, assignment: str, unless_named: Mode) -> VariantAssig
                 f'c.Course.numbers in {CONFIG_FILE} must be "standard", "class" or "student", or a dictionary that '
                 f"gives one of those for each set; it has {chosen!r}."
             )
-    mode = next((mode for name, mode in modes.items() if course.assignments([name]) == [assignment]), unless_named)
+    named = (mode for name, mode in modes.items() if course.assignments([name], exams=True) == [assignment])
+    mode = next(named, unless_named)
     if mode == "standard" or not shows_numbers_of_key(course, assignment):
         return VariantAssignment()
     seed = course.config.Course.get("seed", "")

@@ -29,7 +29,7 @@ def run(course: Course, args: Namespace) -> int:
     import matplotlib
 
     matplotlib.use("agg")
-    problem_sets = [read_problem_set(course, name) for name in course.assignments(args.assignments)]
+    problem_sets = [read_problem_set(course, name) for name in course.assignments(args.assignments, exams=True)]
     failing, count = failing_models(course, problem_sets), 0
     for problem_set in problem_sets:
         released_notebook(problem_set)

@@ -27,6 +27,8 @@ def run(course: Course, args: Namespace) -> int:
         print("release/ is up to date.")
         return 0
     print(f"release/ is up to date; files changed: {release(course, assignments, lectures, is_whole)}.")
+    if is_whole and (exams := list(filter(course.is_exam, course.assignments(exams=True)))):
+        print(f"Exams are never released: {', '.join(exams)}.")
     print(f"For students: {build_zip(course, assignments)}")
     if args.standalone:
         print(f"For a hosted notebook such as Colab: {write_standalone(course, assignments)}")

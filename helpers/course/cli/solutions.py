@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(course: Course, args: Namespace) -> int:
-    (assignment,) = course.assignments([args.assignment])
+    (assignment,) = course.assignments([args.assignment], exams=True)
     if args.student is not None and not plain_id(args.student):
         raise CourseError("--student needs an id.")
     problem_set, student_id = read_problem_set(course, assignment), MODEL_ID

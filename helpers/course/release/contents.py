@@ -17,7 +17,7 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import practice_name, read_notebook
 from helpers.course.assignment.student_version import released_notebook
 from helpers.course.errors import CourseError
-from helpers.course.folder import LECTURES, Course
+from helpers.course.folder import EXAM_TAG, LECTURES, Course, holds_exam
 from helpers.course.release.lectures import is_same_lecture, with_chosen_asides, with_outputs
 from helpers.course.release.practice import practice_notebook
 from helpers.course.release.r_scripts import r_files
@@ -45,7 +45,11 @@ def files_under(folder: Path) -> dict[str, Path]:
 def changes(course: Course, assignments: list[str], lectures: list[str], is_whole: bool) -> dict[Path, bytes | None]:
     """The files to write, and with None those to delete."""
     wanted = problem_set_files(course, assignments) | _lecture_files(course, lectures)
+    for path, content in wanted.items():
+        _refuse_exam(path, content)
     present = {Path(name): path for name, path in files_under(course.release).items()}
+    # A set that has become an exam is taken back.
+    assignments = [*assignments, *filter(course.is_exam, course.assignments(exams=True))]
     practice = set(map(practice_name, assignments))
     stray: dict[Path, bytes | None] = {
         path: None
@@ -57,9 +61,14 @@ def changes(course: Course, assignments: list[str], lectures: list[str], is_whol
     }
 
 
+def _refuse_exam(path: Path, content: bytes) -> None:
+    if holds_exam(content):
+        raise CourseError(f"Nothing was released, as {path} has a cell tagged `{EXAM_TAG}`. Move it out of there.")
+
+
 def problem_set_files(course: Course, assignments: list[str]) -> Files:
     files: Files = {}
-    for assignment in assignments:
+    for assignment in assignments and course.assignments(assignments):  # It refuses an exam.
         problem_set = read_problem_set(course, assignment)
         files |= {Path(assignment, name): content for name, content in problem_set.files.items()}
         for notebook in problem_set.each_notebook:
@@ -76,6 +85,7 @@ def _lecture_files(course: Course, names: list[str]) -> Files:
     files: Files = {}
     for name in tqdm(names, desc="Running lectures", unit="lecture", leave=False, disable=None):
         path = Path(LECTURES, name)
+        _refuse_exam(path, (course.source / path).read_bytes())
         if path.suffix == ".ipynb":
             fresh = with_chosen_asides(course, with_outputs(course.source / path))
             files[path] = _kept_if_same(fresh, course.release / path, is_same_lecture)
