@@ -7,9 +7,8 @@ import zipfile
 import pytest
 
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.groups import partners
 from helpers.course.gradebook.status import outcomes
-from helpers.course.gradebook.submission_log import read_submission_log
+from helpers.course.gradebook.submission_log import partners, read_submission_log
 from helpers.course.lms.uploads import delivery_notes, feedback_zip
 from tests.lms.instructor import PS1, PS2, notebook, snapshot
 

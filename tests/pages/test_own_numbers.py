@@ -8,7 +8,7 @@ from helpers.course.assignment.numbers import remember_variant_assignment, varia
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.simulate import answered, key_of
 from helpers.course.folder import Course
-from helpers.course.gradebook.autograded import read_cells
+from helpers.course.gradebook.graded_work import read_cells
 from helpers.course.gradebook.status import outcomes
 from helpers.course.pages import markup
 from helpers.course.shipped import template

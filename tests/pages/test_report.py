@@ -1,4 +1,4 @@
-from helpers.course.gradebook.findings import Reading
+from helpers.course.gradebook.graded_work import Reading
 from helpers.course.reports.report import Summary
 from tests.pages.small_course import (
     MEDIAN,

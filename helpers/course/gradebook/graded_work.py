@@ -1,9 +1,41 @@
-"""What grading one submission yields."""
+"""What grading one submission yields: its scores, its findings and its notebook in autograded/."""
 
+import json
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Self
 
-from helpers.course.gradebook.findings import Finding
+from helpers.course.errors import CourseError
+
+FindingKind = Literal["unanswered", "mistake", "not-allowed", "wrong"]
+LONGEST_SENTENCE, LONGEST_EXAMPLE = 1_000, 8_000
+NOT_RIGHT = "This answer is not right: it fails a test."
+NOT_COMPLETED = "The checks could not be completed on this answer. Does it have the form that the question asks for?"
+# Where a text had to be defused for Formgrader, its metadata keep the student's own words for our pages.
+AS_TYPED = "as_typed"
+ADDED = "added-by-student"  # how the id of such a cell starts
+FOR_THE_INSTRUCTOR = "mark-scheme"  # the tag of a cell that the grader adds
+
+
+@dataclass(frozen=True, order=True)
+class Reading:
+    lecture: int
+    section: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: FindingKind
+    sentence: str  # fit for the student: it never quotes a hidden test
+    mistake: str = ""  # the mistake's id, if it has one
+    reading: Reading | None = None
+    example: str = ""  # a public input, and the student's result beside the right one, for a fixed-width font
+    first_step: str = ""  # of the key's worked solution, in Markdown
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> Self:
+        fields: dict[str, Any] = stored | {"reading": stored["reading"] and Reading(**stored["reading"])}
+        return cls(**fields)
 
 
 class Fit(NamedTuple):
@@ -47,3 +79,18 @@ class SolutionRun:
     # What the cells imported, and what the tests did.
     students_modules: tuple[str, ...]
     workers_modules: tuple[str, ...]
+
+
+def read_cells(path: Path) -> list[dict[str, Any]]:
+    """Plain JSON, as nbformat's validation would take most of the time for a class."""
+    try:
+        cells = json.loads(path.read_bytes())["cells"]
+        return [cell | {"source": cell["metadata"].get(AS_TYPED) or "".join(cell["source"])} for cell in cells]
+    except (ValueError, KeyError, TypeError) as error:
+        raise CourseError(f"{path} is damaged. Run `course grade --force` to write it again.") from error
+
+
+def error_of(cell: dict[str, Any]) -> tuple[str, str] | None:
+    """The name and the message of the error that stopped a cell."""
+    errors = (output for output in cell.get("outputs", []) if output["output_type"] == "error")
+    return next(((output["ename"], output["evalue"]) for output in errors), None)

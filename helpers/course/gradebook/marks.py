@@ -1,16 +1,37 @@
-"""Points, findings and comments by student and grade id, read from the gradebook in one go."""
+"""Each student's points, findings and comments: by grade id, and joined to their answers by exercise."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import Literal
 
 from nbgrader.api import Assignment, BaseCell, Comment, Grade, Gradebook, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import Select, select
 
+from helpers.checks.notebook.cells import RawCell, digest, grade_id
+from helpers.course.assignment.exercises import Exercise
+from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.source import grade_id_order, read_source
 from helpers.course.folder import Course
-from helpers.course.gradebook.findings import Finding
+from helpers.course.gradebook.graded_work import (
+    ADDED,
+    FOR_THE_INSTRUCTOR,
+    LONGEST_SENTENCE,
+    Finding,
+    error_of,
+    read_cells,
+)
 from helpers.course.gradebook.records import read_records
+from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.store.transactions import in_transaction
+
+State = Literal["full", "partial", "none", "unanswered", "unmarked"]
+
+BASE64 = re.compile(r"[A-Za-z0-9+/]+={0,2}")
+MOST_FIGURES = 4
+LARGEST_FIGURE = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -52,20 +73,20 @@ def _read(course: Course, book: Gradebook, assignment: str) -> defaultdict[str, 
     holding: set[tuple[str, str]] = set()
     for student, record in read_records(book, assignment):
         marks[student].is_by_hand, found = record.by_hand, record.findings
-        findings |= {(student, grade_id): each for grade_id, each in found.items()}
-        holding |= {(student, grade_id) for grade_id in record.held}
+        findings |= {(student, name): each for name, each in found.items()}
+        holding |= {(student, name) for name in record.held}
     order = grade_id_order(read_source(course, assignment))
     grades = _rows(Grade, assignment).add_columns(
         Grade.max_score, Grade.auto_score, Grade.manual_score, Grade.extra_credit
     )
     rows = sorted(book.db.execute(grades), key=lambda row: order.get(row[1], len(order)))
-    for student, grade_id, out_of, automatic, manual, extra in rows:
-        counts = (student, grade_id) not in holding if manual is None else manual < out_of
-        finding = findings.get((student, grade_id)) if counts else None
-        marks[student].points[grade_id] = CellMark(out_of, automatic, manual, extra, finding)
-    for student, grade_id, text in book.db.execute(_rows(Comment, assignment).add_columns(Comment.manual_comment)):
+    for student, name, out_of, automatic, manual, extra in rows:
+        counts = (student, name) not in holding if manual is None else manual < out_of
+        finding = findings.get((student, name)) if counts else None
+        marks[student].points[name] = CellMark(out_of, automatic, manual, extra, finding)
+    for student, name, text in book.db.execute(_rows(Comment, assignment).add_columns(Comment.manual_comment)):
         if text and text.strip():
-            marks[student].comments[grade_id] = text
+            marks[student].comments[name] = text
     return marks
 
 
@@ -79,3 +100,126 @@ def _rows(table: type[Grade] | type[Comment], assignment: str) -> Select:
         .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
         .where(Assignment.name == assignment)
     )
+
+
+@dataclass(frozen=True)
+class Part:
+    label: str
+    mark: CellMark
+    is_written: bool
+
+
+@dataclass(frozen=True)
+class ShownAnswer:
+    text: str
+    is_written: bool
+    error: str  # what stopped the student's own cell
+
+
+@dataclass
+class MarkedExercise:
+    exercise: Exercise
+    answers: list[ShownAnswer] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    figures: list[str] = field(default_factory=list)  # as data: addresses
+    given_figures: list[str] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
+    is_by_hand: bool = False
+    practice: str = ""  # the notebook that has more questions of this kind, if one does
+
+    @property
+    def points(self) -> float:
+        return sum(part.mark.points for part in self.parts)
+
+    @property
+    def out_of(self) -> float:
+        return sum(part.mark.out_of for part in self.parts)
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Each once, though it may have cost several parts."""
+        return list(dict.fromkeys(part.mark.finding for part in self.parts if part.mark.finding))
+
+    @property
+    def state(self) -> State:
+        if not all(part.mark.is_given for part in self.parts):
+            return "unmarked"
+        if self.points > 0 or not self.out_of:
+            return "full" if self.points >= self.out_of - 1e-9 else "partial"
+        kinds = {finding.kind for finding in self.findings}
+        return "unanswered" if kinds == {"unanswered"} or not (kinds or self.answers or self.is_by_hand) else "none"
+
+
+def marked_exercises(problem_set: ProblemSet, outcome: StudentOutcome, marks: Marks) -> list[MarkedExercise]:
+    if not outcome.notebook:
+        return []
+    cells = read_cells(outcome.notebook)
+    by_id = {name: cell for cell in cells if (name := grade_id(cell))}
+    results = []
+    for exercise in problem_set.exercises_for(outcome.typed_id):
+        result = MarkedExercise(exercise, is_by_hand=marks.is_by_hand)
+        for name, stub in exercise.stubs.items():
+            result.practice = problem_set.check_data.questions.get(name, {}).get("practice", result.practice)
+            cell = by_id.get(name)
+            if cell and cell["metadata"]["nbgrader"].get("task"):
+                result.answers += map(_answer, _added_after(cell, cells))
+            elif cell and cell["source"].strip() and digest(cell) != digest({"source": stub}):
+                result.answers.append(_answer(cell))
+        for name, label in exercise.parts.items():
+            if mark := marks.points.get(name):
+                result.parts.append(Part(label, mark, name in exercise.written))
+        result.comments = [marks.comments[name] for name in exercise.stubs if name in marks.comments]
+        results.append(result)
+    _add_figures(results, cells)
+    return results
+
+
+def _answer(cell: RawCell) -> ShownAnswer:
+    error = error_of(cell)
+    stopped = ": ".join(error)[:LONGEST_SENTENCE] if error and error[0] != "NotImplementedError" else ""
+    return ShownAnswer(cell["source"], cell["cell_type"] != "code", stopped)
+
+
+def _added_after(task: RawCell, cells: list[RawCell]) -> list[RawCell]:
+    """A task has no answer cell: the student works in cells of their own, down to the next graded one."""
+    below = takewhile(lambda cell: not grade_id(cell), cells[cells.index(task) + 1 :])
+    return [cell for cell in below if cell["id"].startswith(ADDED) and cell["source"].strip()]
+
+
+def _add_figures(results: list[MarkedExercise], cells: list[RawCell]) -> None:
+    """Pictures from an answer down to the next heading are the student's; those above it go with the prompt."""
+    owner = {name: result for result in results for name in (*result.exercise.stubs, *result.exercise.parts)}
+    current = None
+    above: list[str] = []
+    for cell in cells:
+        if (name := grade_id(cell)) in owner:
+            current = owner[name]
+            current.given_figures += above[:MOST_FIGURES]
+            above.clear()
+        elif cell["cell_type"] == "markdown" and cell["source"].startswith("##"):
+            current = None
+        if FOR_THE_INSTRUCTOR in cell["metadata"].get("tags", ()):
+            continue
+        pictures = pictures_of(cell)
+        if current:
+            room = max(MOST_FIGURES, len(current.figures)) + len(cell.get("attachments", ()))
+            current.figures = list(dict.fromkeys(current.figures + pictures))[:room]
+        else:
+            above += pictures
+
+
+def pictures_of(cell: RawCell) -> list[str]:
+    """What it drew, and what was pasted into it."""
+    drawn = [output.get("data", {}) for output in cell.get("outputs", [])]
+    return pictures_in([*drawn, *cell.get("attachments", {}).values()])
+
+
+def pictures_in(bundles: Iterable[dict[str, str | list[str]]]) -> list[str]:
+    """PNG and JPEG alone: an SVG can hold a script."""
+    pictures = []
+    for bundle in bundles:
+        for kind in sorted(bundle.keys() & {"image/png", "image/jpeg"})[-1:]:
+            data = "".join("".join(bundle[kind]).split())
+            if len(data) <= LARGEST_FIGURE and BASE64.fullmatch(data):
+                pictures.append(f"data:{kind};base64,{data}")
+    return pictures

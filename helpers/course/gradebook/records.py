@@ -11,8 +11,7 @@ from typing import Any
 from nbgrader.api import Gradebook
 from sqlalchemy import delete, insert, select
 
-from helpers.course.gradebook.findings import Finding
-from helpers.course.gradebook.graded_work import AssignedVariants, Fit
+from helpers.course.gradebook.graded_work import AssignedVariants, Finding, Fit
 from helpers.course.store.tables import RECORDS
 
 

@@ -16,11 +16,11 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import grade_id_order, read_source, source_fingerprint, total_points
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook import borrowing, groups
+from helpers.course.gradebook import borrowing
 from helpers.course.gradebook.lateness import LatePolicy
 from helpers.course.gradebook.records import GradingRecord, read_records
 from helpers.course.gradebook.students import Exemption, exemptions_in
-from helpers.course.gradebook.submission_log import submission_log_in
+from helpers.course.gradebook.submission_log import partners, submission_log_in
 from helpers.course.store.transactions import in_transaction
 
 OUT_OF_DATE = "The assignment or its tests have changed since this was graded, so grading again may change the score."
@@ -125,7 +125,7 @@ class Results:
         people = book.db.execute(select(Student.id, Student.first_name, Student.last_name))
         self.names = {who: " ".join(filter(None, name)) for who, *name in people}
         self.submission_log = submission_log_in(book)
-        self.partners = groups.partners(course, self.submission_log, assignment)
+        self.partners = partners(course, self.submission_log, assignment)
         self.exemptions = exemptions_in(book, assignment)
         self.records = dict(read_records(book, assignment))
         self.entries = _entries(book, assignment)

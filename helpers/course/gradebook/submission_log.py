@@ -1,12 +1,19 @@
-"""What has been collected from whom."""
+"""What has been collected from whom, and for which students each submission counts.
 
+A group's work stands once in submitted/, under one member's id.
+"""
+
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
 
-from nbgrader.api import Gradebook
+from nbgrader.api import Assignment, Grade, Gradebook, SubmittedAssignment, SubmittedNotebook
+from sqlalchemy import select, update
 
 from helpers.course.folder import Course
+from helpers.course.gradebook.records import GradingRecord, read_records, write_record
 from helpers.course.store.state import state_in, write_state
 from helpers.course.store.transactions import in_transaction
+from helpers.course.submitted import submitters
 
 
 @dataclass(frozen=True)
@@ -72,3 +79,50 @@ def write_submission_log(book: Gradebook, submission_log: SubmissionLog) -> None
     }
     gone = dict.fromkeys(state_in(book.db.connection(), "submissions"))
     write_state(book.db.connection(), "submissions", gone | entries)
+
+
+def partners(course: Course, submission_log: SubmissionLog, assignment: str) -> dict[str, list[str]]:
+    """For each student with a folder in submitted/, the others whom that work counts for."""
+    found: dict[str, list[str]] = {student: [] for student in submitters(course, assignment)}
+    for group in groups_in(submission_log, assignment).values():
+        if holder := next((student for student in group if student in found), None):
+            found[holder] += [student for student in group if student not in found]
+    return found
+
+
+def groups_in(submission_log: SubmissionLog, assignment: str) -> dict[str, list[str]]:
+    """Each group's students. The one whom its work was collected under comes first."""
+    groups = defaultdict(list)
+    for student, record in sorted(
+        submission_log.get(assignment, {}).items(), key=lambda item: (not item[1].current, item[0])
+    ):
+        if record.group:
+            groups[record.group].append(student)
+    return dict(groups)
+
+
+def marks_by_hand(course: Course, assignment: str) -> Counter[str]:
+    """How many marks each student's work has been given by hand."""
+    query = (
+        select(SubmittedAssignment.student_id)
+        .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
+        .join(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
+        .join(Grade, Grade.notebook_id == SubmittedNotebook.id)
+        .where(Assignment.name == assignment, Grade.manual_score.is_not(None))
+    )
+    return in_transaction(course, lambda book: Counter(book.db.scalars(query)), writes=False)
+
+
+def hand_over(book: Gradebook, assignment: str, moves: dict[str, str]) -> None:
+    """Give each student's marks to another. Any that this one had go to a student who is left with none."""
+    query = select(SubmittedAssignment.student_id, SubmittedAssignment.id).join(Assignment)
+    rows = {row.student_id: row.id for row in book.db.execute(query.where(Assignment.name == assignment))}
+    moves = {old: new for old, new in moves.items() if old in rows}
+    moves |= dict(zip(sorted({*moves.values()} - {*moves}), sorted({*moves} - {*moves.values()}), strict=True))
+    records = dict(read_records(book, assignment))
+    # A student has one row for an assignment at most, so two who change places must both let go first.
+    for owners in (dict.fromkeys(moves), moves):
+        for old in moves.keys() & rows.keys():
+            book.db.execute(update(SubmittedAssignment).filter_by(id=rows[old]).values(student_id=owners[old]))
+    for old, new in moves.items():
+        write_record(book, assignment, new, records.get(old, GradingRecord()))

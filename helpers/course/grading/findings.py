@@ -2,7 +2,7 @@
 
 from helpers.checks import CheckFailed, KnownMistake, NotAllowed, Unanswered
 from helpers.checks.check import built_in_name
-from helpers.course.gradebook.findings import (
+from helpers.course.gradebook.graded_work import (
     LONGEST_EXAMPLE,
     LONGEST_SENTENCE,
     NOT_COMPLETED,

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from helpers.checks.notebook.cells import Rebuilt, Step, TemplateCell, label, part, question_numbers
-from helpers.course.gradebook.findings import Finding
+from helpers.course.gradebook.graded_work import Finding
 from helpers.course.grading.environment import Environment
 from helpers.course.grading.proxies import similarity
 from helpers.course.sandbox.limits import MB

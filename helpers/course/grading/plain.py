@@ -10,7 +10,7 @@ from helpers.checks import CheckFailed
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import Rebuilt, Step, TemplateCell, label, part, printable
 from helpers.checks.notebook.risks import risk_at
-from helpers.course.gradebook.findings import Finding
+from helpers.course.gradebook.graded_work import Finding
 from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of
 from helpers.course.grading.notebook_run import NotebookRun
 from helpers.course.grading.proxies import in_words, similarity

@@ -6,8 +6,7 @@ from typing import Any
 
 from helpers.checks.notebook.cells import Cell
 from helpers.course.assignment.model import ProblemSet, TemplateCell, squeezed
-from helpers.course.gradebook.autograded import ADDED, AS_TYPED, FOR_THE_INSTRUCTOR
-from helpers.course.gradebook.graded_work import GradedWork
+from helpers.course.gradebook.graded_work import ADDED, AS_TYPED, FOR_THE_INSTRUCTOR, GradedWork
 from helpers.course.submissions.pictures import Illustrated
 from helpers.course.submissions.rebuild import Rebuilt, Step
 from helpers.course.submissions.sanitise import Output, safe_attachments, safe_markdown, within_bounds

@@ -13,14 +13,15 @@ from sqlalchemy import select, update
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import STATE, Course
-from helpers.course.gradebook.autograded import error_of, read_cells
-from helpers.course.gradebook.findings import (
+from helpers.course.gradebook.graded_work import (
     LONGEST_SENTENCE,
     NOT_COMPLETED,
     NOT_RIGHT,
     Finding,
     FindingKind,
     Reading,
+    error_of,
+    read_cells,
 )
 from helpers.course.store.state import Kind, state_in, write_state
 from helpers.course.store.tables import RECORDS

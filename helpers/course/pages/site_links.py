@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import CONFIG_FILE, Course
-from helpers.course.gradebook.findings import Reading
+from helpers.course.gradebook.graded_work import Reading
 
 WEB_FOLDER = re.compile(r"https?://[^/?#\s]+(?:/[^?#]*)?", re.IGNORECASE)
 

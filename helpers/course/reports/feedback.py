@@ -9,11 +9,10 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
-from helpers.course.gradebook.exercise_results import marked_exercises
 from helpers.course.gradebook.lateness import last_due_date
 from helpers.course.gradebook.manual.mark_sheet import read_mark_sheet
 from helpers.course.gradebook.manual.rubric_marks import breakdowns
-from helpers.course.gradebook.marks import read_marks
+from helpers.course.gradebook.marks import marked_exercises, read_marks
 from helpers.course.gradebook.status import StudentOutcome, outcomes, per_student
 from helpers.course.pages.render import render
 from helpers.course.pages.site_links import site_url

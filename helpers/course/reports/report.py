@@ -7,9 +7,8 @@ from statistics import mean, median
 from helpers.course.assignment.exercises import Exercise
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.folder import Course
-from helpers.course.gradebook.exercise_results import MarkedExercise, marked_exercises
-from helpers.course.gradebook.findings import Finding, Reading
-from helpers.course.gradebook.marks import read_marks
+from helpers.course.gradebook.graded_work import Finding, Reading
+from helpers.course.gradebook.marks import MarkedExercise, marked_exercises, read_marks
 from helpers.course.gradebook.status import StudentOutcome, outcomes
 from helpers.course.reports.copying.pairs import alike_pairs
 from helpers.course.reports.marking_report import MarkingSummary

@@ -14,10 +14,16 @@ from nbgrader.api import Gradebook
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import STATE, Course
-from helpers.course.gradebook.groups import groups_in
-from helpers.course.gradebook.handover import hand_over, marks_by_hand
 from helpers.course.gradebook.students import Student, read_students, save_students, strike_off
-from helpers.course.gradebook.submission_log import LogEntry, SubmissionLog, read_submission_log, write_submission_log
+from helpers.course.gradebook.submission_log import (
+    LogEntry,
+    SubmissionLog,
+    groups_in,
+    hand_over,
+    marks_by_hand,
+    read_submission_log,
+    write_submission_log,
+)
 from helpers.course.lms.downloads import layouts, plain_folder
 from helpers.course.lms.downloads.archive import Download, DownloadedFile
 from helpers.course.lms.downloads.attempts import mentions

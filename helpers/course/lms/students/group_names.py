@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.groups import groups_in
-from helpers.course.gradebook.submission_log import SubmissionLog
+from helpers.course.gradebook.submission_log import SubmissionLog, groups_in
 from helpers.course.lms.downloads.hand_ins import HandIn
 from helpers.course.lms.sheets.sheet import GROUP_WORDS, Sheet
 from helpers.course.lms.students.group_file import GroupFile

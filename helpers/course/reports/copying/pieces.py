@@ -6,7 +6,7 @@ from helpers.checks.notebook.cells import grade_id
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.source import read_notebook
 from helpers.course.folder import LECTURES, Course
-from helpers.course.gradebook.autograded import ADDED, read_cells
+from helpers.course.gradebook.graded_work import ADDED, read_cells
 from helpers.course.gradebook.marks import Marks
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.reports.copying.traces import LONGEST, Piece, comments_in, token_runs, tokens, word_runs
