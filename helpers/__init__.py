@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         parallelplot,
         scoreplot,
         screeplot,
+        select_ncomp,
         validationplot,
     )
     from helpers.stats import (
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
         pcr,
         plsr,
         prcomp,
-        select_ncomp,
         vif,
     )
 
@@ -64,7 +64,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'helpers' has no attribute {name!r}")
     if name == "datasets":
         return import_module("helpers.datasets")
-    is_plot = name.endswith("plot") or name == "pairs"
+    is_plot = name.endswith("plot") or name in ("pairs", "select_ncomp")
     return getattr(import_module("helpers.plots" if is_plot else "helpers.stats"), name)
 
 

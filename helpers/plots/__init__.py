@@ -6,31 +6,29 @@ from typing import TYPE_CHECKING, Any
 from helpers.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, PURPLE, SKY, VERMILION, use_style
 
 if TYPE_CHECKING:
-    from helpers.plots.biplots import biplot
-    from helpers.plots.circle import circleplot
     from helpers.plots.display import show, slider
-    from helpers.plots.loadings import loadingplot
+    from helpers.plots.loadings import circleplot, loadingplot
     from helpers.plots.outlier_map import outlierplot
-    from helpers.plots.paths import coefplot
+    from helpers.plots.regression import coefplot, cvplot, select_ncomp, validationplot
     from helpers.plots.scatter_matrix import pairs
-    from helpers.plots.scores import scoreplot
+    from helpers.plots.scores import biplot, scoreplot
     from helpers.plots.scree import parallelplot, screeplot
-    from helpers.plots.validation import cvplot, validationplot
 
 _MODULE_OF = {
-    "biplot": "biplots",
-    "circleplot": "circle",
-    "coefplot": "paths",
-    "cvplot": "validation",
+    "biplot": "scores",
+    "circleplot": "loadings",
+    "coefplot": "regression",
+    "cvplot": "regression",
     "loadingplot": "loadings",
     "outlierplot": "outlier_map",
     "pairs": "scatter_matrix",
     "parallelplot": "scree",
     "scoreplot": "scores",
     "screeplot": "scree",
+    "select_ncomp": "regression",
     "show": "display",
     "slider": "display",
-    "validationplot": "validation",
+    "validationplot": "regression",
 }
 
 __all__ = [
@@ -53,6 +51,7 @@ __all__ = [
     "parallelplot",
     "scoreplot",
     "screeplot",
+    "select_ncomp",
     "show",
     "slider",
     "use_style",

@@ -8,8 +8,7 @@ import pandas as pd
 
 from helpers.stats.algebra import centre, redundant_columns
 from helpers.stats.formula import Design
-from helpers.stats.inputs import is_constant, listed, numeric_table
-from helpers.stats.r_arguments import explains_r_arguments
+from helpers.stats.inputs import explains_r_arguments, is_constant, listed, numeric_table
 
 
 @explains_r_arguments

@@ -1,12 +1,10 @@
-"""Split rows into folds for cross-validation. Rows are counted from 0, as `.iloc` counts them."""
+"""Folds for cross-validation, drawn with R's random numbers. Rows are counted from 0, as `.iloc` counts them."""
 
 from typing import Any
 
 import numpy as np
 
-from helpers.stats.inputs import listed, whole_number
-from helpers.stats.r_arguments import explains_r_arguments
-from helpers.stats.r_random import RRandom
+from helpers.stats.inputs import explains_r_arguments, listed, whole_number
 
 ONE_A_ROW = " (the number of rows)"
 
@@ -69,3 +67,42 @@ def given_foldid(foldid: Any, n: int) -> np.ndarray:
     if len(set(labels)) < 3:
         raise ValueError("foldid must name at least 3 different folds; 10 is usual.")
     return np.array(foldid)
+
+
+class RRandom:
+    """R's default generator since version 3.6: the Mersenne Twister, sampling by rejection."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self.twister = np.random.MT19937()
+        if seed is not None:
+            word, words = whole_number(seed, "seed", 1 - 2**31, 2**31 - 1), []
+            for _ in range(675):
+                word = (69069 * word + 1) % 2**32
+                words.append(word)
+            key = np.array(words[-624:], dtype=np.uint32)
+            self.twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": 624}}
+
+    def uniform(self, size: int) -> np.ndarray:
+        """R's `runif(size)`."""
+        return self.twister.random_raw(size) / 2**32
+
+    def below(self, limit: int) -> int:
+        """One of 0, ..., limit - 1: draw just enough bits, and draw again if they make too large a number."""
+        bits = (limit - 1).bit_length()
+        while True:
+            number = 0
+            for _ in range(bits // 16 + 1):
+                number = number << 16 | self.twister.random_raw() >> 16
+            number %= 2**bits
+            if number < limit:
+                return number
+
+    def permutation(self, n: int) -> np.ndarray:
+        """R's `sample(n) - 1`."""
+        urn, drawn = list(range(n)), []
+        while urn:
+            place = self.below(len(urn))
+            drawn.append(urn[place])
+            urn[place] = urn[-1]
+            urn.pop()
+        return np.array(drawn)

@@ -22,8 +22,7 @@ from helpers.stats.inputs import (
     require_rows,
     row_weights,
 )
-from helpers.stats.terms import Terms
-from helpers.stats.variables import CONSTANTS, FUNCTIONS
+from helpers.stats.terms import CONSTANTS, FUNCTIONS, Terms
 
 # A `quoted name`, a number, a name (which may hold dots, or be the dot), a comparison, or any other character.
 TOKEN = r"`[^`]+`|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?![\w.])|[\w.]+|[<>=!]=|\*\*|\S"

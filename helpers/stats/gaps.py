@@ -10,6 +10,7 @@ from helpers.stats.algebra import principal_axes
 from helpers.stats.inputs import (
     as_floats,
     as_table,
+    explains_r_arguments,
     listed,
     numeric_table,
     require_rows,
@@ -17,7 +18,6 @@ from helpers.stats.inputs import (
     true_or_false,
     whole_number,
 )
-from helpers.stats.r_arguments import explains_r_arguments
 
 SETTLED = 1e-7  # of a column's standard deviation
 

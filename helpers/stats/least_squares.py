@@ -8,8 +8,7 @@ import pandas as pd
 
 from helpers.stats.algebra import centre, redundant_columns
 from helpers.stats.formula import Design, read_formula
-from helpers.stats.inputs import is_constant, listed
-from helpers.stats.r_arguments import explains_r_arguments
+from helpers.stats.inputs import explains_r_arguments, is_constant, listed
 
 if TYPE_CHECKING:
     from helpers.stats.least_squares_fit import LinearFit

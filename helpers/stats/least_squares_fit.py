@@ -1,8 +1,7 @@
-"""The result of `lm`: statsmodels' fit, printed as R prints it."""
+"""The result of `lm`: statsmodels' fit, printed as R prints it. It is apart because statsmodels is slow to load."""
 
 import warnings
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -12,9 +11,8 @@ from statsmodels.regression.linear_model import RegressionResults, RegressionRes
 
 from helpers.stats.algebra import triangle
 from helpers.stats.formula import Design
-from helpers.stats.inputs import EPSILON, row_weights
+from helpers.stats.inputs import EPSILON, checked_level, explains_r_arguments, row_weights
 from helpers.stats.printing import Matrix, Printed, PrintedBlock, Vector, format_number, format_numbers, rounded_alike
-from helpers.stats.r_arguments import explains_r_arguments
 
 STARS = {0.001: "***", 0.01: "** ", 0.05: "*  ", 0.1: ".  "}
 LEGEND = "---\nSignif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
@@ -61,8 +59,7 @@ class LinearFit(Printed, RegressionResultsWrapper):
             return fitted
         if interval not in ("confidence", "prediction"):
             raise ValueError(f'interval must be None, "confidence" or "prediction", not {interval!r}.')
-        if not isinstance(level, Real) or not 0 < float(level) < 1:
-            raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+        level = checked_level(level)
         self._require_spare_rows()
         # A prediction is a weighted sum of the responses, so its variance is σ² times the sum of the squared weights.
         variance = ((matrix @ triangle(self.model.pinv_wexog.T).T) ** 2).sum(axis="columns")

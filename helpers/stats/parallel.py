@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.stats.inputs import numeric_table, whole_number
-from helpers.stats.outliers import checked_level
-from helpers.stats.principal_components import prcomp
+from helpers.stats.inputs import checked_level, numeric_table, whole_number
+from helpers.stats.pca import prcomp
 from helpers.stats.printing import Matrix, Printed, PrintedBlock
 
 

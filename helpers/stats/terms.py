@@ -1,7 +1,12 @@
-"""Build the columns for one side of a formula, by R's rules and with R's names."""
+"""Turn one side of a formula into columns, by R's rules and with R's names.
 
+`Expansion` multiplies out the operators, `Variable` computes each `x`, `log(x)` or `factor(g)`, and `Terms` joins
+them. Here the data's columns are called _0_, _1_, ..., whatever their real names are.
+"""
+
+import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import product
 from typing import Any
@@ -9,11 +14,326 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.stats.expansion import Expansion, Term, spaced
-from helpers.stats.inputs import as_floats, is_number, listed, numeric_table
-from helpers.stats.variables import Data, Variable
+from helpers.stats.inputs import as_floats, is_number, listed, numeric_table, true_or_false, whole_number
+
+Term = tuple[str, ...]  # the codes of the variables that it multiplies
+
+COMPARISONS = {"<", "<=", ">", ">=", "==", "!="}
+LOOSEST_FIRST = ({"+", "-"}, {"*", "/"}, {":"}, {"**"})
+MOST_PRODUCTS = 250_000
+
+
+ARITHMETIC = {name: getattr(np, name) for name in ("log2", "log10", "log1p", "exp", "sqrt", "abs", "sin", "cos")}
+FUNCTIONS = ("I", "factor", "as.factor", "ordered", "scale", "poly", "log", *ARITHMETIC)
+CONSTANTS = {"TRUE": np.True_, "FALSE": np.False_}
+OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: np.add,
+    ast.Sub: np.subtract,
+    ast.Mult: np.multiply,
+    ast.Div: np.divide,
+    ast.Pow: np.power,
+    ast.USub: np.negative,
+    ast.UAdd: np.positive,
+    ast.Lt: np.less,
+    ast.LtE: np.less_equal,
+    ast.Gt: np.greater,
+    ast.GtE: np.greater_equal,
+    ast.Eq: np.equal,
+    ast.NotEq: np.not_equal,
+}
+MOST_DEGREES = 50
+
+Data = dict[str, Any]  # by code: floats with NaN for a gap, or a pd.Categorical
 
 CODE = re.compile(r"\b_(\d+)_\b")
+
+
+class Expansion:
+    """Multiply out the operators: `a * b - 1` has the `.terms` a, b and a:b, in R's order, and no `.intercept`.
+
+    `.places` numbers the variables in the order of their first mention.
+    """
+
+    def __init__(self, words: list[str], dot: list[str]) -> None:
+        self.dot, self.intercept = dot, True
+        self.places: dict[str, int] = {}
+        self.terms = sorted(self.expand(words, added=True), key=len)
+
+    def expand(self, words: list[str], added: bool) -> list[Term]:
+        if not words:
+            raise SyntaxError("a term is missing beside an operator")
+        outer = outside_brackets(words)
+        if any(words[place] in COMPARISONS for place in outer):
+            if any(words[place] in operators for operators in LOOSEST_FIRST for place in outer):
+                raise SyntaxError("put a comparison inside I(), as in y ~ a + I(b > 1)")
+            return [self.variable(words)]
+        for operators in LOOSEST_FIRST:
+            if cuts := [place for place in outer if words[place] in operators and not is_sign(words, place)]:
+                return self.combine(words, cuts, added)
+        if words[0] == "(" and not outer:
+            return self.expand(words[1:-1], added)
+        if words in (["0"], ["1"]):
+            self.intercept = added == (words == ["1"])
+            return []
+        return [self.variable([code]) for code in self.dot] if words == ["."] else [self.variable(words)]
+
+    def combine(self, words: list[str], cuts: list[int], added: bool) -> list[Term]:
+        """Apply the operators at `cuts`, from left to right."""
+        terms = [] if cuts[0] == 0 and words[0] in "+-" else self.expand(words[: cuts[0]], added)
+        for cut, end in zip(cuts, [*cuts[1:], len(words)], strict=True):
+            operator, operand = words[cut], words[cut + 1 : end]
+            if operator == "**":
+                if len(cuts) > 1 or not "".join(operand).isdecimal() or int(operand[0]) < 1:
+                    raise SyntaxError("^ needs one whole number, as in (a + b)^2. For a power of x write I(x^0.5)")
+                base = terms
+                for _ in range(min(int(operand[0]), len(base)) - 1):
+                    terms = interactions(base, terms)
+                continue
+            right = self.expand(operand, added != (operator == "-"))
+            if operator == "+":
+                terms += right
+            elif operator == "-":
+                removed = set(map(frozenset, right))
+                terms = [term for term in terms if frozenset(term) not in removed]
+            elif operator == ":":
+                terms = interactions(terms, right)
+            elif operator == "*":
+                terms = distinct(terms + right + interactions(terms, right))
+            else:
+                terms += interactions([sum(terms, ())] if terms else [], right)
+        return distinct(terms)
+
+    def variable(self, words: list[str]) -> Term:
+        if "." in words:
+            raise SyntaxError("the dot cannot stand inside a function. Name each column")
+        code = spaced(words)
+        self.places.setdefault(code, len(self.places))
+        return (code,)
+
+
+def is_sign(words: list[str], place: int) -> bool:
+    """As the second operator of `a + -1` is."""
+    return place > 0 and words[place] in "+-" and any(words[place - 1] in operators for operators in LOOSEST_FIRST)
+
+
+def outside_brackets(words: list[str]) -> list[int]:
+    places, depth = [], 0
+    for place, word in enumerate(words):
+        depth += (word == "(") - (word == ")")
+        if depth < 0 or (word == "(" and depth == 1 and words[place - 1 : place] == [")"]):
+            raise SyntaxError("its brackets do not match, or an operator is missing between them")
+        if depth == 0 and word != ")":
+            places.append(place)
+    if depth:
+        raise SyntaxError("a bracket is not closed")
+    return places
+
+
+def interactions(left: list[Term], right: list[Term]) -> list[Term]:
+    if not left or not right:
+        raise SyntaxError("only columns can interact. For arithmetic write I(2 * x)")
+    if len(left) * len(right) > MOST_PRODUCTS:
+        raise SyntaxError(f"it multiplies out to more than {MOST_PRODUCTS} interactions")
+    return distinct([tuple(dict.fromkeys(first + second)) for first in left for second in right])
+
+
+def distinct(terms: list[Term]) -> list[Term]:
+    """a:b and b:a are one term."""
+    found: dict[frozenset[str], Term] = {}
+    for term in terms:
+        found.setdefault(frozenset(term), term)
+    return list(found.values())
+
+
+def spaced(words: list[str]) -> str:
+    """The words with R's spacing, as in `log(a/b + 1, base = 2)`."""
+    text = ""
+    for word in words:
+        follows_value = bool(re.match(r"[\w.)]", text[-1:]))
+        if follows_value and word in {"+", "-", "*", "=", *COMPARISONS}:
+            word = f" {word} "
+        elif re.match(r"[\w.]{2}|\*\*|//", text[-1:] + word[0]):
+            raise SyntaxError("two names or two operators stand side by side")
+        text += ", " if word == "," else word
+    return text
+
+
+class Polynomials:
+    """The polynomials of degree 1, ..., `degree` whose values at `x` have mean 0 and length 1, and are uncorrelated.
+
+    Each is x times the one before it, less its regression on all the earlier ones.
+    """
+
+    def __init__(self, x: np.ndarray, degree: int) -> None:
+        self.mean, self.first = x.mean(), len(x) ** -0.5
+        self.steps: list[tuple[np.ndarray, float]] = []
+        columns = np.full((len(x), 1), self.first)
+        for _ in range(degree):
+            raised = (x - self.mean) * columns[:, -1]
+            overlap = raised @ columns
+            rest = raised - columns @ overlap
+            length = float(np.linalg.norm(rest))
+            self.steps.append((overlap, length))
+            columns = np.column_stack([columns, rest / length])
+
+    def at(self, x: np.ndarray) -> np.ndarray:
+        """A row for each x and a column for each degree."""
+        columns = np.full((len(x), 1), self.first)
+        for overlap, length in self.steps:
+            rest = (x - self.mean) * columns[:, -1] - columns @ overlap
+            columns = np.column_stack([columns, rest / length])
+        return columns[:, 1:]
+
+
+class Variable:
+    """One variable of a formula, such as `x`, `log(x)`, `factor(g)` or `poly(x, 2)`, and the columns that stand for it.
+
+    As in R, `scale` and `poly` are fitted to every row that has a value, and levels come from the `kept` rows.
+    """
+
+    def __init__(self, code: str, name: str, data: Data, logical_columns: set[str], kept: np.ndarray) -> None:
+        self.code, self.name = code, name
+        self.learnt: dict[int, Any] = {}  # by the place of the call in the code
+        self.levels: list[Any] = []
+        self.level_names: list[str] = []
+        self.ordered = False
+        values, inner = self.values(data)[kept], self.tree()
+        while isinstance(inner, ast.Call) and ast.unparse(inner.func) in ("I", "factor"):
+            inner = inner.args[0]
+        self.logical_column = isinstance(inner, ast.Name) and inner.id in logical_columns and "factor" not in code
+        if self.logical_column or isinstance(inner, ast.Compare):
+            self.levels, self.level_names = [0, 1], ["FALSE", "TRUE"] if self.logical_column else ["False", "True"]
+        elif isinstance(values, pd.Categorical):
+            self.levels, self.ordered = list(values.remove_unused_categories().categories), bool(values.ordered)
+            self.level_names = [str(level) for level in self.levels]
+
+    def columns(self, data: Data, kept: np.ndarray, contrasts: bool) -> list[tuple[str, np.ndarray]]:
+        """Named columns. A factor has one for each level, or with `contrasts` one fewer."""
+        values = self.values(data)[kept]
+        if self.levels:
+            suffixes, coding = self.coding(contrasts)
+            positions = pd.Index(self.levels, dtype=object).get_indexer(np.asarray(values, dtype=object))
+            if (positions < 0).any():
+                unknown = listed(pd.unique(np.asarray(values)[positions < 0]))
+                raise ValueError(f"{self.name} has the level {unknown}, but the fit knows {listed(self.level_names)}.")
+            matrix = coding[positions]
+        else:
+            matrix = numbers(values).reshape(len(values), -1)
+            suffixes = [str(j + 1) for j in range(matrix.shape[1])] if matrix.shape[1] > 1 else [""]
+        return [(self.name + suffix, column) for suffix, column in zip(suffixes, matrix.T, strict=True)]
+
+    def coding(self, contrasts: bool) -> tuple[list[str], np.ndarray]:
+        """What follows the name in each column's label, and the columns' values at each level."""
+        count = len(self.levels)
+        if count < 2:
+            raise ValueError(f"{self.name} is {self.level_names[0]!r} in every complete row. Leave it out.")
+        if not contrasts:
+            return self.level_names, np.eye(count)
+        if self.ordered:
+            steps = np.arange(count, dtype=float)
+            suffixes = [".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, count))]
+            return suffixes[: count - 1], Polynomials(steps, count - 1).at(steps)
+        return [""] if self.logical_column else self.level_names[1:], np.eye(count)[:, 1:]
+
+    def tree(self) -> ast.expr:
+        return ast.parse(self.code.replace("as.factor", "factor"), mode="eval").body
+
+    def values(self, data: Data) -> Any:
+        with np.errstate(all="ignore"):  # the log of 0 is reported later, by column
+            values = self.compute(self.tree(), data)
+        if not np.ndim(values):
+            raise TypeError("a term must use a column")
+        return values
+
+    def compute(self, node: ast.expr, data: Data) -> Any:
+        match node:
+            case ast.Constant(value=int() | float() as number):
+                return float(number)
+            case ast.Name(id=name) if name in data or name in CONSTANTS:
+                return data.get(name, CONSTANTS.get(name))
+            case ast.UnaryOp(op, operand):
+                return OPERATORS[type(op)](numbers(self.compute(operand, data)))
+            case ast.BinOp(left, op, right):
+                return OPERATORS[type(op)](*(numbers(self.compute(side, data)).T for side in (left, right))).T
+            case ast.Compare(left, [comparison], [right]):
+                a, b = (np.asarray(self.compute(side, data)) for side in (left, right))
+                return np.where(pd.isna(a) | pd.isna(b), np.nan, OPERATORS[type(comparison)](a, b))
+            case ast.Call(ast.Name(id=name), [_, *_], keywords) if name in FUNCTIONS:
+                arguments = [self.compute(argument, data) for argument in node.args]
+                options = {str(keyword.arg): self.compute(keyword.value, data) for keyword in keywords}
+                if name in ("scale", "poly"):
+                    if node.col_offset not in self.learnt:
+                        learn: Callable[..., Any] = scale if name == "scale" else poly
+                        self.learnt[node.col_offset] = learn(*arguments, **options)
+                    return self.learnt[node.col_offset].at(numbers(arguments[0]))
+                if name in ARITHMETIC and len(arguments) == 1 and not options:
+                    return ARITHMETIC[name](numbers(arguments[0]))
+                if name in PLAIN_CALLS:
+                    return PLAIN_CALLS[name](*arguments, **options)
+        raise TypeError(f"{ast.unparse(node)} is not understood")
+
+
+def numbers(values: Any) -> np.ndarray:
+    if isinstance(values, pd.Categorical):
+        raise TypeError("text or a factor stands where numbers are needed")
+    return np.asarray(values, dtype=float)
+
+
+def as_is(x: Any) -> Any:
+    return x
+
+
+def log(x: Any, base: float = np.e) -> np.ndarray:
+    return np.log(numbers(x)) / np.log(base)
+
+
+def factor(x: Any) -> pd.Categorical:
+    """Each distinct value is a level. The level 6.0 is called 6."""
+    if isinstance(x, pd.Categorical):
+        return x
+    levels = pd.Categorical(x)
+    names = [int(level) if level.is_integer() else level for level in levels.categories]
+    return levels.rename_categories(pd.Index(names, dtype=object))
+
+
+def ordered(x: Any) -> pd.Categorical:
+    return factor(x).as_ordered()
+
+
+PLAIN_CALLS: dict[str, Callable[..., Any]] = {"I": as_is, "log": log, "factor": factor, "ordered": ordered}
+
+
+class Scaling:
+    def __init__(self, mean: Any, spread: Any) -> None:
+        self.mean, self.spread = mean, spread
+
+    def at(self, x: np.ndarray) -> np.ndarray:
+        return (x - self.mean) / self.spread
+
+
+class Powers:
+    def __init__(self, degree: int) -> None:
+        self.degree = degree
+
+    def at(self, x: np.ndarray) -> np.ndarray:
+        return x[:, None] ** np.arange(1, self.degree + 1)
+
+
+def scale(x: Any, center: bool = True, scale: bool = True) -> Scaling:
+    """Without centring, R divides by the root mean square."""
+    x = numbers(x)
+    mean = np.nanmean(x, axis=0) if true_or_false(center, "center") else 0
+    spread = np.sqrt(np.nansum((x - mean) ** 2, axis=0) / ((~np.isnan(x)).sum(axis=0) - 1))
+    return Scaling(mean, spread if true_or_false(scale, "scale") else 1)
+
+
+def poly(x: Any, degree: float = 1, *, raw: bool = False) -> Polynomials | Powers:
+    if np.ndim(x) != 1 or np.ndim(degree):
+        raise TypeError("poly takes one column and a degree, as in poly(x, 2)")
+    present = numbers(x)[np.isfinite(x)]
+    most = min(MOST_DEGREES, len(np.unique(present)) - 1)
+    count = whole_number(degree, "The degree of poly", 1, most, " (below the number of distinct values)")
+    return Powers(count) if raw else Polynomials(present, count)
 
 
 class Terms:

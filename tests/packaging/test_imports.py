@@ -57,6 +57,10 @@ def test_no_layer_imports_a_later_one(imports):
     assert sorted((module, used) for own, used, module in parts if used != own and used[0] >= own[0]) == []
 
 
+def test_the_statistics_do_not_import_the_plots(imports):
+    assert not [pair for pair in imports if pair[0].startswith("stats.") and pair[1].startswith("helpers.plots")]
+
+
 def test_only_the_store_and_the_gradebook_open_the_database(imports):
     used = {(module, name) for module, name in imports if name != "nbgrader.api.Gradebook"}  # a type, in annotations
     openers = {module for module, name in used if name.startswith(("sqlalchemy", "sqlite3", "nbgrader.api"))}

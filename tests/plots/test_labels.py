@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from helpers import biplot, datasets, loadingplot, prcomp, scoreplot
-from helpers.plots.placement import place
+from helpers.plots.labels import place
 from tests.plots import drawn
 
 

@@ -1,33 +1,18 @@
-"""What a user meets besides the numbers: examples, pickling, warnings, and messages for what is left out."""
+"""What a user meets besides the numbers: pickling, warnings, and messages for what is left out."""
 
-import doctest
-import importlib
 import pickle
-import pkgutil
 
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-import helpers.stats
 from helpers import cv_glmnet, fill_gaps, glmnet, lm, pcr, plsr, prcomp, vif
 from tests.stats.tables import read, split
 
 CARS = read("cars")
 X, Y = split("mtcars")
 FORMULA = "log(mpg) ~ poly(wt, 2) + scale(hp) * heavy + gears + factor(vs) + poly(qsec, 2, raw=TRUE)"
-
-
-@pytest.mark.parametrize("module", [module.name for module in pkgutil.iter_modules(helpers.stats.__path__)])
-def test_examples_run(module):
-    flags = doctest.NORMALIZE_WHITESPACE
-    assert not doctest.testmod(importlib.import_module(f"helpers.stats.{module}"), optionflags=flags).failed
-
-
-@pytest.mark.parametrize("name", helpers.stats.__all__)
-def test_public_functions_have_an_example(name):
-    assert ">>>" in getattr(helpers.stats, name).__doc__
 
 
 @pytest.mark.parametrize(

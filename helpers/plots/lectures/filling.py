@@ -7,7 +7,7 @@ from matplotlib.colors import ListedColormap
 from helpers.plots.canvas import legend_beside
 from helpers.plots.lectures.strays import first_component
 from helpers.plots.style import BLUE, INK, VERMILION
-from helpers.stats.principal_components import prcomp
+from helpers.stats.pca import prcomp
 
 MONTHS = {5: "May", 6: "June", 7: "July", 8: "August", 9: "September"}
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from helpers.plots.style import BLUE, GREY, INK, ORANGE, VERMILION
-from helpers.stats.components_fit import ComponentFit
+from helpers.stats.component_regression import ComponentFit
 
 
 def fold_chart(folds: Sequence[np.ndarray]) -> None:

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from helpers.plots.canvas import axes, legend_beside
 from helpers.plots.style import BLUE, GREEN, GREY, INK, VERMILION
 from helpers.plots.variables import WAVELENGTH, spectrum
-from helpers.stats.principal_components import Prcomp, prcomp
+from helpers.stats.pca import Prcomp, prcomp
 
 
 def first_component(ax: Axes, pca: Prcomp, label: str, colour: str, dashes: str = "-") -> Line2D:

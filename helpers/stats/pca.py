@@ -6,9 +6,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from helpers.stats import interpretation, outliers
 from helpers.stats.algebra import centre, largest_positive, principal_axes
 from helpers.stats.inputs import (
+    EPSILON,
+    checked_level,
+    explains_r_arguments,
     is_constant,
     new_rows,
     numeric_table,
@@ -18,7 +20,6 @@ from helpers.stats.inputs import (
     whole_number,
 )
 from helpers.stats.printing import Matrix, Printed, PrintedBlock, Vector, format_columns, format_numbers
-from helpers.stats.r_arguments import explains_r_arguments
 
 
 @explains_r_arguments
@@ -137,7 +138,8 @@ class Prcomp(Printed):
         >>> prcomp(load_usarrests(), scale=True).correlations().loc["Murder"].round(2).tolist()
         [0.84, -0.42, -0.2, -0.27]
         """
-        return interpretation.correlations(self)
+        require_centred(self, "Correlations")
+        return np.sign(self.rotation) * self.cos2("variables") ** 0.5
 
     def contributions(self, of: str = "variables") -> pd.DataFrame:
         """The per cent of each component that is due to each of the "variables" or "rows". Columns add up to 100.
@@ -146,7 +148,9 @@ class Prcomp(Printed):
         >>> prcomp(load_usarrests(), scale=True).contributions()["PC2"].round(1).to_dict()
         {'Murder': 17.5, 'Assault': 3.5, 'UrbanPop': 76.2, 'Rape': 2.8}
         """
-        return interpretation.contributions(self, of)
+        squares, _ = sums_of_squares(self, of)
+        totals = squares.sum()
+        return 100 * squares / totals.where(totals > negligible(self))
 
     def cos2(self, of: str = "variables") -> pd.DataFrame:
         """The share of each of the "variables" or "rows" that each component shows. Over all components it is 1.
@@ -155,7 +159,9 @@ class Prcomp(Printed):
         >>> prcomp(load_usarrests(), scale=True).cos2(of="rows").loc["Alaska"].round(2).tolist()
         [0.41, 0.12, 0.45, 0.02]
         """
-        return interpretation.cos2(self, of)
+        squares, beyond_rank = sums_of_squares(self, of)
+        totals = squares.sum(axis="columns") + beyond_rank
+        return squares.div(totals.where(totals > negligible(self)), axis="index")
 
     @explains_r_arguments
     def distances(self, k: int, new: Any = None) -> pd.DataFrame:
@@ -168,7 +174,16 @@ class Prcomp(Printed):
         >>> prcomp(load_usarrests(), scale=True).distances(2).loc["Alaska"].round(2).to_dict()
         {'T2': 2.64, 'Q': 4.27}
         """
-        return outliers.distances(self, k, new)
+        k = checked_count(self, k)
+        if new is None:
+            scores = self.x.iloc[:, :k]
+            q = (self.x.iloc[:, k:] ** 2).sum(axis="columns") + self.beyond_rank.rows
+        else:
+            rows, loadings = self.prepare(new), self.rotation.iloc[:, :k]
+            scores = rows @ loadings
+            q = ((rows - scores @ loadings.T) ** 2).sum(axis="columns")
+        t2 = ((scores / self.sdev.iloc[:k]) ** 2).sum(axis="columns")
+        return pd.DataFrame({"T2": t2, "Q": q})
 
     def limits(self, k: int, level: float = 0.95, new: bool = False) -> pd.Series:
         """The `T2` and the `Q` below which a share `level` of normally distributed rows stay.
@@ -180,7 +195,14 @@ class Prcomp(Printed):
         >>> prcomp(load_usarrests(), scale=True).limits(2).round(2).to_dict()
         {'T2': 5.75, 'Q': 1.65}
         """
-        return outliers.limits(self, k, level, new)
+        require_centred(self, "Limits")
+        k, level = checked_count(self, k), checked_level(level)
+        dropped = real_variances(self)[k:]
+        if not len(dropped):
+            raise ValueError(f"With k={k} the components fit every row exactly, so Q has no limit. Use a smaller k.")
+        return pd.Series(
+            {"T2": t2_limit(len(self.x), k, level, true_or_false(new, "new")), "Q": q_limit(dropped, level)}
+        )
 
     def _blocks(self) -> list[PrintedBlock]:
         return [
@@ -204,3 +226,52 @@ class PrcompSummary(Printed):
         shown = self.importance.iloc[:, : self.kept].copy()
         shown.iloc[1:] = shown.iloc[1:].round(5)
         return [f"Importance of {which}components:", Matrix(format_columns(shown, digits=4))]
+
+
+def sums_of_squares(pca: Prcomp, of: str) -> tuple[pd.DataFrame, np.ndarray | float]:
+    """The data's sum of squares, split by component and by variable or row; and what lies in no kept component."""
+    if of == "variables":
+        return pca.rotation**2 * (pca.x**2).sum(), pca.beyond_rank.variables
+    if of == "rows":
+        return pca.x**2, pca.beyond_rank.rows
+    raise ValueError(f"of must be 'variables' or 'rows', not {of!r}.")
+
+
+def negligible(pca: Prcomp) -> float:
+    """The sum of squares that rounding error can leave where there should be none. A share of that means nothing."""
+    size = max(len(pca.x), len(pca.rotation))
+    return float((size * EPSILON) ** 2 * (len(pca.x) - 1) * (pca.sdev**2).sum())
+
+
+def require_centred(pca: Prcomp, what: str) -> None:
+    if pca.center is False:
+        raise ValueError(f"{what} need a centred PCA. Fit it again with center=True.")
+
+
+def t2_limit(n: int, k: int, level: float, new: bool) -> float:
+    """Tracy, Young and Mason (1992). A fitted row has pulled the model towards itself, and so has a lower limit."""
+    from scipy import stats
+
+    if new:
+        return float(k * (n**2 - 1) / (n * (n - k)) * stats.f.ppf(level, k, n - k))
+    return float((n - 1) ** 2 / n * stats.beta.ppf(level, k / 2, (n - k - 1) / 2))
+
+
+def q_limit(dropped: np.ndarray, level: float) -> float:
+    """Box (1954): the multiple of a χ² that has the mean and variance of Q, given the dropped components' variances."""
+    from scipy import stats
+
+    total, squares = dropped.sum(), (dropped**2).sum()
+    return float(squares / total * stats.chi2.ppf(level, total**2 / squares))
+
+
+def real_variances(pca: Prcomp) -> np.ndarray:
+    """The components' variances, without those that are rounding error."""
+    n = len(pca.x)
+    variances = pca.sdev.to_numpy()[: n if pca.center is False else n - 1] ** 2
+    return variances[(n - 1) * variances > negligible(pca)]
+
+
+def checked_count(pca: Prcomp, k: int) -> int:
+    most = min(pca.x.shape[1], len(real_variances(pca)))
+    return whole_number(k, "k", 1, most, " (the number of components that vary)")
