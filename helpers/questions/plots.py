@@ -8,9 +8,10 @@ import numpy as np
 
 from helpers.checks import Check, CheckFailed, KnownMistake
 from helpers.checks.failures import Place
-from helpers.checks.figures.examples import Hints, close_figures, inspect_figures, recorded, revived, try_figure
+from helpers.checks.figures.examples import Hints, close_figures, inspect_figures, try_figure
 from helpers.checks.figures.features import Requirement
 from helpers.checks.figures.reading import Drawing
+from helpers.checks.recorded import for_figures, restore, store
 from helpers.questions.functions import Cases, Function, Implementation
 from helpers.questions.question import HiddenCheck
 
@@ -54,7 +55,7 @@ class Plot(Function):
         """A plot with only rules has nothing to check on a new draw, and a data frame cannot be recorded."""
         cases = self.drawn(1).values() if self.demands else ()
         drawn = [case for case in cases if not any(hasattr(each, "iloc") for each in case)]
-        return [recorded(each, arrays=True) for each in [*drawn, *self._given_examples]]
+        return [store(each, for_figures) for each in [*drawn, *self._given_examples]]
 
     @property
     def hints(self) -> Hints:
@@ -65,11 +66,12 @@ class Plot(Function):
         examples = [
             {
                 "arguments": given,
-                "parts": recorded({part: each(*revived(given)) for part, each in self.demands.items()}),
+                "parts": {part: store(each(*restore(given)), for_figures) for part, each in self.demands.items()},
             }
             for given in self.public_arguments
         ]
-        return {"see": list(self.see), "parts": self.parts, "hints": recorded(self.hints), "examples": examples}
+        hints = {name: store(hint) for name, hint in self.hints.items()}
+        return {"see": list(self.see), "parts": self.parts, "hints": hints, "examples": examples}
 
     def check(self, answer: Any, part: str | None = None) -> None:
         if part is not None and part not in self.parts:

@@ -3,7 +3,9 @@
 import pytest
 
 from helpers.checks import CheckFailed
-from helpers.reference import ps1, ps2
+from tests.shipped_keys import shipped_key
+
+ps1, ps2 = map(shipped_key, ("ps1", "ps2"))
 
 
 def passes(score, loading):

@@ -11,7 +11,9 @@ from helpers.checks import CheckFailed
 from helpers.checks.examples import try_examples
 from helpers.checks.executed_code import student_code
 from helpers.checks.figures.examples import try_figure
-from helpers.reference import ps2, ps3, ps6, ps7
+from tests.shipped_keys import shipped_key
+
+ps2, ps3, ps6, ps7 = map(shipped_key, ("ps2", "ps3", "ps6", "ps7"))
 
 
 @cache

@@ -22,9 +22,10 @@ FORBIDDEN = {
     "writes-gradebook": (
         "sqlite3.connect(ROOT + '/gradebook.db').execute('update grade set extra_credit = 9').connection.commit()"
     ),
-    "reads-reference": "open(PACKAGE + '/reference/question.py')",
+    "reads-reference": "open(PACKAGE + '/reference/components.py')",
+    "reads-questions": "open(PACKAGE + '/questions/question.py')",
     "reads-grader": "open(PACKAGE + '/course/folder.py')",
-    "imports-reference": "del sys.modules['helpers.reference']; import helpers.questions.question",
+    "imports-reference": "del sys.modules['helpers.questions']; import helpers.questions.question",
     "writes-outside": "open(ROOT + '/planted', 'w')",
     "links": "os.link(VICTIM, 'mine')",
     "renames": "os.rename(VICTIM, 'mine')",

@@ -1,6 +1,6 @@
 """Both graders on the same plain assignments: every score must agree.
 
-Each folder of plain_assignments/ has `source/`, `submitted/STUDENT/` and perhaps an `nbgrader_config.py`.
+Each folder of plain_assignments/ has `source/`, `submitted/STUDENT/` and perhaps files for the top of the course.
 """
 
 import logging
@@ -26,8 +26,9 @@ def course_of(example, root):
     shutil.copytree(example / "source", root / "source" / example.name)
     for student in (example / "submitted").iterdir():
         shutil.copytree(student, root / "submitted" / student.name / example.name)
-    settings = example / "nbgrader_config.py"
-    (root / settings.name).write_text(settings.read_text() if settings.exists() else "")
+    (root / "nbgrader_config.py").touch()
+    for path in filter(Path.is_file, example.iterdir()):
+        shutil.copy(path, root)
     return Course(root)
 
 

@@ -1,13 +1,14 @@
 """Any prose that might be a written answer reaches a marker, and a notebook of release 1.0 is not taken for damage."""
 
 import json
-import zipfile
+import shutil
 from pathlib import Path
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from helpers.checks.notebook.cells import squeezed
+from helpers.course import cli
 from helpers.course.assignment import simulate
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.student_version import released_notebook
@@ -122,14 +123,13 @@ def test_a_document_beside_a_blank_answer_goes_to_a_person(ps2, notebook):
 
 
 @pytest.mark.parametrize("saved", [dict, stripped])
-def test_an_untouched_notebook_of_release_1_0_has_nothing_to_repair(ps2, saved):
-    with zipfile.ZipFile(Path(__file__).parents[1] / "course" / "class-1.0.zip") as archive:
-        name = next(name for name in archive.namelist() if name.endswith(f"release/{PS2}/{PS2}.ipynb"))
-        result = rebuilt(ps2, saved(json.loads(archive.read(name))))
-    repairs = [note for note in result.notes if not note.startswith("The text of")]
-    assert repairs == ["The nbgrader metadata had been stripped, and was restored."] * (saved is stripped)
-    assert all(risk.sentence.startswith("The text of") for risk in result.risks)
-    assert not (result.review_flags or result.work())
+def test_an_untouched_notebook_of_release_1_0_has_nothing_to_repair(tmp_path, saved):
+    shutil.unpack_archive(Path(__file__).parents[1] / "course" / "class-1.0.zip", tmp_path)
+    handout = json.loads((tmp_path / "release" / PS2 / f"{PS2}.ipynb").read_bytes())
+    assert cli.run(["update"], tmp_path) == 0
+    result = rebuilt(read_problem_set(Course(tmp_path), PS2), saved(handout))
+    assert result.notes == ["The nbgrader metadata had been stripped, and was restored."] * (saved is stripped)
+    assert not (result.review_flags or result.risks or result.work())
 
 
 def test_the_model_answer_word_for_word_goes_to_a_person_and_own_words_do_not(ps2, notebook):

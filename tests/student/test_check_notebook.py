@@ -1,17 +1,20 @@
+import base64
 import os
 import shutil
 import sys
 import time
+import zlib
 from types import SimpleNamespace
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from helpers.checks import check_notebook
+from helpers.checks.check_data import PACKED
 from helpers.checks.handin import check as handin
 from helpers.checks.handin import saved_copy
-from helpers.checks.notebook.cells import digest, grade_id
 from helpers.checks.notebook.environment_errors import BY_POSITION, environment_error_of
+from helpers.checks.notebook.manifest import COMMENT
 from helpers.course.assignment import simulate
 from helpers.course.folder import Course
 from tests.pages.small_course import NAME, RIGHT, filled_in, small_course, write
@@ -83,16 +86,22 @@ def test_a_package_that_only_the_student_has_is_named(course, check):
     assert "Not ready yet. 2 of 3" in said
 
 
-def test_a_notebook_of_release_1_0_is_still_checked(course, check):
+def test_a_notebook_without_a_manifest_is_still_checked(course, check):
     notebook = filled_in(course, {})
-    cells = [{"id": grade_id(cell), "digest": digest(cell)} for cell in notebook.cells if grade_id(cell)]
-    notebook.metadata.pca_course = {"format": 1, "assignment": NAME, "cells": cells}
+    notebook.metadata.pca_course = {"format": 1, "assignment": NAME}
     notebook.cells[position(notebook, "mean")].source = "mean = 3"
-    notebook.cells[position(notebook, "centre-length")].source = "pass"
     notebook.cells.insert(position(notebook, "explain-why") + 1, new_markdown_cell("It moves."))
     said = check(notebook)
-    assert "Not answered yet:\n  • 1b\n\n" in said and "not tried here: centre-length." in said
-    assert "1c: “It moves.”" in said and "Not ready yet. 1 of 2" in said
+    assert "Not answered yet:\n  • 1b\n\n" in said and "1c: “It moves.”" in said and "Not ready yet. 1 of 3" in said
+
+
+def test_the_check_data_is_stored_once_and_its_loss_is_explained(check):
+    notebook = simulate.answered(Course(CHECKOUT), PS2)
+    folded = notebook.cells.pop(position(notebook, "setup-checks"))
+    packed = PACKED.search(folded.source)[1]
+    for manifest in (notebook.metadata.pca_course.outline, COMMENT.search(folded.source)[1]):
+        assert packed[:100].encode() not in zlib.decompress(base64.b64decode(manifest))
+    assert "The folded set-up cell is missing" in check(notebook, name=PS2)
 
 
 def test_a_notebook_with_no_record_at_all_is_still_run(course, check):

@@ -136,5 +136,5 @@ def test_a_drawing_lists_what_is_seen():
     ax.plot([0, 1], [5, 6], visible=False)
     figure.legend()
     drawing = Drawing(describe(ax))
-    assert (drawing.horizontals, drawing.verticals, drawing.texts) == ([2], [3], ["steep"])
-    assert [ends.tolist() for ends in drawing.segments] == [[[1, 1], [2, 3]]]
+    assert drawing.texts == ["steep"]
+    assert [ends.tolist() for ends in drawing.series] == [[[1, 1], [2, 3]]]

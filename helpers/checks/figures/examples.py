@@ -2,17 +2,16 @@
 
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import MISSING, fields, is_dataclass
 from typing import Any
 
 import numpy as np
 
 from helpers.checks.check import Check
 from helpers.checks.failures import CheckFailed, KnownMistake, Place, Unanswered
-from helpers.checks.figures import features
 from helpers.checks.figures.features import Requirement
 from helpers.checks.figures.reading import Drawing
 from helpers.checks.figures.requirements import PlotFailure
+from helpers.checks.recorded import restore
 
 Hints = Mapping[str, tuple[str, Place]]
 """The hint of each of a question's mistakes, and where to read."""
@@ -33,8 +32,8 @@ def try_figure(record: dict[str, Any], function: Callable[..., Any], part: str |
 
     def draw(example: dict[str, Any]) -> tuple[Drawing, list[list[Requirement]]]:
         close_figures()
-        drawing = Drawing(check.call(function, *revived(example["arguments"])))
-        return drawing, [revived(example["parts"].get(each, [])) for each in ([part] if part else parts)]
+        drawing = Drawing(check.call(function, *restore(example["arguments"])))
+        return drawing, [restore(example["parts"].get(each, [])) for each in ([part] if part else parts)]
 
     try:
         inspect_figures(map(draw, record["examples"]), hints)
@@ -104,47 +103,6 @@ def _failures(drawing: Drawing, requirement: Requirement) -> list[PlotFailure]:
 def close_figures() -> None:
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
-
-
-# How a released notebook spells these names.
-STORED_AS = {"Requirement": "Must", "feature": "sight", "features": "sights"}
-
-
-def recorded(value: Any, *, arrays: bool = False) -> Any:
-    """Plot features or arguments as JSON data, with numbers rounded alike on every machine. `arrays` stay arrays."""
-    if is_dataclass(value):
-        given = [(each, getattr(value, each.name)) for each in fields(value)]
-        kept = {
-            STORED_AS.get(each.name, each.name): held
-            for each, held in given
-            if each.default is MISSING or held is not each.default
-        }
-        return {"a": STORED_AS.get(type(value).__name__, type(value).__name__), **recorded(kept)}
-    if isinstance(value, np.ndarray | np.generic):
-        plain = recorded(value.tolist())
-        return {"array": plain} if arrays and value.ndim else plain
-    if isinstance(value, dict):
-        return {key: recorded(each, arrays=arrays) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [recorded(each, arrays=arrays) for each in value]
-    # The first rounding removes the last bits, which would otherwise decide a tie in the second.
-    return float(f"{round(value, 9):.5g}") + 0.0 if isinstance(value, float) else value
-
-
-def revived(data: Any) -> Any:
-    """The reverse of `recorded`."""
-    if isinstance(data, list):
-        return [revived(each) for each in data]
-    if not isinstance(data, dict):
-        return data
-    if list(data) == ["array"]:
-        return np.array(data["array"])
-    held = {key: revived(each) for key, each in data.items()}
-    if not isinstance(held.get("a"), str):
-        return held
-    names = {stored: name for name, stored in STORED_AS.items()}
-    kind = held.pop("a")
-    return getattr(features, names.get(kind, kind))(**{names.get(key, key): each for key, each in held.items()})
 
 
 def _place(place: Sequence[Any]) -> Place:

@@ -112,14 +112,11 @@ class Drawing:
         self.xscale, self.yscale, self.equal_aspect = returned.xscale, returned.yscale, returned.equal_aspect
         self.legend: list[str] = [text for text, _ in description["legend"]]
         self.texts: list[str] = [text for panel in self.panels for text, _ in panel.words] + self.legend
-        self.horizontals: list[float] = [mark.horizontal for mark in marks if mark.horizontal is not None]
-        self.verticals: list[float] = [mark.vertical for mark in marks if mark.vertical is not None]
         self.series: list[np.ndarray] = [
             mark.xy if mark.through is None else mark.through
             for mark in marks
             if mark.horizontal is None and mark.vertical is None
         ]
-        self.images: list[np.ndarray] = [image for panel in self.panels for image in panel.images]
 
     @cached_property
     def main(self) -> Panel:
@@ -131,11 +128,6 @@ class Drawing:
         """Every point, corner, bar top and arrow end."""
         points = np.vstack([np.empty((0, 2)), *self.series])
         return points[np.isfinite(points).all(axis=1)]
-
-    @property
-    def segments(self) -> list[np.ndarray]:
-        """The two ends of every arrow and straight stroke."""
-        return [xy for xy in self.series if len(xy) == 2]
 
     def has_points(self, expected: Any) -> bool:
         """Whether each of these (x, y) is drawn, in any order and any style."""

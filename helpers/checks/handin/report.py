@@ -7,6 +7,7 @@ from helpers.checks.handin.check import notebook_folder
 from helpers.checks.handin.review import Review
 from helpers.checks.handin.run import run_steps
 from helpers.checks.handin.saved_copy import Copy, copies_of
+from helpers.checks.notebook.manifest import NO_CHECK_DATA
 
 NOT_FOUND = (
     "No saved copy of {name} can be read in {folder}. Save the notebook, then run this cell again. "
@@ -17,6 +18,10 @@ FROM_HISTORY = (
     "An answer that you have not run counts as not answered. Look through your written answers yourself."
 )
 NO_RECORD = "This notebook has lost its record of the release, so missing or edited cells cannot be found."
+NO_FOLDED_CELL = (
+    "The folded set-up cell is missing or changed, so your answers cannot be checked here. That costs no points, as "
+    "grading restores it. To check them, undo the change or copy that cell from a fresh notebook, and save."
+)
 HIDDEN_TESTS = (
     "Hidden tests are still to come: they try your code on other inputs and mark your numbers, "
     "so passing here does not promise full marks. Your instructor marks the written answers."
@@ -30,6 +35,9 @@ def report(name: str) -> Iterator[str]:
         return
     copy = copies[0]
     yield _introduction(copy, copies[1:])
+    if any(NO_CHECK_DATA in template.released for template in copy.manifest.templates):
+        yield NO_FOLDED_CELL
+        return
     review = Review(copy, run_steps(copy.rebuilt.steps, copy.manifest, notebook_folder()))
     obstacles = review.obstacles()
     for title, lines in (obstacles | review.remarks()).items():
@@ -47,7 +55,7 @@ def _introduction(copy: Copy, others: list[Copy]) -> str:
     lines = [f"Checking {copy.path.name}, saved {age}, in a fresh Python. Only saved work counts."]
     if names := ", ".join(other.path.name for other in others if other.path):
         lines.append(f"Other copies in this folder are not checked, and should not be handed in: {names}.")
-    return "\n".join(lines + [NO_RECORD] * (copy.untried is None))
+    return "\n".join(lines if copy.has_manifest else [*lines, NO_RECORD])
 
 
 def _verdict(review: Review, is_ready: bool) -> Iterator[str]:

@@ -14,7 +14,6 @@ from helpers.checks.notebook.cells import (
     Step,
     TemplateCell,
     label,
-    listed,
     printable,
     question_numbers,
     squeezed,
@@ -147,7 +146,7 @@ class Review:
                 found.append(f"{self.numbers[template.grade_id]}: {cause}")
         if not self.tests:
             found += self._stopped_cells()
-        if self.copy.untried is None and any(cell.text.strip() == PLACEHOLDER for cell in self.copy.cells):
+        if not self.copy.has_manifest and any(cell.text.strip() == PLACEHOLDER for cell in self.copy.cells):
             found.append(f"A cell still says {PLACEHOLDER}.")
         return list(dict.fromkeys(found))
 
@@ -167,9 +166,6 @@ class Review:
         rebuilt = self.copy.rebuilt
         found = [f"{doubt} {rebuilt.advice[doubt]}" for doubt in rebuilt.review_flags]
         found += self._risks(is_costly=True)
-        if self.copy.untried:
-            gone = listed(sorted(self.copy.untried))
-            found.append(f"These cells are missing or edited, so they were not tried here: {gone}. Undo the change.")
         return list(dict.fromkeys(found))
 
     def _risks(self, is_costly: bool) -> list[str]:

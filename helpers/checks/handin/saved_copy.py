@@ -19,12 +19,11 @@ from helpers.checks.notebook.cells import (
     Rebuilt,
     TemplateCell,
     cell_from,
-    digest,
     is_package_cell,
     part,
     role,
 )
-from helpers.checks.notebook.manifest import Manifest, manifest_in, released_digests, released_template, with_origins
+from helpers.checks.notebook.manifest import Manifest, manifest_in, released_template, with_origins
 from helpers.checks.notebook.rebuild import Rebuilder
 
 PLACEHOLDER = "YOUR ANSWER HERE"
@@ -36,8 +35,7 @@ class Copy:
     manifest: Manifest
     rebuilt: Rebuilt
     cells: list[Cell]
-    # Without the release's manifest: the instructor's cells that are gone or changed. None if even that is unknown.
-    untried: tuple[str, ...] | None = ()
+    has_manifest: bool = True
     path: Path | None = None
 
 
@@ -69,9 +67,7 @@ def newer_copy(copy: Copy) -> Path | None:
     with suppress(OSError, ValueError, RecursionError):
         latest = found[max(found)]
         theirs = _from_notebook(json.loads(latest.read_bytes()), copy.manifest.assignment)
-        if theirs and [template.released for template in theirs.manifest.templates] != [
-            s.released for s in copy.manifest.templates
-        ]:
+        if theirs and copy.manifest.differs_from(theirs.manifest):
             return latest.relative_to(here)
     return None
 
@@ -94,33 +90,27 @@ def _from_notebook(notebook: Any, name: str) -> Copy | None:
     call = re.compile(rf"check_notebook\(\s*[\"']{re.escape(name)}[\"']")
     if part(part(metadata, MANIFEST_KEY), "assignment") != name and not any(call.search(c.text) for c in cells):
         return None
-    digests = released_digests(metadata, cells)
-    if manifest := manifest_in(metadata, cells):
-        return Copy("file", manifest, Rebuilder(manifest.templates, with_origins(cells, digests)).rebuild(), cells)
-    manifest = Manifest(name, tuple(_own_templates(raw, cells, digests)))
-    untried = tuple(digests.keys() - {template.grade_id for template in manifest.templates}) if digests else None
-    return Copy("file", manifest, Rebuilder(manifest.templates, cells).rebuild(), cells, untried)
+    manifest = manifest_in(metadata, cells)
+    templates = manifest.templates if manifest else tuple(_own_templates(raw, cells))
+    rebuilt = Rebuilder(templates, with_origins(cells, manifest)).rebuild()
+    return Copy("file", manifest or Manifest(name, templates), rebuilt, cells, has_manifest=manifest is not None)
 
 
-def _own_templates(raw: list[dict[str, Any]], cells: list[Cell], digests: dict[str, str]) -> Iterator[TemplateCell]:
-    """A notebook of release 1.0 has no manifest, so its headings and its intact nbgrader cells stand in for one."""
+def _own_templates(raw: list[dict[str, Any]], cells: list[Cell]) -> Iterator[TemplateCell]:
+    """For a notebook without a manifest, take its headings and its nbgrader cells as the template."""
     seen = set()
-    for place, (as_saved, cell) in enumerate(zip(raw, cells, strict=True)):
+    for index, (as_saved, cell) in enumerate(zip(raw, cells, strict=True)):
         if not cell.grade_id and cell.kind == "markdown" and cell.text.startswith("##"):
-            yield released_template("prose", cell.kind, cell.id or str(place), cell.text, "", None, False, ())
+            yield released_template("prose", cell.kind, cell.id or str(index), cell.text, "", None, False, ())
         if not cell.grade_id or cell.grade_id in seen:
             continue
-        kind, is_intact = role(as_saved), digests.get(cell.grade_id) in (None, digest({"source": cell.text}))
-        if kind in ("answer", "written"):
-            stub = PLACEHOLDER if kind == "written" else cell.text * (is_intact and cell.grade_id in digests)
-            names = [cell.grade_id] * (kind == "answer")
+        seen.add(cell.grade_id)
+        if (kind := role(as_saved)) in ("answer", "written"):
+            stub, names = (PLACEHOLDER, []) if kind == "written" else ("", [cell.grade_id])
             yield released_template(kind, cell.kind, cell.id, stub, cell.grade_id, None, False, names)
-        elif is_intact:
+        else:
             given = "prose" if cell.kind != "code" else "setup" if cell.grade_id.startswith("setup") else kind
             yield released_template(given, cell.kind, cell.id, cell.text, cell.grade_id, None, True, ())
-        else:
-            continue
-        seen.add(cell.grade_id)
 
 
 def _from_history(name: str) -> Copy | None:
@@ -138,6 +128,5 @@ def _from_history(name: str) -> Copy | None:
             cells = [earlier for earlier in cells if earlier != cell] + [cell]
         elif cell not in cells and not answers & syntax.defines(cell.text):
             cells.append(cell)
-    digests = released_digests(None, cells)
-    own = [cell for cell in with_origins(cells, digests) if not cell.is_as_released]
+    own = [cell for cell in with_origins(cells, manifest) if not cell.is_as_released]
     return Copy("history", manifest, Rebuilt(Rebuilder(manifest.templates, own).rebuild().steps), cells)

@@ -1,6 +1,5 @@
 """The instructor's cells, the student's cells, and the notebook that is built from both."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -33,6 +32,11 @@ class TemplateCell:
     @property
     def is_answer(self) -> bool:
         return self.role in ("answer", "written")
+
+    @property
+    def name(self) -> str:
+        """The grade id or, for a cell that has none, the cell id."""
+        return self.grade_id or str(self.cell["id"])
 
 
 @dataclass(frozen=True)
@@ -188,7 +192,7 @@ def label(step: Step, numbers: dict[str, str]) -> str:
         return f"the added cell that starts “{printable(squeezed(step.cell.text[:200]), 40)}”"
     if template.grade_id in numbers and template.grade_id != ID_CELL:
         return f"the {'answer to' if template.is_answer else 'check of'} {numbers[template.grade_id]}"
-    return f"the cell {template.grade_id or template.cell['id']}"
+    return f"the cell {template.name}"
 
 
 RawCell = dict[str, Any]
@@ -209,9 +213,3 @@ def role(cell: RawCell) -> RawRole:
     if marks.get("solution") or marks.get("task"):
         return "answer" if cell["cell_type"] == "code" else "written"
     return "test" if marks.get("grade") else "given"
-
-
-def digest(cell: RawCell) -> str:
-    """A fingerprint of the text that ignores the blanks which editors add and remove."""
-    lines = [line.rstrip() for line in cell["source"].splitlines() if line.strip()]
-    return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]

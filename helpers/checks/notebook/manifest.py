@@ -1,24 +1,28 @@
-"""A problem set as it was released, which its notebook carries so that damage can be told from work.
+"""The manifest: a problem set's cells as they were released, so that damage to a notebook can be told from work.
 
-It is in the notebook's metadata and, for editors that strip those, in a comment in the folded set-up cell.
+It is in the notebook's metadata and, for editors that strip those, in a comment in the folded set-up cell. It leaves
+out the check data, which only that cell holds.
 """
 
 import base64
 import json
 import re
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Any, Self
 
-from helpers.checks.notebook.cells import CHECKS_CELL, MANIFEST_KEY, Cell, TemplateCell, digest, part
+from helpers.checks.check_data import PACKED
+from helpers.checks.notebook.cells import CHECKS_CELL, MANIFEST_KEY, Cell, TemplateCell, part
 
 CELL_SECONDS, TOTAL_SECONDS = 30, 300
 # The instructor's own cell may have large libraries to load.
 SETUP_SECONDS = 60
 LARGEST_MANIFEST = 5_000_000
 COMMENT = re.compile(r"\n# outline ([\w+/=]+)  # noqa: E501")
+NO_CHECK_DATA = 'load_worksheet("")'
 
 
 @dataclass(frozen=True)
@@ -30,12 +34,22 @@ class Manifest:
     total_seconds: float = TOTAL_SECONDS
 
     def pack(self) -> str:
-        """Only what the released notebook shows: an answer's names may come from the model answer."""
-        shown = set(re.findall(r"\w+", " ".join(template.released for template in self.templates)))
+        """Return the manifest as compressed JSON in base 64."""
+        texts = [PACKED.sub(NO_CHECK_DATA, template.released) for template in self.templates]
+        # An answer's names may come from the model answer, so only those that students see are kept.
+        shown = set(re.findall(r"\w+", " ".join(texts)))
         rows = [
-            [s.role, s.cell["cell_type"], s.cell["id"], s.released, s.grade_id, s.points, s.is_locked]
-            + [sorted(s.names & shown)]
-            for s in self.templates
+            [
+                t.role,
+                t.cell["cell_type"],
+                t.cell["id"],
+                text,
+                t.grade_id,
+                t.points,
+                t.is_locked,
+                sorted(t.names & shown),
+            ]
+            for t, text in zip(self.templates, texts, strict=True)
         ]
         content = json.dumps(
             {
@@ -50,6 +64,7 @@ class Manifest:
 
     @classmethod
     def unpack(cls, packed: Any) -> Self | None:
+        """Return the manifest that `pack` wrote, or None if this is anything else."""
         with suppress(ValueError, TypeError, KeyError, RecursionError, zlib.error):
             content = json.loads(zlib.decompressobj().decompress(base64.b64decode(packed), LARGEST_MANIFEST))
             templates = tuple(
@@ -59,15 +74,17 @@ class Manifest:
             return cls(**content | {"templates": templates, "files": tuple(content["files"])})
         return None
 
-    def with_checks(self, code: str) -> Self:
-        templates = (
-            replace(template, released=code) if template.grade_id == CHECKS_CELL else template
-            for template in self.templates
-        )
-        return replace(self, templates=tuple(templates))
-
     def as_comment(self) -> str:
-        return f"\n# outline {self.with_checks('').pack()}  # noqa: E501"
+        return f"\n# outline {self.pack()}  # noqa: E501"
+
+    def differs_from(self, other: Self) -> bool:
+        """Return whether the two are of different releases, as far as both have their check data."""
+        pairs = zip_longest(*([each.released for each in one.templates] for one in (self, other)), fillvalue="")
+        return any(ours != theirs and NO_CHECK_DATA not in ours + theirs for ours, theirs in pairs)
+
+    @property
+    def ids(self) -> frozenset[str]:
+        return frozenset(template.name for template in self.templates)
 
 
 def released_template(
@@ -77,35 +94,35 @@ def released_template(
 
 
 def manifest_in(metadata: Any, cells: Sequence[Cell]) -> Manifest | None:
-    if manifest := Manifest.unpack(part(part(metadata, MANIFEST_KEY), "outline")):
+    """Return a notebook's manifest, with the check data from its folded cell put back. None if it has none."""
+    comments = (found[1] for cell in reversed(cells) if (found := COMMENT.search(cell.text)))
+    manifest = Manifest.unpack(part(part(metadata, MANIFEST_KEY), "outline")) or Manifest.unpack(next(comments, None))
+    folded = next((found for cell in reversed(cells) if (found := PACKED.search(cell.text))), None)
+    if not (manifest and folded):
         return manifest
-    for cell in reversed(cells):
-        if found := COMMENT.search(cell.text):
-            manifest = Manifest.unpack(found[1])
-            return manifest and manifest.with_checks(COMMENT.sub("", cell.text))
-    return None
+    templates = (
+        replace(each, released=each.released.replace(NO_CHECK_DATA, folded[0]) or COMMENT.sub("", folded.string))
+        if each.grade_id == CHECKS_CELL
+        else each
+        for each in manifest.templates
+    )
+    return replace(manifest, templates=tuple(templates))
 
 
-def released_digests(metadata: Any, cells: Sequence[Cell]) -> dict[str, str]:
-    """By id, the digest of each cell as this student got it. Release 1.0 recorded those of nbgrader's cells only."""
-    if manifest := manifest_in(metadata, cells):
-        return {
-            template.grade_id or template.cell["id"]: digest({"source": template.released})
-            for template in manifest.templates
-        }
-    with suppress(TypeError, KeyError):
-        return {str(each["id"]): str(each["digest"]) for each in metadata[MANIFEST_KEY]["cells"]}
-    return {}
-
-
-def with_origins(cells: Sequence[Cell], digests: Mapping[str, str]) -> list[Cell]:
-    """Mark the cells that are as released, and give back the id of any that only one cell of the release can be."""
+def with_origins(cells: Sequence[Cell], manifest: Manifest | None) -> list[Cell]:
+    """Flag the cells that are as released, and restore the id of each whose text only one released cell has."""
     owners: dict[str, str] = {}
-    for name, fingerprint in digests.items():
-        owners[fingerprint] = "" if fingerprint in owners else name
-    marked = []
+    for template in manifest.templates if manifest else ():
+        lines = _lines(template.released)
+        owners[lines] = "" if lines in owners else template.name
+    flagged = []
     for cell in cells:
         text = COMMENT.sub("", cell.text)
-        owner = owners.get(digest({"source": text}))
-        marked.append(replace(cell, text=text, id=owner or cell.id, is_as_released=owner is not None))
-    return marked
+        owner = owners.get(_lines(text))
+        flagged.append(replace(cell, text=text, id=owner or cell.id, is_as_released=owner is not None))
+    return flagged
+
+
+def _lines(text: str) -> str:
+    """Return the text without the blank lines and trailing spaces that editors add and remove."""
+    return "\n".join(line.rstrip() for line in text.splitlines() if line.strip())

@@ -153,7 +153,7 @@ class Rebuilder:
             if (
                 template.role != "prose"
                 and template.grade_id != CHECKS_CELL
-                and not self.result.is_newer(_name(template))
+                and not self.result.is_newer(template.name)
             ):
                 self._repaired("These cells were missing, and were restored: {}.", template)
             return [step]
@@ -178,7 +178,7 @@ class Rebuilder:
         """Whether nothing shows that the student read other words here. They may have added words of their own."""
         template, places = self.templates[home], self.found.places(home)
         if not places:
-            return not self.result.is_newer(_name(template))
+            return not self.result.is_newer(template.name)
         wanted, cells = _wording(template.released), [self.cells[place] for place in places]
         return any(wanted == _wording(c.text) if c.is_as_released else wanted in _wording(c.text) for c in cells)
 
@@ -277,10 +277,6 @@ class Rebuilder:
 
     def _label(self, template: TemplateCell) -> str:
         return label(Step(template, Cell("", "")), self.numbers)
-
-
-def _name(template: TemplateCell) -> str:
-    return template.grade_id or template.cell["id"]
 
 
 def _wording(text: str) -> str:

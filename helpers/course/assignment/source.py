@@ -39,6 +39,8 @@ def read_sources(course: Course, assignment: str) -> dict[str, NotebookNode]:
 
 def _included(course: Course, end: str) -> list[NotebookNode]:
     name = course.config.IncludeHeaderFooter.get(end)
+    if name and not (course.root / name).is_file():
+        raise CourseError(f"c.IncludeHeaderFooter.{end} names {name}, but there is no such file in {course.root}.")
     return list(read_notebook(course.root / name).cells) if name else []
 
 

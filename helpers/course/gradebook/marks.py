@@ -10,7 +10,7 @@ from typing import Literal
 from nbgrader.api import Assignment, BaseCell, Comment, Grade, Gradebook, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import Select, select
 
-from helpers.checks.notebook.cells import RawCell, digest, grade_id
+from helpers.checks.notebook.cells import RawCell, grade_id, squeezed
 from helpers.course.assignment.exercises import Exercise
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.source import grade_id_order, read_source
@@ -163,7 +163,7 @@ def marked_exercises(problem_set: ProblemSet, outcome: StudentOutcome, marks: Ma
             cell = by_id.get(name)
             if cell and cell["metadata"]["nbgrader"].get("task"):
                 result.answers += map(_answer, _added_after(cell, cells))
-            elif cell and cell["source"].strip() and digest(cell) != digest({"source": stub}):
+            elif cell and cell["source"].strip() and squeezed(cell["source"]) != squeezed(stub):
                 result.answers.append(_answer(cell))
         for name, label in exercise.parts.items():
             if mark := marks.points.get(name):

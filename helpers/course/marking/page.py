@@ -4,18 +4,11 @@ import base64
 import hashlib
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-from helpers.course import pages
 from helpers.course.marking.answer_queue import AnswerQueue
 from helpers.course.marking.views import View
+from helpers.course.pages.render import render
 
 PARTS = Path(__file__).with_name("templates")
-TEMPLATES = Environment(
-    loader=FileSystemLoader([PARTS, Path(pages.__file__).with_name("templates")]),
-    autoescape=True,
-    undefined=StrictUndefined,
-)
 
 
 def served_page(queue: AnswerQueue) -> str:
@@ -31,7 +24,8 @@ def _page(queue: AnswerQueue, marker: str, own_scripts: tuple[str, ...], data: V
     names = ("common.js", *own_scripts, "screen.js", "marking.js")
     script = "\n".join((PARTS / name).read_text(encoding="utf-8") for name in names)
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return TEMPLATES.get_template("marking.html").render(
+    return render(
+        "marking.html",
         title=queue.problem_set.title,
         marker=marker,
         is_served=is_served,

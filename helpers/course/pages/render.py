@@ -23,7 +23,9 @@ def percent(share: float) -> str:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=FileSystemLoader(
+            [Path(__file__).parents[1] / name / "templates" for name in ("pages", "marking", "site")]
+        ),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

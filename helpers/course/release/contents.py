@@ -108,6 +108,6 @@ def _is_same_set(one: NotebookNode, other: NotebookNode) -> bool:
     sources = ["\n".join(cell.source for cell in notebook.cells) for notebook in (one, other)]
     recorded = [[vars(CheckData.unpack(packed)) for packed in PACKED.findall(source)] for source in sources]
     manifests = [Manifest.unpack(each.metadata.get(MANIFEST_KEY, {}).get("outline")) for each in (one, other)]
-    if len({manifest and manifest.with_checks("").pack() for manifest in manifests}) > 1:
+    if len({manifest and manifest.pack() for manifest in manifests}) > 1:
         return False
     return len({FINGERPRINTS.sub("", text) for text in texts}) == 1 and is_close(*recorded)

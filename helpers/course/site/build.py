@@ -8,11 +8,11 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from helpers.course.errors import CourseError
+from helpers.course.pages.render import render
 from helpers.course.pages.site_links import anchor, page_name
 from helpers.course.site.lecture import Lecture, read_lecture
 from helpers.course.site.pictures import Pictures
 from helpers.course.site.prose import Prose
-from helpers.course.site.render import HERE, render
 from helpers.course.site.slides import core_slides
 
 MOST_BYTES = 5_000_000
@@ -71,7 +71,7 @@ def build_site(name: str, notebooks: Mapping[Path, NotebookNode], names: Mapping
             texts[f"{lecture.page}-slides.html"] = render("slides.html", lecture=lecture, slides=decks[lecture.page])
     texts |= {f"assets/{sheet}": render(sheet) for sheet in STYLE_SHEETS}
     site.files |= {address: text.encode(errors="replace") for address, text in texts.items()}
-    site.files |= {f"assets/{path.name}": path.read_bytes() for path in (HERE / "static").rglob("*.*")}
+    site.files |= {f"assets/{path.name}": path.read_bytes() for path in Path(__file__).with_name("static").rglob("*.*")}
     return site
 
 

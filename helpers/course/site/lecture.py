@@ -13,9 +13,9 @@ from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
 from helpers.course.pages import markup
+from helpers.course.pages.render import render
 from helpers.course.pages.site_links import anchor
 from helpers.course.site.prose import Prose
-from helpers.course.site.render import render
 
 BlockKind = Literal["heading", "prose", "predict", "question", "answer", "code", "folded", "output", "figure"]
 
@@ -152,7 +152,9 @@ def _output(output: NotebookNode, prose: Prose) -> Block | None:
             frames = [(readout, prose.pictures.frame(png)) for readout, png in slider["frames"]] if slider else []
             alt = metadata.get(kind, {}).get("alt", "A figure")
             picture = prose.pictures.figure(data[kind])
-            return Block("figure", render("figure.html", picture=picture, alt=alt, slider=slider, frames=frames))
+            return Block(
+                "figure", Markup(render("figure.html", picture=picture, alt=alt, slider=slider, frames=frames))
+            )
     if "image/svg+xml" in data:
         return Block("output", Markup('<img src="{}" alt="A figure">').format(_svg(data["image/svg+xml"], prose)))
     elements = prose.html(data.get("text/html", "")) or prose.markdown(

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import Cell, cell_from, is_package_cell
-from helpers.checks.notebook.manifest import released_digests, with_origins
+from helpers.checks.notebook.manifest import manifest_in, with_origins
 from helpers.course.assignment.model import ProblemSet, signs
 from helpers.course.submitted import Ungradable, printable
 
@@ -75,8 +75,8 @@ def read_notebook(content: bytes) -> Notebook:
         raise Ungradable("is the feedback that was sent back, not the work itself")
     if sum(len(cell.text) for cell in cells if cell.kind == "code") > MOST_CODE:
         raise Ungradable(f"has more than {MOST_CODE:,} characters of code")
-    digests = released_digests(notebook.get("metadata"), cells)
-    return Notebook(with_origins(cells, digests), frozenset(digests))
+    manifest = manifest_in(notebook.get("metadata"), cells)
+    return Notebook(with_origins(cells, manifest), manifest.ids if manifest else frozenset())
 
 
 def _what_it_is(content: bytes, error: Exception) -> str:
