@@ -92,7 +92,7 @@ def test_a_notebook_without_a_manifest_is_still_checked(course, check):
     notebook.cells[position(notebook, "mean")].source = "mean = 3"
     notebook.cells.insert(position(notebook, "explain-why") + 1, new_markdown_cell("It moves."))
     said = check(notebook)
-    assert "Not answered yet:\n  • 1b\n\n" in said and "1c: “It moves.”" in said and "Not ready yet. 1 of 3" in said
+    assert "• 1b: Not answered." in said and "1c: “It moves.”" in said and "Not ready yet. 1 of 3" in said
 
 
 def test_the_check_data_is_stored_once_and_its_loss_is_explained(check):
