@@ -79,7 +79,7 @@ def new_class(folder: Path, name: str, size: int, numbers: str = "standard") -> 
 
 def stock_copy(course: Course, assignment: str, folder: Path, size: int) -> Course:
     shutil.copytree(course.source / assignment, folder / "source" / assignment)
-    for student in sorted(course.submitted.iterdir())[:size]:
+    for student in sorted(course.submitted.glob("[!.]*"))[:size]:
         shutil.copytree(student, folder / "submitted" / student.name)
     (folder / "nbgrader_config.py").write_text(STOCK_CONFIG)
     generate = [SCRIPTS / "nbgrader", "generate_assignment", assignment]

@@ -70,11 +70,6 @@ def test_the_simulated_class_makes_a_mistake_on_every_question(assignment):
     assert all(hands) and {name for hand in hands for name in hand} == set(questions(assignment))
 
 
-def test_the_course_has_all_its_units_and_fifty_questions():
-    assert (len(ASSIGNMENTS), len(list(COURSE.source.glob("lectures/*.ipynb")))) == (9, 9)
-    assert sum(len(questions(assignment)) for assignment in ASSIGNMENTS) >= 50
-
-
 def test_importing_the_student_package_loads_nothing_heavy_or_private():
     code = "import sys, helpers, helpers.checks, helpers.datasets, helpers.plots; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())

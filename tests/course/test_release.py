@@ -6,8 +6,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from helpers.course import cli
-from helpers.course.cli import release as command
 from helpers.course.new_class import seed_setting
+from helpers.course.release import publish
 from helpers.course.release.contents import problem_set_files
 from helpers.course.shipped import template
 from tests.units.local_run import ASSIGNMENTS, COURSE, local_run
@@ -19,7 +19,7 @@ NOTEBOOK = f"{PS2}/{PS2}.ipynb"
 @pytest.fixture
 def course(tmp_path, monkeypatch):
     """Starting the grader takes seconds, so the model answers are left to tests/course/test_own_course.py."""
-    monkeypatch.setattr(command, "failing_models", lambda *_: {})
+    monkeypatch.setattr(publish, "failing_models", lambda *_: {})
     shutil.copytree(template() / "source" / PS2, tmp_path / "source" / PS2)
     shutil.copy(template() / "nbgrader_config.py", tmp_path)
     monkeypatch.chdir(tmp_path)

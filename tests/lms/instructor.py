@@ -10,11 +10,11 @@ from itertools import count
 
 import nbformat
 
+from helpers.course import nbgrader_plugins
 from helpers.course.cli import collect as collect_command
 from helpers.course.cli import export as export_command
 from helpers.course.folder import Course
 from helpers.course.gradebook import exports
-from helpers.course.lms.sheets import plain_export
 
 PS1, PS2 = "ps1-collinearity", "ps2-pca-by-hand"
 
@@ -94,11 +94,11 @@ class Instructor:
                 return outcome
             return replace(outcome, **{"status": "graded", "score": score, "raw_score": score, "notes": (), **fields})
 
-        for module in (export_command, plain_export, exports):
+        for module in (export_command, nbgrader_plugins, exports):
             monkeypatch.setattr(module, "outcomes", lambda *which: list(map(scored, outcomes(*which))))
 
     def students(self, assignment=PS2):
-        return sorted(path.parent.name for path in self.course.submitted.glob(f"*/{assignment}"))
+        return sorted(path.parent.name for path in self.course.submitted.glob(f"[!.]*/{assignment}"))
 
     def names(self):
         with self.course.gradebook() as book:

@@ -168,12 +168,12 @@ def test_an_older_download_never_replaces_a_newer_attempt(instructor, lms):
     ]
     instructor.collect(downloads[1])
     instructor.collect(downloads[2])
-    before = snapshot(instructor.course.submitted)
+    (student,) = instructor.students()
+    before = snapshot(instructor.course.submitted / student)
     for older in (0, 1, 0):
         instructor.collect(downloads[older])
         assert "--force" in instructor.out
-        assert snapshot(instructor.course.submitted) == before
-    (student,) = instructor.students()
+        assert snapshot(instructor.course.submitted / student) == before
     assert (instructor.work(student), sorted(instructor.earlier(student))) == (THIRD, [FIRST, SECOND])
     instructor.collect(downloads[0], "--force")
     assert instructor.work(student) == FIRST and THIRD in instructor.earlier(student)

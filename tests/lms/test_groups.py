@@ -39,7 +39,7 @@ def worksheet(groups=("Owls", "Owls", "Larks", "Larks"), status="Submitted for g
 
 
 def teams(instructor, assignment=PS2):
-    found = partners(instructor.course, assignment)
+    found = partners(instructor.course, read_submission_log(instructor.course), assignment)
     return {instructor.work(holder, assignment): sorted([holder, *others]) for holder, others in found.items()}
 
 

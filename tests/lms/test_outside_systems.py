@@ -71,7 +71,7 @@ def test_a_collect_that_is_killed_at_any_move_is_finished_by_the_next(instructor
         shutil.rmtree(root)
         copy.rename(root)
         assert instructor.collect(download) == 0
-        assert {path.name: instructor.work(path.name) for path in instructor.course.submitted.iterdir()} == whole
+        assert {path.name: instructor.work(path.name) for path in instructor.course.submitted.glob("[!.]*")} == whole
         assert instructor.names().keys() == whole.keys() and uploads(instructor) == entries
         assert not any(map(instructor.earlier, whole))
 

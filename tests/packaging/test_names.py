@@ -25,5 +25,5 @@ def test_no_type_is_defined_twice():
     for path in sorted(PACKAGE.rglob("*.py")):
         for name in types_defined(ast.parse(path.read_bytes())):
             homes[name].append(path.relative_to(PACKAGE).as_posix())
-    assert {"Course", "Ledger"} <= homes.keys()  # a class and an alias
+    assert {"Course", "SubmissionLog"} <= homes.keys()  # a class and an alias
     assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}

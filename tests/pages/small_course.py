@@ -51,7 +51,12 @@ def problem_set(name):
             "### 1a. The mean $\\bar x$ (2 points)\n\nFind it.\n\n<details><summary>Hint</summary>\n\nAdd.\n</details>"
         ),
         answer("mean", "mean = ...", "mean = 3  # secret solution"),
-        check("mean-test", 2, known, "check.that(check.numbers(mean, 'mean', ()) > 0, 'The mean is positive.')"),
+        check(
+            "mean-test",
+            2,
+            f"import helpers.reference\n{known}",
+            "check.that(check.numbers(mean, 'mean', ()) > 0, 'The mean is positive.')",
+        ),
         new_markdown_cell("### 1b. Centring (3 points)\n\nCentre a list."),
         answer(
             "centre", 'def centre(x):\n    """Centred."""', "return [secret - sum(x) / len(x) for secret in x]", "    "

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from helpers.course.folder import CONFIG_FILE, Course
 from helpers.course.release.editions import editions
 from helpers.course.release.handout import start
 from tests.student.unit_two import CHECKOUT, NOTEBOOK, PS2
@@ -16,7 +17,9 @@ CORRECTED, ANSWERED = BLANK.replace(b"ecologist", b"botanist"), BLANK.replace(b"
 
 class Post:
     def __init__(self, folder):
-        self.course = SimpleNamespace(root=folder / "class")
+        (folder / "class").mkdir()
+        (folder / "class" / CONFIG_FILE).touch()
+        self.course = Course(folder / "class")
         self.student_package, self.work = folder / "pca-course", folder / "pca-course-work"
 
     def zip(self, notebook, student_package=b"kit"):
@@ -88,7 +91,7 @@ def test_on_windows_the_packages_go_where_their_paths_fit(tmp_path):
 
 @pytest.fixture
 def pip(tmp_path, monkeypatch):
-    """A proxy for pip, in an environment that an earlier zip made."""
+    """A fake pip, in an environment that an earlier zip made."""
     for name, text in {"requirements.txt": "numpy>=2", start.PINS: "numpy==2.1 pandas==2.2 scipy==1.13"}.items():
         (tmp_path / name).write_text(text)
     (tmp_path / ".venv" / "bin").mkdir(parents=True)

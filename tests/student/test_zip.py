@@ -32,11 +32,11 @@ def contents(path):
         return {name.removeprefix("pca-course/"): archive.read(name) for name in archive.namelist()}
 
 
-def unpack(course, assignments, api):
+def unpack(course, assignments, folder):
     """What start.py then says."""
     with zipfile.ZipFile(build_zip(course, assignments)) as archive:
-        archive.extractall(api)
-    return deliver(api / "pca-course" / "originals", api / "pca-course-work")
+        archive.extractall(folder)
+    return deliver(folder / "pca-course" / "originals", folder / "pca-course-work")
 
 
 def test_the_zip_has_the_chosen_unit_and_the_student_package_and_nothing_of_the_instructors(course):
@@ -101,12 +101,13 @@ def test_a_later_zip_adds_units_and_corrects_untouched_files_but_never_work(cour
         "New: ps3-next/ps3-next.ipynb",
     ]
 
+    newer = nbformat.writes(nbformat.v4.new_notebook(metadata={"title": "corrected"}))
     for name in (LECTURE, NOTEBOOK):
-        (course.release / name).write_text("corrected")
+        (course.release / name).write_text(newer)
     updated, kept = unpack(course, [PS2], tmp_path)
     [corrected] = (work / PS2 / "corrected").iterdir()
     assert updated == f"Updated: {LECTURE}" and corrected.name in kept
-    assert (work / LECTURE).read_text() == corrected.read_text() == "corrected"
+    assert (work / LECTURE).read_text() == corrected.read_text() == newer
 
     corrected.write_text("my new answers")
     (work / ".delivered.json").write_text("lost")

@@ -10,6 +10,7 @@ from tests.units.local_run import COURSE
 
 pytestmark = pytest.mark.parametrize("name", sorted(p.name for p in (COURSE.source / "lectures").glob("*.ipynb")))
 
+UNIT = re.compile(r"0[1-9]-")
 NUMBER = re.compile(r"\d+\.?\d*(?:e[-+]?\d+)?")
 FIGURE_IN_PROSE = re.compile(r"(?<![\w.])(\d+\.\d+|\d+(?=\\?%))(?![\w.]\d)(\\?%)?")
 
@@ -17,6 +18,11 @@ FIGURE_IN_PROSE = re.compile(r"(?<![\w.])(\d+\.\d+|\d+(?=\\?%))(?![\w.]\d)(\\?%)
 def cells(name, kind=None, folder=COURSE.release):
     notebook = nbformat.read(folder / "lectures" / name, as_version=4)
     return [cell for cell in notebook.cells if kind in (None, cell.cell_type)]
+
+
+def only_for_units(name):
+    if not UNIT.match(name):
+        pytest.skip("a page to look things up in")
 
 
 def outputs(name):
@@ -30,6 +36,7 @@ def test_the_source_has_no_outputs_and_the_release_follows_it(name):
 
 
 def test_it_has_outcomes_predictions_an_r_call_and_a_recap(name):
+    only_for_units(name)
     prose = [cell.source for cell in cells(name, "markdown")]
     assert "?" in prose[0] and "you will be able to" in "".join(prose[:2])
     assert sum("**Predict.**" in text and "<details>" in text for text in prose) >= 3
@@ -44,7 +51,7 @@ def test_it_can_be_presented_and_its_cells_are_short(name):
 
 def test_every_figure_has_alt_text(name):
     figures = [output for output in outputs(name) if "image/png" in output.get("data", {})]
-    assert len(figures) >= 4
+    assert len(figures) >= 4 or not UNIT.match(name)
     assert all(len(figure.metadata.get("image/png", {}).get("alt", "")) > 40 for figure in figures)
 
 
