@@ -94,7 +94,8 @@ class Course:
     def short_name(self, assignment: str) -> str:
         """`ps2`, unless another assignment starts so too."""
         start = assignment.partition("-")[0]
-        return start if [name.partition("-")[0] for name in self.assignments()].count(start) == 1 else assignment
+        starts = [name.partition("-")[0] for name in self.assignments(exams=True)]
+        return start if starts.count(start) == 1 else assignment
 
     def source_notebooks(self, assignment: str) -> list[Path]:
         """The instructor's notebooks, in the order in which they are run."""

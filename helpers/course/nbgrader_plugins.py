@@ -204,7 +204,8 @@ class CourseExportPlugin(ExportPlugin):
         try:
             course = Course(self.parent.coursedir.root)
             course.db_url = self.parent.coursedir.db_url
-            names = course.assignments(map(str, self.assignment)) if self.assignment else assignments_in_use(course)
+            named = list(map(str, self.assignment))
+            names = course.assignments(named, exams=True) if named else assignments_in_use(course)
             results = [each for name in names for each in per_student(outcomes(course, name))]
             results = [each for each in results if not students or each.student in students]
             write_plain_export(course, results, path)

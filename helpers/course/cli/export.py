@@ -46,7 +46,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(course: Course, args: Namespace) -> int:
     _check_flags(args)
     sheet = Sheet(args.into, args.id_column) if args.into else None
-    names = course.assignments(args.assignments) if args.assignments else assignments_in_use(course)
+    names = course.assignments(args.assignments, exams=True) if args.assignments else assignments_in_use(course)
     if not names:
         raise CourseError("Nothing has been released or collected yet, so there is nothing to export.")
     results = {name: per_student(outcomes(course, name)) for name in names}
@@ -154,7 +154,7 @@ def _typed_columns(course: Course, typed: list[str], assignments: list[str]) -> 
         name, equals, header = each.partition("=")
         if not equals and len(assignments) > 1:
             raise CourseError(f"Say which assignment goes into {each!r}: --column 'ASSIGNMENT={each}'.")
-        columns[course.assignments([name])[0] if equals else assignments[0]] = header if equals else each
+        columns[course.assignments([name], exams=True)[0] if equals else assignments[0]] = header if equals else each
     return columns
 
 

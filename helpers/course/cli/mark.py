@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(course: Course, args: Namespace) -> int:
-    [assignment] = course.assignments([args.assignment])
+    [assignment] = course.assignments([args.assignment], exams=args.history is not None)
     if (args.overlap or args.redeal) and not args.share:
         raise CourseError("--overlap and --redeal go with --share NAME….")
     if args.new_rubric and not args.merge:

@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(course: Course, args: Namespace) -> int:
-    summaries = [Summary(course, assignment) for assignment in course.assignments(args.assignments)]
+    summaries = [Summary(course, assignment) for assignment in course.assignments(args.assignments, exams=True)]
     started = [summary for summary in summaries if summary.handed_in]
     page = render(
         "report.html",

@@ -16,6 +16,7 @@ from helpers.course.submitted import submitters
 
 ADDED, UPDATED = "Added", "Updated"
 CHANGED, GRADED, DELETED = "Kept, as you changed it", "Kept, as it has submissions", "Left out, as you deleted it"
+PRINTED = "Kept, as it has been printed"
 # Noted before a part is copied, so that the half that a killed run leaves is not taken for an edit.
 UNFINISHED = "unfinished"
 
@@ -61,6 +62,8 @@ def _fate(course: Course, part: str, present: str | None, delivered: str | None)
         return UPDATED
     if "/" not in part and submitters(course, part):
         return GRADED
+    if part in read_state(course, "exams"):
+        return PRINTED
     if present is None:
         return DELETED if delivered else ADDED
     return UPDATED if present == delivered else CHANGED

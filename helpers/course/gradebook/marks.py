@@ -151,9 +151,9 @@ class MarkedExercise:
 
 
 def marked_exercises(problem_set: ProblemSet, outcome: StudentOutcome, marks: Marks) -> list[MarkedExercise]:
-    if not outcome.notebook:
+    if outcome.score is None:
         return []
-    cells = read_cells(outcome.notebook)
+    cells = read_cells(outcome.notebook) if outcome.notebook else []
     by_id = {name: cell for cell in cells if (name := grade_id(cell))}
     results = []
     for exercise in problem_set.exercises_for(outcome.typed_id):

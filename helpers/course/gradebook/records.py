@@ -26,6 +26,8 @@ class GradingRecord:
     # Why the work is ungraded, if it is.
     cause: str = ""
     by_hand: bool = False
+    # The version that the student sat, if the marks are those of a paper exam.
+    paper_version: str = ""
     # What the student typed into `student_id`, without case and spaces. It decides which numbers they saw.
     typed_id: str = ""
     assigned_variants: AssignedVariants | None = None

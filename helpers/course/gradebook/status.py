@@ -24,6 +24,7 @@ from helpers.course.gradebook.submission_log import partners, submission_log_in
 from helpers.course.store.transactions import in_transaction
 
 OUT_OF_DATE = "The assignment or its tests have changed since this was graded, so grading again may change the score."
+EXAM_CHANGED = "The exam has changed since these marks were entered. Check them, and enter the marks sheet again."
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class StudentOutcome:
     for_student: tuple[str, ...] = ()  # those of the notes that are about the work, not about its marking
     score_if_accepted: float | None = None  # `score` once the held marks have fallen
     exempt: tuple[tuple[str, Exemption], ...] = ()  # the members who are excused or withdrawn
+    paper_version: str = ""  # of a paper exam, which has no notebook
 
     @property
     def filed_under(self) -> str:
@@ -148,6 +150,8 @@ class Results:
             student, name, self.assignment, "missing", None, None, self.max_score, 0.0, (), (), None
         )
         folder = self.course.submitted / student / self.assignment
+        if self.records.get(student, GradingRecord()).paper_version:
+            return self._on_paper(missing)
         if not folder.is_dir():
             return missing
         partners = tuple((each, self.names.get(each) or each) for each in self.partners.get(student, ()))
@@ -185,6 +189,13 @@ class Results:
             held=tuple(self.held(student)),
             score_if_accepted=round(lowered, 10),
         )
+
+    def _on_paper(self, missing: StudentOutcome) -> StudentOutcome:
+        record, entry = self.records[missing.student], self.entries[missing.student]
+        notes = (*entry.too_high, *([EXAM_CHANGED] if record.source != self.source else []))
+        score, version = round(entry.score, 10), record.paper_version
+        status: Literal["graded", "needs-review"] = "needs-review" if notes else "graded"
+        return replace(missing, status=status, score=score, raw_score=score, notes=notes, paper_version=version)
 
     def held(self, student: str) -> dict[str, float]:
         """The lower scores that wait for a decision. Typing a mark into Formgrader is one."""

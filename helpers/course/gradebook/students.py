@@ -71,9 +71,9 @@ def set_exempt(course: Course, student: str, assignment: str, is_exempt: bool) -
 
 
 def assignments_in_use(course: Course) -> list[str]:
-    """Return the assignments that were released to this class, or that have submissions."""
-    released = read_state(course, "variants")
-    return [name for name in course.assignments() if name in released or submitters(course, name)]
+    """Return the assignments that were released to this class, or that have submissions or marks on paper."""
+    used = read_state(course, "variants").keys() | read_state(course, "marked exams").keys()
+    return [name for name in course.assignments(exams=True) if name in used or submitters(course, name)]
 
 
 def due_dates(course: Course) -> dict[str, datetime | None]:

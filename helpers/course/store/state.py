@@ -12,7 +12,9 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.store.tables import FORMAT, RECORDS, STATE_TABLE
 
-Kind = Literal["folder", "submissions", "variants", "delivered", "editions", "exemptions", "removed"]
+Kind = Literal[
+    "folder", "submissions", "variants", "delivered", "editions", "exemptions", "removed", "exams", "marked exams"
+]
 PATIENCE_SECONDS = 600
 
 
