@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from helpers.checks.check_data import NOT_LOADED, CheckData, check_data, plain_id
+from helpers.checks.check_data import NOT_LOADED, PLACEHOLDER, CheckData, check_data, plain_id
 from helpers.checks.failures import CheckFailed
 from helpers.checks.handin.check import notebook_folder, running_shell
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import ID_CELL, Risk, Step, answers_under, cell_from, label, question_numbers
+from helpers.checks.prompt_figures import with_alt_texts, with_pictures
 
 NO_ID = (
     "This question has numbers of your own. Type your id between the quotes in the cell `student_id` near the top, "
@@ -40,12 +41,14 @@ def given(name: str) -> Any:
 
 
 def show_question(grade_id: str) -> None:
-    """Show the prompt with this grade id, with the student's own numbers. Before the set-up, keep the saved one."""
+    """Show the prompt with this grade id, with its figures and own numbers. Before the set-up, keep the saved one."""
     from IPython.display import Markdown, display
 
     try:
         sheet = check_data()
-        text = sheet.fill(sheet.prompts[grade_id], _use_id(sys._getframe(1).f_globals))
+        text = sheet.prompts[grade_id]
+        student_id = _use_id(sys._getframe(1).f_globals) if PLACEHOLDER.search(text) else ""
+        text = with_pictures(sheet.fill(text, student_id))
     except CheckFailed as failure:
         if text := _saved_prompt(grade_id):
             print("This is the question as you saved it. Choose Run → Run All Above Selected Cell before you go on.")
@@ -60,7 +63,8 @@ def risks_of_other_numbers(steps: Sequence[Step], sheet: CheckData, student_id: 
     numbers = question_numbers(templates)
     for step in steps if student_id else ():
         if step.template and step.template.grade_id in sheet.prompts and _is_question(step.cell.shown):
-            if step.cell.shown.split() != sheet.fill(sheet.prompts[step.template.grade_id], student_id).split():
+            asked = sheet.fill(sheet.prompts[step.template.grade_id], student_id)
+            if with_alt_texts(step.cell.shown).split() != with_alt_texts(asked).split():
                 yield Risk(
                     "The saved notebook shows a question with other numbers or words than its id gives.",
                     RUN_AGAIN,

@@ -11,6 +11,7 @@ from helpers.checks.check_data import check_data
 from helpers.checks.diagnosis.values import NumbersDiagnosis, equals
 from helpers.checks.failures import CheckFailed, Mistake, Unanswered
 from helpers.checks.numbers import in_order
+from helpers.checks.prompt_figures import with_pictures
 
 NOT_DRAWN = "There is no question to mark yet. Run the cell with `new_question` above this one."
 
@@ -104,4 +105,4 @@ def _as_text(sentence: str) -> str:
 def _show(text: str) -> None:
     from IPython.display import Markdown, display
 
-    display(Markdown(text))
+    display(Markdown(with_pictures(text)))

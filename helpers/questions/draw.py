@@ -4,7 +4,8 @@ import random
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from helpers.questions.typeset import tex
+from helpers.checks.prompt_figures import figure_markdown
+from helpers.questions.typeset import plotted, tex
 from helpers.questions.values import Choice
 from helpers.questions.variants import STANDARD
 
@@ -60,6 +61,21 @@ class Draw:
         question.relabel(letters)
         block = (f"{letters[old]}:  {text}".replace("\n", "\n    ") for old, text in lines.items())
         self.show(**{f"{question.name}_code": "\n".join(["```python", *block, "```"])})
+
+    def figure(self, name: str, kind: str, *, alt: str, **numbers: Any) -> None:
+        """Name a figure for `{{name}}`. Students get only `numbers`, to four digits, and the alt text.
+
+        `kind` is a function of `helpers.plots.from_numbers`, and `numbers` are its arguments. A data frame gives its
+        rows by name. For example: `draw.figure("scree", "scree", shares=[70, 20, 10], alt="Bars of 70, 20 and 10%.")`.
+        """
+        if not alt.strip() or any(sign in alt for sign in "[]$*`<>"):
+            raise ValueError(f"the figure {name} needs an alt text in plain words, with none of [ ] $ * ` < >")
+        self.show(**{name: figure_markdown(kind, plotted(numbers), alt)})
+
+    def printout(self, name: str, outputs: dict[str, Any]) -> None:
+        """Name an R session for `{{name}}`, from each command and what it prints: `{"summary(pca)": fit.summary()}`."""
+        lines = [f"> {command}\n{output}".rstrip() for command, output in outputs.items()]
+        self.show(**{name: "\n".join(["```text", *lines, "```"])})
 
     def require(self, condition: Any) -> None:
         """Draw the whole problem again unless this holds. The standard numbers are taken as they are."""

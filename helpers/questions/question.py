@@ -27,10 +27,16 @@ class Question(ABC):
         self.mistakes: list[Mistake] = []
         self.alternatives: list[Any] = []
         self.working: tuple[str, ...] = ()
+        self.borderline: list[str] = []
 
     def worked(self, *steps: str) -> None:
         """The solution step by step, in Markdown, with this variant's numbers."""
         self.working = steps
+
+    def margin(self, what: str, gap: float, least: float) -> None:
+        """State a gap that a reader must be able to see. Numbers that leave less than `least` are drawn again."""
+        if not round(gap, 9) >= least:
+            self.borderline.append(f"It is borderline: {what} is {gap:.3g}, and should be at least {least:g}.")
 
     @abstractmethod
     def check(self, answer: Any) -> None:

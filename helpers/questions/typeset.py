@@ -30,6 +30,20 @@ def _rounded(number: float, decimals: int) -> str:
         return f"{Decimal(f'{float(number):.11g}'):z.{decimals}f}"
 
 
+def plotted(value: Any) -> Any:
+    """A figure's numbers as plain data, to four digits that no processor changes."""
+    if isinstance(value, pd.DataFrame):
+        value = dict(zip(value.index, value.to_numpy(), strict=True))
+    if isinstance(value, dict):
+        return {str(name): plotted(each) for name, each in value.items()}
+    if np.ndim(value):
+        return [plotted(each) for each in value]
+    if isinstance(value, str | bool):
+        return value
+    number = float(f"{Decimal(f'{round(float(value), 9):.11g}'):.4g}")
+    return int(number) if number.is_integer() else number
+
+
 def factor(number: float, decimals: int | None = None) -> str:
     """A number to stand after an operator: in brackets if it is negative."""
     return f"({tex(number, decimals)})" if number < 0 else tex(number, decimals)

@@ -36,7 +36,7 @@ class Value(Question):
 
     def faults(self) -> list[str]:
         answers = [("", self.right), *((mistake.name, mistake.answer) for mistake in self.mistakes)]
-        return [
+        return self.borderline + [
             f"The mistake {other} lies too close to {f'the mistake {one}' if one else 'the right answer'}."
             for (one, first), (other, second) in combinations(answers, 2)
             if self._are_close(first, second) and not self._may_be_close(one, other)

@@ -13,6 +13,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from helpers.checks import READY_MADE, SOLVERS
 from helpers.checks.check_data import PLACEHOLDER, CheckData
 from helpers.checks.notebook.cells import HEADING, grade_id, role
+from helpers.checks.prompt_figures import FIGURE
 from helpers.course.assignment.model import CHECKS_CELL, ID_CELL, MODEL_ID
 from helpers.course.assignment.source import practice_name
 from helpers.course.errors import CourseError
@@ -31,7 +32,7 @@ CHECKS_CODE = """# @title Run this folded cell too. It holds what the checks nee
 from helpers.checks import given, load_worksheet
 
 load_worksheet("{packed}")  # fmt: skip  # noqa: E501"""
-PROMPT_CODE = """# @title Run this folded cell to see the text, with your own numbers.
+PROMPT_CODE = """# @title Run this folded cell to see the text, with {what}.
 from helpers.checks import show_question
 
 show_question("{name}")"""
@@ -129,15 +130,16 @@ def rule_in_words(ban: Sequence[str]) -> str:
 
 
 def _with_numbers(cell: NotebookNode, number: int, sheet: CheckData) -> Iterator[NotebookNode]:
-    """Markdown cannot differ between students, so under its heading a prompt with own numbers is shown by code."""
+    """Under its heading, code shows a prompt that differs between students, or whose pixels differ between machines."""
     if cell.cell_type != "markdown":
         yield cell
         return
     own = [name for name in PLACEHOLDER.findall(cell.source) if len(sheet.texts[name]) > 1]
     if not own:
         cell.source = sheet.fill(cell.source)
-        yield cell
-        return
+        if not FIGURE.search(cell.source) or role(cell) != "given":
+            yield cell
+            return
     heading, _, body = cell.source.partition("\n") if cell.source.startswith("#") else ("", "", cell.source)
     if role(cell) != "given" or any(name in own for name in PLACEHOLDER.findall(heading)):
         raise CourseError(
@@ -148,7 +150,9 @@ def _with_numbers(cell: NotebookNode, number: int, sheet: CheckData) -> Iterator
     if heading:
         cell.source = sheet.fill(heading)
         yield cell
-    yield _graded_cell(name, PROMPT_CODE.format(name=name), FOLDED, locked=True)
+    yield _graded_cell(
+        name, PROMPT_CODE.format(name=name, what="your own numbers" if own else "its figure"), FOLDED, locked=True
+    )
 
 
 def _add_checks(cells: list[NotebookNode], sheet: CheckData, folder: Path) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from helpers.checks.check_data import CheckData
+from helpers.checks.check_data import PLACEHOLDER, CheckData
 from helpers.checks.notebook.cells import CHECKS_CELL as CHECKS_CELL
 from helpers.checks.notebook.cells import ID_CELL, TemplateCell, squeezed
 from helpers.checks.notebook.manifest import CELL_SECONDS, TOTAL_SECONDS
@@ -58,9 +58,12 @@ class ProblemSet:
         return exercises_in(self._as_seen_by(student_id)) if self.check_data.is_personal else self.exercises
 
     def own_prompts(self, student_id: str) -> dict[str, str]:
-        """By grade id, the texts that differ between students."""
+        """By grade id, the texts that code shows: those with own numbers or a figure."""
         sheet = self.check_data
-        return {name: sheet.fill(text, student_id) if student_id else NO_ID for name, text in sheet.prompts.items()}
+        return {
+            name: sheet.fill(text, student_id) if student_id or not PLACEHOLDER.search(text) else NO_ID
+            for name, text in sheet.prompts.items()
+        }
 
     def with_prompts(self, prompts: dict[str, str]) -> tuple[TemplateCell, ...]:
         """The cells, with its text in the place of each one that shows a student their own numbers."""

@@ -3,9 +3,11 @@
 import nbformat
 from nbformat import NotebookNode
 
+from helpers.checks.check_data import PLACEHOLDER
 from helpers.checks.notebook.cells import CHECKS_CELL, MANIFEST_FORMAT, MANIFEST_KEY
 from helpers.checks.notebook.manifest import Manifest
 from helpers.checks.own_numbers import NOT_RUN
+from helpers.checks.prompt_figures import with_pictures
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
@@ -38,8 +40,9 @@ def released_notebook(problem_set: ProblemSet) -> NotebookNode:
     for cell in notebook.cells:
         if "checksum" in (mark := cell.metadata.get("nbgrader", {})):
             mark.checksum = compute_checksum(cell)
-        if mark.get("grade_id") in problem_set.check_data.prompts:
-            cell.outputs = [nbformat.v4.new_output("display_data", {"text/markdown": NOT_RUN})]
+        if prompt := problem_set.check_data.prompts.get(mark.get("grade_id")):
+            shown = NOT_RUN if PLACEHOLDER.search(prompt) else with_pictures(prompt)
+            cell.outputs = [nbformat.v4.new_output("display_data", {"text/markdown": shown})]
     notebook.metadata[MANIFEST_KEY] = {
         "format": MANIFEST_FORMAT,
         "assignment": manifest.assignment,

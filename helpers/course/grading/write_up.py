@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from helpers.checks.notebook.cells import Cell
+from helpers.checks.prompt_figures import with_alt_texts
 from helpers.course.assignment.model import ProblemSet, TemplateCell, squeezed
 from helpers.course.gradebook.graded_work import ADDED, AS_TYPED, FOR_THE_INSTRUCTOR, GradedWork
 from helpers.course.submissions.pictures import Illustrated
@@ -25,7 +26,7 @@ def write_up(
     cells, prompts = [], problem_set.own_prompts(typed_id)
     for position, step in enumerate(rebuilt.steps):
         if step.template and step.template.grade_id in prompts:
-            own = prompts[step.template.grade_id]
+            own = with_alt_texts(prompts[step.template.grade_id])
             cells.append({"id": step.template.cell["id"], "cell_type": "markdown", "metadata": {}, "source": own})
         else:
             cells.append(_cell(rebuilt, position, outputs.get(position)))

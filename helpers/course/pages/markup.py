@@ -16,6 +16,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from helpers.checks.prompt_figures import DRAWN, with_pictures
 from helpers.course.pages.line_breaks import with_line_breaks
 
 LONGEST_TEXT = 20_000
@@ -98,8 +99,15 @@ WITHOUT_HTML = mistune.create_markdown(renderer=TextRenderer(escape=True), plugi
 
 @lru_cache(maxsize=1024)
 def prompt(text: str) -> Markup:
-    """The author's Markdown, with such HTML as <details>."""
-    return _render(text, WITH_HTML)
+    """The author's Markdown, with such HTML as <details>, and its figures drawn."""
+    token, images = f"x{secrets.token_hex(8)}x", []
+
+    def lift(found: re.Match[str]) -> str:  # The cleaner lets no picture through.
+        images.append(f'<img class="given" src="{found["url"]}" alt="{escape(found["alt"])}">')
+        return f"{token}{len(images) - 1}x"
+
+    html = _render(DRAWN.sub(lift, with_pictures(text)), WITH_HTML)
+    return Markup(re.sub(rf"{token}(\d+)x", lambda found: images[int(found[1])], html))
 
 
 @lru_cache(maxsize=1024)

@@ -25,7 +25,7 @@ from helpers.course.submitted import files_in
 
 Files = dict[Path, bytes]
 """Contents by path within release/."""
-FINGERPRINTS = re.compile(r'("(checksum|outline)": "|# outline |load_worksheet\(\\")[\w+/=]+')
+FINGERPRINTS = re.compile(r'("(checksum|outline)": "|# outline |image/png;base64,|load_worksheet\(\\")[\w+/=]+')
 
 
 def lecture_names(course: Course, assignments: list[str]) -> list[str]:
@@ -103,7 +103,7 @@ def _kept_if_same(fresh: NotebookNode, released: Path, is_same: Callable[[Notebo
 
 
 def _is_same_set(one: NotebookNode, other: NotebookNode) -> bool:
-    """Machines differ in how they compress the recorded results, and in their last digits."""
+    """Machines differ in how they compress the recorded results, in their last digits, and in a figure's pixels."""
     texts = [str(nbformat.writes(notebook)) for notebook in (one, other)]
     sources = ["\n".join(cell.source for cell in notebook.cells) for notebook in (one, other)]
     recorded = [[vars(CheckData.unpack(packed)) for packed in PACKED.findall(source)] for source in sources]
