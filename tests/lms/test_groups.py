@@ -50,7 +50,7 @@ def score(instructor, monkeypatch, assignment=PS2):
 def uploads(instructor):
     pages = {
         member: instructor.file("<body><p>Ours</p></body>")
-        for holder, others in partners(instructor.course, PS2).items()
+        for holder, others in partners(instructor.course, read_submission_log(instructor.course), PS2).items()
         for member in (holder, *others)
     }
     with zipfile.ZipFile(feedback_zip(instructor.course, PS2, pages)) as archive:

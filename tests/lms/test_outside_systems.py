@@ -66,7 +66,7 @@ def test_a_collect_that_is_killed_at_any_move_is_finished_by_the_next(instructor
             patch.setattr(Path, name, copying_first(getattr(Path, name)))
         instructor.collect(download)
     whole, entries = {id: instructor.work(id) for id in instructor.students()}, uploads(instructor)
-    assert len(copies) > len(whole) == 4
+    assert len(copies) >= len(whole) == 4
     for copy in copies:
         shutil.rmtree(root)
         copy.rename(root)

@@ -1,6 +1,5 @@
 """What start.py does to a work folder, and asks of pip."""
 
-import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -69,7 +68,7 @@ def test_an_older_zip_undoes_no_correction_but_the_instructor_can(post, was_seen
     assert post.unpack(older) == [start.OLDER_ZIP] and (post.work / NOTEBOOK).read_bytes() == CORRECTED
     assert post.unpack(newer) == []
     assert post.unpack(post.zip(BLANK)) == [f"Updated: {NOTEBOOK}"]
-    shutil.rmtree(post.course.root)  # As when the class's folder is made anew.
+    (post.course.root / "gradebook.db").unlink()  # As when the class's folder is made anew.
     assert post.unpack(post.zip(CORRECTED)) == [f"Updated: {NOTEBOOK}"]
 
 

@@ -22,7 +22,7 @@ from helpers.course.lms.text import count, print_list
 
 NOT_TEXT = (".xlsx", ".ods", ".db", ".ipynb", ".py", ".zip")
 NO_WORK = ("missing", "excused", "withdrawn")
-Results = dict[str, list[StudentOutcome]]
+OutcomesByAssignment = dict[str, list[StudentOutcome]]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -65,7 +65,7 @@ def run(course: Course, args: Namespace) -> int:
     return 0
 
 
-def _export_into(course: Course, sheet: Sheet, results: Results, args: Namespace) -> int:
+def _export_into(course: Course, sheet: Sheet, results: OutcomesByAssignment, args: Namespace) -> int:
     if sheet.lms == "moodle" and not sheet.columns_of("modified"):
         raise CourseError(
             f"{sheet.path} lacks the column “Last modified (grade)”, which Moodle's import needs. "
@@ -105,7 +105,7 @@ def _check_flags(args: Namespace) -> None:
         raise CourseError(f"{output} cannot take the grades, which are written as text. Name a file like grades.csv.")
 
 
-def _fill(course: Course, sheet: Sheet, results: Results, args: Namespace) -> list[Filling]:
+def _fill(course: Course, sheet: Sheet, results: OutcomesByAssignment, args: Namespace) -> list[Filling]:
     submission_log, matches = read_submission_log(course), read_matches(args.match)
     handed_in = [name for name, each in results.items() if any(one.status not in NO_WORK for one in each)]
     if not handed_in:
