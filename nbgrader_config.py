@@ -36,7 +36,7 @@ c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
 c.GenerateFeedback.exporter_class = "helpers.course.nbgrader_plugins.FeedbackExporter"
 c.GenerateFeedback.force = True
 # `nbgrader generate_assignment` and Formgrader do what `course release` does, and nbgrader never copies a key.
-c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", "key.py"]
+c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", "key.py", "key"]
 c.GenerateAssignment.exporter_class = "helpers.course.nbgrader_plugins.StampingExporter"
 
 # `nbgrader export` writes the file of `course export`; its own gives 0 to ungraded work and to a group's other members.

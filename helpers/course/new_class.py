@@ -41,11 +41,12 @@ def copy_plainly(original: Path, copy: Path) -> None:
         write_whole(copy, original.read_bytes())
         return
     files = files_in(original, most=None)
-    for name, path in files.items():
-        write_whole(copy / name, path.read_bytes())
+    # Old files go first, so that a killed run never leaves a key.py beside a key/.
     for name, path in files_in(copy, most=None).items():
         if name not in files:
             path.unlink()
+    for name, path in files.items():
+        write_whole(copy / name, path.read_bytes())
 
 
 def seed_setting() -> str:

@@ -26,6 +26,7 @@ Cases = Callable[[np.random.Generator], dict[str, tuple[Any, ...]]]
 """Seeded inputs: the arguments of each call, under a phrase that describes them. The plainest comes first."""
 Rule = Callable[..., None]
 """`rule(check, got, expected, *arguments)` raises CheckFailed unless `got` is right."""
+INSTRUCTORS_MODULES = ("key.", "helpers.questions.", "helpers.reference.")
 
 
 class Function(Question):
@@ -259,4 +260,5 @@ def _definitions(function: Implementation, name: str) -> list[str]:
 
 
 def _is_copied(called: Implementation, caller: Implementation) -> bool:
-    return called.__module__ == caller.__module__ or called.__module__.startswith(f"{__package__}.")
+    """Return whether the called function is one that a student's notebook could not import."""
+    return called.__module__ == caller.__module__ or called.__module__.startswith(INSTRUCTORS_MODULES)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import replace
 from functools import lru_cache
+from importlib import import_module, invalidate_caches
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -14,7 +15,7 @@ import numpy as np
 
 from helpers.checks.check_data import CheckData, load_worksheet
 from helpers.questions.draw import Draw
-from helpers.questions.key_files import KEY_FILE
+from helpers.questions.key_files import KEY, KEY_MODULES
 from helpers.questions.problems import KeyFault, Problem
 from helpers.questions.question import Question
 from helpers.questions.typeset import tex
@@ -24,10 +25,14 @@ from helpers.questions.variants import STANDARD, VariantAssignment
 
 
 class Key:
-    """`key = Key(globals())` gathers a module's questions and problems. A test cell then asks for `key.<question>`."""
+    """Gathers a set's questions and problems. A test cell then asks for `key.<question>`.
+
+    Write `key = Key(globals())` at the top of key.py, or in key/__init__.py. There it also gathers those of every
+    module in the folder.
+    """
 
     def __init__(self, module: dict[str, Any]) -> None:
-        self._module = module
+        self._namespaces = [module, *(vars(each) for each in _submodules(module))]
         self._seed_of: Callable[[str], str] = lambda problem: STANDARD
 
     def __getattr__(self, name: str) -> Any:
@@ -36,21 +41,26 @@ class Key:
                 return problem.variant(self._seed_of(problem.name)).questions[name]
         if name in self._unseeded:
             return self._unseeded[name]
-        raise AttributeError(f"{KEY_FILE} has no question called {name!r}")
+        raise AttributeError(f"the key has no question called {name!r}")
+
+    @property
+    def _members(self) -> list[Problem | Question]:
+        values = (value for namespace in self._namespaces for value in namespace.values())
+        return list(dict.fromkeys(value for value in values if isinstance(value, Problem | Question)))
 
     @property
     def problems(self) -> list[Problem]:
-        return [value for value in self._module.values() if isinstance(value, Problem)]
+        return [value for value in self._members if isinstance(value, Problem)]
 
     @property
     def _unseeded(self) -> dict[str, Question]:
-        return {value.name: value for value in self._module.values() if isinstance(value, Question)}
+        return {value.name: value for value in self._members if isinstance(value, Question)}
 
     @property
     def questions(self) -> dict[str, Question]:
         """By the name that each defines, in the key's order, with the numbers that are dealt now."""
         found: dict[str, Question] = {}
-        for value in self._module.values():
+        for value in self._members:
             if isinstance(value, Problem):
                 found |= value.variant(self._seed_of(value.name)).questions
             elif isinstance(value, Question):
@@ -59,8 +69,8 @@ class Key:
 
     def seeded(self, seed_of: Callable[[str], str]) -> "Key":
         """This key with each problem made from the seed that goes with its name."""
-        key = Key(self._module)
-        key._seed_of = seed_of
+        key = Key({})
+        key._namespaces, key._seed_of = self._namespaces, seed_of
         return key
 
     def dealt(self, variant_assignment: VariantAssignment, student_id: str = "") -> "Key":
@@ -90,7 +100,7 @@ class Key:
                     column = [form(variant.values[name]) for variant in variants]
                     table[name] = column if any(each != column[0] for each in column) else column[:1]
         if unknown := sorted({*texts, *values} - sheet.problem_of.keys()):
-            raise KeyFault(f"the notebook asks for {unknown[0]!r}, which no problem in {KEY_FILE} names")
+            raise KeyFault(f"the notebook asks for {unknown[0]!r}, which no problem in the key names")
         return sheet
 
     def pinned(self, variant_assignment: VariantAssignment) -> VariantAssignment:
@@ -115,6 +125,14 @@ class Key:
         load_worksheet(
             self.check_data(VariantAssignment(), (), [name for name in named if named.count(name) == 1]).pack()
         )
+
+
+def _submodules(package: dict[str, Any]) -> Iterator[ModuleType]:
+    for folder in package.get("__path__", ()):
+        for path in sorted(Path(folder).rglob("*.py")):
+            parts = path.relative_to(folder).with_suffix("").parts
+            if parts != ("__init__",) and not any(part.startswith(".") for part in parts):
+                yield import_module(".".join([package["__name__"], *parts]).removesuffix(".__init__"))
 
 
 def problem(make: Callable[[Draw], Iterable[Question]]) -> Problem:
@@ -156,17 +174,36 @@ def load_key(folder: Path) -> Key:
 
 @lru_cache(maxsize=16)
 def _load_key(folder: Path, _changed: object) -> Key:
-    path = folder / KEY_FILE
-    module = ModuleType(path.stem)
-    module.__file__ = str(path)
+    if all((folder / name).is_file() for name in KEY_MODULES):
+        raise KeyFault("it has both key.py and a folder key/. Move the one that you do not use out of the set")
+    invalidate_caches()
     with beside(folder):
-        sys.modules[path.stem] = module
-        exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    return Key(vars(module))
+        _forget_key()
+        try:
+            key = Key(vars(import_module(KEY)))
+        finally:
+            _forget_key()
+    _require_unique_names(key)
+    return key
+
+
+def _forget_key() -> None:
+    """Every set's key has the same name, so none may stay among the imported modules."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == KEY]:
+        del sys.modules[name]
+
+
+def _require_unique_names(key: Key) -> None:
+    problems = [problem.name for problem in key.problems]
+    questions = [name for problem in key.problems for name in problem.standard.questions]
+    questions += [member.name for member in key._members if isinstance(member, Question)]
+    for kind, names in (("problems", problems), ("questions", questions)):
+        if len(key._namespaces) > 1 and (twice := [name for name in names if names.count(name) > 1]):
+            raise KeyFault(f"its key has two {kind} called {twice[0]}")
 
 
 def as_module(key: Key) -> ModuleType:
     """What `from key import key` finds while the tests run on one student's numbers."""
-    module = ModuleType(Path(KEY_FILE).stem)
-    vars(module).update(key._module, key=key)
+    module = ModuleType(KEY)
+    vars(module).update(key._namespaces[0], key=key)
     return module

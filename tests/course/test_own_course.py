@@ -42,7 +42,7 @@ def cell(notebook, grade_id):
 
 def test_one_change_moves_the_prompt_the_solution_and_the_marking_and_own_files_work(root):
     before = answered(Course(root), PS2)
-    edit(root / "source" / PS2 / "key.py", "[[13, -12], [-12, 20]]", "[[9, 2], [2, 6]]")
+    edit(root / "source" / PS2 / "key/moss_and_grass.py", "[[13, -12], [-12, 20]]", "[[9, 2], [2, 6]]")
     (root / "source" / PS2 / "own.csv").write_text("a\n7\n")
     (root / "source" / PS2 / "answers.py").write_text("OWN = 7")
     edit(root / "source" / NOTEBOOK, "measurements = load", "own = pd.read_csv('own.csv')\\nmeasurements = load")
@@ -66,7 +66,7 @@ def test_a_set_whose_model_answer_fails_is_not_released(root, capsys):
 
 def test_check_names_a_mistake_that_lies_too_close_to_the_answer(root, capsys):
     edit(
-        root / "source" / PS2 / "key.py",
+        root / "source" / PS2 / "key/three_variables.py",
         '"first_only", lambda own: own[0] / own.sum()',
         '"first_only", kept_b.right + 0.001',
     )

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from helpers.course import cli
-from helpers.course.assignment.delivered import parts_of
+from helpers.course.assignment.delivered import note_delivered, parts_of
 from helpers.course.assignment.numbers import variant_assignment_of
 from helpers.course.cli import update as command
 from helpers.course.errors import CourseError
@@ -27,9 +27,9 @@ def test_only_what_was_neither_changed_nor_graded_is_replaced(tmp_path, monkeypa
     course, newer = copy_template(tmp_path / "class"), copy_template(tmp_path / "newer")
     monkeypatch.setattr(command, "template", lambda: newer.root)
     for name in (PS1, PS2, PS3, PS4, PS5):
-        append(newer.source / name / "key.py")
+        append(newer.source / name / "key/sections.py")
     shutil.copytree(newer.source / PS1, newer.source / "ps10-new")
-    append(course.source / PS2 / "key.py", "\n# mine\n")
+    append(course.source / PS2 / "key/sections.py", "\n# mine\n")
     (course.submitted / "ann" / PS3).mkdir(parents=True)
     shutil.copy(course.release / PS3 / f"{PS3}.ipynb", course.submitted / "ann" / PS3)
     shutil.rmtree(course.source / PS4)
@@ -51,10 +51,22 @@ def test_only_what_was_neither_changed_nor_graded_is_replaced(tmp_path, monkeypa
 def test_a_class_of_release_1_0_gets_the_new_unit_a_secret_and_keys_but_keeps_its_numbers(folder):  # noqa: F811
     after, course = parts_of(Path("source")), Course(folder)
     assert after["lectures/09-messy-data.ipynb"] == parts_of(template() / "source")["lectures/09-messy-data.ipynb"]
-    assert len(course.config.Course.seed) == 32 and "key.py" in course.config.CourseDirectory.ignore
+    assert len(course.config.Course.seed) == 32 and {"key.py", "key"} <= {*course.config.CourseDirectory.ignore}
     assert "pre_convert_hook" not in course.config.Autograde and (course.source / PS2 / "key.py").is_file()
     append(folder / "nbgrader_config.py", 'c.Course.numbers = "class"')
     assert variant_assignment_of(Course(folder), PS2).mode == "standard"
+
+
+def test_a_delivered_key_file_gives_way_to_the_folder_and_an_edited_one_stays(tmp_path):
+    course = copy_template(tmp_path / "class")
+    for name in (PS1, PS2):
+        shutil.rmtree(course.source / name / "key")
+        (course.source / name / "key.py").write_text("# as delivered")
+    note_delivered(course, parts_of(course.source))
+    append(course.source / PS2 / "key.py", "\n# mine\n")
+    assert cli.run(["update"], course.root) == 0
+    assert [path.name for name in (PS1, PS2) for path in (course.source / name).glob("key*")] == ["key", "key.py"]
+    assert "# mine" in (course.source / PS2 / "key.py").read_text()
 
 
 def test_an_update_that_was_killed_halfway_is_finished_by_the_next(tmp_path, monkeypatch):
@@ -64,7 +76,7 @@ def test_an_update_that_was_killed_halfway_is_finished_by_the_next(tmp_path, mon
 
     course, newer = copy_template(tmp_path / "class"), copy_template(tmp_path / "newer")
     monkeypatch.setattr(command, "template", lambda: newer.root)
-    append(newer.source / PS2 / "key.py")
+    append(newer.source / PS2 / "key/sections.py")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(command, "copy_plainly", kill)
         cli.run(["update"], course.root)

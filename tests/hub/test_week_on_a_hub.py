@@ -118,7 +118,7 @@ def week(site):
     for student in (site.ann, site.bob):
         assert student.ask("POST", "assignments/submit", **ASSIGNMENT)["success"]
     [bobs] = site.exchange.glob(f"*/inbound/{site.bob.account.name}+*")
-    site.bob.account.run("ln", "-s", site.folder / "source" / PS2 / "key.py", bobs / "notes.txt")
+    site.bob.account.run("ln", "-s", site.folder / "source" / PS2 / "key/moss_and_grass.py", bobs / "notes.txt")
     grade()
 
     api = "formgrader/api"
@@ -148,7 +148,11 @@ def test_formgraders_buttons_reach_the_courses_own_code(week):
 
 def test_a_student_reads_no_key_no_gradebook_and_nobodys_work(week):
     [anns] = week.exchange.glob(f"*/inbound/{week.ann.account.name}+*")
-    files = [week.folder / "source" / PS2 / "key.py", week.folder / "gradebook.db", week.ann.account.home / NOTEBOOK]
+    files = [
+        week.folder / "source" / PS2 / "key/moss_and_grass.py",
+        week.folder / "gradebook.db",
+        week.ann.account.home / NOTEBOOK,
+    ]
     files += [*week.own.glob("lib/*/site-packages/helpers/reference/__init__.py")]
     folders = [anns.parent, anns.parents[1] / "feedback"]
     assert len(files) == 4 and all(path.exists() for path in files + folders)
@@ -159,6 +163,6 @@ def test_a_student_reads_no_key_no_gradebook_and_nobodys_work(week):
         "print(json.dumps([getpass.getuser(), readable, found]))"
     )
     assert json.loads(printed) == [week.bob.account.name, [], []]
-    assert not list(week.exchange.rglob("key.py")) and not list(week.folder.glob("submitted/*/*/notes.txt"))
+    assert not list(week.exchange.rglob("key")) and not list(week.folder.glob("submitted/*/*/notes.txt"))
     for other in (week.ann, week.teacher):
         assert week.bob.session.get(f"{other.url}/lab").status_code in (403, 404)

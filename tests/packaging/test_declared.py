@@ -44,6 +44,6 @@ def test_every_library_that_the_course_imports_is_declared():
     at_hand |= {
         name for name, owners in packages_distributions().items() if declared & {*map(canonicalize_name, owners)}
     }
-    paths = [*COURSE.root.glob("helpers/**/*.py"), *COURSE.source.glob("*/*.py"), COURSE.root / "nbgrader_config.py"]
+    paths = [*COURSE.root.glob("helpers/**/*.py"), *COURSE.source.rglob("*.py"), COURSE.root / "nbgrader_config.py"]
     assert len(paths) > 100
     assert {name: path.name for path in paths for name in imported_by(path) if name not in at_hand} == {}

@@ -41,8 +41,8 @@ def demo_scores(prefix, folder, *options):
 def reaches(prefix, course):
     """Which of the instructor's files, wherever this install keeps them, a student's code can read."""
     package = Path(run(prefix / "bin/python", "-c", "import helpers; print(helpers.__path__[0])", cwd=course).strip())
-    files = [package / "checks/check.py", package / "reference/ps2.py", course / "source" / PS2 / f"{PS2}.ipynb"]
-    files += [course / "source" / PS2 / "key.py", *package.glob(f"course/template/source/{PS2}/*.*")]
+    files = [package / "checks/check.py", package / "reference/components.py", course / "source" / PS2 / f"{PS2}.ipynb"]
+    files += [course / "source" / PS2 / "key/shared.py", *package.glob(f"course/template/source/{PS2}/**/*.py")]
     assert all(path.is_file() for path in files)
     notebook = nbformat.read(course / "release" / PS2 / f"{PS2}.ipynb", as_version=4)
     notebook.cells += [nbformat.v4.new_code_cell(f"open({str(path)!r}); print('read {path.name}')") for path in files]

@@ -1,6 +1,5 @@
 import base64
 import os
-import shutil
 import sys
 import time
 import zlib
@@ -162,7 +161,6 @@ def test_a_hosted_notebook_is_checked_from_colab_or_else_from_what_was_run(check
 @pytest.mark.slow
 def test_a_student_with_no_id_is_told_what_to_do_and_that_works(tmp_path, check):
     course = unit_two(tmp_path / "course")
-    shutil.copy(CHECKOUT / "source" / PS2 / "key.py", course.source / PS2)
     with (course.root / "nbgrader_config.py").open("a") as config:
         config.write('c.Course.numbers = "student"\nc.Course.seed = "a secret of this class"\n')
     notebook = simulate.answered(Course(course.root), PS2, student_id="Jo Roe")

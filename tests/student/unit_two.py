@@ -13,8 +13,9 @@ NOTEBOOK = f"{PS2}/{PS2}.ipynb"
 
 def unit_two(folder):
     released = [f"{step}/{name}" for step in ("source", "release") for name in (LECTURE, NOTEBOOK)]
-    for name in ["nbgrader_config.py", "LICENSE", f"source/{PS2}/key.py", *released]:
+    for name in ["nbgrader_config.py", "LICENSE", *released]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(CHECKOUT / name, folder / name)
+    shutil.copytree(CHECKOUT / "source" / PS2 / "key", folder / "source" / PS2 / "key")
     (folder / "exchange").mkdir()
     return Course(folder)

@@ -17,7 +17,7 @@ from helpers.checks.prompt_figures import FIGURE
 from helpers.course.assignment.model import CHECKS_CELL, ID_CELL, MODEL_ID
 from helpers.course.assignment.source import practice_name
 from helpers.course.errors import CourseError
-from helpers.questions.key_files import KEY_FILE
+from helpers.questions.key_files import KEY, KEY_FILE
 from helpers.questions.keys import Key, beside, load_key
 from helpers.questions.problems import KeyFault
 from helpers.questions.variants import VariantAssignment
@@ -47,7 +47,6 @@ ID_CODE = f'student_id = ""\n### BEGIN SOLUTION\nstudent_id = "{MODEL_ID}"\n### 
 @contextmanager
 def using_key(folder: Path) -> Iterator[Key]:
     """The key in this folder. Whatever goes wrong in it becomes a message that names the line."""
-    path = folder / KEY_FILE
     try:
         key = load_key(folder)
         with beside(folder):
@@ -57,11 +56,13 @@ def using_key(folder: Path) -> Iterator[Key]:
     except KeyFault as error:
         raise CourseError(f"{folder} cannot be used: {error}.") from error
     except Exception as error:
-        lines = [
-            line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == str(path)
+        places = [
+            f"{path}, line {line},"
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if (path := Path(frame.f_code.co_filename)) == folder / KEY_FILE or path.is_relative_to(folder / KEY)
         ]
-        where = f", line {lines[-1]}," if lines else ""
-        raise CourseError(f"{path}{where} fails with {type(error).__name__}: {error}") from error
+        where = places[-1] if places else f"The key in {folder}"
+        raise CourseError(f"{where} fails with {type(error).__name__}: {error}") from error
 
 
 def fill_from_key(notebook: NotebookNode, folder: Path, variant_assignment: VariantAssignment) -> CheckData:
@@ -72,7 +73,7 @@ def fill_from_key(notebook: NotebookNode, folder: Path, variant_assignment: Vari
         code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
         prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
         if unknown := sorted({*CHECKED.findall(code), *ANSWER.findall(code)} - key.questions.keys()):
-            raise KeyFault(f"the notebook has a question {unknown[0]}, and {KEY_FILE} has none of that name")
+            raise KeyFault(f"the notebook has a question {unknown[0]}, and the key has none of that name")
         sheet = key.check_data(variant_assignment, PLACEHOLDER.findall(prose), GIVEN.findall(code))
         for cell in notebook.cells:
             cell.source = with_answers(cell.source, key)
@@ -111,7 +112,7 @@ def _fill_rules(cells: list[NotebookNode], key: Key) -> dict[str, str]:
                 raise KeyFault(
                     f"{question.name} bans {question.ban[0]}, so its prompt needs the line {{{{rule}}}}"
                     if question.ban
-                    else f"the prompt of {question.name} has {{{{rule}}}}, but {KEY_FILE} gives it no `ban`"
+                    else f"the prompt of {question.name} has {{{{rule}}}}, but the key gives it no `ban`"
                 )
             for prompt in stating:
                 prompt.source = RULE.sub(f"**Rule:** {rule_in_words(question.ban)}.", prompt.source)

@@ -26,7 +26,7 @@ from helpers.course.folder import STATE, Course
 from helpers.course.sandbox.limits import Limits
 from helpers.course.sandbox.readable import PACKAGE
 from helpers.course.submitted import digest
-from helpers.questions.key_files import KEY_FILE
+from helpers.questions.key_files import has_key
 from helpers.questions.variants import VariantAssignment
 
 # Tests that import the instructors' packages cannot run in the sandbox, with or without a key.
@@ -117,7 +117,7 @@ def _build(
     fingerprint = source_fingerprint(notebook)
     fill_points(notebook.cells)
     check_data, variant_answers = CheckData(assignment), b""
-    if KEY_FILE in files:
+    if has_key(course.source / assignment):
         from helpers.course.assignment.fill import fill_from_key, using_key
 
         check_data = fill_from_key(notebook, course.source / assignment, variant_assignment)
@@ -139,7 +139,7 @@ def _build(
         check_data=check_data,
         source=fingerprint,
         variant_answers=variant_answers,
-        is_plain=KEY_FILE not in files and not any(map(USES_REFERENCE.search, code)),
+        is_plain=not has_key(course.source / assignment) and not any(map(USES_REFERENCE.search, code)),
         students_files=students_files(course, assignment),
         ignored_stderr=ignoring.get("pattern", "") if (ignoring := course.config.IgnorePattern).get("enabled") else "",
     )

@@ -8,7 +8,7 @@ from helpers.course.assignment.model import TemplateCell
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.submitted import files_in
-from helpers.questions.key_files import KEY_FILE
+from helpers.questions.key_files import KEY_NAMES
 
 IMPORT = re.compile(r"^[ \t]*(?:from|import|%run|%load|%aimport)[ \t]+(.+)$", re.MULTILINE)
 
@@ -43,7 +43,7 @@ def students_files(course: Course, assignment: str) -> frozenset[str]:
 
 def for_students(course: Course, files: dict[str, bytes], templates: tuple[TemplateCell, ...]) -> set[str]:
     """Code goes out only if something that students see names it; data, unless only what they do not see names it."""
-    ignored = [KEY_FILE, *course.config.CourseDirectory.get("ignore", ["feedback"])]
+    ignored = [*KEY_NAMES, *course.config.CourseDirectory.get("ignore", ["feedback"])]
     names = {name for name in files if not any(Path(part).match(each) for part in name.split("/") for each in ignored)}
     modules = {name: content.decode(errors="replace") for name, content in files.items() if name.endswith(".py")}
     seen, shared = "\n".join(template.released for template in templates), set[str]()

@@ -13,7 +13,7 @@ from helpers.course.assignment.numbers import variant_assignment_of
 from helpers.course.assignment.source import read_source
 from helpers.course.assignment.student_version import student_version
 from helpers.course.folder import Course
-from helpers.questions.key_files import KEY_FILE
+from helpers.questions.key_files import has_key
 from helpers.questions.keys import Key, beside, load_key
 from helpers.questions.question import Question
 from helpers.questions.values import Numbers
@@ -24,7 +24,7 @@ WRITTEN_ANSWER = "This is a simulated answer. It is here to be marked by hand."
 def key_of(course: Course, assignment: str, student_id: str = MODEL_ID) -> Key:
     """The class's own key with this student's numbers. A plain nbgrader assignment has an empty one."""
     folder = course.source / assignment
-    key = load_key(folder) if (folder / KEY_FILE).is_file() else Key({})
+    key = load_key(folder) if has_key(folder) else Key({})
     return key.dealt(variant_assignment_of(course, assignment), student_id)
 
 

@@ -12,7 +12,7 @@ from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import PRACTICE, Course
 from helpers.course.submitted import digest, printable
-from helpers.questions.key_files import KEY_FILE
+from helpers.questions.key_files import has_key
 
 
 def read_source(course: Course, assignment: str) -> NotebookNode:
@@ -86,8 +86,7 @@ def points_of(cell: NotebookNode) -> float:
 
 def shows_numbers_of_key(course: Course, assignment: str) -> bool:
     """Whether the set has a key, and the cell through which its notebook gets that key's numbers."""
-    has_key = (course.source / assignment / KEY_FILE).is_file()
-    return has_key and CHECKS_CELL in grade_id_order(read_source(course, assignment))
+    return has_key(course.source / assignment) and CHECKS_CELL in grade_id_order(read_source(course, assignment))
 
 
 def practice_name(assignment: str) -> Path:

@@ -16,7 +16,7 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
 from helpers.course.gradebook.manual.scheme import Scheme
 from helpers.course.grading.solution_run import failing_models
-from helpers.questions.key_files import KEY_FILE
+from helpers.questions.key_files import has_key
 from helpers.questions.variants import VariantAssignment
 
 
@@ -44,12 +44,12 @@ def run(course: Course, args: Namespace) -> int:
 
 def _what_holds(problem_set: ProblemSet) -> str:
     if not (questions := len(problem_set.check_data.questions)):
-        return f"its model answers pass. Without a {KEY_FILE} there are no known mistakes to try."
+        return "its model answers pass. Without a key there are no known mistakes to try."
     return f"every proof holds for its {questions} automatic question{'s' * (questions > 1)}."
 
 
 def faults_in(course: Course, problem_set: ProblemSet, seeds: int) -> Iterator[str]:
-    if KEY_FILE not in problem_set.private_files:
+    if not has_key(course.source / problem_set.assignment):
         return
     with using_key(course.source / problem_set.assignment):
         paper = LocalRun(course, problem_set)

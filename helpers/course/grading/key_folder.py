@@ -8,7 +8,7 @@ from pathlib import Path
 
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.sandbox import scratch
-from helpers.questions.key_files import KEY_FILE
+from helpers.questions.key_files import has_key
 from helpers.questions.keys import as_module, beside, load_key
 
 
@@ -22,7 +22,7 @@ class KeyFolder(ExitStack):
         self.check_data = problem_set.check_data
         folder.mkdir(exist_ok=True)
         self.restore_files()
-        self.key = load_key(folder) if KEY_FILE in problem_set.private_files else None
+        self.key = load_key(folder) if has_key(folder) else None
         self.enter_context(beside(folder))
         self.deal("")
 

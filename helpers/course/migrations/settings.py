@@ -6,7 +6,7 @@ from helpers.course.files import write_whole
 from helpers.course.folder import CONFIG_FILE, Course
 from helpers.course.new_class import seed_setting
 from helpers.course.shipped import template
-from helpers.questions.key_files import KEY_FILE
+from helpers.questions.key_files import KEY_NAMES
 
 PLUGINS = "helpers.course.nbgrader_plugins"
 MOVED = re.compile(r"helpers\.course\.(?:student\.exporter|pages\.exporter|grading\.hooks|lms\.exchange)\b")
@@ -28,8 +28,9 @@ def convert(course: Course) -> None:
     text = MOVED.sub(PLUGINS, HOOK.sub("", path.read_text(encoding="utf-8")))
     if not config.Course.get("seed"):
         text += seed_setting()
-    if KEY_FILE not in (ignored := config.CourseDirectory.get("ignore", NBGRADER_IGNORES)):
-        text += f"\n# nbgrader must never copy a key.\nc.CourseDirectory.ignore = {[*ignored, KEY_FILE]}\n"
+    ignored = config.CourseDirectory.get("ignore", NBGRADER_IGNORES)
+    if keys := [name for name in KEY_NAMES if name not in ignored]:
+        text += f"\n# nbgrader must never copy a key.\nc.CourseDirectory.ignore = {[*ignored, *keys]}\n"
     if "collect" not in config.ExchangeFactory:
         text += f'\nc.ExchangeFactory.collect = "{PLUGINS}.CollectWithoutLinks"\n'
     if "plugin_class" not in config.ExportApp:

@@ -13,7 +13,7 @@ from helpers.course.assignment.source import read_notebook
 from helpers.course.files import write_whole
 from helpers.course.migrations.moved import MODULES, NAMES
 from helpers.course.submitted import files_in
-from helpers.questions.key_files import KEY_FILE
+from helpers.questions.key_files import KEY_FILE, has_key
 
 IMPORT = re.compile(r"^(?P<indent>[ \t]*)(?P<code>from helpers\.[\w.]+ import (?:\([^)]*\)|[^\n#;]*[^\s#;]))", re.M)
 # The sets of release 1.0 had no key. Their tests took the questions from the installed course.
@@ -42,7 +42,7 @@ def convert(source: Path) -> list[str]:
 
 
 def _add_key(folder: Path, unit: str) -> None:
-    if not (folder / KEY_FILE).exists():
+    if not has_key(folder):
         with zipfile.ZipFile(KEYS_FOR_1_0) as keys:
             write_whole(folder / KEY_FILE, _without_released(keys.read(f"{unit}.py").decode(), takes_it=True))
 

@@ -69,7 +69,9 @@ def practice_notebook(course: Course, problem_set: ProblemSet) -> NotebookNode |
     stubs = {template.grade_id: template.released for template in problem_set.templates}
     sheet, cells = CheckData(problem_set.assignment), list[NotebookNode]()
     with using_key(course.source / problem_set.assignment) as key:
-        for problem in key.problems:
+        problem_of = {name: problem for problem in key.problems for name in problem.practised}
+        in_order = [problem_of[name] for block in blocks for name in block.answers if name in problem_of]
+        for problem in dict.fromkeys(in_order):
             if asked := [block for block in blocks if {*block.answers} & problem.practised]:
                 shown = list({id(part): part for block in asked for part in (block.section, block) if part}.values())
                 code = _given_code(problem, blocks[: blocks.index(asked[-1]) + 1], shown)

@@ -1,0 +1,5 @@
+"""Problem set 1: collinearity."""
+
+from helpers.questions import Key
+
+key = Key(globals())

@@ -1,0 +1,5 @@
+"""Problem set 2: PCA by hand."""
+
+from helpers.questions import Key
+
+key = Key(globals())

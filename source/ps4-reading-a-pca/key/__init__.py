@@ -1,0 +1,5 @@
+"""Problem set 4: reading a PCA."""
+
+from helpers.questions import Key
+
+key = Key(globals())

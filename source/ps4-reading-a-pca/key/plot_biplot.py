@@ -1,0 +1,3 @@
+from helpers.questions.plot_library import biplot
+
+plot_biplot = biplot.plot_biplot

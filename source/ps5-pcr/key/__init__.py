@@ -1,0 +1,5 @@
+"""Problem set 5: principal component regression."""
+
+from helpers.questions import Key
+
+key = Key(globals())

@@ -1,0 +1,3 @@
+from helpers.questions.plot_library import explained_curves
+
+plot_explained = explained_curves.plot_explained

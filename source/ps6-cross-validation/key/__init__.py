@@ -1,0 +1,5 @@
+"""Problem set 6: cross-validation."""
+
+from helpers.questions import Key
+
+key = Key(globals())

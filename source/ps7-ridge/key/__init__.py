@@ -1,0 +1,5 @@
+"""Problem set 7: ridge regression."""
+
+from helpers.questions import Key
+
+key = Key(globals())

@@ -1,0 +1,5 @@
+"""Problem set 8: spectra."""
+
+from helpers.questions import Key
+
+key = Key(globals())

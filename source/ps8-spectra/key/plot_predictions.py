@@ -1,0 +1,3 @@
+from helpers.questions.plot_library import predicted_against_measured
+
+plot_predictions = predicted_against_measured.plot_predictions

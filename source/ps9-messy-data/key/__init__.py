@@ -1,0 +1,5 @@
+"""Problem set 9: messy data."""
+
+from helpers.questions import Key
+
+key = Key(globals())

@@ -1,0 +1,15 @@
+"""Where the hints send a student: a lecture's number, and the title of one of its sections."""
+
+ONE_OUTLIER = (9, "What one outlier does")
+DISTANCES = (9, "Two distances")
+MAP = (9, "The outlier map")
+MASKING = (9, "Masking")
+WHAT_TO_DO = (9, "What to do with an outlier")
+IMPUTATION = (9, "Imputation by reconstruction")
+TESTING = (9, "Testing the imputation")
+CIRCLE = (9, "The correlation circle")
+COS2 = (9, "Contributions and cos²")
+PARALLEL = (9, "Parallel analysis")
+COVARIANCE = (1, "The covariance matrix")
+IN_NUMPY = (2, "PCA in numpy, step by step")
+STANDARDISE = (3, "When to standardise")
