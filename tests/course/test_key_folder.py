@@ -11,10 +11,10 @@ from helpers.course.assignment.delivered import parts_of
 from helpers.course.assignment.fill import using_key
 from helpers.course.assignment.grader_hash import grader_hash_of
 from helpers.course.assignment.read import read_problem_set
-from helpers.course.cli import release
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.migrations import sources
+from helpers.course.release import publish
 
 NAME = "mine"
 SECRET = "only-the-instructor-reads-this"
@@ -25,7 +25,7 @@ QUESTION = 'from helpers.questions import Numbers\n{0} = Numbers("{0}", {1}, "nu
 @pytest.fixture
 def course(tmp_path, monkeypatch):
     """Its settings name no file to ignore."""
-    monkeypatch.setattr(release, "failing_models", lambda *_: {})
+    monkeypatch.setattr(publish, "failing_models", lambda *_: {})
     (tmp_path / "nbgrader_config.py").write_text(f"c = get_config()\nc.CourseDirectory.root = {str(tmp_path)!r}\n")
     (tmp_path / "source").mkdir()
     assert cli.run(["new", NAME], tmp_path) == 0

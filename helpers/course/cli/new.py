@@ -8,7 +8,7 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, PRACTICE, Course
 from helpers.questions.key_files import KEY_FILE
 
-STARTER = Path(__file__).parent / "starter"
+STARTER = Path(__file__).parents[1] / "starter"
 LONGEST_NAME = 60
 
 
