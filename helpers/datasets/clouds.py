@@ -8,10 +8,16 @@ ROUNDING = 1e-12
 
 
 def cloud(covariance: ArrayLike, n: int = 200, mean: ArrayLike | None = None, seed: int = 0) -> pd.DataFrame:
-    """n normal-looking points with exactly this sample covariance (divisor n − 1) and this mean (0 by default).
+    """Simulate normal-looking points whose sample covariance and mean are exactly the given ones.
 
-    The columns are X and Y for two variables, and X1, X2, … otherwise. A seed gives the same points, up to
-    rounding, on every platform.
+    Args:
+        covariance: A symmetric matrix, which may be singular. The sample covariance divides by n − 1.
+        n: The number of points. It must exceed the number of variables.
+        mean: A number for each variable. By default, 0.
+        seed: A seed gives the same points on every platform, up to rounding.
+
+    Returns:
+        A data frame with n rows. The columns are X and Y for two variables, and X1, X2, … otherwise.
 
     >>> cloud([[4, 1], [1, 2]], n=10).cov().round(6)
          X    Y

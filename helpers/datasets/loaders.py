@@ -1,6 +1,7 @@
 """The real data sets. A loader's docstring is its data set's description and credit."""
 
 import inspect
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,7 +16,7 @@ WAVELENGTHS.flags.writeable = False
 
 
 def load_bodyfat(short_names: bool = False) -> pd.DataFrame:
-    """Body fat and three body measurements of 20 healthy women aged 25 to 34.
+    """Load body fat and three body measurements of 20 healthy women aged 25 to 34.
 
     triceps.skinfold.thickness   thickness of a fold of skin over the triceps (mm)
     thigh.circumference          distance round the thigh (cm)
@@ -25,19 +26,34 @@ def load_bodyfat(short_names: bool = False) -> pd.DataFrame:
     With short_names=True the columns are triceps, thigh, midarm and bodyfat.
 
     Credit: Neter, Kutner, Nachtsheim and Wasserman, Applied Linear Statistical Models.
+
+    Args:
+        short_names: Call the three measurements triceps, thigh and midarm.
+
+    Returns:
+        A new data frame.
+
+    >>> load_bodyfat().shape
+    (20, 4)
     """
     bodyfat = pd.read_csv(DATA / "bodyfat.csv")
     return bodyfat.rename(columns=lambda name: name.split(".")[0]) if short_names else bodyfat
 
 
 def load_iris() -> pd.DataFrame:
-    """Four measurements of 150 iris flowers, 50 from each of three species.
+    """Load four measurements of 150 iris flowers, 50 from each of three species.
 
     Sepal.Length, Sepal.Width    size of a sepal (cm)
     Petal.Length, Petal.Width    size of a petal (cm)
     Species                      setosa, versicolor or virginica
 
     Credit: measured by Anderson (1935) and published by Fisher (1936); scikit-learn's copy, with R's names.
+
+    Returns:
+        A new data frame.
+
+    >>> load_iris().shape
+    (150, 5)
     """
     from sklearn import datasets
 
@@ -47,19 +63,25 @@ def load_iris() -> pd.DataFrame:
 
 
 def load_usarrests() -> pd.DataFrame:
-    """Arrests for violent crimes in the 50 US states in 1973. The states' names are the index.
+    """Load arrests for violent crimes in the 50 US states in 1973. The states' names are the index.
 
     Murder, Assault, Rape        arrests per 100,000 residents
     UrbanPop                     residents who live in urban areas (per cent)
 
     Credit: McNeil (1977), Interactive Data Analysis, through R's datasets package.
     Licence: that package's, the GNU GPL, version 2 or 3.
+
+    Returns:
+        A new data frame.
+
+    >>> load_usarrests().shape
+    (50, 4)
     """
     return pd.read_csv(DATA / "usarrests.csv", index_col="State")
 
 
 def load_longley() -> pd.DataFrame:
-    """The US economy in the 16 years from 1947 to 1962: a classic case of collinearity.
+    """Load the US economy in the 16 years from 1947 to 1962: a classic case of collinearity.
 
     GNP.deflator                 price index (1954 = 100)
     GNP                          gross national product (billions of dollars)
@@ -70,6 +92,12 @@ def load_longley() -> pd.DataFrame:
     Employed                     people in work (millions), the usual response
 
     Credit: Longley (1967); statsmodels' copy, with R's names and units.
+
+    Returns:
+        A new data frame.
+
+    >>> load_longley().shape
+    (16, 7)
     """
     from statsmodels.datasets import longley
 
@@ -88,7 +116,7 @@ def load_longley() -> pd.DataFrame:
 
 
 def load_digits() -> pd.DataFrame:
-    """1,797 handwritten digits, each a picture of 8 by 8 pixels.
+    """Load 1,797 handwritten digits, each a picture of 8 by 8 pixels.
 
     pixel_0_0 … pixel_7_7        ink in the pixel at (row, column), from 0 (none) to 16 (full)
     digit                        the digit that was written, 0 to 9
@@ -98,6 +126,12 @@ def load_digits() -> pd.DataFrame:
 
     Credit: Alpaydin and Kaynak (1998), Optical Recognition of Handwritten Digits, UCI Machine Learning
     Repository; scikit-learn's copy.
+
+    Returns:
+        A new data frame.
+
+    >>> load_digits().shape
+    (1797, 65)
     """
     from sklearn import datasets
 
@@ -105,7 +139,7 @@ def load_digits() -> pd.DataFrame:
 
 
 def load_gasoline() -> pd.DataFrame:
-    """Octane numbers and near-infrared spectra of 60 samples of gasoline.
+    """Load octane numbers and near-infrared spectra of 60 samples of gasoline.
 
     octane                       the octane number
     nm900, nm902 … nm1700        absorbance, log(1 / reflectance), at 401 wavelengths
@@ -114,12 +148,18 @@ def load_gasoline() -> pd.DataFrame:
 
     Credit: Kalivas (1997), through R's pls package.
     Licence: that package's, the GNU GPL, version 2.
+
+    Returns:
+        A new data frame.
+
+    >>> load_gasoline().shape
+    (60, 402)
     """
     return pd.read_csv(DATA / "gasoline.csv").copy()  # In one block: pandas warns when adding to 402 separate ones.
 
 
 def load_octane() -> pd.DataFrame:
-    """Near-infrared spectra of 39 samples of gasoline. The index numbers them from 1, as the literature does.
+    """Load near-infrared spectra of 39 samples of gasoline. The index numbers them from 1, as the literature does.
 
     octane                       the octane number
     nm1102, nm1104 … nm1552      absorbance at 226 wavelengths
@@ -128,12 +168,18 @@ def load_octane() -> pd.DataFrame:
 
     Credit: Esbensen, Schönkopf and Midtgaard (1994), Multivariate Analysis in Practice, through R's rrcov package.
     Licence: that package's, the GNU GPL, version 3 or later.
+
+    Returns:
+        A new data frame.
+
+    >>> load_octane().shape
+    (39, 227)
     """
     return pd.read_csv(DATA / "octane.csv", index_col="sample").copy()
 
 
 def load_airquality() -> pd.DataFrame:
-    """The air of New York on the 153 days from 1 May to 30 September 1973. Some readings are missing.
+    """Load the air of New York on the 153 days from 1 May to 30 September 1973. Some readings are missing.
 
     Ozone                        mean ozone from 13:00 to 15:00 (parts per billion)
     Solar.R                      solar radiation from 08:00 to 12:00 (langleys)
@@ -144,12 +190,18 @@ def load_airquality() -> pd.DataFrame:
     Credit: New York State Department of Conservation and the National Weather Service, in Chambers, Cleveland,
     Kleiner and Tukey (1983), Graphical Methods for Data Analysis; through R's datasets package.
     Licence: that package's, the GNU GPL, version 2 or 3.
+
+    Returns:
+        A new data frame.
+
+    >>> load_airquality().shape
+    (153, 6)
     """
     return pd.read_csv(DATA / "airquality.csv")
 
 
 def load_decathlon() -> pd.DataFrame:
-    """41 decathlons at two meetings in 2004. The athletes' names are the index, in capitals for the Decastar.
+    """Load 41 decathlons at two meetings in 2004. The athletes' names are the index, in capitals for the Decastar.
 
     100m, 400m, 110m.hurdle, 1500m       times (seconds): lower is better
     Long.jump, High.jump, Pole.vault     jumps (metres)
@@ -161,12 +213,18 @@ def load_decathlon() -> pd.DataFrame:
 
     Credit: Agrocampus Rennes, through R's FactoMineR package.
     Licence: that package's, the GNU GPL, version 2 or later.
+
+    Returns:
+        A new data frame.
+
+    >>> load_decathlon().shape
+    (41, 13)
     """
     return pd.read_csv(DATA / "decathlon.csv", index_col="Athlete")
 
 
 def load_davis() -> pd.DataFrame:
-    """The weights and heights of 200 people who exercise regularly, as first entered. Some reports are missing.
+    """Load the weights and heights of 200 people who exercise regularly, as first entered. Some reports are missing.
 
     sex                          F or M
     weight, height               as measured (kg, cm)
@@ -174,12 +232,18 @@ def load_davis() -> pd.DataFrame:
 
     Credit: Davis (1990), Appetite 15, through R's carData package.
     Licence: that package's, the GNU GPL, version 2 or later.
+
+    Returns:
+        A new data frame.
+
+    >>> load_davis().shape
+    (200, 5)
     """
     return pd.read_csv(DATA / "davis.csv")
 
 
 def load_un98() -> pd.DataFrame:
-    """Social indicators of 207 countries and territories, from about 1998. Many values are missing.
+    """Load social indicators of 207 countries and territories, from about 1998. Many values are missing.
 
     The names are the index, with dots for spaces: New.Zealand.
 
@@ -195,6 +259,12 @@ def load_un98() -> pd.DataFrame:
 
     Credit: United Nations Statistics Division (1998), through R's carData package.
     Licence: that package's, the GNU GPL, version 2 or later.
+
+    Returns:
+        A new data frame.
+
+    >>> load_un98().shape
+    (207, 13)
     """
     return pd.read_csv(DATA / "un98.csv", index_col="country")
 
@@ -222,10 +292,21 @@ class Description(str):
 
 
 def describe(name: str) -> str:
-    """What a data set's rows and columns are, and whom to credit: `describe("bodyfat")`."""
+    """Describe a data set: its rows, its columns and their units, and whom to credit.
+
+    Args:
+        name: The name of its loader without `load_`, such as "bodyfat".
+
+    Returns:
+        The description, as text.
+
+    >>> describe("iris").splitlines()[0]
+    'Four measurements of 150 iris flowers, 50 from each of three species.'
+    """
     if not isinstance(name, str):
         raise TypeError(f'describe takes a name in quotes, such as "bodyfat", not a {type(name).__name__}.')
     loader = LOADERS.get(name.lower().replace(" ", ""))
     if loader is None:
         raise ValueError(f"There is no data set called {name!r}. Choose from {', '.join(LOADERS)}.")
-    return Description(inspect.getdoc(loader))
+    text = re.split(r"\n\n(?:Args|Returns):", inspect.getdoc(loader) or "")[0].removeprefix("Load ")
+    return Description(text[:1].upper() + text[1:])

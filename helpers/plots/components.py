@@ -21,7 +21,7 @@ class PlottedComponents:
         return cls(scores, loadings, np.asarray(fit.explvar(), dtype=float))
 
     def columns(self, components: int | Sequence[int]) -> list[int]:
-        """The positions of components that the reader numbers from 1."""
+        """Check component numbers, which start at 1, and return their positions, which start at 0."""
         numbers = list(components) if np.iterable(components) and not isinstance(components, str) else [components]
         available = self.loadings.shape[1]
         if not numbers or not all(is_whole(number) for number in numbers):
@@ -48,7 +48,7 @@ class PlottedComponents:
 
 
 def percent(share: float) -> str:
-    """A percentage that rounding never turns into all or nothing."""
+    """Format a percentage, with enough decimals that a small share does not read as 0% or a large one as 100%."""
     if share < 0.005:
         return "under 0.01%"
     return f"{share:.2f}%" if share < 0.1 or 99.9 < share < 99.995 else f"{share:.1f}%"

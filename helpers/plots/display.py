@@ -27,12 +27,33 @@ IN_PLACE_OF_A_LOST_WIDGET = f"""<style>
 
 
 def show(alt: str) -> None:
-    """Show the current figure. `alt` says what is in it, for a reader who cannot see it."""
+    """Show the current figure in a notebook, with a description for readers who cannot see it, and close it.
+
+    Args:
+        alt: What the figure shows.
+
+    >>> import matplotlib.pyplot as plt
+    >>> lines = plt.plot([0, 1], [0, 2])
+    >>> show("A line that rises from 0 to 2.")
+    {...'A line that rises from 0 to 2.'}
+    """
     _display(_take_picture(), alt)
 
 
 def slider(draw: Callable[[Any], object], label: str, values: Iterable[Any], *, start: Any = None, alt: str) -> None:
-    """Redraw `draw(value)` as a slider moves. Without a running kernel, the figure at `start` stands in for it."""
+    """Show a figure that is drawn again whenever a slider moves. Without a running kernel, it is a still picture.
+
+    Args:
+        draw: A function that takes one of the values and draws a figure.
+        label: The slider's name.
+        values: The numbers that the slider can take.
+        start: The slider begins at the value nearest to this. By default, at the first.
+        alt: What the figure shows, for readers who cannot see it.
+
+    >>> import matplotlib.pyplot as plt
+    >>> slider(lambda b: plt.plot([0, 1], [0, b]), "Slope", [1, 2, 3], start=2, alt="A line with this slope.")
+    {...'A line with this slope.'}...
+    """
     options = list(values)
 
     def picture(value: Any) -> str:
@@ -57,7 +78,7 @@ def _display_frames(picture: Callable[[Any], str], label: str, options: list[Any
 
 
 def _display_widget(picture: Callable[[Any], str], label: str, options: list[Any], first: Any, alt: str) -> None:
-    """The still figure is an output of its own, which the widget hides for as long as it lives."""
+    """Display the still figure and then the widget, which hides the still figure while the kernel runs."""
     import ipywidgets
 
     still = picture(first)

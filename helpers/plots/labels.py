@@ -159,7 +159,7 @@ def place(
 
 
 def _bundles(anchors: np.ndarray, headings: np.ndarray) -> list[np.ndarray]:
-    """Sets of sideways arrows whose tips nearly meet, as collinear variables' do; each from its lowest tip up."""
+    """Group the sideways arrows whose tips nearly meet, each group from its lowest tip up."""
     sideways = np.flatnonzero(np.abs(headings[:, 0]) > np.abs(headings[:, 1]))
     sideways = sideways[np.argsort(anchors[sideways, 1], kind="stable")]
     bundles: list[list[int]] = []
@@ -175,7 +175,7 @@ def _bundles(anchors: np.ndarray, headings: np.ndarray) -> list[np.ndarray]:
 def _column(
     tips: np.ndarray, sizes: np.ndarray, side: float, marks: np.ndarray, frame: np.ndarray, occupied: np.ndarray
 ) -> list[Spot]:
-    """A bundle's names stacked beside it in the order of its tips, or nothing if they do not fit."""
+    """Stack a bundle's names beside it, in the order of its tips. Return no spots if they do not fit."""
     heights = (sizes[:, 1].max() + 1.5) * (np.arange(len(tips)) - (len(tips) - 1) / 2) + tips[:, 1].mean()
     best, lowest = [], np.inf
     for gap, lift in product((10, 18, 28), (0, -6, 6, -12, 12, -20, 20)):
@@ -203,7 +203,7 @@ def _fixed_costs(
     tips: np.ndarray,
     frame: np.ndarray,
 ) -> np.ndarray:
-    """The part of each candidate's cost that does not depend on the other labels."""
+    """Compute the part of each candidate box's cost that does not depend on the other labels."""
     # Capped, so that a label in a dense cloud stays near its point when every spot covers something.
     covered = np.minimum(_holds(boxes, marks, MARK_RADIUS).sum(axis=1), 3)
     cost = GAPS + COVERS_A_LINE * np.minimum(_holds(boxes, shafts, 2).sum(axis=1), 4)
@@ -237,7 +237,7 @@ def _cheapest(
 
 
 def _cost_of_covering(marks: np.ndarray) -> int:
-    """In a large cloud, an arrow's name had better hide a point than leave its arrow."""
+    """Return the cost of hiding a point with an arrow's name. It is lower in a large cloud."""
     return COVERS_A_MARK if len(marks) <= SPARSE else COVERS_ONE_OF_MANY
 
 

@@ -25,11 +25,17 @@ INCHES = 4.8
 def loadingplot(
     fit: Any, components: int | Sequence[int] | None = None, *, kind: str | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Plot the loadings of a prcomp, pcr or plsr fit.
+    """Plot the loadings: how much each variable counts in each component.
 
-    components  one component or several, numbered from 1; the first two by default
-    kind        "bars", "curves", or "arrows" in the plane of two components;
-                by default curves for a spectrum, and otherwise bars for the 40 variables that load most
+    Args:
+        fit: The result of `prcomp`, `pcr` or `plsr`.
+        components: One component or several, numbered from 1. By default, the first two.
+        kind: "bars", "curves", or "arrows" in the plane of two components. By default, curves for a spectrum, and
+            otherwise bars for the 40 variables that load most.
+        ax: The matplotlib Axes to draw on. By default, a new figure is made.
+
+    Returns:
+        The Axes.
 
     >>> from helpers import datasets, prcomp
     >>> ax = loadingplot(prcomp(datasets.load_usarrests(), scale=True))
@@ -51,7 +57,7 @@ def loadingplot(
 
 
 def _is_spectrum(found: PlottedComponents) -> bool:
-    """Whether a line from each variable to the next means something. Names such as Q1, Q2, … do not show that."""
+    """Tell whether the variables form a spectrum: they are named by wavelength, or most correlate with the next."""
     count, scale = len(found.loadings), spectrum(found.loadings.index)
     if count <= FEW or (scale is None and count <= MOST_BARS):
         return False
@@ -64,7 +70,7 @@ def _is_spectrum(found: PlottedComponents) -> bool:
 
 
 def _bars(found: PlottedComponents, columns: list[int], most: int, ax: Axes | None) -> Axes:
-    """Bars lie flat, so that long names need no turning."""
+    """Draw the loadings as horizontal bars, which leave room for long names."""
     sizes = np.abs(found.loadings.to_numpy()[:, columns]).max(axis=1)
     shown = found.loadings.iloc[np.sort(np.argsort(-sizes, kind="stable")[:most])]
     rows = np.arange(len(shown))
@@ -113,10 +119,18 @@ def _arrows(found: PlottedComponents, columns: list[int], ax: Axes | None) -> Ax
 
 
 def circleplot(fit: Any, components: Sequence[int] = (1, 2), *, ax: Axes | None = None) -> Axes:
-    """Plot each variable of a prcomp fit as an arrow to its correlations with two components.
+    """Plot the correlation circle: each variable as an arrow to its correlations with two components.
 
     An arrow's squared length is its variable's cos² in this plane: 1 at the outer circle, a half at the dotted one.
     A constant variable has no arrow.
+
+    Args:
+        fit: The result of `prcomp`.
+        components: The two components to show, numbered from 1.
+        ax: The matplotlib Axes to draw on. By default, a new figure is made.
+
+    Returns:
+        The Axes.
 
     >>> from helpers import datasets, prcomp
     >>> ax = circleplot(prcomp(datasets.load_usarrests(), scale=True))

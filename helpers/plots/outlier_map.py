@@ -20,11 +20,18 @@ MOST_NAMED = 12
 def outlierplot(
     fit: Any, k: int, *, new: Any = None, level: float = 0.95, log: bool = False, ax: Axes | None = None
 ) -> Axes:
-    """Plot T² against Q for the rows of a prcomp fit with k components, and name the 12 furthest beyond a limit.
+    """Plot each row's T² against its Q, and name the 12 rows that lie furthest beyond a limit.
 
-    new    rows that took no part in the fit, to draw as hollow diamonds; they have a limit of their own for T²
-    level  the share of normally distributed rows that stay below each limit
-    log    logarithmic axes, for when a few rows dwarf the rest
+    Args:
+        fit: The result of `prcomp`.
+        k: The number of components. T² is a row's distance along them, and Q its distance from them.
+        new: Rows that took no part in the fit, to draw as hollow diamonds. They have a limit of their own for T².
+        level: The share of normally distributed rows that stay below each limit.
+        log: Use logarithmic axes, for when a few rows are much further out than the rest.
+        ax: The matplotlib Axes to draw on. By default, a new figure is made.
+
+    Returns:
+        The Axes.
 
     >>> from helpers import datasets, prcomp
     >>> ax = outlierplot(prcomp(datasets.load_usarrests(), scale=True), 2)

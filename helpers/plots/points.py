@@ -99,7 +99,7 @@ def scatter(ax: Axes, xy: np.ndarray, groups: pd.Series | None, size: float) -> 
 
 
 def scatter_new(ax: Axes, xy: np.ndarray) -> PathCollection:
-    """Rows that took no part in the fit. They are hollow, as no group is."""
+    """Draw rows that took no part in the fit, as hollow diamonds."""
     size = 1.2 * marker_size(len(xy))
     x, y = xy.T
     return ax.scatter(x, y, s=size, marker="D", facecolors="none", edgecolors=INK, zorder=3, label="New rows")
@@ -172,7 +172,7 @@ def group_ellipses(xy: np.ndarray, groups: pd.Series | None, share: bool | float
 
 
 def outline(xy: np.ndarray, level: float) -> np.ndarray:
-    """A circle, stretched along the points' own principal components."""
+    """Return points on the ellipse that would hold the share `level` of these points, if they were normal."""
     variances, directions = np.linalg.eigh(np.cov(xy.T))
     radius = np.sqrt(-2 * np.log(1 - level))  # the root of the χ² quantile, with 2 degrees of freedom
     angles = np.linspace(0, 2 * np.pi, 121)

@@ -20,10 +20,18 @@ SIZE = (7.4, 4.0)
 
 
 def validationplot(fit: Any, selected: int | None = None, *, ax: Axes | None = None) -> Axes:
-    """Plot the RMSEP of a cross-validated pcr or plsr fit against the number of components.
+    """Plot the cross-validated RMSEP against the number of components.
 
     Each bar reaches one standard error either way, and the level line is the lowest RMSEP. The one-standard-error
-    rule takes the first bar that dips below that line. `selected` rings a number of components, such as select_ncomp's.
+    rule takes the first bar that dips below that line.
+
+    Args:
+        fit: A cross-validated result of `pcr` or `plsr`.
+        selected: A number of components to ring, such as the result of `select_ncomp`.
+        ax: The matplotlib Axes to draw on. By default, a new figure is made.
+
+    Returns:
+        The Axes.
 
     >>> from helpers import datasets, pcr
     >>> ax = validationplot(pcr("bodyfat ~ .", datasets.load_bodyfat(), validation="LOO"))
@@ -83,9 +91,16 @@ def select_ncomp(
 
 
 def cvplot(fit: Any, *, ax: Axes | None = None) -> Axes:
-    """Plot cv_glmnet's mean squared error against λ, marking lambda_min and lambda_1se.
+    """Plot the cross-validated mean squared error against λ, and mark lambda_min and lambda_1se.
 
-    The level line lies one standard error above the lowest error; lambda_1se is the largest λ that stays under it.
+    The level line lies one standard error above the lowest error. lambda_1se is the largest λ that stays under it.
+
+    Args:
+        fit: The result of `cv_glmnet`.
+        ax: The matplotlib Axes to draw on. By default, a new figure is made.
+
+    Returns:
+        The Axes.
 
     >>> from helpers import cv_glmnet, datasets
     >>> data = datasets.load_bodyfat()
@@ -110,11 +125,17 @@ def _band(ax: Axes, x: np.ndarray, error: np.ndarray, se: np.ndarray) -> None:
 
 
 def coefplot(fit: Any, *, ax: Axes | None = None) -> Axes:
-    """Plot each predictor's coefficient, in its original units; the intercept is left out.
+    """Plot each predictor's slope, in its original units, against λ or the number of components.
 
-    A glmnet or cv_glmnet fit is drawn against λ, and a pcr or plsr fit against the number of components.
-    Of more than 8 predictors the 6 largest are named, except that a spectrum is coloured by wavelength
-    unless most of its coefficients stay at zero.
+    Of more than 8 predictors, the 6 with the largest slopes are named. A spectrum is coloured by wavelength instead,
+    unless most of its slopes stay at zero.
+
+    Args:
+        fit: The result of `glmnet`, `cv_glmnet`, `pcr` or `plsr`.
+        ax: The matplotlib Axes to draw on. By default, a new figure is made.
+
+    Returns:
+        The Axes.
 
     >>> from helpers import datasets, glmnet
     >>> data = datasets.load_bodyfat()

@@ -17,10 +17,16 @@ MOST_VARIABLES = 12
 
 
 def pairs(data: Any, *, groups: Any = None) -> np.ndarray:
-    """Plot each pair of columns, with correlations over the upper panels, and return the grid of Axes.
+    """Plot each pair of columns against each other, with their correlation over the upper panels.
 
     A panel's x is the variable named in its column, and its y the one named in its row.
-    `groups` is a column's name or a value for each row; by default, the one column that is not numeric.
+
+    Args:
+        data: A data frame with 2 to 12 numeric columns.
+        groups: A column's name, or a value for each row, to colour by. By default, the one column that is not numeric.
+
+    Returns:
+        The grid of matplotlib Axes, as an array.
 
     >>> from helpers import datasets
     >>> pairs(datasets.load_bodyfat()).shape

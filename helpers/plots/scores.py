@@ -27,15 +27,21 @@ def scoreplot(
     new: Any = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot the scores of a prcomp, pcr or plsr fit, with one unit equally long on both axes.
+    """Plot each row's scores on two components, with one unit equally long on both axes.
 
-    components  the two components to show, numbered from 1
-    groups      a value for each row: up to 10 groups get a colour and a marker each, a measurement a colour scale
-    labels      True for the rows' names, False for none, or a text for each row;
-                by default, up to 60 rows are labelled if they have names rather than numbers
-    highlight   the name of a row, or a list of names, to ring and label
-    ellipses    True for an ellipse that would hold 95% of each group if it were normal, or another share, such as 0.5
-    new         rows that took no part in the fit, to draw as hollow diamonds
+    Args:
+        fit: The result of `prcomp`, `pcr` or `plsr`.
+        components: The two components to show, numbered from 1.
+        groups: A value for each row. Up to 10 groups get a colour and a marker each; a measurement gets a colour scale.
+        labels: True for the rows' names, False for none, or a text for each row. By default, up to 60 rows are
+            labelled if they have names and not numbers.
+        highlight: The name of a row, or a list of names, to ring and label.
+        ellipses: True for an ellipse that would hold 95% of each group if it were normal, or another share.
+        new: Rows that took no part in a `prcomp` fit, to draw as hollow diamonds.
+        ax: The matplotlib Axes to draw on. By default, a new figure is made.
+
+    Returns:
+        The Axes.
 
     >>> from helpers import datasets, prcomp
     >>> iris = datasets.load_iris()
@@ -82,16 +88,22 @@ def biplot(
     highlight: Any = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot the rows of a prcomp, pcr or plsr fit as points and its variables as arrows.
+    """Plot the rows as points and the variables as arrows, on the same two components.
 
-    Points are read on the bottom and left axes, arrows on the top and right. All arrows are stretched by one
+    Points are read on the bottom and left axes, and arrows on the top and right. All arrows are stretched by one
     factor, which the top axis states, so their angles and relative lengths are true.
 
-    scale=0   points are the scores and arrows the loadings: distances between points approximate those between rows
-    scale=1   R's default: scores are divided, and loadings multiplied, by sdev × √n, so that the cosine of the
-              angle between two arrows approximates the correlation of their variables
+    Args:
+        fit: The result of `prcomp`, `pcr` or `plsr`.
+        components: The two components to show, numbered from 1.
+        scale: With 0, points are the scores and arrows the loadings, so distances between points approximate those
+            between rows. With 1, R's default, scores are divided and loadings multiplied by sdev × √n, so the cosine
+            of the angle between two arrows approximates the correlation of their variables.
+        groups, labels, highlight: As in `scoreplot`.
+        ax: The matplotlib Axes to draw on. By default, a new figure is made.
 
-    components, groups, labels and highlight are as in scoreplot.
+    Returns:
+        The Axes.
 
     >>> from helpers import datasets, prcomp
     >>> ax = biplot(prcomp(datasets.load_usarrests(), scale=True), highlight="Vermont")

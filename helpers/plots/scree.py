@@ -21,11 +21,17 @@ def screeplot(
     threshold: float | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot the per cent of the total variance that each component of a prcomp, pcr or plsr fit explains.
+    """Plot the per cent of the total variance that each component explains.
 
-    ncomp       show only the first ncomp components; shares are still of the whole variance
-    cumulative  also draw the running total
-    threshold   a percentage, such as 80, to mark with a level line
+    Args:
+        fit: The result of `prcomp`, `pcr` or `plsr`.
+        ncomp: Show only this many components. The shares are still of the whole variance.
+        cumulative: Also draw the running total.
+        threshold: A percentage, such as 80, to mark with a level line.
+        ax: The matplotlib Axes to draw on. By default, a new figure is made.
+
+    Returns:
+        The Axes.
 
     >>> from helpers import datasets, prcomp
     >>> ax = screeplot(prcomp(datasets.load_usarrests(), scale=True), threshold=80)
@@ -58,7 +64,14 @@ def screeplot(
 
 
 def parallelplot(analysis: Any, *, ax: Axes | None = None) -> Axes:
-    """Plot the result of parallel_analysis: each component's variance, and what shuffled columns give by chance.
+    """Plot each component's variance beside the variance that shuffled columns give by chance.
+
+    Args:
+        analysis: The result of `parallel_analysis`.
+        ax: The matplotlib Axes to draw on. By default, a new figure is made.
+
+    Returns:
+        The Axes.
 
     >>> from helpers import datasets, parallel_analysis
     >>> ax = parallelplot(parallel_analysis(datasets.load_usarrests(), seed=1))

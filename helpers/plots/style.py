@@ -55,7 +55,13 @@ SETTINGS: dict[Any, Any] = {
 
 
 def use_style() -> None:
-    """Give every later figure the course's look. Call it once, at the top of a notebook."""
+    """Give every later figure the course's colours, fonts and size. Call it once, at the top of a notebook.
+
+    >>> import matplotlib.pyplot as plt
+    >>> use_style()
+    >>> plt.plot([0, 1], [0, 2])[0].get_color() == BLUE
+    True
+    """
     import matplotlib as mpl
     from cycler import cycler
 

@@ -29,7 +29,7 @@ def spectrum(names: pd.Index) -> tuple[np.ndarray, str] | None:
 
 
 def with_room_for_names(points: np.ndarray, tips: np.ndarray, names: pd.Index, inches: float) -> np.ndarray:
-    """The points, the tips, and about where each arrow's name will end on axes this many inches wide."""
+    """Return all that the axes must hold: the points, the arrows' tips, and the estimated end of each arrow's name."""
     both = np.vstack([points, tips])
     letter = np.ptp(both, axis=0).max() * LETTER_INCHES / inches
     widths = letter * np.array([min(len(str(name)), 30) + 2 for name in names])
@@ -52,7 +52,7 @@ def draw_arrows(ax: Axes, tips: np.ndarray, names: pd.Index, labels: MovingLabel
 
 
 def _longest_apart(tips: np.ndarray) -> list[int]:
-    """The longest arrows, passing over near-copies: neighbouring wavelengths would take every name."""
+    """Choose the arrows to name: the longest, but none whose tip is close to that of one already chosen."""
     lengths = np.linalg.norm(tips, axis=1)
     chosen: list[int] = []
     for j in np.argsort(-lengths, kind="stable"):

@@ -20,7 +20,7 @@ def column_means(x: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
 
 
 def triangle(x: np.ndarray) -> np.ndarray:
-    """The R of x = QR: at most as many rows as columns, with the same lengths of and angles between the columns."""
+    """Return the R of x = QR. It has no more rows than columns, and its columns have x's lengths and angles."""
     return np.asarray(np.linalg.qr(x, mode="r"))
 
 
@@ -61,7 +61,7 @@ def largest_positive(v: np.ndarray) -> np.ndarray:
 
 
 def rounding_error(x: np.ndarray) -> float:
-    """The length below which a combination of x's columns, with weights of unit norm, cannot be told from 0."""
+    """Return the length below which x @ v, for a unit vector v, could be only rounding error."""
     return float(max(x.shape) * EPSILON * np.linalg.norm(x))
 
 

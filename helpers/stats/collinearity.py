@@ -13,10 +13,14 @@ from helpers.stats.inputs import explains_r_arguments, is_constant, listed, nume
 
 @explains_r_arguments
 def vif(x: Any) -> Any:
-    """1 / (1 - R²) for each predictor, where R² comes from regressing it on all the others.
+    """Compute each predictor's variance inflation factor: 1 / (1 - R²), from regressing it on all the others.
 
-    `x` is the table of predictors, without the response, or the result of `lm`. The result is a Series. If a term
-    has several columns, as a factor or `poly` has, it is a table of generalised VIFs (Fox and Monette 1992):
+    Args:
+        x: The table of predictors, without the response, or the result of `lm`.
+
+    Returns:
+        A Series with a VIF for each predictor. If a term has several columns, as a factor or `poly` has, it is a
+        table of generalised VIFs (Fox and Monette 1992):
 
         GVIF               how much the other terms inflate the squared volume of the term's confidence region
         Df                 the term's number of columns
@@ -47,7 +51,7 @@ def volume(columns: np.ndarray) -> float:
 
 
 def unit_columns(table: pd.DataFrame, design: Design | None) -> np.ndarray:
-    """The predictors as the fit sees them, centred and weighted, with length 1."""
+    """Centre and weight the predictors, and scale each to length 1. Refuse those whose VIF is not finite."""
     values, (n, p) = table.to_numpy(), table.shape
     weights = np.ones(n) if design is None or design.weights is None else design.weights.to_numpy()
     if design is not None and not design.intercept:

@@ -89,7 +89,7 @@ def cross_validate(
 
 
 def choose_segments(n: int, validation: str | None, segments: Any, seed: int | None) -> tuple[list[np.ndarray], str]:
-    """The rows to hold out in turn, and the word for how they were chosen."""
+    """Return the rows to hold out in turn, and how `summary` describes them, such as "leave-one-out"."""
     match str(validation).upper():
         case "NONE":
             if np.iterable(segments):
@@ -106,7 +106,7 @@ def choose_segments(n: int, validation: str | None, segments: Any, seed: int | N
 
 
 def choose_ncomp(asked: int | None, x: pd.DataFrame, segments: list[np.ndarray]) -> int:
-    """As many components as were asked for, or else as the data allow; fewer if a training fold is too small."""
+    """Decide how many components to fit: as asked or as the data allow, and fewer if a training fold is small."""
     n, p = x.shape
     ncomp = min(n - 1, p)
     if asked is not None:
@@ -187,12 +187,15 @@ class ComponentFit(Printed):
 
     @explains_r_arguments
     def rmsep(self, new: Any = None) -> pd.DataFrame:
-        """The root mean squared error of prediction: a column for each of 0, ..., ncomp components.
+        """Compute the root mean squared error of prediction, for each of 0, ..., ncomp components.
 
-        Without `new`, the rows are CV and adjCV. CV pools the held-out residuals of all folds. It is a little
-        pessimistic, because each fold's model sees fewer rows than the final one; adjCV corrects for that (Mevik and
-        Cederkvist 2004). With `new`, a table that has the response too, the one row "test" is the error on its
-        complete rows.
+        Args:
+            new: A test set, which has the response too. Without it, the error is cross-validated.
+
+        Returns:
+            A table with a column for each number of components. For a test set, its one row is "test". Otherwise
+            the rows are CV, which pools the held-out residuals of all folds, and adjCV, which corrects for each
+            fold's model having fewer rows than the final one (Mevik and Cederkvist 2004).
 
         >>> from helpers import datasets, pcr
         >>> data = datasets.load_bodyfat()
@@ -281,11 +284,17 @@ def pcr(
 ) -> ComponentFit:
     """Regress the response on the first 1, 2, ..., ncomp principal components of the predictors.
 
-    `formula` is a string such as "y ~ .". `scale` standardises the predictors, afresh in each training fold.
-    `validation` is None, "LOO" (leave one out) or "CV". For "CV", `segments` is the number of random folds, or a
-    list of lists of row positions counted from 0. `seed=n` gives the folds of R's `set.seed(n)`.
+    Args:
+        formula: A string such as "y ~ a + b", or "y ~ ." for all other columns.
+        data: A data frame with the formula's columns. Rows with missing values are left out.
+        ncomp: The most components to fit. By default, as many as the data allow.
+        scale: Standardise the predictors, afresh in each training fold.
+        validation: None, "LOO" (leave one out) or "CV" (cross-validation in folds).
+        segments: For "CV", the number of random folds, or a list of lists of row positions counted from 0.
+        seed: `seed=n` gives the folds of R's `set.seed(n)`.
 
-    The result has:
+    Returns:
+        A fit with these fields and methods:
 
         .scores, .loadings      a row for each observation, or each predictor, and a column for each component
         .explvar()              the percentage of the predictors' variance in each component
@@ -325,10 +334,14 @@ def plsr(
     segments: Any = 10,
     seed: int | None = None,
 ) -> ComponentFit:
-    """Regress the response on 1, 2, ..., ncomp components chosen to covary with it.
+    """Fit partial least squares: regress the response on 1, 2, ..., ncomp components chosen to covary with it.
 
-    The arguments are `pcr`'s, and so is the result: `.scores`, `.loadings`, `.explvar()`, `.coef(ncomp)`,
-    `.predict(new, ncomp)`, `.rmsep()`, `.rmsep(new)`, `.ncomp`, `.segments` and `.summary()`.
+    Args:
+        formula, data, ncomp, scale, validation, segments, seed: As in `pcr`.
+
+    Returns:
+        A fit like `pcr`'s, with `.scores`, `.loadings`, `.explvar()`, `.coef(ncomp)`, `.predict(new, ncomp)`,
+        `.rmsep()`, `.rmsep(new)`, `.ncomp`, `.segments` and `.summary()`.
 
     >>> from helpers import datasets, plsr
     >>> plsr("bodyfat ~ .", datasets.load_bodyfat()).coef(1).round(2).tolist()
@@ -338,7 +351,7 @@ def plsr(
 
 
 def pls_components(x: np.ndarray, y: np.ndarray, ncomp: int) -> Components:
-    """Each component is the direction that covaries most with what the earlier ones leave of the centred y.
+    """Find each PLS component: the direction that covaries most with the residuals of y from the earlier ones.
 
     This is the kernel algorithm of Dayal and MacGregor (1997), which never has to change x.
     """
@@ -363,7 +376,13 @@ PLS = Method("plsr", "Partial least squares regression", "kernelpls", "kernel", 
 def select_ncomp(
     fit: ComponentFit, method: str = "onesigma", *, nperm: int = 999, alpha: float = 0.01, seed: int | None = None
 ) -> int:
-    """Choose the number of components. `helpers.select_ncomp` explains the arguments, and can also plot the choice.
+    """Choose the number of components of a cross-validated fit.
+
+    Args:
+        fit, method, nperm, alpha, seed: As in `helpers.select_ncomp`, which can also plot the choice.
+
+    Returns:
+        The number of components.
 
     >>> from helpers import datasets
     >>> select_ncomp(pcr("bodyfat ~ .", datasets.load_bodyfat(), validation="CV", seed=1))
@@ -386,7 +405,10 @@ def one_sigma(rmsep: np.ndarray, standard_error: np.ndarray) -> int:
 
 
 def randomization(squared_errors: np.ndarray, nperm: int, alpha: float, random: RRandom) -> int:
-    """Van der Voet's (1994) test: if two models are equally good, each row's difference could have either sign."""
+    """Find the fewest components that van der Voet's (1994) test does not find worse than the best model.
+
+    If two models are equally good, each row's difference in squared error could have either sign.
+    """
     best = int(squared_errors.mean(axis=0).argmin())
     for ncomp in range(best):
         excess = squared_errors[:, ncomp] - squared_errors[:, best]

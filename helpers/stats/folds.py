@@ -11,9 +11,15 @@ ONE_A_ROW = " (the number of rows)"
 
 @explains_r_arguments
 def cvsegments(n: int, k: int, seed: int | None = None) -> list[np.ndarray]:
-    """Shuffle the row positions 0, ..., n - 1 and deal them into k segments, like cards.
+    """Split n rows at random into k folds for cross-validation.
 
-    With a seed, these are the segments of R's `set.seed(seed); pls::cvsegments(n, k)`, less 1.
+    Args:
+        n: The number of rows.
+        k: The number of folds. Their sizes differ by at most 1.
+        seed: With a seed, these are the folds of R's `set.seed(seed); pls::cvsegments(n, k)`, less 1.
+
+    Returns:
+        A list of k arrays of row positions, counted from 0.
 
     >>> from helpers import cvsegments
     >>> [rows.tolist() for rows in cvsegments(6, 3, seed=1)]
@@ -87,7 +93,7 @@ class RRandom:
         return self.twister.random_raw(size) / 2**32
 
     def below(self, limit: int) -> int:
-        """One of 0, ..., limit - 1: draw just enough bits, and draw again if they make too large a number."""
+        """Draw one of 0, ..., limit - 1, as R does: take enough random bits, and try again if they are too large."""
         bits = (limit - 1).bit_length()
         while True:
             number = 0

@@ -24,14 +24,21 @@ SETTLED = 1e-7  # of a column's standard deviation
 
 @explains_r_arguments
 def fill_gaps(x: Any, k: int, scale: bool = False, shrink: bool = False, max_rounds: int = 2000) -> pd.DataFrame:
-    """A copy of `x` in which each missing value is what k principal components predict from the rest of its row.
+    """Fill each missing value with what k principal components predict from the rest of its row.
 
-    The gaps start at their columns' means. Each round makes a PCA of the filled table, standardised if `scale`, and
-    puts its reconstruction into the gaps, until they stop moving. Observed values never change. k=0 leaves the means,
-    and so does a row with no values at all.
+    The gaps start at their columns' means. Each round makes a PCA of the filled table and puts its reconstruction
+    into the gaps, until they stop moving. A row with no values at all keeps the means.
 
-    With many gaps or a large k the filled values can run wild. `shrink` holds them back, by trusting each component
-    only as far as its variance exceeds the noise in the dropped ones (Josse and Husson, 2012).
+    Args:
+        x: A data frame or array of numbers, with NaN in the gaps.
+        k: The number of components. With 0, the gaps keep the means.
+        scale: Standardise the columns for each PCA.
+        shrink: Trust each component only as far as its variance exceeds the noise (Josse and Husson 2012). Use it
+            with many gaps or a large k, where the filled values can otherwise grow far too large.
+        max_rounds: Stop with a warning after this many rounds.
+
+    Returns:
+        A filled copy of `x`, as a data frame. The observed values are unchanged.
 
     >>> table = pd.DataFrame({"a": [1, 2, 3, 4], "b": [10, 20, None, 40]})
     >>> fill_gaps(table, k=1)["b"].round(2).tolist()

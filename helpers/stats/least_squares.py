@@ -16,12 +16,15 @@ if TYPE_CHECKING:
 
 @explains_r_arguments
 def lm(formula: str, data: Any, weights: Any = None) -> "LinearFit":
-    """Fit a formula such as "y ~ a + b", "y ~ poly(a, 2)" or "y ~ ." by least squares.
+    """Fit a linear model by least squares.
 
-    Rows with missing values are left out. `weights` is a column's name, or a number for each row of `data`: a row of
-    weight w counts as if its error had the variance σ² / w.
+    Args:
+        formula: A string such as "y ~ a + b", "y ~ poly(a, 2)", or "y ~ ." for all other columns.
+        data: A data frame with the formula's columns. Rows with missing values are left out.
+        weights: A column's name, or a number for each row. A row of weight w has the error variance σ² / w.
 
-    The result is statsmodels' fit, with R's methods added:
+    Returns:
+        statsmodels' fit, with R's methods added:
 
         .coef(), .params        the coefficients, intercept first
         .bse, .pvalues          their standard errors and p-values
@@ -64,9 +67,9 @@ def left_inverse(x: np.ndarray, w: np.ndarray, intercept: bool) -> np.ndarray:
 
 
 def independent_columns(design: Design, x: pd.DataFrame) -> pd.DataFrame:
-    """Refuse a column that adds nothing to those before it, unless an interaction with a factor made it.
+    """Refuse a column that is a linear combination of those before it, or drop it if the formula cannot.
 
-    The formula cannot leave out one column of such a term, so it is left out here, where R gives it NA.
+    A formula cannot leave out one column of an interaction with a factor. R gives such a column NA.
     """
     crossed = design.terms.crossed_factors if design.terms else set()
     spare = x.columns[[label in crossed for label in design.term_labels()]]
@@ -89,6 +92,6 @@ def independent_columns(design: Design, x: pd.DataFrame) -> pd.DataFrame:
 
 
 def repeats(x: np.ndarray, intercept: bool) -> np.ndarray:
-    """The positions of the columns that the intercept and the earlier columns already give."""
+    """Find the positions of the columns that are linear combinations of the intercept and the earlier columns."""
     x = x[:, : len(x)]
     return np.flatnonzero(redundant_columns(centre(x)[0]) | is_constant(x) if intercept else redundant_columns(x))

@@ -41,10 +41,16 @@ class LinearFit(Printed, RegressionResultsWrapper):
 
     @explains_r_arguments
     def predict(self, new: Any = None, interval: str | None = None, level: float = 0.95, weights: Any = None) -> Any:
-        """Predictions for new rows, or the fitted values: a Series, or with `interval` a table of fit, lwr and upr.
+        """Predict the response.
 
-        A "confidence" interval holds the mean response with probability `level`, and a "prediction" interval one new
-        observation. That observation's variance is σ² / `weights`: a number, or one for each row.
+        Args:
+            new: New rows, with the predictors' columns. Without it, the result is the fitted values.
+            interval: "confidence" for an interval of the mean response, or "prediction" for one new observation's.
+            level: The probability that the interval holds it.
+            weights: For a prediction interval, the new rows' weights: a number, or one for each row.
+
+        Returns:
+            A Series, or with `interval` a table with the columns fit, lwr and upr.
 
         >>> from helpers import datasets, lm
         >>> fit = lm("Employed ~ GNP", datasets.load_longley())

@@ -14,12 +14,20 @@ from helpers.stats.printing import Matrix, Printed, PrintedBlock
 def parallel_analysis(
     x: Any, scale: bool = True, shuffles: int = 1000, level: float = 0.95, seed: int | None = None
 ) -> "ParallelAnalysis":
-    """Compare each component's variance with its variance when every column of `x` is shuffled on its own.
+    """Count the components that hold more variance than unrelated columns would give by chance.
 
-    Shuffling keeps each column's values and destroys the correlations (Horn, 1965; Buja and Eyuboglu, 1992). The
-    columns are standardised unless scale=False. `seed` makes the shuffles repeatable.
+    Each column is shuffled on its own, which keeps its values and destroys the correlations (Horn 1965; Buja and
+    Eyuboglu 1992).
 
-    The result has the fields `variances`, with the columns `observed` and `limit`, and `ncomp`.
+    Args:
+        x: A data frame or array of numbers, with a row for each observation.
+        scale: Standardise the columns first.
+        shuffles: How often to shuffle.
+        level: A component's limit is the variance below which this share of the shuffles stay.
+        seed: A whole number that makes the shuffles repeatable.
+
+    Returns:
+        A result with `.ncomp`, the number of components, and `.variances`, with the columns `observed` and `limit`.
 
     >>> from helpers.datasets import load_usarrests
     >>> analysis = parallel_analysis(load_usarrests(), seed=1)
@@ -43,7 +51,7 @@ def parallel_analysis(
 
 
 def variances(centred: np.ndarray) -> np.ndarray:
-    """The components' variances, largest first. X'X and XX' have the same ones, so the smaller will do."""
+    """Compute the components' variances, largest first, from the smaller of X'X and XX'."""
     n, p = centred.shape
     return np.linalg.eigvalsh(centred.T @ centred if p <= n else centred @ centred.T)[::-1] / (n - 1)
 

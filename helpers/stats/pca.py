@@ -24,13 +24,27 @@ from helpers.stats.printing import Matrix, Printed, PrintedBlock, Vector, format
 
 @explains_r_arguments
 def prcomp(x: Any, center: bool = True, scale: bool = False, rank: int | None = None) -> "Prcomp":
-    """The principal components of `x`, which has a row for each observation and a column for each variable.
+    """Find the principal components of a table.
 
-    `center` subtracts each column's mean, `scale` divides by its standard deviation, and `rank` keeps only the
-    first components. Variances divide by n - 1. The largest loading of each component is positive.
+    Variances divide by n - 1. The largest loading of each component is positive.
 
-    The result has the fields `sdev` (one for each component), `rotation` (variables × components), `x` (the scores:
-    rows × components), `center` and `scale`.
+    Args:
+        x: A data frame or array of numbers, with a row for each observation and a column for each variable.
+        center: Subtract each column's mean.
+        scale: Divide each column by its standard deviation. Use it when the columns have different units.
+        rank: Keep only this many components.
+
+    Returns:
+        A fit with these fields and methods:
+
+        .sdev               the standard deviation of each component
+        .rotation           the loadings: variables × components
+        .x                  the scores: rows × components
+        .center, .scale     what was subtracted from each column and what it was divided by, or False
+        .summary()          each component's share of the variance
+        .predict(new)       the scores of new rows
+        .reconstruct(k)     the data, rebuilt from k components
+        .correlations(), .contributions(), .cos2(), .distances(k), .limits(k)
 
     >>> from helpers.datasets import load_usarrests
     >>> pca = prcomp(load_usarrests(), scale=True)
@@ -109,11 +123,11 @@ class Prcomp(Printed):
 
     @explains_r_arguments
     def predict(self, new: Any = None) -> pd.DataFrame:
-        """The scores of new rows, which are centred and scaled with the figures of the original data."""
+        """Compute the scores of `new` rows, after centring and scaling them as the original data were."""
         return self.x.copy() if new is None else self.prepare(new) @ self.rotation
 
     def prepare(self, new: Any) -> pd.DataFrame:
-        """New rows in the units that the PCA saw: centred and scaled as the original data were."""
+        """Centre and scale `new` rows with the means and standard deviations of the original data."""
         rows = numeric_table(new_rows(new, self.rotation.index), "new")
         if self.center is not False:
             rows = rows - self.center
@@ -122,7 +136,7 @@ class Prcomp(Printed):
         return rows
 
     def reconstruct(self, k: int) -> pd.DataFrame:
-        """The data as the first k components describe them, in the original units."""
+        """Rebuild the data from their first k components, in the original units."""
         k = whole_number(k, "k", 0, self.rotation.shape[1], " (the number of components)")
         rows = self.x.iloc[:, :k] @ self.rotation.iloc[:, :k].T
         if self.scale is not False:
@@ -229,7 +243,7 @@ class PrcompSummary(Printed):
 
 
 def sums_of_squares(pca: Prcomp, of: str) -> tuple[pd.DataFrame, np.ndarray | float]:
-    """The data's sum of squares, split by component and by variable or row; and what lies in no kept component."""
+    """Split the data's sum of squares by component and by variable or row. Also return what `rank` left out."""
     if of == "variables":
         return pca.rotation**2 * (pca.x**2).sum(), pca.beyond_rank.variables
     if of == "rows":
@@ -238,7 +252,7 @@ def sums_of_squares(pca: Prcomp, of: str) -> tuple[pd.DataFrame, np.ndarray | fl
 
 
 def negligible(pca: Prcomp) -> float:
-    """The sum of squares that rounding error can leave where there should be none. A share of that means nothing."""
+    """Return the largest sum of squares that could be only rounding error."""
     size = max(len(pca.x), len(pca.rotation))
     return float((size * EPSILON) ** 2 * (len(pca.x) - 1) * (pca.sdev**2).sum())
 
@@ -249,7 +263,7 @@ def require_centred(pca: Prcomp, what: str) -> None:
 
 
 def t2_limit(n: int, k: int, level: float, new: bool) -> float:
-    """Tracy, Young and Mason (1992). A fitted row has pulled the model towards itself, and so has a lower limit."""
+    """Compute the limit of T² (Tracy, Young and Mason 1992). It is lower for fitted rows than for new ones."""
     from scipy import stats
 
     if new:
@@ -258,7 +272,7 @@ def t2_limit(n: int, k: int, level: float, new: bool) -> float:
 
 
 def q_limit(dropped: np.ndarray, level: float) -> float:
-    """Box (1954): the multiple of a χ² that has the mean and variance of Q, given the dropped components' variances."""
+    """Compute the limit of Q from the dropped components' variances, as a multiple of a χ² quantile (Box 1954)."""
     from scipy import stats
 
     total, squares = dropped.sum(), (dropped**2).sum()

@@ -170,7 +170,7 @@ def fit_path(
 
 
 def standardised(x: np.ndarray, weights: np.ndarray, centred: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The weighted columns with mean square 1, what was subtracted from them, and what they were divided by."""
+    """Scale the weighted columns to mean square 1. Return them, with their means and their divisors."""
     z, mean = centre(x, weights) if centred else (x.copy(), np.zeros(x.shape[1]))
     z *= np.sqrt(weights / weights.mean())[:, None]
     size = np.sqrt(np.einsum("ij,ij->j", z, z) / len(z))
@@ -180,7 +180,7 @@ def standardised(x: np.ndarray, weights: np.ndarray, centred: bool) -> tuple[np.
 
 
 def useful_steps(explained: np.ndarray) -> int:
-    """From its fifth λ on, the default sequence ends once R² passes 0.999 or grows by less than 1 part in 100,000."""
+    """Count the default λs to keep: at least 5, and then until R² passes 0.999 or grows by under 1 part in 100,000."""
     for step in range(4, len(explained)):
         if explained[step] > 0.999 or explained[step] - explained[step - 1] < 1e-5 * explained[step]:
             return step + 1
@@ -281,20 +281,25 @@ def glmnet(
     nlambda: int = 100,
     lambda_min_ratio: float | None = None,
 ) -> Glmnet:
-    """Penalised regression of `y` on the columns of `x`, for each λ. `alpha` is 0 for ridge and 1 for the lasso.
+    """Fit ridge, lasso or elastic net regression, for each of a sequence of penalties λ.
 
-        lambdas             a number, a list, or None for R's sequence
-        nlambda             the most λs in that sequence
-        lambda_min_ratio    its last λ over its first: by default 0.0001, or 0.01 with more columns than rows
-        weights             a number for each row
-        standardize         penalise the slopes of the standardised predictors; results are in the original units
-        intercept           fit one; it is never penalised
-        penalty_factor      multiplies each column's penalty: a list, or a dict by name in which others count as 1.
-                            0 always keeps a column, and np.inf leaves it out
-        thresh              None for the exact solution; 1e-7 stops early where R does by default. On collinear data
-                            the two can differ widely, and cv_glmnet can then choose another λ
+    Args:
+        x: The predictors: a data frame or array of numbers, with a row for each observation.
+        y: The response, with a value for each row.
+        alpha: 0 for ridge, 1 for the lasso, and in between for the elastic net.
+        lambdas: A number, a list, or None for R's sequence.
+        thresh: None for the exact solution. 1e-7 stops early, where R does by default. On collinear data the two can
+            differ widely, and `cv_glmnet` can then choose another λ.
+        weights: A number for each row.
+        standardize: Penalise the slopes of the standardised predictors. Results are always in the original units.
+        intercept: Fit an intercept. It is never penalised.
+        penalty_factor: Multiplies each column's penalty: a list, or a dict by name in which the others count as 1.
+            0 always keeps a column, and np.inf leaves it out.
+        nlambda: The most λs in R's sequence.
+        lambda_min_ratio: Its last λ over its first. By default 0.0001, or 0.01 with more columns than rows.
 
-    The result has:
+    Returns:
+        A fit with these fields and methods:
 
         .lambdas            the λs, largest first
         .path               the slopes: a row for each λ, a column for each predictor
@@ -353,12 +358,18 @@ def cv_glmnet(
     nlambda: int = 100,
     lambda_min_ratio: float | None = None,
 ) -> "CvGlmnet":
-    """`glmnet`, with the cross-validated mean squared error at each λ.
+    """Fit `glmnet`, and choose λ by the cross-validated mean squared error.
 
-    The folds are `nfolds` random ones, or given by `foldid`, a label for each row. `seed=n` gives the folds of
-    R's `set.seed(n)`. The other arguments are `glmnet`'s, and `weights` also weight the errors.
+    Args:
+        x, y, alpha, lambdas, thresh: As in `glmnet`. The default, alpha=1, is the lasso; ridge is alpha=0.
+        nfolds: The number of random folds.
+        foldid: Your own folds instead, as a label for each row.
+        seed: `seed=n` gives the folds of R's `set.seed(n)`.
+        weights: A number for each row. They weight both the fit and the errors.
+        standardize, intercept, penalty_factor, nlambda, lambda_min_ratio: As in `glmnet`.
 
-    The result is a `glmnet` fit to all the rows, which also has:
+    Returns:
+        A `glmnet` fit to all the rows, which also has:
 
         .cvm, .cvsd         the cross-validated error and its standard error, by λ
         .lambda_min         the λ with the lowest error
@@ -401,7 +412,7 @@ def cv_glmnet(
 
 
 def standard_error(errors: np.ndarray, weights: np.ndarray, folds: list[np.ndarray]) -> np.ndarray:
-    """Of the mean error: from the spread between folds, or between rows if folds average under three rows."""
+    """Compute the standard error of the mean error: between folds, or between rows if folds average under three."""
     if len(errors) >= 3 * len(folds):
         errors = np.array([np.average(errors[fold], 0, weights[fold]) for fold in folds])
         weights = np.array([weights[fold].sum() for fold in folds])

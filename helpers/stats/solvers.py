@@ -60,7 +60,7 @@ def sparse(x: np.ndarray, y: np.ndarray, lambdas: np.ndarray, l1: np.ndarray, l2
 
 
 def lasso_path(x: np.ndarray, y: np.ndarray, lambdas: np.ndarray) -> np.ndarray:
-    """The slopes run in straight lines between the λs at which one leaves or reaches 0. LARS finds those corners."""
+    """Solve the lasso with LARS, which finds the λs at which a slope leaves or reaches 0. Between them it is linear."""
     from sklearn.linear_model import lars_path
 
     n = len(y)  # scikit-learn divides the squares by it
@@ -74,7 +74,7 @@ def lasso_path(x: np.ndarray, y: np.ndarray, lambdas: np.ndarray) -> np.ndarray:
 
 
 def descent_path(x: np.ndarray, y: np.ndarray, lambdas: np.ndarray, l1: np.ndarray, l2: np.ndarray) -> np.ndarray:
-    """Coordinate descent, which comes close quickly. It has one l2 for all columns, so it takes a typical one."""
+    """Approximate the elastic net by coordinate descent. scikit-learn has one l2 for all columns: the median."""
     from sklearn.linear_model import enet_path
 
     total = 1 + np.median(l2 / l1**2)
@@ -82,14 +82,14 @@ def descent_path(x: np.ndarray, y: np.ndarray, lambdas: np.ndarray, l1: np.ndarr
 
 
 def read_off(known: np.ndarray, slopes: np.ndarray, lambdas: np.ndarray) -> np.ndarray:
-    """Slopes by straight lines between the `known` λs, which fall; beyond them, those of the nearest end."""
+    """Interpolate the slopes linearly between the falling `known` λs. Beyond them, take those of the nearest end."""
     position = np.interp(lambdas, known[::-1], np.arange(len(known))[::-1])
     above, below, share = np.floor(position).astype(int), np.ceil(position).astype(int), position[:, None] % 1
     return (1 - share) * slopes[above] + share * slopes[below]
 
 
 def negligible(b: np.ndarray, n: int) -> np.ndarray:
-    """The rounding error in the pull on a slope."""
+    """Estimate the rounding error in the gradient at the slopes b."""
     return 1e-14 * (1 + np.abs(b).sum(axis=-1)) * np.sqrt(n)
 
 
@@ -131,7 +131,7 @@ def solve_normal_equations(x: np.ndarray, l2: np.ndarray, right: np.ndarray) -> 
 def stopped_early(
     x: np.ndarray, y: np.ndarray, lambdas: np.ndarray, l1: np.ndarray, l2: np.ndarray, thresh: float
 ) -> np.ndarray:
-    """Coordinate descent (Friedman, Hastie and Tibshirani 2010), stopped when every squared step is below `thresh`."""
+    """Run coordinate descent (Friedman, Hastie and Tibshirani 2010) until every squared step is below `thresh`."""
     n, p = x.shape
     columns, residual, b = np.ascontiguousarray(x.T), y.copy(), np.zeros(p)
     active: dict[int, None] = {}  # the slopes that have ever moved, in the order in which they first did

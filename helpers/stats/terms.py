@@ -112,7 +112,7 @@ class Expansion:
 
 
 def is_sign(words: list[str], place: int) -> bool:
-    """As the second operator of `a + -1` is."""
+    """Tell whether this + or - is a sign and not an operator, as the - in `a + -1` is."""
     return place > 0 and words[place] in "+-" and any(words[place - 1] in operators for operators in LOOSEST_FIRST)
 
 
@@ -138,7 +138,7 @@ def interactions(left: list[Term], right: list[Term]) -> list[Term]:
 
 
 def distinct(terms: list[Term]) -> list[Term]:
-    """a:b and b:a are one term."""
+    """Remove repeated terms. a:b and b:a are the same term."""
     found: dict[frozenset[str], Term] = {}
     for term in terms:
         found.setdefault(frozenset(term), term)
@@ -223,7 +223,7 @@ class Variable:
         return [(self.name + suffix, column) for suffix, column in zip(suffixes, matrix.T, strict=True)]
 
     def coding(self, contrasts: bool) -> tuple[list[str], np.ndarray]:
-        """What follows the name in each column's label, and the columns' values at each level."""
+        """Return the suffixes of a factor's column names, and the columns' values at each level."""
         count = len(self.levels)
         if count < 2:
             raise ValueError(f"{self.name} is {self.level_names[0]!r} in every complete row. Leave it out.")
@@ -288,7 +288,7 @@ def log(x: Any, base: float = np.e) -> np.ndarray:
 
 
 def factor(x: Any) -> pd.Categorical:
-    """Each distinct value is a level. The level 6.0 is called 6."""
+    """Make each distinct value a level. The level 6.0 is called 6."""
     if isinstance(x, pd.Categorical):
         return x
     levels = pd.Categorical(x)
@@ -320,7 +320,7 @@ class Powers:
 
 
 def scale(x: Any, center: bool = True, scale: bool = True) -> Scaling:
-    """Without centring, R divides by the root mean square."""
+    """Fit R's `scale` to x. Without centring, R divides by the root mean square."""
     x = numbers(x)
     mean = np.nanmean(x, axis=0) if true_or_false(center, "center") else 0
     spread = np.sqrt(np.nansum((x - mean) ** 2, axis=0) / ((~np.isnan(x)).sum(axis=0) - 1))
@@ -433,7 +433,7 @@ class Terms:
 
 
 def is_logical(column: pd.Series) -> bool:
-    """A gap turns a column of True and False into one of objects, so its values decide."""
+    """Tell whether a column holds True and False. Its dtype cannot say, as a gap turns it into `object`."""
     return pd.api.types.infer_dtype(column, skipna=True) == "boolean"
 
 
