@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 LOWEST := .venv/lowest
 WORKERS ?= -n 2
 
-.PHONY: install demo lab test test-slow test-browser test-packaging test-lowest test-hub test-r lint release drift example
+.PHONY: install learn demo lab test test-slow test-browser test-packaging test-lowest test-hub test-r lint release drift example
 
 install: $(INSTALLED)
 
@@ -13,6 +13,11 @@ $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
+
+# A learner works in a copy, so that `git pull` never meets their answers.
+learn: install
+	test -d work || cp -R release work
+	cd work && PATH="$(CURDIR)/$(BIN):$$PATH" jupyter lab lectures/01-collinearity.ipynb --ServerApp.root_dir=.
 
 demo: install
 	$(BIN)/course demo demo
@@ -62,7 +67,8 @@ drift: install
 	$(BIN)/course release --check
 
 # The one graded notebook that git keeps.
-example: demo
+example: install
+	$(BIN)/course demo demo --only ps2
 	rm -rf autograded/simulated-example
 	mkdir -p autograded/simulated-example/ps2-pca-by-hand
 	cp demo/autograded/mistaken01*/ps2-pca-by-hand/*.ipynb autograded/simulated-example/ps2-pca-by-hand/

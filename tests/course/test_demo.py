@@ -16,6 +16,7 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.demo.classroom import deal_mistakes
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
+from helpers.course.grading.pool import SIMULATED_WORK
 from helpers.course.reports.report import Summary
 from tests.units.local_run import ASSIGNMENTS
 
@@ -27,7 +28,7 @@ def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("run") / "demo"
     (folder / ".course").mkdir(parents=True)
     (folder / ".course" / "demo").touch()  # An earlier demo, which is replaced.
-    assert cli.main(["demo", str(folder)]) == 0
+    assert cli.main(["demo", str(folder), "--all"]) == 0
     return Course(folder)
 
 
@@ -67,6 +68,19 @@ def test_the_resit_shows_own_numbers_and_both_copies(demo):
     assert [(pair.one.name, pair.other.name) for pair in Summary(demo, "resit-2").alike] == [
         ("Simulated Mistaken-01", "Simulated Mistaken-02")
     ]
+
+
+def test_the_quick_demo_shows_own_numbers_and_a_caught_copy_on_one_screen(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv(SIMULATED_WORK)
+    assert cli.main(["demo"]) == 0
+    printed = capsys.readouterr()
+    assert sum(len(line) // 81 + 1 for line in (printed.out + printed.err).splitlines()) <= 24
+    rows = results(Course("demo"), "ps2-pca-by-hand")
+    assert [rows[name].status for name in ("Right", "Mistaken-01", "Copier")] == ["graded", "graded", "needs-review"]
+    assert rows["Right"].score == 25 > rows["Mistaken-01"].score
+    assert "right for the numbers of rightsimulated" in " ".join(printed.out.split())
+    assert [Path(page).is_file() for page in re.findall(r"\S+\.html", printed.out)] == [True, True]
 
 
 def test_the_upload_holds_the_scores(demo):

@@ -22,7 +22,7 @@ LAYERS = [
     ["course.submissions", "course.gradebook", "course.new_class"],
     ["course.lms", "course.pages", "course.grading"],
     ["course.marking", "course.reports", "course.release", "course.site", "course.migrations", "course.starter"],
-    ["course.demo", "course.nbgrader_plugins"],
+    ["course.demo", "course.self_study", "course.nbgrader_plugins"],
     ["course.cli"],
     ["course.__main__", "course.__init__"],
 ]

@@ -53,7 +53,7 @@ def read_problem_set(course: Course, assignment: str) -> ProblemSet:
             write_whole(path, f"{inputs}\n".encode() + pickle.dumps(problem_set))
     limits = Limits.from_settings(course.config.Grading)
     current: dict[str, Any] = {
-        "signs": _signs_of_course(course),
+        "signs": signs_of_course(course),
         "seconds": (limits.cell_seconds, limits.total_seconds),
     }
     return replace(problem_set, **current, notebooks=tuple(replace(each, **current) for each in problem_set.notebooks))
@@ -145,7 +145,8 @@ def _build(
     )
 
 
-def _signs_of_course(course: Course) -> dict[str, frozenset[str]]:
+def signs_of_course(course: Course) -> dict[str, frozenset[str]]:
+    """Return what identifies each assignment, by its name, and each lecture, as "the lecture NAME"."""
     by_name: dict[str, frozenset[str]] = defaultdict(frozenset)
     for path in sorted(course.source.glob("[!.]*/*.ipynb")):
         name = path.parent.name if path.parent.name != "lectures" else f"the lecture {path.stem}"

@@ -27,9 +27,10 @@ COMMANDS = {
     "solutions": "write worked solutions, to publish after the deadline",
     "export": "write grades as CSV, or as a file for the LMS to import",
     "report": "show the class at a glance",
-    "demo": "do all of it on a simulated class, in a folder of its own",
+    "demo": "grade a simulated class, in a folder of its own",
+    "try": "mark your own notebook of a problem set, with no class folder",
 }
-MAKE_THEIR_OWN_FOLDER = ("init", "demo")
+MAKE_THEIR_OWN_FOLDER = ("init", "demo", "try")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

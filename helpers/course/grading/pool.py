@@ -79,7 +79,8 @@ class WorkerProcess:
 
 
 class Pool:
-    def __init__(self, course: Course, limits: Limits, jobs: int) -> None:
+    def __init__(self, course: Course, limits: Limits, jobs: int, is_own_code: bool = False) -> None:
+        self.must_confine = limits.confine and not (is_own_code or os.environ.get(SIMULATED_WORK))
         self.limits, self.jobs, self.secret = limits, jobs, _secret_paths(course)
         self.executor = ThreadPoolExecutor(jobs)
         self.workers: list[WorkerProcess] = []
@@ -132,7 +133,7 @@ class Pool:
             return GradedWork(cause=str(refusal))
         worker = self._ready_worker(problem_set)
         solution_run = self.solution_runs[problem_set.assignment]
-        if solution_run.missing_protection and self.limits.confine and not os.environ.get(SIMULATED_WORK):
+        if solution_run.missing_protection and self.must_confine:
             raise Unconfined(f"{solution_run.missing_protection} {WAYS_OUT}")
         try:
             result: GradedWork = worker.ask("grade", files)

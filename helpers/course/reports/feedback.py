@@ -11,6 +11,7 @@ from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.lateness import last_due_date
 from helpers.course.gradebook.manual.mark_sheet import read_mark_sheet
+from helpers.course.gradebook.manual.questions import written_questions
 from helpers.course.gradebook.manual.rubric_marks import breakdowns
 from helpers.course.gradebook.marks import marked_exercises, read_marks
 from helpers.course.gradebook.status import StudentOutcome, outcomes, per_student
@@ -23,13 +24,19 @@ if TYPE_CHECKING:
 
 
 class Feedback:
-    """The pages of one assignment. The gradebook is read, and the prompts are rendered, once for the class."""
+    """The pages of one assignment. The gradebook is read, and the prompts are rendered, once for the class.
 
-    def __init__(self, course: Course, assignment: str, with_solutions: bool = False) -> None:
+    With `is_self_study`, a page names no instructor, and has every solution and rubric, folded.
+    """
+
+    def __init__(
+        self, course: Course, assignment: str, with_solutions: bool = False, is_self_study: bool = False
+    ) -> None:
         # Until nobody can hand in any more, a page must not give a classmate the answers.
         due = last_due_date(course, assignment)
         self.withheld_until = due if due and due > datetime.now(UTC) else None
-        self.with_solutions = with_solutions and not self.withheld_until
+        self.with_solutions = (with_solutions or is_self_study) and not self.withheld_until
+        self.is_self_study = is_self_study
         self.course, self.assignment = course, assignment
         self.problem_set = read_problem_set(course, assignment)
         self.outcomes = {outcome.student: outcome for outcome in per_student(outcomes(course, assignment))}
@@ -48,6 +55,7 @@ class Feedback:
             for reading in dict.fromkeys(finding.reading for finding in result.findings if finding.reading):
                 readings.setdefault(reading, []).append(number)
         waiting = sum(part.mark.out_of for result in results for part in result.parts if not part.mark.is_given)
+        to_mark = written_questions(self.problem_set, self.course.config) if self.is_self_study else {}
         return render(
             "feedback.html",
             title=self.problem_set.title,
@@ -56,10 +64,12 @@ class Feedback:
             readings=readings,
             breakdowns={} if self.withholds else self.breakdowns.get(outcome.filed_under, {}),
             withholds=self.withholds,
-            gives_first_steps=not self.withheld_until and not self.with_solutions,
+            gives_first_steps=self.is_self_study or not (self.withheld_until or self.with_solutions),
             site=site_url(self.course),
             waiting=waiting,
             solutions=self._solutions(outcome),
+            is_self_study=self.is_self_study,
+            schemes={name: question.scheme for name, question in to_mark.items()},
         )
 
     def _solutions(self, outcome: StudentOutcome) -> "dict[str, Solution]":

@@ -1,4 +1,4 @@
-"""The demo's resit: problem set 2 again, with numbers for each student, and two copies for the report to show."""
+"""Problem set 2 with numbers for each student, and two copies for the grader and the report to find."""
 
 import shutil
 from dataclasses import replace
@@ -14,7 +14,6 @@ from helpers.course.lms.samples import Person
 from helpers.course.release.publish import release
 
 ORIGINAL, RESIT = "ps2-pca-by-hand", "resit-2"
-LOCAL_RUN = ("Right", "Mistaken-01", "Mistaken-02", "Mistaken-03")
 SHARED_PROSE = (
     "The cloud is as flat as a pancake in this direction, so anybody who knows two of the measurements can guess the "
     "third, and the regression cannot tell which of them deserves the credit."
@@ -22,7 +21,7 @@ SHARED_PROSE = (
 
 
 def add_resit(course: Course) -> Course:
-    """As the author's guide says to. The course that comes back has read the new setting."""
+    """Copy problem set 2 as a resit, as the author's guide says to. Returns the course with its new setting."""
     folder = shutil.copytree(course.source / ORIGINAL, course.source / RESIT)
     notebook = (folder / f"{ORIGINAL}.ipynb").rename(folder / f"{RESIT}.ipynb")
     notebook.write_bytes(
@@ -35,17 +34,17 @@ def add_resit(course: Course) -> Course:
     return course
 
 
-def resitters(course: Course, everybody: list[Person]) -> list[Person]:
-    """One who is right, two who wrote the same words, and one who typed in the first one's answers."""
-    right, *pair, copier = local_run = [person for person in everybody if person.name.endswith(LOCAL_RUN)]
-    work = {right.name: answered(course, RESIT, student_id=str(right.id))}
-    work[copier.name] = answered(course, RESIT, student_id=str(right.id))
+def with_own_numbers(course: Course, assignment: str, students: list[Person]) -> list[Person]:
+    """Give four students work: one is right, two wrote the same words, and the last took the first's answers."""
+    right, *pair, copier = students
+    work = {right.name: answered(course, assignment, student_id=str(right.id))}
+    work[copier.name] = answered(course, assignment, student_id=str(right.id))
     _cell(work[copier.name], ID_CELL).source = f'student_id = "{copier.id}"'
     for place, person in enumerate(pair):
-        mistake = key_of(course, RESIT, str(person.id)).variances_a.mistakes[place]
-        work[person.name] = answered(course, RESIT, {"variances_a": mistake.answer}, str(person.id))
+        mistake = key_of(course, assignment, str(person.id)).variances_a.mistakes[place]
+        work[person.name] = answered(course, assignment, {"variances_a": mistake.answer}, str(person.id))
         next(cell for cell in work[person.name].cells if role(cell) == "written").source = SHARED_PROSE
-    return [replace(person, notebook=nbformat.writes(work[person.name]).encode()) for person in local_run]
+    return [replace(person, notebook=nbformat.writes(work[person.name]).encode()) for person in students]
 
 
 def _cell(notebook: NotebookNode, name: str) -> NotebookNode:
