@@ -5,14 +5,15 @@ Only the statements that an answer depends on count, so checking a result with a
 
 import ast
 import builtins
+import copy
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from importlib import import_module
 
-from helpers.checks.dependence import IMPORTS, changed_by, essential, local_name, nodes_of, reads, replaced
 from helpers.checks.executed_code import statements
 from helpers.checks.failures import NotAllowed
+from helpers.checks.names import IMPORTS, MUTATORS, changed_by, imported_as, reads, replaced
 
 READY_MADE = ("helpers", "sklearn", "statsmodels", "pca")
 SOLVERS = ("eig", "eigh", "eigvals", "eigvalsh", "eigs", "eigsh", "svd", "svds", "svdvals")
@@ -27,7 +28,7 @@ def refuse_banned(name: str, banned: Collection[str]) -> None:
     """Raise NotAllowed if the answer called `name` uses one of the banned functions or packages."""
     if not banned:
         return
-    used = _words_behind(name, tuple(statements()))
+    used = words_behind(name, tuple(statements()))
     if found := sorted(used.intersection(banned)):
         route = f"reads `{other}` from the notebook, and that " if (other := _global_behind(name, found[0])) else ""
         raise NotAllowed(f"`{name}` {route}uses `{found[0]}`, which this question rules out, so it earns no points.")
@@ -38,15 +39,9 @@ def refuse_banned(name: str, banned: Collection[str]) -> None:
         )
 
 
-@lru_cache(maxsize=4)
-def _words_behind(name: str, code: tuple[ast.stmt, ...]) -> set[str]:
-    """Every part of a question asks, once in its hidden test and once in its visible one."""
-    return words_behind(name, list(code))
-
-
 def _global_behind(name: str, word: str) -> str | None:
     """The notebook's variable through which a function comes to use this word."""
-    code = statements()
+    code = tuple(statements())
     latest = {each: line for line in code for each in replaced(line)}
     if not isinstance(function := latest.get(name), ast.FunctionDef):
         return None
@@ -54,24 +49,8 @@ def _global_behind(name: str, word: str) -> str | None:
     return next((each for each in variables if word in words_behind(each, code)), None)
 
 
-def has_empty_body(name: str) -> bool:
-    """Whether the function called `name` is still a docstring and nothing else."""
-    for statement in reversed(statements()):
-        if isinstance(statement, ast.FunctionDef) and statement.name == name:
-            return all(
-                isinstance(line, ast.Pass) or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
-                for line in statement.body
-            )
-    return True
-
-
-def prints(name: str) -> bool:
-    """Whether the function called `name` shows something."""
-    latest = next((each for each in reversed(statements()) if name in replaced(each)), None)
-    return latest is not None and any(read in ("print", "display") for read, _ in reads(latest))
-
-
-def words_behind(name: str, code: list[ast.stmt]) -> set[str]:
+@lru_cache(maxsize=4)  # Every part of a question asks, in its hidden test and in its visible one.
+def words_behind(name: str, code: tuple[ast.stmt, ...]) -> set[str]:
     """The library's attributes, imports and undefined names in every statement that `name` depends on."""
     words: set[str] = set()
     pending, seen, vocabulary = [(name, len(code))], set(), _Vocabulary(code)
@@ -99,7 +78,7 @@ def words_behind(name: str, code: list[ast.stmt]) -> set[str]:
     return words
 
 
-def _sources(name: str, code: list[ast.stmt], before: int, is_answer: bool) -> Iterator[int]:
+def _sources(name: str, code: Sequence[ast.stmt], before: int, is_answer: bool) -> Iterator[int]:
     """Positions of the statements that gave `name` its value, latest first."""
     for position in reversed(range(before)):
         statement = code[position]
@@ -114,7 +93,7 @@ def _sources(name: str, code: list[ast.stmt], before: int, is_answer: bool) -> I
             yield position
 
 
-def _may_export(module: str, name: str, earlier: list[ast.stmt]) -> bool:
+def _may_export(module: str, name: str, earlier: Sequence[ast.stmt]) -> bool:
     """Whether `from module import *` gives this name. No module but ours is imported to find out."""
     if module in ("helpers", "helpers.stats", "helpers.plots"):
         return name in import_module(module).__all__ and name != "datasets"
@@ -133,7 +112,7 @@ def _only_loads_data(name: str, statement: ast.stmt) -> bool:
 class _Vocabulary:
     """Tells a library's attribute from a column or a method that the student has given the same name."""
 
-    def __init__(self, code: list[ast.stmt]) -> None:
+    def __init__(self, code: Sequence[ast.stmt]) -> None:
         self.modules: set[str] = set()
         self.methods: set[str] = set()
         self.fields = {*READY_MADE}
@@ -144,7 +123,7 @@ class _Vocabulary:
     def _learn(self, node: ast.AST) -> None:
         match node:
             case ast.alias():
-                self.modules.add(local_name(node))
+                self.modules.add(imported_as(node))
             case ast.Assign([ast.Name(name)], value) if self._is_module(value):
                 self.modules.add(name)
             case ast.ClassDef(body=body):
@@ -183,6 +162,54 @@ def _calls_in(tree: ast.AST) -> list[ast.expr]:
 
 def _imported(node: ast.Import | ast.ImportFrom, as_name: str | None = None) -> set[str]:
     package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-    paths = [package + alias.name for alias in node.names if as_name in (None, local_name(alias)) or alias.name == "*"]
+    paths = [package + alias.name for alias in node.names if as_name in (None, imported_as(alias)) or alias.name == "*"]
     harmless = tuple(f"helpers.{part}" for part in NO_SOLVERS)
     return {word for path in paths if not path.startswith(harmless) for word in path.split(".")}
+
+
+@lru_cache(maxsize=1024)
+def nodes_of(statement: ast.stmt) -> tuple[ast.AST, ...]:
+    return tuple(ast.walk(statement))
+
+
+@lru_cache(maxsize=1024)
+def essential(statement: ast.stmt) -> ast.stmt:
+    """The statement without the lines that only check or show something, and the local values that only they use."""
+    if not hasattr(statement, "body") or any(getattr(node, "id", "") == "locals" for node in nodes_of(statement)):
+        return statement
+    pruned = copy.deepcopy(statement)
+    while _drop_idle_lines(pruned):
+        pass
+    return pruned
+
+
+def _drop_idle_lines(statement: ast.stmt) -> bool:
+    nodes = list(ast.walk(statement))
+    needed = {node.id for node in nodes if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store)}
+    needed |= {name for node in nodes if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
+    if not isinstance(statement, ast.FunctionDef) or any(isinstance(node, ast.ClassDef) for node in nodes):
+        needed |= set().union(*map(replaced, nodes))  # They outlive the statement.
+    has_dropped = False
+    for node in nodes:
+        for block in (getattr(node, "body", None), getattr(node, "orelse", None)):
+            if isinstance(block, list) and len(kept := [line for line in block if not _is_idle(line, needed)]) < len(
+                block
+            ):
+                block[:], has_dropped = kept, True
+    return has_dropped
+
+
+def _is_idle(line: ast.stmt, needed: set[str]) -> bool:
+    for node in ast.walk(line):
+        is_write = isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store)
+        is_write |= getattr(node, "attr", "") in {*MUTATORS, "copyto"} or getattr(node, "arg", "") == "out"
+        if is_write or isinstance(node, ast.NamedExpr):
+            return False
+    match line:
+        case ast.Assert() | ast.Expr(ast.Call(ast.Name("print" | "display"))) | ast.If(body=[], orelse=[]):
+            return True
+        case ast.Expr(ast.Call(ast.Attribute(attr=name) | ast.Name(name))):
+            return name.startswith("assert_")
+        case ast.Assign() | ast.Import() | ast.ImportFrom():
+            return not replaced(line) & needed
+    return False

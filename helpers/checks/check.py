@@ -12,8 +12,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from helpers.checks.bans import has_empty_body, prints, refuse_banned
+from helpers.checks.bans import refuse_banned
 from helpers.checks.diagnosis.relations import difference
+from helpers.checks.executed_code import has_empty_body, prints
 from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
 from helpers.checks.figures.reading import Drawing
 from helpers.checks.libraries import deprecation, mention_other_versions

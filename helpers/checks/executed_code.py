@@ -1,12 +1,13 @@
-"""The code that a student has run so far."""
+"""Reads the code that a student has run so far. Nothing here runs it."""
 
 import ast
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache
-from typing import Any
+
+from helpers.checks.kernel import history
+from helpers.checks.names import IMPORTS, changed_by, reads, replaced
+from helpers.checks.notebook import syntax
 
 _cells: ContextVar[Sequence[str] | None] = ContextVar("cells", default=None)
 
@@ -21,37 +22,61 @@ def student_code(cells: Sequence[str]) -> Iterator[None]:
         _cells.reset(token)
 
 
-def cells() -> list[tuple[ast.stmt, ...]]:
-    """The top-level statements of each of those cells or, in a notebook, of IPython's history."""
-    sources = _cells.get()
-    if sources is None:
-        sources = shell.history_manager.input_hist_parsed if (shell := _shell()) else []
-    return [parse(cell) for cell in sources]
-
-
 def statements() -> list[ast.stmt]:
-    return [statement for cell in cells() for statement in cell]
+    """Return the top-level statements of all the cells that have run, in order."""
+    return [statement for cell in _cells_run() for statement in syntax.statements(cell)]
 
 
-def _shell() -> Any:
-    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+def _cells_run() -> Sequence[str]:
+    return history() if (given := _cells.get()) is None else given
 
 
-@lru_cache(maxsize=256)
-def parse(cell: str) -> tuple[ast.stmt, ...]:
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):  # Such a cell did not run either.
-        return tuple(inner for statement in ast.parse(cell).body for inner in _without_magic(statement))
-    return ()
+def cell_that_set(name: str) -> str:
+    """Return the code of the latest cell that changed this name, or "" if none did."""
+    cells = reversed(_cells_run())
+    return next((cell for cell in cells if any(name in changed_by(line) for line in syntax.statements(cell))), "")
 
 
-def _without_magic(statement: ast.stmt) -> Sequence[ast.stmt]:
-    """`%time` and `%%capture` carry their code in a string."""
-    match statement:
-        case ast.Expr(
-            ast.Call(
-                ast.Attribute(attr="run_cell_magic" | "run_line_magic"),
-                [ast.Constant("time" | "capture" | "prun"), *_, ast.Constant(str(code))],
-            )
-        ):
-            return parse(code)
-    return [statement]
+def definition_of(name: str) -> ast.FunctionDef | None:
+    """The function's latest definition, or None if something else has given the name its value since."""
+    latest = next((line for line in statements()[::-1] if name in changed_by(line)), None)
+    return latest if isinstance(latest, ast.FunctionDef) else None
+
+
+def assignments_behind(name: str) -> list[ast.Assign]:
+    """The plain assignments that lead to a value, within the cell that last set it."""
+    wanted, found = {name}, []
+    for line in syntax.statements(cell_that_set(name))[::-1]:
+        if isinstance(line, ast.Assign) and wanted & replaced(line):
+            wanted = wanted - replaced(line) | {read for read, _ in reads(line)}
+            found.append(line)
+        else:
+            wanted -= changed_by(line)
+    return found[::-1]
+
+
+def unused_parameters(function: ast.FunctionDef) -> list[str]:
+    """The parameters that the function's body never mentions."""
+    names = {node.id for line in function.body for node in ast.walk(line) if isinstance(node, ast.Name)}
+    return [] if "locals" in names else [each.arg for each in function.args.args if each.arg not in names]
+
+
+def notebook_variables(function: ast.FunctionDef) -> list[str]:
+    """The variables that the function reads from the notebook: not modules, functions or constants in capitals."""
+    assigned = {each for line in statements() if isinstance(line, ast.Assign) for each in changed_by(line)}
+    imported = {each for line in statements() if isinstance(line, IMPORTS) for each in changed_by(line)}
+    called = {getattr(node.func, "id", "") for node in ast.walk(function) if isinstance(node, ast.Call)}
+    names = {read for read, _ in reads(function)} & assigned - imported - called
+    return sorted(name for name in names if len(name) < 3 or not name.isupper())
+
+
+def has_empty_body(name: str) -> bool:
+    """Return whether the function of this name is still no more than a docstring and a placeholder."""
+    function = definition_of(name)
+    return function is None or all(map(syntax.is_filler, function.body))
+
+
+def prints(name: str) -> bool:
+    """Return whether the function of this name calls `print` or `display`."""
+    function = definition_of(name)
+    return function is not None and any(read in ("print", "display") for read, _ in reads(function))

@@ -1,7 +1,5 @@
 """Tell a student where code that works at home may fail with the libraries that grade it."""
 
-import ast
-import sys
 import sysconfig
 import warnings
 from collections import defaultdict
@@ -10,7 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from helpers.checks.executed_code import parse
+from helpers.checks.executed_code import cell_that_set
+from helpers.checks.kernel import history
 
 # Release writes this into the students' copy of the student package, as `numpy==2.0.2` lines.
 GRADED_WITH = Path(__file__).with_name("graded-with.txt")
@@ -53,23 +52,14 @@ def listen_for_deprecations() -> None:
     show = warnings.showwarning
 
     def note_and_show(message: Warning | str, category: type[Warning], filename: str, *more: Any, **named: Any) -> None:
-        for cell in _cells_run()[-1:]:
+        for cell in history()[-1:]:
             _deprecations[cell] |= deprecation(message, category, filename)
         show(message, category, filename, *more, **named)
 
-    if _cells_run():
+    if history():
         warnings.showwarning = note_and_show
 
 
 def deprecations_behind(name: str) -> set[str]:
-    """Those of the cell that last gave `name` a value."""
-    for cell in reversed(_cells_run()) if _deprecations else ():
-        nodes = (node for statement in parse(cell) for node in ast.walk(statement))
-        if any(isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store) for node in nodes):
-            return _deprecations.get(cell, set())
-    return set()
-
-
-def _cells_run() -> list[str]:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return list(getattr(getattr(shell, "history_manager", None), "input_hist_parsed", ()))
+    """Return the deprecation warnings of the cell that last gave `name` a value."""
+    return _deprecations.get(cell_that_set(name), set()) if _deprecations else set()

@@ -8,7 +8,7 @@ from typing import Any
 
 from helpers.checks.check_data import NOT_LOADED, PLACEHOLDER, CheckData, check_data, plain_id
 from helpers.checks.failures import CheckFailed
-from helpers.checks.handin.check import notebook_folder, running_shell
+from helpers.checks.kernel import running_shell, saved_notebooks
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import ID_CELL, Risk, Step, answers_under, cell_from, label, question_numbers
 from helpers.checks.prompt_figures import with_alt_texts, with_pictures
@@ -103,7 +103,7 @@ def _warn_of_another_id(notebook: dict[str, Any]) -> None:
 
 def _saved_prompt(grade_id: str) -> str:
     """The text that this cell had when it was saved. Cells of other problem sets lie in other folders."""
-    for path in sorted(notebook_folder().glob("*.ipynb"), key=lambda path: -path.stat().st_mtime):
+    for path in saved_notebooks():
         with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
             for cell in map(cell_from, json.loads(path.read_bytes())["cells"]):
                 if f'show_question("{grade_id}")' in cell.text and _is_question(cell.shown):

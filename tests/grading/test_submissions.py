@@ -8,6 +8,7 @@ import pytest
 from nbconvert import HTMLExporter
 from nbgrader.nbgraderformat import read as read_as_nbgrader
 
+from helpers.checks import kernel
 from helpers.checks.handin import review as handin_review
 from helpers.checks.handin import run as handin_run
 from helpers.checks.handin import saved_copy
@@ -286,7 +287,7 @@ def test_the_last_cell_fails_the_same_checks_as_the_grader_and_is_ready_only_for
         if not isinstance((GRADED | REVIEWED)[student][0], Work):
             continue
         folder = outcome.notebook.parents[3] / "submitted" / student / NAME
-        monkeypatch.setattr(saved_copy, "folder", lambda folder=folder: folder)
+        monkeypatch.setattr(kernel, "notebook_folder", lambda folder=folder: folder)
         (copy,) = saved_copy.copies_of(NAME)
         code = tuple(step.cell.text * (step.cell.kind == "code") for step in copy.rebuilt.steps)
         if code not in runs:

@@ -8,10 +8,9 @@ from types import SimpleNamespace
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from helpers.checks import check_notebook
+from helpers.checks import check_notebook, kernel
 from helpers.checks.check_data import PACKED
-from helpers.checks.handin import check as handin
-from helpers.checks.handin import saved_copy
+from helpers.checks.handin import review
 from helpers.checks.notebook.environment_errors import BY_POSITION, environment_error_of
 from helpers.checks.notebook.manifest import COMMENT
 from helpers.course.assignment import simulate
@@ -32,9 +31,8 @@ def check(tmp_path, monkeypatch, capsys):
     def check(notebook, file_name=f"{NAME}.ipynb", before=(), after=(), name=NAME):
         history = SimpleNamespace(input_hist_raw=[*before, *after])
         shell = SimpleNamespace(user_ns={}, starting_dir=tmp_path, history_manager=history)
-        for module in (handin, saved_copy):
-            monkeypatch.setattr(module, "running_shell", lambda: shell)
-        monkeypatch.setattr(handin, "run_at", dict.fromkeys(before, 1) | dict.fromkeys(after, time.time() + 60))
+        monkeypatch.setattr(kernel, "running_shell", lambda: shell)
+        monkeypatch.setattr(review, "run_at", dict.fromkeys(before, 1) | dict.fromkeys(after, time.time() + 60))
         monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
         if notebook:
             write(notebook, tmp_path / file_name)

@@ -9,8 +9,8 @@ from typing import Any, TypedDict
 import numpy as np
 
 from helpers.checks.check import returning
-from helpers.checks.diagnosis.code_reading import definition_of, notebook_variables, unused_parameters
 from helpers.checks.diagnosis.patterns import pattern_in
+from helpers.checks.executed_code import definition_of, notebook_variables, unused_parameters
 from helpers.checks.failures import CheckFailed, KnownMistake
 from helpers.checks.outcomes import Fingerprint, Measured, Outcome, combined, measure, numbers_in
 

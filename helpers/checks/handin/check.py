@@ -1,21 +1,43 @@
-"""The last cell of a problem set: is the saved notebook fit to hand in?"""
+"""The last cell of a problem set, which says whether the saved notebook is ready to hand in."""
 
 import os
-import sys
 import time
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
 
-# By the code of a cell, when this kernel last ran it. What ran after the last save may be missing from the file.
-run_at: dict[str, float] = {}
+from helpers.checks.handin.review import Review
+from helpers.checks.handin.run import run_steps
+from helpers.checks.handin.saved_copy import Copy, copies_of
+from helpers.checks.kernel import notebook_folder
+from helpers.checks.notebook.manifest import NO_CHECK_DATA
+
+NOT_FOUND = (
+    "No saved copy of {name} can be read in {folder}. Save the notebook, then run this cell again. "
+    "In a hosted notebook such as Colab, run all cells from the top instead."
+)
+FROM_HISTORY = (
+    "This notebook is no file that Python can read, so the code that you have run is checked, in a fresh Python. "
+    "An answer that you have not run counts as not answered. Look through your written answers yourself."
+)
+NO_RECORD = "This notebook has lost its record of the release, so missing or edited cells cannot be found."
+NO_FOLDED_CELL = (
+    "The folded set-up cell is missing or changed, so your answers cannot be checked here. That costs no points, as "
+    "grading restores it. To check them, undo the change or copy that cell from a fresh notebook, and save."
+)
+HIDDEN_TESTS = (
+    "Hidden tests are still to come: they try your code on other inputs and mark your numbers, "
+    "so passing here does not promise full marks. Your instructor marks the written answers."
+)
 
 
 def check_notebook(name: str) -> None:
-    """Run the saved copy of problem set `name` as the grader will, and say what still needs doing."""
+    """Run the saved notebook in a fresh Python, as the grader will, and print what still needs doing.
+
+    `name` is the problem set's name. The last cell of each set has this call:
+
+    >>> check_notebook("ps2-pca-by-hand")  # doctest: +SKIP
+    """
     if os.environ.get("NBGRADER_EXECUTION"):
         return  # Grading, validation and this very check all run the cell that calls it.
-    from helpers.checks.handin.report import report
-
     try:
         for paragraph in report(name):
             print(paragraph, end="\n\n", flush=True)
@@ -26,24 +48,45 @@ def check_notebook(name: str) -> None:
         print("Restart the kernel, run all cells, and read each check's message before you hand in.")
 
 
-def running_shell() -> Any:
-    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+def report(name: str) -> Iterator[str]:
+    """A paragraph at a time, so that the first appears before the slow run."""
+    if not (copies := copies_of(name)):
+        yield NOT_FOUND.format(name=name, folder=notebook_folder())
+        return
+    copy = copies[0]
+    yield _introduction(copy, copies[1:])
+    if any(NO_CHECK_DATA in template.released for template in copy.manifest.templates):
+        yield NO_FOLDED_CELL
+        return
+    review = Review(copy, run_steps(copy.rebuilt.steps, copy.manifest, notebook_folder()))
+    obstacles = review.obstacles()
+    for title, lines in (obstacles | review.remarks()).items():
+        if lines:
+            yield "\n".join([f"{title}:", *(f"  • {line}" for line in lines)])
+    yield " ".join(_verdict(review, is_ready=not any(obstacles.values())))
+    yield HIDDEN_TESTS
 
 
-def notebook_folder() -> Path:
-    """Return the folder of the notebook that is running, even after `os.chdir`."""
-    shell = running_shell()
-    if in_vs_code := shell.user_ns.get("__vsc_ipynb_file__") if shell else None:
-        return Path(in_vs_code).parent
-    return Path(getattr(shell, "starting_dir", None) or os.curdir).resolve()
+def _introduction(copy: Copy, others: list[Copy]) -> str:
+    if copy.path is None:
+        return FROM_HISTORY if copy.origin == "history" else "Checking this notebook as it stands, in a fresh Python."
+    minutes = int(time.time() - copy.path.stat().st_mtime) // 60
+    age = "just now" if minutes < 1 else f"{minutes} minute{'s' * (minutes > 1)} ago"
+    lines = [f"Checking {copy.path.name}, saved {age}, in a fresh Python. Only saved work counts."]
+    if names := ", ".join(other.path.name for other in others if other.path):
+        lines.append(f"Other copies in this folder are not checked, and should not be handed in: {names}.")
+    return "\n".join(lines if copy.has_manifest else [*lines, NO_RECORD])
 
 
-def _note_run(info: Any) -> None:
-    run_at.pop(info.raw_cell, None)
-    run_at[info.raw_cell] = time.time()
-
-
-if running_shell():
-    # A cell that ran before this import has no time of its own, and may have run after the last save.
-    run_at.update(dict.fromkeys(getattr(running_shell().history_manager, "input_hist_raw", ()), time.time()))
-    running_shell().events.register("pre_run_cell", _note_run)
+def _verdict(review: Review, is_ready: bool) -> Iterator[str]:
+    if not is_ready:
+        yield "Not ready yet."
+    elif path := review.copy.path:
+        yield f"Ready to hand in: {path.name}."
+    else:
+        what = "Your code is ready" if review.copy.origin == "history" else "Ready"
+        yield f"{what} to hand in: download the notebook as an .ipynb file."
+    if review.tests and review.student_id != "":
+        yield f"{len(review.tests) - len(review.failed)} of {len(review.tests)} visible checks pass."
+    if review.student_id:
+        yield f"You are marked on the numbers of the id “{review.student_id}”."

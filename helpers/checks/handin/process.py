@@ -19,14 +19,15 @@ from typing import Any
 
 from traitlets.config import Config
 
-from helpers.checks import Check, CheckFailed, Unanswered
+from helpers.checks import Check, CheckFailed
 from helpers.checks.check_data import plain_id
 from helpers.checks.executed_code import student_code
-from helpers.checks.handin.run import GRACE_SECONDS, OUT_OF_TIME, Ran, seconds_for, too_long
+from helpers.checks.handin.run import GRACE_SECONDS, OUT_OF_TIME, Ran, too_long
 from helpers.checks.libraries import deprecation
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.cells import Step, printable, squeezed
+from helpers.checks.notebook.cells import printable, squeezed
 from helpers.checks.notebook.manifest import Manifest
+from helpers.checks.notebook.plan import PlannedCell
 from helpers.checks.notebook.shell import LenientShell, keep_backend
 
 # The course's packages, by the name that is imported and the name that is installed.
@@ -35,19 +36,17 @@ PACKAGES |= {"IPython": "ipython", "mpl_toolkits": "matplotlib", "sklearn": "sci
 
 
 class TrialRun:
-    def __init__(self, steps: list[Step], manifest: Manifest) -> None:
+    def __init__(self, cells: list[PlannedCell], manifest: Manifest) -> None:
         self.manifest, self.folder, self.ran = manifest, Path.cwd(), Ran()
         self.shell = LenientShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
         self.answers = frozenset().union(*(template.names for template in manifest.templates))
         # What the tests see of the instructor's, whatever the student has done with those names.
         self.instructors: dict[str, Any] = {"__name__": "__main__", "get_ipython": lambda: self.shell}
-        self.code_so_far: list[str] = []
-        self.defined: set[str] = set()
         self.written: set[str] = set(manifest.files)
         self.given_words = set(
             re.findall(r"\w+", " ".join(s.released for s in manifest.templates if s.role != "prose"))
         )
-        self.own_code = "\n".join(step.cell.text for step in steps if step.is_students)
+        self.own_code = "\n".join(cell.code for cell in cells if cell.step.is_students)
         self.plain_import = builtins.__import__
 
     def watch(self) -> None:
@@ -57,46 +56,37 @@ class TrialRun:
         warnings.showwarning = lambda *shown, **_: self.ran.outdated.update(deprecation(*shown[:3]))
         Check.warn_of_outdated_code = lambda check: self.ran.outdated.update(check.outdated)  # type: ignore[method-assign, assignment]
 
-    def run(self, step: Step) -> Ran:
+    def run(self, cell: PlannedCell) -> Ran:
         self.ran = Ran()
         ended = threading.Event()
-        threading.Thread(target=_keep_time, args=[seconds_for(step, self.manifest), ended], daemon=True).start()
+        threading.Thread(target=_keep_time, args=[cell.seconds(self.manifest.cell_seconds), ended], daemon=True).start()
         error = None
         try:
-            (self._test if step.template and step.template.role == "test" else self._cell)(step)
+            (self._test if cell.step.role == "test" else self._cell)(cell)
         except BaseException as raised:
             error = raised
         ended.set()
         sys.modules["matplotlib.pyplot"].close("all")
         self.ran.error = self._in_words(error)
-        self.ran.is_unanswered = isinstance(error, Unanswered | NotImplementedError)
         self.ran.environment_errors = self.shell.take_environment_errors()
         self.ran.student_id = plain_id(self.shell.user_ns.get("student_id"))
         return self.ran
 
-    def _cell(self, step: Step) -> None:
-        if step.template and step.is_blank and step.template.names & self.defined:
-            return  # The answer is in another cell, and the placeholder would wipe it out.
-        self.defined |= syntax.defines(step.cell.text) if step.is_students else set()
-        self.code_so_far.append(syntax.python_of(step.cell.text))
-        result = self.shell.run_cell(step.cell.text, store_history=True)
-        if step.template and step.template.role == "setup" and result.success:
-            exec(self.code_so_far[-1], self.instructors)
-        result.raise_error()
+    def _cell(self, cell: PlannedCell) -> None:
+        self.shell.run_cell(cell.code, store_history=True).raise_error()
+        exec(cell.instructors_code, self.instructors)
 
-    def _test(self, step: Step) -> None:
-        code = step.cell.text
+    def _test(self, cell: PlannedCell) -> None:
         names = self.shell.user_ns | {name: self.instructors[name] for name in self.instructors.keys() - self.answers}
         try:
-            with student_code(self.code_so_far), self.shell.builtin_trap:
-                exec(syntax.python_of(code), names)
+            with student_code(cell.earlier_code), self.shell.builtin_trap:
+                exec(syntax.python_of(cell.code), names)
         except Exception as error:
             self.shell.note(error.__cause__ or error)
             raise
         finally:
-            for name in syntax.defines(code) & names.keys():
-                self.instructors[name] = names[name]
-                self.shell.user_ns.setdefault(name, names[name])
+            self.instructors |= {name: names[name] for name in syntax.defines(cell.code) & names.keys()}
+            self.shell.push({name: names[name] for name in cell.lent_names & names.keys()})
 
     def _in_words(self, error: BaseException | None) -> str:
         if error is None:
@@ -183,13 +173,13 @@ def _interrupt() -> None:
 def main() -> None:
     replies = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(2, 1)
-    steps, manifest = pickle.load(sys.stdin.buffer)
+    cells, manifest = pickle.load(sys.stdin.buffer)
     sys.stdin, sys.stdout = io.StringIO(), sys.stderr
     signal.signal(signal.SIGINT, signal.default_int_handler)
     keep_backend("agg")
-    trial = TrialRun(steps, manifest)
+    trial = TrialRun(cells, manifest)
     trial.watch()
     sys.path.append(str(trial.folder))
     replies.write(pickle.dumps(Ran()))
-    for step in steps:
-        replies.write(pickle.dumps(trial.run(step)))
+    for cell in cells:
+        replies.write(pickle.dumps(trial.run(cell)))

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from helpers.checks.check_data import PACKED, CheckData
-from helpers.checks.handin import check as handin
 from helpers.checks.handin.run import Ran
 from helpers.checks.handin.saved_copy import PLACEHOLDER, Copy, newer_copy
+from helpers.checks.kernel import run_at
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import (
     ID_CELL,
-    Step,
     TemplateCell,
     label,
     printable,
     question_numbers,
     squeezed,
+    tested_answers,
 )
 from helpers.checks.notebook.risks import risk_at, tests_at_risk
 from helpers.checks.notebook.written import ELSEWHERE
@@ -38,6 +38,7 @@ class Review:
         self.steps = self.copy.rebuilt.steps
         self.numbers = question_numbers(self.copy.manifest.templates)
         self.tests = {template.grade_id: self.ran[at] for at, template in self._templates() if template.role == "test"}
+        self.answers = tested_answers(step.template for step in self.steps)
         self.failed = {name for name, ran in self.tests.items() if ran.error}
         self.student_id = next(
             (self.ran[at].student_id for at, template in self._templates() if template.grade_id == ID_CELL), None
@@ -107,7 +108,7 @@ class Review:
         if self.copy.path is None:
             return []
         saved_at, saved = self.copy.path.stat().st_mtime, {squeezed(cell.text) for cell in self.copy.cells}
-        latest = {name: code for code, at in handin.run_at.items() if at > saved_at for name in syntax.defines(code)}
+        latest = {name: code for code, at in run_at.items() if at > saved_at for name in syntax.defines(code)}
         changed = {name for name, code in latest.items() if squeezed(code) not in saved}
         labels = (self._label(at) for at, template in self._templates() if template.names & changed)
         return [f"{each}: Save the notebook, and run this cell again." for each in labels]
@@ -115,35 +116,23 @@ class Review:
     def _unanswered(self) -> list[TemplateCell]:
         found = []
         for at, template in self._templates():
-            if template.role == "written":
-                is_missing = self.steps[at].is_blank or self.steps[at].cell.text.startswith(ELSEWHERE)
-                is_open = is_missing and self.copy.origin != "history"
-            elif template.role == "answer" and template.grade_id != ID_CELL:
-                # An answer given in a cell of the student's own counts, and then its checks pass.
-                tests = tests_at_risk(risk_at(self.steps[at], ""), [self.steps[at], *self._up_to_next_answer(at)])
-                is_open = self.steps[at].is_blank and (not tests or self.failed >= set(tests))
-            else:
-                is_open = False
-            found += [template] * is_open
+            step = self.steps[at]
+            if template.role == "written" and self.copy.origin != "history":
+                if step.is_blank or step.cell.text.startswith(ELSEWHERE):
+                    found.append(template)
+            # An answer given in a cell of the student's own counts, and then its checks pass.
+            elif template.role == "answer" and template.grade_id != ID_CELL and step.is_blank:
+                if all(test in self.failed for test, answer in self.answers.items() if answer == template):
+                    found.append(template)
         return found
 
-    def _up_to_next_answer(self, at: int) -> Iterator[Step]:
-        for step in self.steps[at + 1 :]:
-            if step.template and step.template.is_answer:
-                return
-            yield step
-
     def _failures(self) -> list[str]:
-        unanswered, found, answer_at = self._unanswered(), [], None
-        for at, template in self._templates():
-            if template.role == "answer":
-                answer_at = at
-            elif template.grade_id in self.failed and (
-                answer_at is None or self.steps[answer_at].template not in unanswered
-            ):
-                stopped = self.ran[answer_at].error if answer_at is not None else ""
-                cause = f"Your cell stopped. {stopped}" if stopped else self.ran[at].error
-                found.append(f"{self.numbers[template.grade_id]}: {cause}")
+        unanswered, found = self._unanswered(), []
+        errors = {self.steps[at].grade_id: ran.error for at, ran in self.ran.items()}
+        for test, answer in self.answers.items():
+            if test in self.failed and answer not in unanswered:
+                stopped = answer and errors.get(answer.grade_id)
+                found.append(f"{self.numbers[test]}: {f'Your cell stopped. {stopped}' if stopped else errors[test]}")
         if not self.tests:
             found += self._stopped_cells()
         if not self.copy.has_manifest and any(cell.text.strip() == PLACEHOLDER for cell in self.copy.cells):

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from helpers.checks.notebook.cells import Step
 from helpers.checks.notebook.environment_errors import EnvironmentErrorInfo
-from helpers.checks.notebook.manifest import SETUP_SECONDS, Manifest
+from helpers.checks.notebook.manifest import Manifest
+from helpers.checks.notebook.plan import PlannedCell, plan
 
 STARTUP_SECONDS, GRACE_SECONDS = 120, 3
 # A busy computer may take this many times the limit. A Python that overran ends with that status.
@@ -28,7 +29,6 @@ class Ran:
     """What came of one cell."""
 
     error: str = ""
-    is_unanswered: bool = False
     environment_errors: list[EnvironmentErrorInfo] = field(default_factory=list)
     outdated: set[str] = field(default_factory=set)
     # The student's own files that it read, and `student_id` once it has run.
@@ -42,27 +42,25 @@ def too_long(manifest: Manifest) -> str:
     )
 
 
-def seconds_for(step: Step, manifest: Manifest) -> float:
-    return max(manifest.cell_seconds, SETUP_SECONDS * bool(step.template and step.template.role == "setup"))
-
-
 def run_steps(steps: Sequence[Step], manifest: Manifest, folder: Path) -> dict[int, Ran]:
     """By position. As in grading, Python is started again without a cell that ended it."""
-    code = [position for position, step in enumerate(steps) if step.cell.kind == "code"]
+    cells = {cell.position: cell for cell in plan(steps)}
     stopped: dict[int, Ran] = {}
     deadline = time.monotonic() + manifest.total_seconds
     while True:
-        wanted = {position: steps[position] for position in code if position not in stopped}
+        wanted = {position: cell for position, cell in cells.items() if position not in stopped}
         results, cause = _attempt(wanted, manifest, folder, deadline)
         if len(results) == len(wanted):
             return dict(sorted((results | stopped).items()))
         if time.monotonic() > deadline:
             late = Ran(f"The notebook had used up the {manifest.total_seconds:g} seconds that grading allows.")
-            return dict.fromkeys(code, late) | results | stopped
+            return dict.fromkeys(cells, late) | results | stopped
         stopped[min(wanted.keys() - results.keys())] = Ran(cause)
 
 
-def _attempt(steps: dict[int, Step], manifest: Manifest, folder: Path, deadline: float) -> tuple[dict[int, Ran], str]:
+def _attempt(
+    cells: dict[int, PlannedCell], manifest: Manifest, folder: Path, deadline: float
+) -> tuple[dict[int, Ran], str]:
     """The results up to the first cell that did not end, and why it did not."""
     student_package = os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]))
     environment = os.environ | {"NBGRADER_EXECUTION": "validate", "PYTHONPATH": student_package, "MPLBACKEND": "agg"}
@@ -73,13 +71,14 @@ def _attempt(steps: dict[int, Step], manifest: Manifest, folder: Path, deadline:
     with subprocess.Popen([sys.executable, "-P", "-c", START], cwd=folder, env=environment, **pipes) as process:  # type: ignore[call-overload]
         try:
             threading.Thread(target=_listen, args=[os.dup(process.stdout.fileno()), replies], daemon=True).start()
-            process.stdin.write(pickle.dumps((list(steps.values()), manifest)))
+            process.stdin.write(pickle.dumps((list(cells.values()), manifest)))
             process.stdin.close()
             if not replies.get(timeout=STARTUP_SECONDS):
                 raise RuntimeError("a fresh Python could not be started")
-            for position, step in steps.items():
+            for position, cell in cells.items():
                 seconds = (
-                    min(PATIENCE * seconds_for(step, manifest), max(deadline - time.monotonic(), 0)) + GRACE_SECONDS
+                    min(PATIENCE * cell.seconds(manifest.cell_seconds), max(deadline - time.monotonic(), 0))
+                    + GRACE_SECONDS
                 )
                 try:
                     reply = replies.get(timeout=seconds)

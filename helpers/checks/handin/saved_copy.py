@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
-from helpers.checks.handin.check import notebook_folder, running_shell
+from helpers.checks.kernel import history, notebook_folder, saved_notebooks
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import (
     MANIFEST_KEY,
@@ -49,7 +49,7 @@ def copies_of(name: str) -> list[Copy]:
 
 def _saved(name: str) -> Iterator[Copy]:
     """A kernel is not told when its notebook is renamed or saved under another name, so they are known by content."""
-    for path in sorted(filter(Path.is_file, notebook_folder().glob("*.ipynb")), key=lambda path: -path.stat().st_mtime):
+    for path in saved_notebooks():
         with suppress(OSError, ValueError, RecursionError):
             if copy := _from_notebook(json.loads(path.read_bytes()), name):
                 yield replace(copy, path=path)
@@ -115,15 +115,14 @@ def _own_templates(raw: list[dict[str, Any]], cells: list[Cell]) -> Iterator[Tem
 
 def _from_history(name: str) -> Copy | None:
     """The cells that this kernel has run, of each answer only the latest."""
-    history = getattr(getattr(running_shell(), "history_manager", None), "input_hist_raw", ())
-    history = [code.removeprefix(PACKAGE_GUARD) for code in history if not is_package_cell(Cell("code", code))]
-    manifest = manifest_in(None, [Cell("code", code) for code in history])
+    run = [code.removeprefix(PACKAGE_GUARD) for code in history() if not is_package_cell(Cell("code", code))]
+    manifest = manifest_in(None, [Cell("code", code) for code in run])
     if not manifest or manifest.assignment != name:
         return None
     answers = frozenset().union(*(template.names for template in manifest.templates))
-    latest = {answer: code for code in history for answer in answers & syntax.defines(code)}
+    latest = {answer: code for code in run for answer in answers & syntax.defines(code)}
     cells: list[Cell] = []
-    for cell in (Cell("code", code) for code in history if syntax.defines(code)):
+    for cell in (Cell("code", code) for code in run if syntax.defines(code)):
         if cell.text in latest.values():
             cells = [earlier for earlier in cells if earlier != cell] + [cell]
         elif cell not in cells and not answers & syntax.defines(cell.text):

@@ -6,6 +6,7 @@ import textwrap
 from collections import Counter
 from difflib import SequenceMatcher
 
+from helpers.checks.names import IMPORTS
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import Cell, TemplateCell
 
@@ -59,7 +60,7 @@ def closing_remark(code: str) -> str:
 
 def _is_code(text: str) -> bool:
     return syntax.is_python(text) and any(
-        isinstance(node, (ast.Call, ast.Assign, *syntax.IMPORTS))
+        isinstance(node, (ast.Call, ast.Assign, *IMPORTS))
         for statement in syntax.statements(text)
         for node in ast.walk(statement)
     )

@@ -65,6 +65,14 @@ class Step:
     is_students: bool = True
 
     @property
+    def role(self) -> Role | None:
+        return self.template.role if self.template else None
+
+    @property
+    def grade_id(self) -> str:
+        return self.template.grade_id if self.template else ""
+
+    @property
     def is_blank(self) -> bool:
         return self.template is not None and self.template.is_answer and not self.is_students
 
@@ -171,6 +179,17 @@ def question_numbers(templates: Sequence[TemplateCell]) -> dict[str, str]:
             answers += template.is_answer and template.grade_id != ID_CELL
             numbers[template.grade_id] = number or f"question {max(answers, 1)}"
     return numbers
+
+
+def tested_answers(templates: Iterable[TemplateCell | None]) -> dict[str, TemplateCell | None]:
+    """Return, by each test's grade id, the answer that it is about: the nearest code answer above it."""
+    found, answer = {}, None
+    for template in filter(None, templates):
+        if template.role == "answer":
+            answer = template
+        elif template.role == "test":
+            found[template.grade_id] = answer
+    return found
 
 
 def answers_under(templates: Sequence[TemplateCell], index: int) -> list[TemplateCell]:

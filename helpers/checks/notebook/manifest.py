@@ -18,8 +18,6 @@ from helpers.checks.check_data import PACKED
 from helpers.checks.notebook.cells import CHECKS_CELL, MANIFEST_KEY, Cell, TemplateCell, part
 
 CELL_SECONDS, TOTAL_SECONDS = 30, 300
-# The instructor's own cell may have large libraries to load.
-SETUP_SECONDS = 60
 LARGEST_MANIFEST = 5_000_000
 COMMENT = re.compile(r"\n# outline ([\w+/=]+)  # noqa: E501")
 NO_CHECK_DATA = 'load_worksheet("")'

@@ -2,20 +2,21 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from helpers.checks.names import IMPORTS, binds
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.cells import Risk, Step, listed, question_numbers
+from helpers.checks.notebook.cells import Risk, Step, listed, question_numbers, tested_answers
 
 
 def risk_at(step: Step, sentence: str, advice: str = "") -> Risk:
     """A risk to all that this cell defines or, if it is a test, to that test."""
-    if step.template and step.template.role == "test":
-        return Risk(sentence, advice, test=step.template.grade_id)
+    if step.role == "test":
+        return Risk(sentence, advice, test=step.grade_id)
     return Risk(sentence, advice, _made_by(step))
 
 
 def _made_by(step: Step) -> frozenset[str]:
-    imports = (each for each in syntax.statements(step.cell.text) if isinstance(each, syntax.IMPORTS))
-    names = syntax.defines(step.cell.text).difference(*map(syntax.binds, imports))
+    imports = (each for each in syntax.statements(step.cell.text) if isinstance(each, IMPORTS))
+    names = syntax.defines(step.cell.text).difference(*map(binds, imports))
     return names | step.template.names if step.template else names
 
 
@@ -24,13 +25,8 @@ def tests_at_risk(risk: Risk, steps: Sequence[Step]) -> list[str]:
     touched, count = set(risk.names), 0
     while count < (count := len(touched)):
         touched.update(*(_made_by(step) for step in own if syntax.reads(step.cell.text) & touched))
-    tests, answer = [], frozenset[str]()
-    for template in (step.template for step in steps if step.template):
-        if template.role == "answer":
-            answer = template.names
-        elif template.role == "test" and (template.grade_id == risk.test or answer & touched):
-            tests.append(template.grade_id)
-    return tests
+    answers = tested_answers(step.template for step in steps)
+    return [test for test, answer in answers.items() if test == risk.test or (answer and answer.names & touched)]
 
 
 def flags_about(risks: Iterable[Risk], steps: Sequence[Step], failed: Collection[str]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from helpers.checks.notebook import syntax
+from helpers.checks.names import IMPORTS, binds
 from helpers.checks.notebook.environment_errors import EnvironmentErrorInfo, environment_error_of
 
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
@@ -33,10 +33,10 @@ class LenientShell(InteractiveShell):
             shown = interactivity if node is nodes[-1] else "none"
             if not await super().run_ast_nodes([node], cell_name, shown, compiler, result):
                 continue
-            is_import = isinstance(node, syntax.IMPORTS)
+            is_import = isinstance(node, IMPORTS)
             if not result.error_in_exec or not (cause := self.note(result.error_in_exec, is_idle=is_import)):
                 return True
-            self.lost |= dict.fromkeys(syntax.binds(node), cause)
+            self.lost |= dict.fromkeys(binds(node), cause)
             first, result.error_in_exec = first or (None if is_import else cause[1]), None
         result.error_in_exec = first
         return first is not None

@@ -3,13 +3,12 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-IMPORTS = (ast.Import, ast.ImportFrom)
-INNER_SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+from helpers.checks.names import DEFINITIONS, IMPORTS, binds
+from helpers.checks.names import reads as names_read
+
 # These magics only wrap ordinary code.
 WRAPPERS = re.compile(r"\A\s*%%(time|capture|prun)\b.*|(?:^|(?<=[ \t]))%time[ \t]+", re.MULTILINE)
 LOOKS_LIKE_DEFINITION = re.compile(r"^(?:def[ \t]+(\w+)|(\w+)[ \t]*=)", re.MULTILINE)
@@ -52,40 +51,10 @@ def defines(code: str) -> frozenset[str]:
     return frozenset(binds(tree))
 
 
-def local_names(tree: ast.AST) -> Iterator[str]:
-    """The variables, arguments and functions that the code names for itself, in any scope."""
-    for node in ast.walk(tree):
-        if isinstance(node, DEFINITIONS):
-            yield node.name
-        elif isinstance(node, ast.arg):
-            yield node.arg
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
-
-
-def binds(tree: ast.AST) -> Iterator[str]:
-    pending = [tree]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, DEFINITIONS):
-            yield node.name
-        elif isinstance(node, IMPORTS):
-            yield from (alias.asname or alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
-        elif not isinstance(node, INNER_SCOPES):
-            pending += ast.iter_child_nodes(node)
-
-
 @lru_cache(maxsize=256)
 def reads(code: str) -> frozenset[str]:
-    """The names that the cell takes from other cells."""
-    nodes = [node for statement in statements(code) for node in ast.walk(statement)]
-    loaded = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
-    local = {node.arg for node in nodes if isinstance(node, ast.arg)}
-    for function in (node for node in nodes if isinstance(node, ast.FunctionDef)):
-        local.update(name for line in function.body for name in binds(line))
-    return frozenset(loaded - local)
+    """Return the names that the cell reads outside its own functions' variables."""
+    return frozenset(name for statement in statements(code) for name, _ in names_read(statement))
 
 
 def is_untouched(code: str, stub: str) -> bool:
@@ -124,7 +93,7 @@ def additions(code: str, original: str) -> tuple[str, frozenset[str]]:
     with suppress(RecursionError):
         theirs = {ast.dump(statement) for statement in statements(original)}
         for statement in (each for each in statements(code) if ast.dump(each) not in theirs):
-            is_new = isinstance(statement, (*DEFINITIONS, ast.Assign)) and set(binds(statement)) - defines(original)
+            is_new = isinstance(statement, (*DEFINITIONS, ast.Assign)) and binds(statement) - defines(original)
             if is_new or isinstance(statement, IMPORTS):
                 kept.append(ast.unparse(statement))
             else:

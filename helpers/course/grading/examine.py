@@ -14,17 +14,18 @@ from helpers.checks import CheckFailed, Unanswered
 from helpers.checks.check_data import plain_id
 from helpers.checks.executed_code import student_code
 from helpers.checks.notebook import syntax
+from helpers.checks.notebook.plan import PlannedCell
 from helpers.checks.own_numbers import risks_of_other_numbers
 from helpers.course.assignment.model import ID_CELL, TemplateCell
 from helpers.course.errors import CourseError
-from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of
+from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of, in_words, rebuilt_error
 from helpers.course.grading.key_folder import KeyFolder
 from helpers.course.grading.notebook_run import NotebookRun, in_line
-from helpers.course.grading.proxies import Namespace, in_words, similarity
+from helpers.course.grading.proxies import Namespace
 from helpers.course.sandbox.seeds import fix_seeds
 from helpers.course.sandbox.session import SandboxSession
 from helpers.course.sandbox.watch import Stopped
-from helpers.course.submissions.rebuild import Rebuilt, Step
+from helpers.course.submissions.rebuild import Rebuilt
 from helpers.course.submissions.sanitise import Output, error_output, safe_text
 
 
@@ -41,24 +42,22 @@ class Examination(NotebookRun):
         self.folder = folder
         answers = frozenset().union(*(step.template.names for step in rebuilt.steps if step.template))
         self.namespace = Namespace(student, self.filter, answers, folder.check_data.questions)
-        self.code_so_far: list[str] = []
-        self.defined: set[str] = set()
         fix_seeds()
 
-    def run_cell(self, step: Step) -> list[Output]:
-        if step.template and step.template.grade_id in self.folder.check_data.prompts:
-            return []  # It only shows a text, which the write-up puts in its place.
-        self._prepare_worker(step)
-        outputs = self._cell(step)
-        if step.template and step.template.grade_id == ID_CELL:
+    def run_cell(self, cell: PlannedCell) -> list[Output]:
+        self._run_instructors_code(cell)
+        outputs = self._cell(cell) if cell.code else []
+        if cell.step.grade_id == ID_CELL:
             self._deal_numbers()
         return outputs
 
-    def run_test(self, step: Step, template: TemplateCell) -> list[Output]:
-        outputs = self._test(template)
-        troubles = list(self.student.troubles)
-        self._lend_names(template, self.rebuilt.steps.index(step))
-        self.student.troubles[:] = troubles
+    def run_test(self, cell: PlannedCell, template: TemplateCell) -> list[Output]:
+        outputs = self._test(cell, template)
+        if cell.lent_names:
+            troubles = list(self.student.troubles)
+            with suppress(Stopped):
+                self.student.run(template.released, 0, self.student.limits.cell_seconds)
+            self.student.troubles[:] = troubles
         return outputs
 
     def _deal_numbers(self) -> None:
@@ -69,58 +68,46 @@ class Examination(NotebookRun):
         self.rebuilt.risks += risks_of_other_numbers(self.rebuilt.steps, self.folder.check_data, self.typed_id)
         self.namespace.answers -= {"student_id"}
         self.namespace["student_id"] = self.typed_id
-        answered = [
-            step
-            for step in self.rebuilt.steps
-            if step.template and step.template.role == "answer" and not step.is_blank
-        ]
-        if answered and not self.typed_id:
+        if not self.typed_id and any(step.role == "answer" and not step.is_blank for step in self.rebuilt.steps):
             self.rebuilt.review_flags.append(
                 "No id was typed into `student_id`, so the questions with own numbers could not be marked."
             )
 
-    def _prepare_worker(self, step: Step) -> None:
-        """The worker has its own data and imports, which the student cannot replace."""
-        if not step.template or step.template.is_answer:
+    def _run_instructors_code(self, cell: PlannedCell) -> None:
+        if not cell.instructors_code:
             return
         try:
             with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-                exec(_workers_part(step.template.released, step.template.role == "setup"), self.namespace)
+                exec(cell.instructors_code, self.namespace)
         except Exception as error:
-            if step.template.role == "setup":
-                raise CourseError(f"Its cell {step.template.grade_id} fails with {in_words(error)}.") from error
+            if cell.step.role == "setup":
+                raise CourseError(f"Its cell {cell.step.grade_id} fails with {in_words(error)}.") from error
         for name in self.namespace.answers:
             self.namespace.pop(name, None)
 
-    def _cell(self, step: Step) -> list[Output]:
-        code, names = step.cell.text, step.template.names if step.template else frozenset()
+    def _cell(self, cell: PlannedCell) -> list[Output]:
+        step = cell.step
+        names = step.template.names if step.template else frozenset()
         self.namespace.begin_cell()
-        if step.template and step.template.is_answer:
-            self.is_answer_blank = step.is_blank and not names & self.defined
         if step.is_blank:
-            if names & self.defined:  # The answer is in another cell, and the placeholder would wipe it out.
-                return []
             self.namespace.blank |= names
-        elif step.is_students:
-            self.defined |= syntax.defines(code)
-        self.code_so_far.append(syntax.python_of(code))
-        outputs, reply = self.execute(step)
+        outputs, reply = self.execute(cell)
         if isinstance(reply, Stopped):
             self.namespace.mishaps.update(dict.fromkeys(names, str(reply)))
-        elif "error" in reply and isinstance(similarity(reply["error"]), NotImplementedError):
+        elif "error" in reply and isinstance(rebuilt_error(reply["error"]), NotImplementedError):
             self.namespace.blank |= names
         elif "error" in reply and not step.is_blank:
-            mishap = f"stopped with {in_words(similarity(reply['error']))}{in_line(reply['error'])}"
+            mishap = f"stopped with {in_words(rebuilt_error(reply['error']))}{in_line(reply['error'])}"
             self.namespace.mishaps.update(dict.fromkeys(names, mishap))
         return outputs
 
-    def _test(self, template: TemplateCell) -> list[Output]:
+    def _test(self, cell: PlannedCell, template: TemplateCell) -> list[Output]:
         namespace = self.namespace
         namespace.begin_test()
         self.scores[template.grade_id] = 0.0
         failure: BaseException | None = None
         value, visible_line, self.is_visible_failure = None, "", False
-        with student_code(self.code_so_far), warnings.catch_warnings(action="ignore"):
+        with student_code(cell.earlier_code), warnings.catch_warnings(action="ignore"):
             for statement in _test_statements(template.cell["source"], template.hidden_lines, template.grade_id):
                 # After a hidden failure the visible part still runs, for the student's figure is worth seeing.
                 if failure and (statement.is_hidden or not namespace.has_called and not namespace.is_visible):
@@ -139,12 +126,12 @@ class Examination(NotebookRun):
         if namespace.stop and self.student.seconds_left > 0:
             self.rebuilt.notes.append(f"In the check of {self.numbers[template.grade_id]}, {namespace.stop.sentence}")
         if failure := failure or namespace.stop:
-            self.findings[template.grade_id] = finding_of(failure, visible_line, self.is_answer_blank)
+            self.findings[template.grade_id] = finding_of(failure, visible_line, cell.is_answer_blank)
             lines = failure._render_traceback_() if isinstance(failure, CheckFailed) else None
             return [*namespace.outputs, error_output(type(failure).__name__, str(failure), lines)]
         self.scores[template.grade_id] = _credit(value, template.points or 0.0)
         if self.scores[template.grade_id] < (template.points or 0.0):
-            self.findings[template.grade_id] = UNANSWERED if self.is_answer_blank else PART_OF_THE_POINTS
+            self.findings[template.grade_id] = UNANSWERED if cell.is_answer_blank else PART_OF_THE_POINTS
         return namespace.outputs
 
     def _execute(self, statement: Statement, is_silent: bool) -> Any:
@@ -160,27 +147,6 @@ class Examination(NotebookRun):
                 namespace.outputs.append(
                     {"output_type": "stream", "name": "stdout", "text": safe_text(printed.getvalue())}
                 )
-
-    def _lend_names(self, template: TemplateCell, position: int) -> None:
-        """In their own kernel, students can use what a visible test defines, such as its example."""
-        code = {place: step.cell.text for place, step in enumerate(self.rebuilt.steps) if _is_run(step)}
-        lent = syntax.defines(template.released)
-        wanted = set().union(*(lent & syntax.reads(text) for place, text in code.items() if place > position))
-        if wanted and wanted.difference(*(syntax.defines(text) for place, text in code.items() if place < position)):
-            with suppress(Stopped):
-                self.student.run(template.released, room=0)
-
-
-def _is_run(step: Step) -> bool:
-    return step.cell.kind == "code" and (step.template is None or step.template.role != "test")
-
-
-@lru_cache(maxsize=256)
-def _workers_part(code: str, is_setup: bool) -> CodeType:
-    if is_setup:
-        return compile(syntax.python_of(code), "setup", "exec")
-    imports: list[ast.stmt] = [each for each in syntax.statements(code) if isinstance(each, syntax.IMPORTS)]
-    return compile(ast.Module(imports, []), "imports", "exec")
 
 
 @lru_cache(maxsize=256)

@@ -1,5 +1,9 @@
 """Turns the failure of a test into a finding that its student may read."""
 
+import builtins
+from contextlib import suppress
+from typing import Any
+
 from helpers.checks import CheckFailed, KnownMistake, NotAllowed, Unanswered
 from helpers.checks.check import built_in_name
 from helpers.course.gradebook.graded_work import (
@@ -11,7 +15,7 @@ from helpers.course.gradebook.graded_work import (
     FindingKind,
     Reading,
 )
-from helpers.course.grading.proxies import in_words
+from helpers.course.sandbox import codec
 from helpers.course.submissions.sanitise import safe_text
 from helpers.course.submitted import printable
 
@@ -41,3 +45,22 @@ def finding_of(failure: BaseException, visible_line: str, is_blank: bool) -> Fin
     is_short = "\n" not in visible_line and "`" not in visible_line
     which = f"`{printable(visible_line, 200)}`" if is_short else f"with {in_words(failure)}"
     return Finding("wrong", f"This answer is not right: it fails the visible test {which}.")
+
+
+def rebuilt_error(claimed: Any) -> Exception:
+    """An exception with the name and message of the student's, and of its nearest built-in class."""
+    claimed = claimed if isinstance(claimed, dict) else {}
+    name, text = codec.identifier(safe_text(claimed.get("name"))), safe_text(claimed.get("text"), 2000)
+    family = getattr(builtins, safe_text(claimed.get("family")), None)
+    is_ordinary = isinstance(family, type) and issubclass(family, Exception)
+    # StopIteration would quietly end a loop in the test.
+    kind: Any = family if is_ordinary and family not in (StopIteration, ExceptionGroup) else Exception
+    with suppress(TypeError):
+        if kind.__name__ == name and str(kind(text)) == text:
+            return kind(text)
+    kind = type(name, (kind,), {"__str__": lambda self: text})
+    return kind.__new__(kind, text)
+
+
+def in_words(error: BaseException) -> str:
+    return f"{type(error).__name__}: {printable(error, 200).strip().rstrip('.')}".rstrip(": ")

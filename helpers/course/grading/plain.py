@@ -9,11 +9,11 @@ from typing import Any
 from helpers.checks import CheckFailed
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import Rebuilt, Step, TemplateCell, label, part, printable
+from helpers.checks.notebook.plan import PlannedCell
 from helpers.checks.notebook.risks import risk_at
 from helpers.course.gradebook.graded_work import Finding
-from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of
+from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of, in_words, rebuilt_error
 from helpers.course.grading.notebook_run import NotebookRun
-from helpers.course.grading.proxies import in_words, similarity
 from helpers.course.sandbox.session import SandboxSession
 from helpers.course.sandbox.watch import Stopped
 from helpers.course.submissions.sanitise import Output, safe_text
@@ -30,46 +30,45 @@ class PlainRun(NotebookRun):
         super().__init__(rebuilt, student)
         self.ignored_stderr = ignored_stderr
 
-    def run_cell(self, step: Step) -> list[Output]:
-        if step.template and step.template.is_answer:
-            self.is_answer_blank = step.is_blank
-        outputs, reply = self.execute(step)
-        self._note_refusal(step, reply)
+    def run_cell(self, cell: PlannedCell) -> list[Output]:
+        outputs, reply = self.execute(cell)
+        self._note_refusal(cell.step, reply)
         return outputs
 
-    def run_test(self, step: Step, template: TemplateCell) -> list[Output]:
-        outputs, reply = self.execute(step, draw=not template.hidden_lines)
+    def run_test(self, cell: PlannedCell, template: TemplateCell) -> list[Output]:
+        step = cell.step
+        outputs, reply = self.execute(cell, draw=not template.hidden_lines)
         self._note_refusal(step, reply)
         self.is_visible_failure = False
         points = template.points or 0.0
-        finding = self._failure(step, template, reply)
+        finding = self._failure(cell, template, reply)
         score = 0.0 if finding or isinstance(reply, Stopped) else self._credit(step, points, reply.get("result"))
         self.scores[template.grade_id] = score
         if finding or score < points:
-            self.findings[template.grade_id] = UNANSWERED if self.is_answer_blank else finding or PART_OF_THE_POINTS
+            self.findings[template.grade_id] = UNANSWERED if cell.is_answer_blank else finding or PART_OF_THE_POINTS
         # Feedback shows a test's pictures, and these may be of hidden inputs.
         return [each for each in outputs if not (template.hidden_lines and "image/" in "".join(each.get("data", ())))]
 
-    def _failure(self, step: Step, template: TemplateCell, reply: dict[str, Any] | Stopped) -> Finding | None:
+    def _failure(self, cell: PlannedCell, template: TemplateCell, reply: dict[str, Any] | Stopped) -> Finding | None:
         if isinstance(reply, Stopped):
             return Finding("wrong", f"The test {reply}.")
         if "error" in reply:
-            return self._finding(template, reply["error"])
+            return self._finding(template, reply["error"], cell.is_answer_blank)
         stderr = safe_text(reply.get("stderr"))
         if not stderr or (self.ignored_stderr and re.search(self.ignored_stderr, stderr)):
             return None
-        if not self.is_answer_blank:
-            self._doubt(step, "raised no error, but wrote to stderr, as a warning does. nbgrader gives 0 for that.")
+        if not cell.is_answer_blank:
+            self._flag(cell.step, "raised no error, but wrote to stderr, as a warning does. nbgrader gives 0 for that.")
         return Finding("wrong", WROTE_TO_STDERR)
 
-    def _finding(self, template: TemplateCell, claimed: Any) -> Finding:
+    def _finding(self, template: TemplateCell, claimed: Any, is_blank: bool) -> Finding:
         visible_line = _visible_statement(template, part(claimed, "line"))
         self.is_visible_failure = bool(visible_line)
         if sentence := safe_text(part(claimed, "sentence")):
-            return finding_of(CheckFailed(sentence), visible_line, self.is_answer_blank)
-        error, function = similarity(claimed), part(claimed, "function")
+            return finding_of(CheckFailed(sentence), visible_line, is_blank)
+        error, function = rebuilt_error(claimed), part(claimed, "function")
         if isinstance(error, AssertionError):
-            return finding_of(error, visible_line, self.is_answer_blank)
+            return finding_of(error, visible_line, is_blank)
         if any(
             step.template and step.template.is_answer and function in tuple(step.template.names)
             for step in self.rebuilt.steps
@@ -77,17 +76,17 @@ class PlainRun(NotebookRun):
             vars(error)["raised_by"] = function
         elif visible_line:
             return Finding("wrong", f"The visible test stopped with {in_words(error)}.")
-        return finding_of(error, visible_line, self.is_answer_blank)
+        return finding_of(error, visible_line, is_blank)
 
     def _credit(self, step: Step, points: float, result: Any) -> float:
         """nbgrader's rule: a test whose last line shows a number that is not negative gives that many points."""
         shown = safe_text(result)
         with suppress(ValueError):
             if (number := float(shown)) > points and not math.isclose(number, points):
-                self._doubt(step, f"ends in {number:g}, which is more than its points. It was given {points:g}.")
+                self._flag(step, f"ends in {number:g}, which is more than its points. It was given {points:g}.")
             return min(number, points) if number >= 0 else points
         if (found := MISREAD.fullmatch(shown)) and float(found["number"] or 0) < points:
-            self._doubt(
+            self._flag(
                 step,
                 f"ends in `{printable(shown)}`, which nbgrader does not read as a score, so it gave full points. "
                 "A test should `assert`, or end in `float(score)`.",
@@ -100,7 +99,7 @@ class PlainRun(NotebookRun):
             sentence = f"In {label(step, self.numbers)}, the code was refused a file, a program or the network."
             self.rebuilt.risks.append(risk_at(step, sentence))
 
-    def _doubt(self, step: Step, predicate: str) -> None:
+    def _flag(self, step: Step, predicate: str) -> None:
         self.rebuilt.review_flags.append(f"T{label(step, self.numbers)[1:]} {predicate}")
 
 

@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from helpers.checks import CheckFailed, Unanswered
+from helpers.course.grading.findings import rebuilt_error
 from helpers.course.sandbox import codec
 from helpers.course.sandbox.limits import MB
 from helpers.course.sandbox.session import SandboxSession
 from helpers.course.sandbox.watch import Stopped
 from helpers.course.sandbox.wire import Garbled
-from helpers.course.submissions.sanitise import Output, OutputFilter, safe_text
-from helpers.course.submitted import printable
+from helpers.course.submissions.sanitise import Output, OutputFilter
 
 LARGEST_KEPT = MB
 
@@ -144,7 +144,7 @@ class Proxy:
             self._life = namespace.student.life
         reply = namespace.call(name, self._number, codec.encode((args, kwargs)))
         if "error" in reply:
-            error = similarity(reply["error"])
+            error = rebuilt_error(reply["error"])
             vars(error)["raised_by"] = name
             raise error
         if "arguments" in reply:
@@ -168,22 +168,3 @@ def _alter(ours: Any, theirs: Any) -> None:
         ours.update(theirs)
     elif isinstance(ours, pd.DataFrame | pd.Series):
         ours.__init__(theirs)  # type: ignore[misc]
-
-
-def similarity(claimed: Any) -> Exception:
-    """An exception with the name and message of the student's, and of its nearest built-in class."""
-    claimed = claimed if isinstance(claimed, dict) else {}
-    name, text = codec.identifier(safe_text(claimed.get("name"))), safe_text(claimed.get("text"), 2000)
-    family = getattr(builtins, safe_text(claimed.get("family")), None)
-    is_ordinary = isinstance(family, type) and issubclass(family, Exception)
-    # StopIteration would quietly end a loop in the test.
-    kind: Any = family if is_ordinary and family not in (StopIteration, ExceptionGroup) else Exception
-    with suppress(TypeError):
-        if kind.__name__ == name and str(kind(text)) == text:
-            return kind(text)
-    kind = type(name, (kind,), {"__str__": lambda self: text})
-    return kind.__new__(kind, text)
-
-
-def in_words(error: BaseException) -> str:
-    return f"{type(error).__name__}: {printable(error, 200).strip().rstrip('.')}".rstrip(": ")

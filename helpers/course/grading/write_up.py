@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from helpers.checks.notebook.cells import Cell
+from helpers.checks.notebook.cells import Cell, tested_answers
 from helpers.checks.prompt_figures import with_alt_texts
 from helpers.course.assignment.model import ProblemSet, TemplateCell, squeezed
 from helpers.course.gradebook.graded_work import ADDED, AS_TYPED, FOR_THE_INSTRUCTOR, GradedWork
@@ -98,15 +98,10 @@ def _aside(cell_id: str, text: str) -> dict[str, Any]:
 
 
 def _answers(steps: list[Step]) -> dict[str, str]:
-    """A test stands or falls with the answer above it."""
-    answers, latest = {}, ""
-    for step in steps:
-        if step.template and step.template.is_answer:
-            text = squeezed(step.cell.text) if step.template.role == "written" else step.cell.text.strip()
-            answers[step.template.grade_id] = digest(
-                "" if step.is_blank else [text, safe_attachments(step.cell.attachments)]
-            )
-            latest = answers[step.template.grade_id] if step.template.role == "answer" else latest
-        elif step.template and step.template.role == "test":
-            answers[step.template.grade_id] = latest
-    return answers
+    """Return a digest of each answer, by grade id. A test has the digest of the answer that it is about."""
+    answers = {}
+    for step in (step for step in steps if step.role in ("answer", "written")):
+        text = squeezed(step.cell.text) if step.role == "written" else step.cell.text.strip()
+        answers[step.grade_id] = digest("" if step.is_blank else [text, safe_attachments(step.cell.attachments)])
+    tests = tested_answers(step.template for step in steps)
+    return answers | {test: answers[answer.grade_id] if answer else "" for test, answer in tests.items()}

@@ -2,8 +2,9 @@
 
 MODULES = {
     "helpers.checks.by_hand": "helpers.checks.bans",
-    "helpers.checks.code_reading": "helpers.checks.diagnosis.code_reading",
+    "helpers.checks.code_reading": "helpers.checks.executed_code",
     "helpers.checks.comparison": "helpers.checks.diagnosis.comparison",
+    "helpers.checks.dependence": "helpers.checks.names",
     "helpers.checks.diagnosis": "helpers.checks.diagnosis.functions",
     "helpers.checks.figure_examples": "helpers.checks.figures.examples",
     "helpers.checks.figure_marks": "helpers.checks.figures.artists",
@@ -13,7 +14,7 @@ MODULES = {
     "helpers.checks.handin_cells": "helpers.checks.notebook.cells",
     "helpers.checks.handin_copy": "helpers.checks.handin.saved_copy",
     "helpers.checks.handin_process": "helpers.checks.handin.process",
-    "helpers.checks.handin_report": "helpers.checks.handin.report",
+    "helpers.checks.handin_report": "helpers.checks.handin.check",
     "helpers.checks.handin_review": "helpers.checks.handin.review",
     "helpers.checks.handin_run": "helpers.checks.handin.run",
     "helpers.checks.history": "helpers.checks.executed_code",

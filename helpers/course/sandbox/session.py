@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from helpers.checks.notebook.manifest import SETUP_SECONDS
+from helpers.checks.notebook.plan import SETUP_SECONDS
 from helpers.course.sandbox import scratch
 from helpers.course.sandbox.launch import Launcher
 from helpers.course.sandbox.limits import Limits
@@ -25,8 +25,8 @@ class SandboxSession:
     def seconds_left(self) -> float:
         return self.limits.total_seconds - self.seconds_spent - (self.watched.seconds_used if self.watched else 0)
 
-    def run(self, code: str, room: int, *, is_setup: bool = False, draw: bool = True) -> dict[str, Any]:
-        seconds = max(self.limits.cell_seconds, SETUP_SECONDS * is_setup)
+    def run(self, code: str, room: int, seconds: float, *, draw: bool = True) -> dict[str, Any]:
+        """Run a cell, and return the reply. `room` is how many bytes of output may still be kept."""
         try:
             return self.ask({"do": "run", "code": code, "room": room, "draw": draw}, seconds)
         finally:

@@ -13,7 +13,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from helpers.checks import CheckFailed
-from helpers.checks.notebook import syntax
+from helpers.checks.names import binds
 from helpers.checks.notebook.shell import LenientShell
 
 SHOWN = ["text/plain", "text/html", "text/markdown", "image/png", "image/jpeg"]
@@ -109,7 +109,7 @@ class Shell(LenientShell):
             return await super().run_ast_nodes(nodelist, cell_name, interactivity, compiler, result)
         has_failed = await InteractiveShell.run_ast_nodes(self, nodelist, cell_name, interactivity, compiler, result)
         if result.error_in_exec and (cause := self.note(result.error_in_exec)):
-            self.lost |= {name: cause for node in nodelist for name in syntax.binds(node)}
+            self.lost |= {name: cause for node in nodelist for name in binds(node)}
         return bool(has_failed)
 
 

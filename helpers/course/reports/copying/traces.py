@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from helpers.checks.names import local_names
 from helpers.checks.notebook import syntax
 
 PieceKind = Literal["prose", "added", "long", "mistake"]
@@ -40,7 +41,7 @@ def token_runs(code: str) -> frozenset[str]:
 def tokens(code: str) -> list[str]:
     """Without comments, and with one proxy for every name that the code itself binds."""
     code = code[:LONGEST]
-    own = {name for statement in syntax.statements(code) for name in syntax.local_names(statement)}
+    own = {name for statement in syntax.statements(code) for name in local_names(statement)}
     found = (token for token in TOKEN.findall(code) if not token.startswith("#"))
     return ["name" if token in own else token.replace("'", '"') for token in found]
 

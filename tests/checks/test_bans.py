@@ -1,5 +1,4 @@
 import pytest
-from IPython.core.inputtransformer2 import TransformerManager
 
 from helpers.checks import READY_MADE, SOLVERS, Check, NotAllowed
 from helpers.checks.executed_code import student_code
@@ -8,7 +7,7 @@ SETUP = "import numpy as np\nfrom helpers.checks import Check\nfrom helpers.data
 
 
 def judge(*cells):
-    with student_code([TransformerManager().transform_cell(cell) for cell in (SETUP, *cells)]):
+    with student_code([SETUP, *cells]):
         Check(2, "Section").without("answer", "cov", *SOLVERS, *READY_MADE)
     return "allowed"
 
