@@ -77,5 +77,5 @@ def test_importing_the_student_package_loads_nothing_heavy_or_private():
 
 
 def test_the_processes_that_mark_do_not_spend_time_importing_nbgrader():
-    code = "import sys, helpers.course.grading.worker, helpers.course.grading.examine; print(*sys.modules)"
+    code = "import sys, helpers.course.grading.worker, helpers.course.grading.keyed; print(*sys.modules)"
     assert "nbgrader" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()

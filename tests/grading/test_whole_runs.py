@@ -120,18 +120,15 @@ import os, socket, signal
 del os.fork, os.killpg, os.setsid, os.uname, os.O_PATH, socket.send_fds, socket.AF_UNIX, signal.SIGKILL
 psutil.Process.kill = lambda process: os.kill(process.pid, 9)  # On Windows psutil needs no SIGKILL either.
 from helpers.course.cli import grade as command
-from helpers.course.grading import examine
 from helpers.course import nbgrader_plugins as hooks
 from helpers.course.grading import worker
 from helpers.course.sandbox import limits
-from helpers.course.grading import write_up
-from helpers.course.sandbox import fresh
+from helpers.course.sandbox import student_process
 from helpers.course.sandbox import launch
-from helpers.course.sandbox import quotas
 import matplotlib
 matplotlib.get_cachedir()
 sys.platform = "win32"
-quotas.limit_student(limits.Limits())
+limits.limit_student(limits.Limits())
 launcher = launch.new_launcher(limits.Limits(), [])
 launcher.stop(launcher.start())
 launcher.close()

@@ -122,7 +122,8 @@ class Review:
                     found.append(template)
             # An answer given in a cell of the student's own counts, and then its checks pass.
             elif template.role == "answer" and template.grade_id != ID_CELL and step.is_blank:
-                if all(test in self.failed for test, answer in self.answers.items() if answer == template):
+                tests = {test for test, answer in self.answers.items() if answer == template}
+                if tests <= self.failed:
                     found.append(template)
         return found
 

@@ -43,10 +43,11 @@ def plan(steps: Sequence[Step], *, is_plain: bool = False) -> list[PlannedCell]:
             continue
         template, code = step.template, step.cell.text
         # A placeholder would wipe out an answer that stands in another cell.
-        if template and not is_plain and (_only_shows(template) or (step.is_blank and template.names & defined)):
+        is_elsewhere = bool(not is_plain and template and step.is_blank and template.names & defined)
+        if is_elsewhere or (not is_plain and _only_shows(step)):
             code = ""
         if template and template.is_answer:
-            is_answer_blank = step.is_blank and bool(code or is_plain or not template.names & defined)
+            is_answer_blank = step.is_blank and not is_elsewhere
         lent = _lent_names(steps, position) if step.role == "test" and not is_plain else frozenset()
         ours = _instructors_code(template) if template and code else ""
         planned.append(PlannedCell(position, step, code, ours, tuple(earlier), is_answer_blank, lent))
@@ -56,9 +57,10 @@ def plan(steps: Sequence[Step], *, is_plain: bool = False) -> list[PlannedCell]:
     return planned
 
 
-def _only_shows(template: TemplateCell) -> bool:
+def _only_shows(step: Step) -> bool:
     """Return whether this is the last cell, or one that shows a prompt with the student's own numbers."""
-    return template.grade_id == "hand-in" or f'show_question("{template.grade_id}")' in template.released
+    shows = step.grade_id == "hand-in" or f'show_question("{step.grade_id}")' in step.cell.text
+    return shows and not step.is_students
 
 
 def _instructors_code(template: TemplateCell) -> str:

@@ -14,6 +14,8 @@ from unittest.mock import Mock
 from helpers.checks import CheckFailed
 from helpers.checks.executed_code import student_code
 from helpers.checks.notebook import syntax
+from helpers.checks.notebook.cells import Cell, Step, tested_answers
+from helpers.checks.notebook.plan import plan
 from helpers.course.assignment.model import ID_CELL, MODEL_ID, ProblemSet, TemplateCell
 from helpers.course.assignment.simulate import key_of, model_code
 from helpers.course.folder import Course
@@ -31,22 +33,24 @@ class LocalRun:
         templates = [template for template in problem_set.templates if template.grade_id != ID_CELL]
         self.setup = [template.released for template in templates if template.role == "setup"]
         self.stubs = {template.grade_id: template.released for template in templates if template.role == "answer"}
-        self.tests: dict[str, list[TemplateCell]] = {}
+        self.tests: dict[str, list[TemplateCell]] = {name: [] for name in self.stubs}
         with beside(self.folder):
             self.questions = self.key.questions
             self.solutions = model_code(course, problem_set.assignment, self.key)
         self.given = self.run(self.setup, {"student_id": student_id, "get_ipython": Mock})
-        in_order, answer = [], ""
-        for template in templates:
-            if template.role == "answer":
-                self.tests[answer := template.grade_id] = []
-                in_order.append(self.solutions[answer])
-            elif template.role == "test":
-                self.tests.setdefault(answer, []).append(template)
-            elif template.role == "given" and template.grade_id not in {"hand-in", *problem_set.check_data.prompts}:
-                in_order.append(template.released)
-                if template.is_locked and "given(" in template.released:
-                    self.given = self.run([template.released], self.given)
+        texts = (self.solutions.get(template.grade_id, template.released) for template in templates)
+        steps = [
+            Step(t, Cell(t.cell["cell_type"], text), t.is_answer) for t, text in zip(templates, texts, strict=True)
+        ]
+        in_order, answers = [], tested_answers(templates)
+        for cell in plan(steps):
+            if (template := cell.step.template) and template.role == "test":
+                answer = answers[template.grade_id]
+                self.tests.setdefault(answer.grade_id if answer else "", []).append(template)
+            elif template and template.role in ("answer", "given"):
+                in_order.append(cell.code)
+                if template.is_locked and "given(" in cell.code:
+                    self.given = self.run([cell.code], self.given)
         self.code = [*self.setup, *in_order]
         self.solved = self.run(in_order, self.given)
 

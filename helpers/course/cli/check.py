@@ -15,7 +15,7 @@ from helpers.course.assignment.student_version import released_notebook
 from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
 from helpers.course.gradebook.manual.scheme import Scheme
-from helpers.course.grading.solution_run import failing_models
+from helpers.course.grading.pool import failing_models
 from helpers.questions.key_files import has_key
 from helpers.questions.variants import VariantAssignment
 

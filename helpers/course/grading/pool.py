@@ -197,3 +197,14 @@ def _secret_paths(course: Course) -> list[str]:
     paths = [course.root, course.source, course.submitted, course.autograded, course.feedback]
     others = [course.db_url.removeprefix("sqlite:///"), course.config.Exchange.get("root", "")]
     return [str(course.root / path) for path in (*paths, *others) if path and "://" not in str(path)]
+
+
+def failing_models(course: Course, problem_sets: list[ProblemSet]) -> dict[str, list[str]]:
+    """By assignment, the cells that fail with the model answers, each with its error."""
+    with Pool(course, Limits.from_settings(course.config.Grading), jobs=1) as pool:
+        solution_runs = {problem_set.assignment: pool.run_solutions(problem_set) for problem_set in problem_sets}
+    return {
+        assignment: [f"the model answers fail in {failure}" for failure in solution_run.failures]
+        for assignment, solution_run in solution_runs.items()
+        if solution_run.failures
+    }

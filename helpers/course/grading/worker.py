@@ -19,16 +19,16 @@ from helpers.course.assignment.model import ProblemSet
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.graded_work import GradedWork, SolutionRun
 from helpers.course.grading.assigned_variants import assigned_variants_of
-from helpers.course.grading.examine import Examination
 from helpers.course.grading.findings import PART_OF_THE_POINTS
 from helpers.course.grading.key_folder import KeyFolder
+from helpers.course.grading.keyed import KeyedRun
 from helpers.course.grading.notebook_run import NotebookRun
 from helpers.course.grading.plain import PlainRun
 from helpers.course.grading.several_notebooks import files_by_notebook, joined_work
 from helpers.course.grading.write_up import write_up
-from helpers.course.sandbox import quotas, wire
+from helpers.course.sandbox import wire
 from helpers.course.sandbox.launch import FORKS, Launcher, missing_protection, new_launcher
-from helpers.course.sandbox.limits import Limits
+from helpers.course.sandbox.limits import Limits, limit_memory
 from helpers.course.sandbox.session import SandboxSession
 from helpers.course.submissions.rebuild import model_answers, rebuild_submission
 from helpers.course.submitted import Ungradable, files_in, printable, read_files
@@ -90,7 +90,7 @@ class Worker:
         )
 
     def grade(self, files: dict[str, bytes]) -> GradedWork:
-        quotas.limit_memory(WORKER_MEMORY_MB + 10 * self.limits.submission_mb, for_good=False)
+        limit_memory(WORKER_MEMORY_MB + 10 * self.limits.submission_mb, for_good=False)
         problem_set, working_files = self.problem_set, self._working_files(files)
         if not problem_set.notebooks:
             return self._grade_notebook(problem_set, files, working_files)
@@ -136,7 +136,7 @@ class Worker:
         with closing(SandboxSession(self.launcher, limits, files, is_plain=self.problem_set.is_plain)) as student:
             if self.folder:
                 self.folder.restore_files()
-                run: NotebookRun = Examination(rebuilt, student, self.folder)
+                run: NotebookRun = KeyedRun(rebuilt, student, self.folder)
             else:
                 run = PlainRun(rebuilt, student, self.problem_set.ignored_stderr)
             run.run()

@@ -8,7 +8,7 @@ from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.sync import sync_assignment
-from helpers.course.grading.solution_run import failing_models
+from helpers.course.grading.pool import failing_models
 from helpers.course.release.bundle import build_zip
 from helpers.course.release.contents import changes
 

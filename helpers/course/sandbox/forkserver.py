@@ -15,8 +15,8 @@ from typing import Any, NoReturn
 
 import numpy
 
-from helpers.course.sandbox import kernel, landlock, quotas, readable, scratch, seccomp, student_process, wire
-from helpers.course.sandbox.limits import Limits
+from helpers.course.sandbox import kernel, landlock, readable, scratch, seccomp, student_process, wire
+from helpers.course.sandbox.limits import Limits, limit_student
 
 
 class Forkserver:
@@ -91,7 +91,7 @@ class Forkserver:
             for number in (0, 1, 2):  # The first is the line to the worker.
                 os.dup2(nowhere, number)
             os.close(nowhere)
-            quotas.limit_student(self.limits)
+            limit_student(self.limits)
             if self.guards:
                 kernel.give_up_privileges()
             kernel.die_with_parent()

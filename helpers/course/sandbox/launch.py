@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import socket
 import subprocess
 import sys
@@ -65,7 +66,9 @@ class Launcher:
         """Wait until `guards` is known."""
 
     def start(self) -> Child:
-        self.popen = self._spawn("fresh", subprocess.PIPE, subprocess.PIPE, subprocess.DEVNULL, worker=os.getpid())
+        self.popen = self._spawn(
+            "student_process", subprocess.PIPE, subprocess.PIPE, subprocess.DEVNULL, worker=os.getpid()
+        )
         assert self.popen.stdin and self.popen.stdout
         return Child(psutil.Process(self.popen.pid), self.popen.stdin, self.popen.stdout)
 
@@ -183,3 +186,13 @@ def missing_protection(launcher: Launcher) -> str:
         reason = f"a trial of {' and '.join(missing)} failed on this system"
     dangers = ", and ".join(UNGUARDED[name] for name in missing)
     return f"Students' code is not confined here, because {reason}. By mistake or on purpose, it can {dangers}."
+
+
+def fix_seeds() -> None:
+    """Make this process draw the same random numbers on every run."""
+    import numpy as np
+
+    random.seed(0)
+    np.random.seed(0)
+    # `default_rng()` without a seed asks this for its entropy.
+    vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits

@@ -1,9 +1,13 @@
-"""What one submission may use. Each limit is set as `c.Grading.<name>` in nbgrader_config.py."""
+"""What one submission may use, as set by `c.Grading` in nbgrader_config.py, and the limits that the system enforces."""
 
 import math
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from typing import Any
+
+import psutil
 
 from helpers.checks.notebook.manifest import CELL_SECONDS, TOTAL_SECONDS
 from helpers.course.errors import CourseError
@@ -43,3 +47,31 @@ def _wanted(name: str, value: Any) -> str:
         return "" if is_paths else "a list of paths, each in quotes"
     is_amount = type(value) in (int, float) and math.isfinite(value) and 0 < value <= 10**6
     return "" if is_amount else "a positive number, at most a million"
+
+
+MOST_OPEN_FILES = 128
+
+
+def limit_memory(megabytes: float, *, for_good: bool) -> None:
+    """Allow this much on top of what the libraries already take."""
+    if sys.platform == "linux":
+        import resource
+
+        most = psutil.Process().memory_info().vms + int(megabytes * MB)
+        hard = resource.getrlimit(resource.RLIMIT_AS)[1]
+        most = most if hard == resource.RLIM_INFINITY else min(most, hard)
+        resource.setrlimit(resource.RLIMIT_AS, (most, most if for_good else hard))
+
+
+def limit_student(limits: Limits) -> None:
+    with suppress(ImportError):  # Windows has no such limits; the worker's watch stands in for them.
+        import resource
+
+        limit_memory(limits.memory_mb, for_good=True)
+        for kind, most in (
+            (resource.RLIMIT_FSIZE, int(limits.file_mb * MB)),
+            (resource.RLIMIT_NOFILE, MOST_OPEN_FILES),
+            (resource.RLIMIT_CORE, 0),
+        ):
+            with suppress(ValueError):  # The limit is lower already.
+                resource.setrlimit(kind, (most, most))

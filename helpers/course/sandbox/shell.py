@@ -1,4 +1,4 @@
-"""An IPython shell with no kernel around it, whose outputs go into a list."""
+"""An IPython shell with no kernel around it, whose outputs go into a list. It is also matplotlib's backend."""
 
 import ast
 import base64
@@ -10,6 +10,7 @@ from typing import Any
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.backends.backend_agg import FigureCanvasAgg as FigureCanvas  # noqa: F401
 from traitlets.config import Config
 
 from helpers.checks import CheckFailed
@@ -135,6 +136,11 @@ def show_figures() -> None:
             except Exception as error:
                 screen.write("stdout", f"A figure could not be drawn: {type(error).__name__}: {error}\n")
         pyplot.close(figure)
+
+
+def show(*args: Any, **kwargs: Any) -> None:
+    """What `plt.show()` calls."""
+    show_figures()
 
 
 def as_png(figure: Any) -> bytes:

@@ -7,14 +7,19 @@ import os
 import pkgutil
 import signal
 import sys
+import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+import psutil
+
 from helpers.checks.figures.reading import is_drawing
 from helpers.checks.notebook.shell import keep_backend
 from helpers.course.sandbox import codec, readable, wire
-from helpers.course.sandbox.seeds import fix_seeds
+from helpers.course.sandbox.launch import fix_seeds
+from helpers.course.sandbox.limits import Limits, limit_student
 from helpers.course.sandbox.shell import Shell, Stream, as_png, describe_error, new_shell, screen, show_figures
 
 INSTRUCTORS_ONLY = tuple(f"helpers.{name}" for name in readable.INSTRUCTORS_ONLY)
@@ -29,7 +34,7 @@ def warm_up() -> Shell:
     # The fonts that come with matplotlib are readable, and the same everywhere.
     fonts = font_manager.fontManager
     fonts.ttflist = [font for font in fonts.ttflist if font.fname.startswith(matplotlib.get_data_path())]
-    keep_backend("module://helpers.course.sandbox.inline")
+    keep_backend("module://helpers.course.sandbox.shell")
     shell = new_shell()
     assert shell.display_formatter
     shell.display_formatter.formatters["image/png"].for_type(Figure, as_png)
@@ -76,9 +81,7 @@ class StudentProcess:
             wire.send(replies, {**reply, "outputs": screen.outputs, "environment_errors": environment_errors})
 
     def _move_in(self) -> None:
-        for name in [
-            name for name in sys.modules if name.startswith(INSTRUCTORS_ONLY) and "sandbox.inline" not in name
-        ]:
+        for name in [name for name in sys.modules if name.startswith(INSTRUCTORS_ONLY) and "sandbox.shell" not in name]:
             del sys.modules[name]
         vars(sys.modules["helpers"]).pop("course", None)
         sys.modules.update(dict.fromkeys(INSTRUCTORS_ONLY))  # type: ignore[arg-type]  # None makes an import fail.
@@ -141,3 +144,19 @@ class StudentProcess:
             return {"value": codec.encode(value, most_bytes)}
         self.functions.append(value)
         return {"function": len(self.functions) - 1, "name": str(getattr(value, "__name__", "your function"))}
+
+
+def main(settings: dict[str, Any]) -> None:
+    """Serve one submission, unconfined, on a system that has no forkserver."""
+    requests, replies = wire.private_pipes()
+    threading.Thread(target=_end_with, args=[psutil.Process(settings["worker"])], daemon=True).start()
+    shell = warm_up()
+    limit_student(Limits.from_settings(settings["limits"]))
+    StudentProcess(shell).serve(requests, replies)
+    os._exit(0)
+
+
+def _end_with(worker: psutil.Process) -> None:
+    while worker.is_running():
+        time.sleep(1)
+    os._exit(1)

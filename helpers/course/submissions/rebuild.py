@@ -6,10 +6,9 @@ from pathlib import PurePosixPath
 from helpers.checks.notebook.cells import CHECKS_CELL, Cell, Rebuilt, Step, listed, printable
 from helpers.checks.notebook.rebuild import Rebuilder
 from helpers.course.assignment.model import ProblemSet
-from helpers.course.submissions.model_prose import flags_about_model_prose
 from helpers.course.submissions.notebooks import notebooks_in
 from helpers.course.submissions.own_order import in_own_order
-from helpers.course.submissions.question_seen import flag_other_questions
+from helpers.course.submissions.review_flags import flag_other_questions, flags_about_model_prose
 from helpers.course.submitted import SECRET
 
 DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|txt|md|png|jpe?g|webp|heic)$", re.IGNORECASE)

@@ -22,7 +22,7 @@ from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, find
 from helpers.course.grading.key_folder import KeyFolder
 from helpers.course.grading.notebook_run import NotebookRun, in_line
 from helpers.course.grading.proxies import Namespace
-from helpers.course.sandbox.seeds import fix_seeds
+from helpers.course.sandbox.launch import fix_seeds
 from helpers.course.sandbox.session import SandboxSession
 from helpers.course.sandbox.watch import Stopped
 from helpers.course.submissions.rebuild import Rebuilt
@@ -36,7 +36,7 @@ class Statement:
     text: str
 
 
-class Examination(NotebookRun):
+class KeyedRun(NotebookRun):
     def __init__(self, rebuilt: Rebuilt, student: SandboxSession, folder: KeyFolder) -> None:
         super().__init__(rebuilt, student)
         self.folder = folder
