@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.course.grading.proxies import similarity
+from helpers.course.grading.findings import rebuilt_error
 from helpers.course.sandbox import codec, wire
 
 TABLE = pd.DataFrame({"a b": [1.5, np.nan], "n": pd.array([1, None], "Int64"), "t": ["x", "é"]}, index=["p", "q"])
@@ -97,6 +97,6 @@ def test_a_mangled_tree_is_decoded_or_refused():
     ],
 )
 def test_an_error_keeps_its_name_and_words(name, family, kind):
-    error = similarity({"name": name, "family": family, "text": "why"})
+    error = rebuilt_error({"name": name, "family": family, "text": "why"})
     assert (type(error).__name__, str(error)) == (name, "why")
     assert isinstance(error, kind) and not isinstance(error, StopIteration)
