@@ -11,25 +11,9 @@ def correlation(S: ndarray) -> float:
     return S[0, 1] / np.sqrt(S[0, 0] * S[1, 1])
 
 
-@problem
-def five_seedlings(draw: Draw) -> list[Question]:
-    def with_whole_means() -> ndarray:
-        leaves = np.array(draw.sample(range(2, 12), 5))
-        draw.require(leaves.sum() % 5 == 0)
-        heights = leaves + draw.whole(7, 16) + [draw.whole(-3, 3) for _ in leaves]
-        heights[2] += (2 - heights.sum()) % 5 - 2
-        return np.column_stack([leaves, heights])
-
-    X = draw.given("seedlings", np.array([[2, 11], [4, 13], [5, 15], [6, 19], [8, 17]]), with_whole_means)
+def ask_seedlings_centred(X: ndarray) -> Numbers:
     N, means = len(X), X.mean(axis=0)
-    deviations, S = X - means, np.cov(X.T)
-    draw.require(S[0, 0] != S[1, 1] > 0 and abs(deviations).max() <= 6)
-    r = correlation(S)
-    draw.require(0.7 < r < 0.88)
-    after_rounding = vif_of(round(r, 2) ** 2), vif_of(round(r**2, 2))
-    draw.require(all(abs(each - vif_of(r**2)) < 0.035 for each in after_rounding))
-    draw.show(leaves_row=" | ".join(map(tex, X[:, 0])), heights_row=" | ".join(map(tex, X[:, 1])))
-
+    deviations = X - means
     centred = Numbers("seedlings_centred", deviations, "centred data", see=DATA_MATRIX)
     centred.mistake("grand_mean", X - X.mean(), "You subtracted the mean of all ten numbers. Each column has its own.")
     centred.mistake("backwards", -deviations, "You took the mean minus the value. Take the value minus the mean.")
@@ -67,7 +51,16 @@ def five_seedlings(draw: Draw) -> list[Question]:
             np.sort(deviations, axis=0),
             "These are the right deviations, but sorted by size. Each row must keep the two values of one seedling.",
         )
+    centred.worked(
+        f"The mean of the leaves is ${X[:, 0].sum()} / 5 = {tex(means[0])}$, "
+        f"and that of the heights is ${X[:, 1].sum()} / 5 = {tex(means[1])}$.",
+        f"Subtract each mean from its own column: ${tex(deviations)}$. Each column now adds up to zero.",
+    )
+    return centred
 
+
+def ask_seedlings_covariance(X: ndarray, S: ndarray, r: float, centred: Numbers) -> Numbers:
+    N, deviations = len(X), centred.right
     covariance = Numbers(
         "seedlings_covariance",
         S,
@@ -121,6 +114,17 @@ def five_seedlings(draw: Draw) -> list[Question]:
         if abs(correlation(matrix)) < 0.999:  # Or no VIF would follow from it, and the slip would cost twice.
             covariance.rare_mistake(name, matrix, hint)
 
+    (leaves, heights), sums = deviations.T, deviations.T @ deviations
+    covariance.worked(
+        f"The squares of the centred leaves, ${tex(leaves)}$, add up to {tex(sums[0, 0])}. "
+        f"Those of the centred heights, ${tex(heights)}$, add up to {tex(sums[1, 1])}.",
+        f"Their products, seedling by seedling, are ${tex(leaves * heights)}$ and add up to {tex(sums[0, 1])}.",
+        f"Divide each sum by $N - 1 = 4$: ${tex(S)}$.",
+    )
+    return covariance
+
+
+def ask_seedlings_vif(S: ndarray, r: float, after_rounding: tuple[float, ...], covariance: Numbers) -> Numbers:
     seedlings_vif = Numbers(
         "seedlings_vif",
         vif_of(r**2),
@@ -177,22 +181,32 @@ def five_seedlings(draw: Draw) -> list[Question]:
         lambda own: vif_of(own[0, 1] ** 2),
         "This is what the covariance gives in place of the correlation. Divide it by both standard deviations first.",
     )
-
-    (leaves, heights), sums = deviations.T, deviations.T @ deviations
-    centred.worked(
-        f"The mean of the leaves is ${X[:, 0].sum()} / 5 = {tex(means[0])}$, "
-        f"and that of the heights is ${X[:, 1].sum()} / 5 = {tex(means[1])}$.",
-        f"Subtract each mean from its own column: ${tex(deviations)}$. Each column now adds up to zero.",
-    )
-    covariance.worked(
-        f"The squares of the centred leaves, ${tex(leaves)}$, add up to {tex(sums[0, 0])}. "
-        f"Those of the centred heights, ${tex(heights)}$, add up to {tex(sums[1, 1])}.",
-        f"Their products, seedling by seedling, are ${tex(leaves * heights)}$ and add up to {tex(sums[0, 1])}.",
-        f"Divide each sum by $N - 1 = 4$: ${tex(S)}$.",
-    )
     seedlings_vif.worked(
         "With one other predictor, $R^2$ is the squared correlation: "
         rf"${tex(S[0, 1])}^2 / ({tex(S[0, 0])} \cdot {tex(S[1, 1])}) = {tex(r**2, 4)}$.",
         f"The VIF is $1 / (1 - {tex(r**2, 4)}) = {tex(seedlings_vif.right, 3)}$, for height and for leaves alike.",
     )
+    return seedlings_vif
+
+
+@problem
+def five_seedlings(draw: Draw) -> list[Question]:
+    def with_whole_means() -> ndarray:
+        leaves = np.array(draw.sample(range(2, 12), 5))
+        draw.require(leaves.sum() % 5 == 0)
+        heights = leaves + draw.whole(7, 16) + [draw.whole(-3, 3) for _ in leaves]
+        heights[2] += (2 - heights.sum()) % 5 - 2
+        return np.column_stack([leaves, heights])
+
+    X = draw.given("seedlings", np.array([[2, 11], [4, 13], [5, 15], [6, 19], [8, 17]]), with_whole_means)
+    deviations, S = X - X.mean(axis=0), np.cov(X.T)
+    draw.require(S[0, 0] != S[1, 1] > 0 and abs(deviations).max() <= 6)
+    r = correlation(S)
+    draw.require(0.7 < r < 0.88)
+    after_rounding = vif_of(round(r, 2) ** 2), vif_of(round(r**2, 2))
+    draw.require(all(abs(each - vif_of(r**2)) < 0.035 for each in after_rounding))
+    draw.show(leaves_row=" | ".join(map(tex, X[:, 0])), heights_row=" | ".join(map(tex, X[:, 1])))
+    centred = ask_seedlings_centred(X)
+    covariance = ask_seedlings_covariance(X, S, r, centred)
+    seedlings_vif = ask_seedlings_vif(S, r, after_rounding, covariance)
     return [centred, covariance, seedlings_vif]

@@ -21,23 +21,7 @@ def standard_error(X: ndarray, y: ndarray, column: int) -> float:
     return np.sqrt(noise * inflation(X)[column] / X[:, column].var())
 
 
-@problem
-def longley_years(draw: Draw) -> list[Question]:
-    left_out = draw.given("years_left_out", [], lambda: draw.sample(range(1947, 1963), 4))
-    own_years = (
-        "For this question and the next, use twelve years of your own in place of `longley`:\n\n"
-        f'```python\nmy_years = longley.query("Year not in {left_out}")\n```'
-    )
-    draw.show(own_years=own_years if left_out else "", years_table="`my_years`" if left_out else "`longley`")
-    all_X, all_y = economy.to_numpy(), longley["Employed"].to_numpy()
-    is_own = ~np.isin(longley["Year"], left_out)
-    X, y, asked = all_X[is_own], all_y[is_own], PREDICTORS.index("Unemployed")
-    first_vifs, stages = inflation(X), pruning(X)
-    stage_vifs, kept = [inflation(X[:, left]) for left in stages], X[:, stages[-1]]
-    for second, largest in (np.sort(each)[-2:] for each in stage_vifs):
-        draw.require(not 9 < largest < 11 and (largest < 10 or largest > 1.02 * second))
-    draw.require(len(stages) == 4 and (first_vifs < 10).any())
-
+def ask_error_inflation(X: ndarray, asked: int, y: ndarray, first_vifs: ndarray) -> Numbers:
     error_inflation = Numbers("error_inflation", np.sqrt(first_vifs[asked]), "factor", see=VIF, within=0.06)
     error_inflation.mistake(
         "variance", first_vifs[asked], "This is the VIF, which multiplies the variance. Take its square root."
@@ -67,43 +51,6 @@ def longley_years(draw: Draw) -> list[Question]:
         "The part that is due to collinearity follows from the VIF.",
     )
 
-    right = r_squared(kept, y)
-    pruned = Numbers("pruned_r_squared", right, "R²", see=DROPPING, within=0.0001)
-    pruned.mistake(
-        "all_at_once",
-        r_squared(X[:, first_vifs < 10], y),
-        "You dropped every predictor with a high VIF at once. Drop one, then recompute: the other VIFs fall.",
-    )
-    pruned.mistake(
-        "first_ranking",
-        r_squared(X[:, pruning(X, first_vifs)[-1]], y),
-        "You dropped predictors in the order of the first VIFs. After each drop, look again for the largest.",
-    )
-    pruned.mistake(
-        "adjusted",
-        1 - (1 - right) * (len(kept) - 1) / (len(kept) - kept.shape[1] - 1),
-        "This is the adjusted R² of the right model. Give the plain one, which R calls multiple R-squared.",
-    )
-    pruned.mistake(
-        "full_model",
-        r_squared(X, y),
-        "This is the R² of the full model, or of one with too many predictors left. Go on until every VIF is below 10.",
-    )
-    pruned.mistake(
-        "stopped_early",
-        r_squared(X[:, stages[-2]], y),
-        "You stopped one predictor too soon: that model still has a VIF above 10.",
-    )
-    if left_out:
-        hint = "This is the answer for all 16 years. Use your own twelve, `my_years`."
-        error_inflation.mistake("all_years", np.sqrt(factors["Unemployed"]), hint)
-        pruned.mistake("all_years", r_squared(all_X[:, pruning(all_X)[-1]], all_y), hint)
-        # Even an answer with three decimals then shows which route it took.
-        routes = np.sort([right, *(mistake.answer for mistake in pruned.mistakes)])
-        draw.require(np.diff(routes).min() > 0.0012)
-    else:  # Only four decimals tell this from the full model.
-        pruned.mistake("one_drop", r_squared(X[:, stages[1]], y), "You dropped one predictor only. Repeat the step.")
-
     for column, name in enumerate(PREDICTORS):
         if column != asked:
             error_inflation.rare_mistake(
@@ -131,16 +78,49 @@ def longley_years(draw: Draw) -> list[Question]:
         np.sqrt(vif_of(r_squared(X, y))),
         "This comes from the R² of `Employed`. A VIF takes the R² of one predictor on the other predictors.",
     )
-    pruned.rare_mistake(
-        "one_too_many",
-        r_squared(np.delete(kept, stage_vifs[-1].argmax(), axis=1), y),
-        "This is the R² after one drop too many. Stop as soon as every VIF is below 10.",
-    )
 
     error_inflation.worked(
         f"Among the six predictors, `Unemployed` has a VIF of {tex(first_vifs[asked], 2)}.",
         "That multiplies the variance of its slope, so the standard error is multiplied by "
         rf"$\sqrt{{{tex(first_vifs[asked], 2)}}} = {tex(error_inflation.right, 2)}$.",
+    )
+    return error_inflation
+
+
+def ask_pruned_r_squared(
+    X: ndarray, y: ndarray, stages: list[list[int]], stage_vifs: list[ndarray], right: float
+) -> Numbers:
+    first_vifs, kept = stage_vifs[0], X[:, stages[-1]]
+    pruned = Numbers("pruned_r_squared", right, "R²", see=DROPPING, within=0.0001)
+    pruned.mistake(
+        "all_at_once",
+        r_squared(X[:, first_vifs < 10], y),
+        "You dropped every predictor with a high VIF at once. Drop one, then recompute: the other VIFs fall.",
+    )
+    pruned.mistake(
+        "first_ranking",
+        r_squared(X[:, pruning(X, first_vifs)[-1]], y),
+        "You dropped predictors in the order of the first VIFs. After each drop, look again for the largest.",
+    )
+    pruned.mistake(
+        "adjusted",
+        1 - (1 - right) * (len(kept) - 1) / (len(kept) - kept.shape[1] - 1),
+        "This is the adjusted R² of the right model. Give the plain one, which R calls multiple R-squared.",
+    )
+    pruned.mistake(
+        "full_model",
+        r_squared(X, y),
+        "This is the R² of the full model, or of one with too many predictors left. Go on until every VIF is below 10.",
+    )
+    pruned.mistake(
+        "stopped_early",
+        r_squared(X[:, stages[-2]], y),
+        "You stopped one predictor too soon: that model still has a VIF above 10.",
+    )
+    pruned.rare_mistake(
+        "one_too_many",
+        r_squared(np.delete(kept, stage_vifs[-1].argmax(), axis=1), y),
+        "This is the R² after one drop too many. Stop as soon as every VIF is below 10.",
     )
     pruned.worked(
         *(
@@ -153,4 +133,36 @@ def longley_years(draw: Draw) -> list[Question]:
         f"The regression of `Employed` on them has $R^2 = {tex(right, 4)}$, "
         f"against {tex(r_squared(X, y), 4)} on all six.",
     )
+    return pruned
+
+
+@problem
+def longley_years(draw: Draw) -> list[Question]:
+    left_out = draw.given("years_left_out", [], lambda: draw.sample(range(1947, 1963), 4))
+    own_years = (
+        "For this question and the next, use twelve years of your own in place of `longley`:\n\n"
+        f'```python\nmy_years = longley.query("Year not in {left_out}")\n```'
+    )
+    draw.show(own_years=own_years if left_out else "", years_table="`my_years`" if left_out else "`longley`")
+    all_X, all_y = economy.to_numpy(), longley["Employed"].to_numpy()
+    is_own = ~np.isin(longley["Year"], left_out)
+    X, y, asked = all_X[is_own], all_y[is_own], PREDICTORS.index("Unemployed")
+    first_vifs, stages = inflation(X), pruning(X)
+    stage_vifs, kept = [inflation(X[:, left]) for left in stages], X[:, stages[-1]]
+    for second, largest in (np.sort(each)[-2:] for each in stage_vifs):
+        draw.require(not 9 < largest < 11 and (largest < 10 or largest > 1.02 * second))
+    draw.require(len(stages) == 4 and (first_vifs < 10).any())
+
+    right = r_squared(kept, y)
+    error_inflation = ask_error_inflation(X, asked, y, first_vifs)
+    pruned = ask_pruned_r_squared(X, y, stages, stage_vifs, right)
+    if left_out:
+        hint = "This is the answer for all 16 years. Use your own twelve, `my_years`."
+        error_inflation.mistake("all_years", np.sqrt(factors["Unemployed"]), hint)
+        pruned.mistake("all_years", r_squared(all_X[:, pruning(all_X)[-1]], all_y), hint)
+        # Even an answer with three decimals then shows which route it took.
+        routes = np.sort([right, *(mistake.answer for mistake in pruned.mistakes)])
+        draw.require(np.diff(routes).min() > 0.0012)
+    else:  # Only four decimals tell this from the full model.
+        pruned.mistake("one_drop", r_squared(X[:, stages[1]], y), "You dropped one predictor only. Repeat the step.")
     return [error_inflation, pruned]

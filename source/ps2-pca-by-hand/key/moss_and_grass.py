@@ -1,4 +1,5 @@
 import numpy as np
+from numpy import ndarray
 
 from helpers.questions import Draw, Numbers, Question, dot, factor, problem, tex
 from helpers.questions.eigen import eigenvalue_steps, eigenvector_steps, pencil_covariance, unit, whole_eigenpairs
@@ -7,25 +8,7 @@ from .sections import ALONG, EXPLAINED, LENGTH, SCORES, SIGNS, WORKED
 from .shared import ON_PAPER, PLUS_MINUS, with_covariance_added, with_unsquared_covariance
 
 
-@problem
-def moss_and_grass(draw: Draw) -> list[Question]:
-    S = draw.given("S_a", np.array([[13, -12], [-12, 20]]), lambda: pencil_covariance(draw))
-    means = np.array(
-        [
-            draw.given("moss_mean", 10, lambda: draw.whole(12, 25)),
-            draw.given("grass_mean", 25, lambda: draw.whole(26, 45)),
-        ]
-    )
-    plot = np.array(
-        [
-            draw.given("moss", 13, lambda: means[0] + draw.sign() * draw.whole(2, 6)),
-            draw.given("grass", 16, lambda: means[1] + draw.sign() * draw.whole(2, 9)),
-        ]
-    )
-    values, whole = whole_eigenpairs(S)
-    first, vectors = whole[:, 0], whole / np.linalg.norm(whole, axis=0)
-    draw.require(abs((plot - means) @ vectors[:, 0]) > 1)
-
+def ask_diagonal_variance(S: ndarray, values: ndarray) -> Numbers:
     diagonal_variance = Numbers("diagonal_variance", unit([1, 1]) @ S @ unit([1, 1]), "variance", see=ALONG)
     diagonal_variance.mistake(
         "not_unit", S.sum(), "That is vᵀSv for v = (1, 1), which has length √2. Scale v to length 1 first.", LENGTH
@@ -64,6 +47,16 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         "This is the length of Sv. For the variance, take the dot product of Sv with v.",
     )
 
+    (a, b), (_, d) = S
+    diagonal_variance.worked(
+        r"Scale the direction to length 1: $\mathbf v = (1, 1) / \sqrt 2$.",
+        rf"The variance along it is $\mathbf v^\top \mathbf S \mathbf v = "
+        rf"({a} + 2 \cdot {factor(b)} + {d}) / 2 = {tex(S.sum() / 2)}$.",
+    )
+    return diagonal_variance
+
+
+def ask_variances_a(S: ndarray, values: ndarray) -> Numbers:
     variances_a = Numbers("variances_a", values, "variances", see=WORKED, ban=ON_PAPER)
     variances_a.mistake("ascending", values[::-1], "These are the right eigenvalues, but PC1 has the larger one.")
     variances_a.mistake(
@@ -120,7 +113,12 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         trace / 2 + abs(S[0, 1]) * PLUS_MINUS,
         "This is the average variance ± the covariance, which works only for equal variances. Solve det(S − λₘI) = 0.",
     )
+    variances_a.worked(*eigenvalue_steps(S), "PC1 has the larger of the two.")
+    return variances_a
 
+
+def ask_loading_a(S: ndarray, whole: ndarray, vectors: ndarray, variances_a: Numbers) -> Numbers:
+    first = whole[:, 0]
     loading_a = Numbers(
         "loading_a",
         vectors[:, 0],
@@ -196,7 +194,13 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         "The direction is right. After setting the second element to 1, divide the vector by its length.",
         LENGTH,
     )
+    loading_a.worked(*eigenvector_steps(S))
+    return loading_a
 
+
+def ask_score_a(S: ndarray, means: ndarray, plot: ndarray, vectors: ndarray, loading_a: Numbers) -> Numbers:
+    values, whole = whole_eigenpairs(S)
+    first = whole[:, 0]
     score_a = Numbers(
         "score_a",
         (plot - means) @ vectors[:, 0],
@@ -249,15 +253,6 @@ def moss_and_grass(draw: Draw) -> list[Question]:
         lambda own: (plot - means) * own,
         "These are the two products of deviation and loading. The score is their sum.",
     )
-
-    (a, b), (_, d) = S
-    diagonal_variance.worked(
-        r"Scale the direction to length 1: $\mathbf v = (1, 1) / \sqrt 2$.",
-        rf"The variance along it is $\mathbf v^\top \mathbf S \mathbf v = "
-        rf"({a} + 2 \cdot {factor(b)} + {d}) / 2 = {tex(S.sum() / 2)}$.",
-    )
-    variances_a.worked(*eigenvalue_steps(S), "PC1 has the larger of the two.")
-    loading_a.worked(*eigenvector_steps(S))
     score_a.worked(
         f"Centre the plot: ${tex(plot)} - {tex(means)} = {tex(plot - means)}$.",
         lambda own: (
@@ -266,4 +261,29 @@ def moss_and_grass(draw: Draw) -> list[Question]:
             "With the other sign of the loading vector, the score has the other sign too."
         ),
     )
+    return score_a
+
+
+@problem
+def moss_and_grass(draw: Draw) -> list[Question]:
+    S = draw.given("S_a", np.array([[13, -12], [-12, 20]]), lambda: pencil_covariance(draw))
+    means = np.array(
+        [
+            draw.given("moss_mean", 10, lambda: draw.whole(12, 25)),
+            draw.given("grass_mean", 25, lambda: draw.whole(26, 45)),
+        ]
+    )
+    plot = np.array(
+        [
+            draw.given("moss", 13, lambda: means[0] + draw.sign() * draw.whole(2, 6)),
+            draw.given("grass", 16, lambda: means[1] + draw.sign() * draw.whole(2, 9)),
+        ]
+    )
+    values, whole = whole_eigenpairs(S)
+    vectors = whole / np.linalg.norm(whole, axis=0)
+    draw.require(abs((plot - means) @ vectors[:, 0]) > 1)
+    diagonal_variance = ask_diagonal_variance(S, values)
+    variances_a = ask_variances_a(S, values)
+    loading_a = ask_loading_a(S, whole, vectors, variances_a)
+    score_a = ask_score_a(S, means, plot, vectors, loading_a)
     return [diagonal_variance, variances_a, loading_a, score_a]

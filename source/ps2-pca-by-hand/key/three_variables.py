@@ -9,19 +9,7 @@ from .sections import EXPLAINED, LATER, LENGTH, SIGNS
 from .shared import ON_PAPER, PLUS_MINUS, with_covariance_added, with_unsquared_covariance
 
 
-@problem
-def three_variables(draw: Draw) -> list[Question]:
-    def with_a_loner() -> ndarray:
-        pair = pencil_covariance(draw)
-        larger, smaller = whole_eigenpairs(pair)[0]
-        return block_diag(draw.whole(smaller + 1, larger - 1), pair)
-
-    S = draw.given("S_b", np.array([[7, 0, 0], [0, 3, 3], [0, 3, 11]]), with_a_loner)
-    (larger, smaller), pair = whole_eigenpairs(S[1:, 1:])
-    values, as_found = np.array([larger, S[0, 0], smaller]), [1, 0, 2]
-    whole = block_diag(1, pair)[:, as_found]
-    vectors = whole / np.linalg.norm(whole, axis=0)
-
+def ask_variances_b(S: ndarray, as_found: list[int], values: ndarray) -> Numbers:
     variances_b = Numbers("variances_b", values, "variances", see=LATER, ban=ON_PAPER)
     variances_b.mistake(
         "unsorted", values[as_found], "These are the right eigenvalues. Components are numbered by size, largest first."
@@ -65,6 +53,22 @@ def three_variables(draw: Draw) -> list[Question]:
         "shares", values / values.sum(), "These are the components' shares. Give their variances.", EXPLAINED
     )
 
+    variances_b.worked(
+        rf"$\mathbf S (1, 0, 0) = {S[0, 0]} \cdot (1, 0, 0)$, "
+        f"so the first variable is a component, with variance {S[0, 0]}.",
+        f"The other two come from ${tex(S[1:, 1:])}$.",
+        *eigenvalue_steps(S[1:, 1:]),
+        f"In order of size, the variances are ${tex(values)}$.",
+    )
+    return variances_b
+
+
+def ask_loadings_b(S: ndarray, pair: ndarray, as_found: list[int], variances_b: Numbers) -> Numbers:
+    whole = block_diag(1, pair)[:, as_found]
+    vectors = whole / np.linalg.norm(whole, axis=0)
+    pc3_sign_lost, pc3_mirrored = vectors.copy(), vectors.copy()
+    pc3_sign_lost[2, 2] *= -1
+    pc3_mirrored[1:, 2] = vectors[1:, 0] * PLUS_MINUS
     loadings_b = Numbers(
         "loadings_b",
         vectors,
@@ -107,9 +111,6 @@ def three_variables(draw: Draw) -> list[Question]:
         "For example, 2a + 3b = 0 is solved by (3, −2), not by (2, −3).",
     )
     at_45_degrees = block_diag(1, np.array([[1, 1], np.sign(S[1, 2]) * PLUS_MINUS]) / np.sqrt(2))
-    pc3_sign_lost, pc3_mirrored = vectors.copy(), vectors.copy()
-    pc3_sign_lost[2, 2] *= -1
-    pc3_mirrored[1:, 2] = vectors[1:, 0] * PLUS_MINUS
     loadings_b.rare_mistake(
         "as_rows_other_sign",
         (vectors * np.sign(vectors.sum(axis=0)) * [1, 1, -1]).T,
@@ -148,7 +149,15 @@ def three_variables(draw: Draw) -> list[Question]:
         vectors[[1, 2, 0]],
         "The first variable's row stands last. The rows keep the order that the variables have in S.",
     )
+    loadings_b.worked(
+        "PC2 is the first variable alone: $(1, 0, 0)$. PC1 and PC3 have 0 for it, and lie in the plane of the others.",
+        *eigenvector_steps(S[1:, 1:]),
+        f"PC3 is orthogonal to that, along ${tex(pair[:, 1])}$. As columns: ${tex(vectors, 3)}$.",
+    )
+    return loadings_b
 
+
+def ask_kept_b(S: ndarray, values: ndarray, variances_b: Numbers) -> Numbers:
     kept_b = Numbers(
         "kept_b",
         values[:2].sum() / values.sum(),
@@ -193,21 +202,24 @@ def three_variables(draw: Draw) -> list[Question]:
         values[:2].sum() / S.sum(),
         "This is a share of the sum of all entries of S. The total variance is the sum of its diagonal.",
     )
-
-    variances_b.worked(
-        rf"$\mathbf S (1, 0, 0) = {S[0, 0]} \cdot (1, 0, 0)$, "
-        f"so the first variable is a component, with variance {S[0, 0]}.",
-        f"The other two come from ${tex(S[1:, 1:])}$.",
-        *eigenvalue_steps(S[1:, 1:]),
-        f"In order of size, the variances are ${tex(values)}$.",
-    )
-    loadings_b.worked(
-        "PC2 is the first variable alone: $(1, 0, 0)$. PC1 and PC3 have 0 for it, and lie in the plane of the others.",
-        *eigenvector_steps(S[1:, 1:]),
-        f"PC3 is orthogonal to that, along ${tex(pair[:, 1])}$. As columns: ${tex(vectors, 3)}$.",
-    )
     kept_b.worked(
         f"The total variance is the trace, or sum of the diagonal: {values.sum()}.",
         f"PC1 and PC2 have $({values[0]} + {values[1]}) / {values.sum()} = {tex(kept_b.right, 3)}$ of it.",
     )
+    return kept_b
+
+
+@problem
+def three_variables(draw: Draw) -> list[Question]:
+    def with_a_loner() -> ndarray:
+        pair = pencil_covariance(draw)
+        larger, smaller = whole_eigenpairs(pair)[0]
+        return block_diag(draw.whole(smaller + 1, larger - 1), pair)
+
+    S = draw.given("S_b", np.array([[7, 0, 0], [0, 3, 3], [0, 3, 11]]), with_a_loner)
+    (larger, smaller), pair = whole_eigenpairs(S[1:, 1:])
+    values, as_found = np.array([larger, S[0, 0], smaller]), [1, 0, 2]
+    variances_b = ask_variances_b(S, as_found, values)
+    loadings_b = ask_loadings_b(S, pair, as_found, variances_b)
+    kept_b = ask_kept_b(S, values, variances_b)
     return [variances_b, loadings_b, kept_b]

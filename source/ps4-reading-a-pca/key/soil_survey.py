@@ -1,4 +1,5 @@
 import numpy as np
+from numpy import ndarray
 
 from helpers.questions import Draw, Numbers, Question, listed, problem, tex
 
@@ -6,21 +7,7 @@ from .sections import CHOOSING, SCREE
 from .shared import above_average
 
 
-@problem
-def soil_survey(draw: Draw) -> list[Question]:
-    def falling() -> list[float]:
-        return [
-            *draw.sample(range(12, 2, -1), 4),
-            *draw.sample([2.5, 2, 1.5, 1.2], 2),
-            *draw.sample([0.8, 0.5, 0.4, 0.2], 2),
-        ]
-
-    sdev = np.array(draw.given("soil_sdev", [9, 6, 4, 3, 2, 1.5, 0.5, 0.5], falling))
-    variances, width = sdev**2, len(tex(sdev[0], 1))
-    total, average = variances.sum(), variances.mean()
-    draw.require(abs(variances / average - 1).min() > 0.1 and abs(sdev - sdev.mean()).min() > 0.1)
-    draw.show(soil_sdev=listed(sdev), soil_printed=" ".join(f"{tex(each, 1):>{width}}" for each in sdev))
-
+def ask_share_lost(draw: Draw, sdev: ndarray, variances: ndarray, total: float) -> Numbers:
     lost = Numbers("share_lost", variances[2:].sum() / total, "proportion", see=SCREE)
     lost.mistake(
         "shares_of_sdev",
@@ -78,7 +65,10 @@ def soil_survey(draw: Draw) -> list[Question]:
         f"The plot shows ${tex(variances[0])} + {tex(variances[1])}$ of that, and hides {tex(variances[2:].sum())}.",
         f"The missing share is ${tex(variances[2:].sum())} / {tex(total)} = {tex(lost.right, 3)}$.",
     )
+    return lost
 
+
+def ask_kaiser_count(sdev: ndarray, variances: ndarray, average: float, total: float) -> Numbers:
     count = above_average(variances)
     kaiser = Numbers("kaiser_count", count, "number of components", see=CHOOSING)
     kaiser.mistake(
@@ -113,4 +103,23 @@ def soil_survey(draw: Draw) -> list[Question]:
         f"Here the rule keeps what is above the average variance, ${tex(total)} / 8 = {tex(average, 2)}$.",
         f"That holds for {listed(variances[:count])}, but not for {tex(variances[count])}. So it keeps {count}.",
     )
+    return kaiser
+
+
+@problem
+def soil_survey(draw: Draw) -> list[Question]:
+    def falling() -> list[float]:
+        return [
+            *draw.sample(range(12, 2, -1), 4),
+            *draw.sample([2.5, 2, 1.5, 1.2], 2),
+            *draw.sample([0.8, 0.5, 0.4, 0.2], 2),
+        ]
+
+    sdev = np.array(draw.given("soil_sdev", [9, 6, 4, 3, 2, 1.5, 0.5, 0.5], falling))
+    variances, width = sdev**2, len(tex(sdev[0], 1))
+    total, average = variances.sum(), variances.mean()
+    draw.require(abs(variances / average - 1).min() > 0.1 and abs(sdev - sdev.mean()).min() > 0.1)
+    draw.show(soil_sdev=listed(sdev), soil_printed=" ".join(f"{tex(each, 1):>{width}}" for each in sdev))
+    lost = ask_share_lost(draw, sdev, variances, total)
+    kaiser = ask_kaiser_count(sdev, variances, average, total)
     return [lost, kaiser]

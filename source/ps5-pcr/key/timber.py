@@ -7,39 +7,8 @@ from helpers.questions import Draw, Numbers, Question, dot, factor, listed, prob
 from .sections import ADDING, BACK, RELEVANCE
 
 
-@problem
-def timber(draw: Draw) -> list[Question]:
-    def components() -> ndarray:
-        """Whole variances and covariances, whose slopes have at most one decimal."""
-        variances = np.array([10 * draw.whole(2, 5), draw.whole(2, 8)])
-        tenfold = variances * [draw.whole(12, 39), draw.sign() * 5 * draw.whole(9, 24)]
-        draw.require(tenfold[1] % 10 == 0)
-        return np.array([variances, tenfold // 10])
-
-    variances, covariances = draw.given("components", np.array([[25, 4], [50, -30]]), components)
-    height, crown = draw.shuffled([0.8, 0.6])
-    loadings = np.column_stack([[height, crown], draw.sign() * np.array([-crown, height])])
-    means = np.array(
-        [
-            draw.given("height_mean", 20, lambda: draw.whole(16, 30)),
-            draw.given("crown_mean", 10, lambda: draw.whole(6, 12)),
-        ]
-    )
-    mean = draw.given("timber_mean", 50, lambda: 10 * draw.whole(6, 12))
-    variance = draw.given("timber_variance", 400, lambda: draw.pick([400, 500, 800, 1000]))
+def ask_component_slopes(covariances: ndarray, variances: ndarray, loadings: ndarray, variance: int) -> Numbers:
     gamma = covariances / variances
-    shares = gamma**2 * variances / variance
-    draw.require(0.1 < shares[0] < shares[1] and shares.sum() < 0.95)  # The small component matters more.
-    columns = ["Loading of height", "Loading of crown", "Variance", "Covariance with timber"]
-    draw.show(
-        components=pd.DataFrame(np.column_stack([*loadings, variances, covariances]), ["PC1", "PC2"], columns),
-        pc_variances=listed(variances),
-        pc_covariances=listed(covariances).replace("-", "−"),
-        covariances=covariances,
-        pc1=loadings[:, 0],
-        pc2=loadings[:, 1],
-    )
-
     component_slopes = Numbers("component_slopes", gamma, "slopes", see=ADDING)
     component_slopes.mistake(
         "over_sdev",
@@ -91,6 +60,18 @@ def timber(draw: Draw) -> list[Question]:
         "These are the covariances over the standard deviation of timber. Divide each by its component's variance.",
     )
 
+    component_slopes.worked(
+        "The components are uncorrelated, so each slope is that of a regression on its component alone: "
+        "the covariance with timber over the component's variance.",
+        *(rf"$\gamma_{i + 1} = {covariances[i]} / {variances[i]} = {tex(gamma[i])}$." for i in range(2)),
+    )
+    return component_slopes
+
+
+def ask_timber_shares(
+    covariances: ndarray, variances: ndarray, variance: int, shares: ndarray, component_slopes: Numbers
+) -> Numbers:
+    gamma = component_slopes.right
     timber_shares = Numbers(
         "timber_shares",
         shares,
@@ -172,7 +153,28 @@ def timber(draw: Draw) -> list[Question]:
         lambda own: abs(own) / abs(own).sum(),
         "These are shares of the slopes' sizes. A component explains γ² times its variance, out of timber's.",
     )
+    timber_shares.worked(
+        r"A component with the slope $\gamma_m$ and the variance $\lambda_m$ explains $\gamma_m^2 \lambda_m$ of "
+        f"timber's variance, {variance}.",
+        *(
+            rf"PC{i + 1}: ${factor(gamma[i])}^2 \cdot {variances[i]} / {variance} = {tex(shares[i])}$."
+            for i in range(2)
+        ),
+        "PC2 has far less variance than PC1, and yet it explains more of the timber.",
+    )
+    return timber_shares
 
+
+def ask_timber_slopes(
+    covariances: ndarray,
+    variances: ndarray,
+    loadings: ndarray,
+    means: ndarray,
+    mean: int,
+    shares: ndarray,
+    component_slopes: Numbers,
+) -> Numbers:
+    gamma, (height, crown) = component_slopes.right, loadings[:, 0]
     slopes = gamma[0] * loadings[:, 0]
     timber_slopes = Numbers(
         "timber_slopes", slopes, "slopes", see=BACK, follows=(component_slopes, lambda own: own[0] * loadings[:, 0])
@@ -240,7 +242,18 @@ def timber(draw: Draw) -> list[Question]:
         variances[0] * loadings[:, 0],
         "These are the loadings times PC1's variance. Multiply them by its slope.",
     )
+    timber_slopes.worked(
+        rf"Her model is $\hat y = {mean} + {tex(gamma[0])} z_1$, with the score "
+        rf"$z_1 = {height} (\text{{height}} - {means[0]}) + {crown} (\text{{crown}} - {means[1]})$.",
+        rf"Multiply out. The slopes are ${tex(gamma[0])} \cdot {tex(loadings[:, 0])} = {tex(slopes)}$.",
+    )
+    return timber_slopes
 
+
+def ask_timber_intercept(
+    loadings: ndarray, means: ndarray, mean: int, gamma: ndarray, timber_slopes: Numbers
+) -> Numbers:
+    slopes = timber_slopes.right
     timber_intercept = Numbers(
         "timber_intercept",
         mean - means @ slopes,
@@ -249,7 +262,6 @@ def timber(draw: Draw) -> list[Question]:
         within=0.02,  # Three decimals in 1c, times means that add up to about 40.
         follows=(timber_slopes, lambda own: mean - means @ own),
     )
-    draw.require(abs(timber_intercept.right) > 2)
     timber_intercept.mistake(
         "mean_of_y",
         mean,
@@ -308,28 +320,49 @@ def timber(draw: Draw) -> list[Question]:
         mean - gamma[0] * means.sum(),
         "This gives both means the slope of PC1. Each goes with its own slope from 1c.",
     )
-
-    component_slopes.worked(
-        "The components are uncorrelated, so each slope is that of a regression on its component alone: "
-        "the covariance with timber over the component's variance.",
-        *(rf"$\gamma_{i + 1} = {covariances[i]} / {variances[i]} = {tex(gamma[i])}$." for i in range(2)),
-    )
-    timber_shares.worked(
-        r"A component with the slope $\gamma_m$ and the variance $\lambda_m$ explains $\gamma_m^2 \lambda_m$ of "
-        f"timber's variance, {variance}.",
-        *(
-            rf"PC{i + 1}: ${factor(gamma[i])}^2 \cdot {variances[i]} / {variance} = {tex(shares[i])}$."
-            for i in range(2)
-        ),
-        "PC2 has far less variance than PC1, and yet it explains more of the timber.",
-    )
-    timber_slopes.worked(
-        rf"Her model is $\hat y = {mean} + {tex(gamma[0])} z_1$, with the score "
-        rf"$z_1 = {height} (\text{{height}} - {means[0]}) + {crown} (\text{{crown}} - {means[1]})$.",
-        rf"Multiply out. The slopes are ${tex(gamma[0])} \cdot {tex(loadings[:, 0])} = {tex(slopes)}$.",
-    )
     timber_intercept.worked(
         f"The average stand must get the average timber: ${mean} = \\alpha + {dot(slopes, means)}$.",
         rf"So $\alpha = {mean} - {tex(means @ slopes)} = {tex(timber_intercept.right)}$.",
     )
+    return timber_intercept
+
+
+@problem
+def timber(draw: Draw) -> list[Question]:
+    def components() -> ndarray:
+        """Whole variances and covariances, whose slopes have at most one decimal."""
+        variances = np.array([10 * draw.whole(2, 5), draw.whole(2, 8)])
+        tenfold = variances * [draw.whole(12, 39), draw.sign() * 5 * draw.whole(9, 24)]
+        draw.require(tenfold[1] % 10 == 0)
+        return np.array([variances, tenfold // 10])
+
+    variances, covariances = draw.given("components", np.array([[25, 4], [50, -30]]), components)
+    height, crown = draw.shuffled([0.8, 0.6])
+    loadings = np.column_stack([[height, crown], draw.sign() * np.array([-crown, height])])
+    means = np.array(
+        [
+            draw.given("height_mean", 20, lambda: draw.whole(16, 30)),
+            draw.given("crown_mean", 10, lambda: draw.whole(6, 12)),
+        ]
+    )
+    mean = draw.given("timber_mean", 50, lambda: 10 * draw.whole(6, 12))
+    variance = draw.given("timber_variance", 400, lambda: draw.pick([400, 500, 800, 1000]))
+    gamma = covariances / variances
+    shares = gamma**2 * variances / variance
+    draw.require(0.1 < shares[0] < shares[1] and shares.sum() < 0.95)  # The small component matters more.
+    columns = ["Loading of height", "Loading of crown", "Variance", "Covariance with timber"]
+    draw.show(
+        components=pd.DataFrame(np.column_stack([*loadings, variances, covariances]), ["PC1", "PC2"], columns),
+        pc_variances=listed(variances),
+        pc_covariances=listed(covariances).replace("-", "−"),
+        covariances=covariances,
+        pc1=loadings[:, 0],
+        pc2=loadings[:, 1],
+    )
+
+    component_slopes = ask_component_slopes(covariances, variances, loadings, variance)
+    timber_shares = ask_timber_shares(covariances, variances, variance, shares, component_slopes)
+    timber_slopes = ask_timber_slopes(covariances, variances, loadings, means, mean, shares, component_slopes)
+    timber_intercept = ask_timber_intercept(loadings, means, mean, gamma, timber_slopes)
+    draw.require(abs(timber_intercept.right) > 2)
     return [component_slopes, timber_shares, timber_slopes, timber_intercept]

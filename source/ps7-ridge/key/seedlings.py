@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+from numpy import ndarray
 
 from helpers.questions import Draw, Numbers, Question, dot, problem, tex
 
@@ -10,20 +11,11 @@ from .shared import penalised_slopes
 DESIGNS = [((-3, -1, 1, 3), 5), ((-4, -1, 1, 4), 6), ((-4, -2, 2, 4), 10), ((-5, -1, 2, 4), 4), ((-4, -2, 1, 5), 4)]
 
 
-@problem
-def seedlings(draw: Draw) -> list[Question]:
-    height = np.array(draw.given("heights", [5, 11, 12, 20], lambda: draw.sample(range(4, 27), 4)))
-    draw.require(height.sum() % 4 == 0)
-    design, lam = draw.pick(DESIGNS)
-    x = np.array(design)
-    mean_dose, mean_height = draw.given("mean_dose", 5, lambda: draw.whole(6, 9)), height.mean()
-    dose, y = mean_dose + x, height - mean_height
+def ask_ridge_slope(dose: ndarray, height: ndarray, lam: int, both_penalised: ndarray) -> Numbers:
+    mean_dose, mean_height = dose.sum() // 4, height.mean()
+    x, y = dose - mean_dose, height - mean_height
     products, squares = x @ y, x @ x
     slope = products / (squares + lam)
-    draw.require(slope > 1.1 and mean_height - mean_dose * slope > 1)
-    draw.show(lam=lam, seedlings=pd.DataFrame([height], pd.Index(["**height $y$**"], name="dose $x$"), dose))
-    both_penalised = penalised_slopes(np.column_stack([np.ones(4), dose]), height, lam)
-
     ridge_slope = Numbers("ridge_slope", slope, "slope", see=CLOSED)
     ridge_slope.mistake("no_penalty", products / squares, "This is the least-squares slope. Add λ to its denominator.")
     ridge_slope.mistake(
@@ -111,6 +103,22 @@ def seedlings(draw: Draw) -> list[Question]:
         "This is the least-squares slope over λ. Add λ to the sum of squares instead.",
     )
 
+    ridge_slope.worked(
+        f"Centre on the means, {mean_dose} and {tex(mean_height)}: the doses become ${tex(x)}$ "
+        f"and the heights ${tex(y)}$.",
+        f"The sum of products is ${dot(x, y)} = {tex(products)}$, and the doses' sum of squares is {squares}.",
+        rf"Ridge adds λ to the sum of squares: $\beta = {tex(products)} / ({squares} + {lam}) = {tex(slope)}$.",
+    )
+    return ridge_slope
+
+
+def ask_ridge_intercept(
+    draw: Draw, dose: ndarray, height: ndarray, lam: int, both_penalised: ndarray, ridge_slope: Numbers
+) -> Numbers:
+    mean_dose, mean_height = dose.sum() // 4, height.mean()
+    x, y = dose - mean_dose, height - mean_height
+    products, squares = x @ y, x @ x
+    slope = products / (squares + lam)
     ridge_intercept = Numbers(
         "ridge_intercept",
         mean_height - mean_dose * slope,
@@ -179,16 +187,23 @@ def seedlings(draw: Draw) -> list[Question]:
         mean_height - mean_dose,
         "This is the mean height minus the mean dose. Multiply the mean dose by the slope first.",
     )
-
-    ridge_slope.worked(
-        f"Centre on the means, {mean_dose} and {tex(mean_height)}: the doses become ${tex(x)}$ "
-        f"and the heights ${tex(y)}$.",
-        f"The sum of products is ${dot(x, y)} = {tex(products)}$, and the doses' sum of squares is {squares}.",
-        rf"Ridge adds λ to the sum of squares: $\beta = {tex(products)} / ({squares} + {lam}) = {tex(slope)}$.",
-    )
     ridge_intercept.worked(
         "The intercept is not penalised, so the line still passes through the means.",
         rf"$\alpha = \bar y - \beta \bar x = {tex(mean_height)} - {tex(slope)} \cdot {mean_dose} "
         f"= {tex(ridge_intercept.right)}$.",
     )
+    return ridge_intercept
+
+
+@problem
+def seedlings(draw: Draw) -> list[Question]:
+    height = np.array(draw.given("heights", [5, 11, 12, 20], lambda: draw.sample(range(4, 27), 4)))
+    draw.require(height.sum() % 4 == 0)
+    design, lam = draw.pick(DESIGNS)
+    dose = np.array(design) + draw.given("mean_dose", 5, lambda: draw.whole(6, 9))
+    draw.show(lam=lam, seedlings=pd.DataFrame([height], pd.Index(["**height $y$**"], name="dose $x$"), dose))
+    both_penalised = penalised_slopes(np.column_stack([np.ones(4), dose]), height, lam)
+    ridge_slope = ask_ridge_slope(dose, height, lam, both_penalised)
+    ridge_intercept = ask_ridge_intercept(draw, dose, height, lam, both_penalised, ridge_slope)
+    draw.require(ridge_slope.right > 1.1 and ridge_intercept.right > 1)
     return [ridge_slope, ridge_intercept]

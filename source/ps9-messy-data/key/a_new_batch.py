@@ -1,4 +1,5 @@
 import numpy as np
+from numpy import ndarray
 
 from helpers.questions import Draw, Numbers, Question, dot, factor, problem, tex
 
@@ -7,22 +8,8 @@ from .sections import DISTANCES
 THIRDS = np.array([[2, 1, 2], [1, 2, -2], [2, -2, -1]])  # Its rows are orthogonal, and have length 3.
 
 
-@problem
-def a_new_batch(draw: Draw) -> list[Question]:
-    def off_centre() -> list[int]:
-        return [draw.sign() * draw.whole(1, 4), draw.sign() * draw.whole(1, 3), draw.sign() * draw.whole(1, 2)]
-
-    means = np.array([42, 25, 28])  # Off the plane of PC1 and PC2, or Q would need no centring.
-    batch = np.array(draw.given("batch", [52, 30, 29], lambda: means + off_centre() @ THIRDS))
-    variances = np.array(
-        draw.given("batch_variances", [20, 8], lambda: [draw.pick([20, 25, 40]), draw.pick([4, 5, 8, 10])])
-    )
-    centred = batch - means
-    z = THIRDS @ centred / 3
-    kept, length = z[:2], centred @ centred
-    draw.show(means_row=" | ".join(map(tex, means)), batch_row=" | ".join(map(tex, batch)))
-    draw.show(first_variance=variances[0], second_variance=variances[1])
-
+def ask_batch_t2(means: ndarray, batch: ndarray, variances: ndarray, z: ndarray, without_minus: ndarray) -> Numbers:
+    centred, kept = batch - means, z[:2]
     t2 = Numbers("batch_t2", (kept**2 / variances).sum(), "T²", see=DISTANCES, within=0.01)
     t2.step("not_divided", kept @ kept, "the sum of the squared scores")
     t2.mistake(
@@ -56,7 +43,6 @@ def a_new_batch(draw: Draw) -> list[Question]:
         "You used the centred readings as scores. Multiply them by the loadings first.",
     )
     t2.mistake("thirds_dropped", 9 * t2.right, "Your scores are three times too large: the loadings are thirds.")
-    without_minus = np.abs(THIRDS[:2]) @ centred / 3
     t2.rare_mistake(
         "minus_missed",
         (without_minus**2 / variances).sum(),
@@ -81,7 +67,11 @@ def a_new_batch(draw: Draw) -> list[Question]:
         *(f"Its score on PC{j + 1} is $({dot(centred, THIRDS[j])}) / 3 = {tex(z[j])}$." for j in range(2)),
         f"$T^2 = {factor(z[0])}^2 / {variances[0]} + {factor(z[1])}^2 / {variances[1]} = {tex(t2.right)}$.",
     )
+    return t2
 
+
+def ask_batch_q(batch: ndarray, centred: ndarray, z: ndarray, without_minus: ndarray, t2: Numbers) -> Numbers:
+    kept, length = z[:2], centred @ centred
     q = Numbers("batch_q", z[2] ** 2, "Q", see=DISTANCES, within=0.01)
     q.mistake("not_squared", abs(z[2]), "This is the distance from the plane. Q is its square.")
     q.step("from_the_mean", length, "the squared distance from the mean")
@@ -143,4 +133,24 @@ def a_new_batch(draw: Draw) -> list[Question]:
         f"Its scores are ${tex(kept)}$, so {tex(kept @ kept)} of that lies in the plane of PC1 and PC2.",
         f"By Pythagoras the rest lies off the plane: $Q = {length} - {tex(kept @ kept)} = {tex(q.right)}$.",
     )
+    return q
+
+
+@problem
+def a_new_batch(draw: Draw) -> list[Question]:
+    def off_centre() -> list[int]:
+        return [draw.sign() * draw.whole(1, 4), draw.sign() * draw.whole(1, 3), draw.sign() * draw.whole(1, 2)]
+
+    means = np.array([42, 25, 28])  # Off the plane of PC1 and PC2, or Q would need no centring.
+    batch = np.array(draw.given("batch", [52, 30, 29], lambda: means + off_centre() @ THIRDS))
+    variances = np.array(
+        draw.given("batch_variances", [20, 8], lambda: [draw.pick([20, 25, 40]), draw.pick([4, 5, 8, 10])])
+    )
+    centred = batch - means
+    z = THIRDS @ centred / 3
+    draw.show(means_row=" | ".join(map(tex, means)), batch_row=" | ".join(map(tex, batch)))
+    draw.show(first_variance=variances[0], second_variance=variances[1])
+    without_minus = np.abs(THIRDS[:2]) @ centred / 3
+    t2 = ask_batch_t2(means, batch, variances, z, without_minus)
+    q = ask_batch_q(batch, centred, z, without_minus, t2)
     return [t2, q]

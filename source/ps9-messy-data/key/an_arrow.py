@@ -1,26 +1,12 @@
 import numpy as np
+from numpy import ndarray
 
 from helpers.questions import Draw, Numbers, Question, factor, problem, tex
 
 from .sections import CIRCLE, COS2
 
 
-@problem
-def an_arrow(draw: Draw) -> list[Question]:
-    def vary() -> list[float]:
-        return [
-            draw.sign() * draw.whole(4, 9) / 20,
-            draw.sign() * draw.whole(3, 10) / 20,
-            draw.pick([4, 3.24, 2.89, 3.61]),
-        ]
-
-    *loadings, first = draw.given("arrow", [0.35, -0.4, 4], vary)
-    second = draw.given("arrow_second", 1.44, lambda: draw.pick([1.44, 1.69, 1.96, 2.25]))
-    v, variances = np.array(loadings), np.array([first, second])
-    r = v * variances**0.5
-    draw.require(r @ r < 0.95)
-    draw.show(arrow_loadings=tex(v), arrow_variances=tex(variances))
-
+def ask_arrow_tip(first: int, v: ndarray, variances: ndarray, r: ndarray) -> Numbers:
     tip = Numbers("arrow_tip", r, "correlations", see=CIRCLE)
     tip.mistake("loadings", v, "These are the loadings. Multiply each by its component's standard deviation.")
     tip.mistake(
@@ -54,7 +40,14 @@ def an_arrow(draw: Draw) -> list[Question]:
         v**2,
         "These are the squared loadings. Multiply the loadings themselves by the standard deviations.",
     )
+    tip.worked(
+        f"The components' standard deviations are the roots of their variances: ${tex(variances**0.5)}$.",
+        f"After standardising, a correlation is a loading times that: ${tex(r)}$.",
+    )
+    return tip
 
+
+def ask_arrow_cos2(v: ndarray, variances: ndarray, r: ndarray, tip: Numbers) -> Numbers:
     shown = Numbers("arrow_cos2", r @ r, "cos²", see=COS2, follows=(tip, lambda own: own @ own))
     shown.mistake(
         "length", lambda own: (own @ own) ** 0.5, "This is the length of the arrow. Its cos² is the squared length."
@@ -99,12 +92,28 @@ def an_arrow(draw: Draw) -> list[Question]:
         lambda own: own**2 @ variances,
         "This has the squared correlations times the variances. The correlations hold those already.",
     )
-    tip.worked(
-        f"The components' standard deviations are the roots of their variances: ${tex(variances**0.5)}$.",
-        f"After standardising, a correlation is a loading times that: ${tex(r)}$.",
-    )
     shown.worked(
         "A squared correlation is the share of the variable that a component shows. Such shares add up.",
         f"So the plane shows ${factor(r[0])}^2 + {factor(r[1])}^2 = {tex(r @ r, 3)}$ of it.",
     )
+    return shown
+
+
+@problem
+def an_arrow(draw: Draw) -> list[Question]:
+    def vary() -> list[float]:
+        return [
+            draw.sign() * draw.whole(4, 9) / 20,
+            draw.sign() * draw.whole(3, 10) / 20,
+            draw.pick([4, 3.24, 2.89, 3.61]),
+        ]
+
+    *loadings, first = draw.given("arrow", [0.35, -0.4, 4], vary)
+    second = draw.given("arrow_second", 1.44, lambda: draw.pick([1.44, 1.69, 1.96, 2.25]))
+    v, variances = np.array(loadings), np.array([first, second])
+    r = v * variances**0.5
+    draw.require(r @ r < 0.95)
+    draw.show(arrow_loadings=tex(v), arrow_variances=tex(variances))
+    tip = ask_arrow_tip(first, v, variances, r)
+    shown = ask_arrow_cos2(v, variances, r, tip)
     return [tip, shown]
