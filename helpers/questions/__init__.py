@@ -27,8 +27,9 @@ if TYPE_CHECKING:
     )
     from helpers.checks.numbers import agree
     from helpers.questions.draw import Draw
+    from helpers.questions.eigen import check_loadings
     from helpers.questions.functions import Function
-    from helpers.questions.inputs import table, tables
+    from helpers.questions.inputs import table, tables, uncorrelated
     from helpers.questions.keys import Key, problem
     from helpers.questions.plots import Plot
     from helpers.questions.question import Question
@@ -68,6 +69,7 @@ __all__ = [
     "RunningTotal",
     "SameScale",
     "agree",
+    "check_loadings",
     "dot",
     "factor",
     "listed",
@@ -75,12 +77,14 @@ __all__ = [
     "table",
     "tables",
     "tex",
+    "uncorrelated",
 ]
 _MODULES = (
     "helpers.checks",
     "helpers.checks.numbers",
     "helpers.checks.figures.features",
     "helpers.questions.draw",
+    "helpers.questions.eigen",
     "helpers.questions.functions",
     "helpers.questions.inputs",
     "helpers.questions.keys",

@@ -1,24 +1,18 @@
-"""Eigenvectors: the right implementations, and matrices whose own can be found with a pencil."""
+"""For questions on eigenvectors: matrices to solve with a pencil, their working, and when loadings are right."""
 
 from typing import Any
 
 import numpy as np
 from numpy import ndarray
 
+from helpers.checks import Check
 from helpers.questions.draw import Draw
 from helpers.questions.typeset import factor, tex
+from helpers.reference.components import eigenpairs, unit
 
 DIRECTIONS = ((3, 4), (1, 2), (1, 3), (2, 3))
 LARGEST_COVARIANCE = 20
-
-
-def unit(vector: Any) -> ndarray:
-    return np.asarray(vector) / np.linalg.norm(vector)
-
-
-def eigenpairs(S: ndarray) -> tuple[ndarray, ndarray]:
-    values, vectors = np.linalg.eigh(S)
-    return values[::-1], vectors[:, ::-1]
+SLACK = 1e-6
 
 
 def pencil_covariance(draw: Draw) -> ndarray:
@@ -57,3 +51,33 @@ def eigenvector_steps(S: ndarray) -> list[str]:
         f"which $(a, b) = {tex(first)}$ solves.",
         rf"Divide by its length, $\sqrt{{{first @ first}}}$: ${tex(unit(first), 3)}$, or the opposite.",
     ]
+
+
+def check_loadings(check: Check, loadings: Any, covariance: np.ndarray, at_least: int) -> np.ndarray:
+    """Fail unless the first `at_least` columns are the leading unit eigenvectors of `covariance`.
+
+    Signs are free, and so is the basis where variances tie.
+    """
+    loadings = check.numbers(loadings, "loadings")
+    check.that(
+        loadings.ndim == 2 and len(loadings) == len(covariance) and at_least <= loadings.shape[1] <= len(covariance),
+        "Your loadings should have one row for each variable and one column for each component, "
+        f"but their shape is {loadings.shape} for {len(covariance)} variables.",
+    )
+    leading = loadings[:, :at_least]
+    products = leading.T @ leading
+    check.that(np.allclose(np.diag(products), 1, atol=SLACK), "The columns of your loadings do not have length 1.")
+    check.that(np.allclose(products, np.eye(at_least), atol=SLACK), "Your loading vectors are not orthogonal.")
+    variances = np.linalg.eigvalsh(covariance)[::-1]
+    moved = covariance @ leading
+    own = (leading * moved).sum(axis=0)
+    slack = SLACK * variances[0]
+    check.that(
+        np.allclose(moved, leading * own, rtol=0, atol=slack),
+        "The columns of your loadings are not eigenvectors of the covariance matrix.",
+    )
+    check.that(
+        np.allclose(own, variances[:at_least], rtol=0, atol=slack),
+        "Your loading vectors are eigenvectors, but not in order of decreasing variance.",
+    )
+    return loadings

@@ -30,7 +30,7 @@ INSTRUCTORS_MODULES = ("key.", "helpers.questions.", "helpers.reference.")
 
 
 class Function(Question):
-    """Decorates the right implementation.
+    """A question whose answer is a function. It decorates the right implementation, or takes it as `right`.
 
     `what` names the result, or each of several results; a test cell may check one of those parts alone. A part must
     equal the right one unless it has a `rule`. `signs` lists the parts whose columns may point the other way.
@@ -50,8 +50,9 @@ class Function(Question):
         signs: Sequence[str] = (),
         examples: Callable[[], dict[str, tuple[Any, ...]]] | None = None,
         keeps_inputs: bool = False,
+        right: Implementation | None = None,
     ) -> None:
-        super().__init__("", None, see, ban)
+        super().__init__(right.__name__ if right else "", right, see, ban)
         self.results = (what,) if isinstance(what, str) else what
         self.signs = tuple(signs)
         self.rules: dict[str, Rule] = {}

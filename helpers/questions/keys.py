@@ -164,7 +164,7 @@ def beside(folder: Path) -> Iterator[None]:
         sys.path.remove(place)
         for path in folder.iterdir():  # Another folder may have modules of the same names.
             if (getattr(sys.modules.get(path.stem), "__file__", None) or "").startswith(place):
-                del sys.modules[path.stem]
+                _forget(path.stem)
 
 
 def load_key(folder: Path) -> Key:
@@ -178,19 +178,19 @@ def _load_key(folder: Path, _changed: object) -> Key:
         raise KeyFault("it has both key.py and a folder key/. Move the one that you do not use out of the set")
     invalidate_caches()
     with beside(folder):
-        _forget_key()
+        _forget(KEY)
         try:
             key = Key(vars(import_module(KEY)))
         finally:
-            _forget_key()
+            _forget(KEY)
     _require_unique_names(key)
     return key
 
 
-def _forget_key() -> None:
-    """Every set's key has the same name, so none may stay among the imported modules."""
-    for name in [name for name in sys.modules if name.partition(".")[0] == KEY]:
-        del sys.modules[name]
+def _forget(name: str) -> None:
+    """Remove a module or a package from the imported ones, so that its name is free for another set's."""
+    for each in [each for each in sys.modules if each == name or each.startswith(f"{name}.")]:
+        del sys.modules[each]
 
 
 def _require_unique_names(key: Key) -> None:

@@ -29,9 +29,15 @@ class Plot(Function):
     kind = "plot"
 
     def __init__(
-        self, *, cases: Cases, see: Place, ban: Sequence[str] = (), examples: Sequence[tuple[Any, ...]] = ()
+        self,
+        *,
+        cases: Cases,
+        see: Place,
+        ban: Sequence[str] = (),
+        examples: Sequence[tuple[Any, ...]] = (),
+        right: Implementation | None = None,
     ) -> None:
-        super().__init__((), cases=cases, see=see, ban=ban)
+        super().__init__((), cases=cases, see=see, ban=ban, right=right)
         self._given_examples = examples
         self.demands: dict[str, Demands] = {}
         self._drawings: dict[Implementation, list[Drawing | CheckFailed]] = {}

@@ -8,10 +8,10 @@ import pytest
 
 from helpers.checks import Check, CheckFailed, Unanswered
 from helpers.checks.executed_code import student_code
+from helpers.questions import check_loadings
 from helpers.questions.functions import Function
 from helpers.questions.inputs import with_variances
 from helpers.questions.question import HiddenCheck
-from helpers.reference.components import check_loadings
 
 check = Check(2, "Section")
 V = np.array([[0.6, -0.8], [0.8, 0.6]])

@@ -14,19 +14,10 @@ from helpers.checks import CheckFailed, Unanswered
 from helpers.checks.figures.examples import try_figure
 from helpers.checks.figures.reading import Drawing, describe
 from helpers.course.sandbox import codec
-from helpers.questions.plot_library import (
-    biplot,
-    component_arrows,
-    explained_curves,
-    predicted_against_measured,
-    ridge_paths,
-    rmsep_curve,
-    scree,
-)
 from helpers.questions.plots import Plot
+from tests.units.local_run import ASSIGNMENTS, questions
 
-MODULES = [biplot, component_arrows, explained_curves, predicted_against_measured, ridge_paths, rmsep_curve, scree]
-PLOTS = {each.name: each for module in MODULES for each in vars(module).values() if isinstance(each, Plot)}
+PLOTS = {name: each for unit in ASSIGNMENTS for name, each in questions(unit).items() if isinstance(each, Plot)}
 
 
 @pytest.fixture(autouse=True)
@@ -73,7 +64,7 @@ def test_every_known_mistake_is_named_before_and_after_handing_in(plot):
 
 @pytest.mark.parametrize(("part", "figures"), [(None, 1), ("paths", 1), ("frame", 0)])
 def test_the_student_sees_the_figure_once(part, figures):
-    try_figure(ridge_paths.plot_paths.record(), ridge_paths.plot_paths.right, part)
+    try_figure(PLOTS["plot_paths"].record(), PLOTS["plot_paths"].right, part)
     assert len(plt.get_fignums()) == figures
 
 
@@ -82,13 +73,13 @@ def test_a_visible_check_says_where_to_read_and_knows_a_blank():
         raise NotImplementedError
 
     with pytest.raises(Unanswered):
-        try_figure(scree.plot_scree.record(), blank)
+        try_figure(PLOTS["plot_scree"].record(), blank)
     with pytest.raises(CheckFailed, match="should return the Axes.* See lecture 4"):
-        try_figure(scree.plot_scree.record(), lambda sdev: sdev)
+        try_figure(PLOTS["plot_scree"].record(), lambda sdev: sdev)
 
 
 def test_a_figure_of_the_notebooks_own_data_earns_nothing():
-    plot = scree.plot_scree
+    plot = PLOTS["plot_scree"]
     assert told(plot, lambda sdev: plot.right(np.array([3, 2, 1]))) == dict.fromkeys(plot.parts, "arguments_ignored")
 
 
@@ -96,13 +87,13 @@ def test_a_figure_is_marked_alike_after_crossing_from_the_sandbox():
     def crossed(value):
         return codec.decode(json.loads(json.dumps(codec.encode(value))))
 
-    plot = biplot.plot_biplot
+    plot = PLOTS["plot_biplot"]
     for drawn in plot.alternatives:
         assert told(plot, lambda *given, drawn=drawn: crossed(drawn(*given))) == {}
 
 
 def test_reading_a_figure_does_not_render_it():
-    ax = scree.plot_scree.right(np.array([3, 2, 1]))
+    ax = PLOTS["plot_scree"].right(np.array([3, 2, 1]))
     rendered = []
     ax.figure.canvas.mpl_connect("draw_event", rendered.append)
     assert Drawing(ax).series and not rendered

@@ -3,12 +3,8 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-from helpers.checks.notebook.cells import HEADING, SECTION
-
-if TYPE_CHECKING:
-    from helpers.course.assignment.model import TemplateCell
+from helpers.checks.notebook.cells import HEADING, SECTION, TemplateCell
 
 
 @dataclass
@@ -29,7 +25,7 @@ class Exercise(TitledText):
         return self.title.partition(". ")[0]
 
 
-def exercises_in(templates: "Iterable[TemplateCell]") -> list[Exercise]:
+def exercises_in(templates: Iterable[TemplateCell]) -> list[Exercise]:
     """An exercise starts at a `###` heading; failing that at a `##` one, or at the text above its answer."""
     exercises: list[Exercise] = []
     section, exercise = None, None
@@ -59,7 +55,7 @@ def exercises_in(templates: "Iterable[TemplateCell]") -> list[Exercise]:
     return exercises
 
 
-def _add(exercise: Exercise, template: "TemplateCell") -> None:
+def _add(exercise: Exercise, template: TemplateCell) -> None:
     name = template.grade_id
     if template.role == "test":
         answer, _, part = name.partition("-")

@@ -51,7 +51,6 @@ MODULES = {
     "helpers.reference.inputs": "helpers.questions.inputs",
     "helpers.reference.key_files": "helpers.questions.key_files",
     "helpers.reference.keys": "helpers.questions.keys",
-    "helpers.reference.plot_questions": "helpers.questions.plot_library",
     "helpers.reference.plots": "helpers.questions.plots",
     "helpers.reference.problems": "helpers.questions.problems",
     "helpers.reference.question": "helpers.questions.question",

@@ -4,6 +4,7 @@ import re
 
 from helpers.course.files import write_whole
 from helpers.course.folder import CONFIG_FILE, Course
+from helpers.course.migrations.sources import OWN_PLOT_QUESTIONS
 from helpers.course.new_class import seed_setting
 from helpers.course.shipped import template
 from helpers.questions.key_files import KEY_NAMES
@@ -29,7 +30,7 @@ def convert(course: Course) -> None:
     if not config.Course.get("seed"):
         text += seed_setting()
     ignored = config.CourseDirectory.get("ignore", NBGRADER_IGNORES)
-    if keys := [name for name in KEY_NAMES if name not in ignored]:
+    if keys := [name for name in (*KEY_NAMES, OWN_PLOT_QUESTIONS) if name not in ignored]:
         text += f"\n# nbgrader must never copy a key.\nc.CourseDirectory.ignore = {[*ignored, *keys]}\n"
     if "collect" not in config.ExchangeFactory:
         text += f'\nc.ExchangeFactory.collect = "{PLUGINS}.CollectWithoutLinks"\n'

@@ -19,6 +19,9 @@ IMPORT = re.compile(r"^(?P<indent>[ \t]*)(?P<code>from helpers\.[\w.]+ import (?
 # The sets of release 1.0 had no key. Their tests took the questions from the installed course.
 QUESTIONS_OF_1_0 = re.compile(r"\bfrom helpers\.reference import (ps[1-8])\b")
 KEYS_FOR_1_0 = Path(__file__).with_name("keys-1.0.zip")
+# Format 2 took the plot questions from the installed course too. A set now gets its own copy, in this package.
+PLOT_QUESTIONS, OWN_PLOT_QUESTIONS = "helpers.reference.plot_questions", "key_plots"
+PLOTS_OF_FORMAT_2 = Path(__file__).with_name("plot-questions-2.zip")
 PUBLIC = ("helpers.questions", "helpers.reference")
 
 
@@ -34,11 +37,28 @@ def convert(source: Path) -> list[str]:
             is_changed, cell.source = is_changed or code != cell.source, code
         if is_changed:
             write_whole(path, f"{nbformat.writes(notebook)}\n")
-    for path in (each for each in files_in(source, most=None).values() if each.suffix == ".py"):
+    for path in _modules(source):
+        _add_plot_questions(path)
+    for path in _modules(source):
         old = path.read_text(encoding="utf-8", errors="surrogateescape")
         if (new := _with_new_imports(_without_released(old), path, unknown)) != old:
             write_whole(path, new.encode(errors="surrogateescape"))
     return unknown
+
+
+def _modules(source: Path) -> list[Path]:
+    return [path for path in files_in(source, most=None).values() if path.suffix == ".py"]
+
+
+def _add_plot_questions(key: Path) -> None:
+    """Copy the plot questions that this module imports to its folder, and import them from there."""
+    code = key.read_bytes()
+    if PLOT_QUESTIONS.encode() in code:
+        with zipfile.ZipFile(PLOTS_OF_FORMAT_2) as plots:
+            for name in plots.namelist():
+                if name == "__init__.py" or re.search(rf"\b{Path(name).stem}\b".encode(), code):
+                    write_whole(key.parent / OWN_PLOT_QUESTIONS / name, plots.read(name))
+        write_whole(key, code.replace(PLOT_QUESTIONS.encode(), OWN_PLOT_QUESTIONS.encode()))
 
 
 def _add_key(folder: Path, unit: str) -> None:

@@ -5,14 +5,14 @@ import pandas as pd
 from numpy import ndarray
 
 from helpers.questions import READY_MADE, Function
+from helpers.reference import collinearity
 
 from .sections import DATA_MATRIX
 from .shared import any_tables
 
-
-@Function("centred data", cases=any_tables, see=DATA_MATRIX, ban=READY_MADE, keeps_inputs=True)
-def centre(X: ndarray) -> Any:
-    return X - X.mean(axis=0)
+centre = Function(
+    "centred data", cases=any_tables, see=DATA_MATRIX, ban=READY_MADE, keeps_inputs=True, right=collinearity.centre
+)
 
 
 @centre.alternative

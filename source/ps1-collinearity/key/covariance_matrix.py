@@ -4,15 +4,14 @@ import numpy as np
 from numpy import ndarray
 
 from helpers.questions import Function
+from helpers.reference import collinearity
 
 from .sections import COVARIANCE, DATA_MATRIX
 from .shared import FROM_SCRATCH, any_tables
 
-
-@Function("covariance matrix", cases=any_tables, see=COVARIANCE, ban=FROM_SCRATCH)
-def covariance_matrix(X: ndarray) -> Any:
-    centred = X - X.mean(axis=0)
-    return centred.T @ centred / (len(X) - 1)
+covariance_matrix = Function(
+    "covariance matrix", cases=any_tables, see=COVARIANCE, ban=FROM_SCRATCH, right=collinearity.covariance_matrix
+)
 
 
 @covariance_matrix.alternative

@@ -6,13 +6,10 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import READY_MADE, Check, Function, table
+from helpers.reference import collinearity
+from helpers.reference.collinearity import auxiliary_r_squared
 
 from .sections import VIF
-from .shared import r_squared
-
-
-def auxiliary_r_squared(X: ndarray) -> ndarray:
-    return np.array([r_squared(np.delete(X, j, axis=1), X[:, j]) for j in range(X.shape[1])])
 
 
 def predictor_tables(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -31,9 +28,9 @@ def predictor_tables(rng: Generator) -> dict[str, tuple[Any, ...]]:
     }
 
 
-@Function("VIFs", cases=predictor_tables, see=VIF, ban=READY_MADE)
-def inflation_factors(X: ndarray) -> Any:
-    return 1 / (1 - auxiliary_r_squared(X))
+inflation_factors = Function(
+    "VIFs", cases=predictor_tables, see=VIF, ban=READY_MADE, right=collinearity.inflation_factors
+)
 
 
 @inflation_factors.rule("VIFs")

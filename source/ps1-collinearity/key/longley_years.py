@@ -2,9 +2,12 @@ import numpy as np
 from numpy import ndarray
 
 from helpers.questions import Draw, Numbers, Question, listed, problem, tex
+from helpers.reference.collinearity import r_squared
 
 from .sections import DROPPING, VIF
-from .shared import PREDICTORS, economy, factors, inflation, longley, r_squared, vif_of
+from .shared import PREDICTORS, economy, factors, inflation, longley, vif_of
+
+ALL_YEARS = "This is the answer for all 16 years. Use your own twelve, `my_years`."
 
 
 def pruning(X: ndarray, goes_first: ndarray | None = None) -> list[list[int]]:
@@ -51,6 +54,8 @@ def ask_error_inflation(X: ndarray, asked: int, y: ndarray, first_vifs: ndarray)
         "The part that is due to collinearity follows from the VIF.",
     )
 
+    if len(X) < len(economy):
+        error_inflation.mistake("all_years", np.sqrt(factors["Unemployed"]), ALL_YEARS)
     for column, name in enumerate(PREDICTORS):
         if column != asked:
             error_inflation.rare_mistake(
@@ -88,7 +93,7 @@ def ask_error_inflation(X: ndarray, asked: int, y: ndarray, first_vifs: ndarray)
 
 
 def ask_pruned_r_squared(
-    X: ndarray, y: ndarray, stages: list[list[int]], stage_vifs: list[ndarray], right: float
+    draw: Draw, X: ndarray, y: ndarray, stages: list[list[int]], stage_vifs: list[ndarray], right: float
 ) -> Numbers:
     first_vifs, kept = stage_vifs[0], X[:, stages[-1]]
     pruned = Numbers("pruned_r_squared", right, "R²", see=DROPPING, within=0.0001)
@@ -117,6 +122,14 @@ def ask_pruned_r_squared(
         r_squared(X[:, stages[-2]], y),
         "You stopped one predictor too soon: that model still has a VIF above 10.",
     )
+    if len(X) < len(economy):
+        all_X, all_y = economy.to_numpy(), longley["Employed"].to_numpy()
+        pruned.mistake("all_years", r_squared(all_X[:, pruning(all_X)[-1]], all_y), ALL_YEARS)
+        # Even an answer with three decimals then shows which route it took.
+        routes = np.sort([right, *(mistake.answer for mistake in pruned.mistakes)])
+        draw.require(np.diff(routes).min() > 0.0012)
+    else:  # Only four decimals tell this from the full model.
+        pruned.mistake("one_drop", r_squared(X[:, stages[1]], y), "You dropped one predictor only. Repeat the step.")
     pruned.rare_mistake(
         "one_too_many",
         r_squared(np.delete(kept, stage_vifs[-1].argmax(), axis=1), y),
@@ -155,14 +168,5 @@ def longley_years(draw: Draw) -> list[Question]:
 
     right = r_squared(kept, y)
     error_inflation = ask_error_inflation(X, asked, y, first_vifs)
-    pruned = ask_pruned_r_squared(X, y, stages, stage_vifs, right)
-    if left_out:
-        hint = "This is the answer for all 16 years. Use your own twelve, `my_years`."
-        error_inflation.mistake("all_years", np.sqrt(factors["Unemployed"]), hint)
-        pruned.mistake("all_years", r_squared(all_X[:, pruning(all_X)[-1]], all_y), hint)
-        # Even an answer with three decimals then shows which route it took.
-        routes = np.sort([right, *(mistake.answer for mistake in pruned.mistakes)])
-        draw.require(np.diff(routes).min() > 0.0012)
-    else:  # Only four decimals tell this from the full model.
-        pruned.mistake("one_drop", r_squared(X[:, stages[1]], y), "You dropped one predictor only. Repeat the step.")
+    pruned = ask_pruned_r_squared(draw, X, y, stages, stage_vifs, right)
     return [error_inflation, pruned]

@@ -13,12 +13,6 @@ from helpers.questions import READY_MADE, table, tables
 FROM_SCRATCH = ("cov", "corr", "corrcoef", *READY_MADE)
 
 
-def r_squared(predictors: ndarray, response: ndarray) -> float:
-    design = np.column_stack([np.ones(len(response)), predictors])
-    residuals = response - design @ np.linalg.lstsq(design, response)[0]
-    return 1 - residuals.var() / response.var()
-
-
 def inflation(X: ndarray) -> ndarray:
     return np.diag(np.linalg.inv(np.atleast_2d(np.corrcoef(X.T))))
 

@@ -2,7 +2,8 @@ import numpy as np
 from numpy import ndarray
 
 from helpers.questions import Draw, Numbers, Question, dot, factor, problem, tex
-from helpers.questions.eigen import eigenvalue_steps, eigenvector_steps, pencil_covariance, unit, whole_eigenpairs
+from helpers.questions.eigen import eigenvalue_steps, eigenvector_steps, pencil_covariance, whole_eigenpairs
+from helpers.reference.components import unit
 
 from .sections import ALONG, EXPLAINED, LENGTH, SCORES, SIGNS, WORKED
 from .shared import ON_PAPER, PLUS_MINUS, with_covariance_added, with_unsquared_covariance

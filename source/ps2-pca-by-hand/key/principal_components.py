@@ -5,9 +5,9 @@ import pandas as pd
 from numpy import ndarray
 from numpy.random import Generator
 
-from helpers.questions import Check, Function, table, tables
-from helpers.questions.eigen import eigenpairs
-from helpers.reference.components import check_loadings
+from helpers.questions import Check, Function, check_loadings, table, tables
+from helpers.reference import components
+from helpers.reference.components import eigenpairs
 
 from .sections import COVARIANCE, IN_NUMPY, SCORES
 from .shared import FROM_SCRATCH
@@ -18,17 +18,14 @@ def tables_with_k(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return cases | {"a table of 5 columns, with k = 2": (table(rng, 15, 5), 2)}
 
 
-@Function(
+principal_components = Function(
     ("variances", "loadings", "scores"),
     cases=tables_with_k,
     see=IN_NUMPY,
     ban=FROM_SCRATCH,
     signs=("loadings", "scores"),
+    right=components.principal_components,
 )
-def principal_components(X: ndarray, k: int) -> Any:
-    centred = X - X.mean(axis=0)
-    values, vectors = eigenpairs(centred.T @ centred / (len(X) - 1))
-    return values[:k], vectors[:, :k], centred @ vectors[:, :k]
 
 
 @principal_components.rule("loadings")

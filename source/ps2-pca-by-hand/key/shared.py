@@ -4,7 +4,7 @@ import numpy as np
 from numpy import ndarray
 
 from helpers.questions import READY_MADE, SOLVERS
-from helpers.questions.eigen import eigenpairs
+from helpers.reference.components import eigenpairs
 
 ON_PAPER = (*SOLVERS, *READY_MADE)
 FROM_SCRATCH = ("cov", *READY_MADE)

@@ -2,7 +2,7 @@ import numpy as np
 
 from helpers.datasets import load_bodyfat
 from helpers.questions import Draw, Numbers, Question, problem, tex
-from helpers.questions.eigen import eigenpairs
+from helpers.reference.components import eigenpairs
 
 from .sections import ALONG, COVARIANCE, IN_NUMPY, LENGTH
 

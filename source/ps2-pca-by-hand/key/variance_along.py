@@ -6,6 +6,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import Function, table, tables
+from helpers.reference import components
 
 from .sections import ALONG, COVARIANCE, LENGTH
 from .shared import FROM_SCRATCH
@@ -16,9 +17,9 @@ def tables_with_directions(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return cases | {"a direction of whole numbers": (table(rng, 8, 3), rng.integers(1, 6, 3))}
 
 
-@Function("variance", cases=tables_with_directions, see=ALONG, ban=FROM_SCRATCH)
-def variance_along(X: ndarray, direction: ndarray) -> Any:
-    return np.var(X @ direction / np.linalg.norm(direction), ddof=1)
+variance_along = Function(
+    "variance", cases=tables_with_directions, see=ALONG, ban=FROM_SCRATCH, right=components.variance_along
+)
 
 
 @variance_along.alternative

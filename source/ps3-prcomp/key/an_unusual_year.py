@@ -2,9 +2,9 @@ import numpy as np
 
 from helpers.datasets import load_longley
 from helpers.questions import Draw, Numbers, Question, problem, tex
+from helpers.reference.components import leading_components, prepared
 
 from .sections import COVARIANCE, NEW_ROWS, STANDARDISE
-from .shared import leading_components, prepared
 
 economy = load_longley().set_index("Year").drop(columns="Employed")
 INDICATORS, ALL_YEARS = economy.to_numpy(), list(economy.index)

@@ -6,9 +6,11 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import Function
+from helpers.reference import components
+from helpers.reference.components import leading_components, prepared
 
 from .sections import READING, SKLEARN
-from .shared import leading_components, prepared, tables_to_translate
+from .shared import tables_to_translate
 
 
 def sklearn_outputs(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -19,9 +21,9 @@ def sklearn_outputs(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return cases
 
 
-@Function(("sdev", "rotation"), cases=sklearn_outputs, see=SKLEARN, signs=("rotation",))
-def from_sklearn(components: ndarray, explained_variance: ndarray, n: int) -> Any:
-    return np.sqrt(explained_variance * (n - 1) / n), components.T
+from_sklearn = Function(
+    ("sdev", "rotation"), cases=sklearn_outputs, see=SKLEARN, signs=("rotation",), right=components.from_sklearn
+)
 
 
 @from_sklearn.alternative

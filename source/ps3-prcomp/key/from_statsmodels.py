@@ -6,9 +6,11 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import Function
+from helpers.reference import components
+from helpers.reference.components import prepared
 
 from .sections import READING, STATSMODELS
-from .shared import prepared, tables_to_translate
+from .shared import tables_to_translate
 
 
 def statsmodels_outputs(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -19,9 +21,9 @@ def statsmodels_outputs(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return cases
 
 
-@Function(("sdev", "scores"), cases=statsmodels_outputs, see=STATSMODELS, signs=("scores",))
-def from_statsmodels(eigenvals: ndarray, factors: ndarray) -> Any:
-    return np.sqrt(eigenvals / (len(factors) - 1)), factors * np.sqrt(eigenvals)
+from_statsmodels = Function(
+    ("sdev", "scores"), cases=statsmodels_outputs, see=STATSMODELS, signs=("scores",), right=components.from_statsmodels
+)
 
 
 @from_statsmodels.alternative

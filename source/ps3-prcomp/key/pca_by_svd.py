@@ -6,11 +6,11 @@ import pandas as pd
 from numpy import ndarray
 from numpy.random import Generator
 
-from helpers.questions import READY_MADE, Check, CheckFailed, Function, table, tables
-from helpers.reference.components import check_loadings
+from helpers.questions import READY_MADE, Check, CheckFailed, Function, check_loadings, table, tables
+from helpers.reference import components
+from helpers.reference.components import leading_components, prepared
 
 from .sections import COVARIANCE, STANDARDISE, SVD
-from .shared import leading_components, prepared
 
 
 def tables_with_options(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -19,15 +19,14 @@ def tables_with_options(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return {f"{kind}, with scale={scale}": (*kinds[kind], scale) for scale in (False, True) for kind in kinds}
 
 
-@Function(
+pca_by_svd = Function(
     ("sdev", "loadings", "scores"),
     cases=tables_with_options,
     see=SVD,
     ban=("eig", "eigh", "eigvals", "eigvalsh", *READY_MADE),
     signs=("loadings", "scores"),
+    right=components.pca_by_svd,
 )
-def pca_by_svd(X: ndarray, k: int, scale: bool) -> Any:
-    return leading_components(prepared(X, scale), k)
 
 
 @pca_by_svd.rule("loadings")

@@ -6,9 +6,10 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import READY_MADE, Function, table
+from helpers.reference import components
+from helpers.reference.components import leading_components, prepared
 
 from .sections import COVARIANCE, NEW_ROWS
-from .shared import leading_components, prepared
 
 
 def tables_with_new_rows(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -24,9 +25,9 @@ def tables_with_new_rows(rng: Generator) -> dict[str, tuple[Any, ...]]:
     }
 
 
-@Function("scores", cases=tables_with_new_rows, see=NEW_ROWS, ban=READY_MADE)
-def project_rows(X: ndarray, loadings: ndarray, new: ndarray) -> Any:
-    return (new - X.mean(axis=0)) / X.std(axis=0, ddof=1) @ loadings
+project_rows = Function(
+    "scores", cases=tables_with_new_rows, see=NEW_ROWS, ban=READY_MADE, right=components.project_rows
+)
 
 
 @project_rows.alternative

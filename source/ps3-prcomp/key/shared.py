@@ -1,19 +1,9 @@
 """What several questions of this set use."""
 
-import numpy as np
 from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import table
-
-
-def prepared(X: ndarray, scale: bool) -> ndarray:
-    return (X - X.mean(axis=0)) / (X.std(axis=0, ddof=1) if scale else 1)
-
-
-def leading_components(Y: ndarray, k: int) -> tuple[ndarray, ndarray, ndarray]:
-    U, d, Vt = np.linalg.svd(Y, full_matrices=False)
-    return d[:k] / np.sqrt(len(Y) - 1), Vt[:k].T, U[:, :k] * d[:k]
 
 
 def tables_to_translate(rng: Generator) -> dict[str, tuple[ndarray, int]]:

@@ -3,9 +3,10 @@ from typing import Any
 import numpy as np
 
 from helpers.questions import Numbers, tex
+from helpers.reference.components import reaching
 
 from .sections import CHOOSING, SCREE
-from .shared import above_average, fit, reaching
+from .shared import above_average, fit
 
 
 def both_rules(parts: Any) -> list[int]:

@@ -5,9 +5,10 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import Function
+from helpers.reference import components
+from helpers.reference.components import reaching
 
 from .sections import CHOOSING, SCREE
-from .shared import reaching
 
 
 def sdevs_with_thresholds(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -32,9 +33,13 @@ def small_scree_plots() -> dict[str, tuple[Any, ...]]:
     }
 
 
-@Function("number of components", cases=sdevs_with_thresholds, see=CHOOSING, examples=small_scree_plots)
-def components_needed(sdev: ndarray, threshold: float) -> Any:
-    return reaching(sdev**2, threshold)
+components_needed = Function(
+    "number of components",
+    cases=sdevs_with_thresholds,
+    see=CHOOSING,
+    examples=small_scree_plots,
+    right=components.components_needed,
+)
 
 
 @components_needed.alternative

@@ -6,6 +6,8 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import READY_MADE, Check, Function, table, tables
+from helpers.reference import components
+from helpers.reference.components import projected
 
 from .sections import COVARIANCE, IN_NUMPY, RECONSTRUCTION, STANDARDISE, SVD
 
@@ -22,15 +24,9 @@ def tables_to_rebuild(rng: Generator) -> dict[str, tuple[Any, ...]]:
     }
 
 
-def projected(Y: ndarray, k: int) -> ndarray:
-    loadings = np.linalg.svd(Y, full_matrices=False)[2][:k].T
-    return Y @ loadings @ loadings.T
-
-
-@Function("reconstruction", cases=tables_to_rebuild, see=RECONSTRUCTION, ban=READY_MADE)
-def reconstruct(X: ndarray, k: int, standardise: bool) -> Any:
-    sd = X.std(axis=0, ddof=1) if standardise else 1
-    return projected((X - X.mean(axis=0)) / sd, k) * sd + X.mean(axis=0)
+reconstruct = Function(
+    "reconstruction", cases=tables_to_rebuild, see=RECONSTRUCTION, ban=READY_MADE, right=components.reconstruct
+)
 
 
 def around_own_mean(check: Check, rebuilt: Any, X: ndarray) -> ndarray:

@@ -10,11 +10,6 @@ from helpers.datasets import load_usarrests
 from helpers.questions import Draw, Labels, listed, tex
 
 
-def reaching(parts: Any, threshold: float) -> int:
-    """How many of the parts it takes to reach this share of their total."""
-    return int(np.sum(np.cumsum(parts) < threshold * np.sum(parts))) + 1
-
-
 def above_average(parts: Any) -> int:
     return int(np.sum(parts > np.mean(parts)))
 

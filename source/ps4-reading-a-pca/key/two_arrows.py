@@ -2,7 +2,7 @@ import numpy as np
 from numpy import ndarray
 
 from helpers.questions import Draw, Numbers, Question, problem, tex
-from helpers.questions.eigen import eigenpairs
+from helpers.reference.components import eigenpairs
 
 from .sections import ANGLES, STANDARDISE
 from .shared import STATES, arrests, fit

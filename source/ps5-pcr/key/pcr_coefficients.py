@@ -5,16 +5,20 @@ import pandas as pd
 from numpy import ndarray
 
 from helpers.questions import READY_MADE, Check, Function
+from helpers.reference import component_regression
 from helpers.reference.component_regression import first_scores, leading_loadings, slopes_along
 
 from .sections import ADDING, BACK, FIRST, IN_NUMPY, SCALED
 from .shared import regressions
 
-
-@Function(("intercept", "slopes"), cases=regressions, see=BACK, ban=READY_MADE, keeps_inputs=True)
-def pcr_coefficients(X: ndarray, y: ndarray, k: int) -> Any:
-    slopes = slopes_along(X, y, leading_loadings(X, k))
-    return y.mean() - X.mean(axis=0) @ slopes, slopes
+pcr_coefficients = Function(
+    ("intercept", "slopes"),
+    cases=regressions,
+    see=BACK,
+    ban=READY_MADE,
+    keeps_inputs=True,
+    right=component_regression.pcr_coefficients,
+)
 
 
 @pcr_coefficients.rule("intercept")

@@ -5,6 +5,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import READY_MADE, Function
+from helpers.reference import component_regression
 from helpers.reference.component_regression import leading_loadings, slopes_along
 
 from .sections import ADDING, FIRST, NEW_ROWS
@@ -20,9 +21,14 @@ def fits_with_new_rows(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return cases | {"a single new row": (X, y, loadings, new[:1])}
 
 
-@Function("predictions", cases=fits_with_new_rows, see=NEW_ROWS, ban=READY_MADE, keeps_inputs=True)
-def predict_new_rows(X: ndarray, y: ndarray, loadings: ndarray, X_new: ndarray) -> Any:
-    return y.mean() + (X_new - X.mean(axis=0)) @ slopes_along(X, y, loadings)
+predict_new_rows = Function(
+    "predictions",
+    cases=fits_with_new_rows,
+    see=NEW_ROWS,
+    ban=READY_MADE,
+    keeps_inputs=True,
+    right=component_regression.predict_new_rows,
+)
 
 
 @predict_new_rows.alternative

@@ -5,6 +5,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import READY_MADE, Function
+from helpers.reference import component_regression
 from helpers.reference.component_regression import leading_loadings
 
 from .sections import BACK, SCALED
@@ -18,9 +19,14 @@ def standardised_fits(rng: Generator) -> dict[str, tuple[Any, ...]]:
     }
 
 
-@Function("slopes", cases=standardised_fits, see=SCALED, ban=READY_MADE, keeps_inputs=True)
-def slopes_in_units(X: ndarray, loadings: ndarray, gamma: ndarray) -> Any:
-    return loadings @ gamma / X.std(axis=0, ddof=1)
+slopes_in_units = Function(
+    "slopes",
+    cases=standardised_fits,
+    see=SCALED,
+    ban=READY_MADE,
+    keeps_inputs=True,
+    right=component_regression.slopes_in_units,
+)
 
 
 @slopes_in_units.alternative

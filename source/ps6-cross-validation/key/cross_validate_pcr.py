@@ -6,10 +6,12 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import Check, Function, tables
+from helpers.reference import validation
 from helpers.reference.component_regression import first_scores, pcr_predictions, slopes_along
+from helpers.reference.validation import held_out_residuals, root_mean_square
 
 from .sections import BY_HAND, FLATTERS, LEAKAGE, NEW_ROWS, POOLING
-from .shared import response, root_mean_square
+from .shared import response
 
 
 def regressions_with_folds(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -20,17 +22,14 @@ def regressions_with_folds(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return cases
 
 
-def held_out_residuals(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
-    residuals = np.zeros(len(y))
-    for fold in folds:
-        residuals[fold] = y[fold] - pcr_predictions(np.delete(X, fold, axis=0), np.delete(y, fold), X[fold], k)
-    return residuals
-
-
-@Function(("residuals", "rmsep"), cases=regressions_with_folds, see=BY_HAND, ban=("pcr", "sklearn"), keeps_inputs=True)
-def cross_validate_pcr(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
-    residuals = held_out_residuals(X, y, folds, k)
-    return residuals, root_mean_square(residuals)
+cross_validate_pcr = Function(
+    ("residuals", "rmsep"),
+    cases=regressions_with_folds,
+    see=BY_HAND,
+    ban=("pcr", "sklearn"),
+    keeps_inputs=True,
+    right=validation.cross_validate_pcr,
+)
 
 
 @cross_validate_pcr.rule("rmsep")

@@ -3,9 +3,9 @@ import pandas as pd
 from numpy import ndarray
 
 from helpers.questions import Draw, Numbers, Question, problem, tex
+from helpers.reference.validation import bars_below_the_lowest
 
 from .sections import RULE
-from .shared import bars_below_the_lowest
 
 
 @problem

@@ -1,9 +1,9 @@
 import numpy as np
 
 from helpers.questions import Draw, Numbers, Question, factor, listed, problem, tex
+from helpers.reference.validation import root_mean_square
 
 from .sections import BY_HAND, POOLING
-from .shared import root_mean_square
 
 
 @problem

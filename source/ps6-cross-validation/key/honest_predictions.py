@@ -6,7 +6,9 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import Check, Function, agree, table
+from helpers.reference import validation
 from helpers.reference.component_regression import first_scores, pcr_predictions
+from helpers.reference.validation import predicted_part, standardised_like, strongest
 
 from .sections import LEAKAGE, NEW_ROWS
 from .shared import response
@@ -29,22 +31,9 @@ def splits(rng: Generator) -> dict[str, tuple[Any, ...]]:
     }
 
 
-def strongest(X: ndarray, y: ndarray, keep: int) -> Any:
-    return np.argsort(-np.abs(np.corrcoef(y, X.T)[0, 1:]))[:keep]
-
-
-def standardised_like(X: ndarray, model_rows: ndarray) -> Any:
-    return (X - model_rows.mean(axis=0)) / model_rows.std(axis=0, ddof=1)
-
-
-def predicted_part(X: ndarray, y: ndarray, test: ndarray, k: int) -> Any:
-    return pcr_predictions(X[~test], y[~test], X[test], k)
-
-
-@Function("predictions", cases=splits, see=LEAKAGE, keeps_inputs=True)
-def honest_predictions(X: ndarray, y: ndarray, test: ndarray, keep: int, k: int) -> Any:
-    X = X[:, strongest(X[~test], y[~test], keep)]
-    return predicted_part(standardised_like(X, X[~test]), y, test, k)
+honest_predictions = Function(
+    "predictions", cases=splits, see=LEAKAGE, keeps_inputs=True, right=validation.honest_predictions
+)
 
 
 @honest_predictions.rule("columns")

@@ -5,9 +5,10 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import READY_MADE, Function
+from helpers.reference import validation
+from helpers.reference.validation import bars_below_the_lowest
 
 from .sections import RULE
-from .shared import bars_below_the_lowest
 
 
 def curves(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -31,9 +32,9 @@ def curves(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return {kind: tuple(np.array(shape) * rng.uniform(0.5, 3)) for kind, shape in shapes.items()}
 
 
-@Function("number of components", cases=curves, see=RULE, ban=READY_MADE, keeps_inputs=True)
-def one_sigma_choice(rmsep: ndarray, se: ndarray) -> Any:
-    return bars_below_the_lowest(rmsep, se)[0]
+one_sigma_choice = Function(
+    "number of components", cases=curves, see=RULE, ban=READY_MADE, keeps_inputs=True, right=validation.one_sigma_choice
+)
 
 
 @one_sigma_choice.alternative

@@ -1,18 +1,7 @@
 """What several questions of this set use."""
 
-from typing import Any
-
-import numpy as np
 from numpy import ndarray
 from numpy.random import Generator
-
-
-def root_mean_square(errors: ndarray) -> Any:
-    return np.sqrt(np.mean(errors**2))
-
-
-def bars_below_the_lowest(rmsep: ndarray, se: ndarray) -> Any:
-    return np.flatnonzero(rmsep - se < rmsep.min())
 
 
 def response(rng: Generator, X: ndarray) -> ndarray:

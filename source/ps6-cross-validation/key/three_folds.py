@@ -3,9 +3,9 @@ import pandas as pd
 from numpy import ndarray
 
 from helpers.questions import Draw, Numbers, Question, problem, tex
+from helpers.reference.validation import root_mean_square
 
 from .sections import POOLING
-from .shared import root_mean_square
 
 
 @problem

@@ -6,6 +6,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import READY_MADE, Function
+from helpers.reference import validation
 
 from .sections import CHOOSING
 
@@ -35,10 +36,14 @@ def error_curves(rng: Generator) -> dict[str, tuple[Any, ...]]:
     } | ragged
 
 
-@Function(("lambda_min", "lambda_1se"), cases=error_curves, see=CHOOSING, ban=READY_MADE, keeps_inputs=True)
-def choose_lambdas(lambdas: ndarray, cvm: ndarray, cvsd: ndarray) -> Any:
-    best = cvm.argmin()
-    return lambdas[best], lambdas[cvm <= cvm[best] + cvsd[best]].max()
+choose_lambdas = Function(
+    ("lambda_min", "lambda_1se"),
+    cases=error_curves,
+    see=CHOOSING,
+    ban=READY_MADE,
+    keeps_inputs=True,
+    right=validation.choose_lambdas,
+)
 
 
 @choose_lambdas.alternative

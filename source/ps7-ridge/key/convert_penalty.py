@@ -5,6 +5,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import Function
+from helpers.reference import penalised
 
 from .sections import LIBRARIES
 
@@ -17,9 +18,13 @@ def penalties_with_responses(rng: Generator) -> dict[str, tuple[Any, ...]]:
     }
 
 
-@Function(("glmnet_lambda", "statsmodels_alpha"), cases=penalties_with_responses, see=LIBRARIES, keeps_inputs=True)
-def convert_penalty(sklearn_alpha: float, y: ndarray) -> Any:
-    return sklearn_alpha * y.std() / len(y), sklearn_alpha / len(y)
+convert_penalty = Function(
+    ("glmnet_lambda", "statsmodels_alpha"),
+    cases=penalties_with_responses,
+    see=LIBRARIES,
+    keeps_inputs=True,
+    right=penalised.convert_penalty,
+)
 
 
 @convert_penalty.alternative

@@ -5,19 +5,19 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import Function, tables
+from helpers.reference import penalised
+from helpers.reference.penalised import standardised
 
 from .sections import FREEDOM, SHRINKS
-from .shared import standardised
 
 
 def standardised_tables(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return {kind: (standardised(X), rng.uniform(2, 9)) for kind, X in tables(rng).items()}
 
 
-@Function("degrees of freedom", cases=standardised_tables, see=FREEDOM, keeps_inputs=True)
-def effective_df(X_s: ndarray, lam: float) -> Any:
-    squares = np.linalg.svd(X_s, compute_uv=False) ** 2
-    return np.sum(squares / (squares + lam))
+effective_df = Function(
+    "degrees of freedom", cases=standardised_tables, see=FREEDOM, keeps_inputs=True, right=penalised.effective_df
+)
 
 
 @effective_df.alternative

@@ -6,9 +6,10 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import READY_MADE, Check, Function, table, tables
+from helpers.reference import penalised
+from helpers.reference.penalised import penalised_slopes, standardised
 
 from .sections import CLOSED, LIBRARIES, PRICE, UNITS
-from .shared import penalised_slopes, standardised
 
 
 def regressions(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -20,10 +21,9 @@ def regressions(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return cases | {"a table with λ = 0": (table(rng, 25, 2), rng.normal(30, 5, 25), 0.0)}
 
 
-@Function(("intercept", "slopes"), cases=regressions, see=CLOSED, ban=READY_MADE, keeps_inputs=True)
-def ridge(X: ndarray, y: ndarray, lam: float) -> Any:
-    slopes = penalised_slopes(standardised(X), y, lam) / X.std(axis=0)
-    return y.mean() - X.mean(axis=0) @ slopes, slopes
+ridge = Function(
+    ("intercept", "slopes"), cases=regressions, see=CLOSED, ban=READY_MADE, keeps_inputs=True, right=penalised.ridge
+)
 
 
 @ridge.rule("intercept")

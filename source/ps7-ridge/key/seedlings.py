@@ -3,9 +3,9 @@ import pandas as pd
 from numpy import ndarray
 
 from helpers.questions import Draw, Numbers, Question, dot, problem, tex
+from helpers.reference.penalised import penalised_slopes
 
 from .sections import CLOSED, PRICE, UNITS
-from .shared import penalised_slopes
 
 # Centred doses, each with a λ that brings their sum of squares to a number that is easy to divide by.
 DESIGNS = [((-3, -1, 1, 3), 5), ((-4, -1, 1, 4), 6), ((-4, -2, 2, 4), 10), ((-5, -1, 2, 4), 4), ((-4, -2, 1, 5), 4)]

@@ -1,19 +1,9 @@
 """What several questions of this set use."""
 
 import numpy as np
-from numpy import ndarray
 
 from helpers.datasets import load_longley
 from helpers.stats import cv_glmnet
-
-
-def standardised(X: ndarray) -> ndarray:
-    return (X - X.mean(axis=0)) / X.std(axis=0)
-
-
-def penalised_slopes(X_s: ndarray, y: ndarray, lam: float) -> ndarray:
-    return np.linalg.solve(X_s.T @ X_s + lam * np.eye(X_s.shape[1]), X_s.T @ y)
-
 
 longley = load_longley()
 economy, employed = longley.drop(columns="Employed"), longley["Employed"]

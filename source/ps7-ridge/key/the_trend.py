@@ -4,11 +4,12 @@ import numpy as np
 from numpy import ndarray
 
 from helpers.questions import THREE_DECIMALS, Draw, Numbers, Question, listed, problem, tex
+from helpers.reference.penalised import penalised_slopes
 
 from .longley_lambdas import longley_lambdas
 from .ridge import ridge
 from .sections import CHOOSING, LIBRARIES, UNITS
-from .shared import economy, employed, penalised_slopes, simplest
+from .shared import economy, employed, simplest
 
 
 @problem

@@ -6,9 +6,10 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import Check, Function
+from helpers.reference import validation
+from helpers.reference.validation import column_rmsep
 
 from .sections import CONTEST, PEEKING
-from .shared import column_rmsep
 
 
 def contests(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -30,10 +31,9 @@ def contests(rng: Generator) -> dict[str, tuple[Any, ...]]:
     }
 
 
-@Function(("chosen", "rmsep"), cases=contests, see=CONTEST, keeps_inputs=True)
-def choose_and_test(cv_predictions: ndarray, y_train: ndarray, test_predictions: ndarray, y_test: ndarray) -> Any:
-    chosen = column_rmsep(cv_predictions, y_train).argmin()
-    return chosen, column_rmsep(test_predictions, y_test)[chosen]
+choose_and_test = Function(
+    ("chosen", "rmsep"), cases=contests, see=CONTEST, keeps_inputs=True, right=validation.choose_and_test
+)
 
 
 @choose_and_test.rule("rmsep")

@@ -6,6 +6,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import Function
+from helpers.reference import validation
 
 from .sections import PAIRED
 
@@ -19,10 +20,9 @@ def error_pairs(rng: Generator) -> dict[str, tuple[Any, ...]]:
     }
 
 
-@Function(("gap", "standard_error"), cases=error_pairs, see=PAIRED, keeps_inputs=True)
-def compare_errors(first: ndarray, second: ndarray) -> Any:
-    gaps = first**2 - second**2
-    return gaps.mean(), gaps.std(ddof=1) / np.sqrt(len(gaps))
+compare_errors = Function(
+    ("gap", "standard_error"), cases=error_pairs, see=PAIRED, keeps_inputs=True, right=validation.compare_errors
+)
 
 
 @compare_errors.alternative

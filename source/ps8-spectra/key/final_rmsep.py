@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from helpers.questions import Numbers, tex
+from helpers.reference.validation import column_rmsep
 
 from .ridge_rmsep import ridge_rmsep
 from .sections import ASIDE, CONTEST, LASSO, PEEKING
 from .shared import (
-    column_rmsep,
     lasso,
     pcr_cv,
     pcr_test,

@@ -1,7 +1,7 @@
 import numpy as np
 
 from helpers.questions import Draw, Numbers, Question, factor, listed, problem, tex
-from helpers.questions.eigen import unit
+from helpers.reference.components import unit
 
 from .sections import PLS
 

@@ -6,7 +6,9 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import READY_MADE, Function, tables
-from helpers.questions.eigen import unit
+from helpers.reference import component_regression
+from helpers.reference.component_regression import regression_along
+from helpers.reference.components import unit
 
 from .sections import PLS
 
@@ -20,15 +22,14 @@ def calibrations(rng: Generator) -> dict[str, tuple[Any, ...]]:
     return cases | {"a single new row": (X, y, new[:1])}
 
 
-def regression_along(w: ndarray, centred: ndarray, y: ndarray, new_centred: ndarray) -> ndarray:
-    scores = centred @ w
-    return y.mean() + new_centred @ w * (scores @ (y - y.mean())) / (scores @ scores)
-
-
-@Function("predictions", cases=calibrations, see=PLS, ban=READY_MADE, keeps_inputs=True)
-def pls_predict(X: ndarray, y: ndarray, new: ndarray) -> Any:
-    centred = X - X.mean(axis=0)
-    return regression_along(centred.T @ y, centred, y, new - X.mean(axis=0))
+pls_predict = Function(
+    "predictions",
+    cases=calibrations,
+    see=PLS,
+    ban=READY_MADE,
+    keeps_inputs=True,
+    right=component_regression.pls_predict,
+)
 
 
 @pls_predict.alternative

@@ -7,12 +7,8 @@ import pandas as pd
 from numpy import ndarray
 
 from helpers.datasets import load_gasoline
+from helpers.reference.validation import column_rmsep
 from helpers.stats import cv_glmnet, pcr, plsr
-
-
-def column_rmsep(predictions: Any, y: Any) -> ndarray:
-    return np.sqrt(np.mean((np.asarray(predictions).T - np.asarray(y)) ** 2, axis=-1))
-
 
 gasoline = load_gasoline()
 full_train, full_test = gasoline[:40], gasoline[40:]

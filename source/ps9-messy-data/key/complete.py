@@ -6,9 +6,11 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import READY_MADE, Function, table
+from helpers.reference import messy_data
+from helpers.reference.components import projected
+from helpers.reference.messy_data import filling, fitted, rebuilt
 
 from .sections import IMPUTATION, IN_NUMPY, STANDARDISE
-from .shared import fitted
 
 
 def tables_with_gaps(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -26,25 +28,14 @@ def tables_with_gaps(rng: Generator) -> dict[str, tuple[Any, ...]]:
     }
 
 
-def projected(X: ndarray, k: int) -> ndarray:
-    Vt = np.linalg.svd(X, full_matrices=False)[2][:k]
-    return X @ Vt.T @ Vt
-
-
-def rebuilt(X: ndarray, k: int) -> ndarray:
-    return projected(X - X.mean(axis=0), k) + X.mean(axis=0)
-
-
-def filling(X: ndarray, rounds: int, step: Any, start: Any = None) -> ndarray:
-    filled = np.where(np.isnan(X), np.nanmean(X, axis=0) if start is None else start, X)
-    for _ in range(rounds):
-        filled = np.where(np.isnan(X), step(filled), X)
-    return filled
-
-
-@Function("imputed table", cases=tables_with_gaps, see=IMPUTATION, ban=READY_MADE, keeps_inputs=True)
-def complete(X: ndarray, k: int, rounds: int) -> Any:
-    return filling(X, rounds, lambda filled: rebuilt(filled, k))
+complete = Function(
+    "imputed table",
+    cases=tables_with_gaps,
+    see=IMPUTATION,
+    ban=READY_MADE,
+    keeps_inputs=True,
+    right=messy_data.complete,
+)
 
 
 @complete.alternative

@@ -17,6 +17,8 @@ from helpers.questions import (
     Points,
     Requirement,
 )
+from helpers.reference import plots
+from helpers.reference.plots import outlier_map
 
 from .sections import MAP
 
@@ -33,21 +35,10 @@ def rows_on_a_map(rng: Generator) -> dict[str, tuple[Any, ...]]:
     }
 
 
-def outlier_map(across: ndarray, up: ndarray, upright: float, level: float) -> Any:
-    _, ax = plt.subplots()
-    ax.scatter(across, up)
-    ax.axvline(upright)
-    ax.axhline(level)
-    ax.set(xlabel="T²", ylabel="Q")
-    return ax
-
-
 SIX_ROWS = (np.array([0.5, 1.8, 3.1, 11.0, 2.4, 4.2]), np.array([0.9, 0.3, 1.4, 1.1, 5.0, 0.6]), 7.0, 2.5)
 
 
-@Plot(cases=rows_on_a_map, examples=[SIX_ROWS], see=MAP, ban=READY_MADE)
-def plot_outlier_map(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> Any:
-    return outlier_map(t2, q, t2_limit, q_limit)
+plot_outlier_map = Plot(cases=rows_on_a_map, examples=[SIX_ROWS], see=MAP, ban=READY_MADE, right=plots.plot_outlier_map)
 
 
 @plot_outlier_map.must_show("rows")

@@ -6,9 +6,10 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.questions import READY_MADE, Function, table
+from helpers.reference import messy_data
+from helpers.reference.messy_data import fitted, measured
 
 from .sections import COVARIANCE, DISTANCES, IN_NUMPY, MASKING, STANDARDISE
-from .shared import fitted
 
 
 def old_and_new_rows(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -26,14 +27,14 @@ def old_and_new_rows(rng: Generator) -> dict[str, tuple[Any, ...]]:
     }
 
 
-def measured(centred: ndarray, variances: ndarray, loadings: ndarray) -> tuple[ndarray, ndarray]:
-    scores = centred @ loadings
-    return (scores**2 / variances).sum(axis=1), ((centred - scores @ loadings.T) ** 2).sum(axis=1)
-
-
-@Function(("T2", "Q"), cases=old_and_new_rows, see=DISTANCES, ban=READY_MADE, keeps_inputs=True)
-def two_distances(old: ndarray, new: ndarray, k: int) -> Any:
-    return measured(new - old.mean(axis=0), *fitted(old, k))
+two_distances = Function(
+    ("T2", "Q"),
+    cases=old_and_new_rows,
+    see=DISTANCES,
+    ban=READY_MADE,
+    keeps_inputs=True,
+    right=messy_data.two_distances,
+)
 
 
 @two_distances.alternative

@@ -1,1 +1,0 @@
-"""Ready-made plot questions: requirements, other right versions and known mistakes."""
