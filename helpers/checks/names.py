@@ -64,12 +64,11 @@ def imported_as(alias: ast.alias) -> str:
 
 
 def _bound_by(node: ast.AST) -> str:
-    match node:
-        case ast.Name(name, ast.Store()) | ast.arg(name):
-            return name
-        case ast.alias():
-            return imported_as(node)
-    return node.name if isinstance(node, DEFINITIONS) else ""
+    if isinstance(node, ast.Name):
+        return node.id if isinstance(node.ctx, ast.Store) else ""
+    if isinstance(node, ast.alias):
+        return imported_as(node)
+    return node.arg if isinstance(node, ast.arg) else node.name if isinstance(node, DEFINITIONS) else ""
 
 
 def _in_scope(tree: ast.AST) -> Iterator[ast.AST]:

@@ -111,7 +111,7 @@ def fits(got: np.ndarray, guess: np.ndarray, within: float | None = None) -> boo
 
 def decimals(numbers: np.ndarray) -> int:
     """How many the numbers were typed or rounded with; 9 if they were not."""
-    return next((places for places in range(9) if np.allclose(numbers, numbers.round(places), 0, 1e-13)), 9)
+    return next((places for places in range(9) if (np.abs(numbers - numbers.round(places)) <= 1e-13).all()), 9)
 
 
 def are_counts(numbers: np.ndarray) -> bool:

@@ -31,8 +31,9 @@ class KeyFolder(ExitStack):
         scratch.fill(self.folder, self.files)
 
     def warm_up(self) -> None:
-        """Have the questions work out their right and mistaken results, which they keep, once for the class."""
-        for question in self.key.questions.values() if self.key else ():
+        """Have the function questions work out their right and mistaken results, which they keep for the class."""
+        questions = self.key.questions.values() if self.key else ()
+        for question in (each for each in questions if each.kind == "function"):
             for name, _ in inspect.getmembers(type(question), lambda member: isinstance(member, cached_property)):
                 with suppress(Exception):  # A test that needs it will report the fault.
                     getattr(question, name)

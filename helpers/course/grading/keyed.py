@@ -11,12 +11,12 @@ from types import CodeType
 from typing import Any
 
 from helpers.checks import CheckFailed, Unanswered
-from helpers.checks.check_data import plain_id
+from helpers.checks.check_data import PACKED, CheckData, plain_id
 from helpers.checks.executed_code import student_code
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.plan import PlannedCell
 from helpers.checks.own_numbers import risks_of_other_numbers
-from helpers.course.assignment.model import ID_CELL, TemplateCell
+from helpers.course.assignment.model import ID_CELL, ProblemSet, TemplateCell
 from helpers.course.errors import CourseError
 from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of, in_words, rebuilt_error
 from helpers.course.grading.key_folder import KeyFolder
@@ -147,6 +147,16 @@ class KeyedRun(NotebookRun):
                 namespace.outputs.append(
                     {"output_type": "stream", "name": "stdout", "text": safe_text(printed.getvalue())}
                 )
+
+
+def warm_up(problem_set: ProblemSet, folder: KeyFolder) -> None:
+    """Work out once what the grading of every submission needs."""
+    folder.warm_up()
+    for template in problem_set.templates:
+        if template.role == "test":
+            _test_statements(template.cell["source"], template.hidden_lines, template.grade_id)
+        elif packed := PACKED.search(template.released):
+            CheckData.unpack(packed[1])
 
 
 @lru_cache(maxsize=256)

@@ -15,13 +15,14 @@ from typing import IO, Any
 
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import Rebuilt, listed
+from helpers.checks.notebook.plan import plan
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.graded_work import GradedWork, SolutionRun
 from helpers.course.grading.assigned_variants import assigned_variants_of
 from helpers.course.grading.findings import PART_OF_THE_POINTS
 from helpers.course.grading.key_folder import KeyFolder
-from helpers.course.grading.keyed import KeyedRun
+from helpers.course.grading.keyed import KeyedRun, warm_up
 from helpers.course.grading.notebook_run import NotebookRun
 from helpers.course.grading.plain import PlainRun
 from helpers.course.grading.several_notebooks import files_by_notebook, joined_work
@@ -30,7 +31,7 @@ from helpers.course.sandbox import wire
 from helpers.course.sandbox.launch import FORKS, Launcher, missing_protection, new_launcher
 from helpers.course.sandbox.limits import Limits, limit_memory
 from helpers.course.sandbox.session import SandboxSession
-from helpers.course.submissions.rebuild import model_answers, rebuild_submission
+from helpers.course.submissions.rebuild import as_released, model_answers, rebuild_submission
 from helpers.course.submitted import Ungradable, files_in, printable, read_files
 
 # A student's array of an unexpected shape can make a test ask for any amount of memory.
@@ -51,10 +52,9 @@ class Worker:
         self.folder = None if problem_set.is_plain else KeyFolder(problem_set, self.launcher.home)
         if FORKS:  # What a fork works out or imports is lost with it.
             syntax.python_of("%magic")
-            for template in problem_set.templates:
-                syntax.statements(template.released)
+            plan(as_released(problem_set), is_plain=problem_set.is_plain)
             if self.folder:
-                self.folder.warm_up()
+                warm_up(problem_set, self.folder)
         self.launcher.wait_until_ready()
 
     def preload(self, solution_run: SolutionRun) -> None:

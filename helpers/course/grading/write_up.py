@@ -4,12 +4,12 @@ import json
 import re
 from typing import Any
 
-from helpers.checks.notebook.cells import Cell, tested_answers
+from helpers.checks.notebook.cells import tested_answers
 from helpers.checks.prompt_figures import with_alt_texts
 from helpers.course.assignment.model import ProblemSet, TemplateCell, squeezed
 from helpers.course.gradebook.graded_work import ADDED, AS_TYPED, FOR_THE_INSTRUCTOR, GradedWork
 from helpers.course.submissions.pictures import Illustrated
-from helpers.course.submissions.rebuild import Rebuilt, Step
+from helpers.course.submissions.rebuild import Rebuilt, Step, as_released
 from helpers.course.submissions.sanitise import Output, safe_attachments, safe_markdown, within_bounds
 from helpers.course.submitted import digest
 
@@ -53,10 +53,7 @@ def write_up(
 
 def unanswered(problem_set: ProblemSet, review_flags: list[str]) -> GradedWork:
     """The result for the notebook as it was released, with nothing run."""
-    steps = [
-        Step(template, Cell(template.cell["cell_type"], template.released), False) for template in problem_set.templates
-    ]
-    return write_up(problem_set, Rebuilt(steps, review_flags=review_flags), {}, {})
+    return write_up(problem_set, Rebuilt(as_released(problem_set), review_flags=review_flags), {}, {})
 
 
 def as_json(cells: list[dict[str, Any]], problem_set: ProblemSet) -> str:

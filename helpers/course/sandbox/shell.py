@@ -145,8 +145,10 @@ def show(*args: Any, **kwargs: Any) -> None:
 
 def as_png(figure: Any) -> bytes:
     picture = io.BytesIO()
-    # Fitting the picture to its contents lays it out twice, so that is left for figures that may spill over.
-    may_spill = min(figure.get_size_inches()) < 4 or figure.legends or any(ax.get_legend() for ax in figure.axes)
+    # Fitting the picture to its contents lays it out twice, so that is left for figures that may spill over:
+    # small ones, and those with a legend that is anchored outside its axes.
+    is_outside = (ax.get_legend() and ax.get_legend().get_bbox_to_anchor() is not ax.bbox for ax in figure.axes)
+    may_spill = min(figure.get_size_inches()) < 4 or figure.legends or any(is_outside)
     crop = "tight" if may_spill and not figure.get_layout_engine() else None
     figure.savefig(picture, format="png", dpi=80, bbox_inches=crop, pil_kwargs={"compress_level": 3})
     return picture.getvalue()

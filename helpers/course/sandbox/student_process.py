@@ -38,9 +38,14 @@ def warm_up() -> Shell:
     shell = new_shell()
     assert shell.display_formatter
     shell.display_formatter.formatters["image/png"].for_type(Figure, as_png)
-    pyplot.subplots()[1].set(title="PC1 (%)", xlabel="$x$")
-    as_png(pyplot.gcf())
-    pyplot.close()
+    for _ in range(3):  # Python speeds up code that it has run a few times.
+        ax = pyplot.subplots()[1]
+        ax.scatter([0, 1], [0, 1], label="PC1 (%)")
+        ax.arrow(0, 0, 1, 1)
+        ax.set(title="PC1 (%)", xlabel="$x$", aspect="equal")
+        codec.encode(ax)
+        as_png(ax.figure)
+        pyplot.close()
     shell.run_cell("pass")
     return shell
 

@@ -47,9 +47,10 @@ def rebuild_submission(files: dict[str, bytes], problem_set: ProblemSet) -> Rebu
 
 
 def model_answers(problem_set: ProblemSet) -> Rebuilt:
-    return Rebuilt(
-        [
-            Step(template, Cell(template.cell["cell_type"], template.model), template.is_answer)
-            for template in problem_set.templates
-        ]
-    )
+    """Return the notebook with the instructor's own answers in it."""
+    return Rebuilt([Step(t, Cell(t.cell["cell_type"], t.model), t.is_answer) for t in problem_set.templates])
+
+
+def as_released(problem_set: ProblemSet) -> list[Step]:
+    """Return the notebook's cells with no answer in them."""
+    return [Step(t, Cell(t.cell["cell_type"], t.released), is_students=False) for t in problem_set.templates]
