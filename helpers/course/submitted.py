@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from helpers.checks.notebook.cells import printable
 from helpers.course.folder import Course
@@ -18,6 +19,8 @@ TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"  # The exchange adds it.
 COLLECTED = "collected.json"
 MOST_FILES = 500
+# Read as JSON, a file of `{},` takes 25 times its size in memory.
+MOST_VALUES = 3_000_000
 LARGEST_HASHED = 2**30
 LITTER = {"__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini"}
 
@@ -69,6 +72,13 @@ def _content_digest(path: Path) -> str:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError:
         return "unreadable"
+
+
+def parse_notebook(content: bytes) -> Any:
+    """Return the JSON in a student's file. Raises Ungradable if that could take too much memory."""
+    if sum(map(content.count, (b",", b"[", b"{"))) > MOST_VALUES:
+        raise Ungradable(f"holds more than {MOST_VALUES:,} values; clear its largest outputs")
+    return json.loads(content)
 
 
 def digest(value: object) -> str:

@@ -13,6 +13,7 @@ from helpers.course.assignment.student_version import student_version
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.marks import read_marks
 from helpers.course.submissions.rebuild import rebuild_submission
+from helpers.course.submitted import Ungradable
 from tests.grading.scratch_course import FULL, HIDDEN, NAME, SOLUTION, Work, edit_source, grade, hand_in, marked
 
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
@@ -142,3 +143,9 @@ def test_check_data_that_unpacks_to_very_much_is_not_read(course):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert rebuilt.answered() == 4 and peak < 100 * 2**20
+
+
+def test_a_notebook_of_millions_of_values_is_refused_unread(course):
+    files = {"ps1.ipynb": b'{"cells": [], "metadata": [' + b"{}," * 2_000_000 + b"{}]}"}
+    with pytest.raises(Ungradable, match="more than 3,000,000 values"):
+        rebuild_submission(files, read_problem_set(course, NAME))

@@ -96,14 +96,13 @@ def manifest_in(metadata: Any, cells: Sequence[Cell]) -> Manifest | None:
     comments = (found[1] for cell in reversed(cells) if (found := COMMENT.search(cell.text)))
     manifest = Manifest.unpack(part(part(metadata, MANIFEST_KEY), "outline")) or Manifest.unpack(next(comments, None))
     folded = next((found for cell in reversed(cells) if (found := PACKED.search(cell.text))), None)
-    if not (manifest and folded):
+    templates = list(manifest.templates) if manifest else []
+    index = next((index for index, each in enumerate(templates) if each.grade_id == CHECKS_CELL), None)
+    if not manifest or not folded or index is None:
         return manifest
-    templates = (
-        replace(each, released=each.released.replace(NO_CHECK_DATA, folded[0]) or COMMENT.sub("", folded.string))
-        if each.grade_id == CHECKS_CELL
-        else each
-        for each in manifest.templates
-    )
+    # A comment may leave out the whole text of the cell that it stands in.
+    text = templates[index].released.replace(NO_CHECK_DATA, folded[0], 1) or COMMENT.sub("", folded.string)
+    templates[index] = replace(templates[index], released=text)
     return replace(manifest, templates=tuple(templates))
 
 

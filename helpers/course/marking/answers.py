@@ -1,6 +1,5 @@
 """Students' answers, taken from their autograded notebooks."""
 
-import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ from helpers.course.gradebook.graded_work import ADDED, FOR_THE_INSTRUCTOR, erro
 from helpers.course.gradebook.manual.questions import WrittenQuestion
 from helpers.course.gradebook.marks import pictures_in, pictures_of
 from helpers.course.submissions.sanitise import MOST_OUTPUTS, safe_text
-from helpers.course.submitted import digest, files_in
+from helpers.course.submitted import Ungradable, digest, files_in, parse_notebook
 
 # What students type for no answer. A lone “No” or “0” may be one.
 NOTHING = re.compile(r"[\s.?…_*–—-]*(?:n/a|todo|tbd|idk|skip(?:ped)?|no idea|i do(?:n['’]?t| not) know)?[\s.!?]*", re.I)
@@ -126,8 +125,8 @@ class Work:
         saved = {}
         for name, path in files_in(self.submitted).items():
             # The file is the student's, so any part of it may be of the wrong kind.
-            with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
-                for cell in json.loads(path.read_bytes())["cells"] if ".ipynb" in name.lower() else ():
+            with suppress(Ungradable, OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
+                for cell in parse_notebook(path.read_bytes())["cells"] if ".ipynb" in name.lower() else ():
                     outputs = [each for each in cell.get("outputs", [])[:MOST_OUTPUTS] if "ename" not in each]
                     shown = _passage({"cell_type": "code", "source": "", "outputs": outputs})
                     passage = replace(shown, printed=safe_text(shown.printed), label=SAVED)

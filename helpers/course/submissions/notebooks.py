@@ -8,7 +8,7 @@ from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import Cell, cell_from, is_package_cell
 from helpers.checks.notebook.manifest import manifest_in, with_origins
 from helpers.course.assignment.model import ProblemSet, signs
-from helpers.course.submitted import Ungradable, printable
+from helpers.course.submitted import Ungradable, parse_notebook, printable
 
 MOST_CELLS = 2000
 MOST_CODE = 1_000_000
@@ -58,7 +58,7 @@ def _may_be_renamed(name: str, content: bytes) -> bool:
 
 def read_notebook(content: bytes) -> Notebook:
     try:
-        notebook = json.loads(content)
+        notebook = parse_notebook(content)
     except (ValueError, RecursionError, MemoryError) as error:
         raise Ungradable(_what_it_is(content, error)) from error
     if isinstance(notebook, dict) and "worksheets" in notebook:
