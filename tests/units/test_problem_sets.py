@@ -43,3 +43,9 @@ def test_one_or_two_written_answers_have_a_mark_scheme(assignment):
     assert len(written) in (1, 2) and all(
         re.search(r"(?s)BEGIN MARK SCHEME.*\n- \d", template.model) for template in written
     )
+
+
+def test_no_hint_sends_a_student_to_an_optional_section(assignment):
+    asked = local_run(assignment).questions.values()
+    titles = {place[1] for question in asked for place in (question.see, *(each.see for each in question.mistakes))}
+    assert titles and [title for title in titles if "(optional)" in title] == []

@@ -120,14 +120,14 @@ def with_varying_answers(assignment):
     }
 
 
-def test_at_least_70_of_the_90_fixed_answer_points_of_the_first_eight_sets_vary():
+def test_at_least_84_of_the_104_fixed_answer_points_of_the_first_eight_sets_vary():
     total = varying = 0
     for assignment in COURSE.assignments([f"ps{number}" for number in range(1, 9)]):
         points = fixed_answer_points(assignment)
         total += points.total()
         varying += sum(points[name] for name in with_varying_answers(assignment))
-    assert total == 90
-    assert varying >= 70
+    assert total == 104
+    assert varying >= 84
 
 
 if __name__ == "__main__":

@@ -27,6 +27,12 @@ def _points(draw: Draw, count: int) -> list[list[int]]:
     return [[draw.whole(-9, 9), draw.whole(-9, 9)] for _ in range(count)]
 
 
+def _readings(scores: np.ndarray, arrow: np.ndarray) -> tuple[np.ndarray, list[int]]:
+    """The projections on an arrow, and the rows that the right reading and the three wrong ones pick."""
+    along, distances = scores @ arrow / np.hypot(*arrow), np.hypot(*scores.T)
+    return along, [int(each.round(6).argmax()) for each in (along, along / distances, distances, -along)]
+
+
 @problem
 def eight_cheeses(draw: Draw) -> list[Question]:
     # Two hidden traits of each cheese, and how much each variable depends on them.
@@ -38,12 +44,11 @@ def eight_cheeses(draw: Draw) -> list[Question]:
     draw.require(shares.sum() > 95 and 25 < shares[1] < 45 and abs(turned[:2, 0]).min() > 0.01)
     loadings = turned[:2].T * np.sign(turned[:2, 0]) * [draw.sign(), draw.sign()]
     scores, loadings = (table @ loadings).round(1), loadings.round(2)
-    asked = draw.pick(range(4))
-    along = (scores @ loadings[asked] / np.hypot(*loadings[asked])).round(6)
-    distances = np.hypot(*scores.T).round(6)
     gaps = np.linalg.norm(scores[:, None] - scores, axis=2)[np.triu_indices(8, 1)]
-    draw.require(gaps.min() > 0.35 and distances.min() > 0.3)
-    rows = [int(np.argmax(each)) for each in (along, (along / distances).round(6), distances, -along)]
+    draw.require(gaps.min() > 0.35 and np.hypot(*scores.T).min() > 0.3)
+    readings = {variable: _readings(scores, loadings[variable]) for variable in draw.shuffled(range(4))}
+    asked = max(readings, key=lambda variable: len(set(readings[variable][1])))
+    along, rows = readings[asked]
     draw.require(len(set(rows)) == 4 and table[:, asked].argmax() == rows[0])
 
     points = {str(number): score for number, score in enumerate(scores, start=1)}
