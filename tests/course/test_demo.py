@@ -18,6 +18,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
 from helpers.course.grading.pool import SIMULATED_WORK
 from helpers.course.reports.report import Summary
+from tests.grading.test_whole_runs import NO_FORKSERVER, change_the_worker
 from tests.units.local_run import ASSIGNMENTS
 
 pytestmark = pytest.mark.slow
@@ -73,6 +74,7 @@ def test_the_resit_shows_own_numbers_and_both_copies(demo):
 def test_the_quick_demo_shows_own_numbers_and_a_caught_copy_on_one_screen(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv(SIMULATED_WORK)
+    change_the_worker(monkeypatch, NO_FORKSERVER)  # As on macOS and Windows, which cannot confine code.
     assert cli.main(["demo"]) == 0
     printed = capsys.readouterr()
     assert sum(len(line) // 81 + 1 for line in (printed.out + printed.err).splitlines()) <= 24

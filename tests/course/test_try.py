@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-from dataclasses import replace
 
 import nbformat
 import pytest
@@ -14,8 +13,9 @@ from helpers.checks.notebook.cells import role
 from helpers.course import cli, new_class
 from helpers.course.assignment.simulate import answered, key_of
 from helpers.course.assignment.student_version import student_version
-from helpers.course.grading.pool import SIMULATED_WORK, Pool
+from helpers.course.grading.pool import SIMULATED_WORK
 from helpers.course.shipped import template
+from tests.grading.test_whole_runs import NO_FORKSERVER, change_the_worker
 
 PS1 = "ps1-collinearity"
 RELEASE = template() / "release"
@@ -50,15 +50,7 @@ def test_a_mistake_is_named_and_every_answer_is_folded(tmp_path, monkeypatch, op
     written[0].source = "My <script>own</script> words."
     nbformat.write(work, path := tmp_path / "my work (2).txt")
     saved = path.read_bytes()
-    # As on a system that cannot confine code: the workers report what is missing.
-    run = Pool._ready_worker
-
-    def unprotected(pool, problem_set):
-        worker = run(pool, problem_set)
-        pool.solution_runs[PS1] = replace(pool.solution_runs[PS1], missing_protection="Not confined.")
-        return worker
-
-    monkeypatch.setattr(Pool, "_ready_worker", unprotected)
+    change_the_worker(monkeypatch, NO_FORKSERVER)  # As on macOS and Windows, which cannot confine code.
     assert cli.main(["try", path.name]) == 0
     result = tmp_path / "my work (2)-feedback.html"
     assert opened == [result.as_uri()] and path.read_bytes() == saved

@@ -6,7 +6,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from helpers.course import cli
-from helpers.course.cli import site as command
+from helpers.course.site import publish
 
 
 def lecture(root, name, *cells):
@@ -20,7 +20,7 @@ def lecture(root, name, *cells):
 
 def build(root, *arguments):
     """Run `course site`, but for its check of the fit, which starts a browser."""
-    with patch.object(command, "fit_remarks", return_value=[]):
+    with patch.object(publish, "fit_remarks", return_value=[]):
         assert cli.run(["site", *map(str, arguments)], root) == 0
     return root / "dist/site"
 

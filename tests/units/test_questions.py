@@ -3,7 +3,7 @@
 import pytest
 
 from helpers.course.assignment import proofs
-from helpers.course.cli.check import faults_with_other_numbers, missing_sections, unbalanced_schemes
+from helpers.course.grading.faults import faults_with_other_numbers, missing_sections, unbalanced_schemes
 from tests.units.local_run import ASSIGNMENTS, COURSE, local_run, questions
 
 each_question = pytest.mark.parametrize(

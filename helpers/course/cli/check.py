@@ -1,23 +1,14 @@
 """Run the proofs on the class's own source/."""
 
-import math
-import re
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
 
-from helpers.course.assignment import proofs
-from helpers.course.assignment.fill import using_key
-from helpers.course.assignment.local_run import LocalRun
 from helpers.course.assignment.model import ProblemSet
-from helpers.course.assignment.read import build_problem_set, read_problem_set
-from helpers.course.assignment.source import read_notebook
+from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.student_version import released_notebook
 from helpers.course.errors import CourseError
-from helpers.course.folder import LECTURES, Course
-from helpers.course.gradebook.manual.scheme import Scheme
+from helpers.course.folder import Course
+from helpers.course.grading.faults import faults_in
 from helpers.course.grading.pool import failing_models
-from helpers.questions.key_files import has_key
-from helpers.questions.variants import VariantAssignment
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,51 +37,3 @@ def _what_holds(problem_set: ProblemSet) -> str:
     if not (questions := len(problem_set.check_data.questions)):
         return "its model answers pass. Without a key there are no known mistakes to try."
     return f"every proof holds for its {questions} automatic question{'s' * (questions > 1)}."
-
-
-def faults_in(course: Course, problem_set: ProblemSet, seeds: int) -> Iterator[str]:
-    if not has_key(course.source / problem_set.assignment):
-        return
-    with using_key(course.source / problem_set.assignment):
-        paper = LocalRun(course, problem_set)
-        yield from proofs.faults(paper)
-        yield from unbalanced_schemes(course, problem_set)
-        yield from missing_sections(course, paper)
-        yield from faults_with_other_numbers(course, paper, seeds)
-
-
-def faults_with_other_numbers(course: Course, paper: LocalRun, seeds: int) -> Iterator[str]:
-    """The first fault of each question, on the numbers of that many students."""
-    seeded = {name for problem in paper.key.problems for name in problem.standard.questions}
-    if not seeded or seeds < 1:
-        return
-    personal = build_problem_set(course, paper.problem_set.assignment, VariantAssignment("student", "proofs", seeds))
-    for student in range(seeds):
-        theirs = LocalRun(course, personal, f"student-{student}")
-        for name in sorted(seeded):
-            if fault := next(proofs.faults(theirs, proofs.FOR_EVERY_VARIANT, {name}), None):
-                seeded.remove(name)
-                yield f"with other numbers, {fault}"
-
-
-def unbalanced_schemes(course: Course, problem_set: ProblemSet) -> Iterator[str]:
-    for template in (
-        template for template in problem_set.templates if template.is_answer and template.points is not None
-    ):
-        items = Scheme(template.model, template.role == "answer", course.config).items
-        if (total := sum(item.points for item in items if item.points > 0)) and not math.isclose(
-            total, template.points or 0
-        ):
-            yield f"{template.grade_id}: its mark scheme adds up to {total:g}, not to its {template.points:g}"
-
-
-def missing_sections(course: Course, paper: LocalRun) -> Iterator[str]:
-    """Hints may cite lectures that this folder does not hold; in one that it holds, the section must exist."""
-    sections: dict[int, set[str]] = {}
-    for path in (course.source / LECTURES).glob("[0-9]*.ipynb"):
-        text = "\n".join(cell.source for cell in read_notebook(path).cells if cell.cell_type == "markdown")
-        sections.setdefault(int(re.split(r"\D", path.name)[0]), set()).update(re.findall(r"(?m)^###? (.*)", text))
-    for name, question in paper.questions.items():
-        for lecture, title in sorted({question.see, *(mistake.see for mistake in question.mistakes)}):
-            if title not in sections.get(lecture, {title}):
-                yield f"{name}: lecture {lecture} has no section “{title}”"
