@@ -40,7 +40,7 @@ def refuse_banned(name: str, banned: Collection[str]) -> None:
 
 
 def _global_behind(name: str, word: str) -> str | None:
-    """The notebook's variable through which a function comes to use this word."""
+    """Return the notebook's variable through which a function comes to use this word."""
     code = tuple(statements())
     latest = {each: line for line in code for each in replaced(line)}
     if not isinstance(function := latest.get(name), ast.FunctionDef):
@@ -51,7 +51,7 @@ def _global_behind(name: str, word: str) -> str | None:
 
 @lru_cache(maxsize=4)  # Every part of a question asks, in its hidden test and in its visible one.
 def words_behind(name: str, code: tuple[ast.stmt, ...]) -> set[str]:
-    """The library's attributes, imports and undefined names in every statement that `name` depends on."""
+    """Return the library's attributes, imports and undefined names in every statement that `name` depends on."""
     words: set[str] = set()
     pending, seen, vocabulary = [(name, len(code))], set(), _Vocabulary(code)
     while pending:
@@ -79,7 +79,7 @@ def words_behind(name: str, code: tuple[ast.stmt, ...]) -> set[str]:
 
 
 def _sources(name: str, code: Sequence[ast.stmt], before: int, is_answer: bool) -> Iterator[int]:
-    """Positions of the statements that gave `name` its value, latest first."""
+    """Yield the positions of the statements that gave `name` its value, the latest first."""
     for position in reversed(range(before)):
         statement = code[position]
         if name in changed_by(statement):
@@ -94,7 +94,7 @@ def _sources(name: str, code: Sequence[ast.stmt], before: int, is_answer: bool) 
 
 
 def _may_export(module: str, name: str, earlier: Sequence[ast.stmt]) -> bool:
-    """Whether `from module import *` gives this name. No module but ours is imported to find out."""
+    """Return whether `from module import *` gives this name. No module but ours is imported to find out."""
     if module in ("helpers", "helpers.stats", "helpers.plots"):
         return name in import_module(module).__all__ and name != "datasets"
     if loaded := sys.modules.get(module):
@@ -103,7 +103,7 @@ def _may_export(module: str, name: str, earlier: Sequence[ast.stmt]) -> bool:
 
 
 def _only_loads_data(name: str, statement: ast.stmt) -> bool:
-    """As `helpers` does in `helpers.datasets.load_iris()`."""
+    """Return whether the statement uses this name only to load data, as in `helpers.datasets.load_iris()`."""
     nodes = nodes_of(statement)
     harmless = [node.value for node in nodes if isinstance(node, ast.Attribute) and node.attr in NO_SOLVERS]
     return all(node in harmless for node in nodes if isinstance(node, ast.Name) and node.id == name)
@@ -174,7 +174,7 @@ def nodes_of(statement: ast.stmt) -> tuple[ast.AST, ...]:
 
 @lru_cache(maxsize=1024)
 def essential(statement: ast.stmt) -> ast.stmt:
-    """The statement without the lines that only check or show something, and the local values that only they use."""
+    """Return the statement without the lines that only check or show something, or the values that only they use."""
     if not hasattr(statement, "body") or any(getattr(node, "id", "") == "locals" for node in nodes_of(statement)):
         return statement
     pruned = pickle.loads(pickle.dumps(statement))  # A copy, and five times as quick as `deepcopy`.

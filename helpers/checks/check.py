@@ -24,8 +24,13 @@ from helpers.checks.numbers import agree, align_signs, as_numbers, brief
 class Check:
     """A group of checks on one answer. The first to fail stops the cell with a sentence and a place to read.
 
-    with Check(2, "Variance explained") as check:
-        check.close(check.call(shares, [6, 2]), [0.75, 0.25], "shares")
+    Args:
+        lecture: The number of the lecture that teaches this.
+        section: The title of its section.
+
+    >>> with Check(2, "Variance explained") as check:
+    ...     check.close([0.75, 0.25], [6 / 8, 2 / 8], "shares")
+    ✓ The visible checks pass. Hidden tests follow when you hand in.
     """
 
     visible = True
@@ -53,15 +58,25 @@ class Check:
             raise CheckFailed("Your answer does not have the form that the question asks for.", self.see) from error
 
     def success(self) -> str:
+        """Return the sentence that is printed when every check has passed."""
         return "✓ The visible checks pass. Hidden tests follow when you hand in."
 
     def that(self, condition: Any, sentence: str) -> None:
-        """Fail with this sentence unless the condition holds."""
+        """Fail with `sentence` unless `condition` is true.
+
+        >>> Check(2, "Variance explained").that(1.2 <= 1, "A share is at most 1.")
+        Traceback (most recent call last):
+        helpers.checks.failures.CheckFailed: A share is at most 1.
+        """
         if not condition:
             raise CheckFailed(sentence)
 
     def call(self, function: Callable[..., Any], *args: Any) -> Any:
-        """What the student's function returns for copies of these arguments."""
+        """Call the student's `function` on copies of `args`, and return its result. Its errors become sentences.
+
+        >>> Check(1, "Means").call(sum, [1, 2])
+        3
+        """
         if function is ...:
             raise Unanswered
         self.that(callable(function), f"The answer should be a function, but it is {brief(function)}.")
@@ -103,17 +118,35 @@ class Check:
             print(f"⚠ This works here, but a newer library may refuse it. Mend it before you hand in: {warning}")
 
     def unpack(self, result: Any, *names: str) -> tuple[Any, ...]:
-        """The several things that a function returns, in this order, whatever holds them."""
+        """Return the results called `names` in that order, whatever container `result` is.
+
+        >>> Check(2, "Scores").unpack({"scores": 2, "loadings": 1}, "loadings", "scores")
+        (1, 2)
+        """
         things = contents(result, names)
         self.that(len(things) == len(names), f"Your function should return {len(names)} things: {returning(names)}.")
         return things
 
     def numbers(self, value: Any, what: str, shape: tuple[int, ...] | None = None) -> np.ndarray:
-        """The answer as an array of floats, of this shape."""
+        """Return `value` as an array of floats. Fail, calling it `what`, if it is not numbers of this `shape`.
+
+        >>> Check(1, "Means").numbers([[1], [2]], "means", (2,))
+        array([1., 2.])
+        """
         return as_numbers(value, what, shape)
 
     def close(self, got: Any, expected: Any, what: str, *, signs: bool = False, within: float | None = None) -> None:
-        """Compare numbers. With `signs`, a vector or each column of a matrix may point the other way."""
+        """Fail unless the numbers are equal, and say how they differ.
+
+        Args:
+            got: The student's numbers, in any container.
+            expected: The right ones.
+            what: What a message calls them.
+            signs: Let a vector, or each column of a matrix, point the other way.
+            within: The largest difference allowed. Without it, only rounding error is.
+
+        >>> Check(2, "Loadings").close([-0.6, 0.8], [0.6, -0.8], "loading", signs=True)
+        """
         expected = np.asarray(expected, float)
         given = as_numbers(got, what, expected.shape)
         aligned = align_signs(given, expected) if signs else given
@@ -125,7 +158,11 @@ class Check:
         raise failure
 
     def choice(self, answer: Any, options: str) -> str:
-        """The chosen letter in lower case. "B", "(b)" and ["b"] are all understood."""
+        """Return the letter that `answer` chooses, in lower case. Fail unless it is one of `options`.
+
+        >>> Check(1, "Means").choice("(B)", "abc")
+        'b'
+        """
         if answer is ... or (isinstance(answer, str) and not answer.strip(". ")):
             raise Unanswered
         typed = " ".join(map(str, answer)) if isinstance(answer, list | tuple | set) else answer
@@ -137,7 +174,13 @@ class Check:
         return letter
 
     def labels(self, answer: Any, what: str, count: int = 1) -> list[str]:
-        """Names given as text, in lower case, with dots and underscores read as spaces."""
+        """Return the `count` names in `answer` in lower case, with spaces for dots and underscores.
+
+        `what` is what a message calls them.
+
+        >>> Check(3, "Loadings").labels("Sepal.Width, petal_length", "variables", 2)
+        ['sepal width', 'petal length']
+        """
         answer = list(answer.values()) if isinstance(answer, dict) else answer
         if answer is ... or (isinstance(answer, list | tuple) and any(each is ... for each in answer)):
             raise Unanswered
@@ -150,21 +193,24 @@ class Check:
         return [" ".join(re.sub(r"[._]", " ", each).casefold().split()) for each in given]
 
     def drawing(self, result: Any) -> Drawing:
-        """What the returned Axes shows."""
+        """Return what the Axes in `result` shows. Fail if it is no part of a figure."""
         return result if isinstance(result, Drawing) else Drawing(result)
 
     def without(self, name: str, *banned: str) -> None:
-        """Refuse the answer called `name` if it is built on one of these functions or packages."""
+        """Fail if the answer called `name` is built on one of the `banned` functions or packages.
+
+        >>> Check(2, "Eigenvalues").without("variances", "eig", "eigh")
+        """
         refuse_banned(name, banned)
 
 
 def built_in_name(error: BaseException) -> str:
-    """All that may be said of an error on a hidden input: its text, or a name of its own, could spell that out."""
+    """Return the name of the error's nearest built-in class. Its text or its own name could reveal a hidden input."""
     return next(kind.__name__ for kind in type(error).__mro__ if getattr(builtins, kind.__name__, None) is kind)
 
 
 def contents(result: Any, names: Sequence[str]) -> tuple[Any, ...]:
-    """What a container of results holds: by these names if it has them all, or else in its own order."""
+    """Return the results in a container: by these names if it has them all, or else in its own order."""
     if getattr(result, "ndim", None) == 2 and hasattr(result, "iloc") and 1 in result.shape:
         result = result.squeeze(axis=result.shape.index(1))
     if hasattr(result, "items"):
@@ -180,6 +226,6 @@ def returning(names: Sequence[str]) -> str:
 
 
 def _names_in(text: str, count: int) -> list[str]:
-    """Several names typed as one text: "a, b", "a b" or, for single letters, "ab"."""
+    """Split a text into `count` names. It may be "a, b", "a b" or, for single letters, "ab"."""
     readings = (text.split(","), text.split(), list(text.strip()))
     return next((names for names in readings if len(names) == count), readings[0])

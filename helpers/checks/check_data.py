@@ -25,19 +25,21 @@ NOT_LOADED = (
 
 
 def plain_id(typed: object) -> str:
-    """An id without its letter case and spaces, or nothing where none was given."""
+    """Return a student's id in lower case and without spaces, or "" if none was given."""
     text = str(typed) if isinstance(typed, str | int) else ""
     return "".join(unicodedata.normalize("NFKC", text[:200]).casefold().split()).strip(".")
 
 
 def variant_of(salt: str, problem: str, student_id: str, variants: int) -> int:
-    """Which of a problem's variants is this student's. Each problem is dealt separately."""
+    """Return the index of this student's variant of a problem. Each problem is assigned separately."""
     digest = hashlib.sha256(f"{salt}/{problem}/{plain_id(student_id)}".encode(errors="replace")).digest()
     return int.from_bytes(digest[:8]) % variants
 
 
 @dataclass(frozen=True)
 class CheckData:
+    """What a released notebook's checks and prompts need. It holds values, and no code that solves a question."""
+
     assignment: str = ""
     # By the name that it defines: a question's number, kind, rule, place to read and recorded results.
     questions: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -72,14 +74,16 @@ class CheckData:
         return cls(**content)
 
     def fill(self, template: str, student_id: str = "") -> str:
+        """Return the text with this student's numbers in place of each `{{name}}`."""
         return PLACEHOLDER.sub(lambda found: self.dealt(self.texts, found[1], student_id), template)
 
     def dealt(self, table: dict[str, list[Any]], name: str, student_id: str) -> Any:
+        """Return this student's entry for `name` in `texts` or `values`."""
         return table[name][variant_of(self.salt, self.problem_of[name], student_id, len(table[name]))]
 
 
 def is_close(one: Any, other: Any) -> bool:
-    """Whether two records agree but for the last digits, in which machines differ."""
+    """Return whether two JSON values are equal but for the last digits of numbers, in which machines differ."""
     if isinstance(one, dict) and isinstance(other, dict):
         return one.keys() == other.keys() and all(is_close(one[name], other[name]) for name in one)
     if isinstance(one, list) and isinstance(other, list):
@@ -93,13 +97,14 @@ _packed = ""
 
 
 def load_worksheet(packed: str) -> None:
-    """The folded set-up cell calls this. Unpacking waits until something is needed."""
+    """Keep a notebook's packed check data until a check needs it. The folded set-up cell calls this."""
     global _packed
     _packed = packed
     listen_for_deprecations()
 
 
 def check_data() -> CheckData:
+    """Return the running notebook's check data. Raises CheckFailed if its set-up has not run."""
     if not _packed:
         raise CheckFailed(NOT_LOADED)
     return CheckData.unpack(_packed)

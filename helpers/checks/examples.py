@@ -19,7 +19,7 @@ UNDECIDED = "Whether that costs the points of this part is decided when you hand
 
 
 def read_form(record: Record, answer: Any) -> Any:
-    """The answer as an array, a list of names or a letter. Only its form is checked."""
+    """Return the answer as an array, a list of names or a letter. Only its form is checked."""
     check = Check(*record["see"])
     with _pointing_to(check):
         if record["kind"] == "choice":
@@ -85,25 +85,25 @@ class Examples:
         )
 
     def run(self, check: Check, function: Any) -> tuple[list[Outcome], list[int]]:
-        """The function's outcome on each example, and the positions of the arguments that it changed."""
+        """Return the function's outcome on each example, and the positions of the arguments that it changed."""
         return call_on_each(check, function, self.task.inputs, self.results, self.task.right)
 
     def failure(self, outcome: Outcome, case: int, part: str) -> CheckFailed | None:
-        """How the outcome differs from the recorded one, where that bears on this part."""
+        """Return how the outcome fails this part on this example, or None if it passes."""
         if part in self.record["examples"][case].get("not_for", ()):
             return None
         if isinstance(outcome, CheckFailed):
             return outcome
-        for place in self._places(part):
-            name, right = self.results[place], self.task.right[case][place]
-            if outcome[place] is None:
+        for index in self._indices(part):
+            name, right = self.results[index], self.task.right[case][index]
+            if outcome[index] is None:
                 return wrong_count(self.results)
             if right is None:  # A tie leaves more than one value right.
-                if failure := self._not_orthonormal(outcome[place], case, name):
+                if failure := self._not_orthonormal(outcome[index], case, name):
                     return failure
                 continue
             try:
-                given = as_numbers(outcome[place], name, np.shape(right))
+                given = as_numbers(outcome[index], name, np.shape(right))
             except CheckFailed as failure:
                 return failure
             aligned = align_signs(given, right) if name in self.task.signs else given
@@ -120,15 +120,15 @@ class Examples:
         return CheckFailed(f"The columns of your {name} should have length 1 and be orthogonal, but are not.")
 
     def _signs_disagree(self, outcome: tuple[Any, ...], case: int, part: str) -> KnownMistake | None:
-        """The failure of a part that is right but for its signs, where those must follow another right result's."""
+        """Return a failure if the part is right, but its signs do not follow those of the result that they must."""
         other = self.record.get("signs_follow", {}).get(part)
         if not other or any(self.failure(outcome, case, each) for each in self.results if each != part):
             return None
         signs = []
-        for place in map(self.results.index, (part, other)):
-            if (right := self.task.right[case][place]) is None:
+        for index in map(self.results.index, (part, other)):
+            if (right := self.task.right[case][index]) is None:
                 return None
-            signs.append(np.sign((as_numbers(outcome[place], part, right.shape) * right).sum(axis=0)))
+            signs.append(np.sign((as_numbers(outcome[index], part, right.shape) * right).sum(axis=0)))
         if not (columns := np.flatnonzero(signs[0] != signs[1])).size:
             return None
         return KnownMistake(
@@ -145,28 +145,32 @@ class Examples:
         failure = self.shown(outcomes, part, diagnosis.pattern())
         if isinstance(failure, Unanswered):
             raise failure
-        twins = diagnosis.same_as()
-        if part in self.record["rules"] and twins and not any(part in twin["fails"] for twin in twins):
+        equivalents = diagnosis.same_as()
+        if (
+            part in self.record["rules"]
+            and equivalents
+            and not any(part in equivalent["fails"] for equivalent in equivalents)
+        ):
             return ""
         finding = diagnosis.cause() or failure
         assert finding is not None
-        is_known = bool(twins) and all(part in twin["fails"] for twin in twins)
+        is_known = bool(equivalents) and all(part in equivalent["fails"] for equivalent in equivalents)
         if is_known or any(self._is_certain(outcomes[case], case, part) for case in diagnosis.failing):
             raise finding
         return f"{finding} {UNDECIDED}"
 
     def shown(self, outcomes: Sequence[Outcome], part: str, pattern: KnownMistake | None) -> CheckFailed | None:
-        """The pattern, or else the plain failure, with the smallest example that goes wrong laid out under it."""
+        """Return the failure to show, with the smallest failing example laid out under it."""
         for case, outcome in enumerate(outcomes):
             if (failure := self.failure(outcome, case, part)) is None:
                 continue
             if isinstance(failure, Unanswered | KnownMistake):
                 return failure
             blocks = [arguments_text(self.task.parameters, self.task.inputs[case])]
-            for place in () if isinstance(outcome, CheckFailed) else self._places(part):
-                name, right = self.results[place], self.task.right[case][place]
+            for index in () if isinstance(outcome, CheckFailed) else self._indices(part):
+                name, right = self.results[index], self.task.right[case][index]
                 if right is not None:
-                    blocks.append(results_text(name, outcome[place], right, name in self.task.signs))  # type: ignore[index]
+                    blocks.append(results_text(name, outcome[index], right, name in self.task.signs))  # type: ignore[index]
             what = f"result for the {part}" if part in self.results else "result"
             found = pattern or CheckFailed(failure.sentence or f"Your {what} is not right on a public example.")
             found.sentence += outside_variables(self.task.name)
@@ -175,21 +179,21 @@ class Examples:
             return found
         return pattern
 
-    def _places(self, part: str) -> Sequence[int]:
+    def _indices(self, part: str) -> Sequence[int]:
         return [self.results.index(part)] if part in self.results else range(len(self.results))
 
     def _is_certain(self, outcome: Outcome, case: int, part: str) -> bool:
-        """Whether the hidden test would refuse this outcome too, though its rule is not known here."""
+        """Return whether the hidden test would refuse this outcome too, though its rule is not known here."""
         if isinstance(outcome, CheckFailed) or part not in self.record["rules"]:
             return True
         if part not in self.results:
             return False
-        place = self.results.index(part)
-        if self.task.right[case][place] is None or isinstance(self.failure(outcome, case, part), KnownMistake):
+        index = self.results.index(part)
+        if self.task.right[case][index] is None or isinstance(self.failure(outcome, case, part), KnownMistake):
             return True
         if part not in self.record["unique"]:
             return False
-        given, right = numbers_in(outcome[place]), np.squeeze(self.task.right[case][place])
+        given, right = numbers_in(outcome[index]), np.squeeze(self.task.right[case][index])
         if given is None or given.shape != right.shape:
             return True
         is_turned = agree(align_signs(given, right), right)

@@ -38,13 +38,13 @@ def cell_that_set(name: str) -> str:
 
 
 def definition_of(name: str) -> ast.FunctionDef | None:
-    """The function's latest definition, or None if something else has given the name its value since."""
+    """Return the function's latest definition, or None if something else has given the name its value since."""
     latest = next((line for line in statements()[::-1] if name in changed_by(line)), None)
     return latest if isinstance(latest, ast.FunctionDef) else None
 
 
 def assignments_behind(name: str) -> list[ast.Assign]:
-    """The plain assignments that lead to a value, within the cell that last set it."""
+    """Return the plain assignments that lead to a value, within the cell that last set it."""
     wanted, found = {name}, []
     for line in syntax.statements(cell_that_set(name))[::-1]:
         if isinstance(line, ast.Assign) and wanted & replaced(line):
@@ -56,13 +56,13 @@ def assignments_behind(name: str) -> list[ast.Assign]:
 
 
 def unused_parameters(function: ast.FunctionDef) -> list[str]:
-    """The parameters that the function's body never mentions."""
+    """Return the parameters that the function's body never mentions."""
     names = {node.id for line in function.body for node in ast.walk(line) if isinstance(node, ast.Name)}
     return [] if "locals" in names else [each.arg for each in function.args.args if each.arg not in names]
 
 
 def notebook_variables(function: ast.FunctionDef) -> list[str]:
-    """The variables that the function reads from the notebook: not modules, functions or constants in capitals."""
+    """Return the notebook's variables that the function reads, but no modules, functions or constants in capitals."""
     assigned = {each for line in statements() if isinstance(line, ast.Assign) for each in changed_by(line)}
     imported = {each for line in statements() if isinstance(line, IMPORTS) for each in changed_by(line)}
     called = {getattr(node.func, "id", "") for node in ast.walk(function) if isinstance(node, ast.Call)}

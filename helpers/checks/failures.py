@@ -25,7 +25,7 @@ class CheckFailed(AssertionError):
         return f"{self.sentence} See lecture {self.see[0]}, “{self.see[1]}”."
 
     def _render_traceback_(self) -> list[str]:
-        """IPython shows this in place of the traceback."""
+        """Return the lines that IPython shows in place of the traceback."""
         return [f"✗ {self}", *filter(None, [self.example and f"\n{self.example}\n", self.advice])]
 
 

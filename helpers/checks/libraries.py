@@ -19,6 +19,7 @@ _deprecations: dict[str, set[str]] = defaultdict(set)  # by the code of the cell
 
 
 def differences() -> list[str]:
+    """Return a phrase for each library whose version here is not the one that grades."""
     from importlib.metadata import PackageNotFoundError, version
 
     found = []
@@ -32,7 +33,7 @@ def differences() -> list[str]:
 
 @cache
 def mention_other_versions() -> None:
-    """Once for each start of the kernel."""
+    """Print a note if the libraries differ from the grader's, once for each start of the kernel."""
     if found := differences():
         print(
             f"Note: your work will be graded with {', '.join(found)}. That seldom matters. "
@@ -41,14 +42,14 @@ def mention_other_versions() -> None:
 
 
 def deprecation(message: Warning | str, category: type[Warning], filename: str) -> set[str]:
-    """The warning on one line, if it says that the student's own code is out of date."""
+    """Return a set with the warning on one line if it calls the student's own code outdated, or else an empty one."""
     is_theirs = issubclass(category, DeprecationWarning | FutureWarning) and not filename.startswith(NOT_THE_STUDENTS)
     return {" ".join(str(message).split())} if is_theirs else set()
 
 
 @cache
 def listen_for_deprecations() -> None:
-    """A value is computed before its check runs, so its cell's warnings must be noted as they are shown."""
+    """Record each cell's deprecation warnings from now on, since a value is computed before its check runs."""
     show = warnings.showwarning
 
     def note_and_show(message: Warning | str, category: type[Warning], filename: str, *more: Any, **named: Any) -> None:

@@ -15,7 +15,7 @@ LARGEST_COUNT = 20
 
 
 def as_numbers(value: Any, what: str, shape: tuple[int, ...] | None = None) -> np.ndarray:
-    """A list, dict, array or pandas object as an array of floats. A vector may stand upright or lie flat."""
+    """Return a list, dict, array or pandas object as an array of floats. A vector may be a row or a column."""
     is_plain = type(value) is np.ndarray and value.dtype == float and np.isfinite(value).all()
     numbers = value.copy() if is_plain else _read(value, what, shape)
     return numbers if shape is None else _shaped(numbers, what, shape)
@@ -45,7 +45,7 @@ def _read(value: Any, what: str, shape: tuple[int, ...] | None) -> np.ndarray:
 
 
 def in_order(value: Any, names: Sequence[str]) -> Any:
-    """The entries of a dict or Series in the order of these names, if each label holds one of them. Else the value."""
+    """Return a dict's or Series' entries in the order of `names`, if its labels hold them, or else the value itself."""
     if not names or not hasattr(value, "items"):
         return value
     found = [[entry for label, entry in value.items() if name.casefold() in str(label).casefold()] for name in names]
@@ -54,7 +54,7 @@ def in_order(value: Any, names: Sequence[str]) -> Any:
 
 
 def kind_of(value: Any) -> str:
-    """Not the value itself, in which a function could pass on a hidden input."""
+    """Name the kind of a value, and not the value itself, in which a function could pass on a hidden input."""
     kinds = {str: "text", dict: "a dict", set: "a set", type(None): "None", list: "a list", tuple: "a tuple"}
     return "a function" if callable(value) else kinds.get(type(value), "something else")
 
@@ -77,7 +77,7 @@ def _size(shape: tuple[int, ...]) -> str:
 
 
 def brief(value: Any, length: int = 80) -> str:
-    """A value on one short line."""
+    """Return a value's text on one short line."""
     if isinstance(value, np.ndarray) and value.dtype.kind == "f":
         text = np.array2string(value, separator=", ", formatter={"float_kind": "{:.5g}".format}, threshold=12)
     else:
@@ -87,18 +87,21 @@ def brief(value: Any, length: int = 80) -> str:
 
 
 def align_signs(got: np.ndarray, expected: np.ndarray) -> np.ndarray:
-    """`got` with each column (or the one vector) turned to point the way that `expected` does."""
+    """Return `got` with each column (or the one vector) turned to point the way that `expected` does."""
     return got * np.where(np.atleast_1d(got * expected).sum(axis=0) < 0, -1, 1)
 
 
 def agree(got: np.ndarray, expected: np.ndarray, within: float | None = None) -> bool:
-    """Equal up to rounding error or, for work on paper, to `within`."""
+    """Return whether two arrays are equal up to rounding error or, for work on paper, up to `within`."""
     slack = RELATIVE_TOLERANCE * np.abs(expected).max(initial=0) + (within or 1e-12)
     return got.shape == expected.shape and bool((np.abs(got - expected) <= slack).all())
 
 
 def fits(got: np.ndarray, guess: np.ndarray, within: float | None = None) -> bool:
-    """Whether `got` is this guess, perhaps rounded. Unlike `agree`, it does not take all small numbers for equal."""
+    """Return whether `got` is this guess, perhaps rounded.
+
+    Unlike `agree`, it does not take all small numbers for equal.
+    """
     if got.shape != guess.shape or not np.isfinite(guess).all():
         return False
     if within is None:
@@ -110,10 +113,10 @@ def fits(got: np.ndarray, guess: np.ndarray, within: float | None = None) -> boo
 
 
 def decimals(numbers: np.ndarray) -> int:
-    """How many the numbers were typed or rounded with; 9 if they were not."""
+    """Return how many decimals the numbers were typed or rounded with, or 9 if they were not."""
     return next((places for places in range(9) if (np.abs(numbers - numbers.round(places)) <= 1e-13).all()), 9)
 
 
 def are_counts(numbers: np.ndarray) -> bool:
-    """So few and so small whole numbers that many mistakes lead to the same."""
+    """Return whether these are one or two small whole numbers, which many mistakes lead to by chance."""
     return numbers.size <= 2 and decimals(numbers) == 0 and bool(((numbers >= 0) & (numbers <= LARGEST_COUNT)).all())

@@ -26,6 +26,7 @@ ROUNDING_ERROR = 1e-10
 def outcome_of(
     check: Check, function: Callable[..., Any], arguments: Sequence[Any], names: Sequence[str], right: Sequence[Any]
 ) -> Outcome:
+    """Call the function once, and return its results or the failure that came instead."""
     try:
         with np.errstate(all="ignore"):
             return sort_results(check.call(function, *arguments), names, right)
@@ -57,7 +58,7 @@ def call_on_each(
 
 
 def sort_results(returned: Any, names: Sequence[str], right: Sequence[Any]) -> tuple[Any, ...]:
-    """A value for each name. If there are too few, they go where their shapes fit, so that they keep their points."""
+    """Return a value for each name. If there are too few, each goes where its shape fits, and keeps its points."""
     if len(names) == 1:
         return (returned,)
     things, shapes = contents(returned, names), [shape_of(each) for each in right]
@@ -65,9 +66,9 @@ def sort_results(returned: Any, names: Sequence[str], right: Sequence[Any]) -> t
         things = (returned,)
     if len(things) == len(names):
         return things
-    for places in combinations(range(len(names)), len(things)):
-        if things and [shapes[place] for place in places] == [*map(shape_of, things)]:
-            return tuple(dict(zip(places, things, strict=True)).get(place) for place in range(len(names)))
+    for indices in combinations(range(len(names)), len(things)):
+        if things and [shapes[index] for index in indices] == [*map(shape_of, things)]:
+            return tuple(dict(zip(indices, things, strict=True)).get(index) for index in range(len(names)))
     raise wrong_count(names)
 
 
@@ -87,7 +88,7 @@ def shape_of(value: Any) -> tuple[int, ...] | None:
 
 
 def changed_arguments(before: Sequence[Any], after: Sequence[Any]) -> list[int]:
-    return [place for place, pair in enumerate(zip(before, after, strict=True)) if not is_same(*pair)]
+    return [index for index, pair in enumerate(zip(before, after, strict=True)) if not is_same(*pair)]
 
 
 def is_same(one: Any, other: Any) -> bool:
@@ -116,7 +117,7 @@ class Measured:
 
 
 def measure(outcome: Outcome, names: Sequence[str], signs: Sequence[str]) -> list[Measured]:
-    """A fingerprint for each result. Where signs are free they are left out."""
+    """Return a fingerprint for each result. That of a result in `signs` does not depend on its signs."""
     if isinstance(outcome, CheckFailed):
         error = outcome.__cause__
         # The sizes in an error's text say where it arose; its wording changes between versions.
@@ -143,7 +144,10 @@ def _weights(count: int) -> np.ndarray:
 def combined(
     one: list[list[Fingerprint]], other: list[list[Fingerprint]], right: list[list[Fingerprint]], way: str
 ) -> list[list[Fingerprint]]:
-    """What two mistakes give together, if each adds its "offset" to the right result, or one of them is a "factor"."""
+    """Predict the fingerprints of two mistakes made together.
+
+    With `way="offset"`, each adds its error to the right result. With `way="factor"`, one of them scales the other's.
+    """
     return [[_combined(*each, way) for each in zip(*case, strict=True)] for case in zip(one, other, right, strict=True)]
 
 
@@ -160,7 +164,7 @@ def _combined(one: Fingerprint, other: Fingerprint, right: Fingerprint, way: str
 
 
 def rounded(numbers: np.ndarray, digits: int, size: float) -> np.ndarray:
-    """To so many digits of `size`, so that every machine gets the same, and rounding error is zero."""
+    """Round to so many significant digits of `size`, so that rounding error becomes zero on every machine."""
     if size < ROUNDING_ERROR:
         return np.zeros_like(numbers)
     decimals = digits - 1 - int(np.floor(np.log10(size * 1.001)))

@@ -31,13 +31,15 @@ _id_in_use = ""
 def given(name: str) -> Any:
     """Return a number or list that a question gives you: your own, where each student has their own.
 
-    `name` is the one that the question tells you, as in `rows = given("rows")`.
+    `name` is the one that the question tells you, so a notebook has lines such as this:
+
+    >>> rows = given("rows")  # doctest: +SKIP
     """
-    sheet = check_data()
-    if name not in sheet.values:
+    data = check_data()
+    if name not in data.values:
         raise CheckFailed(f"Nothing called {name!r} is given to code here. Copy the numbers from the question.")
-    student_id = _use_id(sys._getframe(1).f_globals) if len(sheet.values[name]) > 1 else ""
-    return json.loads(json.dumps(sheet.dealt(sheet.values, name, student_id)))
+    student_id = _use_id(sys._getframe(1).f_globals) if len(data.values[name]) > 1 else ""
+    return json.loads(json.dumps(data.dealt(data.values, name, student_id)))
 
 
 def show_question(grade_id: str) -> None:
@@ -45,10 +47,10 @@ def show_question(grade_id: str) -> None:
     from IPython.display import Markdown, display
 
     try:
-        sheet = check_data()
-        text = sheet.prompts[grade_id]
+        data = check_data()
+        text = data.prompts[grade_id]
         student_id = _use_id(sys._getframe(1).f_globals) if PLACEHOLDER.search(text) else ""
-        text = with_pictures(sheet.fill(text, student_id))
+        text = with_pictures(data.fill(text, student_id))
     except CheckFailed as failure:
         if text := _saved_prompt(grade_id):
             print("This is the question as you saved it. Choose Run → Run All Above Selected Cell before you go on.")
@@ -57,13 +59,13 @@ def show_question(grade_id: str) -> None:
     display(Markdown(text))
 
 
-def risks_of_other_numbers(steps: Sequence[Step], sheet: CheckData, student_id: str) -> Iterator[Risk]:
+def risks_of_other_numbers(steps: Sequence[Step], data: CheckData, student_id: str) -> Iterator[Risk]:
     """Yield a risk for each sign that a notebook showed other numbers than those of the id in its id cell."""
     templates = [step.template for step in steps if step.template]
     numbers = question_numbers(templates)
     for step in steps if student_id else ():
-        if step.template and step.template.grade_id in sheet.prompts and _is_question(step.cell.shown):
-            asked = sheet.fill(sheet.prompts[step.template.grade_id], student_id)
+        if step.template and step.template.grade_id in data.prompts and _is_question(step.cell.shown):
+            asked = data.fill(data.prompts[step.template.grade_id], student_id)
             if with_alt_texts(step.cell.shown).split() != with_alt_texts(asked).split():
                 yield Risk(
                     "The saved notebook shows a question with other numbers or words than its id gives.",
@@ -102,7 +104,7 @@ def _warn_of_another_id(notebook: dict[str, Any]) -> None:
 
 
 def _saved_prompt(grade_id: str) -> str:
-    """The text that this cell had when it was saved. Cells of other problem sets lie in other folders."""
+    """Return the text that this cell had when it was saved. Cells of other problem sets lie in other folders."""
     for path in saved_notebooks():
         with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
             for cell in map(cell_from, json.loads(path.read_bytes())["cells"]):

@@ -67,11 +67,25 @@ class AnswerCheck(Check):
 
 
 def check_answer(name: str, part: str | None = None) -> None:
-    """Check the answer called `name`, or one part of it."""
+    """Check an answer in the calling notebook: a function on its public examples, and a value for its form.
+
+    Args:
+        name: The name that the answer defines.
+        part: One part of a function or plot question. Without it, all are checked.
+
+    >>> check_answer("principal_components", "loadings")  # doctest: +SKIP
+    ✓ 3b (loadings) is right on the public examples. Hidden tests try other inputs when you hand in.
+    """
     with AnswerCheck(name, part, sys._getframe(1).f_globals):
         pass
 
 
 def check_form(name: str) -> AnswerCheck:
-    """As `check_answer`, for a `with` block that adds checks of what any right answer must satisfy."""
+    """Check the answer called `name` as `check_answer` does, and open a block for checks of your own.
+
+    Check there only what any right answer must satisfy, since students can read it.
+
+    >>> with check_form("share") as check:  # doctest: +SKIP
+    ...     check.that(0 <= check.answer <= 1, "A share lies between 0 and 1.")
+    """
     return AnswerCheck(name, None, sys._getframe(1).f_globals)

@@ -15,7 +15,7 @@ DIGITS = 5
 
 
 def arguments_text(parameters: Sequence[str], arguments: Sequence[Any]) -> str:
-    """Each argument under its name: a table row by row, and anything else as one would type it."""
+    """Return each argument under its name: a table row by row, and anything else as one would type it."""
     lines = []
     for name, value in zip(parameters, arguments, strict=False):
         if isinstance(value, np.ndarray) and value.ndim == 2 and value.dtype.kind in "fi":
@@ -27,7 +27,10 @@ def arguments_text(parameters: Sequence[str], arguments: Sequence[Any]) -> str:
 
 
 def results_text(name: str, result: Any, right: Any, any_sign: bool) -> str:
-    """The two results in columns, with an arrow at each row that differs. With `any_sign`, their signs are matched."""
+    """Return the two results in columns, with an arrow at each row that differs.
+
+    With `any_sign`, their signs are matched.
+    """
     given, right = numbers_in(result), np.squeeze(right)
     if given is None or not given.size or max(given.ndim, right.ndim) > 2:
         return f"your {name}: {brief(result, 300)}\nright {name}: {brief(right, 300)}"
@@ -58,7 +61,7 @@ def _as_table(numbers: np.ndarray) -> np.ndarray:
 
 
 def _rows(table: np.ndarray, digits: int) -> list[str]:
-    """The rows as text. Each column has one number of decimals, so that its points line up."""
+    """Return the rows as text. Each column has one number of decimals, so that its points line up."""
     columns = []
     for column in table.T[:MOST_COLUMNS]:
         largest = np.abs(column[np.isfinite(column)]).max(initial=0)

@@ -50,16 +50,16 @@ class Diagnosis:
         self.task, self.outcomes, self.part = task, outcomes, part
         self.failing = [case for case, outcome in enumerate(outcomes) if task.failure(outcome, case, part)]
         self.everything = range(len(task.results))
-        self.places = [task.results.index(part)] if part in task.results else self.everything
+        self.indices = [task.results.index(part)] if part in task.results else self.everything
         self.candidates = [each for each in task.candidates if part in each["fails"]]
 
     def cause(self) -> KnownMistake | None:
-        """The best-founded explanation, if there is one. Each must account for every input."""
+        """Return the best-founded explanation that accounts for every input, or None."""
         explanations = chain(
             (_named(each) for each in self.same_as() if each["overwrites"] and each in self.candidates),
             self._known(self.everything),
             self._wrong_order(),
-            self._known(self.places),
+            self._known(self.indices),
             self._two_known(),
             self._unread_argument(),
         )
@@ -70,30 +70,30 @@ class Diagnosis:
         return [self._measure(outcome) for outcome in self.outcomes]
 
     def same_as(self) -> list[CandidateMistake]:
-        """The known mistakes that give every result as the function does."""
+        """Return the known mistakes that give every result as the function does."""
         return [each for each in self.task.candidates if self._fits(self.measured, each["results"], self.everything)]
 
     def _measure(self, outcome: Outcome) -> list[Measured]:
         return measure(outcome, self.task.results, self.task.signs)
 
-    def _fits(self, ours: list[list[Measured]], theirs: Fingerprints, places: Sequence[int]) -> bool:
-        """Whether the results at these places are those of a known mistake.
+    def _fits(self, ours: list[list[Measured]], theirs: Fingerprints, indices: Sequence[int]) -> bool:
+        """Return whether the results with these indices are those of a known mistake.
 
         They must never be other numbers, and must match on half of the inputs, among them one that fails.
         """
         matched = set()
         for case, (measured, fingerprints) in enumerate(zip(ours, theirs, strict=True)):
-            for place in places:
-                seen, known = measured[place], fingerprints[place]
+            for index in indices:
+                seen, known = measured[index], fingerprints[index]
                 if known is not None and seen.matches(known):
-                    matched |= {case} if place in self.places else set()
+                    matched |= {case} if index in self.indices else set()
                 elif isinstance(seen.fingerprint, list) and isinstance(known, list):
                     return False
-        comparable = sum(any(each[place] is not None for place in self.places) for each in theirs)
+        comparable = sum(any(each[index] is not None for index in self.indices) for each in theirs)
         return 2 * len(matched) >= comparable and not matched.isdisjoint(self.failing)
 
-    def _known(self, places: Sequence[int]) -> Iterator[KnownMistake]:
-        fitting = [each for each in self.candidates if self._fits(self.measured, each["results"], places)]
+    def _known(self, indices: Sequence[int]) -> Iterator[KnownMistake]:
+        fitting = [each for each in self.candidates if self._fits(self.measured, each["results"], indices)]
         support = [
             sum(
                 seen.matches(known)
@@ -108,21 +108,21 @@ class Diagnosis:
 
     @cached_property
     def _is_count(self) -> bool:
-        """Small whole numbers are easily equal by chance."""
+        """Whether the right results are whole numbers, which are easily equal by chance."""
         return all(
-            not (np.asarray(right[place], float) % 1).any() for right in self.task.right for place in self.places
+            not (np.asarray(right[index], float) % 1).any() for right in self.task.right for index in self.indices
         )
 
     def _two_known(self) -> Iterator[KnownMistake]:
-        """One mistake's factor or offset on top of another's result."""
+        """Yield the one pair of known mistakes, if there is one, that together give these results."""
         right = [[each.fingerprint for each in self._measure(outcome)] for outcome in self.task.right]
         fitting = [
             (one, other)
             for one, other in combinations([] if self._is_count else self.candidates, 2)
             for way in ("factor", "offset")
-            if self._fits(self.measured, combined(one["results"], other["results"], right, way), self.places)
+            if self._fits(self.measured, combined(one["results"], other["results"], right, way), self.indices)
         ]
-        is_one_enough = any(self._fits(self.measured, each["results"], self.places) for each in self.candidates)
+        is_one_enough = any(self._fits(self.measured, each["results"], self.indices) for each in self.candidates)
         if len({(one["id"], other["id"]) for one, other in fitting}) == 1 and not is_one_enough:
             yield _together(*map(_named, fitting[0]))
 
@@ -130,7 +130,7 @@ class Diagnosis:
         names = self.task.results
         for order in list(permutations(self.everything))[1:120]:
             turned = [
-                each if isinstance(each, CheckFailed) else tuple(each[place] for place in order)
+                each if isinstance(each, CheckFailed) else tuple(each[index] for index in order)
                 for each in self.outcomes
             ]
             parts = {*names, self.part}
@@ -150,28 +150,28 @@ class Diagnosis:
             yield KnownMistake(sentence + note, mistake="global_used" if note else "argument_ignored")
 
     def pattern(self) -> KnownMistake | None:
-        """How the results differ from the right ones, if they do so in one way on every input. It claims no cause."""
+        """Describe how the results differ from the right ones, if they do so in one way on every input."""
         return next(chain(self._input_returned(), self._relation()), None)
 
     def _input_returned(self) -> Iterator[KnownMistake]:
         ours = [measure(each, self.task.results, ()) for each in self.outcomes]
-        for place in self.places:
-            name = self.task.results[place]
+        for index in self.indices:
+            name = self.task.results[index]
             for parameter, values in zip(self.task.parameters, zip(*self.task.inputs, strict=False), strict=False):
                 given = [[measure((value,), [name], ())[0].fingerprint] * len(self.everything) for value in values]
-                if self._fits(ours, given, [place]):
+                if self._fits(ours, given, [index]):
                     sentence = f"For the {name} you return `{parameter}` just as it was given."
                     yield KnownMistake(sentence, mistake="input_returned")
 
     def _relation(self) -> Iterator[KnownMistake]:
-        for place in () if self._is_count and len(self.failing) < 3 else self.places:
-            name = self.task.results[place]
+        for index in () if self._is_count and len(self.failing) < 3 else self.indices:
+            name = self.task.results[index]
             seen = [
                 (given, right, arguments)
                 for outcome, results, arguments in zip(self.outcomes, self.task.right, self.task.inputs, strict=True)
                 if not isinstance(outcome, CheckFailed)
-                and (given := numbers_in(outcome[place])) is not None
-                and (right := numbers_in(results[place])) is not None
+                and (given := numbers_in(outcome[index])) is not None
+                and (right := numbers_in(results[index])) is not None
             ]
             if 2 * len(seen) > len(self.outcomes) and (
                 found := pattern_in(seen, name, self.task.parameters, name in self.task.signs)
@@ -180,7 +180,7 @@ class Diagnosis:
 
 
 def outside_variables(name: str) -> str:
-    """A further sentence if the function of this name reads variables of the notebook, and else ""."""
+    """Return a sentence on the notebook's variables that the function of this name reads, or ""."""
     function = definition_of(name)
     outside = " and ".join(f"`{each}`" for each in notebook_variables(function)[:3]) if function else ""
     return outside and f" Your function reads {outside} from the notebook, whatever it is given."

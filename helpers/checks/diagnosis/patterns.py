@@ -43,7 +43,7 @@ def pattern_in(seen: Seen, what: str, parameters: Sequence[str], signs: bool) ->
 
 
 def _sizes(seen: Seen, parameters: Sequence[str]) -> dict[str, list[int]]:
-    """The lengths of the arguments on each input, by their description."""
+    """Return the lengths of the arguments on each input, by their description."""
     sizes: dict[str, list[int]] = {}
     for *_, arguments in seen:
         for name, value in zip(parameters, arguments, strict=False):
@@ -63,7 +63,7 @@ def _shape(seen: Seen, what: str, sizes: dict[str, list[int]]) -> KnownMistake |
 
 
 def _layout(shapes: list[tuple[int, ...]], sizes: dict[str, list[int]]) -> str | None:
-    """The shape in terms of the arguments. Inputs on which an axis has length 1 say nothing about it."""
+    """Return the shape in terms of the arguments. Inputs on which an axis has length 1 say nothing about it."""
     axes = max(map(len, shapes))
     full = [(case, shape) for case, shape in enumerate(shapes) if len(shape) == axes]
     names = [

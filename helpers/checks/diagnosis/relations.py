@@ -15,7 +15,7 @@ Guess = tuple[str, np.ndarray, str]
 
 
 def difference(got: np.ndarray, expected: np.ndarray, what: str, within: float | None = None) -> CheckFailed:
-    """How two arrays of one shape differ. It describes, and claims no cause."""
+    """Return a failure that describes how two arrays of one shape differ. It claims no cause."""
     for mistake, phrase in relations(got, expected, within):
         return KnownMistake(f"For the {what} you have {phrase}.", mistake=mistake)
     if not got.round(10).any():
@@ -24,7 +24,7 @@ def difference(got: np.ndarray, expected: np.ndarray, what: str, within: float |
 
 
 def relations(got: np.ndarray, expected: np.ndarray, within: float | None = None) -> list[tuple[str, str]]:
-    """The simple ways in which `got` comes from `expected`: a mistake's id and a phrase for each."""
+    """Return the simple ways in which `got` comes from `expected`: a mistake's id and a phrase for each."""
     with np.errstate(all="ignore"):
         found = [
             (mistake, phrase)

@@ -27,7 +27,7 @@ class NumbersDiagnosis:
     earlier: str = ""
 
     def failure(self, answer: Any, any_sign: bool) -> CheckFailed:
-        """With `any_sign`, a known mistake is recognised whichever way it points."""
+        """Return the failure for a wrong answer. With `any_sign`, a known mistake may point either way."""
         try:
             given = np.squeeze(as_numbers(answer, self.what))
         except Unanswered as blank:
@@ -42,7 +42,7 @@ class NumbersDiagnosis:
         return self._described(answer, within)
 
     def _is_near_own(self, given: np.ndarray, within: float | None) -> bool:
-        """Whether it follows from the student's earlier slip, but for the sign. A known value is then chance."""
+        """Return whether the value follows from the student's own earlier answer, but for its sign."""
         right = self.accepted[0]
         return any(_fits(-given, each, within, False) for each in self.accepted if not agree(abs(each), abs(right)))
 
@@ -76,7 +76,7 @@ class NumbersDiagnosis:
 
 
 def equals(answer: Any, right: np.ndarray, within: float, signs: bool) -> bool:
-    """Whether the answer earns its point, in the grader and in practice alike."""
+    """Return whether the answer earns its point, in the grader and in practice alike."""
     given = numbers_in(answer)
     if given is None or given.shape != np.squeeze(right).shape:
         return False
@@ -93,7 +93,7 @@ def _fits(given: np.ndarray, guess: Any, within: float | None, any_sign: bool) -
 
 
 def _has_typed_decimals(name: str) -> bool:
-    """Whether numbers that were rounded on paper may have gone into the answer."""
+    """Return whether numbers that were rounded on paper may have gone into the answer."""
     return any(
         isinstance(node, ast.Constant) and isinstance(node.value, float) and decimals(np.array(node.value)) > 1
         for line in assignments_behind(name)

@@ -41,7 +41,7 @@ class Stroke(NamedTuple):
 
 
 def strokes_in(panel: Panel) -> list[Stroke]:
-    """Every arrow and straight stroke, once in each direction."""
+    """Return every arrow and straight stroke, once in each direction."""
     marks = [mark for mark in panel.marks if mark.kind in ("arrow", "line") and not mark.is_guide]
     both = [Stroke(m, rows) for m in marks for i in range(len(m.xy) - 1) for rows in ([i, i + 1], [i + 1, i])]
     return [stroke for stroke in both if norm(stroke.step) > 1e-9]
@@ -68,7 +68,7 @@ class Arrows(PlotFeature):
         return mildest(failures) if failures else self._describe(drawing.main, strokes)
 
     def matches(self, drawing: Drawing) -> Iterator[list[list[Stroke]]]:
-        """For each scaling under which all the arrows are drawn, the strokes that show each arrow."""
+        """Yield the strokes that show each arrow, for each scaling under which all the arrows are drawn."""
         strokes = self._from_start(strokes_in(drawing.main))
         drawn = np.reshape([stroke.step for stroke in strokes], (-1, 2))
         for steps in self._scalings(drawing, drawn):
@@ -77,7 +77,7 @@ class Arrows(PlotFeature):
                 yield [[strokes[i] for i in np.flatnonzero(row)] for row in table]
 
     def count(self, drawing: Drawing) -> int:
-        """How many arrows leave the start, right or wrong."""
+        """Return how many arrows leave the start, right or wrong."""
         return len(self._from_start(strokes_in(drawing.main)))
 
     def _table(self, steps: Any, drawn: Any) -> ndarray:
@@ -115,7 +115,7 @@ class Arrows(PlotFeature):
         return unseen(matches, "arrows")
 
     def _describe(self, panel: Panel, strokes: list[Stroke]) -> PlotFailure:
-        """What can be said for certain about arrows that are not the right ones."""
+        """Describe what is certainly wrong with arrows that are not the right ones."""
         steps, own = np.asarray(self.steps, float), self._from_start(strokes)
         if any(stroke.mark.own_scale for stroke in own) and not (self.stretch and _differ_in_length(own)):
             return OWN_SCALE
@@ -204,7 +204,7 @@ def _says(text: str, name: str) -> bool:
 
 
 def _gaps(words: ndarray, tips: ndarray) -> ndarray:
-    """How far each word (row) is from the outer half of each arrow (column), or from a little beyond its tip."""
+    """Return how far each word (row) is from the outer half of each arrow (column), or from a little beyond its tip."""
     along = np.clip(words @ tips.T / (tips**2).sum(axis=1), 0.5, 1.3)
     return np.asarray(norm(words[:, None] - along[..., None] * tips, axis=2))
 

@@ -11,13 +11,13 @@ MARGIN = 0.01  # A point this share of the view beyond an edge still shows.
 
 
 def marks_of(ax: Any) -> list[RawMark]:
-    """Every set of points, curve, row of bars and arrow, in the Axes' data coordinates."""
+    """Return every set of points, curve, row of bars and arrow, in the Axes' data coordinates."""
     found = [*_lines(ax), *_collections(ax), *_bars(ax), *_patches(ax), *_annotations(ax)]
     return [mark for mark in found if len(mark["xy"])]
 
 
 def words_of(ax: Any) -> list[tuple[str, np.ndarray]]:
-    """Each text that can be read, with its place."""
+    """Return each text that can be read, with its place."""
     return [
         (each.get_text(), _text_place(ax, each))
         for each in ax.texts
@@ -26,7 +26,7 @@ def words_of(ax: Any) -> list[tuple[str, np.ndarray]]:
 
 
 def legend_entries(figure: Any) -> list[tuple[str, list[str]]]:
-    """The text and the look of each entry, in the legends of the figure and of all its Axes."""
+    """Return the text and the look of each entry, in the legends of the figure and of all its Axes."""
     boxes = [*figure.legends, *(child for ax in figure.axes for child in [ax.get_legend(), *ax.artists])]
     return [
         (label.get_text(), _look(handle))
@@ -64,7 +64,7 @@ def _to_data(ax: Any, transform: Any, xy: Any) -> Any:
 
 
 def _stands_out(ax: Any, paints: Any) -> bool:
-    """Whether one of these colours can be told from the background."""
+    """Return whether one of these colours can be told from the background."""
     rgba, behind = colors.to_rgba_array(paints), ax.get_facecolor() if ax.get_facecolor()[3] else (1, 1, 1)
     return bool((np.abs(rgba[:, :3] - behind[:3]).max(axis=1, initial=0) * rgba[:, 3] > 0.02).any())
 
@@ -75,7 +75,7 @@ def _is_painted(ax: Any, shape: Any) -> bool:
 
 
 def _look(artist: Any) -> list[str]:
-    """The colour, then whatever else tells this artist from another of that colour."""
+    """Return the colour, then whatever else tells this artist from another of that colour."""
     if isinstance(artist, lines.Line2D):
         return [colors.to_hex(artist.get_color()), str(artist.get_marker()), str(artist.get_linestyle())]
     paints = np.vstack([colors.to_rgba_array(artist.get_facecolor()), colors.to_rgba_array(artist.get_edgecolor())])
@@ -121,11 +121,11 @@ def _collections(ax: Any) -> Iterator[RawMark]:
             xy = _to_data(ax, group.get_offset_transform(), group.get_offsets())
             yield _mark(ax, group, "dots", xy, inked and np.any(group.get_sizes() > 0), dotted=True)
         elif isinstance(group, collections.PolyCollection) and group.get_transform() is ax.transData:
-            yield from (_mark(ax, group, "area", manifest.vertices, inked) for manifest in group.get_paths())
+            yield from (_mark(ax, group, "area", outline.vertices, inked) for outline in group.get_paths())
 
 
 def _quiver_ends(ax: Any, arrows: Any) -> Any:
-    """Tail and tip as they appear: unless told otherwise, quiver chooses lengths and angles of its own."""
+    """Return each arrow's tail and tip as they appear, since quiver may choose its own lengths and angles."""
     as_given = isinstance(arrows.angles, str) and arrows.angles == arrows.scale_units == "xy"
     if as_given and arrows.scale and arrows.pivot == "tail":
         fields = np.broadcast(arrows.X, arrows.Y, arrows.U / arrows.scale, arrows.V / arrows.scale)
@@ -133,12 +133,12 @@ def _quiver_ends(ax: Any, arrows: Any) -> Any:
     if arrows.stale:
         ax.figure.draw_without_rendering()
     anchors = arrows.get_offset_transform().transform(arrows.get_offsets())
-    manifests = [arrows.get_transform().transform(path.vertices) for path in arrows.get_paths()]
-    if len(manifests) == 1:
-        manifests *= len(anchors)
+    outlines = [arrows.get_transform().transform(path.vertices) for path in arrows.get_paths()]
+    if len(outlines) == 1:
+        outlines *= len(anchors)
     return [
-        ax.transData.inverted().transform(anchor + [(manifest[0] + manifest[6]) / 2, manifest[3]])
-        for anchor, manifest in zip(anchors, manifests, strict=False)
+        ax.transData.inverted().transform(anchor + [(outline[0] + outline[6]) / 2, outline[3]])
+        for anchor, outline in zip(anchors, outlines, strict=False)
     ]
 
 
@@ -185,7 +185,7 @@ def _patches(ax: Any) -> Iterator[RawMark]:
 
 
 def _heads(arrow: Any) -> list[bool]:
-    """Whether there is a head at the start, and whether at the end."""
+    """Return whether there is a head at the start, and whether at the end."""
     style = getattr(arrow.get_arrowstyle(), "arrow", "->")
     return [style.startswith("<"), style.endswith(">")]
 
@@ -217,7 +217,7 @@ def _text_place(ax: Any, words: Any) -> np.ndarray:
 
 
 def _is_dropped(ax: Any, words: Any) -> bool:
-    """matplotlib leaves out an annotation that points beyond the view."""
+    """Return whether matplotlib leaves this annotation out, as it does one that points beyond the view."""
     if not isinstance(words, text.Annotation):
         return False
     clips = words.get_annotation_clip()

@@ -182,7 +182,7 @@ class ErrorBars(PlotFeature):
 
 
 def _reaches(mark: Mark, xy: ndarray, end: ndarray, starts: list[ndarray], slack: Any) -> list[tuple[Mark, Any]]:
-    """The rows at which this mark arrives at `end`, coming straight from one of the `starts`."""
+    """Return the rows at which this mark arrives at `end`, coming straight from one of the `starts`."""
     from_start = np.asarray(near(starts, xy, slack).any(axis=0))
     return [
         (mark, row)

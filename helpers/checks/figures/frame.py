@@ -1,4 +1,4 @@
-"""What tells a reader how to read the marks: labels, scales and the legend."""
+"""Plot features for the axis labels, the scales and the legend."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from helpers.checks.figures.requirements import EYE, PlotFailure, PlotFeature
 
 
 def _are_swapped(texts: Sequence[str], meanings: Sequence[str]) -> bool:
-    """Whether one of two texts clearly speaks of the other's subject, and neither of its own.
+    """Return whether one of two texts clearly speaks of the other's subject, and neither of its own.
 
     A meaning is a regular expression. Where it has several lines, an earlier line outweighs the later ones.
     """
@@ -132,7 +132,7 @@ def _has_heights(mark: Mark, heights: Any) -> bool:
 
 
 def _words_beside(panel: Panel, mark: Mark) -> frozenset[str]:
-    """The texts, other than numbers, that stand close to this mark and no closer to another."""
+    """Return the texts, other than numbers, that stand close to this mark and no closer to another."""
 
     def gap(place: Any, other: Mark) -> float:
         return float(np.nanmin(norm(panel.shares(other.xy) - panel.shares(place), axis=1)))

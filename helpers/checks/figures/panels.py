@@ -54,7 +54,7 @@ class Panel:
     images: list[ndarray]
 
     def shares(self, xy: Any) -> ndarray:
-        """Places as shares of the view's width and height."""
+        """Return these points as shares of the view's width and height."""
         return np.asarray((xy - self.limits[0]) / (self.limits[1] - self.limits[0]))
 
     @cached_property
@@ -64,7 +64,7 @@ class Panel:
         return np.reshape(sorted({x: float(each[0]) for x, each in found if len(each) == 1}.items()), (-1, 2))
 
     def as_read(self, xy: ndarray) -> ndarray:
-        """These points as a reader takes them, who goes by the numbers written along the horizontal axis."""
+        """Return these points as they are read off the numbers that are written along the horizontal axis."""
         if len(self.numbered_ticks) < 2:
             return xy
         places, numbers = self.numbered_ticks.T
@@ -89,7 +89,7 @@ def read_panels(description: dict[str, Any]) -> list[Panel]:
 
 
 def overlaid(panels: list[Panel]) -> Panel:
-    """The panel with the most data, joined by the marks and words of those that lie over it."""
+    """Return the panel with the most data, joined by the marks and words of those that lie over it."""
 
     def weight(panel: Panel) -> tuple[int, bool]:
         return sum(len(mark.xy) for mark in panel.marks if mark.dotted), any(not m.is_guide for m in panel.marks)

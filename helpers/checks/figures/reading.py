@@ -18,7 +18,7 @@ LABEL_NAMES = ("set_xlabel", "set_ylabel", "xlabel", "ylabel")
 
 
 def is_drawing(value: Any) -> bool:
-    """Whether this is a matplotlib figure, a part of one, or pyplot itself."""
+    """Return whether this is a matplotlib figure, a part of one, or pyplot itself."""
     return _artist(value) is not None
 
 
@@ -36,7 +36,7 @@ def _artist(value: Any) -> Any:
 
 
 def describe(value: Any) -> dict[str, Any]:
-    """The whole figure that `value` belongs to, as plain data."""
+    """Return the whole figure that `value` belongs to, as plain data."""
     from helpers.checks.figures.artists import legend_entries
 
     artist = _artist(value)
@@ -78,7 +78,7 @@ def _has_equal_aspect(ax: Any) -> bool:
 
 
 def _label(ax: Any, axis: str) -> str:
-    """The axis's own label, or else one that stands for it: on a twin, on a panel that shares it, or on the figure."""
+    """Return the axis's own label, or else that of a twin, of a panel that shares the axis, or of the figure."""
     from helpers.checks.figures.artists import is_legible
 
     shared, place = getattr(ax, f"get_shared_{axis}_axes")(), ax.get_position(original=True).bounds
@@ -89,7 +89,7 @@ def _label(ax: Any, axis: str) -> str:
 
 
 def _written_ticks(axis: Any) -> list[tuple[float, str]]:
-    """The ticks' places and labels, where the labels are not matplotlib's own numbers."""
+    """Return the ticks' places and labels, where the labels are not matplotlib's own numbers."""
     from matplotlib import category, ticker
 
     formatter = axis.get_major_formatter()
@@ -130,18 +130,18 @@ class Drawing:
         return points[np.isfinite(points).all(axis=1)]
 
     def has_points(self, expected: Any) -> bool:
-        """Whether each of these (x, y) is drawn, in any order and any style."""
+        """Return whether each of these (x, y) is drawn, in any order and any style."""
         expected, drawn = np.atleast_2d(np.asarray(expected, float)), self.points
         slack = 1e-5 * np.abs(expected).max(axis=0) + 1e-9
         return all((np.abs(drawn - point) <= slack).all(axis=1).any() for point in expected)
 
     def passes_through(self, heights: Any, within: float) -> bool:
-        """Whether these heights are drawn from left to right, by one call or by many, whatever else is drawn."""
+        """Return whether these heights are drawn from left to right, by one call or by many, whatever else is drawn."""
         (x, y), reached = self.points.T, -np.inf
         for height in heights:
             reached = x[(x > reached) & (np.abs(y - height) <= within)].min(initial=np.inf)
         return bool(reached < np.inf)
 
     def has_heights(self, expected: Any) -> bool:
-        """Whether one curve or row of bars has these heights from left to right, wherever it starts."""
+        """Return whether one curve or row of bars has these heights from left to right, wherever it starts."""
         return any(agree(xy[np.argsort(xy[:, 0]), 1], np.asarray(expected, float)) for xy in self.series)

@@ -34,10 +34,10 @@ ABSENT = PlotFailure(there=False)
 class PlotFeature(ABC):
     @abstractmethod
     def failure(self, drawing: Drawing) -> PlotFailure | None:
-        """None if a reader sees this in the drawing."""
+        """Return why a reader does not see this feature in the drawing, or None if they do."""
 
     def is_there(self, drawing: Drawing) -> bool:
-        """Whether it was drawn, well or badly."""
+        """Return whether it was drawn, well or badly."""
         failure = self.failure(drawing)
         return failure is None or failure.there
 
@@ -52,7 +52,7 @@ class AnyOf(PlotFeature):
 
 @dataclass
 class AllOf(PlotFeature):
-    """The last feature, provided that the others are there: what follows from a slip that another part pays for."""
+    """The last feature, provided that the others are there: what follows from a mistake that another part pays for."""
 
     features: Sequence[PlotFeature]
 
@@ -76,7 +76,7 @@ class Requirement:
 
 
 def mildest(failures: Iterable[PlotFailure | None]) -> PlotFailure | None:
-    """The best of several ways to read a drawing."""
+    """Return None if any of these readings of a drawing passes, or else the failure that is nearest to passing."""
     found = []
     for failure in failures:
         if failure is None:
@@ -86,12 +86,15 @@ def mildest(failures: Iterable[PlotFailure | None]) -> PlotFailure | None:
 
 
 def near(wanted: Any, drawn: Any, slack: Any) -> ndarray:
-    """A table of which wanted point (row) lies on which drawn one (column)."""
+    """Return a table of which wanted point (row) lies on which drawn one (column)."""
     return np.asarray((np.abs(np.reshape(wanted, (-1, 1, 2)) - np.reshape(drawn, (-1, 2))) <= slack).all(axis=2))
 
 
 def unseen(hits: Iterable[Sequence[tuple[Mark, Any]]], what: str) -> PlotFailure | None:
-    """What hides something that was drawn. Each hit lists the marks, and rows of them, that could show one piece."""
+    """Return a failure if something that was drawn is invisible, covered or out of view.
+
+    Each hit lists the marks, and their rows, that could show one piece of it.
+    """
     for ways in hits:
         inked = [(mark, rows) for mark, rows in ways if mark.inked]
         if not inked:
@@ -108,7 +111,7 @@ def unseen(hits: Iterable[Sequence[tuple[Mark, Any]]], what: str) -> PlotFailure
 
 
 def hits_on(wanted: Any, drawn: Sequence[tuple[Mark, ndarray]], slack: Any) -> list[list[tuple[Mark, Any]]]:
-    """For each wanted point, the marks and rows that lie on it. `drawn` pairs each mark with its points."""
+    """Return the marks and rows that lie on each wanted point. `drawn` pairs each mark with its points."""
     hits: list[list[tuple[Mark, Any]]] = [[] for _ in wanted]
     for mark, xy in drawn:
         for point, row in np.argwhere(near(wanted, xy, slack)):

@@ -49,7 +49,7 @@ def check_notebook(name: str) -> None:
 
 
 def report(name: str) -> Iterator[str]:
-    """A paragraph at a time, so that the first appears before the slow run."""
+    """Yield what the last cell prints, a paragraph at a time, so that the first appears before the slow run."""
     if not (copies := copies_of(name)):
         yield NOT_FOUND.format(name=name, folder=notebook_folder())
         return

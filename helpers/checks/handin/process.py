@@ -36,6 +36,8 @@ PACKAGES |= {"IPython": "ipython", "mpl_toolkits": "matplotlib", "sklearn": "sci
 
 
 class TrialRun:
+    """Runs cells in this process, and notes the files, packages and warnings that would matter in grading."""
+
     def __init__(self, cells: list[PlannedCell], manifest: Manifest) -> None:
         self.manifest, self.folder, self.ran = manifest, Path.cwd(), Ran()
         self.shell = LenientShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
@@ -121,7 +123,7 @@ class TrialRun:
 
 
 def _comes_with_the_course(module: str) -> bool:
-    """Whether one of the course's packages installs this one, so that grading has it too."""
+    """Return whether one of the course's packages installs this one, so that grading has it too."""
     owners = _owners().get(module, ()) if find_spec(module) else ()
     return any(_plain(owner) in _installed_with_the_course() for owner in owners)
 
@@ -157,7 +159,7 @@ def _keep_time(seconds: float, ended: threading.Event) -> None:
 
 
 def _clock() -> float:
-    """As in grading, time spent waiting for a free core does not count, where the system tells it."""
+    """Return the time in seconds. As in grading, waiting for a free core does not count where the system tells it."""
     with suppress(OSError, IndexError):
         return time.monotonic() - int(Path("/proc/self/schedstat").read_text().split()[1]) / 1e9
     return time.monotonic()

@@ -31,6 +31,8 @@ NO_ID = (
 
 @dataclass
 class Review:
+    """Sorts the results of a saved notebook's run into lists of sentences for its student."""
+
     copy: Copy
     ran: dict[int, Ran]
 
@@ -48,7 +50,7 @@ class Review:
         return ((at, step.template) for at, step in enumerate(self.steps) if step.template)
 
     def obstacles(self) -> dict[str, list[str]]:
-        """By heading, what stands between this notebook and all that the checks can promise."""
+        """Return, by heading, the reasons why the notebook is not ready to hand in."""
         if self.student_id == "":
             return {"Changed since you saved": self._unsaved(), "No id": [NO_ID]}
         return {
@@ -62,6 +64,7 @@ class Review:
         }
 
     def remarks(self) -> dict[str, list[str]]:
+        """Return, by heading, what the student should know though it costs no points."""
         if self.student_id == "":
             return {}
         return {
@@ -104,7 +107,7 @@ class Review:
         return list(found.values())
 
     def _unsaved(self) -> list[str]:
-        """Answers that ran after the last save, with a text that the file does not have."""
+        """Return a line for each answer that was changed and run after the last save."""
         if self.copy.path is None:
             return []
         saved_at, saved = self.copy.path.stat().st_mtime, {squeezed(cell.text) for cell in self.copy.cells}
@@ -154,7 +157,7 @@ class Review:
 
     def _review_flags(self) -> list[str]:
         rebuilt = self.copy.rebuilt
-        found = [f"{doubt} {rebuilt.advice[doubt]}" for doubt in rebuilt.review_flags]
+        found = [f"{flag} {rebuilt.advice[flag]}" for flag in rebuilt.review_flags]
         found += self._risks(is_costly=True)
         return list(dict.fromkeys(found))
 

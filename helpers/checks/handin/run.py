@@ -26,7 +26,7 @@ START = "from helpers.checks.handin.process import main; main()"
 
 @dataclass
 class Ran:
-    """What came of one cell."""
+    """The result of running one cell."""
 
     error: str = ""
     environment_errors: list[EnvironmentErrorInfo] = field(default_factory=list)
@@ -43,7 +43,7 @@ def too_long(manifest: Manifest) -> str:
 
 
 def run_steps(steps: Sequence[Step], manifest: Manifest, folder: Path) -> dict[int, Ran]:
-    """By position. As in grading, Python is started again without a cell that ended it."""
+    """Run the code cells, and return their results by position. After a crash, start again without that cell."""
     cells = {cell.position: cell for cell in plan(steps)}
     stopped: dict[int, Ran] = {}
     deadline = time.monotonic() + manifest.total_seconds
@@ -61,7 +61,7 @@ def run_steps(steps: Sequence[Step], manifest: Manifest, folder: Path) -> dict[i
 def _attempt(
     cells: dict[int, PlannedCell], manifest: Manifest, folder: Path, deadline: float
 ) -> tuple[dict[int, Ran], str]:
-    """The results up to the first cell that did not end, and why it did not."""
+    """Run the cells in a new Python. Returns the results up to the first that did not end, and why it did not."""
     student_package = os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]))
     environment = os.environ | {"NBGRADER_EXECUTION": "validate", "PYTHONPATH": student_package, "MPLBACKEND": "agg"}
     results: dict[int, Ran] = {}

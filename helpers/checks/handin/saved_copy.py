@@ -31,6 +31,8 @@ PLACEHOLDER = "YOUR ANSWER HERE"
 
 @dataclass(frozen=True)
 class Copy:
+    """A copy of the student's notebook, as it was found and as it was rebuilt."""
+
     origin: Literal["file", "hosted", "history"]
     manifest: Manifest
     rebuilt: Rebuilt
@@ -40,7 +42,7 @@ class Copy:
 
 
 def copies_of(name: str) -> list[Copy]:
-    """The one to check comes first: of the files with any work in them, the one saved last."""
+    """Return the copies of a problem set. The first is the one to check: the latest that has any work in it."""
     if hosted := _from_notebook(_colabs_notebook(), name):
         return [replace(hosted, origin="hosted")]
     saved = sorted(_saved(name), key=lambda copy: not copy.rebuilt.answered())
@@ -48,7 +50,7 @@ def copies_of(name: str) -> list[Copy]:
 
 
 def _saved(name: str) -> Iterator[Copy]:
-    """A kernel is not told when its notebook is renamed or saved under another name, so they are known by content."""
+    """Yield the saved copies of a set, known by their content, since a kernel is not told of a renaming."""
     for path in saved_notebooks():
         with suppress(OSError, ValueError, RecursionError):
             if copy := _from_notebook(json.loads(path.read_bytes()), name):
@@ -97,7 +99,7 @@ def _from_notebook(notebook: Any, name: str) -> Copy | None:
 
 
 def _own_templates(raw: list[dict[str, Any]], cells: list[Cell]) -> Iterator[TemplateCell]:
-    """For a notebook without a manifest, take its headings and its nbgrader cells as the template."""
+    """Yield template cells for a notebook without a manifest: its own headings and nbgrader cells."""
     seen = set()
     for index, (as_saved, cell) in enumerate(zip(raw, cells, strict=True)):
         if not cell.grade_id and cell.kind == "markdown" and cell.text.startswith("##"):
@@ -114,7 +116,7 @@ def _own_templates(raw: list[dict[str, Any]], cells: list[Cell]) -> Iterator[Tem
 
 
 def _from_history(name: str) -> Copy | None:
-    """The cells that this kernel has run, of each answer only the latest."""
+    """Return a notebook made of the cells that this kernel has run, with the latest version of each answer."""
     run = [code.removeprefix(PACKAGE_GUARD) for code in history() if not is_package_cell(Cell("code", code))]
     manifest = manifest_in(None, [Cell("code", code) for code in run])
     if not manifest or manifest.assignment != name:

@@ -18,7 +18,7 @@ COMMENT_OR_STRING = re.compile(r"""#+(.*)|('{3}|"{3})((?s:.*?))\2|(['"])((?:\\.|
 
 
 def similarity(text: str, original: str, at_least: float) -> float:
-    """From 0 to 1, by words and signs; 0 for anything under `at_least`."""
+    """Return how alike two texts are in their words and signs, from 0 to 1. Anything under `at_least` is 0."""
     if len(text) > max(LONGEST_COMPARED, 3 * len(original)):
         return 0.0
     matcher = SequenceMatcher(None, WORD_OR_SIGN.findall(text), WORD_OR_SIGN.findall(original))
@@ -27,7 +27,7 @@ def similarity(text: str, original: str, at_least: float) -> float:
 
 
 def own_text(cell: Cell, template: TemplateCell) -> str:
-    """What the cell holds beyond the instructor's text."""
+    """Return what the student added to the instructor's text in this cell."""
     if cell.is_as_released or cell.text == template.released:
         return ""
     if template.role == "prose" and len(cell.text) <= LONGEST_COMPARED:
@@ -44,7 +44,7 @@ def own_text(cell: Cell, template: TemplateCell) -> str:
 
 
 def prose_in(code: str) -> str:
-    """The comments and strings of a code cell, commented-out code aside; or all of it, if it is not Python."""
+    """Return the comments and strings of a code cell, commented-out code aside; or all of it, if it is not Python."""
     if not syntax.is_python(code) and not syntax.defines(code):
         return code.strip()
     found = (each[1] or each[3] or each[5] or "" for each in COMMENT_OR_STRING.finditer(code[:LONGEST_COMPARED]))
@@ -53,7 +53,7 @@ def prose_in(code: str) -> str:
 
 
 def closing_remark(code: str) -> str:
-    """What follows a cell's last line of working code."""
+    """Return what follows a cell's last line of working code."""
     last = max((each.end_lineno or 0 for each in syntax.statements(code) if not syntax.is_filler(each)), default=0)
     return "\n".join(code.splitlines()[last:]) if syntax.is_python(code) else ""
 
@@ -71,7 +71,7 @@ def word_count(text: str) -> int:
 
 
 def code_defining(names: frozenset[str], text: str) -> str:
-    """The code for one of these names in a text that may hold prose as well."""
+    """Return the code for one of these names in a text that may hold prose as well."""
     lines = [line.rstrip("` ").lstrip("`") for line in text[:LONGEST_COMPARED].splitlines()][:MOST_LINES]
     if not any(name in text for name in names):
         return ""

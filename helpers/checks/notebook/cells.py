@@ -16,6 +16,8 @@ OUTDATED = re.compile(r"(?:Future|Deprecation)Warning|a newer library may refuse
 
 @dataclass(frozen=True)
 class TemplateCell:
+    """One of the instructor's cells."""
+
     role: Role
     # As the gradebook keeps it: solutions cleared, hidden tests in place.
     cell: dict[str, Any]
@@ -41,6 +43,8 @@ class TemplateCell:
 
 @dataclass(frozen=True)
 class Cell:
+    """One cell of a student's notebook."""
+
     kind: str
     text: str
     id: str = ""
@@ -89,13 +93,15 @@ class Risk:
 
 @dataclass
 class Rebuilt:
+    """The notebook to be graded, with what was noticed while it was rebuilt."""
+
     steps: list[Step] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     review_flags: list[str] = field(default_factory=list)
     risks: list[Risk] = field(default_factory=list)
     # The answers whose question reads otherwise in the student's notebook.
     reworded: list[TemplateCell] = field(default_factory=list)
-    # By doubt, how the student can clear it.
+    # By review flag, how the student can clear it.
     advice: dict[str, str] = field(default_factory=dict)
     # What was handed in, in which a text may name a picture.
     files: dict[str, bytes] = field(default_factory=dict)
@@ -108,12 +114,13 @@ class Rebuilt:
     def answered(self) -> int:
         return sum(step.is_students and step.template is not None and step.template.is_answer for step in self.steps)
 
-    def doubt(self, sentence: str, advice: str) -> None:
+    def flag(self, sentence: str, advice: str) -> None:
+        """Send the work to review for this reason. `advice` tells the student how to clear it."""
         self.review_flags.append(sentence)
         self.advice[sentence] = advice
 
     def is_newer(self, grade_id: str) -> bool:
-        """Whether this cell was added to the problem set after the student got it."""
+        """Return whether this cell was added to the problem set after the student got it."""
         return bool(self.released_ids) and grade_id not in self.released_ids
 
 
@@ -123,16 +130,16 @@ def is_package_cell(cell: Cell) -> bool:
 
 
 def cell_from(raw: dict[str, Any]) -> Cell:
-    """One cell of a notebook file, trusting nothing in it."""
-    mark, outputs = part(raw.get("metadata"), "nbgrader"), raw.get("outputs")
+    """Read one cell of a notebook file, in which any field may be missing or of the wrong type."""
+    metadata, outputs = part(raw.get("metadata"), "nbgrader"), raw.get("outputs")
     outputs = outputs if isinstance(outputs, list) else []
     return Cell(
         kind=raw["cell_type"] if raw.get("cell_type") in ("code", "markdown") else "raw",
         text=_text(raw.get("source")).replace("\r\n", "\n").removeprefix(PACKAGE_GUARD),
         id=_text(raw.get("id")) or _text(part(raw.get("metadata"), "id")),
-        grade_id=_text(part(mark, "grade_id")),
+        grade_id=_text(part(metadata, "grade_id")),
         attachments=raw.get("attachments"),
-        schema=part(mark, "schema_version"),
+        schema=part(metadata, "schema_version"),
         ran_cleanly=bool(raw.get("execution_count")) and all(part(each, "output_type") != "error" for each in outputs),
         was_warned=any(OUTDATED.search(_text(part(each, "text"))[:20_000]) for each in outputs),
         shown="".join(_text(part(part(each, "data"), "text/markdown")) for each in outputs),
@@ -140,35 +147,37 @@ def cell_from(raw: dict[str, Any]) -> Cell:
 
 
 def part(mapping: Any, key: str) -> Any:
+    """Return `mapping[key]`, or None if the key is missing or this is no dict."""
     return mapping.get(key) if isinstance(mapping, dict) else None
 
 
 def _text(value: Any) -> str:
-    """JSON allows half a surrogate pair; files and databases do not."""
+    """Join a field's lines into one string, and replace half surrogate pairs, which files and databases refuse."""
     lines = value if isinstance(value, list) else [value]
     return "".join(line for line in lines if isinstance(line, str)).encode(errors="replace").decode()
 
 
 def squeezed(text: str) -> str:
-    """Editors differ on line ends and blank lines."""
+    """Return the text with each run of white space as one space, since editors differ in those."""
     return " ".join(text.split())
 
 
 def printable(text: object, longest: int = 80) -> str:
-    """A student's text, fit for one line of a note or a terminal."""
+    """Return a student's text cut short and without control characters, for one line of a note or a terminal."""
     whole = str(text)
     line = "".join(letter if letter.isprintable() else " " for letter in whole[:longest])
     return line + "…" * (len(whole) > longest)
 
 
 def listed(names: Iterable[str], quotes: str = "") -> str:
+    """Return the first six distinct names with commas between them, and say how many more there are."""
     names = list(dict.fromkeys(names))
     shown = ", ".join(f"{quotes[:1]}{printable(name)}{quotes[1:]}" for name in names[:6])
     return shown + (f" and {len(names) - 6} more" if len(names) > 6 else "")
 
 
 def question_numbers(templates: Sequence[TemplateCell]) -> dict[str, str]:
-    """By grade id, the number in the heading above each answer and test, such as “1b”; with no heading, a count."""
+    """Return, by grade id, the number of each answer and test: its heading's, such as “1b”, or else a count."""
     numbers, number, answers = {}, "", 0
     for template in templates:
         if template.role == "prose" and (
@@ -206,7 +215,7 @@ def answers_under(templates: Sequence[TemplateCell], index: int) -> list[Templat
 
 
 def label(step: Step, numbers: dict[str, str]) -> str:
-    """What a student would call this cell."""
+    """Return the name that a student would give this cell, such as “the answer to 1b”."""
     if (template := step.template) is None:
         return f"the added cell that starts “{printable(squeezed(step.cell.text[:200]), 40)}”"
     if template.grade_id in numbers and template.grade_id != ID_CELL:
@@ -228,7 +237,7 @@ def grade_id(cell: RawCell) -> str | None:
 
 
 def role(cell: RawCell) -> RawRole:
-    marks = cell["metadata"].get("nbgrader", {})
-    if marks.get("solution") or marks.get("task"):
+    metadata = cell["metadata"].get("nbgrader", {})
+    if metadata.get("solution") or metadata.get("task"):
         return "answer" if cell["cell_type"] == "code" else "written"
-    return "test" if marks.get("grade") else "given"
+    return "test" if metadata.get("grade") else "given"

@@ -52,6 +52,7 @@ class EnvironmentErrorInfo:
 
 
 def environment_error_of(error: BaseException) -> EnvironmentErrorInfo | None:
+    """Return the missing package, file or older version that caused this error, or None if it is the code's own."""
     if isinstance(error, ModuleNotFoundError):
         package = (error.name or "helpers").partition(".")[0]
         is_misspelt = package in ("helpers", "numpy", "pandas", "scipy", "matplotlib", "sklearn", "statsmodels")
@@ -73,7 +74,7 @@ def environment_error_of(error: BaseException) -> EnvironmentErrorInfo | None:
 
 
 def _is_by_position(error: KeyError) -> bool:
-    """Before pandas 3, a whole number picked by position from a Series whose labels are not numbers."""
+    """Return whether this comes from `series[0]`, which picked by position before pandas 3."""
     for frame, _ in traceback.walk_tb(error.__traceback__):
         if frame.f_code.co_qualname == "Series.__getitem__":
             import pandas as pd

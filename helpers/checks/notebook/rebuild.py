@@ -33,6 +33,11 @@ LOOKS_LIKE_A_VALUE = re.compile(r"""\d|["']\w+["']|^\W*[a-h]\W*$""", re.MULTILIN
 
 
 class Rebuilder:
+    """Fills each template cell from the student's cells, and notes each repair.
+
+    An `index` counts the template cells, and a `position` counts the cells of the student's notebook.
+    """
+
     def __init__(
         self, templates: tuple[TemplateCell, ...], cells: list[Cell], released_ids: frozenset[str] = frozenset()
     ) -> None:
@@ -45,27 +50,27 @@ class Rebuilder:
         self.cells, self.writing = self.found.cells, Writing(self.found)
         # The one cell that fills each template cell, and the cells that stay in the notebook as the student's own.
         self.chosen: dict[int, int] = {}
-        self.added = {place: cell for place, cell in enumerate(self.cells) if place not in self.found.homes}
+        self.added = {position: cell for position, cell in enumerate(self.cells) if position not in self.found.index_at}
         self.repairs: dict[str, list[str]] = defaultdict(list)
 
     def rebuild(self) -> Rebuilt:
         ways = {"answer": self._answer, "written": self._written}
-        filled = [ways.get(template.role, self._given)(home) for home, template in enumerate(self.templates)]
+        filled = [ways.get(template.role, self._given)(index) for index, template in enumerate(self.templates)]
         after = self._placement()
         steps = [*after[-1]]
-        for home, own in enumerate(filled):
-            steps += [*own, *after[home]]
+        for index, own in enumerate(filled):
+            steps += [*own, *after[index]]
         self.result.steps = [step for step in steps if step.template or _is_own_work(step.cell)]
         self._note_metadata()
         self._note_late_answers()
         self.result.notes += [sentence.format(listed(names)) for sentence, names in self.repairs.items()]
         return self.result
 
-    def _answer(self, home: int) -> list[Step]:
-        template = self.templates[home]
-        if self.found.attempts(home):
-            return [Step(template, self._chosen_attempt(home))]
-        strays = self._typed_beside(home)
+    def _answer(self, index: int) -> list[Step]:
+        template = self.templates[index]
+        if self.found.attempts(index):
+            return [Step(template, self._chosen_attempt(index))]
+        strays = self._typed_beside(index)
         for text in strays:
             if not is_blank(code := code_defining(template.names, text), template):
                 self._repaired("These answers were typed outside their cells, and were taken from there: {}.", template)
@@ -74,82 +79,87 @@ class Rebuilder:
         if value := next(filter(LOOKS_LIKE_A_VALUE.search, strays), ""):
             advice = f"Type it in the answer's cell, as `{min(template.names, default='name')} = …`."
             self._risk(template, f"is blank, but “{printable(squeezed(value), 60)}” was typed in or near it", advice)
-        return [self._unanswered(home)]
+        return [self._unanswered(index)]
 
-    def _chosen_attempt(self, home: int) -> Cell:
-        template, attempts = self.templates[home], self.found.attempts(home)
+    def _chosen_attempt(self, index: int) -> Cell:
+        template, attempts = self.templates[index], self.found.attempts(index)
         copies = [
-            place for place in attempts if template.names and template.names & syntax.defines(self.cells[place].text)
+            position
+            for position in attempts
+            if template.names and template.names & syntax.defines(self.cells[position].text)
         ]
         copies = copies or attempts
-        self.chosen[home] = last = copies[-1]
+        self.chosen[index] = last = copies[-1]
         cell = replace(self.cells[last], kind=template.cell["cell_type"])
-        others = [place for place in attempts if squeezed(self.cells[place].text) != squeezed(cell.text)]
-        if home in self.found.inferred:
+        others = [position for position in attempts if squeezed(self.cells[position].text) != squeezed(cell.text)]
+        if index in self.found.inferred:
             self._repaired("These answers were recognised by their content or position: {}.", template)
-        elif len(self.found.places(home)) > 1:
+        elif len(self.found.positions(index)) > 1:
             self._repaired(DOUBLED, template)
         if self.cells[last].kind != cell.kind:
             self._repaired(RETYPED, template)
         if template.role == "answer":
-            self.added.update({place: self.cells[place] for place in others})
+            self.added.update({position: self.cells[position] for position in others})
             if set(others) & set(copies):
                 self._differing(template)
-        elif others and home not in self.found.inferred:
+        elif others and index not in self.found.inferred:
             self._differing(template)
         return cell
 
     def _differing(self, template: TemplateCell) -> None:
-        self.result.doubt(
+        self.result.flag(
             f"There are differing copies of the answer to {self.numbers[template.grade_id]}; the last was graded.",
             f"Keep one answer to {self.numbers[template.grade_id]}, and delete the text of the other cell.",
         )
 
-    def _typed_beside(self, home: int) -> list[str]:
-        """What was typed into a blank answer's cell, its prompt and its checks, and as text or a bare value below."""
-        tests = takewhile(lambda later: self.templates[later].role == "test", range(home + 1, len(self.templates)))
-        given = [*self.found.prompts(home), *(place for each in (home, *tests) for place in self.found.places(each))]
-        added = (self.cells[place] for place in self.found.question(home))
-        return [own_text(self.cells[place], self.templates[self.found.homes[place]]) for place in given] + [
+    def _typed_beside(self, index: int) -> list[str]:
+        """Return the texts that were typed in or near a blank answer: in its cell, its prompt, its checks or below."""
+        tests = takewhile(lambda later: self.templates[later].role == "test", range(index + 1, len(self.templates)))
+        given = [
+            *self.found.prompts(index),
+            *(position for each in (index, *tests) for position in self.found.positions(each)),
+        ]
+        added = (self.cells[position] for position in self.found.question(index))
+        return [own_text(self.cells[position], self.templates[self.found.index_at[position]]) for position in given] + [
             cell.text for cell in added if _is_own_work(cell) and (cell.kind != "code" or _is_bare_value(cell.text))
         ]
 
-    def _written(self, home: int) -> list[Step]:
-        template, attempts = self.templates[home], self.found.attempts(home)
+    def _written(self, index: int) -> list[Step]:
+        template, attempts = self.templates[index], self.found.attempts(index)
         if attempts:
-            self._chosen_attempt(home)
+            self._chosen_attempt(index)
         # Of identical copies, one is enough.
         parts = dict({squeezed(self.cells[p].text): (p, self.cells[p]) for p in attempts}.values())
-        if beside := self.writing.beside(home):
+        if beside := self.writing.beside(index):
             self._repaired("Text from the question's own cell or from cells under it was added to these: {}.", template)
-            parts |= {place: self.writing.passages[place] for place in beside}
+            parts |= {position: self.writing.passages[position] for position in beside}
             self.added = {p: cell for p, cell in self.added.items() if p not in beside or cell.kind == "code"}
-        cells = [parts[place] for place in sorted(parts)]
-        if strays := list(self.writing.elsewhere(home, self.numbers[template.grade_id], [*attempts, *beside])):
+        cells = [parts[position] for position in sorted(parts)]
+        if strays := list(self.writing.elsewhere(index, self.numbers[template.grade_id], [*attempts, *beside])):
             self._repaired("Text from elsewhere in the notebook is shown to the marker with these: {}.", template)
-            cells += [Cell("markdown", ELSEWHERE), *(self.writing.passages[place] for place in strays)]
+            cells += [Cell("markdown", ELSEWHERE), *(self.writing.passages[position] for position in strays)]
         if not cells:
-            return [self._unanswered(home)]
-        if not attempts and (places := self.found.places(home)):
-            self.chosen[home] = places[0]
+            return [self._unanswered(index)]
+        if not attempts and (positions := self.found.positions(index)):
+            self.chosen[index] = positions[0]
         return [Step(template, joined(cells))]
 
-    def _unanswered(self, home: int) -> Step:
-        template = self.templates[home]
-        if places := self.found.places(home):
-            self.chosen[home] = places[0]
+    def _unanswered(self, index: int) -> Step:
+        template = self.templates[index]
+        if positions := self.found.positions(index):
+            self.chosen[index] = positions[0]
         elif template.grade_id != ID_CELL:
             self._repaired("These answer cells are missing: {}.", template)
-        text = self.cells[places[0]].text if places and template.role == "answer" else template.released
+        text = self.cells[positions[0]].text if positions and template.role == "answer" else template.released
         return Step(template, Cell(template.cell["cell_type"], text), is_students=False)
 
-    def _given(self, home: int) -> list[Step]:
-        template, places = self.templates[home], self.found.places(home)
+    def _given(self, index: int) -> list[Step]:
+        template, positions = self.templates[index], self.found.positions(index)
         text = template.cell.get("source", template.released) if template.role == "test" else template.released
         step = Step(template, Cell(template.cell["cell_type"], text), is_students=False)
-        if template.role == "prose" and not self._was_seen(home):
-            self.result.reworded += answers_under(self.templates, home)
-        if not places:
+        if template.role == "prose" and not self._was_seen(index):
+            self.result.reworded += answers_under(self.templates, index)
+        if not positions:
             if (
                 template.role != "prose"
                 and template.grade_id != CHECKS_CELL
@@ -158,15 +168,18 @@ class Rebuilder:
                 self._repaired("These cells were missing, and were restored: {}.", template)
             return [step]
         nearest = max(
-            places, key=lambda place: len(places) > 1 and similarity(self.cells[place].text, template.released, 0)
+            positions,
+            key=lambda position: len(positions) > 1 and similarity(self.cells[position].text, template.released, 0),
         )
-        self.chosen[home], cell = nearest, self.cells[nearest]
+        self.chosen[index], cell = nearest, self.cells[nearest]
         originals = {squeezed(version) for version in (template.released, text)}
-        altered = [p for p in places if _is_own_work(self.cells[p]) and squeezed(self.cells[p].text) not in originals]
-        self.added.update({place: self.cells[place] for place in altered if place != nearest})
+        altered = [
+            p for p in positions if _is_own_work(self.cells[p]) and squeezed(self.cells[p].text) not in originals
+        ]
+        self.added.update({position: self.cells[position] for position in altered if position != nearest})
         if template.role == "prose":
             return [step]
-        if len(places) > 1:
+        if len(positions) > 1:
             self._repaired(DOUBLED, template)
         if cell.kind != "code":
             self._repaired(RETYPED, template)
@@ -174,12 +187,12 @@ class Rebuilder:
             return self._altered(step, template, cell)
         return [replace(step, cell=replace(cell, kind="code", text=text))]
 
-    def _was_seen(self, home: int) -> bool:
-        """Whether nothing shows that the student read other words here. They may have added words of their own."""
-        template, places = self.templates[home], self.found.places(home)
-        if not places:
+    def _was_seen(self, index: int) -> bool:
+        """Return False if the student's notebook shows other wording for this text. Added words do not count."""
+        template, positions = self.templates[index], self.found.positions(index)
+        if not positions:
             return not self.result.is_newer(template.name)
-        wanted, cells = _wording(template.released), [self.cells[place] for place in places]
+        wanted, cells = _wording(template.released), [self.cells[position] for position in positions]
         return any(wanted == _wording(c.text) if c.is_as_released else wanted in _wording(c.text) for c in cells)
 
     def _altered(self, step: Step, template: TemplateCell, cell: Cell) -> list[Step]:
@@ -197,45 +210,48 @@ class Rebuilder:
         return [kept, step] if template.role == "test" else [step, kept]
 
     def _placement(self) -> dict[int, list[Step]]:
-        """The student's own cells, by the template cell that they follow."""
+        """Return the student's own cells, by the template cell that they follow."""
         early = self._early()
-        homes = {place: home for home, place in self.chosen.items()}
+        index_at = {position: index for index, position in self.chosen.items()}
         after: dict[int, list[Step]] = defaultdict(list)
         anchor = -1
-        for place in range(len(self.cells)):
-            if place in homes and place not in early:
-                anchor = max(anchor, homes[place])
-            elif place in self.added:
+        for position in range(len(self.cells)):
+            if position in index_at and position not in early:
+                anchor = max(anchor, index_at[position])
+            elif position in self.added:
                 while self._is_restored(anchor + 1):
                     anchor += 1
-                after[anchor].append(Step(None, self.added[place]))
+                after[anchor].append(Step(None, self.added[position]))
         return after
 
-    def _is_restored(self, home: int) -> bool:
+    def _is_restored(self, index: int) -> bool:
         return (
-            home < len(self.templates)
-            and home not in self.chosen
-            and self.templates[home].role in ("prose", "setup", "given")
+            index < len(self.templates)
+            and index not in self.chosen
+            and self.templates[index].role in ("prose", "setup", "given")
         )
 
     def _early(self) -> set[int]:
-        """The cells that stand above an answer that they should follow. One that it relies on runs there as well."""
-        homes = {place: home for home, place in self.chosen.items()}
+        """Return the positions of cells that were moved above an earlier answer.
+
+        If that answer relies on such a cell, a copy of the cell also runs where the student had it.
+        """
+        index_at = {position: index for index, position in self.chosen.items()}
         early, needed, first_answer_below = set[int](), set[str](), len(self.templates)
-        for place in reversed(range(len(self.cells))):
-            cell, home = self.cells[place], homes.get(place)
-            if home is not None and home > first_answer_below:
-                early.add(place)
-                template = self.templates[home]
-                if template.role in ("answer", "test") and len(self.found.places(first_answer_below)) == 1:
+        for position in reversed(range(len(self.cells))):
+            cell, index = self.cells[position], index_at.get(position)
+            if index is not None and index > first_answer_below:
+                early.add(position)
+                template = self.templates[index]
+                if template.role in ("answer", "test") and len(self.found.positions(first_answer_below)) == 1:
                     self._repaired("These cells were out of order, and were put back: {}.", template)
                     self._risk(template, "was out of order, and ran in the question's place", "Move it back.")
                 if template.role in ("answer", "given") and syntax.defines(cell.text) & needed:
-                    self.added[place] = replace(cell, kind="code")
-            elif home is not None and self.templates[home].is_answer:
-                first_answer_below = home
-                needed |= syntax.reads(cell.text) if self.templates[home].role == "answer" else set()
-            if place in self.added and self.added[place].kind == "code":
+                    self.added[position] = replace(cell, kind="code")
+            elif index is not None and self.templates[index].is_answer:
+                first_answer_below = index
+                needed |= syntax.reads(cell.text) if self.templates[index].role == "answer" else set()
+            if position in self.added and self.added[position].kind == "code":
                 needed |= syntax.reads(cell.text)
         return early
 
@@ -248,15 +264,15 @@ class Rebuilder:
             self.result.notes.append(f"These grade ids are not in the assignment, and were ignored: {listed(unknown)}.")
         if any(cell.schema not in (None, SCHEMA) for cell in self.cells):
             self.result.notes.append("The nbgrader metadata is of another version, and was replaced.")
-        templates = [home for home, template in enumerate(self.templates) if template.is_answer]
+        templates = [index for index, template in enumerate(self.templates) if template.is_answer]
         if 2 * len(set(templates) & set(self.chosen)) < len(templates):
-            self.result.doubt(
+            self.result.flag(
                 "Fewer than half of the answer cells were found; is this the right notebook?",
                 "If it is, put each answer in a cell under its question.",
             )
 
     def _note_late_answers(self) -> None:
-        """In their own kernel a student can run a cell further down, and then the check above it."""
+        """Record a risk for each answer that is set again below its check, which can work in a student's kernel."""
         checked: dict[str, TemplateCell] = {}
         latest = None
         for step in self.result.steps:

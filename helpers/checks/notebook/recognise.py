@@ -13,6 +13,7 @@ SHORTEST_MERGED = 20
 
 
 def is_blank(text: str, template: TemplateCell) -> bool:
+    """Return whether this text leaves the template's answer unanswered."""
     if squeezed(text) in ("", squeezed(template.released)):
         return True
     # Where a person marks code, a comment may be the answer.
@@ -25,51 +26,56 @@ def is_blank(text: str, template: TemplateCell) -> bool:
 
 
 class Recognition:
-    """`homes[place]` is the template cell of the student's cell at that place; several cells may share a template cell.
+    """Matches the student's cells with the template cells.
 
-    The surest evidence is used first: grade id, cell id, text, what a cell defines, and last its position.
+    `index_at[position]` is the index of the template cell for the student's cell at that position. Several cells may
+    share one. The surest evidence is used first: grade id, cell id, text, what a cell defines, and last its position.
     """
 
     def __init__(self, templates: tuple[TemplateCell, ...], cells: list[Cell]) -> None:
         self.templates, self.cells = templates, cells
-        self.homes: dict[int, int] = {}
+        self.index_at: dict[int, int] = {}
         self.inferred: set[int] = set()
         self.is_answered = lru_cache(None)(
-            lambda place, home: not cells[place].is_as_released and not is_blank(cells[place].text, templates[home])
+            lambda position, index: (
+                not cells[position].is_as_released and not is_blank(cells[position].text, templates[index])
+            )
         )
         self._match(lambda template: template.grade_id, lambda cell: cell.grade_id)
         self._match(lambda template: template.cell["id"], lambda cell: cell.id)
         self._match_text()
-        for home, template in enumerate(templates):
-            if template.role == "answer" and not self.attempts(home):
-                self._adopt(home, self._definers(home))
-        for home, template in enumerate(templates):
-            if template.is_answer and not self.attempts(home):
-                self._adopt(home, self._neighbours(home))
+        for index, template in enumerate(templates):
+            if template.role == "answer" and not self.attempts(index):
+                self._adopt(index, self._definers(index))
+        for index, template in enumerate(templates):
+            if template.is_answer and not self.attempts(index):
+                self._adopt(index, self._neighbours(index))
 
-    def places(self, home: int) -> list[int]:
-        return sorted(place for place, each in self.homes.items() if each == home)
+    def positions(self, index: int) -> list[int]:
+        """Return the positions of the student's cells that match this template cell."""
+        return sorted(position for position, each in self.index_at.items() if each == index)
 
-    def attempts(self, home: int) -> list[int]:
-        return [place for place in self.places(home) if self.is_answered(place, home)]
+    def attempts(self, index: int) -> list[int]:
+        """Return the positions of the cells that match this answer and are not blank."""
+        return [position for position in self.positions(index) if self.is_answered(position, index)]
 
     def _free(self) -> list[int]:
-        return [place for place in range(len(self.cells)) if place not in self.homes]
+        return [position for position in range(len(self.cells)) if position not in self.index_at]
 
     def _vacant(self) -> list[int]:
-        return sorted(set(range(len(self.templates))) - set(self.homes.values()))
+        return sorted(set(range(len(self.templates))) - set(self.index_at.values()))
 
     def _match(self, of_template: Callable[[TemplateCell], str], of_cell: Callable[[Cell], str]) -> None:
         vacant = {
-            of_template(self.templates[home]): home for home in self._vacant() if of_template(self.templates[home])
+            of_template(self.templates[index]): index for index in self._vacant() if of_template(self.templates[index])
         }
-        for place in self._free():
-            cell = self.cells[place]
-            if (home := vacant.get(of_cell(cell))) is not None and not self._is_reused(cell, self.templates[home]):
-                self.homes[place] = home
+        for position in self._free():
+            cell = self.cells[position]
+            if (index := vacant.get(of_cell(cell))) is not None and not self._is_reused(cell, self.templates[index]):
+                self.index_at[position] = index
 
     def _is_reused(self, cell: Cell, template: TemplateCell) -> bool:
-        """Whether the student emptied a cell that is not an answer and wrote their own code in it."""
+        """Return whether the student emptied a cell that is not an answer and wrote their own code in it."""
         if (
             template.is_answer
             or cell.kind != "code"
@@ -84,94 +90,96 @@ class Recognition:
         return cell.kind == "code" and any(template.names & syntax.defines(cell.text) for template in self.templates)
 
     def _match_text(self) -> None:
-        texts = {place: squeezed(self.cells[place].text) for place in self._free()}
-        for home in self._vacant():
-            template = self.templates[home]
+        texts = {position: squeezed(self.cells[position].text) for position in self._free()}
+        for index in self._vacant():
+            template = self.templates[index]
             wanted = squeezed(template.released)
             is_telling = wanted and (not template.is_answer or template.names & syntax.defines(template.released))
-            place = next((place for place, text in texts.items() if text == wanted), None)
-            if is_telling and place is not None:
-                self.homes[place] = home
-                del texts[place]
-        for home in self._vacant():
-            template = self.templates[home]
+            position = next((position for position, text in texts.items() if text == wanted), None)
+            if is_telling and position is not None:
+                self.index_at[position] = index
+                del texts[position]
+        for index in self._vacant():
+            template = self.templates[index]
             alike = (
-                place
-                for place in texts
-                if self.cells[place].kind == template.cell["cell_type"] and not template.is_answer
+                position
+                for position in texts
+                if self.cells[position].kind == template.cell["cell_type"] and not template.is_answer
             )
-            scores = {place: similarity(texts[place], template.released, NEARLY_THE_SAME) for place in alike}
+            scores = {position: similarity(texts[position], template.released, NEARLY_THE_SAME) for position in alike}
             best = max(scores, key=scores.__getitem__, default=0)
             if scores.get(best) and not self._defines_an_answer(self.cells[best]):
-                self.homes[best] = home
+                self.index_at[best] = index
                 del texts[best]
 
-    def prompts(self, home: int) -> list[int]:
-        return self.places(home - 1) if home and self.templates[home - 1].role == "prose" else []
+    def prompts(self, index: int) -> list[int]:
+        return self.positions(index - 1) if index and self.templates[index - 1].role == "prose" else []
 
-    def question(self, home: int) -> list[int]:
-        """The unrecognised cells between this answer's prompt and the next question."""
-        before = [place for place, each in self.homes.items() if each == home - 1]
-        if not (starts := before or self.places(home)) and home > 0:
+    def question(self, index: int) -> list[int]:
+        """Return the unrecognised cells between this answer's prompt and the next question."""
+        before = [position for position, each in self.index_at.items() if each == index - 1]
+        if not (starts := before or self.positions(index)) and index > 0:
             return []
         region = []
-        for place in range(min(starts, default=-1) + 1, len(self.cells)):
-            if (other := self.homes.get(place)) is None:
-                region.append(place)
-            elif other not in (home, home - 1) and self.templates[other].role != "test":
+        for position in range(min(starts, default=-1) + 1, len(self.cells)):
+            if (other := self.index_at.get(position)) is None:
+                region.append(position)
+            elif other not in (index, index - 1) and self.templates[other].role != "test":
                 break
         return region
 
-    def _before_test(self, home: int, places: list[int]) -> list[int]:
-        test = max(self.places(home + 1), default=len(self.cells))
-        return [place for place in places if place < test] or places
+    def _before_test(self, index: int, positions: list[int]) -> list[int]:
+        test = max(self.positions(index + 1), default=len(self.cells))
+        return [position for position in positions if position < test] or positions
 
-    def _definers(self, home: int) -> list[int]:
-        names = self.templates[home].names
-        code = (place for place in self._free() if self.cells[place].kind == "code")
-        definers = [place for place in code if names & syntax.defines(self.cells[place].text)]
-        near = sorted(set(definers).intersection(self.question(home)))
-        return self._before_test(home, near) or ([] if self.places(home) else definers)
+    def _definers(self, index: int) -> list[int]:
+        names = self.templates[index].names
+        code = (position for position in self._free() if self.cells[position].kind == "code")
+        definers = [position for position in code if names & syntax.defines(self.cells[position].text)]
+        near = sorted(set(definers).intersection(self.question(index)))
+        return self._before_test(index, near) or ([] if self.positions(index) else definers)
 
-    def _neighbours(self, home: int) -> list[int]:
-        template, region = self.templates[home], self.question(home)
+    def _neighbours(self, index: int) -> list[int]:
+        template, region = self.templates[index], self.question(index)
         if template.role == "written":
-            return [place for place in region if self.cells[place].kind != "code"]
-        if self.places(home):
+            return [position for position in region if self.cells[position].kind != "code"]
+        if self.positions(index):
             return []
-        retyped = [place for place in region if template.names & syntax.defines(self.cells[place].text[:100_000])]
-        return (retyped or [place for place in region if self.cells[place].kind == "code"])[:1]
+        retyped = [
+            position for position in region if template.names & syntax.defines(self.cells[position].text[:100_000])
+        ]
+        return (retyped or [position for position in region if self.cells[position].kind == "code"])[:1]
 
-    def _adopt(self, home: int, places: list[int]) -> None:
-        self.homes.update(dict.fromkeys(places, home))
-        if self.attempts(home):
-            self.inferred.add(home)
+    def _adopt(self, index: int, positions: list[int]) -> None:
+        self.index_at.update(dict.fromkeys(positions, index))
+        if self.attempts(index):
+            self.inferred.add(index)
 
 
 def unmerged(found: Recognition) -> list[Cell]:
-    """The cells, with each of the instructor's that was merged into another cut out of it again."""
-    pieces = [(cell, found.homes.get(place)) for place, cell in enumerate(found.cells)]
-    for home, template in enumerate(found.templates):
+    """Return the student's cells, with each of the instructor's that was merged into another cut out again."""
+    pieces = [(cell, found.index_at.get(position)) for position, cell in enumerate(found.cells)]
+    for index, template in enumerate(found.templates):
         text = template.released.strip()
-        if template.is_answer or len(text) < SHORTEST_MERGED or found.places(home):
+        if template.is_answer or len(text) < SHORTEST_MERGED or found.positions(index):
             continue
         at = next((at for at, (cell, _) in enumerate(pieces) if text in cell.text and not cell.is_as_released), None)
         if at is not None:
             cell, host = pieces[at]
             before, _, after = cell.text.partition(text)
             given = Cell(template.cell["cell_type"], text, template.cell["id"], template.grade_id, is_as_released=True)
-            first, last = (host, None) if host is not None and host < home else (None, host)
+            first, last = (host, None) if host is not None and host < index else (None, host)
             pieces[at : at + 1] = [
                 *_piece(found, cell, before, first),
-                (given, home),
+                (given, index),
                 *_piece(found, cell, after, last),
             ]
     return [cell for cell, _ in pieces]
 
 
-def _piece(found: Recognition, whole: Cell, text: str, home: int | None) -> list[tuple[Cell, int | None]]:
+def _piece(found: Recognition, whole: Cell, text: str, index: int | None) -> list[tuple[Cell, int | None]]:
     if not (text := text.strip("\n")).strip():
         return []
-    if home is not None:
-        return [(replace(whole, kind=found.templates[home].cell["cell_type"], text=text), home)]
+    if index is not None:
+        return [(replace(whole, kind=found.templates[index].cell["cell_type"], text=text), index)]
     return [(Cell("code" if syntax.defines(text) else "markdown", text, attachments=whole.attachments), None)]

@@ -8,7 +8,7 @@ from helpers.checks.notebook.cells import Risk, Step, listed, question_numbers, 
 
 
 def risk_at(step: Step, sentence: str, advice: str = "") -> Risk:
-    """A risk to all that this cell defines or, if it is a test, to that test."""
+    """Return a risk to all that this cell defines or, if it is a test, to that test."""
     if step.role == "test":
         return Risk(sentence, advice, test=step.grade_id)
     return Risk(sentence, advice, _made_by(step))
@@ -21,6 +21,7 @@ def _made_by(step: Step) -> frozenset[str]:
 
 
 def tests_at_risk(risk: Risk, steps: Sequence[Step]) -> list[str]:
+    """Return the grade ids of the tests that this risk can reach, directly or through the student's other cells."""
     own = [step for step in steps if step.is_students and step.cell.kind == "code"]
     touched, count = set(risk.names), 0
     while count < (count := len(touched)):
@@ -30,7 +31,7 @@ def tests_at_risk(risk: Risk, steps: Sequence[Step]) -> list[str]:
 
 
 def flags_about(risks: Iterable[Risk], steps: Sequence[Step], failed: Collection[str]) -> list[str]:
-    """A sentence for each risk to a test that did fail."""
+    """Return a sentence for each risk to a test that did fail."""
     numbers = question_numbers([step.template for step in steps if step.template])
     costs: dict[str, list[str]] = {}
     for risk in dict.fromkeys(risks) if failed else ():

@@ -16,6 +16,8 @@ INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 
 
 class LenientShell(InteractiveShell):
+    """A shell that skips commands, and goes on past a statement that needs a missing package or file."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.environment_errors: list[EnvironmentErrorInfo] = []
@@ -57,18 +59,18 @@ class LenientShell(InteractiveShell):
         return taken
 
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
-        """The error is reported once, with the cell's result."""
+        """Show nothing, as the error is reported with the cell's result."""
 
     showsyntaxerror = showindentationerror = showtraceback
 
     def ask_exit(self) -> None:
-        """`exit()` must not take finished work with it."""
+        """Ignore `exit()`, so that finished work is kept."""
 
     def enable_gui(self, gui: str | None = None) -> None:
-        """There is no screen."""
+        """Do nothing, as there is no screen."""
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
-        """Figures are always inline."""
+        """Keep the backend, whichever `%matplotlib` asks for."""
         return None, "inline"
 
     def system(self, cmd: str) -> None:

@@ -16,7 +16,7 @@ LOOKS_LIKE_DEFINITION = re.compile(r"^(?:def[ \t]+(\w+)|(\w+)[ \t]*=)", re.MULTI
 
 @lru_cache(maxsize=256)
 def python_of(code: str) -> str:
-    """The cell with IPython's own syntax turned into Python."""
+    """Return the cell with IPython's own syntax turned into Python."""
     if _parse(code) is not None:
         return code
     from IPython.core.inputtransformer2 import TransformerManager
@@ -39,13 +39,17 @@ def is_python(code: str) -> bool:
 
 
 def statements(code: str) -> list[ast.stmt]:
+    """Return a cell's top-level statements, or none if it has a syntax error.
+
+    The trees are shared: do not change them.
+    """
     tree = _parse(python_of(code))
     return tree.body if tree else []
 
 
 @lru_cache(maxsize=256)
 def defines(code: str) -> frozenset[str]:
-    """The names that the cell binds or, if it has a syntax error, was meant to."""
+    """Return the names that the cell binds or, if it has a syntax error, was meant to."""
     if (tree := _parse(python_of(code))) is None:
         return frozenset(function or variable for function, variable in LOOKS_LIKE_DEFINITION.findall(code))
     return frozenset(binds(tree))
@@ -58,7 +62,7 @@ def reads(code: str) -> frozenset[str]:
 
 
 def is_untouched(code: str, stub: str) -> bool:
-    """Whether the cell says no more than the released one, comments and placeholders aside."""
+    """Return whether the cell says no more than the released one, comments and placeholders aside."""
     if not is_python(code):
         return code.split() == stub.split()
     try:
@@ -88,7 +92,10 @@ def is_filler(statement: ast.stmt) -> bool:
 
 
 def additions(code: str, original: str) -> tuple[str, frozenset[str]]:
-    """Of what a student wrote into the instructor's cell: the imports and new definitions, and what the rest sets."""
+    """Split what a student wrote into the instructor's cell.
+
+    Returns the code of their imports and new definitions, and the names that their other lines set.
+    """
     kept, changed = [], set[str]()
     with suppress(RecursionError):
         theirs = {ast.dump(statement) for statement in statements(original)}

@@ -16,23 +16,23 @@ ELSEWHERE = "*Found elsewhere in the notebook, and perhaps meant for this questi
 
 
 class Writing:
-    """All of a student's own prose, by its place in their notebook."""
+    """All of a student's own prose, by its position in their notebook."""
 
     def __init__(self, found: Recognition) -> None:
         self.found, self.cells, self.templates = found, found.cells, found.templates
 
     @cached_property
     def passages(self) -> dict[int, Cell]:
-        texts = ((place, self._prose_at(place)) for place in range(len(self.cells)))
-        return {place: replace(self.cells[place], text=text) for place, text in texts if text.strip()}
+        texts = ((position, self._prose_at(position)) for position in range(len(self.cells)))
+        return {position: replace(self.cells[position], text=text) for position, text in texts if text.strip()}
 
-    def _prose_at(self, place: int) -> str:
-        cell, home = self.cells[place], self.found.homes.get(place)
+    def _prose_at(self, position: int) -> str:
+        cell, index = self.cells[position], self.found.index_at.get(position)
         if cell.is_as_released:
             return ""
-        if home is None:
+        if index is None:
             return prose_in(cell.text) if cell.kind == "code" else cell.text
-        if (template := self.templates[home]).role == "written":
+        if (template := self.templates[index]).role == "written":
             return "" if is_blank(cell.text, template) else cell.text
         if template.role == "prose":
             return own_text(cell, template)
@@ -40,44 +40,44 @@ class Writing:
             return prose_in(own_text(replace(cell, text=closing_remark(cell.text)), template))
         return prose_in(own_text(cell, template))
 
-    def beside(self, home: int) -> list[int]:
-        """The prose in this question's prompt, or in cells added under it."""
-        least = A_SENTENCE if self.found.attempts(home) else A_PHRASE
+    def beside(self, index: int) -> list[int]:
+        """Return the positions of the prose in this question's prompt, or in cells added under it."""
+        least = A_SENTENCE if self.found.attempts(index) else A_PHRASE
         return [
-            place
-            for place in (*self.found.prompts(home), *self.found.question(home))
-            if place in self.passages and not is_blank(self.passages[place].text, self.templates[home])
-            if self._is_added_text(place) or word_count(self.passages[place].text) >= least
+            position
+            for position in (*self.found.prompts(index), *self.found.question(index))
+            if position in self.passages and not is_blank(self.passages[position].text, self.templates[index])
+            if self._is_added_text(position) or word_count(self.passages[position].text) >= least
         ]
 
-    def elsewhere(self, home: int, number: str, near: list[int]) -> Iterator[int]:
-        """Prose that names this question, or closes the notebook. With no answer in its place, any prose at all."""
-        answer = " ".join(self.cells[place].text for place in near)
+    def elsewhere(self, index: int, number: str, near: list[int]) -> Iterator[int]:
+        """Yield the positions of prose that names this question or comes last; for a blank answer, of any prose."""
+        answer = " ".join(self.cells[position].text for position in near)
         is_open = not near or (word_count(answer) < A_LONG_SENTENCE and POINTER.search(answer))
         names_it = re.compile(rf"^\W*(?:\w+ ){{0,2}}{re.escape(number)}\b(?![.,]\d)", re.MULTILINE | re.IGNORECASE)
-        is_last = all(template.role != "written" for template in self.templates[home + 1 :])
-        for place, passage in self.passages.items():
-            template = self.templates[self.found.homes[place]] if place in self.found.homes else None
+        is_last = all(template.role != "written" for template in self.templates[index + 1 :])
+        for position, passage in self.passages.items():
+            template = self.templates[self.found.index_at[position]] if position in self.found.index_at else None
             words = word_count(passage.text)
-            if place in near or is_blank(passage.text, self.templates[home]):
+            if position in near or is_blank(passage.text, self.templates[index]):
                 continue
             if words >= A_PHRASE and not number.isdigit() and names_it.search(passage.text):
-                yield place
+                yield position
             elif template and template.role == "written":
                 continue
-            elif is_open and self._is_added_text(place):
-                yield from [place] * (words >= A_PHRASE or "![" in passage.text or "<img" in passage.text)
+            elif is_open and self._is_added_text(position):
+                yield from [position] * (words >= A_PHRASE or "![" in passage.text or "<img" in passage.text)
             elif is_open:
-                yield from [place] * (max(map(word_count, passage.text.splitlines())) >= A_SENTENCE)
-            elif is_last and place > max(near):
-                yield from [place] * (words >= A_LONG_SENTENCE)
+                yield from [position] * (max(map(word_count, passage.text.splitlines())) >= A_SENTENCE)
+            elif is_last and position > max(near):
+                yield from [position] * (words >= A_LONG_SENTENCE)
 
-    def _is_added_text(self, place: int) -> bool:
-        return place not in self.found.homes and self.cells[place].kind != "code"
+    def _is_added_text(self, position: int) -> bool:
+        return position not in self.found.index_at and self.cells[position].kind != "code"
 
 
 def joined(cells: list[Cell]) -> Cell:
-    """One text cell. Pictures that were pasted into different cells may have the same name."""
+    """Join the cells into one Markdown cell, and rename pasted pictures that have the same name."""
     texts, attachments = [], dict[str, object]()
     for number, cell in enumerate(cells):
         text = cell.text

@@ -25,7 +25,10 @@ PART_OF_THE_POINTS = Finding("wrong", "This answer is not wholly right: the test
 
 
 def finding_of(failure: BaseException, visible_line: str, is_blank: bool) -> Finding:
-    """`visible_line` is the statement that failed, unless it is hidden. A hidden one's message may give it away."""
+    """Return what the student is told of a test's failure.
+
+    `visible_line` is the statement that failed, or "" if it is hidden. A hidden statement's message is never quoted.
+    """
     if isinstance(failure, CheckFailed):
         kind: FindingKind = next((kind for family, kind in KINDS.items() if isinstance(failure, family)), "wrong")
         sentence = safe_text(failure.sentence)[:LONGEST_SENTENCE]
@@ -48,7 +51,7 @@ def finding_of(failure: BaseException, visible_line: str, is_blank: bool) -> Fin
 
 
 def rebuilt_error(claimed: Any) -> Exception:
-    """An exception with the name and message of the student's, and of its nearest built-in class."""
+    """Rebuild a student's exception from the sandbox's report: its name, its message and its built-in class."""
     claimed = claimed if isinstance(claimed, dict) else {}
     name, text = codec.identifier(safe_text(claimed.get("name"))), safe_text(claimed.get("text"), 2000)
     family = getattr(builtins, safe_text(claimed.get("family")), None)

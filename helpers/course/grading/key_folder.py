@@ -39,6 +39,6 @@ class KeyFolder(ExitStack):
                     getattr(question, name)
 
     def deal(self, student_id: str) -> None:
-        """From now on, `from key import key` gives the questions with this student's numbers."""
+        """Make `from key import key` give the questions with this student's numbers."""
         if self.key:
             sys.modules["key"] = as_module(self.key.dealt(self.variant_assignment, student_id))

@@ -37,6 +37,8 @@ class Statement:
 
 
 class KeyedRun(NotebookRun):
+    """Runs the student's cells in the sandbox, and each test here, a statement at a time."""
+
     def __init__(self, rebuilt: Rebuilt, student: SandboxSession, folder: KeyFolder) -> None:
         super().__init__(rebuilt, student)
         self.folder = folder
@@ -54,14 +56,14 @@ class KeyedRun(NotebookRun):
     def run_test(self, cell: PlannedCell, template: TemplateCell) -> list[Output]:
         outputs = self._test(cell, template)
         if cell.lent_names:
-            troubles = list(self.student.troubles)
+            error_replies = list(self.student.error_replies)
             with suppress(Stopped):
                 self.student.run(template.released, 0, self.student.limits.cell_seconds)
-            self.student.troubles[:] = troubles
+            self.student.error_replies[:] = error_replies
         return outputs
 
     def _deal_numbers(self) -> None:
-        """The tests use the numbers of the id that showed the student their questions."""
+        """Give the tests the numbers of the id that the student typed."""
         with suppress(CheckFailed):
             self.typed_id = plain_id(self.namespace.fetch("student_id"))
         self.folder.deal(self.typed_id)
@@ -93,12 +95,12 @@ class KeyedRun(NotebookRun):
             self.namespace.blank |= names
         outputs, reply = self.execute(cell)
         if isinstance(reply, Stopped):
-            self.namespace.mishaps.update(dict.fromkeys(names, str(reply)))
+            self.namespace.cell_errors.update(dict.fromkeys(names, str(reply)))
         elif "error" in reply and isinstance(rebuilt_error(reply["error"]), NotImplementedError):
             self.namespace.blank |= names
         elif "error" in reply and not step.is_blank:
-            mishap = f"stopped with {in_words(rebuilt_error(reply['error']))}{in_line(reply['error'])}"
-            self.namespace.mishaps.update(dict.fromkeys(names, mishap))
+            cause = f"stopped with {in_words(rebuilt_error(reply['error']))}{in_line(reply['error'])}"
+            self.namespace.cell_errors.update(dict.fromkeys(names, cause))
         return outputs
 
     def _test(self, cell: PlannedCell, template: TemplateCell) -> list[Output]:
@@ -177,7 +179,7 @@ def _test_statements(code: str, hidden_lines: frozenset[int], grade_id: str) -> 
 
 
 def _credit(value: Any, points: float) -> float:
-    """As in nbgrader, a test whose last line is a number gives that many points."""
+    """Return a passed test's points. As in nbgrader, a last line that is a number gives that many."""
     if type(value) not in (int, float) or value < 0 or (isinstance(value, float) and math.isnan(value)):
         return points
     return float(min(value, points))

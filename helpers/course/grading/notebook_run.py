@@ -39,7 +39,7 @@ class NotebookRun(ABC):
             test = cell.step.template if cell.step.role == "test" else None
             self.outputs[cell.position] = self.run_test(cell, test) if test else self.run_cell(cell)
             self._note_risks(cell.step)
-            self.student.troubles.clear()
+            self.student.error_replies.clear()
         self.rebuilt.review_flags += flags_about(self.rebuilt.risks, self.rebuilt.steps, self.findings)
         flagged = "\n".join(self.rebuilt.review_flags)
         self.rebuilt.notes[:] = [note for note in self.rebuilt.notes if note not in flagged]
@@ -82,10 +82,10 @@ class NotebookRun(ABC):
 
         What the sandbox claims can send work to review, and no more.
         """
-        found = [each for reply in self.student.troubles for each in self._environment_errors(reply)]
+        found = [each for reply in self.student.error_replies for each in self._environment_errors(reply)]
         self.rebuilt.notes += [each.sentence for each in found if each.kind == "package"]
         self.rebuilt.risks += [risk_at(step, each.sentence) for each in found if not each.is_idle]
-        families = (part(reply.get("error"), "family") for reply in self.student.troubles)
+        families = (part(reply.get("error"), "family") for reply in self.student.error_replies)
         family, where = next((each for each in families if each in LIBRARY_ERRORS), None), label(step, self.numbers)
         if found:
             return
@@ -110,6 +110,6 @@ class NotebookRun(ABC):
 
 
 def in_line(error: Any) -> str:
-    """The words that say where in its cell an error arose, if the student's process told that."""
+    """Return " (line 3)" if the sandbox reported the line of an error, or else ""."""
     line = part(error, "line")
     return f" (line {line})" if type(line) is int and 0 < line < 10**6 else ""

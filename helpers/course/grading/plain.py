@@ -24,7 +24,7 @@ WROTE_TO_STDERR = "The test caused a warning or other text on stderr, which nbgr
 
 
 class PlainRun(NotebookRun):
-    """`ignored_stderr` is the pattern of nbgrader's `IgnorePattern`: text on stderr that fails no test."""
+    """Scores each test by nbgrader's rules. Text on stderr that matches `ignored_stderr` fails no test."""
 
     def __init__(self, rebuilt: Rebuilt, student: SandboxSession, ignored_stderr: str) -> None:
         super().__init__(rebuilt, student)
@@ -79,7 +79,7 @@ class PlainRun(NotebookRun):
         return finding_of(error, visible_line, is_blank)
 
     def _credit(self, step: Step, points: float, result: Any) -> float:
-        """nbgrader's rule: a test whose last line shows a number that is not negative gives that many points."""
+        """Return a passed test's points. As in nbgrader, a last line that shows a number gives that many."""
         shown = safe_text(result)
         with suppress(ValueError):
             if (number := float(shown)) > points and not math.isclose(number, points):
@@ -94,7 +94,7 @@ class PlainRun(NotebookRun):
         return points
 
     def _note_refusal(self, step: Step, reply: dict[str, Any] | Stopped) -> None:
-        """What confinement forbids would have worked under nbgrader."""
+        """Record a risk if confinement refused something that would have worked under nbgrader."""
         if self.student.launcher.guards and part(part(reply, "error"), "family") == "PermissionError":
             sentence = f"In {label(step, self.numbers)}, the code was refused a file, a program or the network."
             self.rebuilt.risks.append(risk_at(step, sentence))
@@ -104,7 +104,7 @@ class PlainRun(NotebookRun):
 
 
 def _visible_statement(template: TemplateCell, line: Any) -> str:
-    """The statement of a test that holds this line, unless any of it may be hidden."""
+    """Return the statement of a test that holds this line, unless any of it may be hidden."""
     source = template.cell["source"]
     with suppress(SyntaxError, TypeError):
         # IPython drops leading blank lines, and a magic can move the others.

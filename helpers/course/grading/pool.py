@@ -79,6 +79,8 @@ class WorkerProcess:
 
 
 class Pool:
+    """Grades submissions in up to `jobs` workers, which are started when needed and ended by `close`."""
+
     def __init__(self, course: Course, limits: Limits, jobs: int, is_own_code: bool = False) -> None:
         self.must_confine = limits.confine and not (is_own_code or os.environ.get(SIMULATED_WORK))
         self.limits, self.jobs, self.secret = limits, jobs, _secret_paths(course)
@@ -106,7 +108,7 @@ class Pool:
             self.workers.pop().close()
 
     def start_workers(self, submissions: int) -> None:
-        """Ahead of need, so that they load their libraries while the run loads its own."""
+        """Start workers early, so that they load their libraries while this process loads its own."""
         while len(self.workers) < min(submissions, self.jobs):
             self.workers.append(WorkerProcess(self.limits, self.secret))
             self.idle.put(self.workers[-1])
@@ -119,12 +121,12 @@ class Pool:
         return self.solution_runs[problem_set.assignment]
 
     def warnings(self) -> list[str]:
-        slips = [
+        failures = [
             f"The answers in source/{assignment} fail in {'; '.join(solution_run.failures)}. Mend that and grade again."
             for assignment, solution_run in self.solution_runs.items()
             if solution_run.failures
         ]
-        return [*slips, *{solution_run.missing_protection for solution_run in self.solution_runs.values()} - {""}]
+        return [*failures, *{solution_run.missing_protection for solution_run in self.solution_runs.values()} - {""}]
 
     def _grade(self, problem_set: ProblemSet, read_files: Callable[[], dict[str, bytes]]) -> GradedWork:
         try:
@@ -148,7 +150,7 @@ class Pool:
         return result if result.cause else replace(result, review_flags=solution_run.review_flags + result.review_flags)
 
     def _ready_worker(self, problem_set: ProblemSet) -> WorkerProcess:
-        """A worker that has loaded the assignment. The first of them grades the model answers."""
+        """Return a worker that has loaded the assignment. The first one grades the model answers."""
         worker, name = self._idle_worker(), problem_set.assignment
         if worker.problem_set == problem_set:
             return worker
@@ -183,7 +185,7 @@ class Pool:
 
 
 def _can_be_reused(problem_set: ProblemSet) -> bool:
-    """A test may change the process that it runs in. Without fork, that is the worker itself."""
+    """Return whether a worker stays clean. A key's tests may change it, unless they run in a fork."""
     return launch.FORKS or problem_set.is_plain
 
 
@@ -193,14 +195,14 @@ def usable_cores() -> int:
 
 
 def _secret_paths(course: Course) -> list[str]:
-    """Everything is forbidden unless it is allowed; these stay forbidden even inside a folder of libraries."""
+    """Return the course's paths, which stay unreadable even if they lie inside a folder of libraries."""
     paths = [course.root, course.source, course.submitted, course.autograded, course.feedback]
     others = [course.db_url.removeprefix("sqlite:///"), course.config.Exchange.get("root", "")]
     return [str(course.root / path) for path in (*paths, *others) if path and "://" not in str(path)]
 
 
 def failing_models(course: Course, problem_sets: list[ProblemSet]) -> dict[str, list[str]]:
-    """By assignment, the cells that fail with the model answers, each with its error."""
+    """Grade the model answers, and return by assignment the cells that fail, each with its error."""
     with Pool(course, Limits.from_settings(course.config.Grading), jobs=1) as pool:
         solution_runs = {problem_set.assignment: pool.run_solutions(problem_set) for problem_set in problem_sets}
     return {

@@ -30,7 +30,7 @@ class Namespace(dict[str, Any]):
         super().__init__(__name__="__main__", get_ipython=NoShell)
         self.student, self.filter, self.answers = student, outputs, answers
         # By name: what went wrong in the cell that should define it, and whether that cell is blank.
-        self.mishaps: dict[str, str] = {}
+        self.cell_errors: dict[str, str] = {}
         self.blank: set[str] = set()
         # Drawing takes most of the time, so only the first test of an answer that draws anything is shown.
         self.has_drawn = False
@@ -62,8 +62,8 @@ class Namespace(dict[str, Any]):
         if "error" in reply:
             raise CheckFailed(f"`{name}` cannot be read as numbers, text or a table.")
         value = ... if "undefined" in reply else self.unpack(name, reply)
-        if value is ... and name in self.mishaps:
-            raise CheckFailed(f"`{name}` is not defined, because its cell {self.mishaps[name]}.")
+        if value is ... and name in self.cell_errors:
+            raise CheckFailed(f"`{name}` is not defined, because its cell {self.cell_errors[name]}.")
         if "undefined" not in reply:
             return value
         if name not in self.answers:

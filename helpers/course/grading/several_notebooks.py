@@ -16,7 +16,7 @@ from helpers.course.submitted import Ungradable
 
 
 def files_by_notebook(files: dict[str, bytes], problem_set: ProblemSet) -> dict[str, dict[str, bytes]]:
-    """For each notebook that was handed in, the files without the other notebooks.
+    """Return, for each notebook that was handed in, the student's files without the other notebooks.
 
     A file goes by its name, or else to the notebook with which it shares most cells.
     """
@@ -40,7 +40,7 @@ def files_by_notebook(files: dict[str, bytes], problem_set: ProblemSet) -> dict[
 
 
 def joined_work(problem_set: ProblemSet, results: Sequence[GradedWork]) -> GradedWork:
-    """One result from those of each notebook. As in nbgrader, a notebook that is missing earns nothing."""
+    """Join the results of the notebooks into one. As in nbgrader, a missing notebook earns nothing."""
     if all(result.cause for result in results):
         return GradedWork(cause=" ".join(dict.fromkeys(result.cause for result in results)))
     whole, cells = GradedWork(), []
@@ -60,6 +60,6 @@ def joined_work(problem_set: ProblemSet, results: Sequence[GradedWork]) -> Grade
             findings=whole.findings | {joined_id(name, each): value for each, value in result.findings.items()},
             blank=whole.blank | {joined_id(name, each) for each in result.blank},
             notes=(*whole.notes, *(f"{name}: {note}" for note in result.notes)),
-            review_flags=(*whole.review_flags, *(f"{name}: {doubt}" for doubt in result.review_flags)),
+            review_flags=(*whole.review_flags, *(f"{name}: {flag}" for flag in result.review_flags)),
         )
     return replace(whole, notebook=as_json(cells, problem_set))

@@ -40,6 +40,8 @@ SOLUTION_RUN_SECONDS = 120
 
 
 class Worker:
+    """The tasks that the pool can ask for, one a method."""
+
     def __init__(self, launcher: Launcher) -> None:
         self.launcher, self.limits = launcher, launcher.limits
         self.folder: KeyFolder | None = None
@@ -80,10 +82,10 @@ class Worker:
                 questions += [run.numbers[name] + where for name in run.findings]
         home = str(self.launcher.home)
         added = {name: getattr(module, "__file__", None) for name, module in sys.modules.copy().items()}
-        doubt = f"The instructor's own answer does not pass the check of {listed(questions)}, "
+        flag = f"The instructor's own answer does not pass the check of {listed(questions)}, "
         return SolutionRun(
             failures=tuple(failures),
-            review_flags=(doubt + "so the marks there may be wrong.",) if questions else (),
+            review_flags=(flag + "so the marks there may be wrong.",) if questions else (),
             missing_protection=missing_protection(self.launcher),
             students_modules=tuple(modules),
             workers_modules=tuple(n for n, file in added.items() if n not in loaded and file and home not in file),
@@ -120,7 +122,7 @@ class Worker:
         )
 
     def _working_files(self, handed_in: dict[str, bytes]) -> dict[str, bytes]:
-        """What the cells find beside them: the student's files, overwritten by the instructor's."""
+        """Return the files for the notebook's folder: the student's, overwritten by the instructor's."""
         problem_set = self.problem_set
         if problem_set.is_plain:
             theirs, ours = handed_in, problem_set.files | problem_set.private_files
@@ -149,13 +151,13 @@ class Worker:
 
 
 def _failures(run: NotebookRun) -> Iterator[str]:
-    """The cells that fail with the model answers, each with its error."""
+    """Yield the cells that fail with the model answers, each with its error."""
     for position, template in enumerate(step.template for step in run.rebuilt.steps if step.template):
         errors = [each for each in run.outputs.get(position, ()) if each["output_type"] == "error"]
         for error in errors:
             reason = printable(f"{error['ename']}: {error['evalue']}", 300)
             if template.role == "setup":
-                raise CourseError(f"Its cell {template.grade_id} fails on the student's side with {reason}")
+                raise CourseError(f"Its cell {template.grade_id} fails in the sandbox with {reason}")
             yield f"{template.grade_id or template.cell['id']} ({reason})"
         if not errors and (finding := run.findings.get(template.grade_id)):
             cause = "not its full points" if finding is PART_OF_THE_POINTS else finding.sentence
@@ -205,7 +207,7 @@ def _in_a_fork(work: Callable[[], bytes]) -> bytes:
 
 
 def _listen(requests: IO[bytes], orders: "queue.SimpleQueue[bytes]", launcher: Launcher) -> None:
-    """When the run ends or is killed, so does everything that it started."""
+    """Queue the pool's requests. When its pipe closes, end this process and all that it started."""
     try:
         with suppress(EOFError, OSError):
             while True:

@@ -1,4 +1,4 @@
-"""Turns an examined notebook into a result: the autograded notebook and the points."""
+"""Turns a notebook that has run into a result: the autograded notebook and the points."""
 
 import json
 import re
@@ -52,7 +52,7 @@ def write_up(
 
 
 def unanswered(problem_set: ProblemSet, review_flags: list[str]) -> GradedWork:
-    """The result for the notebook as it was released, with nothing run."""
+    """Return the result for the notebook as it was released, with nothing run."""
     return write_up(problem_set, Rebuilt(as_released(problem_set), review_flags=review_flags), {}, {})
 
 

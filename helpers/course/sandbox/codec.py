@@ -49,10 +49,12 @@ class CodecBudget:
 
 
 def encode(value: Any, most_bytes: float = math.inf) -> Any:
+    """Return a value as JSON data. Raises TooLarge past the limits."""
     return Encoder(most_bytes).tree(value, 0)
 
 
 def decode(tree: Any, most_bytes: float = math.inf) -> Any:
+    """Return the value that `encode` was given. Raises Garbled for any other data, or past the limits."""
     try:
         return Decoder(most_bytes).value(tree, 0)
     except Exception as error:
@@ -212,12 +214,12 @@ class Decoder(CodecBudget):
 
 
 def _as_sent(column: Any) -> pd.Series:
-    """Left to itself, pandas would turn a column of objects into one of text."""
+    """Return a Series of the column's own dtype. Otherwise pandas would turn objects into text."""
     return pd.Series(column, dtype=column.dtype)
 
 
 def _extent(shape: Any) -> int:
-    """An empty array of a billion rows is as costly to loop over as a full one."""
+    """Count an array's entries, with 1 for an empty axis: a billion empty rows are slow to loop over too."""
     if len(shape) > DEEPEST or not all(type(length) is int and length >= 0 for length in shape):
         raise ValueError("not a shape")
     return math.prod(max(1, length) for length in shape)

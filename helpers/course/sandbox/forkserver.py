@@ -46,7 +46,7 @@ class Forkserver:
         return os.waitpid(child, 0)[1] == 0
 
     def _rules_match(self) -> bool:
-        """On some file systems, such as WSL2's /mnt/c, Landlock takes rules that then match no file."""
+        """Return whether the rules allow and forbid what they should. On WSL2's /mnt/c they may match no file."""
         for path in (os.__file__, numpy.__file__, readable.PACKAGE / "__init__.py"):
             Path(path).read_bytes()
         (self.scratch / "trial").touch()
@@ -75,7 +75,7 @@ class Forkserver:
             wire.send(stream, {"pid": self.child})  # type: ignore[arg-type]
 
     def end_child(self) -> None:
-        """A child is reaped only now, so its process id stays its own for as long as the worker may signal it."""
+        """Kill and reap the child. Until now its process id was its own, so the worker could signal it safely."""
         if self.child:
             for kill in (os.killpg, os.kill):
                 with suppress(ProcessLookupError):

@@ -20,7 +20,7 @@ def call(function: str, *args: int | bytes | ctypes.Array) -> int:
 
 
 def give_up_privileges() -> None:
-    """Root keeps only the right to read other users' files, such as their Python; Landlock still limits that."""
+    """Drop every capability but root's right to read other users' files, which Landlock still limits."""
     header, sets = (
         ctypes.create_string_buffer(struct.pack("Ii", CAPABILITY_VERSION_3, 0)),
         ctypes.create_string_buffer(24),

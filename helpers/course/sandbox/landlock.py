@@ -19,7 +19,7 @@ OF_FILES = READ_FILE | WRITE_FILE | TRUNCATE
 
 
 def restrict(rules: Iterable[tuple[str, int]]) -> None:
-    """From now on, allow only these rights beneath these paths."""
+    """Allow this process only these rights beneath these paths, for good."""
     version = call("syscall", CREATE_RULESET, 0, 0, 1)
     handled = (1 << {1: 13, 2: 14}.get(version, 15)) - 1
     ruleset = call("syscall", CREATE_RULESET, struct.pack("Q", handled), 8, 0)

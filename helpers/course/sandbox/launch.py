@@ -86,7 +86,7 @@ class Launcher:
         scratch.empty(self.scratch)
 
     def preload(self, modules: list[str]) -> None:
-        """A new process has nothing to keep warm."""
+        """Import these modules once for all later sandboxes. Without a forkserver, do nothing."""
 
     def close(self) -> None:
         with suppress(OSError):
@@ -156,7 +156,7 @@ class ForkingLauncher(Launcher):
         self._answer()
 
     def close(self) -> None:
-        """The forkserver clears up when its line closes, as it does when the worker is killed."""
+        """Close the forkserver's socket, upon which it clears up and ends."""
         self.line.shutdown(socket.SHUT_RDWR)
         self.forkserver.wait()
 
@@ -175,7 +175,7 @@ def new_launcher(limits: Limits, secret: list[str]) -> Launcher:
 
 
 def missing_protection(launcher: Launcher) -> str:
-    """Why students' code is not confined and what it could then do, or nothing when every guard is in place."""
+    """Return why students' code is not confined and what it could do, or "" if every guard is in place."""
     if not (missing := [name for name in UNGUARDED if name not in launcher.guards]):
         return ""
     if not launcher.limits.confine:

@@ -35,7 +35,7 @@ OWN_PROCESS = ("/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/
 
 
 def library_path() -> list[str]:
-    """This process's import path, less the folders that hold a project rather than installed libraries."""
+    """Return this process's import path without the folders that hold a project and no installed libraries."""
     homes = {Path(sysconfig.get_path("stdlib")), Path(sysconfig.get_config_var("DESTSHARED") or sys.base_prefix)}
     homes |= {Path(folder) for folder in (*site.getsitepackages(), site.getusersitepackages())}
     homes |= {Path(sys.base_prefix, "DLLs"), Path(sysconfig.get_path("stdlib"), "lib-dynload")}
@@ -46,7 +46,7 @@ def library_path() -> list[str]:
 
 
 def allowed(secret: Iterable[str], extra: Iterable[str]) -> tuple[list[str], list[str]]:
-    """The paths that may be read with all beneath them, and the folders that may only be listed."""
+    """Return the paths that may be read with all beneath them, and the folders that may only be listed."""
     prefixes = {sys.prefix, sys.base_prefix}
     libraries = _resolved([*SYSTEM_LIBRARIES, *(os.path.join(prefix, "lib") for prefix in prefixes)])  # noqa: PTH118
     importable = _resolved([*sys.path, PACKAGE])
@@ -66,7 +66,7 @@ def _resolved(paths: Iterable[str | Path]) -> set[Path]:
 
 
 def _around(root: Path, hidden: set[Path]) -> Iterator[Path]:
-    """Landlock can only allow, so a folder with a secret in it is allowed piece by piece."""
+    """Yield the paths that cover `root` but for the hidden ones, since Landlock can only allow."""
     if root in hidden:
         return
     if not (inside := {path for path in hidden if path.is_relative_to(root)}):

@@ -36,7 +36,7 @@ def is_overfull(folder: Path, most_bytes: float) -> bool:
 
 
 def empty(folder: Path) -> None:
-    """Unlike `shutil.rmtree`, this copes with folders that are unreadable or nested thousands deep."""
+    """Delete all that is in the folder. Unlike `shutil.rmtree`, cope with unreadable or very deep folders."""
     while entries := list(folder.iterdir()):
         for entry in entries:
             if not _is_folder(entry):

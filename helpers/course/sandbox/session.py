@@ -18,8 +18,8 @@ class SandboxSession:
         self.seconds_spent = 0.0
         # Counts restarts: a function fetched in one life is gone in the next.
         self.life = 0
-        # The replies with an error or an environment error, until the examination takes them.
-        self.troubles: list[dict[str, Any]] = []
+        # The replies with an error or an environment error, until the notebook's run takes them.
+        self.error_replies: list[dict[str, Any]] = []
 
     @property
     def seconds_left(self) -> float:
@@ -38,7 +38,7 @@ class SandboxSession:
             self._restart()
         reply = self._ask(request, seconds or self.limits.cell_seconds)
         if request["do"] in ("run", "call") and ("error" in reply or reply.get("environment_errors")):
-            self.troubles.append(reply | {"outputs": ()})
+            self.error_replies.append(reply | {"outputs": ()})
         return reply
 
     def _ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:

@@ -75,7 +75,7 @@ class Stream(io.TextIOBase):
         return len(text)
 
     def close(self) -> None:
-        """`exit()` closes streams, and later cells still print."""
+        """Stay open, since `exit()` closes streams and later cells still print."""
 
 
 class Publisher(DisplayPublisher):
@@ -83,12 +83,12 @@ class Publisher(DisplayPublisher):
         screen.show(data)
 
     def clear_output(self, wait: bool = False) -> None:
-        """A widget calls this to clear its own area, which here would be the whole cell's output."""
+        """Keep the output. A widget means its own area, which here would be the whole cell's."""
 
 
 class ResultHook(DisplayHook):
     def write_output_prompt(self) -> None:
-        """A notebook has no prompts."""
+        """Write no prompt, as in a notebook."""
 
     def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
         screen.result = screen.result or str(format_dict.get("text/plain", ""))[:200]
@@ -139,7 +139,7 @@ def show_figures() -> None:
 
 
 def show(*args: Any, **kwargs: Any) -> None:
-    """What `plt.show()` calls."""
+    """Show the open figures. `plt.show()` calls this."""
     show_figures()
 
 

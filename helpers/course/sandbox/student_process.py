@@ -60,6 +60,8 @@ def preload(modules: list[str]) -> None:
 
 
 class StudentProcess:
+    """The requests that the worker can make of the sandbox, one a method."""
+
     def __init__(self, shell: Shell) -> None:
         self.shell = shell
         self.functions: list[Any] = []
@@ -102,7 +104,7 @@ class StudentProcess:
             raise KeyboardInterrupt
 
     def act_as_kernel(self, request: dict[str, Any]) -> dict[str, Any]:
-        """As in Jupyter, an error ends its cell, and the notebook's folder hides libraries but not Python's own."""
+        """Behave as Jupyter does: an error ends its cell, and the notebook's folder comes before the libraries."""
         self.shell.is_strict = True
         folder = sys.path.pop()
         sys.path.insert(next((n for n, entry in enumerate(sys.path) if entry.endswith("-packages")), 0), folder)

@@ -1,4 +1,4 @@
-"""The worker's line to one process on the sandbox, and its watch over what that process uses."""
+"""Sends requests to one sandboxed process, and stops it if it uses too much time, memory or disk."""
 
 import os
 import queue
@@ -33,6 +33,8 @@ class Stopped(Exception):
 
 
 class Watched:
+    """One sandboxed process. `ask` raises Stopped if it exceeds a limit or dies."""
+
     def __init__(self, launcher: Launcher, limits: Limits) -> None:
         self.launcher, self.limits = launcher, limits
         self.child = launcher.start()
@@ -100,14 +102,14 @@ class Watched:
             raise Stopped("made Python crash or quit") from None
 
     def _seconds_queued(self) -> float:
-        """How long the process has waited for a free processor."""
+        """Return how long the process has waited for a free processor."""
         try:
             return int(Path(f"/proc/{self.process.pid}/schedstat").read_bytes().split()[1]) / 1e9
         except OSError:
             return 0.0
 
     def _check_usage(self) -> None:
-        """Only now and then between requests that take less time than this does."""
+        """Raise Stopped if the process uses too much. After a very quick request, check only now and then."""
         if time.monotonic() < min(self.next_check, self.asked_at + QUICK_SECONDS):
             return
         self.next_check = time.monotonic() + GLANCE_SECONDS

@@ -31,7 +31,7 @@ class Notebook:
 
 
 def notebooks_in(files: dict[str, bytes], problem_set: ProblemSet) -> tuple[dict[str, Notebook], dict[str, str]]:
-    """The files that are notebooks of this assignment, and why each other likely file is not."""
+    """Return the files that are notebooks of this assignment, and why each other likely file is not."""
     found, refused = {}, {}
     for name in likely_notebooks(files) or list(files)[:3]:
         try:

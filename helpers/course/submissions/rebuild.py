@@ -15,7 +15,10 @@ DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|txt|md|png|jpe?g|webp|heic)$"
 
 
 def rebuild_submission(files: dict[str, bytes], problem_set: ProblemSet) -> Rebuilt:
-    """Of several notebooks, take the one with the most answers; then the rightly named one; then the last by name."""
+    """Choose the notebook among a student's files, and rebuild it.
+
+    Of several, take the one with the most answers; then the rightly named one; then the last by name.
+    """
     found, refused = notebooks_in(files, problem_set)
     candidates = {
         name: Rebuilder(problem_set.templates, each.cells, each.released_ids).rebuild() for name, each in found.items()

@@ -60,6 +60,6 @@ def flags_about_model_prose(rebuilt: Rebuilt, problem_set: ProblemSet) -> Iterat
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:
-    """Every run of words in the text. Formulas are left out, as right ones are alike."""
+    """Return every run of words in the text. Formulas are left out, as right ones are alike."""
     words = re.findall(r"[^\W\d_]+", re.sub(r"\$+[^$]*\$+", " ", text[:LONGEST]).casefold())
     return {tuple(words[start : start + WORDS_IN_A_ROW]) for start in range(len(words) - WORDS_IN_A_ROW + 1)}

@@ -35,7 +35,7 @@ MAY_BE_ACTIVE = re.compile(r"<[A-Za-z/!?]|\][(:]|```|~~~|&#|&bsol")
 
 
 def safe_markdown(text: str, attachments: dict[str, Output] | None = None) -> str:
-    """The text itself if it renders harmlessly; else with its tags escaped or broken; else as a quotation of code.
+    """Return the text if it renders harmlessly, or else with its tags escaped or broken, or else quoted as code.
 
     A space after `<` ends a tag and changes nothing in maths.
     """
