@@ -39,7 +39,8 @@ def imported_by(path):
 
 
 def test_every_library_that_the_course_imports_is_declared():
-    declared = {canonicalize_name(Requirement(each).name) for each in PROJECT["dependencies"]}
+    for_exams = PROJECT["optional-dependencies"]["exam"]
+    declared = {canonicalize_name(Requirement(each).name) for each in PROJECT["dependencies"] + for_exams}
     at_hand = {"helpers", *sys.stdlib_module_names}
     at_hand |= {
         name for name, owners in packages_distributions().items() if declared & {*map(canonicalize_name, owners)}

@@ -21,7 +21,7 @@ LAYERS = [
     ["course.assignment"],
     ["course.submissions", "course.gradebook", "course.new_class"],
     ["course.lms", "course.pages", "course.grading"],
-    ["course.marking", "course.reports", "course.release", "course.migrations", "course.starter"],
+    ["course.exam", "course.marking", "course.reports", "course.release", "course.migrations", "course.starter"],
     ["course.demo", "course.self_study", "course.site", "course.worked_solutions", "course.nbgrader_plugins"],
     ["course.cli"],
     ["course.__main__", "course.__init__"],

@@ -36,7 +36,7 @@ def solutions_for(course: Course, problem_set: ProblemSet, student_id: str) -> d
             text = FOR_MARKERS.sub("", code.get(template.grade_id, template.model))
             text = re.sub(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?", "", DOTS_THEN_ANSWER.sub("", text)).strip()
             steps = questions[template.grade_id].working if template.grade_id in questions else ()
-            found[template.grade_id] = Solution(text, template.role == "written", _as_list(steps))
+            found[template.grade_id] = Solution(text, template.role == "written", as_list(steps))
     return found
 
 
@@ -58,7 +58,7 @@ def solved_notebook(course: Course, problem_set: ProblemSet, student_id: str) ->
     return notebook
 
 
-def _as_list(steps: tuple[str, ...]) -> str:
+def as_list(steps: tuple[str, ...]) -> str:
     if len(steps) == 1:
         return steps[0]
     return "\n\n".join(f"{number}. " + step.replace("\n", "\n   ") for number, step in enumerate(steps, start=1))

@@ -23,6 +23,7 @@ COMMANDS = {
     "collect": "take an LMS download, zip or folder, into submitted/",
     "grade": "grade what is new or changed",
     "mark": "mark written answers by rubric, alone or with assistants",
+    "exam": "print a paper exam in several versions, or take its marks",
     "feedback": "write a page for each student, and the zip to upload",
     "solutions": "write worked solutions, to publish after the deadline",
     "export": "write grades as CSV, or as a file for the LMS to import",

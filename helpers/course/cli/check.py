@@ -6,6 +6,7 @@ from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.student_version import released_notebook
 from helpers.course.errors import CourseError
+from helpers.course.exam.paper import read_paper
 from helpers.course.folder import Course
 from helpers.course.grading.faults import faults_in
 from helpers.course.grading.pool import failing_models
@@ -24,6 +25,8 @@ def run(course: Course, args: Namespace) -> int:
     failing, count = failing_models(course, problem_sets), 0
     for problem_set in problem_sets:
         released_notebook(problem_set)
+        if course.is_exam(problem_set.assignment):
+            read_paper(course, problem_set.assignment)  # It refuses a question that needs a computer.
         found = failing.get(problem_set.assignment) or list(dict.fromkeys(faults_in(course, problem_set, args.seeds)))
         count += len(found)
         print(f"{problem_set.assignment}: {'faults' if found else _what_holds(problem_set)}", flush=True)

@@ -12,6 +12,7 @@ from helpers.course.gradebook.marks import MarkedExercise, marked_exercises, rea
 from helpers.course.gradebook.status import StudentOutcome, outcomes
 from helpers.course.reports.copying.pairs import alike_pairs
 from helpers.course.reports.marking_report import MarkingSummary
+from helpers.course.reports.versions import compare_versions
 
 BANDS = 10
 
@@ -71,6 +72,7 @@ class Summary:
         self.marking = MarkingSummary(course, problem_set, {outcome.student for outcome in self.scored})
         self.questions = [Difficulty(exercise) for exercise in problem_set.exercises]
         self.alike = alike_pairs(course, problem_set, self.scored, marks)
+        self.versions = compare_versions(self.scored)
         self._mistakes: dict[tuple[int, str], Tally] = {}
         for outcome in self.outcomes:
             results = marked_exercises(problem_set, outcome, marks[outcome.student])

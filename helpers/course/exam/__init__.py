@@ -1,0 +1,1 @@
+"""Paper exams: printing their versions and keys, and taking their marks."""

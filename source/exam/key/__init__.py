@@ -1,0 +1,5 @@
+"""The final exam."""
+
+from helpers.questions import Key
+
+key = Key(globals())

@@ -1,0 +1,15 @@
+"""The lecture sections that the questions examine: a lecture's number, and a section's title."""
+
+LENGTH = (2, "Why the direction has length 1")
+WORKED = (2, "The worked example")
+LATER = (2, "The later components")
+EXPLAINED = (2, "Variance explained")
+PRCOMP = (3, "Reading the output of prcomp")
+STANDARDISE = (3, "When to standardise")
+BIPLOT = (4, "The biplot")
+CLOSEST = (4, "The closest line and plane")
+RECONSTRUCTION = (4, "Reconstruction")
+BACK = (5, "Back to the original predictors")
+STANDARDISED = (5, "Standardised predictors")
+PREDICTING = (5, "Predicting for new rows")
+ADDING = (5, "Adding components")
