@@ -72,18 +72,18 @@ class Exam:
         return versions
 
     def _new_seed(self, problem: Problem, letter: str, taken: list[set[str]]) -> str:
-        """Choose the draw that shares least with the public standard numbers, and then with the other versions."""
+        """Choose the draw that shares least with the public numbers, then the others, then the last version."""
         if not (secret := self.course.config.Course.get("seed", "")):
             raise CourseError(
                 f'An exam needs the class\'s secret: c.Course.seed = "…" in {CONFIG_FILE}. '
                 "A folder that `course init` made has one."
             )
-        shared: dict[str, tuple[int, int]] = {}
+        shared: dict[str, tuple[int, int, int]] = {}
         for attempt in range(TRIES):
             variant = _drawn(problem, seed := f"exam/{digest([str(secret), self.name, letter, attempt])}")
-            numbers = _numbers(variant)
-            shared[f"{seed}{PINNED}{variant.pin}"] = (len(numbers & taken[0]), taken.count(numbers))
-            if (0, 0) in shared.values() or not numbers:
+            numbers, twins = _numbers(variant), sum(_subject(variant) in each for each in taken)
+            shared[f"{seed}{PINNED}{variant.pin}"] = (len(numbers & taken[0]), twins, len(numbers & taken[-1]))
+            if (0, 0, 0) in shared.values():
                 break
         return min(shared, key=shared.__getitem__)
 
@@ -144,10 +144,14 @@ def _drawn(problem: Problem, seed: str) -> Variant:
         raise CourseError(f"The key cannot be used: {error}.") from error
 
 
+def _subject(variant: Variant) -> str:
+    """Return the problem's main numbers or, if it has none, the order of its options."""
+    return repr(variant.values) if variant.subject is None else tex(variant.subject)
+
+
 def _numbers(variant: Variant) -> set[str]:
-    """Return what would let somebody use another version's answers: the numeric ones, and the main given value."""
-    answers = {f"{name} {tex(each.right)}" for name, each in variant.questions.items() if isinstance(each, Numbers)}
-    return answers | ({tex(variant.subject)} if variant.subject is not None else set())
+    answers = (f"{name} {tex(each.right)}" for name, each in variant.questions.items() if isinstance(each, Numbers))
+    return {_subject(variant), *answers}
 
 
 def _is_unused(sheet: Path) -> bool:

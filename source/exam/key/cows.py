@@ -13,7 +13,7 @@ NOISE, COWS = 3, 120
 
 def slopes_per_cm(gamma: np.ndarray, scale: np.ndarray) -> Numbers:
     b = ROTATION @ gamma
-    question = Numbers("cow_slopes", b / scale, "slopes", see=STANDARDISED, within=0.005)
+    question = Numbers("cow_slopes", b / scale, "slopes", see=STANDARDISED, within=0.002)
     question.mistake("still_standardised", b, "These are per standard deviation. The scaling was not undone.")
     question.mistake("multiplied", b * scale, "The slopes were multiplied by the standard deviations, not divided.")
     question.mistake("pc1_only", ROTATION[:, 0] * gamma[0] / scale, "PC2 was left out.", BACK)

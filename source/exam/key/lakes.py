@@ -60,7 +60,7 @@ def average_phosphorus(names: list[str]) -> Labels:
 
 def error_of_three(shares: list[int]) -> Numbers:
     lost = sum(shares[3:]) / 100
-    question = Numbers("lake_error", 5 * lost, "reconstruction error", see=RECONSTRUCTION, within=0.05)
+    question = Numbers("lake_error", 5 * lost, "reconstruction error", see=RECONSTRUCTION, within=0.02)
     question.step("share", lost, "the proportion of the variance that is lost")
     question.mistake("kept", 5 * (1 - lost), "This is the variance that is kept.")
     question.mistake("two_kept", 5 * sum(shares[2:]) / 100, "This is the error with two components.")
