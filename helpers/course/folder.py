@@ -34,6 +34,7 @@ class Course:
             self.config = PyFileConfigLoader(CONFIG_FILE, str(self.root)).load_config()
         except Exception as error:
             raise CourseError(f"{CONFIG_FILE} cannot be read: {type(error).__name__}: {error}") from error
+        self.configured_root = self.config.CourseDirectory.get("root", "")  # which only nbgrader uses
         self.config.CourseDirectory.root = str(self.root)
         for section in (self.config.Execute, self.config.ExecutePreprocessor):
             if type(timeout := section.get("timeout")) is int and timeout > 0:

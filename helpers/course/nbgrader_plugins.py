@@ -27,6 +27,8 @@ from helpers.course.grading.pool import Pool, usable_cores
 from helpers.course.grading.run import grade, students_to_grade
 from helpers.course.grading.summary import moved
 from helpers.course.lms.sheets.plain_export import unsettled, write_plain_export
+from helpers.course.lms.students.roster import removal_test
+from helpers.course.lms.students.submitters import typed_as
 from helpers.course.lms.text import print_list
 from helpers.course.release.contents import lecture_names
 from helpers.course.release.publish import release
@@ -139,6 +141,11 @@ class CollectWithoutLinks(ExchangeCollect):
 
     def init_src(self) -> None:
         super().init_src()
+        is_removed = removal_test(Course(self.coursedir.root))
+        for record in self.src_records:
+            if is_removed(typed_as(record["username"])):
+                self.log.warning("Not collected: a submission by a student who was removed.")
+                record["username"] = ""
         self.src_records = [record for record in self.src_records if record["username"]]
         self.check_owner = False  # Every owner has been checked.
 

@@ -19,6 +19,7 @@ COMMANDS = {
     "check": "prove the questions in source/",
     "release": "build release/ and the students' zip",
     "due": "set a due date, in the class's time zone",
+    "student": "import the class list; excuse, withdraw or remove a student",
     "site": "build the lectures as slides and reading pages that need no network",
     "collect": "take an LMS download, zip or folder, into submitted/",
     "grade": "grade what is new or changed",

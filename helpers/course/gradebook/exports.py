@@ -20,7 +20,7 @@ class Export:
 
     score: float
     # The grades that were written and may be in the LMS, on its scale, oldest first. Not every file gets uploaded.
-    grades: list[float] = field(default_factory=list)
+    grades: list[float | str] = field(default_factory=list)
 
 
 def read_exports(course: Course, assignment: str, target: Target) -> dict[str, Export]:

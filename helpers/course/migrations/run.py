@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 
 from nbgrader.api import Gradebook
 
-from helpers.course.assignment.delivered import parts_of
+from helpers.course.assignment.delivered import note_delivered, parts_of
 from helpers.course.errors import CourseError
-from helpers.course.files import write_whole, zipped
+from helpers.course.files import delete, write_whole, zipped
 from helpers.course.folder import CONFIG_FILE, STATE, Course
 from helpers.course.migrations import settings, sources, stored
 from helpers.course.store.state import format_in, reading, require_format, write_state
@@ -38,10 +38,8 @@ def migrate(course: Course) -> list[str]:
     """Convert the folder to today's format, and return what to tell the instructor."""
     state = stored.read_state_files(course)
     backup = _back_up(course)
-    state["delivered"] = _delivered(course, backup, state["delivered"])
-    unknown = sources.convert(course.source)
     stored.move_attempts(course)
-    settings.convert(course)
+    state["delivered"], unknown = _convert_files(course, backup, state["delivered"])
 
     def convert(book: Gradebook) -> None:
         stored.convert(course, book, state)
@@ -50,7 +48,23 @@ def migrate(course: Course) -> list[str]:
     in_transaction(course, convert, any_format=True)
     stored.delete_state_files(course)
     lines = [f"Converted the folder to format {FORMAT}. What it held before is in {backup.relative_to(course.root)}."]
-    return lines + [f"Mend this by hand, as the name no longer exists: {line}" for line in unknown]
+    return lines + unknown
+
+
+def migrate_copy(old: Course, copy: Course) -> list[str]:
+    """Convert what `copy_class` took from an older class, which is only read. Returns what to mend by hand."""
+    (copy.root / STATE).mkdir(exist_ok=True)
+    delivered, unknown = _convert_files(copy, _back_up(copy), stored.read_state_files(old)["delivered"])
+    note_delivered(copy, delivered)
+    delete((copy.root / BACKUP).parent)
+    return unknown
+
+
+def _convert_files(course: Course, backup: Path, delivered: dict[str, str]) -> tuple[dict[str, str], list[str]]:
+    """Convert source/ and the settings. Returns the new fingerprints of what was delivered, and what to mend."""
+    delivered, unknown = _delivered(course, backup, delivered), sources.convert(course.source)
+    settings.convert(course)
+    return delivered, [f"Mend this by hand, as the name no longer exists: {line}" for line in unknown]
 
 
 def _back_up(course: Course) -> Path:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +14,7 @@ from nbgrader.api import Gradebook
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import STATE, Course
-from helpers.course.gradebook.students import Student, read_students, save_students, strike_off
+from helpers.course.gradebook.students import strike_off
 from helpers.course.gradebook.submission_log import (
     LogEntry,
     SubmissionLog,
@@ -37,9 +37,8 @@ from helpers.course.lms.students.enrolment import Enrolment
 from helpers.course.lms.students.group_file import GroupFile
 from helpers.course.lms.students.identity import Identities
 from helpers.course.lms.students.matching import EXCLUSIVE, Person
-from helpers.course.lms.students.roster import known_students
 from helpers.course.lms.students.submitters import Submitter, consult, read_status, submitters_of
-from helpers.course.lms.text import first_and_last, printable
+from helpers.course.lms.text import printable
 from helpers.course.store.transactions import course_lock, in_transaction
 
 
@@ -78,8 +77,7 @@ class Collection:
                 shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
             before = read_submission_log(self.course)
             submission_log = deepcopy(before)
-            known = partial(known_students, self.course, submission_log, self.assignment)
-            enrolment = Enrolment(submission_log, self.assignment, known)
+            enrolment = Enrolment(self.course, submission_log, self.assignment)
             filing = Filing(self.course, self.assignment, Path(scratch), self.force)
             work = self._hand_ins(Download(self.path, Path(scratch)), enrolment, filing)
             group_names.refuse_stranded(before, submission_log, self.assignment, work)
@@ -88,7 +86,7 @@ class Collection:
             placing.place(work)
             unreal = enrolment.drop_unreal()
             with self._names_saved_first(before, submission_log), filing.carried_out():
-                self._enrol(enrolment.records, before)
+                enrolment.save_students(before, self.sheet)
                 strike_off(self.course, unreal)
                 in_transaction(self.course, partial(self._save, submission_log, placing.handovers))
             self.results, self.holders, self.kept_aside = placing.results, placing.holders, filing.kept_aside
@@ -134,8 +132,8 @@ class Collection:
         members = {member.id for group in file.groups.values() for member in group} if file else set()
         members -= {submitter.id for submitter in people}
         matches = {theirs: id for theirs, id in self.matches.items() if theirs not in members}
-        self.identities = enrolment.found = enrolment.identify(people, matches)
-        students = dict(self.identities.students)
+        students = enrolment.start_with(people, matches)
+        self.identities = enrolment.found
         self._rematch(filing, enrolment.records)
         enrolment.record(students)
         if self.sheet:
@@ -228,20 +226,6 @@ class Collection:
                     f"--match {submitter.id}={student}: {student} is someone else in this assignment. "
                     "Partners share their work through --groups FILE."
                 )
-
-    def _enrol(self, records: dict[str, LogEntry], before: SubmissionLog) -> None:
-        """Add new students. A name that the instructor typed into the gradebook stays."""
-        enrolled = read_students(self.course)
-        changed: dict[str, Student] = {}
-        for person, id in self.identities.students.items():
-            student = changed.setdefault(id, replace(enrolled.get(id) or Student(id)))
-            given = [each[id].name for each in before.values() if id in each]
-            ours = {"", *(" ".join(first_and_last(name)).strip()[:257] for name in given)}
-            if (name := records[id].name) and student.full_name in ours:
-                student.first_name, student.last_name = (part[:128] or None for part in first_and_last(name))
-            if self.sheet and person.row and not student.email and person.row.line in self.sheet.body:
-                student.email = self.sheet.cell(person.row, "email") or None
-        save_students(self.course, [student for id, student in changed.items() if student != enrolled.get(id)])
 
 
 def describe(entry: DownloadedFile) -> str:

@@ -16,7 +16,9 @@ from helpers.course.lms.sheets.sheet import Sheet, SheetRow
 from helpers.course.lms.students.matching import EXCLUSIVE, Pairing, Person, key
 from helpers.course.lms.text import count, print_list, printable, squashed, student_id, words
 
+NO_WORK = ("missing", "excused", "withdrawn")
 EXCUSED = ("ex", "excused", "exempt")
+CANVAS_EXCUSED = "EX"
 PLACEHOLDERS = ("", "needs grading", "in progress", "n a")
 NO = ("no", "non", "nein", "nee", "nej", "nei", "não", "nie", "ne", "ei", "нет", "否", "いいえ")
 
@@ -44,7 +46,7 @@ class Filling:
     unfinished: bool = False
     overwrite: bool = False
 
-    grades: dict[int, float] = field(default_factory=dict)  # what is to be uploaded, by line of the sheet
+    grades: dict[int, float | str] = field(default_factory=dict)  # what is to be uploaded, by line of the sheet
     left_out: defaultdict[LeftOut, list[str]] = field(default_factory=lambda: defaultdict(list))
     matched: int = 0
     unchanged: int = 0
@@ -52,21 +54,25 @@ class Filling:
     remarks: list[str] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)
     excused: list[str] = field(default_factory=list)
+    by_hand: list[str] = field(default_factory=list)  # what only the instructor can do in the LMS
 
     def fill(self, outcomes: list[StudentOutcome], known: dict[str, Person], matches: dict[str, str]) -> None:
         """Find each student's row, and either give it a grade or note why not."""
         by_id = {outcome.student: outcome for outcome in outcomes}
         rows = self.sheet.people(self.assignment)
         students = [known[id] for id in by_id]
-        handed_in = [student for student in students if by_id[student.id].status != "missing"]
+        handed_in = [student for student in students if by_id[student.id].status not in NO_WORK]
         self._refuse_groups(handed_in, rows)
         pairing = _pair(students, rows, matches)
         if matches:
             self._note_rows_given_up(_pair(students, rows, {}), pairing)
         top = maximum(self.sheet, self.column)
         factor = self._factor(outcomes[0].max_score, top)
-        for student in handed_in:
+        for student in students:
             outcome, row = by_id[student.id], pairing.pairs.get(student)
+            if outcome.status in NO_WORK:
+                self._without_work(outcome, row)
+                continue
             self.matched += row is not None or student in pairing.review_flags
             if outcome.score is None:
                 old = row.line[self.column] if isinstance(row, SheetRow) else ""
@@ -74,13 +80,31 @@ class Filling:
                 self.left_out[LeftOut.UNGRADED].append(f"{student.id}{stays}: {' '.join(outcome.notes[:1])}")
             elif not isinstance(row, SheetRow):
                 self._without_row(student, outcome.score, pairing)
-            elif words(row.line[self.column]) in EXCUSED:
+            elif words(row.line[self.column]) in EXCUSED and CANVAS_EXCUSED not in self._ours(student.id):
                 self.excused.append(f"{student.id}, whose work scores {outcome.score:g}")
                 self.exports[student.id] = Export(outcome.score)
             elif outcome.is_final or self.unfinished:
                 self._score(student.id, row, outcome.score, round(outcome.score * factor, 4), top)
             else:
                 self.left_out[LeftOut.UNFINISHED].append(f"{student.id}: {_what_remains(outcome)}")
+
+    def _ours(self, student: str) -> list[float | str]:
+        return self.exports[student].grades if student in self.exports else []
+
+    def _without_work(self, outcome: StudentOutcome, row: Person | None) -> None:
+        """Canvas's import can excuse a student. For the other systems, the instructor is told to."""
+        if not isinstance(row, SheetRow):
+            if outcome.status == "excused":
+                self.by_hand.append(f"Excuse {outcome.student}, whose row was not found.")
+            return
+        is_excused_there = words(row.line[self.column]) in EXCUSED
+        if outcome.status == "excused" and self.sheet.lms == "canvas":
+            self.matched += 1
+            self._score(outcome.student, row, 0.0, CANVAS_EXCUSED, None)
+        elif outcome.status == "excused" and not is_excused_there:
+            self.by_hand.append(f"Excuse {outcome.student}, {row.shown}.")
+        elif outcome.status == "missing" and is_excused_there and CANVAS_EXCUSED in self._ours(outcome.student):
+            self.by_hand.append(f"Take back the excuse of {outcome.student}, {row.shown}, who has handed nothing in.")
 
     def _refuse_groups(self, students: list[Person], rows: list[SheetRow]) -> None:
         """Moodle numbers its groups apart from its participants, so a group's number may be a stranger's."""
@@ -115,9 +139,10 @@ class Filling:
             )
         return top / points if self.scale else 1.0
 
-    def _score(self, student: str, row: SheetRow, score: float, grade: float, top: float | None) -> None:
-        old = row.line[self.column]
-        ours = self.exports[student].grades if student in self.exports else []
+    def _score(self, student: str, row: SheetRow, score: float, grade: float | str, top: float | None) -> None:
+        """Put a grade into the upload, unless the sheet has it already or has somebody else's."""
+        old, ours = row.line[self.column], self._ours(student)
+        new = grade if isinstance(grade, str) else f"{grade:g}"
         # Once the sheet shows one of our grades, those that we wrote before it have left the LMS.
         shown = [n for n, each in enumerate(ours) if _shows(old, each)]
         ours = ours[max(shown, default=0) :]
@@ -126,8 +151,8 @@ class Filling:
         if _shows(old, grade) and (is_repeat or not shown):
             self.unchanged += 1
         elif has_grade and not shown and not self.overwrite:
-            self.left_out[LeftOut.FOREIGN].append(f"{student}, {row.shown}: the sheet has {old}; ours is {grade:g}")
-        elif reason := self._skipped_by_moodle(row, grade, top):
+            self.left_out[LeftOut.FOREIGN].append(f"{student}, {row.shown}: the sheet has {old}; ours is {new}")
+        elif not isinstance(grade, str) and (reason := self._skipped_by_moodle(row, grade, top)):
             self.left_out[LeftOut.SKIPPED].append(f"{student}, {row.shown}: {reason}")
             return
         else:
@@ -135,11 +160,11 @@ class Filling:
             self.repeated += is_repeat
             ours = ours if is_repeat else [*ours, grade]
             if has_grade:
-                self.changed.append(f"{row.shown}: {old} becomes {grade:g}")
+                self.changed.append(f"{row.shown}: {old} becomes {new}")
             if self.sheet.lms == "moodle" and grade == 0:
                 self.remarks.append(f"The newest Moodle skips a grade of 0. Check that of {student} after the upload.")
-            if self.sheet.lms == "brightspace" and top and grade > top:
-                self.remarks.append(f"Brightspace cuts the {grade:g} of {student} to {top:g} unless Can Exceed is on.")
+            if self.sheet.lms == "brightspace" and top and float(grade) > top:
+                self.remarks.append(f"Brightspace cuts the {new} of {student} to {top:g} unless Can Exceed is on.")
         self.exports[student] = Export(score, ours)
 
     def _skipped_by_moodle(self, row: SheetRow, grade: float, top: float | None) -> str:
@@ -178,6 +203,7 @@ class Filling:
             print(f"Warning: {remark}")
         print_list("Grades that change:", self.changed)
         print_list("Excused in the LMS, and left so:", self.excused)
+        print_list("Do this in the LMS itself, as the upload cannot:", self.by_hand)
         for reason, lines in self.left_out.items():
             print_list(f"LEFT OUT, because {reason.value}:", lines)
 
@@ -189,8 +215,10 @@ def _what_remains(outcome: StudentOutcome) -> str:
     return " ".join(unmarked + review)
 
 
-def _shows(cell: str, grade: float) -> bool:
+def _shows(cell: str, grade: float | str) -> bool:
     """Tell whether a cell holds this grade. An LMS rounds its sheet to two decimals."""
+    if isinstance(grade, str):
+        return words(cell) in EXCUSED
     value = number(cell)
     return value is not None and abs(value - grade) < 0.00501
 

@@ -44,7 +44,8 @@ def _upload(sheet: Sheet, fillings: list[Filling]) -> bytes:
     for filling in fillings:
         mark = "." if is_standard else decimal_mark(sheet, filling.column)
         for number, grade in filling.grades.items():
-            rows[number][filling.column] = f"{grade:.4f}".rstrip("0").rstrip(".").replace(".", mark)
+            written = grade if isinstance(grade, str) else f"{grade:.4f}".rstrip("0").rstrip(".")
+            rows[number][filling.column] = written.replace(".", mark)
     text = io.StringIO()
     quoting: Literal[0, 1] = csv.QUOTE_ALL if sheet.lms == "blackboard" else csv.QUOTE_MINIMAL
     writer = csv.writer(text, delimiter="," if is_standard else table.separator, quoting=quoting, lineterminator="\n")

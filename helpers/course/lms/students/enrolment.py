@@ -1,33 +1,57 @@
 """Who is in the class and who works with whom, as a download, a sheet and a file of groups tell it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections import Counter
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.submission_log import LogEntry, SubmissionLog
+from helpers.course.folder import Course
+from helpers.course.gradebook.students import WHOLE_COURSE, Student, read_students, save_students
+from helpers.course.gradebook.submission_log import LogEntry, SubmissionLog, read_submission_log, write_submission_log
 from helpers.course.lms.sheets.sheet import Sheet
 from helpers.course.lms.students.group_file import GroupFile
 from helpers.course.lms.students.identity import Identities, identify
 from helpers.course.lms.students.matching import EXCLUSIVE, Person
+from helpers.course.lms.students.roster import known_students, removal_test
 from helpers.course.lms.students.submitters import Submitter, listed_in
-from helpers.course.lms.text import name_key, squashed
+from helpers.course.lms.text import first_and_last, name_key, squashed
+from helpers.course.store.transactions import course_lock, in_transaction
 
 
 @dataclass
 class Enrolment:
-    """Writes into the submission log as it goes, so that each step knows those whom the one before has found."""
+    """Identifies people, and adds them to a copy of the submission log, so that each step knows the earlier ones'."""
 
+    course: Course
     submission_log: SubmissionLog
     assignment: str
-    known: Callable[[], dict[str, Person]]
     found: Identities = field(default_factory=Identities)
 
     @property
     def records(self) -> dict[str, LogEntry]:
         return self.submission_log.setdefault(self.assignment, {})
 
+    def known(self) -> dict[str, Person]:
+        return known_students(self.course, self.submission_log, self.assignment)
+
+    def without_removed(self, people: list[Submitter]) -> list[Submitter]:
+        """Leave out those whom `course student remove` has erased, and note it."""
+        is_removed = removal_test(self.course)
+        removed = dict.fromkeys(filter(is_removed, people))
+        for person in removed:
+            remark = f"{person.shown} was removed, and is left out. `course student restore` lets them in again."
+            if remark not in self.found.remarks:
+                self.found.remarks.append(remark)
+        return [person for person in people if person not in removed]
+
     def identify(self, people: list[Submitter], matches: dict[str, str]) -> Identities:
         return identify(people, self.known(), self.submission_log, self.assignment, matches)
+
+    def start_with(self, people: list[Submitter], matches: dict[str, str]) -> dict[Submitter, str]:
+        """Identify the people in a download or a class list, and return the student that each one is."""
+        found = self.identify(self.without_removed(people), matches)
+        self.found = replace(found, remarks=self.found.remarks + found.remarks)
+        return dict(found.students)
 
     def record(self, students: dict[Submitter, str]) -> None:
         self.found.students |= students
@@ -50,12 +74,12 @@ class Enrolment:
             [s for s in submitters if not s.row],
         )
         absent = [
-            listed_in(sheet, row)
-            for row in sheet.people(self.assignment)
-            if row.id not in taken and all(submitter.differs_from(row, EXCLUSIVE) for submitter in rowless)
+            person
+            for person in _students_in(sheet, self.assignment)
+            if person.row and person.row.id not in taken
+            if all(submitter.differs_from(person, EXCLUSIVE) for submitter in rowless)
         ]
-        # Canvas adds a Test Student to the sheet of every course that a teacher has previewed.
-        people = [each for each in absent if not each.anonymous and name_key(each.name) != "test student"]
+        people = self.without_removed(absent)
         present = set(self.found.students.values())
         self.record({each: id for each, id in self.identify(people, {}).students.items() if id not in present})
 
@@ -65,12 +89,15 @@ class Enrolment:
         self.found.remarks += [
             f"“{title}” in {file.path} is no group, and was read as a title." for title in file.titles
         ]
-        groups_of: dict[str, set[str]] = {}
+        # Someone who is listed twice is still one person.
+        listed = {member.id: member for members in file.groups.values() for member in members}
+        people, groups_of = self.without_removed(list(listed.values())), dict[str, set[str]]()
+        staying = {person.id for person in people}
         for group, members in file.groups.items():
+            if group == " & ".join(member.id for member in members):  # It must not be named after a removed member.
+                group = " & ".join(member.id for member in members if member.id in staying)
             for member in members:
                 groups_of.setdefault(member.id, set()).add(group)
-        # Someone who is listed twice is still one person.
-        people = list({member.id: member for members in file.groups.values() for member in members}.values())
         known, found = self.known(), self.identify(people, matches)
         submitters = {id for person, id in self.found.students.items() if person.attempts}
         working = working.union(*(groups_of[each.id] for each, id in found.students.items() if id in submitters))
@@ -113,3 +140,49 @@ class Enrolment:
         return [
             student for student in unreal if not any(student in records for records in self.submission_log.values())
         ]
+
+    def save_students(self, before: SubmissionLog, sheet: Sheet | None) -> None:
+        """Add the new students to the gradebook. A name that the instructor typed there stays."""
+        enrolled = read_students(self.course)
+        changed: dict[str, Student] = {}
+        for person, id in self.found.students.items():
+            student = changed.setdefault(id, replace(enrolled.get(id) or Student(id)))
+            given = [each[id].name for each in before.values() if id in each]
+            ours = {"", *(" ".join(first_and_last(name)).strip()[:257] for name in given)}
+            if (name := self.records[id].name) and student.full_name in ours:
+                student.first_name, student.last_name = (part[:128] or None for part in first_and_last(name))
+            if sheet and person.row and not student.email and person.row.line in sheet.body:
+                student.email = sheet.cell(person.row, "email") or None
+        save_students(self.course, [student for id, student in changed.items() if student != enrolled.get(id)])
+
+
+def _students_in(sheet: Sheet, assignment: str) -> list[Submitter]:
+    """Return a sheet's rows, but for anonymous ones and the Test Student that Canvas adds."""
+    people = [listed_in(sheet, row) for row in sheet.people(assignment)]
+    return [each for each in people if not each.anonymous and name_key(each.name) != "test student"]
+
+
+def import_class_list(course: Course, sheet: Sheet, matches: dict[str, str]) -> Identities:
+    """Add the students of a sheet to the class, and remember their ids in the LMS. Nobody leaves the class.
+
+    Args:
+        course: The class.
+        sheet: An LMS's grade sheet, or any table with a column of ids, names or e-mail addresses.
+        matches: For a row's id, the student whom it stands for, where that cannot be told.
+    """
+    if not (people := _students_in(sheet, WHOLE_COURSE)):
+        raise CourseError(f"{sheet.path} names no student. If marking is anonymous, use another sheet.")
+    people = list({(each.id, each.name, *sorted(each.keys)): each for each in people}.values())
+    names, ids = Counter(name_key(each.name) for each in people), Counter(each.id.casefold() for each in people)
+    for person in people:
+        if ids[person.id.casefold()] > 1:
+            raise CourseError(f"{sheet.path} has different rows with the id {person.id}. Nothing was imported.")
+        person.has_namesake = bool(person.name) and names[name_key(person.name)] > 1
+        person.keys = person.keys - person.of_kind("moodle")  # They hold for one assignment.
+    with course_lock(course):
+        before = read_submission_log(course)
+        enrolment = Enrolment(course, deepcopy(before), WHOLE_COURSE)
+        enrolment.record(enrolment.start_with(people, matches))
+        in_transaction(course, lambda book: write_submission_log(book, enrolment.submission_log))
+        enrolment.save_students(before, sheet)
+    return enrolment.found
