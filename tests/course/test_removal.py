@@ -1,6 +1,7 @@
 """`course student remove` leaves no byte of a student in the class folder, and a partner loses nothing."""
 
 import io
+import re
 import shutil
 import zipfile
 from datetime import datetime
@@ -20,7 +21,10 @@ from tests.pages.small_course import NAME, RIGHT, command, filled_in, small_cour
 pytestmark = pytest.mark.slow
 # Quilla's pair is filed under her id. Xavier works alone, and hands in twice.
 QUILLA, BOB, XAVIER, CY = "zwanenburgquilla-7654321", "raybob-4202", "oyelaranxavier-8765432", "foxcy-4303"
-TRACES = {QUILLA: ["quilla", "zwanenburg", "7654321"], XAVIER: ["xavier", "yelaran", "8765432", "only mine"]}
+TRACES = {
+    QUILLA: ["quilla", "zwanenburg", r"(?<!\d)7654321"],
+    XAVIER: ["xavier", "yelaran", r"(?<!\d)8765432", "only mine"],
+}
 
 
 def collect(course):
@@ -84,7 +88,7 @@ def traces(course, student):
         if zipfile.is_zipfile(io.BytesIO(content)):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 return any(holds(name.encode()) or holds(archive.read(name)) for name in archive.namelist())
-        return any(trace.encode() in content.lower() for trace in TRACES[student])
+        return re.search("|".join(TRACES[student]).encode(), content.lower())
 
     paths = {path.relative_to(course.root).as_posix(): path for path in course.root.rglob("*")}
     return sorted(
@@ -103,7 +107,7 @@ def test_no_byte_is_left_and_nobody_else_loses_anything(course, student, capsys)
     assert places >= {"gradebook.db", "submitted", "autograded", "feedback", "uploads", "backups", "grades.csv"}
     command(course, "student", "remove", student, "--yes")
     assert traces(course, student) == [] and results(course) == expected
-    assert "still name" not in capsys.readouterr().out
+    assert "were left" not in capsys.readouterr().out
     holder = BOB if student == QUILLA else QUILLA
     assert (
         stored(course, holder)[0] == 4

@@ -5,8 +5,10 @@ from datetime import datetime
 
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
+from helpers.course.gradebook.students import assignments_in_use
 from helpers.course.pages.render import counted, render
 from helpers.course.pages.site_links import site_url
+from helpers.course.reports.learning_outcomes import OutcomeReport
 from helpers.course.reports.report import Summary, falling_behind
 from helpers.course.submitted import digest
 
@@ -15,11 +17,12 @@ LONGEST_NAME = 100
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="default: all")
+    parser.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="default: all that were released")
 
 
 def run(course: Course, args: Namespace) -> int:
-    summaries = [Summary(course, assignment) for assignment in course.assignments(args.assignments, exams=True)]
+    names = course.assignments(args.assignments, exams=True) if args.assignments else assignments_in_use(course)
+    summaries = [Summary(course, assignment) for assignment in names]
     started = [summary for summary in summaries if summary.handed_in]
     page = render(
         "report.html",
@@ -27,6 +30,7 @@ def run(course: Course, args: Namespace) -> int:
         written=datetime.now(course.timezone),
         site=site_url(course),
         summaries=started,
+        outcomes=OutcomeReport(course, started),
         behind=falling_behind(started),
         not_started=[summary for summary in summaries if not summary.handed_in],
     )

@@ -19,7 +19,7 @@ TEXT_COLUMNS = [
     *SHARES.c["sent", "merged"],
     MARKINGS.c.why,
 ]
-TEXT_FIELDS = ("cause", "notes", "review_flags", "accepted", "set_aside")
+TEXT_FIELDS = ("cause", "notes", "review_flags", "accepted", "set_aside", "earlier")
 
 
 def pass_on(book: Gradebook, assignment: str, student: str, partner: str) -> None:

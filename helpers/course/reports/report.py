@@ -9,7 +9,7 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import Finding, Reading
 from helpers.course.gradebook.marks import MarkedExercise, marked_exercises, read_marks
-from helpers.course.gradebook.status import StudentOutcome, outcomes
+from helpers.course.gradebook.status import StudentOutcome, outcomes, per_student
 from helpers.course.reports.copying.pairs import alike_pairs
 from helpers.course.reports.marking_report import MarkingSummary
 from helpers.course.reports.versions import compare_versions
@@ -64,7 +64,7 @@ class Lesson:
 class Summary:
     def __init__(self, course: Course, assignment: str) -> None:
         problem_set, marks = read_problem_set(course, assignment), read_marks(course, assignment)
-        self.assignment, self.title = assignment, problem_set.title
+        self.assignment, self.title, self.problem_set, self.marks = assignment, problem_set.title, problem_set, marks
         self.outcomes = outcomes(course, assignment)
         self.scored = [outcome for outcome in self.outcomes if outcome.score is not None]
         self.scores = [outcome.score for outcome in self.outcomes if outcome.score is not None]
@@ -100,7 +100,11 @@ class Summary:
 
     @property
     def handed_in(self) -> int:
-        return len(self.outcomes) - len(self.having("missing"))
+        return len(self.having("graded", "needs-review", "ungraded"))
+
+    @property
+    def expected(self) -> int:
+        return self.handed_in + len(self.having("missing"))
 
     @property
     def median(self) -> float:
@@ -166,7 +170,9 @@ class Summary:
 
 
 @dataclass
-class EnvironmentErrors:
+class Shortfall:
+    """The sets that one student has missed, or has under half marks on."""
+
     outcome: StudentOutcome
     missing: list[str] = field(default_factory=list)
     under_half: list[str] = field(default_factory=list)
@@ -175,12 +181,14 @@ class EnvironmentErrors:
         return len(self.missing) + len(self.under_half)
 
 
-def falling_behind(summaries: list[Summary]) -> list[EnvironmentErrors]:
+def falling_behind(summaries: list[Summary]) -> list[Shortfall]:
     """Students who missed, or scored under half on, two problem sets or more; the worst first."""
-    found: dict[str, EnvironmentErrors] = {}
+    found: dict[str, Shortfall] = {}
     for summary in summaries:
-        for outcome in summary.having("missing") + summary.struggling:
-            theirs = found.setdefault(outcome.student, EnvironmentErrors(outcome))
+        for outcome in per_student(summary.having("missing") + summary.struggling):
+            if outcome.is_exempt:  # Their partner is not.
+                continue
+            theirs = found.setdefault(outcome.student, Shortfall(outcome))
             sets = theirs.missing if outcome.status == "missing" else theirs.under_half
             sets.append(summary.assignment.partition("-")[0])
     return sorted((found[student] for student in sorted(found) if len(found[student]) > 1), key=len, reverse=True)

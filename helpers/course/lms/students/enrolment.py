@@ -149,7 +149,8 @@ class Enrolment:
             student = changed.setdefault(id, replace(enrolled.get(id) or Student(id)))
             given = [each[id].name for each in before.values() if id in each]
             ours = {"", *(" ".join(first_and_last(name)).strip()[:257] for name in given)}
-            if (name := self.records[id].name) and student.full_name in ours:
+            name = self.records[id].name
+            if name and student.full_name in ours and (" " in name or " " not in student.full_name):
                 student.first_name, student.last_name = (part[:128] or None for part in first_and_last(name))
             if sheet and person.row and not student.email and person.row.line in sheet.body:
                 student.email = sheet.cell(person.row, "email") or None

@@ -33,7 +33,8 @@ def known_students(course: Course, submission_log: SubmissionLog, assignment: st
     for name, records in submission_log.items():
         for id, record in records.items():
             person = students.setdefault(id, Person(id))
-            person.name = record.name or person.name
+            if " " in record.name or " " not in person.name:  # Canvas's `doejane` must not displace a full name.
+                person.name = record.name or person.name
             person.keys.update(record.keys)
             if record.only_listed or name == WHOLE_COURSE:  # Canvas will call them `doejane`.
                 person.spellings.add(squashed("".join(first_and_last(record.name)[::-1])))

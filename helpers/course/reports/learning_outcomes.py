@@ -1,0 +1,123 @@
+"""How the class and each student stand on the course's learning outcomes.
+
+The outcomes are read from the table in a lecture that has the columns Outcome and Lectures. A question counts
+towards the outcome of the lecture that it cites.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from statistics import mean
+
+from helpers.course.assignment.exercises import Exercise
+from helpers.course.assignment.model import ProblemSet
+from helpers.course.assignment.source import read_notebook
+from helpers.course.folder import LECTURES, Course
+from helpers.course.gradebook.graded_work import Reading
+from helpers.course.gradebook.status import StudentOutcome, per_student
+from helpers.course.reports.report import Summary
+
+TABLE = re.compile(r"^\|? *(?:learning )?outcomes? *\| *(?:lecture|unit)s?.*\n.*\n((?:.*\|.*\n?)+)", re.I | re.M)
+CITATION = re.compile(r"\blectures? (\d+(?:(?:, | and | to |[-–])\d+)*)", re.IGNORECASE)
+
+
+@dataclass
+class Points:
+    earned: float = 0.0
+    possible: float = 0.0
+
+    @property
+    def share(self) -> float:
+        return self.earned / self.possible
+
+    @property
+    def percent(self) -> int:
+        """Rounded down, so that 49.8% is not shown as half."""
+        return int(100 * self.share + 1e-9)
+
+    @property
+    def level(self) -> str:
+        """The name of the page's colour for this share."""
+        return "full" if self.percent >= 75 else "partial" if self.percent >= 50 else "none"
+
+
+@dataclass
+class LearningOutcome:
+    text: str
+    lectures: set[int]
+    students: defaultdict[str, Points] = field(default_factory=lambda: defaultdict(Points))
+    sections: defaultdict[Reading, Points] = field(default_factory=lambda: defaultdict(Points))
+
+    @property
+    def mean(self) -> float:
+        return mean(points.share for points in self.students.values())
+
+    @property
+    def weakest(self) -> Reading | None:
+        """The section on whose questions the class earned the smallest share, unless it earned all."""
+        lossy = [reading for reading, points in self.sections.items() if points.share < 1]
+        return min(lossy, key=lambda reading: self.sections[reading].share, default=None)
+
+    def count(self, level: str) -> int:
+        return sum(points.level == level for points in self.students.values())
+
+
+class OutcomeReport:
+    """Adds up marked answers. Missing work, unmarked answers and late penalties say nothing about an outcome."""
+
+    def __init__(self, course: Course, summaries: list[Summary]) -> None:
+        self.outcomes = list(read_learning_outcomes(course))
+        self.uncounted: defaultdict[str, float] = defaultdict(float)  # by assignment, the points that cite no outcome
+        students: dict[str, StudentOutcome] = {}
+        for summary in summaries:
+            scored = [each for each in per_student(summary.outcomes) if each.score is not None]
+            students |= {each.student: each for each in scored}
+            for exercise in summary.problem_set.exercises:
+                self._add(summary, exercise, scored)
+        self.students = [students[id] for id in sorted(students) if any(id in each.students for each in self.outcomes)]
+
+    def _add(self, summary: Summary, exercise: Exercise, scored: list[StudentOutcome]) -> None:
+        lectures, sections = cited_by(exercise, summary.problem_set)
+        outcomes = [each for each in self.outcomes if each.lectures & lectures]
+        if not outcomes:
+            points = (each.points or 0.0 for each in summary.problem_set.templates if each.grade_id in exercise.parts)
+            self.uncounted[summary.assignment] += sum(points)
+        for result in scored:
+            marks = [mark for name in exercise.parts if (mark := summary.marks[result.filed_under].points.get(name))]
+            possible = sum(mark.out_of for mark in marks)
+            for outcome in outcomes if possible and all(mark.is_given for mark in marks) else ():
+                own = [outcome.sections[each] for each in sections if each.lecture in outcome.lectures]
+                for total in (outcome.students[result.student], *own):
+                    total.earned += min(sum(mark.points for mark in marks), possible)
+                    total.possible += possible
+
+
+def read_learning_outcomes(course: Course) -> Iterator[LearningOutcome]:
+    for path in sorted((course.source / LECTURES).glob("[!.]*.ipynb")):
+        for table in TABLE.findall("\n\n".join(cell.source for cell in read_notebook(path).cells)):
+            for row in table.splitlines():
+                text, _, lectures = row.strip(" |").rpartition("|")
+                yield LearningOutcome(text.strip(), _numbers(lectures))
+
+
+def cited_by(exercise: Exercise, problem_set: ProblemSet) -> tuple[set[int], set[Reading]]:
+    """Return the lectures and sections that an exercise cites.
+
+    The key's `see=` comes first. Without one, “lecture 4” counts in the exercise's text or, failing that, in the
+    notebook's first cell if it names only one.
+    """
+    questions = problem_set.check_data.questions
+    if sections := {Reading(*questions[name]["see"]) for name in exercise.stubs if name in questions}:
+        return {each.lecture for each in sections}, sections
+    opening = next((each.released for each in problem_set.templates if each.role == "prose"), "")
+    own, of_set = (
+        _numbers(" ".join(CITATION.findall(text))) for text in (f"{exercise.title} {exercise.text}", opening)
+    )
+    return own or (of_set if len(of_set) == 1 else set()), set()
+
+
+def _numbers(text: str) -> set[int]:
+    """Read “1 and 2”, “3, 5” or “4 to 6”."""
+    spans = re.findall(r"(\d{1,3})(?: ?(?:to|[-–]) ?(\d{1,3}))?", text)
+    return {number for first, last in spans for number in range(int(first), int(last or first) + 1)}
