@@ -260,7 +260,7 @@ def test_a_failed_collect_leaves_everything_as_it_was(instructor, monkeypatch, f
     download = {"a_1_12_x.ipynb": SECOND, "b_2_13_x.ipynb": THIRD}
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Path, "rename", lambda *paths: interrupt() if next(moves) == failing_move else rename(*paths))
-        patch.setattr(collect.Collection, "_enrol", interrupt)
+        patch.setattr(collect.Enrolment, "save_students", interrupt)
         instructor.collect(download)
     assert snapshot(instructor.course.submitted) == before
     assert read_submission_log(instructor.course) == submission_log

@@ -48,11 +48,12 @@ def test_the_plain_export_leaves_ungraded_and_missing_work_empty(instructor, mon
         "raw_score,late_submission_penalty,score,max_score,status,notes"
     )
     assert [(row["assignment"], row["status"], row["score"]) for row in rows] == [
-        *[(PS1, "missing", "")] * 2,
-        *[(PS2, "graded", "0.3"), (PS2, "ungraded", "")],
+        (PS2, "graded", "0.3"),
+        (PS2, "ungraded", ""),
     ]
-    assert rows[2]["timestamp"] == "2026-10-05 11:15:10" and "explain-signs" in rows[2]["notes"]
+    assert rows[0]["timestamp"] == "2026-10-05 11:15:10" and "explain-signs" in rows[0]["notes"]
     assert f"{PS2}, al: explain-signs" in instructor.out
+    assert [(row["status"], row["score"]) for row in instructor.plain(PS1)] == [("missing", "")] * 2
 
 
 def test_no_students_text_becomes_a_formula(instructor, monkeypatch):
