@@ -13,14 +13,18 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
+from sqlalchemy import Column, Integer
 
 from helpers.course import cli
 from helpers.course.assignment.delivered import parts_of
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
+from helpers.course.gradebook.manual.mark_sheet import history_of, read_mark_sheet
 from helpers.course.gradebook.submission_log import read_submission_log
 from helpers.course.migrations import run, settings, sources, stored
-from helpers.course.store.state import read_state
+from helpers.course.store.state import read_state, reading
 from helpers.questions.keys import load_key
 
 HERE = Path(__file__).parent
@@ -53,9 +57,10 @@ def test_a_newer_folder_is_refused(tmp_path, command):
         cli.run([command], tmp_path)
 
 
-def test_a_state_file_of_an_unknown_format_stops_it_before_any_change(tmp_path):
+@pytest.mark.parametrize("name", ["numbers.json", "delivered.json"])
+def test_a_state_file_of_an_unknown_format_stops_it_before_any_change(tmp_path, name):
     before = contents(unpacked("class-format-2.zip", tmp_path))
-    (tmp_path / ".course/numbers.json").write_text(json.dumps({"format": 99, "assignments": {}}))
+    (tmp_path / ".course" / name).write_text(json.dumps({"format": 99, "assignments": {}, "parts": {}}))
     with pytest.raises(CourseError, match="no release wrote format 99"):
         cli.run(["update"], tmp_path)
     assert contents(tmp_path) == before
@@ -125,3 +130,17 @@ def test_an_import_that_has_gone_is_named(tmp_path):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine/key.py").write_text("from helpers.questions.draw import (\n    Draw,  # mine\n    Gone,\n)\n")
     assert sources.convert(tmp_path) == ["mine/key.py: from helpers.questions.draw import Gone"]
+
+
+@pytest.mark.parametrize("table", ["assignment", "submitted_assignment", "submitted_notebook", "base_cell", "grade"])
+def test_an_upgrade_of_nbgrader_can_rebuild_a_table_and_the_history_goes_on(converted, tmp_path, table):
+    course = Course(shutil.copytree(converted, tmp_path / "class"))
+    with reading(course) as connection:
+        with Operations(MigrationContext.configure(connection)).batch_alter_table(table, recreate="always") as batch:
+            batch.add_column(Column("newer", Integer))
+        connection.commit()
+    row = next(each for each in read_mark_sheet(course, "ps2-pca-by-hand").rows.values() if each.marking.points)
+    with closing(sqlite3.connect(course.root / "gradebook.db")) as database, database:
+        database.execute("UPDATE grade SET manual_score = 0.125 WHERE id = ?", [row.key])
+    change = history_of(course, row.assignment, row.student)[-1]
+    assert (change.grade_id, change.before, change.after) == (row.grade_id, str(row.marking.points), "0.125")

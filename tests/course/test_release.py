@@ -161,6 +161,23 @@ def test_a_failed_release_says_why_and_leaves_the_last_one(course, capsys, old, 
 
 
 @pytest.mark.slow
+def test_a_killed_release_loses_no_other_set_and_is_finished_by_the_next(course, monkeypatch):
+    def kill_after_one(path, content, write=publish.write_whole):
+        write(path, content)
+        raise KeyboardInterrupt
+
+    (course / "release/ps1-other").mkdir()
+    (course / "release/ps1-other/kept.txt").write_text("kept")
+    before = contents(course / "release")
+    shutil.rmtree(course / "release" / PS2)
+    shutil.rmtree(course / "release/practice")
+    with monkeypatch.context() as patch:
+        patch.setattr(publish, "write_whole", kill_after_one)
+        assert cli.main(["release", "ps2"]) == 130
+    assert cli.main(["release", "ps2"]) == 0 and contents(course / "release") == before
+
+
+@pytest.mark.slow
 def test_a_lecture_drifts_with_its_numbers_but_not_with_its_pixels(course):
     picture = "display({'image/png': os.urandom(9).hex(), 'text/plain': 'a figure'}, raw=True)"
     write_lecture(course, f"import os\n{picture}\nprint(6 * 7)")

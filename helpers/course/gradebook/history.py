@@ -69,20 +69,20 @@ def explained(book: Gradebook, why: str, who: str = "") -> Iterator[None]:
 
 
 @contextmanager
-def recorded_as(book: Gradebook, changes: list[Change]) -> Iterator[None]:
-    """Keep these changes in place of what the triggers note in this block."""
+def recorded_as(book: Gradebook, changes: list[Change], row_id: str) -> Iterator[None]:
+    """Store these changes of one grade in place of what the triggers log in this block."""
     latest = _latest(book)
     yield
     book.db.execute(delete(HISTORY).where(HISTORY.c.id > latest))
-    add_changes(book, changes)
+    add_changes(book, changes, row_id)
 
 
-def add_changes(book: Gradebook, changes: list[Change]) -> None:
+def add_changes(book: Gradebook, changes: list[Change], row_id: str | None = None) -> None:
     if changes:
-        book.db.execute(insert(HISTORY), [asdict(change) for change in changes])
+        book.db.execute(insert(HISTORY), [asdict(change) | {"row_id": row_id} for change in changes])
 
 
 def read_history(book: Gradebook, assignment: str, student: str) -> list[Change]:
     """In the order in which the changes reached the gradebook."""
-    query = select(*HISTORY.c[1:]).filter_by(assignment=assignment, student=student).order_by(HISTORY.c.id)
+    query = select(*HISTORY.c[1:-1]).filter_by(assignment=assignment, student=student).order_by(HISTORY.c.id)
     return [Change(*row) for row in book.db.execute(query)]

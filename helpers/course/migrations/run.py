@@ -39,6 +39,7 @@ def migrate(course: Course) -> list[str]:
     state = stored.read_state_files(course)
     backup = _back_up(course)
     stored.move_attempts(course)
+    stored.convert_history(course)
     state["delivered"], unknown = _convert_files(course, backup, state["delivered"])
 
     def convert(book: Gradebook) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from nbgrader.api import Gradebook
-from sqlalchemy import select, update
+from sqlalchemy import inspect, select, update
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import STATE, Course
@@ -23,8 +23,8 @@ from helpers.course.gradebook.graded_work import (
     error_of,
     read_cells,
 )
-from helpers.course.store.state import Kind, state_in, write_state
-from helpers.course.store.tables import RECORDS
+from helpers.course.store.state import Kind, reading, state_in, write_state
+from helpers.course.store.tables import HISTORY, RECORDS, ROW_NAMES, WATCHED
 from helpers.course.submitted import COLLECTED
 
 # By kind of state: its file, the key that holds the entries, and the last format that the file had.
@@ -70,6 +70,24 @@ def move_attempts(course: Course) -> None:
     if (old := course.root / STATE / "attempts").is_dir():
         course.submitted.mkdir(exist_ok=True)
         shutil.move(old, course.attempts)
+
+
+def convert_history(course: Course) -> None:
+    """Drop the old triggers, and give the history the column that today's triggers need."""
+    with reading(course) as connection:
+        if not (connection and inspect(connection).has_table(HISTORY.name)):
+            return
+        if "row_id" not in {column["name"] for column in inspect(connection).get_columns(HISTORY.name)}:
+            connection.exec_driver_sql("ALTER TABLE course_history ADD COLUMN row_id VARCHAR(32)")
+        if connection.engine.name == "sqlite":
+            for _, column in WATCHED.values():
+                for trigger in (f"course_history_{column}", f"course_watch_{column}"):
+                    connection.exec_driver_sql(f"DROP TRIGGER IF EXISTS {trigger}")
+            connection.exec_driver_sql(
+                f"UPDATE course_history AS past SET row_id = (SELECT id FROM ({ROW_NAMES.format(table='grade')}) "
+                "WHERE (assignment, student, grade_id) = (past.assignment, past.student, past.grade_id))"
+            )
+        connection.commit()
 
 
 def convert(course: Course, book: Gradebook, state: dict[Kind, dict[str, Any]]) -> None:

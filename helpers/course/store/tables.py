@@ -1,6 +1,20 @@
 """The tables that `course` keeps beside nbgrader's, which ignores them, and the triggers that fill the history."""
 
-from sqlalchemy import JSON, Boolean, Column, Connection, DateTime, Float, Integer, MetaData, String, Table, Text
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Connection,
+    DateTime,
+    Float,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+    delete,
+    select,
+)
 from sqlalchemy.schema import CreateIndex, CreateTable
 
 # Of the whole class folder. Raise it only together with a step in `migrations`.
@@ -72,6 +86,8 @@ HISTORY = Table(
     Column("items", JSON),
     Column("who", Text),
     Column("why", Text),
+    # nbgrader's id of the grade or comment that changed.
+    Column("row_id", String(32), index=True),
 )
 EXPORTS = Table(
     "course_exports",
@@ -88,19 +104,19 @@ WATCHED = {
     "automatic points": ("grade", "auto_score"),
     "comment": ("comment", "manual_comment"),
 }
+# A trigger names none of nbgrader's other tables: SQLite would then refuse to rebuild those, as nbgrader's upgrades do.
 TRIGGER = """
-CREATE TRIGGER IF NOT EXISTS course_watch_{column} AFTER UPDATE OF {column} ON {table}
+CREATE TRIGGER IF NOT EXISTS course_log_{column} AFTER UPDATE OF {column} ON {table}
 WHEN nullif(old.{column}, '') IS NOT nullif(new.{column}, '') BEGIN {first}
-  INSERT INTO course_history (time, assignment, student, grade_id, what, "before", "after")
-  SELECT datetime('now'), assignment.name, work.student_id, base_cell.name, '{what}', old.{column}, new.{column}
-  FROM submitted_notebook AS notebook, submitted_assignment AS work, assignment, base_cell
-  WHERE notebook.id = new.notebook_id AND work.id = notebook.assignment_id
-    AND assignment.id = work.assignment_id AND base_cell.id = new.cell_id {unless};
+  INSERT INTO course_history (time, assignment, student, grade_id, row_id, what, "before", "after")
+  SELECT datetime('now'), '', '', '', new.id, '{what}', old.{column}, new.{column} WHERE {condition};
 END"""
-# The first automatic points of a submission change nothing, and would be most of the table.
-UNLESS_FIRST = """AND (old.auto_score IS NOT NULL OR EXISTS (
-    SELECT 1 FROM course_history AS past WHERE past.student = work.student_id AND past.assignment = assignment.name
-    AND past.grade_id = base_cell.name AND past.what = 'automatic points'))"""
+CONDITIONS = {
+    # The first automatic points of a submission change nothing, and would be most of the table.
+    "automatic points": """old.auto_score IS NOT NULL
+    OR EXISTS (SELECT 1 FROM course_history WHERE row_id = new.id AND what = 'automatic points')""",
+    "mark": "new.manual_score IS (SELECT manual_score FROM grade WHERE id = new.id)",  # KEEP_NEWER_MARK let it stand
+}
 # With extra credit, Formgrader also sends the mark that its page was opened with. This keeps a newer one of ours.
 KEEP_NEWER_MARK = """
   UPDATE grade SET manual_score = old.manual_score, needs_manual_grade = old.needs_manual_grade
@@ -108,22 +124,37 @@ KEEP_NEWER_MARK = """
     AND NOT (new.manual_score IS 0 AND new.extra_credit IS 0) -- its button for no credit
     AND old.manual_score = (SELECT points FROM course_markings WHERE grade = new.id)
     AND (new.manual_score IS NULL OR EXISTS (
-      SELECT 1 FROM course_history AS past, submitted_notebook AS notebook, submitted_assignment AS work, base_cell
-      WHERE notebook.id = new.notebook_id AND work.id = notebook.assignment_id AND base_cell.id = new.cell_id
-        AND past.student = work.student_id AND past.grade_id = base_cell.name AND past.what = 'mark'
-        AND CAST(past."before" AS REAL) = new.manual_score));"""
-UNLESS_KEPT = "AND new.manual_score IS (SELECT manual_score FROM grade WHERE id = new.id)"
+      SELECT 1 FROM course_history WHERE row_id = new.id AND what = 'mark'
+        AND CAST("before" AS REAL) = new.manual_score));"""
+# The assignment, student and grade id of each row of one of the watched tables.
+ROW_NAMES = """
+SELECT watched.id, assignment.name AS assignment, work.student_id AS student, base_cell.name AS grade_id
+FROM {table} AS watched, submitted_notebook AS notebook, submitted_assignment AS work, assignment, base_cell
+WHERE notebook.id = watched.notebook_id AND work.id = notebook.assignment_id
+  AND assignment.id = work.assignment_id AND base_cell.id = watched.cell_id"""
 
 
 def add_own_tables(connection: Connection) -> None:
+    """Create the tables and triggers that are missing."""
     for table in OWN_TABLES.tables.values():
         connection.execute(CreateTable(table, if_not_exists=True))
         for index in table.indexes:
             connection.execute(CreateIndex(index, if_not_exists=True))
     if connection.engine.name == "sqlite":
         for what, (name, column) in WATCHED.items():
-            unless = {"automatic points": UNLESS_FIRST, "mark": UNLESS_KEPT}.get(what, "")
-            first = KEEP_NEWER_MARK if what == "mark" else ""
-            trigger = TRIGGER.format(table=name, column=column, what=what, unless=unless, first=first)
+            first, condition = KEEP_NEWER_MARK if what == "mark" else "", CONDITIONS.get(what, "1")
+            trigger = TRIGGER.format(table=name, column=column, what=what, condition=condition, first=first)
             connection.exec_driver_sql(trigger)
-            connection.exec_driver_sql(f"DROP TRIGGER IF EXISTS course_history_{column}")  # its earlier form
+
+
+def complete_history(connection: Connection) -> None:
+    """Add the assignment, student and grade id to the changes that the triggers have logged since the last call."""
+    if not connection.scalar(select(HISTORY.c.id).filter_by(student="").limit(1)):
+        return
+    for table in ("grade", "comment"):
+        names = f"SELECT assignment, student, grade_id FROM ({ROW_NAMES.format(table=table)}) WHERE id = row_id"
+        connection.exec_driver_sql(
+            f"UPDATE course_history SET (assignment, student, grade_id) = ({names}) "
+            f"WHERE student = '' AND EXISTS ({names})"
+        )
+    connection.execute(delete(HISTORY).filter_by(student=""))  # Another program has deleted their work.

@@ -13,7 +13,7 @@ from sqlalchemy.exc import DatabaseError
 from helpers.course.errors import CourseError
 from helpers.course.folder import STATE, Course
 from helpers.course.store.state import PATIENCE_SECONDS, format_in, require_format, write_state
-from helpers.course.store.tables import FORMAT, HISTORY, STATE_TABLE, add_own_tables
+from helpers.course.store.tables import FORMAT, HISTORY, STATE_TABLE, add_own_tables, complete_history
 
 if TYPE_CHECKING:  # Importing nbgrader takes a second.
     from nbgrader.api import Gradebook
@@ -34,6 +34,7 @@ def open_gradebook(course: Course, any_format: bool = False) -> Iterator["Gradeb
                 STATE_TABLE.create(connection, checkfirst=True)
                 write_state(connection, "folder", {"format": FORMAT})
             add_own_tables(connection)
+            complete_history(connection)
 
     with _patiently(course.gradebook) as book:
         _patiently(prepare)

@@ -159,7 +159,7 @@ def write_row(book: Gradebook, old: GradeRow, new: GradeRow, rubric: Rubric, rea
     """The one way in which `course` changes a mark made by hand."""
     marking = new.marking
     is_open = bool(new.doubt) or (marking.points is None and new.automatic is None)
-    with recorded_as(book, _changes(old, new, rubric, reason)):
+    with recorded_as(book, _changes(old, new, rubric, reason), new.key):
         grade = update(GRADES).where(GRADES.c.id == new.key)
         book.db.execute(grade.values(manual_score=marking.points, needs_manual_grade=is_open))
         comment = update(COMMENTS).where(COMMENTS.c.id == new.comment_key)

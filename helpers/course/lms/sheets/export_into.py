@@ -17,7 +17,6 @@ from helpers.course.lms.students.matching import read_matches
 from helpers.course.lms.students.roster import known_students
 from helpers.course.lms.text import print_list
 
-NO_WORK = ("missing", "excused", "withdrawn")
 OutcomesByAssignment = dict[str, list[StudentOutcome]]
 
 
@@ -56,7 +55,7 @@ def export_into(
 
 def _fill(course: Course, sheet: Sheet, results: OutcomesByAssignment, options: SheetOptions) -> list[Filling]:
     submission_log, matches = read_submission_log(course), read_matches(options.match)
-    handed_in = [name for name, each in results.items() if any(one.status not in NO_WORK for one in each)]
+    handed_in = [name for name, each in results.items() if {one.status for one in each} - {"missing", "withdrawn"}]
     if not handed_in:
         raise CourseError(f"Nothing has been collected for {', '.join(results)}, so there is nothing to fill in.")
     if sheet.lms == "moodle":
