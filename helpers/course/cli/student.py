@@ -12,9 +12,9 @@ from helpers.course.gradebook.students import WHOLE_COURSE, read_students, set_e
 from helpers.course.lms.sheets.sheet import Sheet
 from helpers.course.lms.students.enrolment import import_class_list
 from helpers.course.lms.students.matching import read_matches
+from helpers.course.lms.students.removal import Removal
 from helpers.course.lms.students.roster import class_list, find_student, forget_removal, was_removed
 from helpers.course.lms.text import count, print_list, printable
-from helpers.course.removal import Removal
 from helpers.course.store.state import read_state
 from helpers.course.store.transactions import course_lock
 

@@ -10,11 +10,11 @@ from itertools import count
 import nbformat
 import pytest
 
-from helpers.course import removal
 from helpers.course.folder import Course
 from helpers.course.gradebook.manual.mark_sheet import history_of
 from helpers.course.gradebook.status import outcomes, per_student
 from helpers.course.lms.samples import Person, write_download, write_sheet
+from helpers.course.lms.students import removal
 from tests.marking.marked_class import ITEMS, QUESTION, Tab, edit_source, send_back, stored
 from tests.pages.small_course import NAME, RIGHT, command, filled_in, small_course
 
