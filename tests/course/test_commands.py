@@ -18,7 +18,7 @@ def test_a_new_class_is_private_and_has_its_own_numbers_and_zone(tmp_path, monke
     course, other = Course(tmp_path / "my course"), Course(tmp_path / "another")
     assert course.root.stat().st_mode & 0o077 == 0
     assert course.timezone.key == "Europe/Brussels"
-    assert course.assignments() == ASSIGNMENTS
+    assert course.assignments() == ["project", *ASSIGNMENTS]
     assert not list(course.root.glob("dist/*")) and not list(course.release.glob("ps*"))
     variant_assignments = [variant_assignment_of(each, "ps2-pca-by-hand") for each in (course, other)]
     assert [each.mode for each in variant_assignments] == ["class", "class"] and variant_assignments[

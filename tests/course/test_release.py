@@ -49,7 +49,7 @@ def write_lecture(course, code, name="02-pca-by-hand"):
 
 
 def test_the_committed_problem_sets_are_those_of_the_source():
-    files = problem_set_files(COURSE, ASSIGNMENTS)
+    files = problem_set_files(COURSE, COURSE.assignments())
     assert [path for path, content in files.items() if (COURSE.release / path).read_bytes() != content] == []
 
 

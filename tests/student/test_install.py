@@ -19,6 +19,7 @@ from helpers.course.new_class import copy_template
 from helpers.course.release.bundle import build_zip
 from tests.browser.lab import account, address, lab_options, wait_for
 from tests.student.unit_two import NOTEBOOK, unit_two
+from tests.units.local_run import ASSIGNMENTS
 
 pytestmark = pytest.mark.packaging
 
@@ -54,7 +55,7 @@ class MarkingApi:
 
     def study(self, python):
         """Run lectures and their finished sets. Every third unit is enough to use each package of the zip."""
-        units = list(zip(sorted(self.work.glob("lectures/*.ipynb")), self.assignments, strict=True))
+        units = list(zip(sorted(self.work.glob("lectures/0[1-9]*.ipynb")), ASSIGNMENTS, strict=True))
         for lecture, assignment in units[::-3]:
             finished = self.work / assignment / f"{assignment}.ipynb"
             nbformat.write(simulate.answered(self.course, assignment), finished)

@@ -9,7 +9,7 @@ from helpers.course.folder import Course
 from helpers.questions.keys import load_key
 
 COURSE = Course(Path(__file__).parents[2])
-ASSIGNMENTS = COURSE.assignments()
+ASSIGNMENTS = [name for name in COURSE.assignments() if name != "project"]  # It has no key; see test_project.py.
 
 
 def grading(cell):

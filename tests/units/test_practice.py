@@ -17,9 +17,10 @@ from helpers.course.release.practice import _recorded
 from helpers.course.shipped import template
 from helpers.questions.typeset import tex
 from helpers.questions.variants import VariantAssignment
+from tests.units.local_run import ASSIGNMENTS
 
 COURSE = Course(template())
-each_unit = pytest.mark.parametrize("assignment", COURSE.assignments())
+each_unit = pytest.mark.parametrize("assignment", ASSIGNMENTS)
 
 
 @cache

@@ -12,6 +12,7 @@ from helpers.course.folder import STATE, Course
 from helpers.course.lms.samples import Person, write_download, write_sheet
 from helpers.course.new_class import copy_template
 from helpers.course.release.publish import publish
+from helpers.questions.key_files import has_key
 from helpers.questions.variants import Mode
 
 # Takes the course and a command's arguments, and `expected=` for an exit code other than 0.
@@ -36,7 +37,10 @@ def quick_tour(folder: Path, command: RunCommand) -> Course:
 def full_tour(folder: Path, only: list[str], command: RunCommand) -> tuple[Course, list[str]]:
     """Take these sets, or all, from download to upload, and add a resit of ps2. Returns the course and the sets."""
     course = _fresh_course(folder, "standard")
-    assignments = course.assignments(only)
+    # Simulated students take their answers from a key, which the project lacks.
+    assignments = [name for name in course.assignments(only) if has_key(course.source / name)]
+    if not assignments:
+        raise CourseError("The demo needs a problem set with a key, such as ps2.")
     publish(course, assignments)
     classes = {name: people(course, name) for name in assignments}
     everybody, points = classes[assignments[0]], {name: total_points(read_source(course, name)) for name in assignments}
