@@ -59,7 +59,7 @@
 }
 
 #let answer(points: 0, rows: 1, columns: 1, form) = {
-  v(calc.min(12, 1.5 * points) * 1cm)
+  if points > 0 { v(calc.clamp(1.5 * points, 3, 12) * 1cm) }
   let boxes = grid(columns: (2.1cm,) * columns, rows: (0.95cm,) * rows, stroke: 0.6pt, ..([],) * (rows * columns))
   align(right, grid(columns: 2, column-gutter: 8pt, align: right + horizon, text(9pt, form), boxes))
 }

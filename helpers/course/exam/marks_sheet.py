@@ -135,7 +135,7 @@ def _points(question: PaperQuestion, typed: str) -> dict[str, float]:
     """Return the points by grade id. Where a question has several graded cells, they are filled in order."""
     if not typed:
         raise ValueError("is blank (write 0 for no answer)")
-    if not re.fullmatch(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)", typed):
+    if not re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)", typed):
         raise ValueError(f"is {typed[:20]!r}, not a number")
     left, points = float(typed.replace(",", ".")), {}
     if not 0 <= left <= question.out_of + 1e-9:

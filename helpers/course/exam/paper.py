@@ -22,7 +22,7 @@ from helpers.questions.question import Question
 from helpers.questions.values import Numbers, Value
 
 # The lines of a homework's introduction that make no sense on paper.
-ABOUT_THE_NOTEBOOK = re.compile(r"(?m)^.*(next cell|cell of your own|marked automatically|Type numbers).*\n?")
+ABOUT_THE_NOTEBOOK = re.compile(r"(?m)^.*(next cell|cell of your own|marked automatically).*\n?")
 
 
 @dataclass
