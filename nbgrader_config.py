@@ -11,6 +11,12 @@ c.CourseDirectory.root = str(root)
 # The time zone of due dates and of an LMS download's times, such as "Europe/Brussels".
 c.Course.timezone = "UTC"
 
+# The share of the score that late work loses for each day begun: 0.1 is 10% a day. Leave it at 0 if your LMS deducts.
+c.Course.late_penalty = 0
+
+# Which of a student's attempts counts, after its late penalty: "last" or "best".
+c.Course.attempts = "last"
+
 # False takes the asides that compare a lecture with its sources out of release/ and the site.
 c.Course.source_asides = True
 

@@ -24,7 +24,7 @@ from helpers.course.gradebook.scores import open_scores
 from helpers.course.gradebook.status import outcomes, per_student
 from helpers.course.gradebook.students import assignments_in_use
 from helpers.course.grading.pool import Pool, usable_cores
-from helpers.course.grading.run import grade, students_to_grade
+from helpers.course.grading.run import grade, grade_earlier_attempts, students_to_grade
 from helpers.course.grading.summary import moved
 from helpers.course.lms.sheets.plain_export import unsettled, write_plain_export
 from helpers.course.lms.students.roster import removal_test
@@ -93,6 +93,7 @@ class ConfinedAutograder(NotebookExporter):
             students = [each for each in students_to_grade(scores, self.parent.force) if each in asked]
             for _ in grade(scores, pool, students):
                 pass
+            grade_earlier_attempts(scores, pool, sorted(asked))
             rubric_news = list(follow_source(course, scores.problem_set))
             outcomes = scores.settle_lateness(sorted(asked))
         for student in students:

@@ -34,10 +34,11 @@ class Receipt:
     """When and how a submission came in."""
 
     time: datetime | None
-    time_is_unreadable: bool
-    late: bool
-    notes: tuple[str, ...]
-    review: bool
+    time_is_unreadable: bool = False
+    late: bool = False
+    notes: tuple[str, ...] = ()
+    review: bool = False
+    attempt_id: str = ""  # from `course collect`
 
 
 def submitters(course: Course, assignment: str) -> list[str]:
@@ -93,9 +94,10 @@ def receipt(folder: Path) -> Receipt:
     try:
         collected = json.loads((folder / COLLECTED).read_bytes())
         notes = tuple(printable(note, 1000) for note in collected.get("notes", ()))
-        return Receipt(time, unreadable, bool(collected.get("late")), notes, bool(collected.get("review")))
+        late, review = bool(collected.get("late")), bool(collected.get("review"))
+        return Receipt(time, unreadable, late, notes, review, str(collected.get("attempt", "")))
     except FileNotFoundError:
-        return Receipt(time, unreadable, False, (), False)
+        return Receipt(time, unreadable)
     except (OSError, ValueError, TypeError, AttributeError, RecursionError):
         return Receipt(time, unreadable, False, (f"{COLLECTED} cannot be read, so lateness may be unknown.",), True)
 

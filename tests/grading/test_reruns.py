@@ -103,7 +103,8 @@ def test_the_marks_of_a_deleted_cell_come_back_with_it(marked):
 def test_a_mark_is_flagged_only_when_its_answer_changes(marked):
     hand_in(marked, "ada", Work(total="total = 0"))
     assert (results(marked)["ada"].status, results(marked)["ada"].score) == ("ungraded", None)
-    assert grade(marked)["ada"].status == "graded"
+    assert grade(marked)["ada"].is_total_held and len(results(marked)["ada"].notes) == 1
+    assert grade(marked, "--accept-lowered")["ada"].status == "graded"
     hand_in(marked, "ada", Work(explain="Second thoughts."))
     grade(marked)
     ada = grade(marked, "--force")["ada"]

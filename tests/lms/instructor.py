@@ -14,7 +14,6 @@ from helpers.course import nbgrader_plugins
 from helpers.course.cli import collect as collect_command
 from helpers.course.cli import export as export_command
 from helpers.course.folder import Course
-from helpers.course.gradebook import exports
 
 PS1, PS2 = "ps1-collinearity", "ps2-pca-by-hand"
 
@@ -94,7 +93,7 @@ class Instructor:
                 return outcome
             return replace(outcome, **{"status": "graded", "score": score, "raw_score": score, "notes": (), **fields})
 
-        for module in (export_command, nbgrader_plugins, exports):
+        for module in (export_command, nbgrader_plugins):
             monkeypatch.setattr(module, "outcomes", lambda *which: list(map(scored, outcomes(*which))))
 
     def students(self, assignment=PS2):

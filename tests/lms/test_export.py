@@ -12,7 +12,8 @@ from nbgrader.apps import ExportApp
 
 from helpers.course.cli import export as export_command
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.exports import export_is_out_of_date
+from helpers.course.gradebook.exports import export_state
+from helpers.course.gradebook.status import per_student
 from tests.lms.instructor import PS1, PS2, notebook, zipped
 
 CANVAS = 'Student,ID,Problem set 2 (1002)\n    Points Possible,,10.00\n"Doe, Jane",1,{}\n"Núñez, José",2,{}\n'
@@ -21,6 +22,11 @@ MOODLE = (
     'Feedback comments\nParticipant 731,Jane Doe,{},10.00,{},-,"{}",Well done\n'
     "Participant 732,José Núñez,,10.00,Yes,-,-,\n"
 )
+
+
+def export_is_out_of_date(course, assignment):
+    students = per_student(export_command.outcomes(course, assignment))  # which `pretend` has replaced
+    return export_state(course, assignment, students) in ("to do", "out of date")
 
 
 @pytest.fixture

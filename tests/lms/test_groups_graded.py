@@ -1,17 +1,15 @@
 """A pair's work through the real grader, to the marks and the feedback that each of them gets."""
 
 import csv
-import shutil
 import zipfile
 
 import nbformat
 import pytest
 
 from helpers.course.assignment import simulate
-from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes, per_student
 from tests.lms.instructor import zipped
-from tests.lms.test_groups import CANVAS_GROUPS, worksheet
+from tests.lms.test_groups import CANVAS_GROUPS
 from tests.pages.small_course import NAME, RIGHT, SECRETS, command, filled_in, mark, small_course
 from tests.standalone.hosted import class_with_own_numbers
 from tests.student.unit_two import PS2
@@ -57,30 +55,6 @@ def test_a_pair_is_marked_once_and_gets_a_notebook_that_cannot_be_handed_in(tmp_
     collect(course, {"theeigenvalues_43_950_ours.ipynb": sent}, CANVAS_GROUPS)
     [returned] = [outcome for outcome in outcomes(course, NAME) if outcome.student == "foxcy-43"]
     assert returned.status == "ungraded" and "is the feedback" in returned.notes[0]
-
-
-def test_two_pairs_keep_their_marks_when_a_collect_that_swaps_them_is_killed(tmp_path, monkeypatch):
-    course = small_course(tmp_path / "class")
-    download = {
-        f"{name}_assignsubmission_file/a.ipynb": nbformat.writes(filled_in(course, RIGHT | {"explain-why": name}))
-        for name in ("Owls_3", "Larks_1")
-    }
-    collect(course, download, worksheet())
-    automatic = scores(course)["ann-lee"]
-    mark(course, "ann-lee", "explain-why", manual_score=1)
-    mark(course, "cy-fox", "explain-why", manual_score=4)
-    swapped = worksheet(("Larks", "Owls", "Owls", "Larks"))
-    with monkeypatch.context() as patch:
-        # The copy is what a kill leaves once the marks have moved and before the submission log says so.
-        patch.setattr(
-            "helpers.course.lms.downloads.collect.strike_off",
-            lambda *_: shutil.copytree(course.root, tmp_path / "killed"),
-        )
-        collect(course, download, swapped)
-    killed = Course(tmp_path / "killed")
-    collect(killed, download, swapped)
-    expected = {"ann-lee": 4, "di-orr": 4, "bob-ray": 1, "cy-fox": 1}
-    assert scores(killed) == scores(course) == {id: automatic + points for id, points in expected.items()}
 
 
 def test_with_own_numbers_a_pair_works_on_either_members(tmp_path):

@@ -1,11 +1,16 @@
-"""What the course put in a class's source/, so that the instructor's own changes can be told from it."""
+"""Fingerprints of source/: as the course delivered it, and as it was when each handout was built."""
 
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
+from helpers.course.assignment.grader_hash import grader_hash_of
+from helpers.course.assignment.numbers import variant_assignment_of
 from helpers.course.assignment.source import read_notebook, source_fingerprint
+from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
-from helpers.course.store.state import write_state
+from helpers.course.store.state import read_state, write_state
 from helpers.course.store.transactions import in_transaction
 from helpers.course.submitted import digest, files_in
 
@@ -29,3 +34,29 @@ def _fingerprint(path: Path) -> str:
 def note_delivered(course: Course, parts: Mapping[str, str]) -> None:
     """Remember these fingerprints, which `read_state(course, "delivered")` gives back."""
     in_transaction(course, lambda book: write_state(book.db.connection(), "delivered", parts))
+
+
+def note_released(course: Course, assignment: str, lectures: list[str]) -> None:
+    """Remember when a set was first released, and from what it and its lectures were last built."""
+    first = read_state(course, "released").get(assignment, {}).get("time")
+    entry = {
+        "time": first or f"{datetime.now(UTC):%Y-%m-%d %H:%M}",
+        "lectures": lectures,
+        "inputs": _handout_inputs(course, assignment, lectures),
+    }
+    in_transaction(course, lambda book: write_state(book.db.connection(), "released", {assignment: entry}))
+
+
+def handout_is_out_of_date(course: Course, assignment: str, release: dict[str, Any]) -> bool:
+    """Tell whether anything has changed since `note_released` stored this entry."""
+    try:
+        return bool(release["inputs"] != _handout_inputs(course, assignment, release["lectures"]))
+    except (CourseError, FileNotFoundError):
+        return True
+
+
+def _handout_inputs(course: Course, assignment: str, lectures: list[str]) -> str:
+    paths = [*course.source_notebooks(assignment), *(course.source / LECTURES / name for name in lectures)]
+    numbers = variant_assignment_of(course, assignment)
+    settings = [numbers.mode, numbers.secret, course.config.Course.get("source_asides", True)]
+    return digest([*map(_fingerprint, paths), grader_hash_of(course, assignment), settings])

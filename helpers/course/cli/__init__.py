@@ -13,15 +13,16 @@ from helpers.course.errors import CourseError
 
 # A command's module is imported only when it runs, which keeps start-up short.
 COMMANDS = {
+    "status": "show where each assignment stands, and what to run next",
     "init": "lay out a new copy of the course, ready to grade",
     "update": "bring in a newer course, but for what you changed or graded",
     "new": "start an assignment of your own",
     "check": "prove the questions in source/",
     "release": "build release/ and the students' zip",
-    "due": "set a due date, in the class's time zone",
+    "due": "set a due date or an extension, in the class's time zone",
     "student": "import the class list; excuse, withdraw or remove a student",
     "site": "build the lectures as slides and reading pages that need no network",
-    "collect": "take an LMS download, zip or folder, into submitted/",
+    "collect": "take an LMS's download, or one student's file, into submitted/",
     "grade": "grade what is new or changed",
     "mark": "mark written answers by rubric, alone or with assistants",
     "exam": "print a paper exam in several versions, or take its marks",

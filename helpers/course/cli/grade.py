@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from helpers.course import submitted
@@ -12,6 +13,7 @@ from helpers.course.sandbox.limits import Limits
 
 if TYPE_CHECKING:
     from helpers.course.gradebook.scores import Scores
+    from helpers.course.gradebook.status import StudentOutcome
 
 LONGEST_EXTENSION_HOURS = 24 * 366
 
@@ -20,10 +22,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("assignments", nargs="*", metavar="ASSIGNMENT", help="all of them if none is named")
     parser.add_argument("--jobs", type=_count, metavar="N", help="submissions at a time (default: one a core, up to 8)")
     parser.add_argument("--force", action="store_true", help="grade again even what has not changed")
-    parser.add_argument("--accept-lowered", action="store_true", help="let the marks fall that a regrade has held")
+    parser.add_argument("--accept-lowered", action="store_true", help="let every held mark and total fall")
     one = parser.add_argument_group("decisions about one student's work on one assignment")
     one.add_argument(
         "--accept", action="append", default=[], metavar="STUDENT", help="settle a review; held marks fall"
+    )
+    one.add_argument(
+        "--keep-earlier", action="append", default=[], metavar="STUDENT", help="go back to the best earlier attempt"
     )
     one.add_argument(
         "--by-hand", action="append", default=[], metavar="STUDENT", help="open ungraded work in Formgrader"
@@ -34,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=[],
         nargs=2,
         metavar=("STUDENT", "HOURS"),
-        help="move the due date; 0 undoes it",
+        help="as `course due --student`, in hours; 0 undoes it",
     )
 
 
@@ -51,7 +56,7 @@ def run(course: Course, args: Namespace) -> int:
 
 
 def _has_decisions(args: Namespace) -> bool:
-    return bool(args.accept or args.accept_lowered or args.by_hand or args.extend)
+    return bool(args.accept or args.accept_lowered or args.by_hand or args.extend or args.keep_earlier)
 
 
 def _grade_all(course: Course, assignments: list[str], pool: Pool, args: Namespace) -> int:
@@ -60,7 +65,7 @@ def _grade_all(course: Course, assignments: list[str], pool: Pool, args: Namespa
     from helpers.course.grading.summary import advice
     from helpers.course.store.transactions import course_lock
 
-    statuses: set[str] = set()
+    outcomes: list[StudentOutcome] = []
     troubles: list[str] = []
     with course_lock(course):
         for assignment in assignments:
@@ -68,33 +73,40 @@ def _grade_all(course: Course, assignments: list[str], pool: Pool, args: Namespa
                 continue
             try:
                 with open_scores(course, read_problem_set(course, assignment)) as scores:
-                    statuses |= _grade(scores, pool, args)
+                    outcomes += _grade(scores, pool, args)
             except Unconfined:
                 raise
             except CourseError as error:  # One broken assignment does not hold up the others.
                 troubles.append(str(error))
-    for line in advice(statuses):
+    for line in advice(course, outcomes):
         print(line)
     for warning in pool.warnings():
         print(f"Warning: {warning}", file=sys.stderr)
     if troubles:
         raise CourseError("\n".join(troubles))
-    if not statuses:
+    if not outcomes:
         print(f"There is nothing to grade in {course.submitted}. Bring work in with `course collect`.")
     return 0
 
 
-def _grade(scores: "Scores", pool: Pool, args: Namespace) -> set[str]:
+def _grade(scores: "Scores", pool: Pool, args: Namespace) -> "list[StudentOutcome]":
     from tqdm import tqdm
 
     from helpers.course.gradebook import decisions
+    from helpers.course.gradebook.lateness import set_extension
     from helpers.course.gradebook.manual.rubric_edits import follow_source
     from helpers.course.grading.by_hand import open_for_marking
-    from helpers.course.grading.run import grade, students_to_grade
+    from helpers.course.grading.run import grade, grade_earlier_attempts, students_to_grade
     from helpers.course.grading.summary import moved, summary
 
     for student, hours in args.extend:
-        decisions.extend(scores, student, _hours(hours))
+        scores.results(knowing=student)
+        set_extension(scores.course, scores.assignment, student, timedelta(hours=_hours(hours)) or None)
+    for student in args.keep_earlier:
+        from helpers.course.lms.downloads.one_student import bring_back
+
+        bring_back(scores.course, scores.assignment, student, folder := decisions.keep_earlier(scores, student))
+        print(f"{student}: the earlier attempt {folder.name} is back in {scores.course.submitted.name}/.")
     # What is accepted is the result that the instructor has seen, not one that this run may bring.
     for student in args.accept:
         print(f"{student}: {decisions.accept(scores, student).said}.")
@@ -105,13 +117,14 @@ def _grade(scores: "Scores", pool: Pool, args: Namespace) -> set[str]:
         results = grade(scores, pool, students)
         for _ in tqdm(results, scores.assignment, len(students), unit=" submissions", mininterval=pace):
             pass
+    grade_earlier_attempts(scores, pool, submitted.submitters(scores.course, scores.assignment))
     for line in follow_source(scores.course, scores.problem_set):
         print(line)
     for student in args.by_hand:
         open_for_marking(scores, student)
     outcomes = scores.settle_lateness()
     print(*summary(scores.assignment, outcomes, len(students)), *moved(scores.moves), sep="\n", flush=True)
-    return {outcome.status for outcome in outcomes} | {"held" for outcome in outcomes if outcome.held}
+    return outcomes
 
 
 def _count(text: str) -> int:

@@ -1,4 +1,7 @@
-"""What has been exported, so that a later export can tell our own grade in the LMS from a colleague's."""
+"""What has gone out as grades and as feedback, and whether it is out of date.
+
+Exported grades are remembered, so that a later export can tell our own grade in the LMS from a colleague's.
+"""
 
 from dataclasses import asdict, dataclass, field
 from typing import Literal
@@ -7,11 +10,15 @@ from nbgrader.api import Gradebook
 from sqlalchemy import delete, insert, select
 
 from helpers.course.folder import Course
-from helpers.course.gradebook.status import outcomes, per_student
+from helpers.course.gradebook.history import now
+from helpers.course.gradebook.records import GradingRecord, read_record, write_record
+from helpers.course.gradebook.status import Results, StudentOutcome
 from helpers.course.store.tables import EXPORTS
 from helpers.course.store.transactions import in_transaction
+from helpers.course.submitted import digest
 
 Target = Literal["sheet", "csv"]
+Freshness = Literal["", "to do", "out of date", "done"]  # "" where there is nothing to do yet
 
 
 @dataclass(frozen=True)
@@ -42,19 +49,44 @@ def save_exports(course: Course, assignment: str, target: Target, exports: dict[
     in_transaction(course, save)
 
 
-def export_is_out_of_date(course: Course, assignment: str) -> bool:
-    """Tell whether some student has a final score that has not been exported.
+def export_state(course: Course, assignment: str, students: list[StudentOutcome]) -> Freshness:
+    """Tell whether these students' final scores have been exported.
 
     Once an assignment has gone into an LMS's sheet, a plain CSV no longer counts as its export.
-
-    Args:
-        course: The class.
-        assignment: The assignment's full name.
-
-    Example:
-        `export_is_out_of_date(course, "ps2-pca-by-hand")` is True after a regrade that changed a score.
     """
     exports = read_exports(course, assignment, "sheet") or read_exports(course, assignment, "csv")
     exported = {student: export.score for student, export in exports.items()}
-    results = per_student(outcomes(course, assignment))
-    return any(each.is_final and exported.get(each.student) != each.score for each in results)
+    if all(exported.get(each.student) == each.score for each in students if each.is_final):
+        return "done" if exported else ""
+    return "out of date" if exported else "to do"
+
+
+def feedback_state(results: Results, handed_in: list[StudentOutcome]) -> Freshness:
+    """Tell whether the feedback pages show these students' present results."""
+    pages = [each for each in handed_in if (results.course.feedback / each.student / each.assignment).is_dir()]
+    if not pages:
+        return "to do" if handed_in else ""
+    written = {student: record.feedback for student, record in results.records.items()}
+    is_current = all(written.get(each.student) == _shown(results, each) for each in handed_in if not each.partner_of)
+    return "done" if is_current and len(pages) == len(handed_in) else "out of date"
+
+
+def note_feedback(results: Results, outcomes: list[StudentOutcome]) -> None:
+    """Remember that feedback was written on these outcomes, so that later work goes to review."""
+
+    def save(book: Gradebook) -> None:
+        for outcome in outcomes:
+            record = read_record(book, results.assignment, outcome.filed_under)
+            record.feedback = record.feedback if outcome.partner_of else _shown(results, outcome)
+            record.has_had_feedback |= outcome.score is not None
+            write_record(book, results.assignment, outcome.filed_under, record)
+
+    in_transaction(results.course, save)
+
+
+def _shown(results: Results, outcome: StudentOutcome) -> str:
+    """Return a fingerprint of what decides a feedback page, which is quicker to make than the page."""
+    record, dates = results.records.get(outcome.student, GradingRecord()), results.policy.dates
+    is_withheld = (last := dates.of(dates.extensions)) is not None and last > now()
+    shown = [outcome.name, outcome.partners, outcome.status, outcome.score, outcome.for_student, is_withheld]
+    return digest([*shown, record.work, record.version, results.last_changes.get(outcome.student)])

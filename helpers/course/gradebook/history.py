@@ -21,7 +21,7 @@ What = Literal["mark", "extra credit", "automatic points", "comment", "note"]
 
 
 def now() -> datetime:
-    """In UTC without a zone, as nbgrader keeps its times."""
+    """Return the time in UTC without a zone, as nbgrader keeps its times."""
     return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
 
 
@@ -83,6 +83,13 @@ def add_changes(book: Gradebook, changes: list[Change], row_id: str | None = Non
 
 
 def read_history(book: Gradebook, assignment: str, student: str) -> list[Change]:
-    """In the order in which the changes reached the gradebook."""
+    """Return one student's changes, in the order in which they reached the gradebook."""
     query = select(*HISTORY.c[1:-1]).filter_by(assignment=assignment, student=student).order_by(HISTORY.c.id)
     return [Change(*row) for row in book.db.execute(query)]
+
+
+def last_changes(book: Gradebook, assignment: str) -> dict[str, int]:
+    """Return, by student, the id of the latest change to a mark or a comment."""
+    query = select(HISTORY.c.student, func.max(HISTORY.c.id)).filter_by(assignment=assignment)
+    rows = book.db.execute(query.where(HISTORY.c.what != "note").group_by(HISTORY.c.student))
+    return {row[0]: row[1] for row in rows}

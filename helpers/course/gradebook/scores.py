@@ -18,9 +18,10 @@ from helpers.course.assignment.model import ProblemSet
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
+from helpers.course.gradebook.attempts import AFTER_FEEDBACK, as_earlier, stored_time, with_attempt
 from helpers.course.gradebook.graded_work import GradedWork
 from helpers.course.gradebook.history import explained
-from helpers.course.gradebook.records import GradingRecord, read_record, write_record
+from helpers.course.gradebook.records import GradedAttempt, GradingRecord, read_record, read_submissions, write_record
 from helpers.course.gradebook.status import Results, StudentOutcome
 from helpers.course.gradebook.sync import sync
 from helpers.course.store.transactions import open_gradebook, transact
@@ -59,18 +60,19 @@ class Scores:
         self.graded = {cell.id: cell.name for cell in notebook.grade_cells + notebook.task_cells}
         self.commented = {cell.id: cell.name for cell in notebook.solution_cells + notebook.task_cells}
 
-    def register(self, knowing: str | None = None) -> Results:
-        """`knowing` is an id that the instructor typed, which must be a student's."""
+    def results(self, knowing: str | None = None) -> Results:
+        """Read the results as they are now. `knowing` is an id that the instructor typed; an unknown one is refused."""
         grader_hash = self.problem_set.grader_hash
-        register = transact(self.book, lambda: Results(self.course, self.book, self.assignment, grader_hash))
-        if knowing is not None and knowing not in {*register.names, *register.partners}:
+        results = transact(self.book, lambda: Results(self.course, self.book, self.assignment, grader_hash))
+        if knowing is not None and knowing not in {*results.names, *results.partners}:
             raise CourseError(f"There is no student with the id {knowing!r}. Use the id that `course grade` shows.")
-        return register
+        return results
 
     def record(self, student: str) -> GradingRecord:
         return transact(self.book, lambda: read_record(self.book, self.assignment, student))
 
     def enter(self, student: str, work: str, result: GradedWork, *, by_hand: bool = False) -> None:
+        """Save the result of grading the student's submission, whose files have the fingerprint `work`."""
         self._file(student, result.notebook)
 
         def save() -> None:
@@ -79,8 +81,37 @@ class Scores:
 
         transact(self.book, save)
 
+    def enter_earlier(self, student: str, folder: Path, work: str, result: GradedWork) -> None:
+        """Save the points of the earlier attempt in this folder."""
+        receipt, out_of = submitted.receipt(folder), {each.grade_id: each.points for each in self.problem_set.templates}
+        key = work, stored_time(receipt.time)
+
+        def save() -> None:
+            record = read_record(self.book, self.assignment, student)
+            before = next((each for each in reversed(record.earlier) if each.key == key), None)
+            flags = [*result.review_flags, *(receipt.notes if receipt.review else ())]
+            flags += [AFTER_FEEDBACK] if record.is_after_feedback else []
+            attempt = GradedAttempt(
+                *key,
+                id=receipt.attempt_id,
+                is_late=receipt.late,
+                version=record.version,
+                automatic={name: score for name, score in result.scores.items() if score is not None},
+                manual={name: points for name, points in before.manual.items() if name in out_of} if before else {},
+                unmarked={name: out_of[name] or 0.0 for name, score in result.scores.items() if score is None},
+                answers=result.answers,
+                review_flags=before.review_flags if before else flags,
+            )
+            # A higher result from older tests stays, and holds the total until the instructor decides.
+            points = sum(attempt.automatic.values())
+            kept = [each for each in record.earlier if each.key != key or sum(each.automatic.values()) > points]
+            write_record(self.book, self.assignment, student, replace(record, earlier=[*kept, attempt]))
+
+        if not result.is_passing_trouble:
+            transact(self.book, save)
+
     def _file(self, student: str, notebook: str) -> None:
-        """Formgrader serves whatever is in this folder, so the student's other files stay out of it."""
+        """Write the autograded notebook. Formgrader serves all of its folder, so the student's files stay out."""
         folder = self.course.autograded / student / self.assignment
         if folder.is_dir():
             utils.rmtree(str(folder))
@@ -105,6 +136,8 @@ class Scores:
             held={},
             findings=result.findings,
         )
+        if old.work != work:
+            self._start_attempt(student, old, record)
         if not result.cause:
             record.entry, record.recheck = self.entry(student), {}
             self.moves[student] = self._save_scores(result, old, record)
@@ -112,6 +145,21 @@ class Scores:
             # The marks of the same files stay, though they do not count, for the next run to compare with.
             self.set_automatic(entry, dict.fromkeys(self.graded.values()))
         write_record(self.book, self.assignment, student, record)
+
+    def _start_attempt(self, student: str, old: GradingRecord, record: GradingRecord) -> None:
+        """Remember the points of the attempt that is being replaced, and note when the new one came in."""
+        stored = read_submissions(self.book, self.assignment, student)[student] if old.work else None
+        if stored and (stored.automatic or not old.cause):
+            record.earlier = with_attempt(old.earlier, as_earlier(old, stored))
+        same_files = [each for each in old.earlier if each.work == record.work and each.answers]
+        is_after = all(AFTER_FEEDBACK in each.review_flags for each in same_files)
+        record.is_after_feedback = old.has_had_feedback and is_after
+        receipt = submitted.receipt(self.course.submitted / student / self.assignment)
+        record.attempt_id, record.is_late = receipt.attempt_id, receipt.late
+        if not record.cause:
+            self.entry(student)
+        theirs = update(SubmittedAssignment.__table__).filter_by(assignment_id=self.assignment_id, student_id=student)
+        self.book.db.execute(theirs.values(timestamp=receipt.time))
 
     def _find_entry(self, student: str) -> str | None:
         return self.book.db.scalar(
@@ -122,7 +170,7 @@ class Scores:
         )
 
     def entry(self, student: str) -> str:
-        """The id of the student's submitted notebook. Unlike nbgrader's own methods, this does not commit."""
+        """Return the id of the student's submitted notebook, made if need be. This does not commit."""
         if entry := self._find_entry(student):
             return entry
         db, whose = self.book.db, {"assignment_id": self.assignment_id, "student_id": student}
@@ -150,6 +198,9 @@ class Scores:
         """Save the automatic points. The record notes which are held, and which manual marks need a second look."""
         grades = self._rows(GRADES, self.graded, record.entry)
         comments = self._rows(COMMENTS, self.commented, record.entry)
+        # A student may go back to an answer that already has this mark.
+        settled = [each for each in old.earlier if not each.review_flags]
+        marked_before = {(name, each.answers.get(name), each.manual[name]) for each in settled for name in each.manual}
         moves, updates, answer = [], [], ""
         for template in self.problem_set.templates:
             answer = template.grade_id if template.is_answer else answer
@@ -158,7 +209,9 @@ class Scores:
             name, score, before = template.grade_id, result.scores[template.grade_id], grade.auto_score
             has_comment = answer in comments and comments[answer].manual_comment
             is_marked = grade.manual_score is not None or grade.extra_credit or has_comment
-            if is_marked and name in old.answers and old.answers[name] != result.answers.get(name):
+            if old.work != record.work and (name, result.answers.get(name), grade.manual_score) in marked_before:
+                reason = ""
+            elif is_marked and name in old.answers and old.answers[name] != result.answers.get(name):
                 reason = f"The answer behind {name} has changed since it was marked or commented on by hand."
             else:
                 reason = old.recheck.get(name, "") if grade.needs_manual_grade else ""
@@ -184,21 +237,29 @@ class Scores:
         self._update(GRADES, [{"row": grades[name].id, "auto_score": scores[name]} for name in grades.keys() & scores])
 
     def settle_lateness(self, students: list[str] | None = None) -> list[StudentOutcome]:
-        """Times and penalties follow due dates, extensions and manual marks without a regrade."""
-        register = self.register()
-        outcomes = register.outcomes() if students is None else [register.outcome(each) for each in students]
-        times, penalties = [], []
+        """Copy the times and penalties into nbgrader's tables, with no regrade, and return the outcomes."""
+        results = self.results()
+        outcomes = results.outcomes() if students is None else [results.outcome(each) for each in students]
+        times, penalties, records = [], [], {}
         for outcome in (each for each in outcomes if each.notebook):
-            entry = register.entries[outcome.student]
-            time = submitted.receipt(self.course.submitted / outcome.student / self.assignment).time
-            _stamp(register.notebook(outcome.student).with_name(submitted.TIMESTAMP), time)
-            if (entry.time, entry.penalty or 0.0) != (time, outcome.late_penalty):
-                times.append({"row": entry.submission, "timestamp": time})
-                penalties.append({"row": entry.id, "late_submission_penalty": outcome.late_penalty or None})
+            attempts = results.attempts(outcome.student)
+            entry, receipt = attempts.entry, attempts.receipt
+            _stamp(results.notebook(outcome.student).with_name(submitted.TIMESTAMP), receipt.time)
+            # Other programs subtract this from the marks, so it also makes up for an earlier attempt that counts.
+            penalty = round(entry.score - attempts.counted.score, 10)
+            if (entry.time, entry.penalty or 0.0) != (receipt.time, penalty):
+                times.append({"row": entry.submission, "timestamp": receipt.time})
+                penalties.append({"row": entry.id, "late_submission_penalty": penalty or None})
+            record = replace(attempts.record, earlier=attempts.earlier)
+            record.attempt_id, record.is_late = receipt.attempt_id, receipt.late
+            if record != attempts.record:
+                records[outcome.student] = record
 
         def save() -> None:
             self._update(SubmittedAssignment.__table__, times)
             self._update(SubmittedNotebook.__table__, penalties)
+            for student, record in records.items():
+                write_record(self.book, self.assignment, student, record)
 
         transact(self.book, save)
         return outcomes

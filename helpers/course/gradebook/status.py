@@ -1,14 +1,14 @@
 """Where each student stands on an assignment: the one view of results that exports, feedback and reports share."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
-from functools import cached_property
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Literal
 
-from nbgrader.api import Assignment, BaseCell, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
+from nbgrader.api import Gradebook, Student
 from sqlalchemy import select
 
 from helpers.course import submitted
@@ -17,13 +17,18 @@ from helpers.course.assignment.source import grade_id_order, read_source, source
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook import borrowing
-from helpers.course.gradebook.lateness import LatePolicy
-from helpers.course.gradebook.records import GradingRecord, read_records
+from helpers.course.gradebook.attempts import Attempts, best_attempt_counts
+from helpers.course.gradebook.history import last_changes
+from helpers.course.gradebook.lateness import LatePolicy, due_dates_in
+from helpers.course.gradebook.records import GradingRecord, read_records, read_submissions
 from helpers.course.gradebook.students import Exemption, exemptions_in
-from helpers.course.gradebook.submission_log import partners, submission_log_in
+from helpers.course.gradebook.submission_log import LogEntry, partners, submission_log_in
 from helpers.course.store.transactions import in_transaction
 
 OUT_OF_DATE = "The assignment or its tests have changed since this was graded, so grading again may change the score."
+NOT_GRADED = "The submission has not been graded yet."
+CHANGED = "The submission has changed since it was graded, and has not been graded again yet."
+EARLIER_NOT_GRADED = "An earlier attempt could decide the score, and has not been graded yet."
 EXAM_CHANGED = "The exam has changed since these marks were entered. Check them, and enter the marks sheet again."
 
 
@@ -48,6 +53,12 @@ class StudentOutcome:
     score_if_accepted: float | None = None  # `score` once the held marks have fallen
     exempt: tuple[tuple[str, Exemption], ...] = ()  # the members who are excused or withdrawn
     paper_version: str = ""  # of a paper exam, which has no notebook
+    time: datetime | None = None  # when the attempt that counts was handed in, in UTC
+    is_total_held: bool = False  # an earlier attempt keeps up a total that would fall
+
+    @property
+    def needs_grading(self) -> bool:
+        return not {NOT_GRADED, CHANGED, EARLIER_NOT_GRADED, OUT_OF_DATE}.isdisjoint(self.notes)
 
     @property
     def filed_under(self) -> str:
@@ -63,26 +74,14 @@ class StudentOutcome:
         return self.status == "graded" and not self.unmarked
 
 
-@dataclass
-class StoredSubmission:
-    """A submission as the gradebook has it."""
-
-    id: str = ""
-    submission: str = ""
-    extension: timedelta | None = None
-    time: datetime | None = None
-    penalty: float | None = None
-    score: float = 0.0
-    unmarked: list[str] = field(default_factory=list)
-    flagged: list[str] = field(default_factory=list)
-    automatic: dict[str, float] = field(default_factory=dict)  # the marks that no person has replaced
-    too_high: list[str] = field(default_factory=list)  # a sentence for each manual mark above its cell's points
-
-
 def outcomes(course: Course, assignment: str) -> list[StudentOutcome]:
     """Every submission, a group's once, and every student who has none, sorted by id."""
+    return read_results(course, assignment).outcomes()
+
+
+def read_results(course: Course, assignment: str) -> "Results":
     grader_hash = _grader_hash(course, assignment) if submitted.submitters(course, assignment) else ""
-    return in_transaction(course, lambda book: Results(course, book, assignment, grader_hash), writes=False).outcomes()
+    return in_transaction(course, lambda book: Results(course, book, assignment, grader_hash), writes=False)
 
 
 def _grader_hash(course: Course, assignment: str) -> str:
@@ -112,7 +111,7 @@ def _unless_exempt(outcome: StudentOutcome, members: list[str]) -> StudentOutcom
     if outcome.score is not None:
         notes = (f"The work has {outcome.score:g} points{'' if outcome.is_final else ' so far'}, which do not count.",)
     unscored = replace(outcome, score=None, raw_score=None, late_penalty=0.0, notebook=None, unmarked=(), held=())
-    return replace(unscored, status=exempt[outcome.student], notes=notes, for_student=())
+    return replace(unscored, status=exempt[outcome.student], notes=notes, for_student=(), is_total_held=False)
 
 
 class Results:
@@ -130,10 +129,10 @@ class Results:
         self.partners = partners(course, self.submission_log, assignment)
         self.exemptions = exemptions_in(book, assignment)
         self.records = dict(read_records(book, assignment))
-        self.entries = _entries(book, assignment)
-        self.policy = LatePolicy(
-            course, book.db.scalar(select(Assignment.duedate).where(Assignment.name == assignment))
-        )
+        self.entries = read_submissions(book, assignment)
+        self.last_changes = last_changes(book, assignment)
+        self.policy = LatePolicy(course, due_dates_in(book, assignment))
+        best_attempt_counts(course)  # A wrong setting is refused before it matters.
 
     def outcomes(self) -> list[StudentOutcome]:
         students = {*self.names, *self.partners}.difference(*self.partners.values())
@@ -155,40 +154,50 @@ class Results:
         if not folder.is_dir():
             return missing
         partners = tuple((each, self.names.get(each) or each) for each in self.partners.get(student, ()))
-        ungraded = replace(missing, status="ungraded", partners=partners)
-        receipt = submitted.receipt(folder)
+        attempts = self.attempts(student)
+        receipt = attempts.receipt
+        ungraded = replace(missing, status="ungraded", partners=partners, time=receipt.time)
         if cause := self.why_ungraded(student):
             return replace(ungraded, notes=(cause, *receipt.notes), for_student=(cause, *receipt.notes))
-        record, entry = self.records[student], self.entries[student]
-        lateness = self.policy.assess(student, receipt, entry.extension, entry.score)
-        review_flags = self.review_flags(student, receipt)
-        pressing = [reason for grade_id, reason in record.recheck.items() if grade_id in entry.flagged]
-        pressing += [
+        record, entry, counted = attempts.record, attempts.entry, attempts.counted
+        review_flags = self.review_flags(student, attempts)
+        pending = [reason for grade_id, reason in record.recheck.items() if grade_id in entry.flagged]
+        pending += [
             f"Grading again gave {grade_id} {lower:g} in place of {entry.automatic[grade_id]:g}; "
             "the earlier mark counts until the instructor decides."
-            for grade_id, lower in self.held(student).items()
+            for grade_id, lower in attempts.held.items()
         ]
-        has_new_grader_hash = record.grader_hash not in ("", self.grader_hash) and not record.by_hand
-        pressing += [OUT_OF_DATE] * (record.source != self.source or has_new_grader_hash)
-        lowered = entry.score + sum(lower - entry.automatic[name] for name, lower in self.held(student).items())
-        lowered -= (
-            self.policy.assess(student, receipt, entry.extension, lowered).penalty if record.held else lateness.penalty
-        )
-        for_student = _each_once(*record.review_flags, *receipt.notes, *record.notes, lateness.note)
+        if is_total_held := counted.attempt in attempts.holding:
+            pending.append(attempts.note())
+        if record.source != self.source or (record.grader_hash not in ("", self.grader_hash) and not record.by_hand):
+            pending.append(OUT_OF_DATE)
+        if attempts.to_grade:
+            pending.append(EARLIER_NOT_GRADED)
+        about_work = (*record.review_flags, *receipt.notes, *record.notes, attempts.last.lateness.note)
+        for_student = _each_once(attempts.note(), *about_work)
         return replace(
             ungraded,
-            status="needs-review" if pressing or set(review_flags) - set(record.accepted) else "graded",
-            score=round(entry.score - lateness.penalty, 10),
-            raw_score=round(entry.score, 10),
-            late_penalty=lateness.penalty,
-            notes=_each_once(*pressing, *review_flags, *for_student),
+            status="needs-review" if pending or set(review_flags) - set(record.accepted) else "graded",
+            score=counted.score,
+            raw_score=round(counted.raw, 10),
+            late_penalty=counted.lateness.penalty,
+            time=counted.time,
+            notes=_each_once(*pending, *review_flags, *for_student),
             for_student=for_student,
             typed_id=record.typed_id,
             unmarked=tuple(sorted(entry.unmarked, key=lambda grade_id: self.order.get(grade_id, 0))),
             notebook=self.notebook(student),
-            held=tuple(self.held(student)),
-            score_if_accepted=round(lowered, 10),
+            held=tuple(attempts.held),
+            is_total_held=is_total_held,
+            score_if_accepted=attempts.if_accepted.score,
         )
+
+    def attempts(self, student: str) -> Attempts:
+        """Return the attempts at the work that is filed under this student."""
+        own_ids = self.submission_log.get(self.assignment, {}).get(student, LogEntry()).seen
+        assess = partial(self.policy.assess, [student, *self.partners.get(student, ())])
+        folder, record = self.course.submitted / student / self.assignment, self.records.get(student, GradingRecord())
+        return Attempts(self.course, folder, record, self.entries[student], own_ids, assess)
 
     def _on_paper(self, missing: StudentOutcome) -> StudentOutcome:
         record, entry = self.records[missing.student], self.entries[missing.student]
@@ -197,29 +206,24 @@ class Results:
         status: Literal["graded", "needs-review"] = "needs-review" if notes else "graded"
         return replace(missing, status=status, score=score, raw_score=score, notes=notes, paper_version=version)
 
-    def held(self, student: str) -> dict[str, float]:
-        """The lower scores that wait for a decision. Typing a mark into Formgrader is one."""
-        held = self.records.get(student, GradingRecord()).held
-        return {grade_id: lower for grade_id, lower in held.items() if grade_id in self.entries[student].automatic}
-
     def notebook(self, student: str) -> Path:
         return self.course.autograded / student / self.assignment / self.file_name
 
     def why_ungraded(self, student: str) -> str:
+        """Return why the submission has no score, or "" if it has one."""
         record = self.records.get(student, GradingRecord())
         files = submitted.files_in(self.course.submitted / student / self.assignment)
         if record.work and record.work != submitted.fingerprint(files):
-            return "The submission has changed since it was graded, and has not been graded again yet."
+            return CHANGED
         if record.cause:
             return record.cause
         if record.work and record.entry == self.entries[student].id and self.notebook(student).is_file():
             return ""
-        return "The submission has not been graded yet."
+        return NOT_GRADED
 
-    def review_flags(self, student: str, receipt: submitted.Receipt) -> list[str]:
-        """The reasons for review that the instructor settles by accepting them."""
-        record, entry = self.records[student], self.entries[student]
-        lateness = self.policy.assess(student, receipt, entry.extension, entry.score)
+    def review_flags(self, student: str, attempts: Attempts) -> list[str]:
+        """Return the reasons for review that the instructor settles by accepting them."""
+        record, entry, receipt, lateness = attempts.record, attempts.entry, attempts.receipt, attempts.last.lateness
         collected = (receipt.notes or ("The collected work needs a look.",)) if receipt.review else ()
         set_aside = [
             f"A mark or comment for {grade_id} was set aside, as that cell is no longer in the assignment."
@@ -230,12 +234,14 @@ class Results:
             *set_aside,
             *entry.too_high,
             *collected,
-            *[lateness.note] * lateness.in_doubt,
+            *([lateness.note] if lateness.needs_review else []),
+            *attempts.review_flags(),
             *self.borrowing[student],
         ]
 
     @cached_property
     def borrowing(self) -> defaultdict[str, list[str]]:
+        """By student, the signs that their work was done on a classmate's numbers."""
         found = defaultdict(list)
         handed = (student for student in self.partners if student in self.records)
         if own := {student: self.records[student] for student in handed if self.records[student].typed_id}:
@@ -253,36 +259,3 @@ class Results:
 
 def _each_once(*notes: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, notes)))
-
-
-def _entries(book: Gradebook, assignment: str) -> defaultdict[str, StoredSubmission]:
-    entries: defaultdict[str, StoredSubmission] = defaultdict(StoredSubmission)
-    submissions = (
-        select(SubmittedAssignment.student_id, SubmittedNotebook.id, SubmittedAssignment.id)
-        .add_columns(SubmittedAssignment.extension, SubmittedAssignment.timestamp)
-        .add_columns(SubmittedNotebook.late_submission_penalty)
-        .select_from(SubmittedAssignment)
-        .join(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
-        .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
-        .where(Assignment.name == assignment)
-    )
-    for student, *columns in book.db.execute(submissions):
-        entries[student] = StoredSubmission(*columns)
-    grades = (
-        submissions.with_only_columns(SubmittedAssignment.student_id, BaseCell.name, Grade.score)
-        .add_columns(Grade.auto_score, Grade.manual_score, Grade.needs_manual_grade, Grade.max_score)
-        .join(Grade, Grade.notebook_id == SubmittedNotebook.id)
-        .join(BaseCell, BaseCell.id == Grade.cell_id)
-    )
-    for student, grade_id, score, automatic, manual, flagged, out_of in book.db.execute(grades).yield_per(500):
-        entry = entries[student]
-        entry.score += score
-        if manual is None and automatic is not None:
-            entry.automatic[grade_id] = automatic
-        elif manual is not None and manual > out_of:
-            entry.too_high.append(f"The mark for {grade_id} is {manual:g}, but that cell is out of {out_of:g}.")
-        if flagged:
-            entry.flagged.append(grade_id)
-            if automatic is None and manual is None:
-                entry.unmarked.append(grade_id)
-    return entries

@@ -18,7 +18,7 @@ from helpers.course.submitted import submitters
 
 @dataclass(frozen=True)
 class AttemptId:
-    """Enough of an attempt to know it again and to put it in order."""
+    """Identifies an attempt, and puts it in order among the student's others."""
 
     id: str
     time: str = ""  # ISO 8601, in UTC
@@ -27,7 +27,7 @@ class AttemptId:
     empty: bool = False
 
     def compare(self, other: "AttemptId", by_file_date: bool = True) -> int:
-        """1 if this is the later attempt, -1 if the earlier, 0 if nothing tells, by the best evidence of both."""
+        """Return 1 if this is the later attempt, -1 if it is the earlier, and 0 if nothing tells."""
         if self.time and other.time:
             return (self.time > other.time) - (self.time < other.time)
         if self.attachment and other.attachment:
@@ -39,7 +39,7 @@ class AttemptId:
 
 @dataclass
 class LogEntry:
-    """One student's dealings with one assignment."""
+    """What is known of one student's submissions to one assignment."""
 
     lms: str = ""
     name: str = ""
@@ -51,6 +51,7 @@ class LogEntry:
     seen: list[str] = field(default_factory=list)
     current: AttemptId | None = None
     sent_as: str = ""  # the download's own id for `current`, which in a group may be a partner's or the group's
+    is_chosen: bool = False  # the instructor named `current`, so only a new attempt replaces it
     group: str = ""
     only_listed: bool = False  # nothing but a list of groups says that this student exists
 

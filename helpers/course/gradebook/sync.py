@@ -140,6 +140,8 @@ class Sync:
             cell.name = new if cell.name == old else cell.name
         for student, record in self.records.items():
             tables: list[dict[str, Any]] = [record.answers, record.recheck, record.held, record.findings]
+            for each in record.earlier:
+                tables += [each.automatic, each.manual, each.unmarked, each.answers]
             for by_grade_id in tables:
                 if old in by_grade_id:
                     by_grade_id[new] = by_grade_id.pop(old)

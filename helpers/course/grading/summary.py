@@ -4,6 +4,8 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from helpers.course.folder import Course
+from helpers.course.gradebook.attempts import AFTER_FEEDBACK
 from helpers.course.gradebook.scores import Move
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.submitted import printable
@@ -49,13 +51,18 @@ def moved(moves: dict[str, list[Move]]) -> Iterator[str]:
         yield _wrapped(f"{change}: {', '.join(students[move])}", 6)
 
 
-def advice(statuses: set[str]) -> Iterator[str]:
+def advice(course: Course, outcomes: list[StudentOutcome]) -> Iterator[str]:
+    """Yield the commands that settle the work which needs attention."""
+    statuses, names = {each.status for each in outcomes}, {each.assignment for each in outcomes}
+    name = course.short_name(*names) if len(names) == 1 else "ASSIGNMENT"
     if "needs-review" in statuses:
-        yield "When you have looked at a needs-review: course grade ASSIGNMENT --accept STUDENT"
-    if "held" in statuses:
-        yield "Held marks stay out of the LMS. To let them all fall: course grade ASSIGNMENT --accept-lowered"
+        yield f"When you have looked at a needs-review: course grade {name} --accept STUDENT"
+    if any(each.is_total_held or AFTER_FEEDBACK in each.notes for each in outcomes if each.status == "needs-review"):
+        yield f"To count an earlier attempt and not the last: course grade {name} --keep-earlier STUDENT"
+    if any(each.held or each.is_total_held for each in outcomes):
+        yield f"Held marks stay out of the LMS. To let them all fall: course grade {name} --accept-lowered"
     if "ungraded" in statuses:
-        yield "For ungraded work, collect a new file, or: course grade ASSIGNMENT --by-hand STUDENT"
+        yield f"For ungraded work, collect a new file, or: course grade {name} --by-hand STUDENT"
 
 
 def _who(outcome: StudentOutcome) -> str:

@@ -1,5 +1,6 @@
 """The times that an LMS writes, in the instructor's language and the course's time zone."""
 
+import calendar
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -7,6 +8,7 @@ from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from helpers.course.errors import CourseError
 from helpers.course.lms.text import printable
 
 MOODLE_ENGLISH = "%A, %d %B %Y, %I:%M %p"
@@ -15,6 +17,7 @@ FORMATS = (
     MOODLE_ENGLISH,
     *("%b %d, %Y %I:%M %p", "%B %d, %Y %I:%M %p", "%d %B %Y %H:%M", "%d %B %Y, %I:%M %p"),
     *("%Y-%m-%d-%H-%M-%S", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S"),
+    *("%Y-%m-%dT%H:%M", "%Y-%m-%d %I:%M %p", "%Y/%m/%d %H:%M", "%A %d %B %Y at %H:%M"),
 )
 LANGUAGES = "en ar bg ca cs da de el es et fi fr gl he hr hu id it ja ko nb nl pl pt ro ru sk sl sv tr uk vi zh"
 # A file's name cannot hold a colon, so Brightspace writes 905 PM or 9_05 p.m.
@@ -49,6 +52,32 @@ def read_time(text: str) -> datetime | None:
             return datetime.strptime(text, format)
     has_year_and_clock = re.search(r"(?<!\d)20\d\d(?!\d)", text) and re.search(r"\d:\d\d", text)
     return _in_any_language(text) if has_year_and_clock and len(text) <= MAX_LENGTH else None
+
+
+def typed_time(text: str, zone: ZoneInfo, latest: bool = False) -> datetime:
+    """Read a time that the instructor typed, and return it in UTC without a zone.
+
+    Args:
+        text: A date with its year, and a time of day. Anything ambiguous is refused.
+        zone: The class's time zone.
+        latest: Where a change of the clocks leaves two readings, take the later.
+
+    Example:
+        `typed_time("1 March 2030 5pm", ZoneInfo("Europe/Brussels"))` is `datetime(2030, 3, 1, 16, 0)`.
+    """
+    shown, advice = f"“{printable(text)}”", 'Write it like "2030-03-01 17:00".'
+    spelt = re.sub(r"(?i)(?<= )(\d\d?) ?([ap]\.?m\.?)$", r"\1:00 \2", printable(text))
+    if (numeric := NUMERIC.fullmatch(spelt)) and 12 >= int(numeric[1]) != int(numeric[3]) <= 12:
+        raise CourseError(f"{shown} is ambiguous, as the day and the month could be either way round. {advice}")
+    if re.search(r"(?i)\b12:00 ?[ap]\.?m|\b24:00", spelt):
+        raise CourseError(f"{shown} is easily misread. Write 12:00 for noon, or 23:59 for the end of that day.")
+    if not (local := read_time(spelt)) or not 2000 <= local.year < 2100:
+        raise CourseError(f"{shown} is not one date, with its year, and a time of day in {zone}. {advice}")
+    weekdays = {day for day in calendar.day_name if re.search(rf"(?i)\b({day}|{day[:3]})\b", spelt)}
+    if weekdays - {f"{local:%A}"}:
+        raise CourseError(f"{shown} names the wrong day of the week: {local:%Y-%m-%d} is a {local:%A}.")
+    readings = [local.replace(tzinfo=zone, fold=fold).astimezone(UTC).replace(tzinfo=None) for fold in (0, 1)]
+    return max(readings) if latest else min(readings)
 
 
 def _in_any_language(text: str) -> datetime | None:

@@ -29,6 +29,7 @@ def summary_view(queue: AnswerQueue, outcome: StudentOutcome) -> View:
         "isWaiting": outcome.status == "needs-review",
         "score": outcome.score,
         "ifAccepted": outcome.score_if_accepted,
+        "isTotalHeld": outcome.is_total_held,
         "outOf": outcome.max_score,
         "reasons": [markup.sentence(note) for note in outcome.notes],
         "seen": seen(outcome),

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from helpers.course.assignment.delivered import note_released
 from helpers.course.assignment.numbers import remember_variant_assignment
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
@@ -10,7 +11,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.sync import sync_assignment
 from helpers.course.grading.pool import failing_models
 from helpers.course.release.bundle import build_zip
-from helpers.course.release.contents import changes
+from helpers.course.release.contents import changes, lecture_names
 
 
 def release(course: Course, assignments: list[str], lectures: list[str], is_whole: bool = False) -> int:
@@ -47,3 +48,4 @@ def _enter(course: Course, assignments: list[str]) -> None:
     for assignment in assignments:
         sync_assignment(course, assignment)
         remember_variant_assignment(course, assignment, read_problem_set(course, assignment).variant_assignment)
+        note_released(course, assignment, lecture_names(course, [assignment]))

@@ -14,7 +14,7 @@ from helpers.course.gradebook.manual.mark_sheet import read_mark_sheet
 from helpers.course.gradebook.manual.questions import written_questions
 from helpers.course.gradebook.manual.rubric_marks import breakdowns
 from helpers.course.gradebook.marks import marked_exercises, read_marks
-from helpers.course.gradebook.status import StudentOutcome, outcomes, per_student
+from helpers.course.gradebook.status import StudentOutcome, per_student, read_results
 from helpers.course.pages.render import render
 from helpers.course.pages.site_links import site_url
 from helpers.course.submitted import SECRET, TIMESTAMP
@@ -39,7 +39,8 @@ class Feedback:
         self.is_self_study = is_self_study
         self.course, self.assignment = course, assignment
         self.problem_set = read_problem_set(course, assignment)
-        self.outcomes = {outcome.student: outcome for outcome in per_student(outcomes(course, assignment))}
+        self.results = read_results(course, assignment)
+        self.outcomes = {outcome.student: outcome for outcome in per_student(self.results.outcomes())}
         self.marks = read_marks(course, assignment)
         if not isinstance(shows_rubric := course.config.Course.get("rubric_in_feedback", True), bool):
             raise CourseError(f"c.Course.rubric_in_feedback must be True or False, not {shows_rubric!r}.")

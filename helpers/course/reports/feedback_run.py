@@ -5,6 +5,7 @@ import shutil
 from tqdm import tqdm
 
 from helpers.course.folder import Course
+from helpers.course.gradebook.exports import note_feedback
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.lms.uploads import delivery_notes, feedback_zip
 from helpers.course.pages.render import counted
@@ -25,6 +26,7 @@ def write_feedback(
         outcomes = [each for each in feedback.outcomes.values() if each.filed_under in chosen and not each.is_exempt]
         progress = tqdm(outcomes, desc=assignment, unit="page", leave=False, disable=None)
         pages = {outcome.student: feedback.write(outcome) for outcome in progress}
+        note_feedback(feedback.results, outcomes)
         line = f"{assignment}: {counted(len(pages), 'page')} in {course.feedback.name}/"
         notes = _warnings([outcome for outcome in outcomes if not outcome.partner_of])
         if feedback.withholds:

@@ -13,7 +13,16 @@ from helpers.course.folder import Course
 from helpers.course.store.tables import FORMAT, RECORDS, STATE_TABLE
 
 Kind = Literal[
-    "folder", "submissions", "variants", "delivered", "editions", "exemptions", "removed", "exams", "marked exams"
+    "folder",
+    "submissions",
+    "variants",
+    "delivered",
+    "editions",
+    "released",
+    "exemptions",
+    "removed",
+    "exams",
+    "marked exams",
 ]
 PATIENCE_SECONDS = 600
 

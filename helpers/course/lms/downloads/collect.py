@@ -1,6 +1,5 @@
 """From a download to submitted/, the submission log and the gradebook's list of students."""
 
-import shutil
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,12 +7,11 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from nbgrader.api import Gradebook
 
 from helpers.course.errors import CourseError
-from helpers.course.folder import STATE, Course
+from helpers.course.folder import Course
 from helpers.course.gradebook.students import strike_off
 from helpers.course.gradebook.submission_log import (
     LogEntry,
@@ -26,8 +24,8 @@ from helpers.course.gradebook.submission_log import (
 )
 from helpers.course.lms.downloads import layouts, plain_folder
 from helpers.course.lms.downloads.archive import Download, DownloadedFile
-from helpers.course.lms.downloads.attempts import mentions
-from helpers.course.lms.downloads.filing import Filing, FilingResult
+from helpers.course.lms.downloads.attempts import Attempt, mentions
+from helpers.course.lms.downloads.filing import Filing, FilingResult, scratch_folder
 from helpers.course.lms.downloads.hand_ins import HandIn, hand_ins
 from helpers.course.lms.downloads.layouts import LabelledFiles
 from helpers.course.lms.downloads.placing import Placing
@@ -65,21 +63,36 @@ class Collection:
     clutter: int = 0
     kept_aside: int = 0
 
+    def __post_init__(self) -> None:
+        groups_sheet = self.group_file.sheet if self.group_file else None
+        if groups_sheet and groups_sheet.lms == "moodle":  # Moodle's worksheet gives both groups and times.
+            self.sheet = self.sheet or groups_sheet
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every submitter was identified, and no refused entry is without an owner."""
+        return not self.identities.review_flags and not any(entry.refusal for entry in self.unplaced)
+
+    @property
+    def latest_attempts(self) -> list[Attempt]:
+        return [each.attempts[-1] for each in self.results]
+
+    @property
+    def filed(self) -> dict[str, Attempt]:
+        """The attempts of this download that stand in submitted/, by the id that they are filed under."""
+        return {self.holders[each]: each.attempts[-1] for each, result in self.results.items() if result != "older"}
+
     def run(self) -> None:
+        """File the whole download, or change nothing."""
         source = self.path.resolve()
         if self.course.root.is_relative_to(source) or source.is_relative_to(self.course.submitted):
             raise CourseError(f"{self.path} is the course's own folder or holds it. Name the download itself.")
-        with (
-            course_lock(self.course),
-            TemporaryDirectory(prefix="collecting-", dir=self.course.root / STATE) as scratch,
-        ):
-            for left_by_a_killed_run in set(Path(scratch).parent.glob("collecting-*")) - {Path(scratch)}:
-                shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
+        with course_lock(self.course), scratch_folder(self.course) as scratch:
             before = read_submission_log(self.course)
             submission_log = deepcopy(before)
             enrolment = Enrolment(self.course, submission_log, self.assignment)
-            filing = Filing(self.course, self.assignment, Path(scratch), self.force)
-            work = self._hand_ins(Download(self.path, Path(scratch)), enrolment, filing)
+            filing = Filing(self.course, self.assignment, scratch, self.force)
+            work = self._hand_ins(Download(self.path, scratch), enrolment, filing)
             group_names.refuse_stranded(before, submission_log, self.assignment, work)
             marks = marks_by_hand(self.course, self.assignment)
             placing = Placing(filing, enrolment.records, self.identities.students, marks)
@@ -93,13 +106,13 @@ class Collection:
             self.remarks += placing.remarks
 
     def _save(self, submission_log: SubmissionLog, handovers: dict[str, str], book: Gradebook) -> None:
-        """Marks change hands in the transaction that records it, so a killed run cannot swap them twice."""
+        """Move the marks and save the log in one transaction, so that a killed run cannot swap marks twice."""
         hand_over(book, self.assignment, handovers)
         write_submission_log(book, submission_log)
 
     @contextmanager
     def _names_saved_first(self, before: SubmissionLog, submission_log: SubmissionLog) -> Iterator[None]:
-        """A run that is killed leaves folders behind, and the next must know whose they are."""
+        """Save who is who before any folder moves, so that the run after a killed one knows whose they are."""
         people = {
             id: LogEntry(name=each.name, keys=each.keys, anonymous=each.anonymous, has_namesake=each.has_namesake)
             for id, each in submission_log[self.assignment].items()
@@ -113,7 +126,7 @@ class Collection:
             raise
 
     def _hand_ins(self, download: Download, enrolment: Enrolment, filing: Filing) -> list[HandIn]:
-        """Without a file of groups, those of the last run hold."""
+        """Return the download's submissions with their students. Without a file of groups, the last run's hold."""
         file, known = self.group_file, enrolment.known()
         groups = list(file.groups if file else groups_in(enrolment.submission_log, self.assignment))
         submitters = self._submitters(download, known, groups)
@@ -149,7 +162,7 @@ class Collection:
         return work
 
     def _read_rows(self, sheet: Sheet, work: list[HandIn], people: list[Submitter]) -> None:
-        """The times of groups' work, which stand in the members' rows; and who has no work."""
+        """Read the times of groups' work from the members' rows, and note who has no work."""
         rows = {row.id: row for row in sheet.people(self.assignment)}
         row_of = {
             id: person.row
@@ -194,7 +207,7 @@ class Collection:
         return labels
 
     def _refuse_other_assignment(self, labels: LabelledFiles) -> None:
-        """The wrong zip would push the whole class's work aside as earlier attempts."""
+        """Refuse another assignment's download, which would push the whole class's work aside."""
         notebooks = [
             (label.id, entry.file) for entry, label in labels if entry.file and layouts.is_notebook(entry.path)
         ]
@@ -229,4 +242,5 @@ class Collection:
 
 
 def describe(entry: DownloadedFile) -> str:
+    """Return a line that names an entry and says why it was not filed."""
     return printable(f"{entry.path[:300]}: {entry.refusal or 'its name does not say whose it is'}")

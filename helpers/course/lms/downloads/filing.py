@@ -1,15 +1,14 @@
 """Put each student's latest attempt into submitted/ and the earlier ones aside: all of it, or none."""
 
-import json
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
-from nbgrader.utils import parse_utc
-
-from helpers.course.folder import Course
+from helpers.course.folder import STATE, Course
 from helpers.course.gradebook.submission_log import AttemptId, LogEntry
 from helpers.course.lms.downloads.attempts import Attempt
 from helpers.course.lms.downloads.hand_ins import HandIn
@@ -27,27 +26,30 @@ class Filing:
     def __init__(self, course: Course, assignment: str, scratch: Path, force: bool) -> None:
         self.earlier = course.attempts / assignment
         self.kept_aside = 0
-        self._course, self._assignment, self._force = course, assignment, force
+        self._course, self._assignment, self.force = course, assignment, force
         self._notebook = course.notebook_name(assignment)
         self._drafts = (scratch / f"draft-{n}" for n in count())
         self._moves: list[tuple[Path, Path]] = []
         self._claimed: set[Path] = set()
         self._vacated: set[Path] = set()
 
-    def file(self, hand_in: HandIn, student: str, record: LogEntry) -> FilingResult:
+    def file(self, hand_in: HandIn, student: str, record: LogEntry, is_named: bool = False) -> FilingResult:
+        """Plan where the work goes, and update the log entry. `is_named` is for a file that the instructor named."""
         folder, submitter = self._folder(student), hand_in.submitter
         *others, latest = hand_in.attempts
-        if self.holds(student) and _attempt_in(folder) == latest.id != (record.current and record.current.id):
+        if self.holds(student) and receipt(folder).attempt_id == latest.id != (record.current and record.current.id):
             record.current = latest.mark  # A killed run got this far.
         result = self._result(latest.mark, self._held(folder, record), record)
-        if result == "unchanged" and (latest.time or latest.review) and _is_doubt_news(latest, folder):
+        if result == "unchanged" and (latest.time or latest.review) and _review_has_changed(latest, folder):
             result = "updated"
         if result in ("new", "replaced"):
             if not latest.notebooks and (any(each.notebooks for each in others) or _has_notebook(folder)):
                 latest.flag("The latest attempt holds no notebook, but an earlier one does.")
+            if result == "replaced" and record.is_chosen and not (latest.time or is_named or self.force):
+                latest.flag("This replaces work that the instructor had named, and no time says which is later.")
             self.withdraw(student, record)
             self._moves.append((self._draft(latest, submitter.lms, student), folder))
-            record.current = latest.mark
+            record.current, record.is_chosen = latest.mark, is_named
         elif result == "updated":
             self._retime(self._draft(latest, submitter.lms, student), folder)
             record.current = latest.mark
@@ -62,11 +64,18 @@ class Filing:
         record.seen = sorted({*record.seen, latest.id})
         return result
 
+    def bring_back(self, earlier: Path, student: str, record: LogEntry) -> None:
+        """Plan to swap the earlier attempt in this folder with the one in submitted/."""
+        self.withdraw(student, record)
+        self._moves.append((earlier, self._folder(student)))
+        record.current, record.is_chosen = _attempt_id(earlier, receipt(earlier).attempt_id), True
+
     def holds(self, student: str) -> bool:
+        """Tell whether the student will still have a folder in submitted/ after the planned moves."""
         return self._folder(student) not in self._vacated and self._folder(student).is_dir()
 
     def discard_graded(self, student: str) -> None:
-        """Formgrader lists what is in autograded/, which grading writes anew."""
+        """Plan to remove the student's folder in autograded/, where Formgrader would still list it."""
         folder = self._course.autograded / student / self._assignment
         if folder.is_dir() and folder not in self._vacated:
             self._moves.append((folder, next(self._drafts)))
@@ -83,23 +92,22 @@ class Filing:
             self._vacated.add(folder)
 
     def _held(self, folder: Path, record: LogEntry) -> AttemptId | None:
-        """What stands in submitted/ now. The exchange or the instructor may have put it there."""
+        """Identify what stands in submitted/ now. The exchange or the instructor may have put it there."""
         if folder in self._vacated or not folder.is_dir():
             return None
-        if record.current and _attempt_in(folder) == record.current.id:
+        if record.current and receipt(folder).attempt_id == record.current.id:
             return record.current
-        with suppress(OSError, ValueError, OverflowError):
-            time = parse_utc((folder / TIMESTAMP).read_text(encoding="utf-8").strip())
-            return AttemptId("by-hand", f"{time.isoformat()}+00:00")
-        return AttemptId("by-hand")
+        return _attempt_id(folder)
 
     def _result(self, offered: AttemptId, held: AttemptId | None, record: LogEntry) -> FilingResult:
         if held is None:
             return "new"
         if offered.id == held.id:
             return "updated" if offered.time and offered.time != held.time else "unchanged"
-        if self._force:
+        if self.force:
             return "replaced"
+        if record.is_chosen and (offered.id in record.seen or not (offered.time or offered.empty)):
+            return "older" if offered.id in record.seen else "replaced"
         # Unzipping or copying a download again renews its files' dates, so they say nothing about a known attempt.
         candidate = offered.empty or (offered.id in record.seen and not held.empty)
         order = offered.compare(held, by_file_date=not candidate)
@@ -147,14 +155,22 @@ class Filing:
             raise
 
 
-def _attempt_in(folder: Path) -> str:
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        return str(json.loads((folder / COLLECTED).read_bytes())["attempt"])
-    return ""
+@contextmanager
+def scratch_folder(course: Course) -> Iterator[Path]:
+    """Yield a folder on the disk of submitted/, and clear away those of killed runs. The caller holds the lock."""
+    for left in (course.root / STATE).glob("collecting-*"):
+        shutil.rmtree(left, ignore_errors=True)
+    with TemporaryDirectory(prefix="collecting-", dir=course.root / STATE) as scratch:
+        yield Path(scratch)
 
 
-def _is_doubt_news(attempt: Attempt, folder: Path) -> bool:
-    """Whether the same files have gained or lost a reason for review, as a draft does when it is submitted."""
+def _attempt_id(folder: Path, id: str = "") -> AttemptId:
+    time = receipt(folder).time
+    return AttemptId(id or "by-hand", f"{time.isoformat()}+00:00" if time else "")
+
+
+def _review_has_changed(attempt: Attempt, folder: Path) -> bool:
+    """Tell whether the same files have gained or lost a reason for review, as a draft does when it is submitted."""
     return bool(attempt.notebooks) and attempt.review != receipt(folder).review
 
 

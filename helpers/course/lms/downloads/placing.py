@@ -54,7 +54,7 @@ class Placing:
         record = self.records[student]
         self.filing.withdraw(student, record)
         self.filing.discard_graded(student)
-        record.current, record.sent_as, record.seen = None, "", []
+        record.current, record.sent_as, record.seen, record.is_chosen = None, "", [], False
 
     def _holder(self, hand_in: HandIn, holding: list[str]) -> str:
         """Work stays where it is. Among copies, the one that has been marked counts."""

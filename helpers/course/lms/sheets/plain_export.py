@@ -6,7 +6,6 @@ from collections import defaultdict
 from itertools import groupby
 from pathlib import Path
 
-from helpers.course import submitted
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.exports import Export, save_exports
@@ -50,7 +49,6 @@ def _rows(course: Course, outcomes: list[StudentOutcome]) -> list[list[object]]:
     people = {id: (each.last_name, each.first_name, each.email) for id, each in read_students(course).items()}
     rows: list[list[object]] = []
     for each in outcomes:
-        time = submitted.receipt(course.submitted / each.filed_under / each.assignment).time
         who = [inert(text or "") for text in (each.student, *people.get(each.student, ("", "", "")))]
         penalty = None if each.score is None else each.late_penalty
         points = [None if value is None else round(float(value), 6) for value in (each.raw_score, penalty, each.score)]
@@ -58,6 +56,6 @@ def _rows(course: Course, outcomes: list[StudentOutcome]) -> list[list[object]]:
         group = [f"Worked with {', '.join(id for id, _ in each.partners)}."] if each.partners else []
         notes = inert(" ".join([*each.notes, *unmarked, *group]))
         rows.append(
-            [each.assignment, due.get(each.assignment), time, *who, *points, each.max_score, each.status, notes]
+            [each.assignment, due.get(each.assignment), each.time, *who, *points, each.max_score, each.status, notes]
         )
     return rows

@@ -79,7 +79,8 @@ const review = {
     const reason = (innerHTML) => note("needs-review", element("p", { innerHTML }));
     const setAside = (current.exercises ?? []).flatMap(({ parts }) => parts).filter((part) => part.doubt);
     $("reasons").replaceChildren(...current.reasons.map(reason), ...setAside.map((part) => this.marksOf(part)));
-    $("outcome").textContent = score === result ? "" : `Accepting lowers the score from ${score} to ${result}. To keep a held mark, type it on the right.`;
+    const keep = current.isTotalHeld ? "To count the earlier attempt, use course grade --keep-earlier." : "To keep a held mark, type it on the right.";
+    $("outcome").textContent = score === result ? "" : `Accepting lowers the score from ${score} to ${result}. ${keep}`;
     $("accept").lastChild.textContent = `Accept ${result} of ${outOf}`;
     $("accept").disabled = !this.drawn;
   },

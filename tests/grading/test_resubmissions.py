@@ -1,0 +1,247 @@
+"""Several attempts: which one counts, and that a total never falls unasked."""
+
+import csv
+import math
+import random
+import re
+from datetime import datetime, timedelta
+
+import pytest
+
+from helpers.course import cli
+from helpers.course.errors import CourseError
+from helpers.course.gradebook.attempts import AFTER_FEEDBACK
+from helpers.course.lms.samples import Person, write_download
+from helpers.course.reports.report import Summary
+from tests.grading.scratch_course import NAME, Work, edit_source, grade, hand_in, mark_by_hand, results
+from tests.grading.test_reruns import TENTH_A_DAY, configure
+
+ADA, DUE = "lee7", datetime(2026, 3, 1, 17)
+BEST, TENTH = 'c.Course.attempts = "best"', "c.Course.late_penalty = 0.1"
+RESULTS = {}
+WRONG = {1: {"total": "total = 1"}, 2: {"centre": "centre = abs"}, 4: {"spread": "spread = len"}}
+
+
+def scoring(points, **answers):
+    """Work that earns this many of the 7 automatic points."""
+    return Work(
+        **{name: text for worth in WRONG if not points & worth for name, text in WRONG[worth].items()} | answers
+    )
+
+
+def run(course, *arguments):
+    return cli.run([*map(str, arguments)], course.root)
+
+
+def at(hours):
+    return f"{DUE + timedelta(hours=hours):%Y-%m-%d %H:%M}"
+
+
+def collect(course, *attempts, lms="blackboard"):
+    """Each attempt is a notebook and its hours after the due date."""
+    people = [Person("Ada Lee", 7, bytes(work), DUE + timedelta(hours=hours), hours > 0) for work, hours in attempts]
+    assert run(course, "collect", NAME, write_download(lms, NAME, people, course.root / "dist" / "download.zip")) == 0
+
+
+def graded(course, *flags):
+    [outcome] = grade(course, *flags).values()
+    return outcome.score, outcome.status
+
+
+def totals_shown(course):
+    """The total in the export, on the feedback page and in the report."""
+    run(course, "export", NAME, "-o", course.root / "grades.csv")
+    run(course, "feedback", NAME)
+    [row] = csv.DictReader((course.root / "grades.csv").read_text().splitlines())
+    page = (course.feedback / ADA / NAME / f"{NAME}.html").read_text()
+    on_page = re.search(r'class="score"><strong>([\d.]+)', page)[1]
+    return {float(row["score"]), float(on_page), *Summary(type(course)(course.root), NAME).scores}
+
+
+@pytest.fixture
+def course(course, warm_pool, monkeypatch):
+    """A class with a due date. A notebook is run once for all of these tests, which are about what comes after."""
+
+    def run_once(problem_set, read_files):
+        if (key := (problem_set.source, *read_files().values())) not in RESULTS:
+            RESULTS[key] = run_notebook(problem_set, read_files)
+        return RESULTS[key]
+
+    run_notebook = warm_pool._grade
+    monkeypatch.setattr(warm_pool, "_grade", run_once)
+    run(course, "due", NAME, at(0))
+    return course
+
+
+@pytest.mark.parametrize("penalty", [TENTH, TENTH_A_DAY], ids=["setting", "plugin"])
+def test_a_resubmission_ten_days_late_does_not_cost_the_points_unasked(course, penalty, capsys):
+    configure(course, penalty)
+    collect(course, (scoring(6), -1))
+    assert graded(course) == (6, "graded")
+    collect(course, (scoring(7), 240))
+    assert graded(course) == (6, "needs-review")
+    said = " ".join(capsys.readouterr().out.split())
+    assert "of Sunday 1 March 2026 at 16:00, scores 6" in said and "scores 0" in said and "--keep-earlier" in said
+    assert graded(course, "--accept", ADA) == (0, "graded")
+    assert "down from 6" in capsys.readouterr().out
+    assert graded(course, "--keep-earlier", ADA) == (6, "graded")
+    collect(course, (scoring(7), 240))
+    assert graded(course) == (6, "graded")
+
+
+@pytest.mark.parametrize("setting", ["", BEST])
+def test_work_after_feedback_goes_to_review(course, setting):
+    configure(course, setting)
+    collect(course, (scoring(2), -1))
+    grade(course)
+    mark_by_hand(course, ADA, "explain", 1)
+    assert totals_shown(course) == {3}
+    collect(course, (scoring(7, explain="Better."), 48))
+    assert graded(course) == (8, "needs-review")
+    assert totals_shown(course) == {8} and AFTER_FEEDBACK in grade(course)[ADA].notes
+    assert graded(course, "--keep-earlier", ADA) == (3, "graded")
+    assert totals_shown(course) == {3}
+
+
+def test_feedback_without_a_score_gives_nothing_away(course):
+    collect(course, (b"{", -1))
+    grade(course)
+    run(course, "feedback")
+    collect(course, (scoring(7), 1))
+    assert graded(course) == (7, "graded")
+
+
+def test_the_best_attempt_of_one_download_counts_everywhere(course):
+    configure(course, f"{BEST}\n{TENTH}")
+    collect(course, (scoring(1), -5), (scoring(6), 1), (scoring(7), 49))
+    assert graded(course) == (5.4, "graded")
+    mark_by_hand(course, ADA, "explain", 3)  # The written answer is the same in all three.
+    assert totals_shown(course) == {8.1}
+    assert (results(course)[ADA].raw_score, results(course)[ADA].time) == (9, DUE + timedelta(hours=1))
+    run(course, "due", NAME, at(50), "--student", "Ada Lee")
+    assert totals_shown(course) == {10}
+
+
+def test_an_unmarked_answer_that_could_make_an_attempt_the_best_goes_to_a_person(course):
+    configure(course, BEST)
+    collect(course, (scoring(6, explain="A first thought."), -5), (scoring(7), -1))
+    grade(course)
+    mark_by_hand(course, ADA, "explain", 2)
+    assert graded(course) == (9, "graded")
+    mark_by_hand(course, ADA, "explain", 0)
+    [folder] = re.findall(r"It is in (\S+)\.", " ".join(results(course)[ADA].notes))
+    run(course, "collect", NAME, course.root / folder, "--student", ADA)
+    grade(course)
+    mark_by_hand(course, ADA, "explain", 0.5)
+    assert graded(course) == (7, "graded")
+
+
+def test_a_corrected_test_reaches_the_best_attempt_but_does_not_lower_it_unasked(course):
+    configure(course, BEST)
+    collect(course, (Work(spread="spread = lambda x: 2 * len(x) - 2"), -5), (scoring(1), -1))
+    assert graded(course) == (7, "graded")
+    edit_source(course, ("assert np.isclose(spread(X[:, 0]), 4)", "assert np.isclose(spread(2 * X[:, 0]), 16)"))
+    assert graded(course) == (7, "needs-review")
+    assert graded(course, "--accept-lowered") == (3, "graded")
+
+
+def test_the_same_file_handed_in_again_late_holds_its_total(course):
+    configure(course, TENTH)
+    hand_in(course, ADA, {"ps1.ipynb": Work(), "timestamp.txt": at(-1)})
+    grade(course)
+    hand_in(course, ADA, {"timestamp.txt": at(30)})
+    assert (results(course)[ADA].score, results(course)[ADA].status) == graded(course) == (7, "needs-review")
+    assert graded(course, "--accept", ADA) == (5.6, "graded")
+
+
+def test_work_that_was_somebody_elses_is_no_earlier_attempt(course):
+    configure(course, BEST)
+    path = write_download("canvas", NAME, [Person("Bo Ng", 8, bytes(scoring(7)))], course.root / "dist" / "bo.zip")
+    run(course, "collect", NAME, path, "--match", "8=ada")
+    grade(course)
+    run(course, "collect", NAME, path, "--match", "8=bo")
+    path = write_download("canvas", NAME, [Person("Ada Lee", 7, bytes(scoring(1)))], path)
+    run(course, "collect", NAME, path, "--match", "7=ada")
+    assert {id: each.score for id, each in grade(course).items()} == {"ada": 1, "bo": 7}
+
+
+def test_canvas_late_costs_nothing_until_it_has_a_time(course, capsys):
+    collect(course, (scoring(7), 30), lms="canvas")
+    assert "costs nothing here" in capsys.readouterr().out
+    assert graded(course) == (7, "graded")
+    configure(course, TENTH)
+    assert graded(course) == (7, "needs-review")
+    for hours, score in ((1, 6.3), (30, 5.6)):
+        run(course, "collect", NAME, "--student", "leeada-7", "--time", at(hours))
+        collect(course, (scoring(7), 30), lms="canvas")
+        assert graded(course) == (score, "graded")
+
+
+def test_an_emailed_file_is_collected_for_its_student_with_its_time(course, tmp_path_factory):
+    def mail(work, *flags):
+        (path := tmp_path_factory.mktemp("mail") / "HW1 final (2).ipynb").write_bytes(bytes(work))
+        return run(course, "collect", NAME, path, *flags)
+
+    configure(course, TENTH)
+    collect(course, (scoring(1), -1), lms="canvas")
+    with pytest.raises(CourseError, match="say when"):
+        mail(Work(), "--student", "leeada-7")
+    with pytest.raises(CourseError, match="Did you mean leeada-7"):
+        mail(Work(), "--student", "leeada-8", "--time", at(1))
+    mail(Work(), "--student", "leeada-7", "--time", at(1))
+    assert graded(course) == (6.3, "graded")
+    collect(course, (scoring(1), -1), lms="canvas")
+    assert graded(course) == (6.3, "graded")
+    mail(Work(), "--student", "leeada-7", "--time", at(25))
+    assert graded(course) == (5.6, "graded")
+    collect(course, (Work().add("1"), -0.5), lms="canvas")
+    assert graded(course) == (7, "needs-review")
+
+
+@pytest.mark.parametrize(
+    ("setting", "words"),
+    [
+        ("c.Course.late_penalty = 10", "share from 0 to 1"),
+        ('c.Course.late_penalty = "10%"', "share from 0 to 1"),
+        (f"{TENTH}\n{TENTH_A_DAY}", "Keep one"),
+        ('c.Course.attempts = "first"', '"last" or "best"'),
+    ],
+    ids=range(4),
+)
+def test_a_wrong_setting_is_refused(course, setting, words):
+    configure(course, setting)
+    with pytest.raises(CourseError, match=words):
+        run(course, "export", NAME, "-o", course.root / "grades.csv")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
+def test_random_attempts_due_dates_and_extensions(course, seed):
+    """The total is the one that the rules give, and only the instructor's own steps lower it."""
+    rng, is_best = random.Random(seed), seed % 2 == 1
+    configure(course, f"{TENTH}\n{BEST if is_best else ''}")
+    attempts, due, extension, written, before = [], 0, 0, 0, 0
+
+    def worth(points, hours):
+        days = math.ceil(max(0, hours - max(due, extension or due)) / 24)
+        return round((points + written) * max(0, 1 - days / 10), 6)
+
+    for step in ["attempt", *rng.choices(["attempt", "due", "extension", "mark", "accept"], [5, 1, 1, 1, 2], k=11)]:
+        if step == "attempt":
+            for _ in range(rng.choice([1, 1, 2])):
+                attempts.append((rng.randrange(8), (attempts[-1][1] if attempts else -40) + rng.randrange(1, 50)))
+            collect(course, *((scoring(points), hours) for points, hours in attempts))
+        elif step == "due":
+            run(course, "due", NAME, at(due := rng.randrange(-48, 96)))
+        elif step == "extension":
+            run(course, "due", NAME, at(extension := due + rng.randrange(1, 96) or 1), "--student", ADA)
+        elif step == "mark":
+            mark_by_hand(course, ADA, "explain", written := rng.randrange(written, 4))
+        score, status = graded(course, *(["--accept", ADA] if step == "accept" else []))
+        totals = [worth(*each) for each in attempts]
+        expected = max(totals) if is_best else totals[-1]
+        assert (status == "graded") == (round(score, 6) == expected) and round(score, 6) in totals
+        assert round(score, 6) >= expected and (status == "graded" or not (is_best or step == "accept"))
+        assert score >= before or step in ("due", "extension", "accept")
+        before = score
+    assert {round(total, 2) for total in totals_shown(course)} == {round(before, 2)}
