@@ -19,12 +19,11 @@ from nbgrader.plugins import ExportPlugin
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.folder import LECTURES, Course
-from helpers.course.gradebook.manual.rubric_edits import follow_source
 from helpers.course.gradebook.scores import open_scores
 from helpers.course.gradebook.status import outcomes, per_student
 from helpers.course.gradebook.students import assignments_in_use
 from helpers.course.grading.pool import Pool, usable_cores
-from helpers.course.grading.run import grade, grade_earlier_attempts, students_to_grade
+from helpers.course.grading.run import grade_assignment
 from helpers.course.grading.summary import moved
 from helpers.course.lms.sheets.plain_export import unsettled, write_plain_export
 from helpers.course.lms.students.roster import removal_test
@@ -90,17 +89,13 @@ class ConfinedAutograder(NotebookExporter):
     def _grade(self, course: Course, pool: Pool, assignment: str, asked: set[str]) -> list[str]:
         """Returns a line for each submission that stays ungraded."""
         with open_scores(course, read_problem_set(course, assignment)) as scores:
-            students = [each for each in students_to_grade(scores, self.parent.force) if each in asked]
-            for _ in grade(scores, pool, students):
-                pass
-            grade_earlier_attempts(scores, pool, sorted(asked))
-            rubric_news = list(follow_source(course, scores.problem_set))
-            outcomes = scores.settle_lateness(sorted(asked))
-        for student in students:
+            run = grade_assignment(scores, pool, force=self.parent.force, only=asked)
+        outcomes = run.outcomes
+        for student in run.newly_graded:
             self.parent.set_permissions(assignment, student)
         self.parent.run_post_convert_hook()
         notes = (f"{each.student}: {note}" for each in outcomes if each.score is not None for note in each.notes)
-        for line in (*moved(scores.moves), *rubric_news, *notes):
+        for line in (*moved(scores.moves), *run.rubric_changes, *notes):
             self.parent.log.warning(line)
         return [
             f"{each.student}'s {assignment} is ungraded. {each.notes[0]}" for each in outcomes if each.score is None

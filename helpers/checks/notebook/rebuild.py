@@ -276,7 +276,7 @@ class Rebuilder:
         checked: dict[str, TemplateCell] = {}
         latest = None
         for step in self.result.steps:
-            if step.template and step.template.role == "test":
+            if step.role == "test":
                 checked |= dict.fromkeys(latest.names, latest) if latest else {}
             elif step.is_students and step.cell.kind == "code":
                 for name in sorted(syntax.defines(step.cell.text) & checked.keys() - _names(step)):

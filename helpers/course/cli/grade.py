@@ -3,12 +3,13 @@
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from datetime import timedelta
+from functools import partial
 from typing import TYPE_CHECKING
 
 from helpers.course import submitted
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.grading.pool import Pool, Unconfined, usable_cores
+from helpers.course.grading.pool import Pool, Unconfined, never_graded, usable_cores
 from helpers.course.sandbox.limits import Limits
 
 if TYPE_CHECKING:
@@ -48,10 +49,7 @@ def run(course: Course, args: Namespace) -> int:
     if _has_decisions(args) and len(assignments) != 1:
         raise CourseError("Name the one assignment that this is about, as in `course grade ps2 --accept STUDENT`.")
     with Pool(course, limits, args.jobs or usable_cores()) as pool:
-        graded = [
-            course.autograded / each / name for name in assignments for each in submitted.submitters(course, name)
-        ]
-        pool.start_workers(sum(args.force or not folder.is_dir() for folder in graded))
+        pool.start_workers(never_graded(course, assignments, args.force))
         return _grade_all(course, assignments, pool, args)
 
 
@@ -60,6 +58,7 @@ def _has_decisions(args: Namespace) -> bool:
 
 
 def _grade_all(course: Course, assignments: list[str], pool: Pool, args: Namespace) -> int:
+    # These take a second to import, in which the workers are already starting.
     from helpers.course.assignment.read import read_problem_set
     from helpers.course.gradebook.scores import open_scores
     from helpers.course.grading.summary import advice
@@ -94,9 +93,7 @@ def _grade(scores: "Scores", pool: Pool, args: Namespace) -> "list[StudentOutcom
 
     from helpers.course.gradebook import decisions
     from helpers.course.gradebook.lateness import set_extension
-    from helpers.course.gradebook.manual.rubric_edits import follow_source
-    from helpers.course.grading.by_hand import open_for_marking
-    from helpers.course.grading.run import grade, grade_earlier_attempts, students_to_grade
+    from helpers.course.grading.run import grade_assignment
     from helpers.course.grading.summary import moved, summary
 
     for student, hours in args.extend:
@@ -112,19 +109,13 @@ def _grade(scores: "Scores", pool: Pool, args: Namespace) -> "list[StudentOutcom
         print(f"{student}: {decisions.accept(scores, student).said}.")
     if args.accept_lowered:
         print(f"{scores.assignment}: held marks lowered: {decisions.accept_lowered(scores)}.")
-    if students := students_to_grade(scores, args.force):
-        pace = 0.1 if sys.stderr.isatty() else 10
-        results = grade(scores, pool, students)
-        for _ in tqdm(results, scores.assignment, len(students), unit=" submissions", mininterval=pace):
-            pass
-    grade_earlier_attempts(scores, pool, submitted.submitters(scores.course, scores.assignment))
-    for line in follow_source(scores.course, scores.problem_set):
-        print(line)
-    for student in args.by_hand:
-        open_for_marking(scores, student)
-    outcomes = scores.settle_lateness()
-    print(*summary(scores.assignment, outcomes, len(students)), *moved(scores.moves), sep="\n", flush=True)
-    return outcomes
+    bar = partial(tqdm, desc=scores.assignment, unit=" submissions", mininterval=0.1 if sys.stderr.isatty() else 10)
+    done = grade_assignment(
+        scores, pool, force=args.force, by_hand=args.by_hand, progress=lambda results, total: bar(results, total=total)
+    )
+    lines = summary(scores.assignment, done.outcomes, len(done.newly_graded))
+    print(*done.rubric_changes, *lines, *moved(scores.moves), sep="\n", flush=True)
+    return done.outcomes
 
 
 def _count(text: str) -> int:

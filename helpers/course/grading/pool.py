@@ -18,7 +18,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import GradedWork, SolutionRun
 from helpers.course.sandbox import launch, wire
 from helpers.course.sandbox.limits import Limits
-from helpers.course.submitted import Ungradable
+from helpers.course.submitted import Ungradable, submitters
 
 MOST_JOBS_UNASKED = 8
 # The demo and the tests set this environment variable: their simulated work may run where it cannot be confined.
@@ -187,6 +187,12 @@ class Pool:
 def _can_be_reused(problem_set: ProblemSet) -> bool:
     """Return whether a worker stays clean. A key's tests may change it, unless they run in a fork."""
     return launch.FORKS or problem_set.is_plain
+
+
+def never_graded(course: Course, assignments: list[str], force: bool) -> int:
+    """Count the submissions that are sure to need a worker, without opening the gradebook."""
+    folders = (course.autograded / student / name for name in assignments for student in submitters(course, name))
+    return sum(force or not folder.is_dir() for folder in folders)
 
 
 def usable_cores() -> int:
