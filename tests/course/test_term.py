@@ -6,6 +6,7 @@ import shlex
 import shutil
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -80,7 +81,7 @@ def test_a_term_by_the_guide(tmp_path, monkeypatch, capsys):
     term.do("course init ../pca-class")
     monkeypatch.chdir(tmp_path / "pca-class")
     shutil.rmtree(f"source/{LECTURES}")  # Running them would take most of the time.
-    with open("nbgrader_config.py", "a", encoding="utf-8") as settings:
+    with Path("nbgrader_config.py").open("a", encoding="utf-8") as settings:
         settings.write("c.Course.late_penalty = 0.1\n")
     term.enrol(course := Course("."), "ann", "bob", "cy", "di")
     (ps1, ps2), (top1, top2) = term.sets, (f"{top:g}" for top in term.top)

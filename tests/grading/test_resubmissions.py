@@ -154,15 +154,16 @@ def test_the_same_file_handed_in_again_late_holds_its_total(course):
     assert graded(course, "--accept", ADA) == (5.6, "graded")
 
 
-def test_work_that_was_somebody_elses_is_no_earlier_attempt(course):
+def test_work_that_was_somebody_elses_takes_its_marks_along_and_is_no_earlier_attempt(course):
     configure(course, BEST)
     path = write_download("canvas", NAME, [Person("Bo Ng", 8, bytes(scoring(7)))], course.root / "dist" / "bo.zip")
     run(course, "collect", NAME, path, "--match", "8=ada")
     grade(course)
+    mark_by_hand(course, "ada", "explain", 2)
     run(course, "collect", NAME, path, "--match", "8=bo")
     path = write_download("canvas", NAME, [Person("Ada Lee", 7, bytes(scoring(1)))], path)
     run(course, "collect", NAME, path, "--match", "7=ada")
-    assert {id: each.score for id, each in grade(course).items()} == {"ada": 1, "bo": 7}
+    assert {id: each.score for id, each in grade(course).items()} == {"ada": 1, "bo": 9}
 
 
 def test_canvas_late_costs_nothing_until_it_has_a_time(course, capsys):

@@ -13,7 +13,7 @@ CONVINCING = 3  # answers, even if they are all to one problem
 
 
 def ids_by_student(names: dict[str, str], submission_log: SubmissionLog) -> dict[str, set[str]]:
-    """All that each student might type as their id."""
+    """Return all that each student might type as their id."""
     ids = defaultdict(set, {student: {student, name} for student, name in names.items()})
     for entries in submission_log.values():
         for student, entry in entries.items():
@@ -25,7 +25,7 @@ def ids_by_student(names: dict[str, str], submission_log: SubmissionLog) -> dict
 def flags_about_ids(
     typed: dict[str, str], ids: dict[str, set[str]], partners: dict[str, list[str]]
 ) -> Iterator[tuple[str, str]]:
-    """Each a student and a sentence. A group may use any member's id."""
+    """Yield a student and a review flag for each id that is a classmate's, or that a classmate typed too."""
     typists, owners = defaultdict(list), defaultdict(list)
     for student, typed_id in sorted(typed.items()):
         typists[typed_id].append(student)
@@ -40,7 +40,7 @@ def flags_about_ids(
 
 
 def flags_about_answers(variants_by_student: dict[str, AssignedVariants]) -> Iterator[tuple[str, str]]:
-    """Wrong answers can fit another's numbers by chance, so it takes several that fit the same classmate's."""
+    """Yield a student and a review flag where more wrong answers fit one classmate's numbers than chance allows."""
     for student, own in variants_by_student.items():
         found = []
         for classmate, theirs in variants_by_student.items() if len(own.fits) > 1 else ():

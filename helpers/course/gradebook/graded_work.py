@@ -48,7 +48,7 @@ class Fit(NamedTuple):
 
 
 class AssignedVariants(NamedTuple):
-    variants: dict[str, int]  # by problem, the one that the student was dealt
+    variants: dict[str, int]  # by problem, the student's own
     fits: list[Fit]
 
 
@@ -82,7 +82,7 @@ class SolutionRun:
 
 
 def read_cells(path: Path) -> list[dict[str, Any]]:
-    """Plain JSON, as nbformat's validation would take most of the time for a class."""
+    """Read an autograded notebook's cells as plain JSON, since nbformat's validation is slow."""
     try:
         cells = json.loads(path.read_bytes())["cells"]
         return [cell | {"source": cell["metadata"].get(AS_TYPED) or "".join(cell["source"])} for cell in cells]
@@ -91,6 +91,6 @@ def read_cells(path: Path) -> list[dict[str, Any]]:
 
 
 def error_of(cell: dict[str, Any]) -> tuple[str, str] | None:
-    """The name and the message of the error that stopped a cell."""
+    """Return the name and the message of the error that stopped a cell."""
     errors = (output for output in cell.get("outputs", []) if output["output_type"] == "error")
     return next(((output["ename"], output["evalue"]) for output in errors), None)

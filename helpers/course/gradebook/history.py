@@ -62,7 +62,7 @@ def _latest(book: Gradebook) -> int:
 
 @contextmanager
 def explained(book: Gradebook, why: str, who: str = "") -> Iterator[None]:
-    """Put a name and a reason to what the triggers note in this block."""
+    """Record who made the changes in this block, and why."""
     latest = _latest(book)
     yield
     book.db.execute(update(HISTORY).where(HISTORY.c.id > latest).values(who=who or login_name(), why=why))

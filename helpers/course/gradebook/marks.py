@@ -49,7 +49,7 @@ class CellMark:
 
     @property
     def points(self) -> float:
-        """As nbgrader counts them."""
+        """The points, as nbgrader counts them."""
         if not self.is_given:
             return 0.0
         return (self.manual if self.manual is not None else self.automatic or 0.0) + (self.extra or 0.0)
@@ -63,7 +63,7 @@ class Marks:
 
 
 def read_marks(course: Course, assignment: str) -> defaultdict[str, Marks]:
-    """Each student's points are in the order of the notebook."""
+    """Return each student's points, in the order of the notebook, and their comments."""
     return in_transaction(course, lambda book: _read(course, book, assignment), writes=False)
 
 
@@ -137,7 +137,7 @@ class MarkedExercise:
 
     @property
     def findings(self) -> list[Finding]:
-        """Each once, though it may have cost several parts."""
+        """The findings, each once although it may have cost several parts."""
         return list(dict.fromkeys(part.mark.finding for part in self.parts if part.mark.finding))
 
     @property
@@ -151,6 +151,7 @@ class MarkedExercise:
 
 
 def marked_exercises(problem_set: ProblemSet, outcome: StudentOutcome, marks: Marks) -> list[MarkedExercise]:
+    """Return how one student did on each exercise, or nothing if their work has no score."""
     if outcome.score is None:
         return []
     cells = read_cells(outcome.notebook) if outcome.notebook else []
@@ -181,13 +182,13 @@ def _answer(cell: RawCell) -> ShownAnswer:
 
 
 def _added_after(task: RawCell, cells: list[RawCell]) -> list[RawCell]:
-    """A task has no answer cell: the student works in cells of their own, down to the next graded one."""
+    """Return the cells that the student added below a task, which has no answer cell."""
     below = takewhile(lambda cell: not grade_id(cell), cells[cells.index(task) + 1 :])
     return [cell for cell in below if cell["id"].startswith(ADDED) and cell["source"].strip()]
 
 
 def _add_figures(results: list[MarkedExercise], cells: list[RawCell]) -> None:
-    """Pictures from an answer down to the next heading are the student's; those above it go with the prompt."""
+    """Give each exercise its pictures: the student's from the answer to the next heading, the prompt's above it."""
     owner = {name: result for result in results for name in (*result.exercise.stubs, *result.exercise.parts)}
     current = None
     above: list[str] = []
@@ -209,13 +210,13 @@ def _add_figures(results: list[MarkedExercise], cells: list[RawCell]) -> None:
 
 
 def pictures_of(cell: RawCell) -> list[str]:
-    """What it drew, and what was pasted into it."""
+    """Return the pictures that a cell drew, and those pasted into it."""
     drawn = [output.get("data", {}) for output in cell.get("outputs", [])]
     return pictures_in([*drawn, *cell.get("attachments", {}).values()])
 
 
 def pictures_in(bundles: Iterable[dict[str, str | list[str]]]) -> list[str]:
-    """PNG and JPEG alone: an SVG can hold a script."""
+    """Return the PNG and JPEG pictures as data URLs. An SVG is left out, as it can hold a script."""
     pictures = []
     for bundle in bundles:
         for kind in sorted(bundle.keys() & {"image/png", "image/jpeg"})[-1:]:

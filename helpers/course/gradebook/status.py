@@ -75,7 +75,7 @@ class StudentOutcome:
 
 
 def outcomes(course: Course, assignment: str) -> list[StudentOutcome]:
-    """Every submission, a group's once, and every student who has none, sorted by id."""
+    """Return an outcome for each submission, a group's once, and for each student without one, sorted by id."""
     return read_results(course, assignment).outcomes()
 
 
@@ -92,7 +92,7 @@ def _grader_hash(course: Course, assignment: str) -> str:
 
 
 def per_student(outcomes: list[StudentOutcome]) -> list[StudentOutcome]:
-    """One for each student: every member of a group has the group's result."""
+    """Return an outcome for each student: every member of a group gets the group's."""
     everyone = list(outcomes)
     for outcome in outcomes:
         group = ((outcome.student, outcome.name), *outcome.partners)

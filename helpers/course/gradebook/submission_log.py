@@ -83,7 +83,7 @@ def write_submission_log(book: Gradebook, submission_log: SubmissionLog) -> None
 
 
 def partners(course: Course, submission_log: SubmissionLog, assignment: str) -> dict[str, list[str]]:
-    """For each student with a folder in submitted/, the others whom that work counts for."""
+    """Return, for each student with a folder in submitted/, the others whom that work counts for."""
     found: dict[str, list[str]] = {student: [] for student in submitters(course, assignment)}
     for group in groups_in(submission_log, assignment).values():
         if holder := next((student for student in group if student in found), None):
@@ -92,7 +92,7 @@ def partners(course: Course, submission_log: SubmissionLog, assignment: str) -> 
 
 
 def groups_in(submission_log: SubmissionLog, assignment: str) -> dict[str, list[str]]:
-    """Each group's students. The one whom its work was collected under comes first."""
+    """Return each group's students. The one whom its work was collected under comes first."""
     groups = defaultdict(list)
     for student, record in sorted(
         submission_log.get(assignment, {}).items(), key=lambda item: (not item[1].current, item[0])
@@ -103,7 +103,7 @@ def groups_in(submission_log: SubmissionLog, assignment: str) -> dict[str, list[
 
 
 def marks_by_hand(course: Course, assignment: str) -> Counter[str]:
-    """How many marks each student's work has been given by hand."""
+    """Count the manual marks of each student's work."""
     query = (
         select(SubmittedAssignment.student_id)
         .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
@@ -115,7 +115,7 @@ def marks_by_hand(course: Course, assignment: str) -> Counter[str]:
 
 
 def hand_over(book: Gradebook, assignment: str, moves: dict[str, str]) -> None:
-    """Give each student's marks to another. Any that this one had go to a student who is left with none."""
+    """Move marks from each key of `moves` to its value. Marks that are displaced go to a student left with none."""
     query = select(SubmittedAssignment.student_id, SubmittedAssignment.id).join(Assignment)
     rows = {row.student_id: row.id for row in book.db.execute(query.where(Assignment.name == assignment))}
     moves = {old: new for old, new in moves.items() if old in rows}

@@ -113,7 +113,7 @@ class Sync:
         return notebook
 
     def _renamings(self) -> dict[str, str]:
-        """A cell that has gone is the likest new cell of its kind, or the only one."""
+        """Match each cell that has gone to the most similar new cell of its kind, or to the only one."""
         texts = {cell.name: cell.source or "" for cell in self.notebook.source_cells}
         kinds: dict[str, set[type]] = {}
         for cell in self.notebook._base_cells:

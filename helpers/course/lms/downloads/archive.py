@@ -49,7 +49,7 @@ class DownloadedFile:
 
 
 class TooMuch(Exception):
-    """A budget is spent."""
+    """Unpacking would pass a limit of size or of the number of files."""
 
     def __init__(self, budget: "UnpackingBudget") -> None:
         super().__init__(budget.limit)

@@ -1,4 +1,4 @@
-"""One hand-in: its files, under the names that nbgrader expects, and its place among the student's others."""
+"""One attempt: its files, under the names that nbgrader expects, and its place among the student's others."""
 
 import hashlib
 import json
@@ -46,13 +46,13 @@ class Attempt:
 
     @cached_property
     def files(self) -> list[tuple[Parts, Path]]:
-        """Blackboard's receipt counts only when there is nothing else: then it holds the text that was typed."""
+        """The files with their paths. Blackboard's receipt, which holds typed text, counts only if it is alone."""
         work = [(entry, label) for entry, label in self.labels if not label.receipt] or self.labels
         return sorted(((label.file, entry.file) for entry, label in work if entry.file), key=lambda pair: pair[0])
 
     @cached_property
     def notebooks(self) -> list[tuple[Parts, Path]]:
-        """The different notebooks that could be the one: those that name the assignment, or else all."""
+        """The distinct notebooks that could be the submission: those that name the assignment, or else all."""
         found = {_digest(file): (parts, file) for parts, file in self.files[::-1] if is_notebook(parts[-1])}
         return [each for each in found.values() if mentions(each[1], self.assignment)] or list(found.values())
 
@@ -64,15 +64,15 @@ class Attempt:
 
     @cached_property
     def version(self) -> frozenset[str]:
-        """Equal for two copies of the same work, whatever their files are called."""
+        """A fingerprint of the contents, whatever the files are called."""
         return frozenset(_digest(file) for _, file in self.notebooks or self.files)
 
     @property
     def order(self) -> tuple[str, int, str]:
-        return self.mark.time, self.mark.attachment, self.mark.dated
+        return self.log_id.time, self.log_id.attachment, self.log_id.dated
 
     @property
-    def mark(self) -> AttemptId:
+    def log_id(self) -> AttemptId:
         dated = max(entry.dated for entry, _ in self.labels)
         return AttemptId(
             self.id, self.time.isoformat() if self.time else "", self.label.attachment, dated, not self.files
@@ -110,7 +110,7 @@ class Attempt:
         (folder / COLLECTED).write_text(json.dumps(facts, indent=1) + "\n", encoding="utf-8")
 
     def _places(self, notebook_name: str, room: int) -> list[tuple[str, Parts, Path]]:
-        """Files stay beside the notebook. Among several notebooks it is the grader that chooses."""
+        """Return each file's path in submitted/, beside the notebook. The grader chooses among several notebooks."""
         chosen = self.notebooks[0] if len(self.notebooks) == 1 else None
         home = chosen[0][:-1] if chosen else ()
         candidates = {file for _, file in self.notebooks}
@@ -134,7 +134,7 @@ class Attempt:
 
 
 def _vacant(parts: Parts, taken: set[str]) -> str:
-    """A safe path that clashes with no file or folder (`name/`) in `taken`, whatever the letter case."""
+    """Return a safe path that clashes with no file or folder (`name/`) in `taken`, whatever the letter case."""
     path = ""
     for depth, part in enumerate(parts[-6:], 1 - len(parts[-6:])):
         name = PurePosixPath(file_name(part))
@@ -153,13 +153,13 @@ def _digest(file: Path) -> str:
 
 
 def mentions(notebook: Path, assignment: str) -> bool:
-    """A problem set names itself in its last cell, which survives renaming and the loss of metadata."""
+    """Tell whether a notebook names the assignment, as a set's last cell does even after renaming."""
     content = notebook.read_bytes()
     return assignment.encode() in content and FEEDBACK_HEADING.encode() not in content
 
 
 def attempts_of(labels: LabelledFiles, assignment: str, zone: ZoneInfo) -> list[Attempt]:
-    """One submitter's attempts, the latest last."""
+    """Group one submitter's files into attempts, the latest last."""
     groups = defaultdict(list)
     for entry, label in labels:
         groups[label.above, label.when].append((entry, label))
@@ -177,7 +177,7 @@ def attempts_of(labels: LabelledFiles, assignment: str, zone: ZoneInfo) -> list[
 
 
 def _by_upload(attempt: Attempt) -> list[Attempt]:
-    """Of two Canvas uploads that both hold the notebook, the later counts."""
+    """Split an attempt where several Canvas uploads each hold the notebook. The last one counts."""
     notebooks = {file for _, file in attempt.notebooks if mentions(file, attempt.assignment)}
     *earlier, _ = sorted({label.attachment for entry, label in attempt.labels if entry.file in notebooks}) or [0]
     if not earlier:

@@ -60,6 +60,7 @@ class Collection:
     refused: list[DownloadedFile] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)
+    rematched: dict[str, str] = field(default_factory=dict)  # from the student who had the work to its author
     clutter: int = 0
     kept_aside: int = 0
 
@@ -96,7 +97,7 @@ class Collection:
             group_names.refuse_stranded(before, submission_log, self.assignment, work)
             marks = marks_by_hand(self.course, self.assignment)
             placing = Placing(filing, enrolment.records, self.identities.students, marks)
-            placing.place(work)
+            placing.place(work, self.rematched)
             unreal = enrolment.drop_unreal()
             with self._names_saved_first(before, submission_log), filing.carried_out():
                 enrolment.save_students(before, self.sheet)
@@ -232,6 +233,7 @@ class Collection:
                     del records[other]
                     continue
                 filing.withdraw(other, records.pop(other))
+                self.rematched[other] = student
                 self.remarks.append(f"The work of {submitter.shown} moves from {other} to {student}; grade it again.")
         for submitter, student in matched.items():
             if student in records and submitter.differs_from(Person(student, keys={*records[student].keys}), EXCLUSIVE):

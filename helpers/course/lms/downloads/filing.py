@@ -38,8 +38,8 @@ class Filing:
         folder, submitter = self._folder(student), hand_in.submitter
         *others, latest = hand_in.attempts
         if self.holds(student) and receipt(folder).attempt_id == latest.id != (record.current and record.current.id):
-            record.current = latest.mark  # A killed run got this far.
-        result = self._result(latest.mark, self._held(folder, record), record)
+            record.current = latest.log_id  # A killed run got this far.
+        result = self._result(latest.log_id, self._held(folder, record), record)
         if result == "unchanged" and (latest.time or latest.review) and _review_has_changed(latest, folder):
             result = "updated"
         if result in ("new", "replaced"):
@@ -49,17 +49,17 @@ class Filing:
                 latest.flag("This replaces work that the instructor had named, and no time says which is later.")
             self.withdraw(student, record)
             self._moves.append((self._draft(latest, submitter.lms, student), folder))
-            record.current, record.is_chosen = latest.mark, is_named
+            record.current, record.is_chosen = latest.log_id, is_named
         elif result == "updated":
             self._retime(self._draft(latest, submitter.lms, student), folder)
-            record.current = latest.mark
+            record.current = latest.log_id
         elif result == "older":
             others.append(latest)
         if result != "older":
             record.sent_as = submitter.own_key
         for attempt in others:
             if attempt.id not in record.seen and (attempt is latest or attempt.id != latest.id):
-                self._set_aside(self._draft(attempt, submitter.lms, student), student, attempt.mark)
+                self._set_aside(self._draft(attempt, submitter.lms, student), student, attempt.log_id)
                 record.seen.append(attempt.id)
         record.seen = sorted({*record.seen, latest.id})
         return result
@@ -125,8 +125,8 @@ class Filing:
                 self._moves.append((folder / name, next(self._drafts)))
             self._moves.append((draft / name, folder / name))
 
-    def _set_aside(self, folder: Path, student: str, mark: AttemptId) -> None:
-        stem = f"{mark.time[:19].replace(':', '') or 'undated'}-{mark.id[:8]}"
+    def _set_aside(self, folder: Path, student: str, attempt: AttemptId) -> None:
+        stem = f"{attempt.time[:19].replace(':', '') or 'undated'}-{attempt.id[:8]}"
         places = (self.earlier / student / (stem if n == 1 else f"{stem}-{n}") for n in count(1))
         place = next(each for each in places if not each.exists() and each not in self._claimed)
         self._claimed.add(place)

@@ -24,12 +24,12 @@ class HandIn:
         return [attempt for submitter in self.submitters for attempt in submitter.attempts]
 
     def is_held_in(self, record: LogEntry) -> bool:
-        """Whether an earlier run filed this submitter's work there."""
+        """Tell whether an earlier run filed this work under the student of this log entry."""
         keys = [record.sent_as] if record.sent_as else record.keys
         return bool(record.current) and any(submitter.own_key in keys for submitter in self.submitters)
 
     def choose(self) -> None:
-        """Of copies the first to come in counts, as it is the least late; of different work, the last."""
+        """Put last the submitter whose work counts: of copies the earliest, and of different work the latest."""
         versions = {submitter: submitter.attempts[-1].version for submitter in self.submitters}
         self.submitters.sort(
             key=lambda submitter: (bool(submitter.attempts[-1].notebooks), *submitter.attempts[-1].order)
@@ -44,7 +44,7 @@ class HandIn:
 
 
 def hand_ins(students: dict[Submitter, str], named: dict[Submitter, str], groups: dict[str, list[str]]) -> list[HandIn]:
-    """`students` says who each person in the download is, and `named` which group each other submitter is."""
+    """Join the submitters into submissions. `students` maps persons to ids, and `named` the others to groups."""
     shared = {group: HandIn(members, group=group) for group, members in groups.items() if members}
     of_student = {student: hand_in for hand_in in shared.values() for student in hand_in.students}
     for submitter, group in named.items():

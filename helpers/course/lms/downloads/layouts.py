@@ -64,7 +64,7 @@ def _canvas(part: str) -> Label | None:
 
 
 def _canvas_group(part: str, groups: Collection[str]) -> Label | None:
-    """As Canvas does, take a group's name off first: the 1 of `team_1_4821_99310_ps2.ipynb` is not a user."""
+    """Read a Canvas name that starts with a group's: the 1 of `team_1_4821_99310_ps2.ipynb` is not a user."""
     for end in reversed([found.start() for found in re.finditer("_", part)]):
         name = part[:end]
         if squashed(name) in groups and (label := _canvas(f"x{part[end:]}")) and label.name == "x":
@@ -81,12 +81,12 @@ def _moodle(part: str) -> Label | None:
 
 
 def moodle_folder(name: str, number: str) -> str:
-    """Moodle splits this at its underscores. Before 4.1 it needs the last one, and since then it allows it."""
+    """Return the folder in which Moodle takes feedback back. Before 4.1 it needs the final underscore."""
     return f"{name.replace('_', ' ')}_{number}_assignsubmission_file_/"
 
 
 def _brightspace(part: str) -> Label | None:
-    """`<user>-<folder> - [<username> - ]<name> - <time>[ - <file>]`; the second number changes with the assignment."""
+    """Read a name such as `<user>-<folder> - [<username> - ]<name> - <time>[ - <file>]`."""
     if joined := BRIGHTSPACE_JOINED.fullmatch(part):  # `<user>-<folder> - <last>-<first>-<time>`
         last, *first = joined["who"].split("-")
         name = f"{last}, {first[0]}" if len(first) == 1 else joined["who"]
@@ -103,7 +103,7 @@ def _brightspace(part: str) -> Label | None:
 
 
 def _blackboard(part: str) -> Label | None:
-    """The id is still `<title>_<username>`: see `with_usernames`."""
+    """Read a Blackboard name. Its id is `<title>_<username>` until `with_usernames` splits it."""
     if not (found := BLACKBOARD.fullmatch(part)):
         return None
     return Label(found["head"], "", (found["file"] or RECEIPT,), when=found["when"], receipt=not found["file"])
@@ -118,7 +118,7 @@ READERS: dict[str, Callable[[str], Label | None]] = {
 
 
 def labelled(lms: str, entries: list[DownloadedFile], groups: Collection[str] = ()) -> LabelledFiles:
-    """The entries that are named as this LMS names them, however many folders wrap them."""
+    """Label the entries that are named as this LMS names them, however many folders wrap them."""
     read = partial(_canvas_group, groups={*map(squashed, groups)}) if lms == "canvas" and groups else READERS[lms]
     labels = []
     for entry in entries:
@@ -131,7 +131,7 @@ def labelled(lms: str, entries: list[DownloadedFile], groups: Collection[str] = 
 
 
 def recognise(entries: list[DownloadedFile], groups: Collection[str] = ()) -> str:
-    """The outermost names decide, for a student chooses the inner ones; then the number of submitters."""
+    """Return the LMS that made a download. The outermost names decide, as students choose the inner ones."""
     found = {lms: labels for lms in READERS if (labels := labelled(lms, entries, groups))}
     if "canvas" in found and not _is_canvas(found["canvas"], entries):
         del found["canvas"]
@@ -143,7 +143,7 @@ def recognise(entries: list[DownloadedFile], groups: Collection[str] = ()) -> st
 
 
 def _is_canvas(labels: LabelledFiles, entries: list[DownloadedFile]) -> bool:
-    """Two numbers in a name prove little: `alice_2026_10_ps1.ipynb` has them too."""
+    """Tell a Canvas download from a plain folder with names such as `alice_2026_10_ps1.ipynb`."""
     named = {entry for entry, _ in labels}
     folders = {label.above for _, label in labels}
     others = [entry for entry in entries if entry not in named and entry.file and is_notebook(entry.path)]

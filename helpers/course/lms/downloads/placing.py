@@ -22,7 +22,8 @@ class Placing:
     handovers: dict[str, str] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
-    def place(self, hand_ins: list[HandIn]) -> None:
+    def place(self, hand_ins: list[HandIn], rematched: dict[str, str]) -> None:
+        """Plan the filing of each submission. `rematched` maps students who had another's work to its author."""
         former = {
             each: [id for id, record in self.records.items() if id not in each.students and each.is_held_in(record)]
             for each in hand_ins
@@ -49,6 +50,10 @@ class Placing:
             self.results[hand_in] = self.filing.file(hand_in, holder, self.records[holder])
             if self.results[hand_in] != "older":
                 self._address(hand_in)
+            for old in (old for old, author in rematched.items() if author in hand_in.students):
+                self.filing.discard_graded(old)
+                if holder in rematched or not self.marks[holder]:
+                    self.handovers[old] = holder
 
     def _clear(self, student: str) -> None:
         record = self.records[student]
@@ -57,7 +62,7 @@ class Placing:
         record.current, record.sent_as, record.seen, record.is_chosen = None, "", [], False
 
     def _holder(self, hand_in: HandIn, holding: list[str]) -> str:
-        """Work stays where it is. Among copies, the one that has been marked counts."""
+        """Choose whom to file the work under. It stays where it is, and among copies with the marked one."""
         version = hand_in.attempts[-1].version
         copies = {
             self.students.get(submitter)

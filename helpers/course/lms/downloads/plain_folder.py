@@ -28,7 +28,7 @@ def labelled(entries: list[DownloadedFile], assignment: str) -> LabelledFiles:
 
 
 def _submitter(part: str, assignment: str) -> str:
-    """What is left of a name without its suffix, the assignment's name and a browser's ` (1)`."""
+    """Return a name without its suffix, the assignment's name and a browser's ` (1)`."""
     short = assignment.partition("-")[0]
     spellings = "|".join("[-_ ]?".join(re.findall(r"[^\W\d_]+|\d+", each)) for each in (assignment, short))
     name = re.sub(r" ?\(\d+\)$|-Copy\d+$", "", WORK_SUFFIX.sub("", printable(part)))
@@ -37,7 +37,7 @@ def _submitter(part: str, assignment: str) -> str:
 
 
 def _wrapper(paths: list[Parts], assignment: str) -> Parts:
-    """The leading folders that hold the class, as against one student's work."""
+    """Return the leading folders that hold the whole class, and not one student's work."""
     if len({path[0] for path in paths}) != 1 or any(len(path) == 1 for path in paths):
         return ()
     folder, below = paths[0][0], [path[1:] for path in paths]
