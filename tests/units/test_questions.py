@@ -74,4 +74,4 @@ def test_the_pruned_model_is_told_from_the_wrong_route(typed, mistake):
 @pytest.mark.parametrize("typed", ["0.970", "0.96915", "0.9695"])
 def test_the_pruned_model_needs_the_four_decimals_that_are_asked_for(typed):
     failures = local_run("ps1-collinearity").failures({"pruned_r_squared": f"pruned_r_squared = {typed}"})
-    assert [failure.mistake in (None, "rounded") for failure in failures.values()] == [True]
+    assert [failure.mistake in ("", "rounded") for failure in failures.values()] == [True]

@@ -47,8 +47,9 @@ def a_known_mistake_costs_once_and_is_named(paper: LocalRun, question: Question)
     own = {test.grade_id for test in paper.tests[question.name]}
     for mistake in question.mistakes:
         failures = paper.failures(answer_cells(paper.questions, {question.name: mistake.answer}))
-        said = {(type(failure), failure.sentence) for failure in failures.values()}
-        if said != {(KnownMistake, mistake.hint)} or not own.issuperset(failures):
+        # A part on whose inputs the mistake only crashes has no evidence of the cause, and names none.
+        named = {failure.sentence for failure in failures.values() if isinstance(failure, KnownMistake)}
+        if named != {mistake.hint} or not own.issuperset(failures):
             yield f"the mistake {mistake.name} should cost only here, with its own hint ({_said(failures)})"
 
 
