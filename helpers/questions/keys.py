@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib import import_module, invalidate_caches
 from pathlib import Path
 from types import ModuleType
@@ -43,7 +43,7 @@ class Key:
             return self._unseeded[name]
         raise AttributeError(f"the key has no question called {name!r}")
 
-    @property
+    @cached_property
     def _members(self) -> list[Problem | Question]:
         values = (value for namespace in self._namespaces for value in namespace.values())
         return list(dict.fromkeys(value for value in values if isinstance(value, Problem | Question)))
@@ -67,10 +67,19 @@ class Key:
                 found[value.name] = value
         return found
 
+    def modules_of(self, names: set[str]) -> Iterator[list[str]]:
+        """For each problem or question that has one of these questions or values, name the modules that hold it."""
+        for member in self._members:
+            own = (
+                {*member.standard.questions, *member.standard.values} if isinstance(member, Problem) else {member.name}
+            )
+            if own & names:
+                yield [each["__name__"] for each in self._namespaces if any(v is member for v in each.values())]
+
     def seeded(self, seed_of: Callable[[str], str]) -> "Key":
         """This key with each problem made from the seed that goes with its name."""
         key = Key({})
-        key._namespaces, key._seed_of = self._namespaces, seed_of
+        key._namespaces, key._members, key._seed_of = self._namespaces, self._members, seed_of
         return key
 
     def dealt(self, variant_assignment: VariantAssignment, student_id: str = "") -> "Key":
@@ -183,7 +192,7 @@ def _load_key(folder: Path, _changed: object) -> Key:
             key = Key(vars(import_module(KEY)))
         finally:
             _forget(KEY)
-    _require_unique_names(key)
+    _check_names(key)
     return key
 
 
@@ -193,10 +202,12 @@ def _forget(name: str) -> None:
         del sys.modules[each]
 
 
-def _require_unique_names(key: Key) -> None:
+def _check_names(key: Key) -> None:
     problems = [problem.name for problem in key.problems]
     questions = [name for problem in key.problems for name in problem.standard.questions]
     questions += [member.name for member in key._members if isinstance(member, Question)]
+    if reserved := [name for name in questions if hasattr(Key, name)]:
+        raise KeyFault(f"a question cannot be called {reserved[0]}, as `key.{reserved[0]}` has another meaning")
     for kind, names in (("problems", problems), ("questions", questions)):
         if len(key._namespaces) > 1 and (twice := [name for name in names if names.count(name) > 1]):
             raise KeyFault(f"its key has two {kind} called {twice[0]}")

@@ -19,7 +19,7 @@ LAYERS = [
     ["course.sandbox", "course.store"],
     ["course.submitted"],
     ["course.assignment"],
-    ["course.submissions", "course.gradebook", "course.new_class"],
+    ["course.compose", "course.submissions", "course.gradebook", "course.new_class"],
     ["course.lms", "course.overview", "course.pages", "course.grading"],
     ["course.exam", "course.marking", "course.reports", "course.release", "course.migrations", "course.starter"],
     ["course.demo", "course.self_study", "course.site", "course.worked_solutions", "course.nbgrader_plugins"],

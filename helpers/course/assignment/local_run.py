@@ -35,8 +35,10 @@ class LocalRun:
         self.stubs = {template.grade_id: template.released for template in templates if template.role == "answer"}
         self.tests: dict[str, list[TemplateCell]] = {name: [] for name in self.stubs}
         with beside(self.folder):
-            self.questions = self.key.questions
+            asked = self.key.questions
             self.solutions = model_code(course, problem_set.assignment, self.key)
+        # The key may keep a question that the notebook has dropped.
+        self.questions = {name: question for name, question in asked.items() if name in self.solutions}
         self.given = self.run(self.setup, {"student_id": student_id, "get_ipython": Mock})
         texts = (self.solutions.get(template.grade_id, template.released) for template in templates)
         steps = [

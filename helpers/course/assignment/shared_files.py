@@ -58,6 +58,11 @@ def for_students(course: Course, files: dict[str, bytes], templates: tuple[Templ
     return shared | {name for name in names - modules.keys() if _is_named(name, seen) or not _is_named(name, unseen)}
 
 
+def is_used(name: str, text: str) -> bool:
+    """Return whether the text names this file, or imports it if it is a module."""
+    return _is_imported(name, text) if name.endswith(".py") else _is_named(name, text)
+
+
 def _is_imported(name: str, text: str) -> bool:
     module = PurePosixPath(name).parts[0].removesuffix(".py")
     return _is_named(name, text) or any(

@@ -65,6 +65,6 @@ def answer_cells(asked: Mapping[str, Question], answers: Mapping[str, Any]) -> d
         earlier, step = question.follows
         if earlier.name in given:
             given.setdefault(name, step(np.asarray(given[earlier.name], float)))
-        elif name in given and earlier.signs:
+        elif name in given and earlier.signs and earlier.name in asked:
             given[earlier.name] = earlier.right  # The instructor's solution may have the other sign.
     return {name: asked[name].cell(answer) for name, answer in given.items()}

@@ -14,6 +14,9 @@ from helpers.course.folder import PRACTICE, Course
 from helpers.course.submitted import digest, printable
 from helpers.questions.key_files import has_key
 
+# In a notebook's metadata: the numbers of the lectures that go out with it.
+LECTURES_KEY = "pca_course_lectures"
+
 
 def read_source(course: Course, assignment: str) -> NotebookNode:
     """The assignment's notebook or, if it has several, the one that joins them."""
@@ -87,6 +90,13 @@ def points_of(cell: NotebookNode) -> float:
 def shows_numbers_of_key(course: Course, assignment: str) -> bool:
     """Whether the set has a key, and the cell through which its notebook gets that key's numbers."""
     return has_key(course.source / assignment) and CHECKS_CELL in grade_id_order(read_source(course, assignment))
+
+
+def lectures_of(course: Course, assignment: str) -> set[int]:
+    """Return the numbers of the lectures that go with a set: 2 for `ps2-…`, and those that its notebook lists."""
+    notebooks = (read_notebook(path) for path in course.source_notebooks(assignment))
+    listed = {number for notebook in notebooks for number in notebook.metadata.get(LECTURES_KEY, ())}
+    return listed | {int(number) for number in re.findall(r"^ps(\d+)", assignment)}
 
 
 def practice_name(assignment: str) -> Path:

@@ -14,7 +14,7 @@ from helpers.checks.check_data import PACKED, CheckData, is_close
 from helpers.checks.notebook.cells import MANIFEST_KEY
 from helpers.checks.notebook.manifest import Manifest
 from helpers.course.assignment.read import read_problem_set
-from helpers.course.assignment.source import practice_name, read_notebook
+from helpers.course.assignment.source import lectures_of, practice_name, read_notebook
 from helpers.course.assignment.student_version import released_notebook
 from helpers.course.errors import CourseError
 from helpers.course.folder import EXAM_TAG, LECTURES, Course, holds_exam
@@ -29,12 +29,12 @@ FINGERPRINTS = re.compile(r'("(checksum|outline)": "|# outline |image/png;base64
 
 
 def lecture_names(course: Course, assignments: list[str]) -> list[str]:
-    """The files in lectures/ that go out with these sets: `02-…` with `ps2-…`, and with any what has no set."""
+    """The files in lectures/ that go out with these sets: their own lectures, and those that have no `ps` set."""
 
     def units(names: list[str], pattern: str) -> set[int]:
         return {int(found[1]) for name in names if (found := re.match(pattern, name))}
 
-    withheld = units(course.assignments(), r"ps(\d+)") - units(assignments, r"ps(\d+)")
+    withheld = units(course.assignments(), r"ps(\d+)").difference(*(lectures_of(course, each) for each in assignments))
     return [name for name in files_under(course.source / LECTURES) if not units([name], r"(\d+)") & withheld]
 
 

@@ -198,7 +198,7 @@ def five_seedlings(draw: Draw) -> list[Question]:
         heights[2] += (2 - heights.sum()) % 5 - 2
         return np.column_stack([leaves, heights])
 
-    X = draw.given("seedlings", np.array([[2, 11], [4, 13], [5, 15], [6, 19], [8, 17]]), with_whole_means)
+    X = draw.given("leaves_and_heights", np.array([[2, 11], [4, 13], [5, 15], [6, 19], [8, 17]]), with_whole_means)
     deviations, S = X - X.mean(axis=0), np.cov(X.T)
     draw.require(S[0, 0] != S[1, 1] > 0 and abs(deviations).max() <= 6)
     r = correlation(S)

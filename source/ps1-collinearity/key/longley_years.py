@@ -153,7 +153,7 @@ def ask_pruned_r_squared(
 def longley_years(draw: Draw) -> list[Question]:
     left_out = draw.given("years_left_out", [], lambda: draw.sample(range(1947, 1963), 4))
     own_years = (
-        "For this question and the next, use twelve years of your own in place of `longley`:\n\n"
+        "Use twelve years of your own in place of `longley`:\n\n"
         f'```python\nmy_years = longley.query("Year not in {left_out}")\n```'
     )
     draw.show(own_years=own_years if left_out else "", years_table="`my_years`" if left_out else "`longley`")

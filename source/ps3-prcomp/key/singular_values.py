@@ -7,10 +7,10 @@ from .sections import COVARIANCE, SVD
 
 @problem
 def singular_values(draw: Draw) -> list[Question]:
-    d = np.array(draw.given("singular_values", [20, 10, 5], lambda: draw.sample(range(30, 3, -1), 3)))
+    d = np.array(draw.given("svd_values", [20, 10, 5], lambda: draw.sample(range(30, 3, -1), 3)))
     rows = draw.given("svd_rows", 26, lambda: draw.pick([11, 21, 26, 51]))  # N − 1 divides 100.
     draw.require(d[0] >= 15)
-    draw.show(singular_values=listed(d))
+    draw.show(svd_values=listed(d))
 
     variances = Numbers("svd_variances", d**2 / (rows - 1), "variances", see=SVD, within=0.006)
     variances.mistake("over_n", d**2 / rows, "You divided by N. A variance divides by N − 1.", COVARIANCE)

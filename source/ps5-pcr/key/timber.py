@@ -235,7 +235,7 @@ def ask_timber_slopes(
     timber_slopes.rare_mistake(
         "times_share",
         shares[0] * loadings[:, 0],
-        "These are the loadings times PC1's share from 1b. Multiply them by its slope from 1a.",
+        "These are the loadings times PC1's share of the variance. Multiply them by its slope instead.",
     )
     timber_slopes.rare_mistake(
         "times_variance",
@@ -278,7 +278,7 @@ def ask_timber_intercept(
     timber_intercept.mistake(
         "with_loadings",
         mean - means @ loadings[:, 0],
-        "You took off the loadings times the means. Take off the slopes from 1c times the means.",
+        "You took off the loadings times the means. Take off the slopes on height and crown times the means.",
     )
     timber_intercept.mistake(
         "with_component_slopes",
@@ -318,7 +318,7 @@ def ask_timber_intercept(
     timber_intercept.rare_mistake(
         "slope_of_pc1",
         mean - gamma[0] * means.sum(),
-        "This gives both means the slope of PC1. Each goes with its own slope from 1c.",
+        "This gives both means the slope of PC1. Each goes with its own predictor's slope.",
     )
     timber_intercept.worked(
         f"The average stand must get the average timber: ${mean} = \\alpha + {dot(slopes, means)}$.",

@@ -197,7 +197,7 @@ def ask_ridge_intercept(
 
 @problem
 def seedlings(draw: Draw) -> list[Question]:
-    height = np.array(draw.given("heights", [5, 11, 12, 20], lambda: draw.sample(range(4, 27), 4)))
+    height = np.array(draw.given("seedling_heights", [5, 11, 12, 20], lambda: draw.sample(range(4, 27), 4)))
     draw.require(height.sum() % 4 == 0)
     design, lam = draw.pick(DESIGNS)
     dose = np.array(design) + draw.given("mean_dose", 5, lambda: draw.whole(6, 9))

@@ -61,7 +61,7 @@ def the_trend(draw: Draw) -> list[Question]:
     year_slope.mistake(
         "penalty_not_converted",
         lambda own: ridge.right(X, y, own[1])[1][-1],
-        "You used glmnet's λ in RSS + λΣb², as scikit-learn and question 2a define it. Convert it first.",
+        "You used glmnet's λ in RSS + λΣb², as scikit-learn defines it. Convert it first.",
         LIBRARIES,
     )
     year_slope.mistake(
@@ -92,7 +92,7 @@ def the_trend(draw: Draw) -> list[Question]:
     year_slope.rare_mistake(
         "converted_backwards",
         lambda own: ridge.right(X, y, own[1] * y.std() / len(y))[1][-1],
-        "This is the slope with λ converted the wrong way. From glmnet's λ to that of 2a, multiply by N and "
+        "This is the slope with λ converted the wrong way. From glmnet's λ to scikit-learn's, multiply by N and "
         "divide by the standard deviation of `y`.",
         LIBRARIES,
     )

@@ -11,10 +11,10 @@ def first_pls_direction(draw: Draw) -> list[Question]:
     def unequal_covariances() -> list[int]:
         return [draw.sign() * size for size in draw.sample(range(2, 17), 2)]
 
-    covariances = np.array(draw.given("covariances", [5, -12], unequal_covariances))
+    covariances = np.array(draw.given("pls_covariances", [5, -12], unequal_covariances))
     variances = np.array(draw.given("variances", [25, 16], lambda: np.square(draw.sample(range(8, 2, -1), 2))))
     draw.require(1.4 < abs(covariances[1] / covariances[0]) < 6)  # So PLS leans away from PC1.
-    draw.show(covariances=listed(covariances).replace("-", "−"), variances=listed(variances))
+    draw.show(pls_covariances=listed(covariances).replace("-", "−"), variances=listed(variances))
 
     pls_weights = Numbers("pls_weights", unit(covariances), "weights", see=PLS, signs=True)
     pls_weights.mistake("not_unit", covariances, "The direction is right, but the weights must have length 1.")

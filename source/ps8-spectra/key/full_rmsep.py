@@ -27,7 +27,7 @@ full_rmsep.mistake(
     "not_cross_validated",
     full_errors[full_ncomp - 1],
     "This is the test error with one component too few. Tune afresh on `full_train`, by the lowest cross-validated "
-    "error: not by the test set, the one-standard-error rule or your answer to 3a.",
+    "error: not by the test set, the one-standard-error rule or the number that suits the cheap instrument.",
 )
 full_rmsep.mistake(
     "one_too_many",

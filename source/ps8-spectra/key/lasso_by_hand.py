@@ -13,7 +13,7 @@ def lasso_by_hand(draw: Draw) -> list[Question]:
         return np.array(draw.shuffled(tenths)) / 10
 
     slopes = draw.given("unpenalised", np.array([0.9, -0.5, 0.2]), two_large_and_a_small)
-    lam = draw.given("lam", 0.3, lambda: draw.whole(2, 7) / 10)
+    lam = draw.given("lasso_lam", 0.3, lambda: draw.whole(2, 7) / 10)
     sizes, signs = np.abs(slopes), np.sign(slopes)
     survives = sizes > lam
     draw.require(survives.sum() == 2 and lam not in sizes and len({*sizes}) == 3)

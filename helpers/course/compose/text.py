@@ -1,0 +1,104 @@
+"""The Markdown of a new set: its title, and the chosen parts with their new numbers."""
+
+import copy
+import re
+from collections.abc import Iterator
+from string import ascii_lowercase
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
+
+from helpers.course.compose.outline import Block, names_used, references, variables_of, with_references
+from helpers.course.compose.selection import SourceSet
+from helpers.questions.typeset import listed
+
+OPENING = (
+    "# {name}\n\n{{{{total}}}} points, of which {{{{automatic}}}} are marked automatically. {lectures}\n\n{advice}"
+)
+# After its first sentence, this line of a set's advice has conventions, such as the divisor, on which sets differ.
+CONVENTIONS = re.compile(r"(?m)^(- Type numbers .*?\.) ([A-Z].*)$")
+# Stands before the number of a question that is not taken. The clause that cites it goes, or else the sentence.
+ABSENT = "\0"
+CLAUSE = re.compile(rf"(?:;|, and) (?:(?!; |, and |\. ).)*{ABSENT}.*?(?=\.(?: |$))", re.MULTILINE)
+SENTENCE = re.compile(rf"(?:(?<=[.?]) |^)(?:(?![.?] ).)*{ABSENT}.*?(?:[.?](?= )|$)", re.MULTILINE)
+
+
+def title_cell(name: str, sources: list[SourceSet], lectures: set[int], cited: set[int]) -> NotebookNode:
+    """Write the title cell. Of the lines of advice that start alike, it has the fullest."""
+    advice: dict[str, str] = {}
+    for line in (line for source in sources for line in source.advice):
+        line = CONVENTIONS.sub(r"\1", line) if len(sources) > 1 else line
+        start = " ".join(line.split()[:3])
+        advice[start] = max(advice.get(start, ""), line, key=len)
+    sentences = [
+        f"{words} lecture{'s' * (len(numbers) > 1)} {listed(sorted(numbers))}."
+        for words, numbers in (("It goes with", lectures), ("Its hints also cite", cited - lectures))
+        if numbers
+    ]
+    text = OPENING.format(name=name, lectures=" ".join(sentences), advice="\n".join(advice.values()))
+    return new_markdown_cell(text.strip(), id="title")
+
+
+def part_cells(source: SourceSet, parts_before: int, is_mixed: bool, notes: list[str]) -> list[NotebookNode]:
+    """Copy the chosen questions under their parts' shared text, with new numbers."""
+    cells: list[NotebookNode] = []
+    numbers: dict[str, str] = {}
+    parts = [part for part in source.outline.parts if source.chosen.intersection(part.questions)]
+    conventions = [found[2] for line in source.advice if is_mixed and (found := CONVENTIONS.match(line))]
+    for place, part in enumerate(parts, start=parts_before + 1):
+        questions = [question for question in part.questions if question in source.chosen]
+        numbers |= {each.number: f"{place}{letter}" for each, letter in zip(questions, ascii_lowercase, strict=False)}
+        numbers[part.number] = str(place)
+        heading, *shared = copy.deepcopy(part.cells) or [new_markdown_cell()]
+        title = f"{source.title}: {part.title}" if is_mixed else part.title
+        paragraphs = [
+            f"## {part.number}. {title}",
+            *_descriptions(source, part, [cell for each in (part, *questions) for cell in each.cells], parts, cells),
+            heading.source.partition("\n")[2].strip(),
+            *(text.replace("this problem set", "this part") for text in conventions),
+        ]
+        heading.source, heading.id = "\n\n".join(filter(None, paragraphs)), f"part-{place}"
+        cells += [heading, *shared, *copy.deepcopy([cell for question in questions for cell in question.cells])]
+    for cell in _prose(cells):
+        notes += _renumber(cell, source, numbers)
+    return cells
+
+
+def _renumber(cell: NotebookNode, source: SourceSet, numbers: dict[str, str]) -> list[str]:
+    """Change the numbers in the cell's heading and text. Returns a sentence on each piece of text that had to go."""
+    start = re.match(r"(###?[ \t]+)(\w*)\.", cell.source)
+    heading, text = "", cell.source
+    if start and start[2] in numbers:
+        heading, text = f"{start[1]}{numbers[start[2]]}.", text[start.end() :]
+    text = with_references(text, lambda old: numbers.get(old, ABSENT + old if source.outline.find(old) else old))
+    removed = []
+    for pattern in (CLAUSE, SENTENCE):
+        removed += [each.replace(ABSENT, "").strip(" ;,") for each in pattern.findall(text)]
+        text = pattern.sub("", text)
+    cell.source = heading + text
+    return [f"Left out of {source.name}'s text, as it cites a question that is not here: “{each}”" for each in removed]
+
+
+def _descriptions(
+    source: SourceSet, part: Block, cells: list[NotebookNode], chosen: list[Block], so_far: list[NotebookNode]
+) -> Iterator[str]:
+    """Yield the paragraphs of omitted parts that introduce variables of the set-up which these cells use."""
+    defined = {name for cell in source.outline.opening for name in variables_of(cell.source)}
+    wanted = (names_used(cells) & defined) - names_used(part.cells[:1]) - names_used(_prose(so_far))
+    for earlier in source.outline.parts[: source.outline.parts.index(part)]:
+        for text in earlier.cells[0].source.split("\n\n")[1:] if earlier.cells and earlier not in chosen else ():
+            paragraph = [new_markdown_cell(text)]
+            if (named := names_used(paragraph) & wanted) and not references(paragraph):
+                wanted -= named
+                yield text
+
+
+def closing_cells(name: str, sources: list[SourceSet]) -> list[NotebookNode]:
+    source = next((each for each in sources if each.outline.closing), sources[0])
+    for cell in source.outline.closing:
+        cell.source = cell.source.replace(f'"{source.assignment}"', f'"{name}"')
+    return source.outline.closing
+
+
+def _prose(cells: list[NotebookNode]) -> list[NotebookNode]:
+    return [cell for cell in cells if cell.cell_type == "markdown"]
