@@ -53,7 +53,7 @@ class Function(Question):
         right: Implementation | None = None,
     ) -> None:
         super().__init__(right.__name__ if right else "", right, see, ban)
-        self.results = (what,) if isinstance(what, str) else what
+        self.results: tuple[str, ...] = (what,) if isinstance(what, str) else what
         self.signs = tuple(signs)
         self.rules: dict[str, Rule] = {}
         self.make_cases, self.examples, self.keeps_inputs = cases, examples, keeps_inputs

@@ -4,27 +4,46 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import combinations, permutations
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from helpers.checks import CheckFailed
 from helpers.checks.diagnosis.functions import CandidateMistake
+from helpers.checks.failures import Place
 from helpers.checks.numbers import agree, align_signs
 from helpers.checks.outcomes import Fingerprint, Measured, Outcome, is_same, measure, numbers_in, outcome_of
 from helpers.checks.recorded import restore, store
-from helpers.questions.question import HiddenCheck
-
-if TYPE_CHECKING:
-    from helpers.questions.functions import Function
+from helpers.questions.question import HiddenCheck, Mistake
 
 DRAWS = 3
+
+
+class FunctionQuestion(Protocol):
+    """What this module reads of a `Function`."""
+
+    name: str
+    see: Place
+    right: Any
+    alternatives: list[Any]
+    mistakes: list[Mistake]
+    results: tuple[str, ...]
+    signs: tuple[str, ...]
+    rules: dict[str, Callable[..., None]]
+    examples: Callable[[], dict[str, tuple[Any, ...]]] | None
+    keeps_inputs: bool
+
+    @property
+    def parameters(self) -> list[str]: ...
+    def drawn(self, number: int) -> dict[str, tuple[Any, ...]]: ...
+    def parts_failed_by(self, implementation: Callable[..., Any]) -> list[str]: ...
+    def rule_allows(self, part: str, outcome: tuple[Any, ...] | None, trial: "Trial") -> bool: ...
 
 
 class Trial:
     """Our own implementations on one input."""
 
-    def __init__(self, question: "Function", arguments: Sequence[Any], kind: str) -> None:
+    def __init__(self, question: FunctionQuestion, arguments: Sequence[Any], kind: str) -> None:
         self.kind = kind
         self.question, self.arguments, self.check = question, arguments, HiddenCheck(*question.see)
         result = self.check.call(question.right, *arguments)
@@ -97,7 +116,7 @@ def _count(value: Any) -> int:
     return sum(map(_count, value)) if isinstance(value, list | tuple) else int(np.size(value))
 
 
-def candidates(question: "Function", trials: Sequence[Trial]) -> list[CandidateMistake]:
+def candidates(question: FunctionQuestion, trials: Sequence[Trial]) -> list[CandidateMistake]:
     return [
         {
             "id": mistake.name,
@@ -111,7 +130,7 @@ def candidates(question: "Function", trials: Sequence[Trial]) -> list[CandidateM
     ]
 
 
-def public_trials(question: "Function", hidden: Sequence[Trial]) -> list[Trial]:
+def public_trials(question: FunctionQuestion, hidden: Sequence[Trial]) -> list[Trial]:
     """The public examples, the smallest first.
 
     They are the author's, one of each kind of hidden input that those lack, and any that tell more mistakes apart.
@@ -128,14 +147,14 @@ def public_trials(question: "Function", hidden: Sequence[Trial]) -> list[Trial]:
     return sorted(chosen, key=lambda trial: trial.size)
 
 
-def _recorded(question: "Function", cases: dict[str, tuple[Any, ...]]) -> Iterator[Trial]:
+def _recorded(question: FunctionQuestion, cases: dict[str, tuple[Any, ...]]) -> Iterator[Trial]:
     """These inputs as students get them, the smallest first. One that cannot be stored is left out."""
     for kind, arguments in sorted(cases.items(), key=lambda case: _count(case[1])):
         with suppress(TypeError, CheckFailed):
             yield Trial(question, restore(store(arguments)), kind)
 
 
-def record(question: "Function", trials: Sequence[Trial]) -> dict[str, Any]:
+def record(question: FunctionQuestion, trials: Sequence[Trial]) -> dict[str, Any]:
     follows = _signs_follow(question, trials[0]) if trials else {}
     return {
         "kind": "function",
@@ -159,7 +178,7 @@ def record(question: "Function", trials: Sequence[Trial]) -> dict[str, Any]:
     }
 
 
-def _signs_follow(question: "Function", trial: Trial) -> dict[str, str]:
+def _signs_follow(question: FunctionQuestion, trial: Trial) -> dict[str, str]:
     """For each part whose rule lets it change sign only together with another result, that other one."""
 
     def allows_flipping(part: str, *flipped: str) -> bool:
@@ -179,7 +198,7 @@ def _is_orthonormal(value: Any) -> bool:
     return columns.ndim == 2 and np.allclose(columns.T @ columns, np.eye(columns.shape[1]))
 
 
-def _example(question: "Function", trial: Trial, follows: dict[str, str]) -> dict[str, Any]:
+def _example(question: FunctionQuestion, trial: Trial, follows: dict[str, str]) -> dict[str, Any]:
     right = [np.asarray(value, float) if trial.is_decided(place) else None for place, value in enumerate(trial.right)]
     for name in question.signs:
         place, leading = map(question.results.index, (name, follows.get(name, name)))
@@ -202,7 +221,7 @@ def _example(question: "Function", trial: Trial, follows: dict[str, str]) -> dic
     }
 
 
-def _leeway(question: "Function", part: str, trial: Trial) -> float:
+def _leeway(question: FunctionQuestion, part: str, trial: Trial) -> float:
     """A little more than the part's rule lets a result be off, as for one that is rounded."""
     if part not in question.results:
         return 0.0

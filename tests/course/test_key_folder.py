@@ -77,6 +77,7 @@ def test_two_sets_with_modules_of_the_same_name_do_not_mix(tmp_path):
     [
         ({"key.py": INIT}, "both key.py and a folder"),
         ({"key/b.py": QUESTION.format("a", 2)}, "two questions called a"),
+        ({"key/b.py": QUESTION.format("answer", 2)}, "cannot be called answer"),
         ({"key/b.py": "\n1 / 0"}, r"b\.py, line 2, fails with ZeroDivisionError"),
     ],
 )

@@ -203,3 +203,11 @@ def test_a_lecture_of_ones_own_is_released_and_zipped(course):
     write_lecture(course, "print(1)", "guest-talk")
     assert cli.main(["release", "ps2"]) == 0
     assert zipped(course, "pca-course-ps2.zip") == {NOTEBOOK, "lectures/guest-talk.ipynb"}
+
+
+def test_a_set_that_is_deleted_from_source_leaves_release_and_the_zips(course, capsys):
+    assert cli.main(["new", "hw", "--from", "ps2:4f"]) == 0
+    shutil.rmtree(course / "source" / PS2)
+    assert cli.main(["release", "hw"]) == 0 and "no longer hands out" in capsys.readouterr().out
+    assert [path.name for path in (course / "release").rglob("*.ipynb")] == ["hw.ipynb"]
+    assert [path.name for path in (course / "dist").iterdir()] == ["pca-course-hw.zip"]

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.release.bundle import build_zip
+from helpers.course.release.bundle import build_zip, remove_outdated_zips
 from helpers.course.release.contents import changes, lecture_names
 from helpers.course.release.publish import release
 from helpers.course.release.standalone import write_standalone
@@ -29,6 +29,8 @@ def run(course: Course, args: Namespace) -> int:
     print(f"release/ is up to date; files changed: {release(course, assignments, lectures, is_whole)}.")
     if is_whole and (exams := list(filter(course.is_exam, course.assignments(exams=True)))):
         print(f"Exams are never released: {', '.join(exams)}.")
+    for path in remove_outdated_zips(course):
+        print(f"Deleted {path}, as it held a set that the course no longer hands out.")
     print(f"For students: {build_zip(course, assignments)}")
     if args.standalone:
         print(f"For a hosted notebook such as Colab: {write_standalone(course, assignments)}")

@@ -84,7 +84,8 @@ def _descriptions(
 ) -> Iterator[str]:
     """Yield the paragraphs of omitted parts that introduce variables of the set-up which these cells use."""
     defined = {name for cell in source.outline.opening for name in variables_of(cell.source)}
-    wanted = (names_used(cells) & defined) - names_used(part.cells[:1]) - names_used(_prose(so_far))
+    own_text = [new_markdown_cell(cell.source.partition("```")[0]) for cell in part.cells[:1]]
+    wanted = (names_used(cells) & defined) - names_used([*own_text, *_prose(so_far)])
     for earlier in source.outline.parts[: source.outline.parts.index(part)]:
         for text in earlier.cells[0].source.split("\n\n")[1:] if earlier.cells and earlier not in chosen else ():
             paragraph = [new_markdown_cell(text)]

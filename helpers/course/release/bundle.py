@@ -1,6 +1,9 @@
 """The students' zip: the chosen units, the student package, and the means to install them."""
 
 import re
+import shutil
+import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 from helpers.checks.libraries import GRADED_WITH
@@ -8,7 +11,7 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import practice_name, read_notebook
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole, zipped
-from helpers.course.folder import LECTURES, Course
+from helpers.course.folder import LECTURES, PRACTICE, Course
 from helpers.course.release.contents import files_under, lecture_names
 from helpers.course.release.editions import editions
 from helpers.course.release.handout.start import EDITIONS, ORIGINAL, PACKAGE_FILES, PINS
@@ -32,6 +35,20 @@ def build_zip(course: Course, assignments: list[str]) -> Path:
     path = course.root / "dist" / f"{name_for(course, assignments)}.zip"
     write_whole(path, zipped({f"{TOP}/{name}": content for name, content in files.items()}))
     return path
+
+
+def remove_outdated_zips(course: Course) -> list[Path]:
+    """Delete the zips in dist/ that hold a set which the course no longer hands out, and return their paths."""
+    removed, current = [], {LECTURES, PRACTICE, *course.assignments()}
+    for path in sorted((course.root / "dist").glob(f"{TOP}-*.zip")):
+        with suppress(zipfile.BadZipFile):
+            with zipfile.ZipFile(path) as archive:
+                folders = set(re.findall(rf"(?m)^{TOP}/originals/([^/\n]+)/", "\n".join(archive.namelist())))
+            if folders - current:
+                path.unlink()
+                shutil.rmtree(path.with_name(f"{path.stem}-standalone"), ignore_errors=True)
+                removed.append(path)
+    return removed
 
 
 def name_for(course: Course, assignments: list[str]) -> str:

@@ -17,7 +17,7 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import lectures_of, practice_name, read_notebook
 from helpers.course.assignment.student_version import released_notebook
 from helpers.course.errors import CourseError
-from helpers.course.folder import EXAM_TAG, LECTURES, Course, holds_exam
+from helpers.course.folder import EXAM_TAG, LECTURES, PRACTICE, Course, holds_exam
 from helpers.course.release.lectures import is_same_lecture, with_chosen_asides, with_outputs
 from helpers.course.release.practice import practice_notebook
 from helpers.course.release.r_scripts import r_files
@@ -48,13 +48,15 @@ def changes(course: Course, assignments: list[str], lectures: list[str], is_whol
     for path, content in wanted.items():
         _refuse_exam(path, content)
     present = {Path(name): path for name, path in files_under(course.release).items()}
-    # A set that has become an exam is taken back.
-    assignments = [*assignments, *filter(course.is_exam, course.assignments(exams=True))]
+    # A set that was deleted from source/, or that has become an exam, is taken back. So is a deleted lecture.
+    gone = {path.parts[0] for path in present if len(path.parts) > 1} - {LECTURES, PRACTICE, *course.assignments()}
+    assignments = [*assignments, *gone]
+    deleted = {path for path in present if path.match(f"{LECTURES}/*.ipynb") and not (course.source / path).exists()}
     practice = set(map(practice_name, assignments))
     stray: dict[Path, bytes | None] = {
         path: None
         for path in present.keys() - wanted.keys()
-        if is_whole or path.parts[0] in assignments or path in practice
+        if is_whole or path.parts[0] in assignments or path in practice | deleted
     }
     return stray | {
         path: new for path, new in wanted.items() if path not in present or present[path].read_bytes() != new
