@@ -103,3 +103,19 @@ def test_a_damaged_exam_is_still_an_exam(course):
     content = (course.source / "final/final.ipynb").read_bytes()
     assert holds_exam(content[:-30]) and holds_exam(b"\xef\xbb\xbf" + content)
     assert not holds_exam(b'"student","exam"\n"ada",7\n')
+
+
+@pytest.mark.slow
+def test_the_site_and_practice_hold_nothing_of_the_shipped_exam(course):
+    shutil.copytree(template() / "source/exam", course.source / "ps1c-renamed")
+    write(course.source / "lectures/01-first.ipynb", "# Lecture 1: First\n\n## A section")
+    assert cli.main(["release"]) == 0 and cli.main(["site", "--still"]) == 0
+    assert sorted(path.name for path in course.release.iterdir()) == ["lectures", "ps1-home"]
+    pages = [path.read_bytes() for path in (course.root / "dist/site").rglob("*.html")]
+    assert pages and not any(b"shrub" in page for page in pages) and leaks(course) == []
+
+
+def test_the_demo_does_not_hand_it_out(tmp_path, capsys):
+    assert cli.main(["demo", str(tmp_path / "demo"), "--only", "exam"]) == 1
+    assert "is a paper exam" in capsys.readouterr().err
+    assert [path for step in ("release", "dist") for path in (tmp_path / "demo" / step).rglob("*exam.*")] == []

@@ -89,11 +89,14 @@ def test_printing_an_unreleased_set_makes_it_an_exam(course, run):
     assert "changed" not in run("exam exam")
 
 
+@pytest.mark.slow
 def test_questions_that_need_a_computer_are_named():
     with pytest.raises(CourseError) as refusal:
         read_paper(COURSE, "ps2-pca-by-hand")
     assert re.findall(r"\n  (\w+): ", str(refusal.value)) == ["3a", "3b", "3c", "4d", "4e"]
     assert "--from ps2:1a ps2:1b" in str(refusal.value) and "`measurements`" in str(refusal.value)
+    with pytest.raises(CourseError, match="3c: it builds on a question that needs a computer"):
+        read_paper(COURSE, "ps9-messy-data")
 
 
 def test_bad_requests_get_a_message(course, run, edit, monkeypatch):

@@ -68,7 +68,7 @@ def _questions(course: Course, assignment: str) -> list[PaperQuestion]:
     fill_points(notebook.cells)
     questions: list[PaperQuestion] = []
     text, part, has_output = "", "", False
-    computed: set[str] = set()  # the names that only a running notebook has
+    computed: set[str] = set()  # the names and questions that only a running notebook has
     for cell in template_cells_of(course, course.source / assignment, notebook):
         if cell.role == "prose":
             has_output &= not SECTION.search(cell.released)
@@ -89,7 +89,7 @@ def _questions(course: Course, assignment: str) -> list[PaperQuestion]:
             wording = question.text + (SECTION.split(part)[-1] if "`" in question.text.split("```")[0] else "")
             if reason := _why_computer(cell, asked.get(cell.grade_id), wording, computed, has_output):
                 question.needs_computer = reason
-                computed.add(cell.grade_id)
+                computed |= {cell.grade_id, question.number}
         if cell.points is not None and questions:
             questions[-1].points[cell.grade_id] = cell.points
     if questions:
@@ -111,9 +111,10 @@ def _new_question(text: str, place: int) -> PaperQuestion:
 def _why_computer(cell: TemplateCell, asked: Question | None, text: str, computed: set[str], has_output: bool) -> str:
     if cell.role == "answer" and not isinstance(asked, Value):
         return "its answer is code."
-    if isinstance(asked, Numbers) and asked.follows and asked.follows[0].name in computed:
+    earlier = [asked.follows[0].name] if isinstance(asked, Numbers) and asked.follows else []
+    if computed.intersection(earlier + re.findall(r"(?<= )\d+[a-z]\b", text)):
         return "it builds on a question that needs a computer."
-    quoted = re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", text)))
+    quoted = re.findall(r"[A-Za-z_]\w*", " ".join(re.findall(r"`([^`\n]+)`", text)))
     if names := [name for name in quoted if name in computed or name.startswith("load_")]:
         return f"it uses `{names[0]}`, which only the notebook has."
     if has_output:
