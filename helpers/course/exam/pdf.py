@@ -42,8 +42,9 @@ def pdf(markdown: str, folder: Path) -> bytes:
     pandoc = subprocess.run(command, input=FIGURE.sub(drawn, markdown).encode(), capture_output=True, check=False)
     if pandoc.returncode:
         raise CourseError(f"{folder.name} cannot be printed: {pandoc.stderr.decode(errors='replace').strip()[:500]}")
+    document: Any = LAYOUT.read_bytes() + pandoc.stdout  # Typst's own annotations rule out bytes with a root.
     try:
-        return bytes(typst.compile(LAYOUT.read_bytes() + pandoc.stdout, root=str(folder)))
+        return bytes(typst.compile(document, root=str(folder)))
     except typst.TypstError as error:
         raise CourseError(
             f"{folder.name} cannot be printed: {error.message.removeprefix('panicked with: ')}"

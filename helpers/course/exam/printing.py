@@ -59,7 +59,7 @@ class Exam:
         with beside(self.course.source / self.name):
             taken = {problem.name: [_numbers(problem.standard)] for problem in key.problems}
             for letter in ascii_uppercase[: max(count, len(self.printed))]:
-                seeds, values = dict(self.printed.get(letter, {}).get("seeds", {})), {}
+                seeds, values = dict(self.printed.get(letter, {}).get("seeds", {})), dict[str, Any]()
                 for problem in key.problems:
                     if problem.name not in seeds:
                         seeds[problem.name] = self._new_seed(problem, letter, taken[problem.name])
