@@ -13,11 +13,20 @@ Option = TypeVar("Option")
 
 
 class Unfair(Exception):
-    """These numbers will not do, so others are drawn."""
+    """Raised when the numbers that were drawn will not do. Others are then drawn."""
 
 
 class Draw:
-    """One making of one problem. Every choice rests on `random.random`, the same in every version of Python."""
+    """Gives a problem its numbers: the standard ones, or others that follow from a seed.
+
+    Every choice rests on `random.random`, which is the same in every version of Python.
+
+    >>> standard, other = Draw("standard"), Draw("a student")
+    >>> standard.given("rows", 20, lambda: standard.whole(30, 90)), standard.shuffled("abc")
+    (20, ['a', 'b', 'c'])
+    >>> other.given("rows", 20, lambda: other.whole(30, 90)), other.shuffled("abc")
+    (61, ['b', 'c', 'a'])
+    """
 
     def __init__(self, seed: str, vet: Callable[[Any, Any], bool] = lambda value, standard: True) -> None:
         self.seed, self.is_standard = seed, seed == STANDARD
@@ -27,9 +36,10 @@ class Draw:
         self._random, self._vet = random.Random(seed).random, vet
 
     def given(self, name: str, standard: Any, vary: Callable[[], Any] | None = None) -> Any:
-        """`standard`, or for another seed what `vary` draws. Prompts say `{{name}}` for it, and code `given("name")`.
+        """Name a value, and return it. A prompt shows it with `{{name}}`, and code gets it with `given("name")`.
 
-        The first that varies is what the problem is about: practice never shares it with graded work.
+        `standard` is the value for the standard seed, and `vary` draws it for any other. The first value that varies
+        is what the problem is about: practice never shares it with graded work.
         """
         if self.is_standard or vary is None:
             value = standard
@@ -46,7 +56,16 @@ class Draw:
         self.values.update(values)
 
     def options(self, question: Choice, line: str = "- **{letter}.** {text}", **texts: str) -> None:
-        """Shuffle a question's options, given by their standard letters, and name their lines `<question>_options`."""
+        """Shuffle the options of a multiple-choice question, and name their lines `<question>_options`.
+
+        `texts` has each option under its standard letter, and `line` is the form of one line.
+
+        >>> draw, sign = Draw("standard"), Choice("sign", "b", see=(2, "Signs"), wrong={"a": "Try −v."})
+        >>> draw.options(sign, a="It is fixed.", b="It is arbitrary.")
+        >>> print(draw.values["sign_options"])
+        - **a.** It is fixed.
+        - **b.** It is arbitrary.
+        """
         order = self.shuffled(texts)
         question.relabel(dict(zip(order, texts, strict=True)))
         lines = (line.format(letter=letter, text=tex(texts[old])) for letter, old in zip(texts, order, strict=True))
@@ -83,21 +102,22 @@ class Draw:
             raise Unfair
 
     def whole(self, low: int, high: int) -> int:
-        """From `low` to `high`, both included."""
+        """Draw a whole number from `low` to `high`, both included."""
         return low + int(self._random() * (high - low + 1))
 
     def pick(self, options: Iterable[Option]) -> Option:
-        """One of them; for the standard seed, the first."""
+        """Draw one of the options. The standard seed takes the first."""
         return self.shuffled(options)[0]
 
     def sign(self) -> int:
+        """Draw 1 or −1. The standard seed takes 1."""
         return self.pick([1, -1])
 
     def shuffled(self, items: Iterable[Option]) -> list[Option]:
-        """In another order; for the standard seed, as they are."""
+        """Return the items in a random order. The standard seed leaves them as they are."""
         return list(items) if self.is_standard else sorted(items, key=lambda _: self._random())
 
     def sample(self, items: Iterable[Option], count: int) -> list[Option]:
-        """Some of them, in their own order."""
+        """Draw `count` different items, and return them in their own order. The standard seed takes the first."""
         items = list(items)
         return [items[place] for place in sorted(self.shuffled(range(len(items)))[:count])]

@@ -16,14 +16,18 @@ SLACK = 1e-6
 
 
 def pencil_covariance(draw: Draw) -> ndarray:
-    """A 2 × 2 covariance matrix of whole numbers, with whole eigenvalues and eigenvectors along small whole numbers."""
+    """Draw a 2 × 2 covariance matrix of whole numbers whose eigenvalues and eigenvectors are easy to find by hand."""
     direction = np.array(draw.shuffled(draw.pick(DIRECTIONS))) * [1, draw.sign()]
     stretch = draw.whole(1, LARGEST_COVARIANCE // abs(direction.prod()))
     return draw.whole(1, 12) * np.eye(2, dtype=int) + stretch * np.outer(direction, direction)
 
 
 def whole_eigenpairs(S: ndarray) -> tuple[ndarray, ndarray]:
-    """Of such a matrix, exactly: the eigenvalues, and as columns the smallest whole vectors along the eigenvectors."""
+    """Return the eigenvalues of a `pencil_covariance`, and as columns the smallest whole eigenvectors.
+
+    >>> [each.tolist() for each in whole_eigenpairs(np.array([[13, -12], [-12, 20]]))]
+    [[29, 4], [[3, -4], [-4, -3]]]
+    """
     values = eigenpairs(S)[0].round().astype(int)
     first = np.array([S[0, 1], values[0] - S[0, 0]]) * np.sign(S[0, 1])
     first //= np.gcd(*first)
@@ -31,7 +35,7 @@ def whole_eigenpairs(S: ndarray) -> tuple[ndarray, ndarray]:
 
 
 def eigenvalue_steps(S: ndarray) -> list[str]:
-    """How to find such a matrix's eigenvalues, for a worked solution."""
+    """Write the steps that find the eigenvalues of a `pencil_covariance`, for a worked solution."""
     (a, b), (_, d) = S
     larger, smaller = whole_eigenpairs(S)[0]
     return [
@@ -42,7 +46,7 @@ def eigenvalue_steps(S: ndarray) -> list[str]:
 
 
 def eigenvector_steps(S: ndarray) -> list[str]:
-    """How to find its first eigenvector."""
+    """Write the steps that find the first eigenvector of a `pencil_covariance`."""
     values, whole = whole_eigenpairs(S)
     first = whole[:, 0]
     return [

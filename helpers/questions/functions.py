@@ -32,10 +32,23 @@ INSTRUCTORS_MODULES = ("key.", "helpers.questions.", "helpers.reference.")
 class Function(Question):
     """A question whose answer is a function. It decorates the right implementation, or takes it as `right`.
 
-    `what` names the result, or each of several results; a test cell may check one of those parts alone. A part must
-    equal the right one unless it has a `rule`. `signs` lists the parts whose columns may point the other way.
-    The public examples are a new draw of each kind of input in `cases`, and any that `examples` adds. With
-    `keeps_inputs`, overwriting an argument fails the first part.
+    - `what` names the result, or each of several. A test cell may check one of those parts alone. A part must equal
+      the right one unless it has a `rule`.
+    - `cases` takes a numpy generator and returns the hidden inputs, each under a phrase that describes it.
+    - `see` is the lecture and the section that a hint cites, and `ban` lists what the answer may not call.
+    - `signs` lists the parts whose columns may point the other way.
+    - `examples` adds public examples to the new draw of each kind of input in `cases`.
+    - With `keeps_inputs`, overwriting an argument fails the first part.
+
+    >>> @Function("variance", cases=lambda rng: {"nine values": (rng.normal(size=9),)}, see=(1, "Variance"))
+    ... def variance(x):
+    ...     return x.var(ddof=1)
+    >>> @variance.mistake("Did you divide by n?")
+    ... def over_n(x):
+    ...     return x.var()
+    >>> variance.check(lambda x: x.var())
+    Traceback (most recent call last):
+    helpers.checks.failures.KnownMistake: Did you divide by n?...
     """
 
     kind = "function"
@@ -64,7 +77,7 @@ class Function(Question):
         return self
 
     def mistake(self, hint: str, see: Place | None = None) -> Callable[[Implementation], None]:
-        """Decorates a wrong implementation."""
+        """Decorate a wrong implementation. A student whose results match it is told `hint`, and to read `see`."""
         return lambda wrong: self.mistakes.append(Mistake(wrong.__name__, wrong, hint, see or self.see))
 
     def alternative(self, implementation: Implementation) -> None:
@@ -115,6 +128,7 @@ class Function(Question):
         return found
 
     def check(self, answer: Any, part: str | None = None) -> None:
+        """Run the hidden test: raise CheckFailed unless the student's function, or this `part` of it, is right."""
         if part is not None and part not in self.parts:
             raise ValueError(f"{self.name} has no part {part!r}; it has {self.parts}")
         with HiddenCheck(*self.see) as check:
@@ -129,7 +143,7 @@ class Function(Question):
                 raise input_changed(self.name, self.parameters[changed[0]])
 
     def parts_failed_by(self, implementation: Implementation) -> list[str]:
-        """For our own implementations."""
+        """Return the parts that one of the key's own implementations fails."""
         check = HiddenCheck(*self.see)
         return [
             part
@@ -138,7 +152,7 @@ class Function(Question):
         ]
 
     def rule_allows(self, part: str, outcome: tuple[Any, ...] | None, trial: recording.Trial) -> bool:
-        """A rule that allows None does not look at the result of this call at all."""
+        """Return whether a part's rule accepts this outcome. One that accepts None ignores this call's result."""
         with suppress(Exception), np.errstate(all="ignore"):
             self.rules[part](trial.check, outcome and self._bare(outcome), self._bare(trial.right), *trial.arguments)
             return True
@@ -165,7 +179,7 @@ class Function(Question):
         return self._outcomes[implementation, case]
 
     def _bare(self, outcome: Any) -> Any:
-        """Rules get a single result as it is, and several as a tuple."""
+        """Return an outcome as rules get it: a single result as it is, and several as a tuple."""
         return outcome[0] if len(self.results) == 1 and not isinstance(outcome, CheckFailed) else outcome
 
     def _pick(self, result: Any, part: str) -> Any:
@@ -200,7 +214,7 @@ class Function(Question):
         return None
 
     def _explain(self, failure: CheckFailed, answer: Any, outcomes: list[Outcome], case: str, part: str) -> CheckFailed:
-        """The mistake if one is found, or else a public example that goes wrong, or else what kind of input does."""
+        """Return the known mistake that fits, or else a public example that fails, or else the kind of input."""
         if isinstance(failure, Unanswered) or any(failure.sentence == mistake.hint for mistake in self.mistakes):
             return failure
         diagnosis = Diagnosis(self._task, outcomes, part)

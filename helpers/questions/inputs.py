@@ -4,26 +4,34 @@ import numpy as np
 
 
 def table(rng: np.random.Generator, rows: int, columns: int) -> np.ndarray:
-    """Correlated columns with different means and spreads. Two decimals keep a public example short and readable."""
+    """Draw a table of correlated columns with different means and spreads, to two decimals.
+
+    >>> table(np.random.default_rng(0), rows=20, columns=4).shape
+    (20, 4)
+    """
     mixed = rng.normal(size=(rows, columns)) @ rng.normal(size=(columns, columns))
     return (mixed * rng.uniform(0.5, 2, columns) + rng.uniform(2, 12, columns)).round(2)
 
 
 def uncorrelated(rng: np.random.Generator, rows: int, variances: list[float]) -> np.ndarray:
-    """Scores, which are centred, with exactly these variances."""
+    """Draw centred, uncorrelated columns that have exactly these variances.
+
+    >>> np.cov(uncorrelated(np.random.default_rng(0), rows=10, variances=[4, 1]).T).round(9) + 0
+    array([[4., 0.], [0., 1.]])
+    """
     noise = rng.normal(size=(rows, len(variances)))
     return np.linalg.qr(noise - noise.mean(axis=0))[0] * np.sqrt(np.array(variances) * (rows - 1))
 
 
 def with_variances(rng: np.random.Generator, rows: int, variances: list[float]) -> np.ndarray:
-    """Data whose principal components have exactly these variances."""
+    """Draw a table whose principal components have exactly these variances."""
     scores = uncorrelated(rng, rows, variances)
     rotation = np.linalg.qr(rng.normal(size=(len(variances),) * 2))[0]
     return scores @ rotation.T + rng.uniform(2, 12, len(variances))
 
 
 def with_a_tie(rng: np.random.Generator) -> np.ndarray:
-    """24 rows of 4 columns whose PC2 and PC3 have the same variance. The tie is exact, also when stored as text."""
+    """Draw 24 rows of 4 columns whose PC2 and PC3 have exactly the same variance, also when stored as text."""
     a, b, c, d = (uncorrelated(rng, 6, [7, 3, 3, 1]) + rng.normal(0, 0.2, (6, 4))).round(1).T
     quarter_turns = [(b, c), (-c, b), (-b, -c), (c, -b)]
     scores = np.vstack([np.column_stack([a, *pair, d]) for pair in quarter_turns])
@@ -33,7 +41,11 @@ def with_a_tie(rng: np.random.Generator) -> np.ndarray:
 
 
 def tables(rng: np.random.Generator) -> dict[str, np.ndarray]:
-    """One matrix of each kind, under the phrase that a failed check uses for it."""
+    """Draw one table of each kind that breaks careless code, under the phrase that a failed check uses for it.
+
+    >>> tables(np.random.default_rng(0))["a table with more columns than rows"].shape
+    (6, 9)
+    """
     return {
         "a table of 20 rows and 4 columns": table(rng, 20, 4),
         "a tall table of 60 rows": table(rng, 60, 3),

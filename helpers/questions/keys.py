@@ -58,7 +58,7 @@ class Key:
 
     @property
     def questions(self) -> dict[str, Question]:
-        """By the name that each defines, in the key's order, with the numbers that are dealt now."""
+        """Return the questions with this key's numbers, by the name that each asks a student to define."""
         found: dict[str, Question] = {}
         for value in self._members:
             if isinstance(value, Problem):
@@ -77,16 +77,17 @@ class Key:
                 yield [each["__name__"] for each in self._namespaces if any(v is member for v in each.values())]
 
     def seeded(self, seed_of: Callable[[str], str]) -> "Key":
-        """This key with each problem made from the seed that goes with its name."""
+        """Return this key with each problem made from the seed that `seed_of` gives for its name."""
         key = Key({})
         key._namespaces, key._members, key._seed_of = self._namespaces, self._members, seed_of
         return key
 
     def dealt(self, variant_assignment: VariantAssignment, student_id: str = "") -> "Key":
+        """Return this key with the numbers of one student."""
         return self.seeded(lambda problem: variant_assignment.seed(problem, student_id))
 
     def answer(self, name: str) -> Any:
-        """The right value, for a model answer. Release writes it out as a student would type it."""
+        """Return a question's right value, for a model answer. Release writes it out as a student would type it."""
         right = np.asarray(self.questions[name].right)
         if right.dtype.kind == "f":
             right = right.astype(int) if (right == right.round()).all() else right.round(6) + 0.0
@@ -95,7 +96,7 @@ class Key:
     def check_data(
         self, variant_assignment: VariantAssignment, texts: Iterable[str], values: Iterable[str]
     ) -> CheckData:
-        """What students get. Of all that the problems name, it holds only these."""
+        """Build the data of the visible checks. Of all that the problems name, it holds only `texts` and `values`."""
         sheet = CheckData(
             questions={name: _recorded(q) for name, q in self.questions.items()}, salt=variant_assignment.salt
         )
@@ -113,13 +114,14 @@ class Key:
         return sheet
 
     def pinned(self, variant_assignment: VariantAssignment) -> VariantAssignment:
+        """Record which draw each seed leads to, so that a later change of the key keeps students' numbers."""
         pins = {
             problem.name: [variant.pin for variant in problem.variants(variant_assignment)] for problem in self.problems
         }
         return variant_assignment if variant_assignment.mode == "standard" else replace(variant_assignment, pins=pins)
 
     def variant_answers(self, variant_assignment: VariantAssignment) -> dict[str, VariantAnswers]:
-        """By question. They show when a student's answers are right for a classmate's numbers."""
+        """Return each numeric question's answers in every variant, to notice one that fits a classmate's numbers."""
         tables: dict[str, VariantAnswers] = {}
         for problem in self.problems:
             for variant in problem.variants(variant_assignment):
@@ -145,7 +147,17 @@ def _submodules(package: dict[str, Any]) -> Iterator[ModuleType]:
 
 
 def problem(make: Callable[[Draw], Iterable[Question]]) -> Problem:
-    """Decorates a function that takes a Draw and returns the questions on its numbers."""
+    """Decorate a function that takes a Draw and returns the questions on its numbers.
+
+    The function's name is part of the seed, so renaming it changes students' numbers.
+
+    >>> @problem
+    ... def spread(draw):
+    ...     sdev = draw.given("sdev", 3, lambda: draw.whole(4, 30))
+    ...     return [Numbers("variance", sdev**2, "variance", see=(1, "Variance"))]
+    >>> Key({"spread": spread}).answer("variance")
+    9
+    """
     return Problem(make)
 
 
@@ -155,6 +167,7 @@ def _recorded(question: Any) -> dict[str, Any]:
 
 
 def as_data(value: Any) -> Any:
+    """Return a value as the plain lists and numbers that JSON holds."""
     return json.loads(json.dumps(value, default=lambda each: np.asarray(each).tolist()))
 
 
@@ -214,7 +227,7 @@ def _check_names(key: Key) -> None:
 
 
 def as_module(key: Key) -> ModuleType:
-    """What `from key import key` finds while the tests run on one student's numbers."""
+    """Return the module that `from key import key` finds while the tests run on one student's numbers."""
     module = ModuleType(KEY)
     vars(module).update(key._namespaces[0], key=key)
     return module

@@ -20,10 +20,23 @@ Demands = Callable[..., list[Requirement]]
 
 
 class Plot(Function):
-    """Decorates the right implementation. Each part says what the figure `must_show`, or else has a `rule`.
+    """A question whose answer is a function that draws. It decorates the right implementation, or takes it as `right`.
 
+    `cases`, `see` and `ban` are as for a Function. Each part says what the figure `must_show`, or else has a `rule`.
     The public examples are a new draw of each kind of input in `cases`, and then the arguments in `examples`. The
     student sees the figure of the last, or of the first that is wrong in an unknown way.
+
+    >>> import matplotlib.pyplot as plt
+    >>> from helpers.questions import Points, table
+    >>> @Plot(cases=lambda rng: {"nine rows": (table(rng, 9, 2),)}, see=(1, "Clouds"))
+    ... def plot_cloud(X):
+    ...     return plt.scatter(*X.T).axes
+    >>> @plot_cloud.must_show("points")
+    ... def every_row(X):
+    ...     return [Requirement(Points(X), "Each row should be a point.")]
+    >>> plot_cloud.check(lambda X: plt.plot(*X.T, "o")[0].axes)
+    >>> plot_cloud.parts_failed_by(lambda X: plt.scatter(*X[:3].T).axes)
+    ['points']
     """
 
     kind = "plot"
@@ -58,7 +71,7 @@ class Plot(Function):
 
     @cached_property
     def public_arguments(self) -> list[Any]:
-        """A plot with only rules has nothing to check on a new draw, and a data frame cannot be recorded."""
+        """Return the stored arguments of the public examples. A case with a data frame cannot be stored."""
         cases = self.drawn(1).values() if self.demands else ()
         drawn = [case for case in cases if not any(hasattr(each, "iloc") for each in case)]
         return [store(each, for_figures) for each in [*drawn, *self._given_examples]]
@@ -87,7 +100,7 @@ class Plot(Function):
             self._mark(check, self._draw(check, answer), [part] if part else self.parts)
 
     def parts_failed_by(self, implementation: Implementation) -> list[str]:
-        """For our own implementations."""
+        """Return the parts that one of the key's own implementations fails."""
         return list(self.failures(implementation))
 
     def faults(self) -> list[str]:

@@ -35,6 +35,8 @@ class Variant:
 
 
 class Problem:
+    """Makes a problem's variants. It draws again until the numbers are fair for every question."""
+
     def __init__(self, make: Callable[[Draw], Iterable[Question]]) -> None:
         self.name, self._make = make.__name__, make
         self.variant = lru_cache(maxsize=32)(self._variant)
@@ -45,7 +47,7 @@ class Problem:
 
     @cached_property
     def practised(self) -> set[str]:
-        """Its numeric questions. One whose answer hardly varies is left out: practice would give it away."""
+        """Return the numeric questions that practice may ask. It would give away one whose answer hardly varies."""
         others = [self.variant(f"{PRACTICE}/{number}").questions for number in range(8 * self.is_numeric)]
         return {
             name

@@ -9,7 +9,7 @@ from helpers.checks.failures import Mistake, Place
 
 
 class HiddenCheck(Check):
-    """Says nothing on success, and never quotes the expected values."""
+    """The check of a hidden test. It says nothing on success, and never quotes the expected values."""
 
     visible = False
 
@@ -30,7 +30,7 @@ class Question(ABC):
         self.borderline: list[str] = []
 
     def worked(self, *steps: str) -> None:
-        """The solution step by step, in Markdown, with this variant's numbers."""
+        """State the worked solution, with one argument for each step, in Markdown and with this variant's numbers."""
         self.working = steps
 
     def margin(self, what: str, gap: float, least: float) -> None:

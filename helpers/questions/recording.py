@@ -41,7 +41,7 @@ class FunctionQuestion(Protocol):
 
 
 class Trial:
-    """Our own implementations on one input."""
+    """Runs the key's right and wrong implementations on one input."""
 
     def __init__(self, question: FunctionQuestion, arguments: Sequence[Any], kind: str) -> None:
         self.kind = kind
@@ -57,7 +57,7 @@ class Trial:
         return measure(self.outcome(implementation, arguments), self.question.results, self.question.signs)
 
     def fingerprints(self, implementation: Callable[..., Any]) -> list[Fingerprint]:
-        """None for a result that rounding error decides, such as the directions of tied components."""
+        """Return a fingerprint of each result, or None if rounding error decides it, as for a tied component."""
         if implementation not in self._fingerprints:
             pairs = zip(self.measured(implementation), self.measured(implementation, self.shaken()), strict=True)
             self._fingerprints[implementation] = [
@@ -117,6 +117,7 @@ def _count(value: Any) -> int:
 
 
 def candidates(question: FunctionQuestion, trials: Sequence[Trial]) -> list[CandidateMistake]:
+    """Record what each known mistake gives on these inputs, so that a student's results can be matched."""
     return [
         {
             "id": mistake.name,
@@ -155,6 +156,7 @@ def _recorded(question: FunctionQuestion, cases: dict[str, tuple[Any, ...]]) -> 
 
 
 def record(question: FunctionQuestion, trials: Sequence[Trial]) -> dict[str, Any]:
+    """Return all that the visible check of a function needs, as plain values."""
     follows = _signs_follow(question, trials[0]) if trials else {}
     return {
         "kind": "function",

@@ -8,9 +8,12 @@ import pandas as pd
 
 
 def tex(value: Any, decimals: int | None = None) -> str:
-    """A number, `(1, 2)` for a vector, a LaTeX matrix, or a Markdown table for a data frame. Text stays as it is.
+    """Typeset a number, a vector, a matrix (as LaTeX) or a data frame (as Markdown). Text stays as it is.
 
-    Without `decimals`, a number has up to six, and no trailing zeros.
+    `decimals` fixes the number of decimals. Without it, a number has up to six, and no trailing zeros.
+
+    >>> tex(2.50), tex([1 / 3, 2], 2)
+    ('2.5', '(0.33, 2.00)')
     """
     if isinstance(value, str):
         return value
@@ -45,23 +48,35 @@ def plotted(value: Any) -> Any:
 
 
 def factor(number: float, decimals: int | None = None) -> str:
-    """A number to stand after an operator: in brackets if it is negative."""
+    """Typeset a number that stands after an operator, in brackets if it is negative.
+
+    >>> factor(-3), factor(0.25, 1)
+    ('(-3)', '0.3')
+    """
     return f"({tex(number, decimals)})" if number < 0 else tex(number, decimals)
 
 
 def dot(first: Any, second: Any, decimals: int | None = None) -> str:
-    """Write out the dot product of two vectors, with the second one rounded to `decimals`."""
+    r"""Write out the dot product of two vectors, with the second one rounded to `decimals`.
+
+    >>> print(dot([1, -2], [3, 4]))
+    1 \cdot 3 + (-2) \cdot 4
+    """
     return " + ".join(rf"{factor(a)} \cdot {factor(b, decimals)}" for a, b in zip(first, second, strict=True))
 
 
 def listed(items: Any) -> str:
-    """Numbers or names in a sentence: 1, 2 and 3."""
+    """Join numbers or names for a sentence.
+
+    >>> print(listed([1, 2.5, "three"]))
+    1, 2.5 and three
+    """
     *others, last = map(tex, items)
     return f"{', '.join(others)} and {last}" if others else last
 
 
 def _table(table: pd.DataFrame, decimals: int | None) -> str:
-    """The index is a column too, unless it merely counts."""
+    """Typeset a data frame as Markdown. The index is a column too, unless it merely counts."""
     counts = isinstance(table.index, pd.RangeIndex) and table.index.name is None
     header = [*([] if counts else [table.index.name or ""]), *map(str, table.columns)]
     lines = [header, [*["---"] * (not counts), *["--:"] * table.shape[1]]]

@@ -17,7 +17,7 @@ from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, d
 from helpers.checks.outcomes import numbers_in
 from helpers.questions.question import HiddenCheck, Mistake, Question
 
-Step = str | Callable[[np.ndarray], str]
+WorkingStep = str | Callable[[np.ndarray], str]
 THREE_DECIMALS = 0.0015  # Leaves room for rounding on the way.
 
 
@@ -25,13 +25,15 @@ class Value(Question):
     """A question whose mistakes and alternatives are values too."""
 
     def mistake(self, name: str, answer: Any, hint: str, see: Place | None = None) -> None:
+        """State a known mistake: the wrong `answer`, the `hint` that it gets, and another section to `see`, if any."""
         self.mistakes.append(Mistake(name, answer, hint, see or self.see))
 
     def step(self, name: str, answer: Any, what: str, see: Place | None = None) -> None:
-        """A result on the way, which a student may take for the answer."""
+        """State a result on the way, called `what`, that a student may take for the answer."""
         self.mistake(name, answer, f"This is {what}: a step on the way, not yet the answer.", see)
 
     def alternative(self, answer: Any) -> None:
+        """State another form of the right answer, which `course check` proves to be accepted."""
         self.alternatives.append(answer)
 
     def faults(self) -> list[str]:
@@ -71,10 +73,20 @@ class Value(Question):
 
 
 class Numbers(Value):
-    """A number, vector or matrix, right to `within`. With `signs`, a vector may point the other way.
+    """A question whose answer is a number, a vector or a matrix.
 
-    `follows=(earlier, step)` also accepts `step` applied to the student's own answer to the earlier question.
-    `entries` names a vector's entries, so that a dict or Series with such labels may have them in any order.
+    - `name` is the variable that the student defines, `right` its value, and `what` its name in a message.
+    - `see` is the lecture and the section that a hint cites, and `ban` lists what the answer may not call.
+    - `within` is the tolerance. With `signs`, a vector may point the other way.
+    - `follows=(earlier, step)` also accepts `step` applied to the student's own answer to the earlier question.
+    - `entries` names a vector's entries, so that a dict or Series with such labels may have them in any order.
+
+    >>> share = Numbers("share", 36 / 40, "proportion", see=(2, "Variance explained"))
+    >>> share.mistake("of_sdev", 6 / 8, "Only variances add up.")
+    >>> share.check(0.9)
+    >>> share.check(0.75)
+    Traceback (most recent call last):
+    helpers.checks.failures.KnownMistake: Only variances add up...
     """
 
     def __init__(
@@ -93,7 +105,7 @@ class Numbers(Value):
         super().__init__(name, np.asarray(right, float), see, ban)
         self.what, self.within, self.signs, self.follows = what, within, signs, follows
         self.entries = tuple(entries)
-        self._steps: tuple[Step, ...] = ()
+        self._steps: tuple[WorkingStep, ...] = ()
         self._near: list[set[str]] = []
         self._rare: dict[str, Any] = {}
         self._following: dict[str, Callable[[np.ndarray], Any]] = {}
@@ -101,13 +113,13 @@ class Numbers(Value):
         self.alternative(np.round(-self.right if signs else self.right, places))
 
     def mistake(self, name: str, answer: Any, hint: str, see: Place | None = None) -> None:
-        """With `follows`, the answer may be a function of the earlier one."""
+        """State a known mistake. With `follows`, its `answer` may be a function of the earlier answer."""
         if callable(answer) and self.follows:
             self._following[name], answer = answer, answer(self.follows[0].right)
         super().mistake(name, answer, hint, see)
 
-    def worked(self, *steps: Step) -> None:
-        """The solution step by step. With `follows`, a step may be a function of the earlier answer."""
+    def worked(self, *steps: WorkingStep) -> None:
+        """State the worked solution. With `follows`, a step may be a function of the earlier answer."""
         self._steps = steps
         self.working = self.working_after(self.follows[0].right if self.follows else self.right)
 
@@ -156,7 +168,7 @@ class Numbers(Value):
         return self.signs or (self.follows is not None and self.follows[0].signs)
 
     def check(self, answer: Any, earlier: Callable[[], Any] | None = None) -> None:
-        """`earlier` fetches the student's earlier answer, so that its absence costs nothing here."""
+        """Run the hidden test. `earlier` is a function that fetches the earlier answer, which may be missing."""
         answer = in_order(answer, self.entries)
         with self._checking() as check:
             check.without(self.name, *self.ban)
@@ -171,7 +183,10 @@ class Numbers(Value):
             raise diagnosis.failure(answer, self._any_sign)
 
     def _refuse_lucky(self, answer: Any, reached: list[np.ndarray], mistakes: list[Mistake]) -> None:
-        """After an earlier slip, a wrong method can land near what follows from it. All its digits give it away."""
+        """Raise a known mistake that fits every digit.
+
+        After an earlier slip, a wrong method can land near the value that follows from it.
+        """
         given = np.ravel(as_numbers(answer, self.what))
 
         def is_exactly(value: Any) -> bool:
@@ -233,7 +248,16 @@ def _is_trivial(numbers: np.ndarray) -> bool:
 
 
 class Labels(Value):
-    """A name, or a list of names in order, in any letter case. `among` lists the names that there are."""
+    """A question whose answer is a name, or a list of names in order, in any letter case.
+
+    `name`, `right`, `what` and `see` are as for Numbers. `among` lists the names that there are.
+
+    >>> heaviest = Labels("heaviest", "width", "variable", see=(2, "Loadings"), among=["length", "width"])
+    >>> heaviest.check("Width")
+    >>> heaviest.check(1)
+    Traceback (most recent call last):
+    helpers.checks.failures.KnownMistake: This is the position of the right variable. Give its name...
+    """
 
     def __init__(self, name: str, right: str | list[str], what: str, *, see: Place, among: Iterable[str] = ()) -> None:
         super().__init__(name, right, see)
@@ -280,7 +304,13 @@ class Labels(Value):
 
 
 class Choice(Value):
-    """Multiple choice. `wrong` gives each wrong letter the hint that names its misconception."""
+    """A multiple-choice question. `right` is a letter, and `wrong` gives each other letter its hint.
+
+    >>> mean_score = Choice("mean_score", "b", see=(2, "Scores"), wrong={"a": "That is the loadings' length."})
+    >>> mean_score.check("a")
+    Traceback (most recent call last):
+    helpers.checks.failures.KnownMistake: That is the loadings' length...
+    """
 
     def __init__(self, name: str, right: str, *, see: Place, wrong: dict[str, str]) -> None:
         super().__init__(name, right, see)

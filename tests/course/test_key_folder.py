@@ -15,6 +15,7 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.migrations import sources
 from helpers.course.release import publish
+from helpers.course.shipped import starter_files
 
 NAME = "mine"
 SECRET = "only-the-instructor-reads-this"
@@ -85,6 +86,17 @@ def test_a_faulty_folder_is_refused_with_the_cause(tmp_path, files, cause):
     write(tmp_path, {"key/__init__.py": INIT, "key/a.py": QUESTION.format("a", 1)} | files)
     with pytest.raises(CourseError, match=cause), using_key(tmp_path):
         pass
+
+
+def test_an_old_key_gets_its_own_copy_of_our_plot_question_and_students_do_not(course):
+    old = "from helpers.reference.plot_questions import scree\nplot_scree = scree.plot_scree\n"
+    shutil.rmtree(course.source / NAME / "key")
+    write(course.source / NAME, {"key.py": starter_files(NAME)["key.py"].decode() + old})
+    assert sources.convert(course.source) == []
+    problem_set = read_problem_set(course, NAME)
+    assert not problem_set.files and {"key.py", "key_plots/scree.py"} < problem_set.private_files.keys()
+    with using_key(course.source / NAME) as key:
+        key.plot_scree.check(key.plot_scree.right)
 
 
 def test_the_migration_adds_no_key_file_beside_a_folder(course):

@@ -13,7 +13,7 @@ from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
 
 from helpers.course import cli
-from helpers.course.assignment.joining import joined_id
+from helpers.course.assignment.source import joined_id
 from helpers.course.cli import grade as command
 from helpers.course.folder import Course
 from helpers.course.grading.pool import Pool

@@ -25,7 +25,7 @@ def parts_of(source: Path) -> dict[str, str]:
 
 
 def _fingerprint(path: Path) -> str:
-    """Running a notebook and saving it is no change, and neither are another system's line ends."""
+    """Return a digest of the file that ignores a notebook's outputs and the kind of line end."""
     if path.suffix == ".ipynb":
         return source_fingerprint(read_notebook(path))
     return digest(path.read_bytes().replace(b"\r\n", b"\n").hex())

@@ -46,7 +46,7 @@ ID_CODE = f'student_id = ""\n### BEGIN SOLUTION\nstudent_id = "{MODEL_ID}"\n### 
 
 @contextmanager
 def using_key(folder: Path) -> Iterator[Key]:
-    """The key in this folder. Whatever goes wrong in it becomes a message that names the line."""
+    """Load the key in this folder. An error in it, or in the `with` block, becomes a message that names the line."""
     try:
         key = load_key(folder)
         with beside(folder):
@@ -90,7 +90,7 @@ def fill_from_key(notebook: NotebookNode, folder: Path, variant_assignment: Vari
 
 
 def with_answers(code: str, key: Key) -> str:
-    """A model answer with the key's values typed out."""
+    """Replace each `key.answer("name")` in a model answer with the value."""
     return ANSWER.sub(lambda found: repr(key.answer(found[1])).replace("'", '"'), code)
 
 
@@ -120,6 +120,7 @@ def _fill_rules(cells: list[NotebookNode], key: Key) -> dict[str, str]:
 
 
 def rule_in_words(ban: Sequence[str]) -> str:
+    """Put a question's banned names in words, such as “no `cov` and nothing ready-made”."""
     groups = {
         words: group
         for words, group in (("no solver", SOLVERS), ("nothing ready-made", READY_MADE))
@@ -131,7 +132,10 @@ def rule_in_words(ban: Sequence[str]) -> str:
 
 
 def _with_numbers(cell: NotebookNode, number: int, sheet: CheckData) -> Iterator[NotebookNode]:
-    """Under its heading, code shows a prompt that differs between students, or whose pixels differ between machines."""
+    """Yield a cell with its numbers filled in.
+
+    A prompt that differs between students or machines becomes a code cell that shows it.
+    """
     if cell.cell_type != "markdown":
         yield cell
         return

@@ -66,7 +66,10 @@ class LocalRun:
     def failures(
         self, answers: Mapping[str, str], *, region: Region = "all", alone: bool = False
     ) -> dict[str, CheckFailed]:
-        """What the test cells of these answers raise, by grade id. Unless `alone`, the other answers are right."""
+        """Run the tests of these answers, and return the failures by grade id.
+
+        Unless `alone`, the other answers are right.
+        """
         namespace = self.run([*self.setup[-1:], *answers.values()], self.given if alone else self.solved)
         found = {}
         with student_code([*self.code, *answers.values()]):

@@ -1,15 +1,15 @@
-"""The one model of a problem set: the instructor's cells, each with its role."""
+"""The model of a problem set: the instructor's cells with their roles, and the exercises that a reader sees."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from helpers.checks.check_data import PLACEHOLDER, CheckData
 from helpers.checks.notebook.cells import CHECKS_CELL as CHECKS_CELL
-from helpers.checks.notebook.cells import ID_CELL, TemplateCell, squeezed
+from helpers.checks.notebook.cells import HEADING, ID_CELL, SECTION, TemplateCell, squeezed
 from helpers.checks.notebook.manifest import CELL_SECONDS, TOTAL_SECONDS
-from helpers.course.assignment.exercises import Exercise, exercises_in
 from helpers.questions.variants import VariantAssignment
 
 TITLE = re.compile(r"^#[ \t]+(.+)$", re.MULTILINE)
@@ -17,8 +17,77 @@ MODEL_ID = "instructor"
 NO_ID = "*This text has each student's own numbers. It cannot be shown, as no id is known for this work.*"
 
 
+@dataclass
+class TitledText:
+    title: str
+    text: str = ""
+
+
+@dataclass
+class Exercise(TitledText):
+    """One headed question with its answer cells. It holds nothing that a student may not see."""
+
+    section: TitledText | None = None  # set on the first exercise of each section
+    stubs: dict[str, str] = field(default_factory=dict)  # each answer cell as released, by grade id
+    parts: dict[str, str] = field(default_factory=dict)  # what to call each cell that earns points, by grade id
+    written: set[str] = field(default_factory=set)  # the parts that a person marks
+
+    @property
+    def number(self) -> str:
+        return self.title.partition(". ")[0]
+
+
+def exercises_in(templates: Iterable[TemplateCell]) -> list[Exercise]:
+    """Group the cells into exercises.
+
+    One starts at a `###` heading, or else at a `##` one, or else at the text above its answer.
+    """
+    exercises: list[Exercise] = []
+    section, exercise = None, None
+    unheaded, has_heading = "", False
+    for template in templates:
+        if template.role == "prose":
+            before, *headed = HEADING.split(template.released, maxsplit=1)
+            if len(opening := SECTION.split(before, maxsplit=1)) == 3:
+                section, exercise = TitledText(opening[1], opening[2]), None
+            elif not has_heading:
+                unheaded += f"\n\n{before}"
+            elif titled := exercise or section:
+                titled.text += f"\n\n{before}"
+            if headed:
+                exercise = Exercise(headed[0], headed[1])
+            has_heading |= bool(headed or section)
+        if not template.is_answer and template.points is None:
+            continue
+        if not exercise and section:
+            exercise, section = Exercise(section.title, section.text), None
+        elif not exercise or (not has_heading and template.role != "test"):
+            exercise, unheaded = Exercise(f"Question {len(exercises) + 1}", unheaded), ""
+        if not (exercise.stubs or exercise.parts):
+            exercise.section, section = section, None
+            exercises.append(exercise)
+        _add(exercise, template)
+    return exercises
+
+
+def _add(exercise: Exercise, template: TemplateCell) -> None:
+    name = template.grade_id
+    if template.role == "test":
+        answer, _, part = name.partition("-")
+        is_named = answer in exercise.stubs and part not in ("", "test")
+        number = len(exercise.parts) - len(exercise.written) + 1
+        exercise.parts[name] = re.sub(r"[-_]", " ", part).capitalize() if is_named else f"Test {number}"
+        return
+    exercise.stubs[name] = template.released
+    if template.points is not None:
+        exercise.written.add(name)
+        exercise.parts[name] = "Written answer" if template.role == "written" else "Marked by your instructor"
+
+
 @dataclass(frozen=True)
 class ProblemSet:
+    """An assignment as read from source/, filled in from its key with the class's numbers."""
+
     assignment: str
     file_name: str
     templates: tuple[TemplateCell, ...]
@@ -54,7 +123,7 @@ class ProblemSet:
         return exercises_in(self._as_seen_by(MODEL_ID))
 
     def exercises_for(self, student_id: str) -> list[Exercise]:
-        """With the numbers of the student who typed this id."""
+        """Return the exercises with the numbers of the student who typed this id."""
         return exercises_in(self._as_seen_by(student_id)) if self.check_data.is_personal else self.exercises
 
     def own_prompts(self, student_id: str) -> dict[str, str]:
@@ -66,7 +135,7 @@ class ProblemSet:
         }
 
     def with_prompts(self, prompts: dict[str, str]) -> tuple[TemplateCell, ...]:
-        """The cells, with its text in the place of each one that shows a student their own numbers."""
+        """Return the cells, with these texts in place of the code cells that show them."""
         return tuple(
             replace(template, role="prose", released=prompts[template.grade_id])
             if template.grade_id in prompts
@@ -91,5 +160,5 @@ class ProblemSet:
 
 
 def signs(cell_id: str, grade_id: str, text: str) -> set[str]:
-    """What can show which notebook a cell came from."""
+    """Return the ids and the opening text of a cell, which can show which notebook it came from."""
     return {f"id {name}" for name in (cell_id, grade_id) if len(name) > 2} | {squeezed(text)[:200]} - {""}

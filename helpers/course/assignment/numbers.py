@@ -13,7 +13,7 @@ from helpers.questions.variants import Mode, VariantAssignment
 
 
 def variant_assignment_of(course: Course, assignment: str) -> VariantAssignment:
-    """As the settings ask. Refused if the work that has come in was done on other numbers."""
+    """Return who gets which numbers, by the settings. Refuses if work has come in on other numbers."""
     released = read_state(course, "variants").get(assignment)
     variant_assignment = _as_set(course, assignment, unless_named=released["mode"] if released else "class")
     if released is None:
@@ -35,6 +35,7 @@ def variant_assignment_of(course: Course, assignment: str) -> VariantAssignment:
 
 
 def remember_variant_assignment(course: Course, assignment: str, variant_assignment: VariantAssignment) -> None:
+    """Store the numbers that a set was released with, so that they cannot change unnoticed."""
     entry = {assignment: _summary(variant_assignment) | {"pins": variant_assignment.pins}}
     in_transaction(course, lambda book: write_state(book.db.connection(), "variants", entry))
 

@@ -110,6 +110,7 @@ PROOFS = (
 
 
 def faults(paper: LocalRun, proofs: tuple[Proof, ...] = PROOFS, only: set[str] | None = None) -> Iterator[str]:
+    """Yield a sentence for each fault that the proofs find in the notebook's questions, or in `only` those."""
     for name, question in paper.questions.items():
         if name in paper.solutions and (only is None or name in only):
             if not paper.tests[name]:

@@ -14,12 +14,18 @@ from nbformat import NotebookNode
 
 from helpers.checks.check_data import CheckData
 from helpers.course.assignment.grader_hash import grader_hash_of
-from helpers.course.assignment.joining import heading, joined_cell, joined_id
 from helpers.course.assignment.model import ProblemSet, TemplateCell, signs
 from helpers.course.assignment.numbers import variant_assignment_of
-from helpers.course.assignment.points import fill_points
 from helpers.course.assignment.shared_files import files_beside, for_students, students_files
-from helpers.course.assignment.source import read_source, read_sources, source_fingerprint
+from helpers.course.assignment.source import (
+    fill_points,
+    heading,
+    joined_cell,
+    joined_id,
+    read_source,
+    read_sources,
+    source_fingerprint,
+)
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import STATE, Course
@@ -35,6 +41,7 @@ SETTINGS = ("LockCells", "ClearSolutions", "ClearHiddenTests", "ClearMarkScheme"
 
 
 def read_problem_set(course: Course, assignment: str) -> ProblemSet:
+    """Return the set with the class's numbers, from the cache if none of its inputs has changed."""
     source, variant_assignment = read_source(course, assignment), variant_assignment_of(course, assignment)
     grader_hash = grader_hash_of(course, assignment)
     settings = repr([course.config.get(name) or None for name in SETTINGS])
@@ -66,7 +73,7 @@ def _installation() -> str:
 
 
 def build_problem_set(course: Course, assignment: str, variant_assignment: VariantAssignment) -> ProblemSet:
-    """The set with these numbers, whatever the settings say."""
+    """Read the set with these numbers, whatever the settings say, and without the cache."""
     files = {name: path.read_bytes() for name, path in files_beside(course, assignment).items()}
     notebooks = [
         _build(course, assignment, variant_assignment, files, *each)

@@ -14,12 +14,13 @@ IMPORT = re.compile(r"^[ \t]*(?:from|import|%run|%load|%aimport)[ \t]+(.+)$", re
 
 
 def files_beside(course: Course, assignment: str) -> dict[str, Path]:
+    """Return the files in a set's folder by relative name, but for notebooks and editors' backups."""
     found = dict(_with_links_followed(course.source / assignment))
     return {name: path for name, path in found.items() if not name.endswith((".ipynb", ".pyc", "~"))}
 
 
 def _with_links_followed(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[tuple[str, Path]]:
-    """The instructor's links are trusted, unlike a student's."""
+    """Yield the folder's files and those that its links lead to. The instructor's links are trusted."""
     yield from files_in(folder, most=None).items()
     for link in sorted(path for path in folder.rglob("*") if path.is_symlink()):
         name = link.relative_to(folder).as_posix()
@@ -35,14 +36,18 @@ def _with_links_followed(folder: Path, above: tuple[Path, ...] = ()) -> Iterator
 
 
 def students_files(course: Course, assignment: str) -> frozenset[str]:
-    """The files of which the student's own copy is graded, not the one in source/."""
+    """Return the files of which the student's own copy is graded, not the one in source/."""
     return frozenset(
         Path(name).as_posix() for name in course.config.Autograde.get("exclude_overwriting", {}).get(assignment, ())
     )
 
 
 def for_students(course: Course, files: dict[str, bytes], templates: tuple[TemplateCell, ...]) -> set[str]:
-    """Code goes out only if something that students see names it; data, unless only what they do not see names it."""
+    """Return the names of the files that students get. The key is never among them.
+
+    A module goes out only if something that students see imports it. A data file goes out unless only the hidden
+    tests or the key name it.
+    """
     ignored = [*KEY_NAMES, *course.config.CourseDirectory.get("ignore", ["feedback"])]
     names = {name for name in files if not any(Path(part).match(each) for part in name.split("/") for each in ignored)}
     modules = {name: content.decode(errors="replace") for name, content in files.items() if name.endswith(".py")}

@@ -22,7 +22,7 @@ WRITTEN_ANSWER = "This is a simulated answer. It is here to be marked by hand."
 
 
 def key_of(course: Course, assignment: str, student_id: str = MODEL_ID) -> Key:
-    """The class's own key with this student's numbers. A plain nbgrader assignment has an empty one."""
+    """Return the set's key with this student's numbers. A plain nbgrader assignment has an empty one."""
     folder = course.source / assignment
     key = load_key(folder) if has_key(folder) else Key({})
     return key.dealt(variant_assignment_of(course, assignment), student_id)
@@ -47,7 +47,7 @@ def answered(
 
 
 def model_code(course: Course, assignment: str, key: Key) -> dict[str, str]:
-    """Each answer cell of the source notebook, by grade id, for the numbers of this key."""
+    """Return the model answer of each answer cell, by grade id, for the numbers of this key."""
     cells = [cell for cell in read_source(course, assignment).cells if role(cell) == "answer"]
     return {grade_id(cell) or "": _without_markers(with_answers(cell.source, key)) for cell in cells}
 
@@ -57,7 +57,7 @@ def _without_markers(code: str) -> str:
 
 
 def answer_cells(asked: Mapping[str, Question], answers: Mapping[str, Any]) -> dict[str, str]:
-    """The code for these answers, and for the later steps that a student would work out from them."""
+    """Return the code for these answers, and for the later steps that a student would work out from them."""
     given = dict(answers)
     for name, question in asked.items():
         if not isinstance(question, Numbers) or question.follows is None:

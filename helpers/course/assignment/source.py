@@ -1,13 +1,14 @@
-"""The instructor's copy of an assignment."""
+"""The instructor's copy of an assignment: its notebooks, joined if there are several, and their points."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 
 from helpers.checks.notebook.cells import CHECKS_CELL
-from helpers.course.assignment.joining import heading, joined_cell, joined_id
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import PRACTICE, Course
@@ -16,10 +17,13 @@ from helpers.questions.key_files import has_key
 
 # In a notebook's metadata: the numbers of the lectures that go out with it.
 LECTURES_KEY = "pca_course_lectures"
+ANY_HEADING = re.compile(r"^#{1,3}[ \t]", re.MULTILINE)
+IN_HEADING = re.compile(r"^(###[ \t].*\()(?:\{\{ ?points ?\}\}|[\d.]+ points?)(\)[ \t]*)$", re.MULTILINE)
+TOTALS = re.compile(r"[\d.]+ points, of which [\d.]+ (?=are marked automatically)")
 
 
 def read_source(course: Course, assignment: str) -> NotebookNode:
-    """The assignment's notebook or, if it has several, the one that joins them."""
+    """Return the assignment's notebook or, if it has several, one that joins them. Those are marked as one."""
     notebooks = read_sources(course, assignment)
     first, *others = notebooks.values()
     if others:
@@ -33,7 +37,7 @@ def read_source(course: Course, assignment: str) -> NotebookNode:
 
 
 def read_sources(course: Course, assignment: str) -> dict[str, NotebookNode]:
-    """Each notebook by its file's name, with the header and the footer that nbgrader's settings name."""
+    """Read each notebook, by its file's name, with the header and the footer that nbgrader's settings name."""
     notebooks = {path.name: read_notebook(path) for path in course.source_notebooks(assignment)}
     for notebook in notebooks.values():
         notebook.cells = [*_included(course, "header"), *notebook.cells, *_included(course, "footer")]
@@ -67,7 +71,7 @@ def read_notebook(path: Path) -> NotebookNode:
 
 
 def source_fingerprint(source: NotebookNode) -> str:
-    """Running the notebook and saving it does not change this."""
+    """Return a digest of the cells. Running the notebook and saving it does not change it."""
     return digest([(cell.cell_type, cell.source, cell.metadata.get("nbgrader")) for cell in source.cells])
 
 
@@ -100,5 +104,50 @@ def lectures_of(course: Course, assignment: str) -> set[int]:
 
 
 def practice_name(assignment: str) -> Path:
-    """Within release/. It is named like the unit's lecture: `ps2-pca-by-hand` has `02-pca-by-hand`."""
+    """Return the practice notebook's path in release/: `ps2-pca-by-hand` has `practice/02-pca-by-hand.ipynb`."""
     return Path(PRACTICE, re.sub(r"^ps(\d+)", lambda found: f"{int(found[1]):02}", assignment) + ".ipynb")
+
+
+def joined_id(file_name: str, grade_id: str) -> str:
+    """A cell's grade id in the joined notebook: `squares` of `problem1.ipynb` is `problem1_squares`."""
+    stem = re.sub(r"[^\x00-\x7f]", lambda letter: f"u{ord(letter[0]):x}", file_name.removesuffix(".ipynb"))
+    return grade_id and re.sub(r"\W", "_", stem) + f"_{grade_id}"
+
+
+def heading(number: int, file_name: str) -> dict[str, Any]:
+    """The cell that opens a notebook's part of the joined one."""
+    text = f"## {file_name.removesuffix('.ipynb')}"
+    return {"id": f"notebook-{number}", "cell_type": "markdown", "metadata": {}, "source": text}
+
+
+def joined_cell(number: int, file_name: str, cell: Mapping[str, Any]) -> dict[str, Any]:
+    """A copy of the cell, with ids that no other notebook of the assignment has."""
+    metadata = dict(cell["metadata"])
+    if grade_id := metadata.get("nbgrader", {}).get("grade_id"):
+        metadata["nbgrader"] = {**metadata["nbgrader"], "grade_id": joined_id(file_name, grade_id)}
+    return {**cell, "metadata": metadata} | ({"id": f"{cell['id'][:60]}-{number}"} if "id" in cell else {})
+
+
+def fill_points(cells: list[NotebookNode]) -> None:
+    """Write the cells' points into the headings and the totals, so that an author states them once."""
+    tests = [
+        cell for cell in cells if cell.cell_type == "code" and not cell.metadata.get("nbgrader", {}).get("solution")
+    ]
+    totals = {"total": sum(map(points_of, cells)), "automatic": sum(map(points_of, tests))}
+    below = 0.0
+    for cell in reversed(cells):
+        below += points_of(cell)
+        if cell.cell_type != "markdown" or cell.metadata.get("nbgrader", {}).get("solution"):
+            continue
+        cell.source = TOTALS.sub("{{total}} points, of which {{automatic}} ", cell.source)
+        cell.source = re.sub(r"\{\{ ?(total|automatic) ?\}\}", lambda found: f"{totals[found[1]]:g}", cell.source)
+        if headings := list(ANY_HEADING.finditer(re.sub(r"(?s)```.*?```", _blanked, cell.source))):
+            start, worth = headings[-1].start(), f"{below:g} point{'s' * (below != 1)}"
+            if below:
+                cell.source = cell.source[:start] + IN_HEADING.sub(rf"\g<1>{worth}\2", cell.source[start:], count=1)
+            below = 0.0
+
+
+def _blanked(code: re.Match[str]) -> str:
+    """Replace a block of code with spaces, as a comment in it looks like a heading."""
+    return " " * len(code[0])

@@ -25,6 +25,7 @@ def student_version(course: Course, assignment: str) -> NotebookNode:
 
 
 def released_notebook(problem_set: ProblemSet) -> NotebookNode:
+    """Build the notebook that students get. Refuses one that would show a solution or a hidden test."""
     from nbgrader.utils import compute_checksum
 
     _refuse_leaks(problem_set)
@@ -52,7 +53,7 @@ def released_notebook(problem_set: ProblemSet) -> NotebookNode:
 
 
 def _refuse_leaks(problem_set: ProblemSet) -> None:
-    """nbgrader passes a misspelt marker, and the secret with it."""
+    """Raise CourseError if a secret is left in a cell, as nbgrader leaves one behind a misspelt marker."""
     for template in problem_set.templates:
         refusal = f"{problem_set.file_name} cannot be released: in its cell {template.grade_id or template.cell['id']}"
         for region in ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME"):

@@ -25,6 +25,7 @@ QUIET = logging.Logger("reading", logging.CRITICAL)
 
 
 def template_cells_of(course: Course, path: Path, source: NotebookNode) -> tuple[TemplateCell, ...]:
+    """Return each cell with its role, its model text and its released text. Refuses an unsound notebook."""
     if (language := source.metadata.get("kernelspec", {}).get("language", "python")).lower() != "python":
         raise CourseError(f"{path} is a notebook in {language}, and only Python can be graded here.")
     try:

@@ -20,13 +20,13 @@ REFERENCE = re.compile(
 
 
 @dataclass(eq=False)
-class Block:
+class NumberedBlock:
     """A heading, such as `### 2b. Title`, with the cells under it. A part also has its questions."""
 
     number: str
     title: str
     cells: list[NotebookNode] = field(default_factory=list)
-    questions: "list[Block]" = field(default_factory=list)
+    questions: "list[NumberedBlock]" = field(default_factory=list)
 
 
 @dataclass
@@ -34,19 +34,19 @@ class Outline:
     """A notebook's cells before the first numbered heading, its parts, and its cells after the last question."""
 
     opening: list[NotebookNode]
-    parts: list[Block]
+    parts: list[NumberedBlock]
     closing: list[NotebookNode]
 
     @property
-    def questions(self) -> list[Block]:
+    def questions(self) -> list[NumberedBlock]:
         return [question for part in self.parts for question in part.questions]
 
-    def find(self, number: str) -> list[Block]:
+    def find(self, number: str) -> list[NumberedBlock]:
         """Return the question that has this number, or the questions of the part that has it."""
         in_part = [question for part in self.parts if part.number == number for question in part.questions]
         return in_part or [question for question in self.questions if question.number == number]
 
-    def needed_by(self, question: Block) -> list[Block]:
+    def needed_by(self, question: NumberedBlock) -> list[NumberedBlock]:
         """Return the earlier questions that this one names by number, or whose variables and functions it uses."""
         earlier = self.questions[: self.questions.index(question)]
         cited = [each for number in references(question.cells) for each in self.find(number)]
@@ -61,11 +61,11 @@ def outline_of(cells: Iterable[NotebookNode]) -> Outline:
     for cell in cells:
         is_prose = cell.cell_type == "markdown" and not cell.metadata.get("nbgrader", {}).get("solution")
         if is_prose and (heading := NUMBERED.match(cell.source)):
-            block = Block(heading["number"], POINTS.sub("", heading["title"]))
+            block = NumberedBlock(heading["number"], POINTS.sub("", heading["title"]))
             if heading["level"] == "##":
                 outline.parts.append(block)
             else:
-                outline.parts = outline.parts or [Block("", "Questions")]
+                outline.parts = outline.parts or [NumberedBlock("", "Questions")]
                 outline.parts[-1].questions.append(block)
             current, outline.closing = block.cells, []
         elif is_prose and outline.parts and cell.source.startswith("## "):
@@ -100,7 +100,7 @@ def names_used(cells: Iterable[NotebookNode]) -> set[str]:
     return names
 
 
-def _names_left_by(question: Block) -> set[str]:
+def _names_left_by(question: NumberedBlock) -> set[str]:
     """Return the names of its answers and of its given code. A model answer's other variables are not the student's."""
     marks = [(cell, cell.metadata.get("nbgrader", {})) for cell in question.cells]
     given = names_defined(cell for cell, mark in marks if not mark.get("solution") and not mark.get("grade"))

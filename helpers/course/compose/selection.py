@@ -10,7 +10,7 @@ from helpers.checks.check_data import PLACEHOLDER
 from helpers.checks.notebook.cells import grade_id
 from helpers.course.assignment.fill import GIVEN, using_key
 from helpers.course.assignment.source import read_notebook
-from helpers.course.compose.outline import Block, outline_of
+from helpers.course.compose.outline import NumberedBlock, outline_of
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.questions.key_files import has_key
@@ -24,7 +24,7 @@ class SourceSet:
         self.course, self.assignment, self.name = course, assignment, course.short_name(assignment)
         self.notebook = read_notebook(course.source_notebook(assignment))
         self.outline = outline_of(self.notebook.cells)
-        self.chosen: set[Block] = set()
+        self.chosen: set[NumberedBlock] = set()
 
     @cached_property
     def key(self) -> Key:
@@ -45,7 +45,7 @@ class SourceSet:
         prose = "\n".join(cell.source for cell in self.outline.opening if cell.cell_type == "markdown")
         return re.findall(r"(?m)^- .*", prose)
 
-    def kind_of(self, question: Block) -> str:
+    def kind_of(self, question: NumberedBlock) -> str:
         """Return what the answer is, such as `numbers`, `plot` or `written`."""
         asked, answers = self.key.questions, [cell for cell in question.cells if mark_of(cell).get("solution")]
         kinds = (

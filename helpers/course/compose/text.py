@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from helpers.course.compose.outline import Block, names_used, references, variables_of, with_references
+from helpers.course.compose.outline import NumberedBlock, names_used, references, variables_of, with_references
 from helpers.course.compose.selection import SourceSet
 from helpers.questions.typeset import listed
 
@@ -80,7 +80,11 @@ def _renumber(cell: NotebookNode, source: SourceSet, numbers: dict[str, str]) ->
 
 
 def _descriptions(
-    source: SourceSet, part: Block, cells: list[NotebookNode], chosen: list[Block], so_far: list[NotebookNode]
+    source: SourceSet,
+    part: NumberedBlock,
+    cells: list[NotebookNode],
+    chosen: list[NumberedBlock],
+    so_far: list[NotebookNode],
 ) -> Iterator[str]:
     """Yield the paragraphs of omitted parts that introduce variables of the set-up which these cells use."""
     defined = {name for cell in source.outline.opening for name in variables_of(cell.source)}

@@ -9,10 +9,9 @@ from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import HEADING, SECTION, TemplateCell
 from helpers.course.assignment.fill import ANSWER, RULE
 from helpers.course.assignment.model import TITLE
-from helpers.course.assignment.points import fill_points
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.simulate import key_of
-from helpers.course.assignment.source import read_source
+from helpers.course.assignment.source import fill_points, read_source
 from helpers.course.assignment.template_cells import template_cells_of
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course

@@ -11,8 +11,7 @@ from nbgrader.api import Assignment, BaseCell, Comment, Grade, Gradebook, Submit
 from sqlalchemy import Select, select
 
 from helpers.checks.notebook.cells import RawCell, grade_id, squeezed
-from helpers.course.assignment.exercises import Exercise
-from helpers.course.assignment.model import ProblemSet
+from helpers.course.assignment.model import Exercise, ProblemSet
 from helpers.course.assignment.source import grade_id_order, read_source
 from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import (

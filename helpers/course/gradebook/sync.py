@@ -20,9 +20,9 @@ from nbgrader.api import (
 from rapidfuzz import fuzz
 from sqlalchemy import delete, update
 
-from helpers.course.assignment.joining import joined_id
 from helpers.course.assignment.model import ProblemSet, TemplateCell
 from helpers.course.assignment.read import read_problem_set
+from helpers.course.assignment.source import joined_id
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.records import GradingRecord, read_records, write_record

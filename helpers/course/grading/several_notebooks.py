@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from helpers.course.assignment.joining import heading, joined_cell, joined_id
 from helpers.course.assignment.model import ProblemSet, signs
+from helpers.course.assignment.source import heading, joined_cell, joined_id
 from helpers.course.gradebook.graded_work import GradedWork
 from helpers.course.grading.findings import UNANSWERED
 from helpers.course.grading.write_up import as_json, unanswered

@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from statistics import mean
 
-from helpers.course.assignment.exercises import Exercise
-from helpers.course.assignment.model import ProblemSet
+from helpers.course.assignment.model import Exercise, ProblemSet
 from helpers.course.assignment.source import read_notebook
 from helpers.course.folder import LECTURES, Course
 from helpers.course.gradebook.graded_work import Reading

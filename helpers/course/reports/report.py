@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import mean, median
 
-from helpers.course.assignment.exercises import Exercise
+from helpers.course.assignment.model import Exercise
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import Finding, Reading

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from traitlets.config import Config
 
-from helpers.course.assignment.exercises import exercises_in
-from helpers.course.assignment.model import ID_CELL, ProblemSet, TemplateCell
+from helpers.course.assignment.model import ID_CELL, ProblemSet, TemplateCell, exercises_in
 from helpers.course.gradebook.manual.scheme import Scheme
 
 HEADING = re.compile(r"^(#{1,6})[ \t]+(.+?)(?:[ \t]*\([\d.]+ points?\))?[ \t]*$", re.MULTILINE)
