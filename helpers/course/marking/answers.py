@@ -105,7 +105,7 @@ class Work:
         return others + [replace(_passage(cell), label=label) for cell in copies]
 
     def _shown(self, cells: list[RawCell]) -> list[Passage]:
-        """Each cell. If it failed or drew nothing in the grader, the output that the student saved follows it."""
+        """Each cell. If it failed or gave no output in the grader, the output that the student saved follows it."""
         passages = []
         for cell in cells:
             passages.append(own := _passage(cell))
@@ -115,7 +115,7 @@ class Work:
                 continue
             if grade_id(cell) and not _is_answer(cell):  # What a check prints is no part of the answer.
                 saved = replace(saved, printed="", pictures=[] if own.pictures else saved.pictures)
-            if saved.pictures or (saved.printed and error_of(cell)):
+            if saved.pictures or (saved.printed and (error_of(cell) or not own.printed)):
                 passages.append(saved)
         return passages
 
