@@ -11,13 +11,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from helpers.checks.prompt_figures import DRAWN, FIGURE, picture, with_alt_texts, with_pictures
 from helpers.course import cli
-from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
 from helpers.course.marking.answer_queue import AnswerQueue
 from helpers.course.marking.views import question_view
 from helpers.course.pages import markup
+from helpers.course.release.lectures import with_outputs
 from helpers.course.shipped import template
 from helpers.plots import from_numbers
 from helpers.questions import Draw
@@ -131,8 +131,16 @@ def test_a_figure_goes_from_release_to_feedback(tmp_path, mode):
     assert f'alt="{seen}"' in (course.feedback / "ann" / NAME / f"{NAME}.html").read_text(encoding="utf-8")
     assert "<img" in question_view(AnswerQueue(course, NAME, "prof"), "why")["prompt"]
 
-    practice = (course.release / "practice" / "10-figure.ipynb").read_text(encoding="utf-8")
-    assert "new_question" in practice and read_problem_set(course, NAME).check_data.prompts
+
+@pytest.mark.slow
+def test_standalone_copies_draw_the_figure_of_the_set_and_of_its_practice(tmp_path):
+    class_with_a_figure(tmp_path, "standard")
+    assert cli.run(["release", "--standalone"], tmp_path) == 0
+    copies = sorted(tmp_path.glob("dist/*-standalone/*.ipynb"))
+    for path in copies:
+        outputs = [output for cell in with_outputs(path).cells for output in cell.get("outputs", [])]
+        assert any(DRAWN.search(output.get("data", {}).get("text/markdown", "")) for output in outputs), path.name
+    assert len(copies) == 2
 
 
 @pytest.mark.slow

@@ -64,7 +64,8 @@ def report(name: str) -> Iterator[str]:
         if lines:
             yield "\n".join([f"{title}:", *(f"  • {line}" for line in lines)])
     yield " ".join(_verdict(review, is_ready=not any(obstacles.values())))
-    yield HIDDEN_TESTS
+    if any(template.role == "test" for template in copy.manifest.templates):
+        yield HIDDEN_TESTS
 
 
 def _introduction(copy: Copy, others: list[Copy]) -> str:
