@@ -16,7 +16,7 @@ from helpers.checks.notebook.cells import grade_id
 from helpers.course import cli
 from helpers.course.assignment.simulate import answered
 from helpers.course.new_class import copy_template
-from helpers.course.reports.copying.pairs import Pair
+from helpers.course.reports.copying import Pair
 from helpers.course.reports.report import Summary
 
 ASSIGNMENT = "ps2-pca-by-hand"

@@ -72,9 +72,9 @@ def copy_class(old: Course, folder: Path) -> list[str]:
         raise CourseError(f"A new class cannot keep {', '.join(stuck)}. Set it on a line of its own in {CONFIG_FILE}.")
     # Linked files become copies, and those of a read-only archive become writable.
     for path in old.source.rglob("*"):
-        name = path.relative_to(old.source)
-        if path.is_file() and not any(part.startswith(".") or part in LITTER for part in name.parts):
-            copy_plainly(path, course.source / name)
+        parts = path.relative_to(old.source).parts
+        if path.is_file() and not any(part.startswith(".") or part in LITTER for part in parts):
+            copy_plainly(path, course.source.joinpath(*parts))
     note_delivered(course, read_state(old, "delivered"))
     return [f"{name} = {value}" if value else f"{name} is left out" for name, value in changes.items()]
 

@@ -13,8 +13,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.borrowing import flags_about_answers, flags_about_ids
 from helpers.course.gradebook.graded_work import AssignedVariants, Fit
 from helpers.course.gradebook.status import outcomes
-from helpers.course.reports.copying.pairs import similarities
-from helpers.course.reports.copying.traces import Piece, token_runs, word_runs
+from helpers.course.reports.copying import Piece, similarities, token_runs, word_runs
 from helpers.course.reports.report import Summary
 from helpers.course.shipped import template
 from tests.course.test_release import NOTEBOOK, PS2, add_seed, edit

@@ -9,9 +9,9 @@ import pytest
 from helpers.course import cli
 from helpers.course.assignment.delivered import note_delivered, parts_of
 from helpers.course.assignment.numbers import variant_assignment_of
-from helpers.course.cli import update as command
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
+from helpers.course.migrations import update as command
 from helpers.course.new_class import copy_template
 from helpers.course.shipped import template
 from tests.course.test_frozen_class import PS1, PS2, folder  # noqa: F401

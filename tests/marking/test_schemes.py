@@ -6,11 +6,10 @@ import nbformat
 import pytest
 from traitlets.config import Config
 
-from helpers.course.gradebook.manual.rubrics import Item
-from helpers.course.gradebook.manual.scheme import Scheme
+from helpers.course.gradebook.manual.rubrics import Item, Scheme
 from helpers.course.gradebook.students import Student
 from helpers.course.marking.names import name_hider
-from helpers.course.marking.similarity import by_similarity
+from helpers.course.marking.views import by_similarity
 from tests.units.local_run import COURSE
 
 

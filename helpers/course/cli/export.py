@@ -8,9 +8,8 @@ from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes, per_student
 from helpers.course.gradebook.students import assignments_in_use
-from helpers.course.lms.sheets.by_question import by_question
 from helpers.course.lms.sheets.export_into import OutcomesByAssignment, SheetOptions, export_into
-from helpers.course.lms.sheets.plain_export import unsettled, write_plain_export
+from helpers.course.lms.sheets.plain_export import by_question, unsettled, write_plain_export
 from helpers.course.lms.sheets.sheet import Sheet
 from helpers.course.lms.text import count, print_list
 

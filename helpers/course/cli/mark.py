@@ -13,10 +13,10 @@ from helpers.course.gradebook.history import login_name
 from helpers.course.gradebook.status import outcomes, per_student
 from helpers.course.marking.answer_queue import AnswerQueue
 from helpers.course.marking.api import MarkingApi
-from helpers.course.marking.history_text import history_lines
 from helpers.course.marking.merge import merge
 from helpers.course.marking.server import serve
 from helpers.course.marking.share import share
+from helpers.course.marking.views import history_lines
 from helpers.course.pages.render import counted
 from helpers.course.submitted import printable
 

@@ -13,7 +13,7 @@ from helpers.checks.notebook.cells import TemplateCell
 from helpers.course.assignment.solutions import as_list
 from helpers.course.exam.paper import PaperQuestion
 from helpers.course.exam.pdf import call
-from helpers.course.gradebook.manual.scheme import Scheme
+from helpers.course.gradebook.manual.rubrics import Scheme
 from helpers.questions.typeset import tex
 from helpers.questions.values import Choice, Numbers, Value
 

@@ -15,7 +15,7 @@ from helpers.course.assignment.source import fill_points, read_source
 from helpers.course.assignment.template_cells import template_cells_of
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.manual.scheme import Scheme
+from helpers.course.gradebook.manual.rubrics import Scheme
 from helpers.course.lms.text import squashed
 from helpers.questions.question import Question
 from helpers.questions.values import Numbers, Value

@@ -38,14 +38,15 @@ def erase(book: Gradebook, student: str, keys: set[str], redact: Callable[[Any],
     submissions = select(SubmittedAssignment.id).filter_by(student_id=student)
     notebooks = select(SubmittedNotebook.id).where(SubmittedNotebook.assignment_id.in_(submissions))
     grades = select(Grade.id).where(Grade.notebook_id.in_(notebooks))
-    for column, values in [
+    own_rows: list[tuple[Any, Any]] = [
         *((each, grades) for each in (MARKINGS.c.grade, UNSEEN_ITEMS.c.grade, SHARES.c.key)),
         *((each.__table__.c.notebook_id, notebooks) for each in (Grade, Comment)),
         (SubmittedNotebook.__table__.c.assignment_id, submissions),
         (SubmittedAssignment.__table__.c.student_id, [student]),
         (Student.__table__.c.id, [student]),
         *((table.c.student, [student]) for table in OWN_TABLES.tables.values() if "student" in table.c),
-    ]:
+    ]
+    for column, values in own_rows:
         book.db.execute(delete(column.table).where(column.in_(values)))
     for column in TEXT_COLUMNS:  # The comments come first, as a trigger copies their old text into the history.
         _rewrite(book, column, redact)

@@ -44,7 +44,7 @@ def save_students(course: Course, students: Iterable[Student]) -> None:
     in_transaction(course, lambda book: [book.db.merge(api.Student(**row)) for row in rows])
 
 
-def strike_off(course: Course, students: Iterable[str]) -> None:
+def delete_if_unused(course: Course, students: Iterable[str]) -> None:
     """Remove those of them who have no work in the gradebook."""
     query = delete(api.Student).where(api.Student.id.in_(list(students)), ~api.Student.submissions.any())
     in_transaction(course, lambda book: book.db.execute(query, execution_options={"synchronize_session": False}))

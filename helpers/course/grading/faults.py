@@ -11,7 +11,7 @@ from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.read import build_problem_set
 from helpers.course.assignment.source import read_notebook
 from helpers.course.folder import LECTURES, Course
-from helpers.course.gradebook.manual.scheme import Scheme
+from helpers.course.gradebook.manual.rubrics import Scheme
 from helpers.questions.key_files import has_key
 from helpers.questions.variants import VariantAssignment
 

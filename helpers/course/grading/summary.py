@@ -14,7 +14,7 @@ MOST_NAMED = 12
 
 
 def summary(assignment: str, outcomes: list[StudentOutcome], newly_graded: int) -> Iterator[str]:
-    counts = Counter(outcome.status for outcome in outcomes)
+    counts = Counter[str](outcome.status for outcome in outcomes)
     statuses = ("graded", "needs-review", "ungraded", "missing", "excused", "withdrawn")
     tally = ", ".join(f"{counts[each]} {each}" for each in statuses if counts[each])
     unchanged = max(0, counts["graded"] + counts["needs-review"] + counts["ungraded"] - newly_graded)

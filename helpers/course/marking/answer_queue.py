@@ -16,23 +16,23 @@ from helpers.course.gradebook.manual.rubric_edits import follow_source
 from helpers.course.gradebook.status import outcomes
 from helpers.course.gradebook.students import Student, read_students
 from helpers.course.gradebook.submission_log import read_submission_log
-from helpers.course.marking.answers import Digest, Work
+from helpers.course.marking.answers import AnswerSummary, GradedNotebook
 from helpers.course.marking.names import name_hider
 
 
 @dataclass(frozen=True)
 class WrittenAnswer:
     row: GradeRow
-    digest: Digest
+    summary: AnswerSummary
     is_by_hand: bool  # The work is no notebook, so the answer is in the student's own files.
 
     @property
     def is_blank(self) -> bool:
-        return self.digest.is_blank and not self.is_by_hand
+        return self.summary.is_blank and not self.is_by_hand
 
     @property
     def is_open(self) -> bool:
-        """The grader's 0 for an empty answer cell does not settle an answer that stands in a cell below it."""
+        """Whether a mark is needed. An empty cell's automatic 0 is not final if the answer stands below it."""
         is_settled = self.is_blank and self.row.automatic is not None
         return bool(self.row.doubt) or (self.row.marking.points is None and not is_settled)
 
@@ -42,11 +42,11 @@ class WrittenAnswer:
 
 
 class AnswerQueue:
-    """A group's work is in it once, and work without a score is not."""
+    """The written answers of all work that has a score. A group's work is in it once."""
 
     def __init__(self, course: Course, assignment: str, who: str) -> None:
         self.course, self.assignment, self.who = course, assignment, who
-        self._digests: dict[str, tuple[object, dict[str, Digest]]] = {}
+        self._summaries: dict[str, tuple[object, dict[str, AnswerSummary]]] = {}
         self._read_source()
         self.news = self.refresh()
 
@@ -70,8 +70,8 @@ class AnswerQueue:
         for key, row in sorted(self.sheet.rows.items()):  # Keys are random, so this is a shuffle that stays.
             outcome = self.outcomes.get(row.student)
             if row.grade_id in self.questions and outcome and outcome.notebook:
-                digest = self._digests_of(row.student)[row.grade_id]
-                answers[key] = WrittenAnswer(row, digest, self.sheet.records[row.student].by_hand)
+                summary = self._summaries_of(row.student)[row.grade_id]
+                answers[key] = WrittenAnswer(row, summary, self.sheet.records[row.student].by_hand)
         self.answers = answers
         return news
 
@@ -83,10 +83,10 @@ class AnswerQueue:
             raise Conflict("This answer is no longer among the graded work. Reload the page.")
         return self.answers[key]
 
-    def work(self, student: str) -> Work:
+    def work(self, student: str) -> GradedNotebook:
         for _ in range(10):  # A grading run takes each notebook away for a moment.
             try:
-                return Work(self._path(student), self.course.submitted / student / self.assignment)
+                return GradedNotebook(self._path(student), self.course.submitted / student / self.assignment)
             except FileNotFoundError:
                 time.sleep(0.05)
         raise Conflict("This work has no graded notebook now. Run `course grade`, and reload the page.")
@@ -94,22 +94,22 @@ class AnswerQueue:
     def _path(self, student: str) -> Path:
         return self.course.autograded / student / self.assignment / self.problem_set.file_name
 
-    def _digests_of(self, student: str) -> dict[str, Digest]:
+    def _summaries_of(self, student: str) -> dict[str, AnswerSummary]:
         try:
             found = self._path(student).stat()
             stamp: object = (found.st_ino, found.st_mtime_ns, found.st_size, tuple(self.questions))
         except FileNotFoundError:
             stamp = object()
-        if self._digests.get(student, (None,))[0] != stamp:
+        if self._summaries.get(student, (None,))[0] != stamp:
             work = self.work(student)
-            self._digests[student] = stamp, {name: work.digest(each) for name, each in self.questions.items()}
-        return self._digests[student][1]
+            self._summaries[student] = stamp, {name: work.summary(each) for name, each in self.questions.items()}
+        return self._summaries[student][1]
 
     def fingerprint(self, row: GradeRow) -> str:
-        """Of the answer as it is at this moment; nothing where the work has gone."""
+        """Return a hash of the answer as it is now, or "" if the work has gone."""
         try:
             if row.grade_id in self.questions:
-                return self._digests_of(row.student)[row.grade_id].fingerprint
+                return self._summaries_of(row.student)[row.grade_id].fingerprint
             return self.work(row.student).fingerprint()
         except CourseError:
             return ""

@@ -22,8 +22,8 @@ OTHER_COPY = "Another copy of the answer, which was not graded"
 
 
 @dataclass(frozen=True)
-class Passage:
-    """One cell of a student's, as it is shown."""
+class ShownCell:
+    """One of a student's cells, as the marker sees it."""
 
     is_code: bool
     text: str
@@ -33,15 +33,15 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Digest:
-    """What is kept of each answer in a class, to list them without opening every notebook again."""
+class AnswerSummary:
+    """Enough of an answer to list and sort it without opening its notebook again."""
 
     fingerprint: str
     text: str
     is_blank: bool
 
 
-class Work:
+class GradedNotebook:
     """One autograded notebook: a cell for each of the problem set's, and the student's own cells after each."""
 
     def __init__(self, path: Path, submitted: Path) -> None:
@@ -54,8 +54,8 @@ class Work:
                 self.groups.append([cell])
         self.places = {grade_id(group[0]): place for place, group in enumerate(self.groups) if place}
 
-    def answer(self, question: WrittenQuestion) -> list[Passage]:
-        """With the cells that the student added between the prompt and the next question."""
+    def answer(self, question: WrittenQuestion) -> list[ShownCell]:
+        """Return the answer's cell, and those that the student added between the prompt and the next question."""
         return self._shown(self._answer_cells(question))
 
     def _answer_cells(self, question: WrittenQuestion) -> list[RawCell]:
@@ -66,7 +66,7 @@ class Work:
             return below + self._answer_cells_after(place)
         before, *above = self.groups[place - 1] or [own]
         is_prompt = not _is_answer(before) and (before["cell_type"] != "code" or "show_question(" in before["source"])
-        cells = [*above * is_prompt, own, *below]
+        cells = [*(above if is_prompt else ()), own, *below]
         is_stub = squeezed(own["source"]) == squeezed(question.template.released) and not own.get("attachments")
         return [cell for cell in cells if not (cell is own and is_stub)]
 
@@ -78,19 +78,19 @@ class Work:
             cells += group
         return cells
 
-    def cell(self, template: TemplateCell) -> list[Passage]:
-        """With the cells that the student added below it. Of a test, only what it drew."""
+    def cell(self, template: TemplateCell) -> list[ShownCell]:
+        """Return a cell and those that the student added below it. Of a test, only its figures are kept."""
         if template.grade_id:
             group = self.groups[self.places[template.grade_id]] if template.grade_id in self.places else []
         else:
             group = next((group for group in self.groups[1:] if group[0].get("id") == template.cell["id"]), [])
         passages = self._shown(group)
         if passages and template.role == "test":
-            passages[0] = Passage(True, "", "", passages[0].pictures)
+            passages[0] = ShownCell(True, "", "", passages[0].pictures)
         return [passage for passage in passages if passage.text or passage.printed or passage.pictures]
 
-    def with_copies(self, template: TemplateCell) -> list[Passage]:
-        """An answer cell, and every added cell that gives the same answer again, wherever it stands."""
+    def with_copies(self, template: TemplateCell) -> list[ShownCell]:
+        """Return an answer cell, and every added cell that defines the same answer again."""
         if not template.is_answer or template.grade_id not in self.places:
             return self.cell(template)
         place = self.places[template.grade_id]
@@ -104,7 +104,7 @@ class Work:
         others = self._shown([own, *(cell for cell in below if cell not in copies)])
         return others + [replace(_passage(cell), label=label) for cell in copies]
 
-    def _shown(self, cells: list[RawCell]) -> list[Passage]:
+    def _shown(self, cells: list[RawCell]) -> list[ShownCell]:
         """Each cell. If it failed or gave no output in the grader, the output that the student saved follows it."""
         passages = []
         for cell in cells:
@@ -120,7 +120,7 @@ class Work:
         return passages
 
     @cached_property
-    def _saved(self) -> dict[str, Passage]:
+    def _saved(self) -> dict[str, ShownCell]:
         """The outputs in the notebooks that were handed in, by their cell's text and by its grade id."""
         saved = {}
         for name, path in files_in(self.submitted).items():
@@ -135,17 +135,17 @@ class Work:
                         saved[f"id {grade_id(cell)}"] = passage
         return saved
 
-    def digest(self, question: WrittenQuestion) -> Digest:
+    def summary(self, question: WrittenQuestion) -> AnswerSummary:
         passages = [_passage(cell) for cell in self._answer_cells(question)]
         # What code draws may differ from run to run.
         fingerprint = digest([(squeezed(each.text), [] if each.is_code else each.pictures) for each in passages])
         text = "\n\n".join(each.text for each in passages)
         says_nothing = bool(NOTHING.fullmatch(text.replace(question.template.released.strip(), "")[:1000]))
         is_blank = says_nothing and len(text) <= 1000 and not any(each.pictures for each in passages)
-        return Digest(fingerprint[:16], text[:5000], is_blank and not question.is_task)
+        return AnswerSummary(fingerprint[:16], text[:5000], is_blank and not question.is_task)
 
     def fingerprint(self) -> str:
-        """Of all that the student wrote."""
+        """Return a hash of all that the student wrote."""
         cells = (cell for group in self.groups for cell in group)
         return digest([cell["source"] for cell in cells if _is_answer(cell) or ADDED in cell.get("id", "")])[:16]
 
@@ -154,9 +154,9 @@ def _is_answer(cell: RawCell) -> bool:
     return bool(cell["metadata"].get("nbgrader", {}).get("solution"))
 
 
-def _passage(cell: RawCell) -> Passage:
+def _passage(cell: RawCell) -> ShownCell:
     printed = "\n".join(filter(None, map(_text, cell.get("outputs", []))))
-    return Passage(cell["cell_type"] == "code", cell["source"], printed, pictures_of(cell))
+    return ShownCell(cell["cell_type"] == "code", cell["source"], printed, pictures_of(cell))
 
 
 def _text(output: dict) -> str:

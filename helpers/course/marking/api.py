@@ -12,17 +12,24 @@ from helpers.course.gradebook.manual.rubrics import Item
 from helpers.course.gradebook.scores import open_scores
 from helpers.course.marking import review, wire
 from helpers.course.marking.answer_queue import AnswerQueue, WrittenAnswer
-from helpers.course.marking.history_text import history_lines
-from helpers.course.marking.similarity import by_similarity
-from helpers.course.marking.views import View, answer_view, listed_view, question_view, shares_view, state_view
+from helpers.course.marking.views import (
+    View,
+    answer_view,
+    by_similarity,
+    history_lines,
+    listed_view,
+    question_view,
+    shares_view,
+    state_view,
+)
 from helpers.course.pages import markup
 from helpers.course.store.transactions import course_lock
 
 
 class MarkingApi:
     # These never touch the gradebook, so a save that has to wait for it does not hold up the next answer.
-    READINGS = ("answer", "similarity", "preview")
-    REQUESTS = (*READINGS, "overview", "save", "rubric", "history", "cases", "case", "accept", "reopen")
+    READ_ONLY = ("answer", "similarity", "preview")
+    REQUESTS = (*READ_ONLY, "overview", "save", "rubric", "history", "cases", "case", "accept", "reopen")
 
     def __init__(self, queue: AnswerQueue) -> None:
         self.queue, self.course, self.assignment = queue, queue.course, queue.assignment
@@ -49,7 +56,7 @@ class MarkingApi:
 
     def similarity(self, data: Any) -> View:
         answers = self.queue.answers_to(wire.text(data, "question"))
-        return {"keys": by_similarity({answer.row.key: answer.digest.text for answer in answers})}
+        return {"keys": by_similarity({answer.row.key: answer.summary.text for answer in answers})}
 
     def preview(self, data: Any) -> View:
         return {"html": markup.comment(wire.text(data, "text"))}

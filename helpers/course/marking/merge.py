@@ -9,7 +9,7 @@ from typing import Any
 
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.manual.markings import GradeRow
-from helpers.course.gradebook.manual.merging import Fate, SentFile, SentMark, merge_marks
+from helpers.course.gradebook.manual.merging import MergeResult, SentFile, SentMark, merge_marks
 from helpers.course.marking import wire
 from helpers.course.marking.answer_queue import AnswerQueue
 from helpers.course.pages.render import counted
@@ -18,38 +18,39 @@ from helpers.course.submitted import printable
 FORMAT = 1
 LARGEST_FILE_MB = 5  # about 10,000 marks
 MOST_NAMED = 10
-TAKEN = {Fate.MERGED: "merged", Fate.SECOND: "kept as second marks", Fate.KNOWN: "known already"}
+TAKEN = {MergeResult.MERGED: "merged", MergeResult.SECOND: "kept as second marks", MergeResult.KNOWN: "known already"}
 NOT_TAKEN = {
-    Fate.CONFLICT: "the answer has another mark, which stays. It is set aside, and `course mark` shows both",
-    Fate.TWO_VERSIONS: "the assistant marked it in two places. It is set aside, and `course mark` shows both marks",
-    Fate.UNKNOWN_ITEM: "an item is ticked that the rubric does not have. Share again, or mark it yourself",
-    Fate.RUBRIC_CHANGED: "the rubric has changed. Share again for a second look, or merge with --new-rubric",
-    Fate.ANSWER_CHANGED: "the student's work has changed since it was shared. Share again, or mark it yourself",
-    Fate.OUT_OF_RANGE: "the points are below 0 or above the question's",
-    Fate.NOT_THEIRS: "the answer was not dealt to this assistant in this class",
+    MergeResult.CONFLICT: "the answer has another mark, which stays. It is set aside, and `course mark` shows both",
+    MergeResult.TWO_VERSIONS: "the assistant marked it in two places. It is set aside, and `course mark` shows both marks",
+    MergeResult.UNKNOWN_ITEM: "an item is ticked that the rubric does not have. Share again, or mark it yourself",
+    MergeResult.RUBRIC_CHANGED: "the rubric has changed. Share again for a second look, or merge with --new-rubric",
+    MergeResult.ANSWER_CHANGED: "the student's work has changed since it was shared. Share again, or mark it yourself",
+    MergeResult.OUT_OF_RANGE: "the points are below 0 or above the question's",
+    MergeResult.NOT_THEIRS: "the answer was not dealt to this assistant in this class",
 }
 
 
 def merge(queue: AnswerQueue, paths: list[Path], by_new_rubric: bool = False) -> tuple[list[str], bool]:
-    """What to tell the instructor, and whether every mark was taken. One unreadable file stops all of them."""
+    """Merge the files, or none if one is unreadable. Returns the lines to print, and whether every mark was taken."""
     lines, is_whole = [], True
     for file in [read_sent_file(path, queue.assignment) for path in paths]:
         rows = defaultdict(list)
-        for fate, row in merge_marks(queue.course, queue.assignment, file, queue.fingerprint, by_new_rubric):
-            rows[fate].append(row)
-        tally = "".join(f", {len(rows[fate])} {words}" for fate, words in TAKEN.items() if rows[fate])
+        for result, row in merge_marks(queue.course, queue.assignment, file, queue.fingerprint, by_new_rubric):
+            rows[result].append(row)
+        tally = "".join(f", {len(rows[result])} {words}" for result, words in TAKEN.items() if rows[result])
         lines += [f"{file.name}: {counted(len(file.marks), 'mark')} by {printable(file.marker)}{tally}.", *_left(rows)]
-        is_whole &= not any(rows[fate] for fate in NOT_TAKEN)
+        is_whole &= not any(rows[result] for result in NOT_TAKEN)
     return lines, is_whole
 
 
-def _left(rows: dict[Fate, list[GradeRow | None]]) -> Iterator[str]:
-    for fate, why in NOT_TAKEN.items():
-        if rows[fate]:
-            yield f"  {len(rows[fate])} not merged: {why}."
-            named = [f"    {row.grade_id} of {printable(row.student)}" for row in rows[fate] if row]
+def _left(rows: dict[MergeResult, list[GradeRow | None]]) -> Iterator[str]:
+    for result, why in NOT_TAKEN.items():
+        if rows[result]:
+            yield f"  {len(rows[result])} not merged: {why}."
+            named = [f"    {row.grade_id} of {printable(row.student)}" for row in rows[result] if row]
             yield from named[:MOST_NAMED]
-            yield from [f"    and {len(named) - MOST_NAMED} more"] * (len(named) > MOST_NAMED)
+            if len(named) > MOST_NAMED:
+                yield f"    and {len(named) - MOST_NAMED} more"
 
 
 def read_sent_file(path: Path, assignment: str) -> SentFile:

@@ -58,7 +58,7 @@ def _letters(text: str) -> str:
 
 
 def _spans_of_names(text: str, names: set[str]) -> Iterator[tuple[int, int]]:
-    """The runs of words that spell one of the squashed names."""
+    """Yield the start and end of each run of words that spells one of these names."""
     doubled = " ".join(name * 2 for name in names)
     words = [word for word in WORD.finditer(text) if _letters(word[0]) in doubled]
     end = 0

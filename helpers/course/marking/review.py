@@ -13,7 +13,7 @@ def case_key(outcome: StudentOutcome) -> str:
 
 
 def seen(outcome: StudentOutcome) -> str:
-    """What is accepted is the result that the instructor saw."""
+    """Return a hash of the score and its reasons, so that only what the page showed can be accepted."""
     return digest([outcome.notes, outcome.score, outcome.score_if_accepted])
 
 
@@ -44,7 +44,7 @@ def find_case(queue: AnswerQueue, key: str) -> StudentOutcome:
 
 
 def case_view(queue: AnswerQueue, outcome: StudentOutcome, shows_names: bool) -> list[View]:
-    """Each exercise: what the student wrote, and each part's points."""
+    """Return, for each exercise, what the student wrote and each part's points."""
     student = outcome.student
     sheet, work = read_mark_sheet(queue.course, queue.assignment, student), queue.work(student)
     rows, record = {row.grade_id: row for row in sheet.rows.values()}, sheet.records[student]

@@ -55,7 +55,7 @@ class Handler(RequestHandler):
             data = json.loads(self.request.body)
         except (ValueError, RecursionError):
             return self.fail(400, "The request is not JSON.")
-        thread = None if name in MarkingApi.READINGS else self.writer
+        thread = None if name in MarkingApi.READ_ONLY else self.writer
         try:
             self.finish(await asyncio.get_running_loop().run_in_executor(thread, getattr(self.api, name), data))
         except (CourseError, OSError) as error:
@@ -63,7 +63,7 @@ class Handler(RequestHandler):
 
 
 async def serve(api: MarkingApi, port: int | None, announce: Callable[[str], None]) -> None:
-    """Until the task is cancelled."""
+    """Serve the page until the task is cancelled. `announce` is called with its address."""
     sockets, token = _listen(api.course.root / STATE / f"marking-{api.assignment}.json", port)
     with ThreadPoolExecutor(max_workers=1) as writer:
         shared = {"api": api, "token": token, "writer": writer}
@@ -78,7 +78,7 @@ async def serve(api: MarkingApi, port: int | None, announce: Callable[[str], Non
 
 
 def _listen(kept: Path, port: int | None) -> tuple[list[socket.socket], str]:
-    """At the last run's address if it is free, so that a page left open finds it and saves what it still holds."""
+    """Open the last run's port if it is free, so that a page that was left open can still save its changes."""
     try:
         last: dict[str, Any] = json.loads(kept.read_bytes())
         if port in (None, last["port"]):

@@ -1,4 +1,4 @@
-"""Deals the unmarked answers to assistants, and writes each of them a page that needs no server."""
+"""Assigns the unmarked answers to assistants, and writes each of them a page that needs no server."""
 
 import math
 import re
@@ -15,8 +15,7 @@ from helpers.course.gradebook.manual.shares import Share
 from helpers.course.marking.answer_queue import AnswerQueue, WrittenAnswer
 from helpers.course.marking.merge import FORMAT
 from helpers.course.marking.page import shared_page
-from helpers.course.marking.similarity import by_similarity
-from helpers.course.marking.views import View, answer_view, listed_view, question_view
+from helpers.course.marking.views import View, answer_view, by_similarity, listed_view, question_view
 from helpers.course.pages.markup import CODE_OR_MATHS
 from helpers.course.pages.render import counted
 
@@ -29,11 +28,14 @@ CODE_OR_MATHS_JS = (
 
 
 def share(queue: AnswerQueue, names: list[str], overlap: float = 0.0, redeal: bool = False) -> Iterator[str]:
-    """`overlap` is a percentage. An answer stays with whom it was dealt to, unless all are dealt again."""
+    """Assign answers, write the pages, and yield a line for each assistant.
+
+    `overlap` is the percentage that two assistants mark. Earlier assignments stay, unless `redeal` is set.
+    """
     markers = _markers(queue, names)
     if overlap and len(markers) < 2:
         raise CourseError("An overlap has some answers marked by two assistants, so name at least two.")
-    save_shares(queue.course, list(_deal(queue, markers, overlap, redeal)))
+    save_shares(queue.course, list(_assign(queue, markers, overlap, redeal)))
     queue.refresh()
     held = [each for key in queue.answers for each in queue.sheet.shares[key] if not each.is_withdrawn]
     for marker in markers:
@@ -50,7 +52,7 @@ def share(queue: AnswerQueue, names: list[str], overlap: float = 0.0, redeal: bo
 
 
 def _markers(queue: AnswerQueue, names: list[str]) -> list[str]:
-    """`Ann` is the `ann` of last time."""
+    """Check the assistants' names, and spell each as it was first typed."""
     known = {each.marker.casefold(): each.marker for shares in queue.sheet.shares.values() for each in shares}
     typed = [name.strip() for listed in names for name in listed.split(",") if name.strip()]
     if bad := [name for name in typed or names if not NAME.fullmatch(name)]:
@@ -58,8 +60,8 @@ def _markers(queue: AnswerQueue, names: list[str]) -> list[str]:
     return list(dict.fromkeys(known.setdefault(name.casefold(), name) for name in typed))
 
 
-def _deal(queue: AnswerQueue, markers: list[str], overlap: float, redeal: bool) -> Iterator[Share]:
-    """Everybody gets a like part of every question, so that their means can be compared."""
+def _assign(queue: AnswerQueue, markers: list[str], overlap: float, redeal: bool) -> Iterator[Share]:
+    """Split each question's answers evenly, so that the assistants' means can be compared."""
     load = Counter(dict.fromkeys(markers, 0))
     for grade_id in queue.questions:
         free: list[WrittenAnswer] = []
@@ -97,31 +99,27 @@ def _write(queue: AnswerQueue, marker: str, theirs: dict[str, Share]) -> Path:
     for grade_id in queue.questions:
         if answers := [answer for answer in queue.answers_to(grade_id) if answer.row.key in theirs]:
             listed = [listed_view(answer) | {"sent": _sent(queue, theirs[answer.row.key])} for answer in answers]
-            similarity = by_similarity({answer.row.key: answer.digest.text for answer in answers})
+            similarity = by_similarity({answer.row.key: answer.summary.text for answer in answers})
             questions.append(question_view(queue, grade_id) | {"answers": listed, "similarity": similarity})
     for key in theirs:
         view = answer_view(queue, key)
         views[key] = view | {"related": [cells.setdefault(html, len(cells)) for html in view["related"]]}
     data = {"format": FORMAT, "assignment": queue.assignment, "marker": marker, "questions": questions}
     path = queue.course.root / FOLDER / f"{queue.assignment}-{marker}.html"
-    write_whole(
-        path,
-        shared_page(
-            queue, marker, data | {"views": views, "cells": list(cells), "codeOrMaths": CODE_OR_MATHS_JS}
-        ).encode(),
-    )
+    data |= {"views": views, "cells": list(cells), "codeOrMaths": CODE_OR_MATHS_JS}
+    write_whole(path, shared_page(queue, marker, data).encode())
     (path.parent / ".gitignore").write_text("*\n", encoding="utf-8")
     return path
 
 
 def _sent(queue: AnswerQueue, share: Share) -> View | None:
-    """What has been merged already, for an assistant who goes on in another browser."""
+    """Return the mark that was merged earlier, for an assistant who goes on in another browser."""
     if not (share.sent and share.time):
         return None
     answer = queue.answers[share.key]
     return {
         "key": share.key,
-        "fingerprint": answer.digest.fingerprint,
+        "fingerprint": answer.summary.fingerprint,
         "version": queue.sheet.cells[answer.row.grade_id].version,
         "marking": asdict(share.sent),
         "isSetAside": share.is_set_aside,

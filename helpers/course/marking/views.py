@@ -1,20 +1,26 @@
-"""What the page is given: plain data, with HTML only where `markup` has made it safe."""
+"""The data that the marking page shows. It holds HTML only where `markup` has made it safe."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
+from datetime import UTC
 from typing import Any
 
+import numpy as np
 from markupsafe import Markup
 
 from helpers.checks.check_data import PLACEHOLDER
 from helpers.course.assignment.model import MODEL_ID, NO_ID
+from helpers.course.folder import Course
+from helpers.course.gradebook.history import Change
+from helpers.course.gradebook.manual.mark_sheet import history_of
 from helpers.course.gradebook.manual.markings import GradedCell, GradeRow
 from helpers.course.gradebook.manual.shares import Share
 from helpers.course.marking.answer_queue import AnswerQueue, WrittenAnswer
-from helpers.course.marking.answers import Passage
+from helpers.course.marking.answers import ShownCell
 from helpers.course.pages import markup
 
 View = dict[str, Any]
+UNKNOWN = "Formgrader or another program"
 
 
 def question_view(queue: AnswerQueue, grade_id: str) -> View:
@@ -40,16 +46,16 @@ def _asked(queue: AnswerQueue, grade_id: str, typed_id: str) -> View:
 
 
 def _with_numbers(queue: AnswerQueue, text: str, typed_id: str) -> Markup:
-    sheet = queue.problem_set.check_data
-    if not (sheet.is_personal and PLACEHOLDER.search(text)):
+    check_data = queue.problem_set.check_data
+    if not (check_data.is_personal and PLACEHOLDER.search(text)):
         return markup.prompt(text)
-    return markup.prompt(sheet.fill(text, typed_id) if typed_id else NO_ID)
+    return markup.prompt(check_data.fill(text, typed_id) if typed_id else NO_ID)
 
 
 def listed_view(answer: WrittenAnswer) -> View:
-    """An answer in its question's list, without anything that says whose it is."""
-    row, text = answer.row, answer.digest.text if answer.is_blank else ""
-    shared = {"key": row.key, "fingerprint": answer.digest.fingerprint, "automatic": row.automatic}
+    """Return an answer's entry in its question's list, with nothing that identifies the student."""
+    row, text = answer.row, answer.summary.text if answer.is_blank else ""
+    shared = {"key": row.key, "fingerprint": answer.summary.fingerprint, "automatic": row.automatic}
     return shared | {"isBlank": answer.is_blank, "blankText": text}
 
 
@@ -59,7 +65,7 @@ def state_view(row: GradeRow) -> View:
 
 
 def shares_view(shares: list[Share], cell: GradedCell) -> list[View]:
-    """Each assistant who has the answer, with their mark. One who made two marks is listed twice."""
+    """Return each assistant's mark for an answer. One who made two marks is listed twice."""
     return [
         {"marker": share.marker, "sent": marking and asdict(cell.worked_out(marking))}
         for share in shares
@@ -83,7 +89,7 @@ def answer_view(queue: AnswerQueue, key: str, *, shows_names: bool = False) -> V
         for template in (queue.problem_set.templates[place] for place in question.related)
     ]
     html = by_hand_html(queue, student) if answer.is_by_hand else passages_html(work.answer(question), hide)
-    view = {"fingerprint": work.digest(question).fingerprint, "html": html, "related": list(filter(None, related))}
+    view = {"fingerprint": work.summary(question).fingerprint, "html": html, "related": list(filter(None, related))}
     return view | (_asked(queue, answer.row.grade_id, typed_id) if own_prompts else {})
 
 
@@ -92,7 +98,7 @@ def by_hand_html(queue: AnswerQueue, student: str) -> Markup:
     return Markup("<p>This work is marked by hand, from paper or from the files in <code>{}</code>.</p>").format(folder)
 
 
-def passages_html(passages: Iterable[Passage], hide: Callable[[str], str]) -> Markup:
+def passages_html(passages: Iterable[ShownCell], hide: Callable[[str], str]) -> Markup:
     parts = []
     for passage in passages:
         if passage.label:
@@ -110,3 +116,44 @@ def passages_html(passages: Iterable[Passage], hide: Callable[[str], str]) -> Ma
 
 def _code(text: str) -> Markup:
     return Markup("<pre><code>{}</code></pre>").format(markup.code(text))
+
+
+def history_lines(course: Course, assignment: str, student: str, grade_id: str = "") -> list[str]:
+    """Describe each change of a student's marks, or of one cell's mark."""
+    changes = history_of(course, assignment, student)
+    return [_line(course, change) for change in changes if grade_id in ("", change.grade_id)]
+
+
+def _line(course: Course, change: Change) -> str:
+    time = change.time.replace(tzinfo=UTC).astimezone(course.timezone).strftime("%Y-%m-%d %H:%M:%S %Z")
+    if change.what == "note":
+        what = change.after or "The mark stands."
+    else:
+        before, after = (_value(change, each) for each in (change.before, change.after))
+        what = f"{change.what.capitalize()} from {before} to {after}."
+    items = "".join(f"\n    ✓ {item}" for item in change.items or ())
+    heading = " · ".join(filter(None, (time, change.grade_id, change.who or UNKNOWN, change.why)))
+    return f"{heading}\n    {what}{items}"
+
+
+def _value(change: Change, value: str | None) -> str:
+    if not value:
+        return "none"
+    return f"“{value}”" if change.what == "comment" else value.removesuffix(".0")
+
+
+def by_similarity(texts: dict[str, str]) -> list[str]:
+    """Order the keys so that each text is followed by the most similar one left, starting from the most typical."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    keys = sorted(texts)
+    if len(keys) < 3:
+        return keys
+    # Runs of letters serve for any language, and for code and numbers.
+    vectors = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 4)).fit_transform(f"{texts[key]} ." for key in keys)
+    similarity = (vectors @ vectors.T).toarray()
+    order = [int(similarity.sum(axis=0).argmax())]
+    while len(order) < len(keys):
+        similarity[:, order[-1]] = -np.inf
+        order.append(int(similarity[order[-1]].argmax()))
+    return [keys[place] for place in order]

@@ -91,7 +91,7 @@ def convert_history(course: Course) -> None:
 
 
 def convert(course: Course, book: Gradebook, state: dict[Kind, dict[str, Any]]) -> None:
-    """Within one transaction. What a run before this one has stored already stays."""
+    """Store the state and convert the records, within one transaction. What a killed run has stored stays."""
     for assignment, entries in state["submissions"].items():
         for student, entry in entries.items():
             _complete_entry(entry, course.submitted / student / assignment)
@@ -108,7 +108,7 @@ def convert(course: Course, book: Gradebook, state: dict[Kind, dict[str, Any]]) 
 
 
 def _complete_entry(entry: dict[str, Any], folder: Path) -> None:
-    """Release 1.0 noted Moodle's folder as the download had it, and not the name of a Canvas upload."""
+    """Add what release 1.0 did not log: the name of a Canvas upload, and today's form of Moodle's folder."""
     entry["upload"] = re.sub(r"(?<=_assignsubmission_file)/$", "_/", entry.get("upload", ""))
     if entry.get("lms") == "canvas" and not entry.get("uploaded_as"):
         with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
@@ -117,7 +117,7 @@ def _complete_entry(entry: dict[str, Any], folder: Path) -> None:
 
 
 def _findings_in(notebook: Path) -> dict[str, dict[str, Any]]:
-    """Release 1.0 kept what a test found only as an error in the autograded notebook."""
+    """Read a notebook's findings from its errors, the only place in which release 1.0 kept them."""
     findings = {}
     for cell in read_cells(notebook):
         metadata = cell["metadata"].get("nbgrader", {})

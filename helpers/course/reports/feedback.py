@@ -10,9 +10,8 @@ from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.lateness import last_due_date
-from helpers.course.gradebook.manual.mark_sheet import read_mark_sheet
+from helpers.course.gradebook.manual.mark_sheet import breakdowns, read_mark_sheet
 from helpers.course.gradebook.manual.questions import written_questions
-from helpers.course.gradebook.manual.rubric_marks import breakdowns
 from helpers.course.gradebook.marks import marked_exercises, read_marks
 from helpers.course.gradebook.status import StudentOutcome, per_student, read_results
 from helpers.course.pages.render import render
@@ -94,22 +93,22 @@ class Feedback:
         return folder / self.file_name
 
     def _other_names(self, outcome: StudentOutcome) -> list[str]:
-        """The exchange looks feedback up by the name of the file that was submitted, which may not be ours."""
+        """Return the page's other file name, if the exchange will look it up under that of a renamed notebook."""
         submitted = self.course.submitted / outcome.student / self.assignment
         names = [f"{path.stem}.html" for path in sorted(submitted.glob("*.ipynb"))]
         return names[:1] if (submitted / SECRET).is_file() and self.file_name not in names else []
 
     def _address(self, outcome: StudentOutcome) -> dict[str, bytes]:
-        """`release_feedback` stops the whole class at a folder without these, so work from an LMS gets them too."""
+        """Return the two files without which `nbgrader release_feedback` stops for the whole class."""
         submitted = self.course.submitted / outcome.student / self.assignment
         timestamp = _token(submitted / TIMESTAMP)
-        # The secret names the page in a folder that everyone can read, so a proxy must not be guessable.
+        # The secret names the page in a folder that everyone can read, so one that we make up must be random.
         secret = _token(submitted / SECRET) or secrets.token_hex(64).encode()
         return {TIMESTAMP: timestamp, SECRET: secret}
 
 
 def _token(path: Path) -> bytes:
-    """The contents of one of the exchange's two short files. A student could have put anything in its place."""
+    """Read one of the exchange's two short files, unless the student has put something else in its place."""
     if path.is_symlink() or not path.is_file() or path.stat().st_size > 1024:
         return b""
     content = path.read_bytes()

@@ -6,8 +6,7 @@ from statistics import mean
 
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.folder import Course
-from helpers.course.gradebook.manual.mark_sheet import read_mark_sheet
-from helpers.course.gradebook.manual.rubric_marks import breakdowns, points_by_marker
+from helpers.course.gradebook.manual.mark_sheet import breakdowns, points_by_marker, read_mark_sheet
 from helpers.course.gradebook.manual.rubrics import Item
 
 
@@ -42,7 +41,7 @@ class MarkedQuestion:
 
 class MarkingSummary:
     def __init__(self, course: Course, problem_set: ProblemSet, students: set[str]) -> None:
-        """`students` are those with a score."""
+        """Count the marks of these students, who are those with a score."""
         sheet = read_mark_sheet(course, problem_set.assignment)
         titles = {name: each.title for each in problem_set.exercises for name in each.parts if name in each.written}
         questions = {
@@ -60,10 +59,8 @@ class MarkingSummary:
             given = points_by_marker(sheet, key)
             for marker, points in given.items():
                 question.points[marker].append(points)
-            if (
-                len(twice := [given[each.marker] for each in sheet.shares[key] if each.sent and each.marker in given])
-                > 1
-            ):
+            twice = [given[each.marker] for each in sheet.shares[key] if each.sent and each.marker in given]
+            if len(twice) > 1:
                 question.gaps.append(max(twice) - min(twice))
         items = (MissedItem(titles[name], item, count, marked[name, item]) for (name, item), count in missed.items())
         self.missed = sorted(items, key=lambda each: (-each.missed / each.marked, each.title, each.item.text))

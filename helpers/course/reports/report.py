@@ -10,7 +10,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import Finding, Reading
 from helpers.course.gradebook.marks import MarkedExercise, marked_exercises, read_marks
 from helpers.course.gradebook.status import StudentOutcome, outcomes, per_student
-from helpers.course.reports.copying.pairs import alike_pairs
+from helpers.course.reports.copying import alike_pairs
 from helpers.course.reports.marking_report import MarkingSummary
 from helpers.course.reports.versions import compare_versions
 
@@ -18,7 +18,7 @@ BANDS = 10
 
 
 @dataclass
-class Tally:
+class MistakeCount:
     """The students who made one mistake in one exercise, or who got it wrong in ways that have no name."""
 
     exercise: Exercise
@@ -42,15 +42,15 @@ class Difficulty:
 
     @property
     def share(self) -> float | None:
-        """Unknown until all are marked: blank answers get their 0 at once, so an early figure would mislead."""
+        """The share of points earned; None until all are marked, as the blank answers' zeros come first."""
         return self.earned / self.possible if self.possible and not self.unmarked else None
 
 
 @dataclass(frozen=True)
-class Lesson:
+class SectionMistakes:
     """A lecture section to teach again, or an exercise that names none, with the mistakes that point to it."""
 
-    mistakes: list[Tally]
+    mistakes: list[MistakeCount]
 
     @property
     def reading(self) -> Reading | None:
@@ -73,7 +73,7 @@ class Summary:
         self.questions = [Difficulty(exercise) for exercise in problem_set.exercises]
         self.alike = alike_pairs(course, problem_set, self.scored, marks)
         self.versions = compare_versions(self.scored)
-        self._mistakes: dict[tuple[int, str], Tally] = {}
+        self._mistakes: dict[tuple[int, str], MistakeCount] = {}
         for outcome in self.outcomes:
             results = marked_exercises(problem_set, outcome, marks[outcome.student])
             for difficulty, result in zip(self.questions, results, strict=False):
@@ -91,7 +91,7 @@ class Summary:
             difficulty.possible += result.out_of
         for finding in result.findings:
             if finding.kind != "unanswered":
-                tally = Tally(difficulty.exercise, finding, outcome)
+                tally = MistakeCount(difficulty.exercise, finding, outcome)
                 name = (finding.mistake or finding.sentence) if tally.is_named else ""
                 self._mistakes.setdefault((id(difficulty), name), tally).students[outcome.student] = outcome
 
@@ -119,16 +119,16 @@ class Summary:
         return sum(len(difficulty.unmarked) for difficulty in self.questions)
 
     @property
-    def mistakes(self) -> list[Tally]:
-        """The commonest first. A student counts once, however many parts the mistake cost."""
+    def mistakes(self) -> list[MistakeCount]:
+        """The mistakes, commonest first. A student counts once, however many parts a mistake cost."""
         return sorted(self._mistakes.values(), key=lambda each: (-len(each.students), not each.is_named))
 
     @property
-    def lessons(self) -> list[Lesson]:
+    def lessons(self) -> list[SectionMistakes]:
         by_reading = defaultdict(list)
         for mistake in self.mistakes:
             by_reading[mistake.finding.reading or id(mistake.exercise)].append(mistake)
-        return sorted(map(Lesson, by_reading.values()), key=lambda lesson: -lesson.students)
+        return sorted(map(SectionMistakes, by_reading.values()), key=lambda lesson: -lesson.students)
 
     @property
     def hardest(self) -> Difficulty | None:
@@ -182,7 +182,7 @@ class Shortfall:
 
 
 def falling_behind(summaries: list[Summary]) -> list[Shortfall]:
-    """Students who missed, or scored under half on, two problem sets or more; the worst first."""
+    """Return the students who missed, or scored under half on, two sets or more, the worst first."""
     found: dict[str, Shortfall] = {}
     for summary in summaries:
         for outcome in per_student(summary.having("missing") + summary.struggling):

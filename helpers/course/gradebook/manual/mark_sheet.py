@@ -1,4 +1,4 @@
-"""One assignment's marks made by hand: read together, and changed only from the state that the marker saw."""
+"""Reads an assignment's manual marks, and changes one only if it is still as the marker saw it."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -18,6 +18,7 @@ from helpers.course.gradebook.manual.markings import (
     set_aside,
     write_row,
 )
+from helpers.course.gradebook.manual.rubrics import Item
 from helpers.course.gradebook.manual.shares import Share, read_shares, write_share
 from helpers.course.gradebook.records import GradingRecord, read_records
 from helpers.course.store.transactions import in_transaction
@@ -26,7 +27,7 @@ BY_RUBRIC, BY_POINTS, AS_BLANK = "Marked by rubric", "Marked by hand", "Settled 
 
 
 class Conflict(CourseError):
-    """What the marker saw is no longer so, and nothing was changed."""
+    """A change was refused, because the page showed something that is out of date."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class MarkSheet:
 
 @dataclass(frozen=True)
 class MarkingStep:
-    """One answer taken from one state to another, by somebody who saw this version of the rubric."""
+    """A change of one mark, with the mark and the version of the rubric that the marker saw."""
 
     key: str
     rubric: str
@@ -51,7 +52,7 @@ class MarkingStep:
 
 
 def read_mark_sheet(course: Course, assignment: str, student: str = "") -> MarkSheet:
-    """The cells that a person marks, for the class; or every cell, for one student."""
+    """Read the class's manually marked cells, or all cells of one student."""
 
     def read(book: Gradebook) -> MarkSheet:
         shares = defaultdict(list)
@@ -70,7 +71,7 @@ def history_of(course: Course, assignment: str, student: str) -> list[Change]:
 def take_steps(
     course: Course, assignment: str, steps: list[MarkingStep], who: str, check: Callable[[GradeRow], None] | None = None
 ) -> list[GradeRow]:
-    """All of them or none. `check` may refuse a row while no other program can write. A repeat changes nothing."""
+    """Save all of these changes or none. `check` may refuse a row. Repeating a change does nothing."""
 
     def take(book: Gradebook, cells: dict[str, GradedCell], step: MarkingStep) -> GradeRow:
         if not (step.key and (row := read_rows(book, assignment, key=step.key).get(step.key))):
@@ -111,3 +112,36 @@ def save_shares(course: Course, shares: list[Share]) -> None:
             write_share(book, share)
 
     in_transaction(course, save)
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """How a mark that was given by rubric came about. Items that were added later are left out."""
+
+    ticks: dict[Item, bool]
+    adjustment: float
+
+    def costs(self, item: Item) -> bool:
+        """Tell whether this item lost points: it was missed, or it is a deduction that was made."""
+        return self.ticks[item] if item.points < 0 else item.points > 0 and not self.ticks[item]
+
+
+def breakdowns(sheet: MarkSheet) -> defaultdict[str, dict[str, Breakdown]]:
+    """Return the ticks behind each mark, by student and then by grade id."""
+    found: defaultdict[str, dict[str, Breakdown]] = defaultdict(dict)
+    for row in sheet.rows.values():
+        if (earned := row.marking.items) is not None and (rubric := sheet.cells[row.grade_id].rubric):
+            ticks = {item: item.id in earned for item in rubric if item.id not in row.unseen}
+            found[row.student][row.grade_id] = Breakdown(ticks, row.marking.adjustment)
+    return found
+
+
+def points_by_marker(sheet: MarkSheet, key: str) -> dict[str, float]:
+    """Return each marker's points for one answer by today's rubric, also those that were replaced."""
+    row, given = sheet.rows[key], {}
+    if row.reason and row.reason.who and row.reason.why != AS_BLANK:
+        given[row.reason.who] = row.marking.points
+    for share in sheet.shares[key]:
+        if share.sent:
+            given[share.marker] = sheet.cells[row.grade_id].worked_out(share.sent).points
+    return {marker: points for marker, points in given.items() if points is not None}

@@ -28,7 +28,7 @@ GRADES, COMMENTS, CELLS = Grade.__table__, Comment.__table__, BaseCell.__table__
 
 @dataclass(frozen=True)
 class Marking:
-    """What a person gave one answer."""
+    """The points, ticked items and comment that a marker gave one answer."""
 
     points: float | None = None
     # The ids of the items earned, sorted; None where the points were given outright.
@@ -38,13 +38,13 @@ class Marking:
     comment: str = ""
 
     def judges_as(self, other: "Marking") -> bool:
-        """The same judgement, though a change of the rubric may since have moved its points."""
+        """Tell whether two markings are equal, but for points that a change of the rubric has moved."""
         return self == (other if self.items is None else replace(other, points=self.points))
 
 
 @dataclass(frozen=True)
 class GradeRow:
-    """One student's place in the gradebook for one cell."""
+    """One student's grade and comment for one cell."""
 
     key: str
     assignment: str
@@ -73,12 +73,12 @@ class GradedCell:
         return digest([self.out_of, [astuple(item) for item in self.rubric]])[:12]
 
     def total(self, items: tuple[str, ...]) -> float:
-        """A rubric of nothing but deductions starts from full marks."""
+        """Add up these items. A rubric of nothing but deductions starts from full marks."""
         start = self.out_of if self.rubric and all(item.points <= 0 for item in self.rubric) else 0.0
         return start + sum(item.points for item in self.rubric if item.id in items)
 
     def worked_out(self, marking: Marking) -> Marking:
-        """The marking with the points that this rubric gives it."""
+        """Return the marking with the points that this rubric gives it."""
         if marking.items is None:
             return marking
         total = self.total(marking.items) + marking.adjustment
@@ -86,7 +86,7 @@ class GradedCell:
 
 
 def read_graded_cells(book: Gradebook, assignment: str) -> dict[str, GradedCell]:
-    """By grade id."""
+    """Return the assignment's cells that have points, by grade id."""
     rubrics = read_rubrics(book)
     notebooks = book.db.query(Notebook).join(Assignment).filter(Assignment.name == assignment)
     return {
@@ -99,7 +99,7 @@ def read_graded_cells(book: Gradebook, assignment: str) -> dict[str, GradedCell]
 def read_rows(
     book: Gradebook, assignment: str, *, cell: str = "", student: str = "", key: str = ""
 ) -> dict[str, GradeRow]:
-    """By key: those of one cell, one student or one key, or else all that are a person's to mark."""
+    """Return the grades of one cell, one student or one key, or else all manually marked ones, by key."""
     # A written answer is two cells to nbgrader, of one name: one has its points and the other its comment.
     commented = CELLS.alias()
     query = (
@@ -145,9 +145,8 @@ def _row(assignment: str, found: Any, doubts: dict[str, str], cells: Callable[[]
         return row
     items = None if found.earned is None else tuple(found.earned)
     adjustment, reason = found.adjustment, Reason(found.who, found.why, found.time)
-    if (
-        points := found.manual_score
-    ) != found.points:  # Formgrader has changed them. The ticks stay, with an adjustment.
+    # If Formgrader has changed the points, the ticks stay, with an adjustment.
+    if (points := found.manual_score) != found.points:
         if items is None or points is None or not 0 <= points <= (cell := cells()[found.name]).out_of:
             return row
         adjustment, reason = round(points - cell.total(items), 4), Reason("", "Adjusted in Formgrader", found.time)
@@ -156,7 +155,7 @@ def _row(assignment: str, found: Any, doubts: dict[str, str], cells: Callable[[]
 
 
 def write_row(book: Gradebook, old: GradeRow, new: GradeRow, rubric: Rubric, reason: Reason) -> GradeRow:
-    """The one way in which `course` changes a mark made by hand."""
+    """Save a manual mark and its history. Every change that `course` makes to one goes through here."""
     marking = new.marking
     is_open = bool(new.doubt) or (marking.points is None and new.automatic is None)
     with recorded_as(book, _changes(old, new, rubric, reason), new.key):
@@ -191,9 +190,11 @@ def _changes(old: GradeRow, new: GradeRow, rubric: Rubric, reason: Reason) -> li
         changes.append(change("comment", before.comment, after.comment))
     if old.doubt != new.doubt:
         changes.append(change("note", None, new.doubt or "The second look is done."))
-    return changes or [change("note", None, None)] * (old.reason != new.reason)
+    if not changes and old.reason != new.reason:
+        changes.append(change("note", None, None))
+    return changes
 
 
 def set_aside(grade_id: str) -> str:
-    """Students read this until it is settled, so it names no marker."""
+    """Return the review flag of a mark that was set aside. Students can read it, so it names no marker."""
     return f"The mark for {grade_id} was set aside for a second look."

@@ -53,7 +53,7 @@ class SentFile:
     marks: list[SentMark]
 
 
-class Fate(Enum):
+class MergeResult(Enum):
     MERGED = auto()
     SECOND = auto()
     KNOWN = auto()
@@ -67,7 +67,7 @@ class Fate(Enum):
 
 
 class Merge:
-    """One file on its way into the gradebook, within one transaction."""
+    """Merges one assistant's file, within one transaction."""
 
     def __init__(self, book: Gradebook, assignment: str, file: SentFile) -> None:
         self.book, self.file = book, file
@@ -76,9 +76,10 @@ class Merge:
         for share in read_shares(book, assignment):
             self.shares[share.key][share.marker] = share
 
-    def take(self, sent: SentMark, fingerprint: Callable[[GradeRow], str], by_new_rubric: bool) -> Fate:
+    def take(self, sent: SentMark, fingerprint: Callable[[GradeRow], str], by_new_rubric: bool) -> MergeResult:
+        """Merge one mark, and return what became of it."""
         if sent.key not in self.rows or not (old := self.shares[sent.key].get(self.file.marker)):
-            return Fate.NOT_THEIRS
+            return MergeResult.NOT_THEIRS
         row = self.rows[sent.key]
         cell = self.cells[row.grade_id]
         items = {item.id for item in cell.rubric}
@@ -87,56 +88,56 @@ class Merge:
         is_missing = row.marking.points is None and _is_finished(old.sent)
         if is_known and not (is_missing and sent.time == old.time):
             is_unmerged = row.doubt and not self._holder(row) and old.sent != old.merged
-            return Fate.CONFLICT if is_unmerged else Fate.KNOWN
+            return MergeResult.CONFLICT if is_unmerged else MergeResult.KNOWN
         if sent.answer != fingerprint(row):
-            return Fate.ANSWER_CHANGED
+            return MergeResult.ANSWER_CHANGED
         if sent.rubric != cell.version and not by_new_rubric:
-            return Fate.RUBRIC_CHANGED
+            return MergeResult.RUBRIC_CHANGED
         if sent.rubric == cell.version and has_unknown_item and not is_known:
-            return Fate.UNKNOWN_ITEM
+            return MergeResult.UNKNOWN_ITEM
         sent = replace(sent, marking=cell.worked_out(sent.marking))
         if not 0 <= (sent.marking.points or 0) <= cell.out_of:
-            return Fate.OUT_OF_RANGE
+            return MergeResult.OUT_OF_RANGE
 
         share = old if is_known else _updated(old, sent)
         self._save(share)
         if share.time != sent.time and share.rival == old.rival:
-            return Fate.KNOWN
+            return MergeResult.KNOWN
         # A mark that a person took out of the gradebook does not come back unnoticed.
         was_removed = row.marking.points is None and any(_is_finished(s.merged) for s in self.shares[row.key].values())
-        fate, new = self._enter(row, share, sent)
-        if fate is Fate.MERGED and share.time == sent.time:
+        result, new = self._enter(row, share, sent)
+        if result is MergeResult.MERGED and share.time == sent.time:
             unseen = frozenset() if sent.rubric == cell.version else items - sent.offered
             new = replace(new, unseen=frozenset(unseen).difference(sent.marking.items or ()))
         is_back = was_removed and _is_finished(new.marking)
-        if fate is Fate.CONFLICT or has_unknown_item or is_back or self._needs_a_look(row):
+        if result is MergeResult.CONFLICT or has_unknown_item or is_back or self._needs_a_look(row):
             new = replace(new, doubt=row.doubt or set_aside(row.grade_id))
         elif old.is_set_aside and self._holder(new) and row.doubt == set_aside(row.grade_id):
             new = replace(new, doubt="")  # An assistant can settle their own doubt.
         self.rows[row.key] = write_row(self.book, row, new, cell.rubric, self._reason(share, sent))
-        return Fate.TWO_VERSIONS if share.rival else fate
+        return MergeResult.TWO_VERSIONS if share.rival else result
 
-    def _enter(self, row: GradeRow, share: Share, sent: SentMark) -> tuple[Fate, GradeRow]:
-        """The row with the mark that counts, now that this share has changed."""
+    def _enter(self, row: GradeRow, share: Share, sent: SentMark) -> tuple[MergeResult, GradeRow]:
+        """Choose the mark that counts now that this share has changed, and return the row with it."""
         cell, shares, holder = self.cells[row.grade_id], self.shares[row.key], self._holder(row)
         is_instructors = not holder and row.marking != Marking()
         if is_instructors and (_is_finished(row.marking) or not _is_finished(share.sent)):
             is_same = share.sent == Marking() or row.marking.judges_as(sent.marking)
-            return Fate.KNOWN if is_same else Fate.CONFLICT, row
+            return MergeResult.KNOWN if is_same else MergeResult.CONFLICT, row
         candidates = [each for each in (holder, share, *shares.values()) if each and each.sent]
         chosen = next((each for each in candidates if _is_finished(each.sent)), candidates[0])
         if chosen is holder and chosen is not share:
-            return Fate.SECOND, row
+            return MergeResult.SECOND, row
         marking = cell.worked_out(chosen.sent or Marking())
         if not holder and row.marking.comment not in marking.comment:  # The instructor commented, and gave no points.
             marking = replace(marking, comment=f"{row.marking.comment}\n\n{marking.comment}".strip())
         if holder:
             self._save(replace(holder, merged=None))
         self._save(replace(chosen, merged=cell.worked_out(chosen.sent or Marking())))
-        return Fate.MERGED, replace(row, marking=marking, reason=self._reason(chosen, sent))
+        return MergeResult.MERGED, replace(row, marking=marking, reason=self._reason(chosen, sent))
 
     def _holder(self, row: GradeRow) -> Share | None:
-        """The share whose mark stands in the gradebook, unless the instructor has changed it."""
+        """Return the share whose mark is in the gradebook, or None if the instructor has changed it."""
         shares = self.shares[row.key].values()
         return next((each for each in shares if each.merged and row.marking.judges_as(each.merged)), None)
 
@@ -161,7 +162,7 @@ def _is_finished(marking: Marking | None) -> bool:
 
 
 def _updated(share: Share, sent: SentMark) -> Share:
-    """The share with the later of its mark and this one. If neither was made from the other, both are kept."""
+    """Return the share with the later of the two marks. If neither corrects the other, both are kept."""
     replaced = share.replaced | (sent.replaces or frozenset())
     newer = replace(share, sent=sent.marking, time=sent.time, is_set_aside=sent.is_set_aside)
     if not (share.sent and share.time):
@@ -178,16 +179,16 @@ def _updated(share: Share, sent: SentMark) -> Share:
 
 
 def _believed(time: datetime) -> tuple[bool, datetime]:
-    """Sorts a time from the future before every possible one."""
+    """Return a sort key that puts a time from the future before all others."""
     return time <= now() + CLOCK_TOLERANCE, time
 
 
 def merge_marks(
     course: Course, assignment: str, file: SentFile, fingerprint: Callable[[GradeRow], str], by_new_rubric: bool
-) -> list[tuple[Fate, GradeRow | None]]:
+) -> list[tuple[MergeResult, GradeRow | None]]:
     """Merge one file, and return what became of each of its marks."""
 
-    def merge(book: Gradebook) -> list[tuple[Fate, GradeRow | None]]:
+    def merge(book: Gradebook) -> list[tuple[MergeResult, GradeRow | None]]:
         merging = Merge(book, assignment, file)
         return [(merging.take(sent, fingerprint, by_new_rubric), merging.rows.get(sent.key)) for sent in file.marks]
 

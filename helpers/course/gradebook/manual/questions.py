@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from traitlets.config import Config
 
 from helpers.course.assignment.model import ID_CELL, ProblemSet, TemplateCell, exercises_in
-from helpers.course.gradebook.manual.scheme import Scheme
+from helpers.course.gradebook.manual.rubrics import Scheme
 
 HEADING = re.compile(r"^(#{1,6})[ \t]+(.+?)(?:[ \t]*\([\d.]+ points?\))?[ \t]*$", re.MULTILINE)
 # “3a”, “part 3” or a name in backticks.
@@ -16,7 +16,7 @@ CODE = ("answer", "given", "test")
 
 @dataclass(frozen=True)
 class WrittenQuestion:
-    place: int
+    index: int
     template: TemplateCell
     title: str
     # This and the background have {{placeholders}} where each student has numbers of their own.
@@ -24,7 +24,7 @@ class WrittenQuestion:
     # The opening of the section that the question stands in.
     background: str
     scheme: Scheme
-    # The places of the code cells that the answer may rest on.
+    # The indices of the code cells that the answer may rest on.
     related: tuple[int, ...]
 
     @property
@@ -33,26 +33,26 @@ class WrittenQuestion:
 
 
 def written_questions(problem_set: ProblemSet, config: Config) -> dict[str, WrittenQuestion]:
-    """By grade id. Manually graded code cells and nbgrader's tasks are among them."""
+    """Return the manually marked cells by grade id, code cells and nbgrader's tasks included."""
     templates, questions, background = problem_set.with_prompts(problem_set.check_data.prompts), {}, ""
-    places = {template.grade_id: place for place, template in enumerate(templates)}
+    indices = {template.grade_id: index for index, template in enumerate(templates)}
     for exercise in exercises_in(template for template in templates if template.grade_id != ID_CELL):
         background = exercise.section.text if exercise.section else background
-        for place in sorted(places[name] for name in exercise.written):
-            template = templates[place]
-            title, prompt = _asked(templates, place)
+        for index in sorted(indices[name] for name in exercise.written):
+            template = templates[index]
+            title, prompt = _asked(templates, index)
             scheme = Scheme(template.model, template.cell["cell_type"] == "code", config)
-            related = _related(problem_set, place, f"{prompt} {scheme.guidance} {[i.text for i in scheme.items]}")
+            related = _related(problem_set, index, f"{prompt} {scheme.guidance} {[i.text for i in scheme.items]}")
             questions[template.grade_id] = WrittenQuestion(
-                place, template, title, prompt, background.strip(), scheme, related
+                index, template, title, prompt, background.strip(), scheme, related
             )
     return questions
 
 
-def _asked(templates: tuple[TemplateCell, ...], place: int) -> tuple[str, str]:
-    """The title and the text above the cell, back to a heading or to the question before. Headings may be lacking."""
-    passages = [] if templates[place].is_answer else [templates[place].released]
-    for template in reversed(templates[:place]):
+def _asked(templates: tuple[TemplateCell, ...], index: int) -> tuple[str, str]:
+    """Return a cell's title and prompt: the text above it, back to a heading or to the question before."""
+    passages = [] if templates[index].is_answer else [templates[index].released]
+    for template in reversed(templates[:index]):
         if passages and (template.points is not None or HEADING.search(passages[0])):
             break
         if template.role == "prose":
@@ -60,18 +60,18 @@ def _asked(templates: tuple[TemplateCell, ...], place: int) -> tuple[str, str]:
     text = "\n\n".join(passages)
     if (heading := HEADING.search(text)) and len(heading[1]) > 1:
         return heading[2], text[heading.end() :].strip()
-    return templates[place].grade_id, text
+    return templates[index].grade_id, text
 
 
-def _related(problem_set: ProblemSet, place: int, text: str) -> tuple[int, ...]:
-    """The code of the exercises that the question names or shares a name with, then that of its own section."""
+def _related(problem_set: ProblemSet, index: int, text: str) -> tuple[int, ...]:
+    """Return the indices of the code cells that a question refers to, then those of its own section."""
     templates = problem_set.templates
     openings = (
-        n for n in range(place + 1) if templates[n].role == "prose" and re.search(r"(?m)^##? ", templates[n].released)
+        n for n in range(index + 1) if templates[n].role == "prose" and re.search(r"(?m)^##? ", templates[n].released)
     )
     start = max(openings, default=0)
     labels, parts, names = ({found[kind] for found in REFERENCE.findall(text)} - {""} for kind in range(3))
-    code = [n for n, template in enumerate(templates[:place]) if template.role in CODE and template.grade_id != ID_CELL]
+    code = [n for n, template in enumerate(templates[:index]) if template.role in CODE and template.grade_id != ID_CELL]
     code = [n for n in code if templates[n].grade_id not in problem_set.check_data.prompts]
     using = {n for n in code if names & set(re.findall(r"\w+", templates[n].released))}
     using_ids = {templates[n].grade_id for n in using}
@@ -82,8 +82,8 @@ def _related(problem_set: ProblemSet, place: int, text: str) -> tuple[int, ...]:
         for name in (*each.stubs, *each.parts)
     }
     first = [n for n in code if n in using or templates[n].grade_id in named]
-    places = dict.fromkeys([*first, *(n for n in code if n >= start)])
+    indices = dict.fromkeys([*first, *(n for n in code if n >= start)])
     # A typed number can be judged only beside the numbers that the student was given.
     return tuple(
-        m for n in places for m in (n - 1, n) if m == n or templates[m].grade_id in problem_set.check_data.prompts
+        m for n in indices for m in (n - 1, n) if m == n or templates[m].grade_id in problem_set.check_data.prompts
     )

@@ -1,27 +1,101 @@
-"""The mark scheme in source/ is the rubric. An edit to it, there or on the page, reaches every mark given by it."""
+"""Applies a change of a rubric, made in source/ or on the marking page, to every mark that was given by it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+
+from nbgrader.api import Gradebook
 
 from helpers.checks.notebook.cells import grade_id
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.source import read_source, source_fingerprint, write_cell
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.history import login_name
+from helpers.course.gradebook.history import Reason, login_name
 from helpers.course.gradebook.manual.mark_sheet import Conflict, stored_cells
+from helpers.course.gradebook.manual.markings import GradedCell, GradeRow, read_rows, set_aside, write_row
 from helpers.course.gradebook.manual.questions import WrittenQuestion, written_questions
-from helpers.course.gradebook.manual.rubric_changes import RubricEffect, apply_rubric, keep_results_current
-from helpers.course.gradebook.manual.rubrics import Item, Rubric
-from helpers.course.gradebook.manual.scheme import Scheme, new_item_id
-from helpers.course.store.transactions import course_lock
+from helpers.course.gradebook.manual.rubrics import Item, Rubric, Scheme, new_item_id, write_rubric
+from helpers.course.gradebook.records import read_records, write_record
+from helpers.course.store.transactions import course_lock, in_transaction
 
+WHY = "The rubric was changed"
 MOST_ITEMS = 50
 CHANGED_MEANWHILE = "The mark scheme has changed since this page showed it. Look at it again."
 
 
+@dataclass
+class RubricEffect:
+    marked: int = 0
+    raised: int = 0
+    lowered: int = 0
+    set_aside: int = 0
+
+    def __str__(self) -> str:
+        moved = self.raised + self.lowered
+        ways = f" ({self.raised} up, {self.lowered} down)" if moved else ""
+        aside = f", and {self.set_aside} set aside for a second look" if self.set_aside else ""
+        return f"{moved} of {self.marked} mark{'s' * (self.marked != 1)} moved{ways}{aside}."
+
+
+def apply_rubric(
+    course: Course,
+    assignment: str,
+    cell: GradedCell,
+    rubric: Rubric,
+    who: str,
+    *,
+    revisit: bool = False,
+    in_doubt: frozenset[str] = frozenset(),
+) -> RubricEffect:
+    """Store a new rubric, and work out again every mark that was given by the old one.
+
+    `revisit` sets every marked answer aside. An answer with an item `in_doubt` is set aside and keeps its points.
+    """
+    changed, reason = replace(cell, rubric=rubric), Reason(who, WHY)
+    added = {item.id for item in rubric} - {item.id for item in cell.rubric}
+
+    def updated(row: GradeRow, items: tuple[str, ...]) -> GradeRow:
+        row = replace(row, unseen=row.unseen.union(added).difference(items))
+        marking, doubt = changed.worked_out(row.marking), row.doubt or set_aside(cell.grade_id)
+        if in_doubt.intersection(items):
+            # Without the doubtful items, or their return to the scheme would count them twice.
+            items = tuple(item for item in items if item not in in_doubt)
+            marking = replace(row.marking, items=items, adjustment=(row.marking.points or 0.0) - changed.total(items))
+            return replace(row, marking=marking, doubt=doubt)
+        return replace(row, marking=marking, doubt=doubt if revisit else row.doubt)
+
+    def apply(book: Gradebook) -> RubricEffect:
+        effect = RubricEffect()
+        for row in read_rows(book, assignment, cell=cell.id).values():
+            if row.marking.items is not None:
+                new = updated(row, row.marking.items)
+                move = (new.marking.points or 0.0) - (row.marking.points or 0.0)
+                effect.marked += 1
+                effect.raised += move > 0
+                effect.lowered += move < 0
+                effect.set_aside += new.doubt != row.doubt
+                if new != row:
+                    write_row(book, row, new, rubric, reason)
+        write_rubric(book, cell.id, rubric)
+        return effect
+
+    return in_transaction(course, apply)
+
+
+def keep_results_current(course: Course, old: ProblemSet, new_source: str) -> None:
+    """Keep scores valid after a change of mark scheme. The next run copies it into the autograded notebooks."""
+
+    def restamp(book: Gradebook) -> None:
+        for student, record in list(read_records(book, old.assignment)):
+            if record.source == old.source:
+                grader_hash = "" if record.grader_hash == old.grader_hash else record.grader_hash
+                write_record(book, old.assignment, student, replace(record, source=new_source, grader_hash=grader_hash))
+
+    in_transaction(course, restamp)
+
+
 def follow_source(course: Course, problem_set: ProblemSet, who: str = "") -> Iterator[str]:
-    """Take up the mark schemes as they stand in source/, and say what that did to marks."""
+    """Apply the mark schemes that have changed in source/, and yield a line on what each did to marks."""
     if source_fingerprint(read_source(course, problem_set.assignment)) != problem_set.source:
         return  # It was edited during a long run, and the page may have taken up the newer scheme.
     cells = stored_cells(course, problem_set.assignment)
@@ -51,7 +125,7 @@ def edit_rubric(
     who: str,
     revisit: bool,
 ) -> RubricEffect:
-    """The source is written first: if the run is killed then, `follow_source` does the rest."""
+    """Write a rubric to source/ and then apply it. After a kill in between, `follow_source` applies it."""
     with course_lock(course, waits=False):
         cell = stored_cells(course, problem_set.assignment)[question.template.grade_id]
         notebook = read_source(course, problem_set.assignment)
@@ -69,7 +143,7 @@ def edit_rubric(
 
 
 def _too_large(rubric: Rubric, out_of: float) -> str:
-    """A sentence about the first item that is worth more than its whole question, if there is one."""
+    """Return an error message if an item is worth more than its whole question."""
     item = next((item for item in rubric if abs(item.points) > out_of), None)
     return f"The item “{item.text}” has {item.points:g} points, but the question has {out_of:g}." if item else ""
 
@@ -90,7 +164,7 @@ def _checked(items: list[Item], known: Rubric, scheme: Scheme) -> Rubric:
 
 
 def _rewritten(source: str, question: WrittenQuestion, rubric: Rubric, course: Course) -> str:
-    """An item that keeps its words keeps its {{placeholders}}."""
+    """Return the cell's source with this rubric. An item whose words are unchanged keeps its {{placeholders}}."""
     is_code = question.template.cell["cell_type"] == "code"
     scheme = Scheme(source, is_code, course.config)
     typed = {shown.text: each.text for shown, each in zip(question.scheme.items, scheme.items, strict=False)}

@@ -13,7 +13,7 @@ from helpers.course.store.tables import SHARES
 
 @dataclass(frozen=True)
 class Share:
-    """One answer in one assistant's hands."""
+    """One answer that was assigned to one assistant."""
 
     assignment: str
     key: str

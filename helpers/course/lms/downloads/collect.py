@@ -12,7 +12,7 @@ from nbgrader.api import Gradebook
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.students import strike_off
+from helpers.course.gradebook.students import delete_if_unused
 from helpers.course.gradebook.submission_log import (
     LogEntry,
     SubmissionLog,
@@ -35,7 +35,7 @@ from helpers.course.lms.students.enrolment import Enrolment
 from helpers.course.lms.students.group_file import GroupFile
 from helpers.course.lms.students.identity import Identities
 from helpers.course.lms.students.matching import EXCLUSIVE, Person
-from helpers.course.lms.students.submitters import Submitter, consult, read_status, submitters_of
+from helpers.course.lms.students.submitters import Submitter, add_sheet_data, read_status, submitters_of
 from helpers.course.lms.text import printable
 from helpers.course.store.transactions import course_lock, in_transaction
 
@@ -98,10 +98,10 @@ class Collection:
             marks = marks_by_hand(self.course, self.assignment)
             placing = Placing(filing, enrolment.records, self.identities.students, marks)
             placing.place(work, self.rematched)
-            unreal = enrolment.drop_unreal()
+            misread = enrolment.drop_misread()
             with self._names_saved_first(before, submission_log), filing.carried_out():
                 enrolment.save_students(before, self.sheet)
-                strike_off(self.course, unreal)
+                delete_if_unused(self.course, misread)
                 in_transaction(self.course, partial(self._save, submission_log, placing.handovers))
             self.results, self.holders, self.kept_aside = placing.results, placing.holders, filing.kept_aside
             self.remarks += placing.remarks
@@ -132,17 +132,19 @@ class Collection:
         groups = list(file.groups if file else groups_in(enrolment.submission_log, self.assignment))
         submitters = self._submitters(download, known, groups)
         sheets = [sheet for sheet in (self.sheet, file and file.sheet) if sheet]
-        named, people = group_names.sort_out(submitters, groups, sheets, known.values(), self.assignment, self.force)
+        named, people = group_names.split_groups_from_people(
+            submitters, groups, sheets, known.values(), self.assignment, self.force
+        )
         if not file:
             group_names.refuse_worksheet(self.sheet)
         elif any(submitter.anonymous and submitter.lms == "canvas" for submitter in submitters):
             raise CourseError("Anonymous work cannot be joined to its groups. Collect it once Canvas shows the names.")
         if self.sheet and people:
-            without_row = consult(self.sheet, people, self.assignment, self.course.timezone)
+            without_row = add_sheet_data(self.sheet, people, self.assignment, self.course.timezone)
             self.remarks += [
                 f"{submitter.shown} has no row of their own in {self.sheet.path}." for submitter in without_row
             ]
-        enrolment.disown(named)
+        enrolment.forget_group_ids(named)
         members = {member.id for group in file.groups.values() for member in group} if file else set()
         members -= {submitter.id for submitter in people}
         matches = {theirs: id for theirs, id in self.matches.items() if theirs not in members}

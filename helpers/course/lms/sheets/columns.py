@@ -24,7 +24,7 @@ def number(text: str) -> float | None:
 
 
 def _titles(sheet: Sheet) -> dict[int, str]:
-    """The columns that can take points, without what the LMS adds to their titles."""
+    """Return the columns that can take points, each with its title without the LMS's additions."""
     if sheet.lms == "moodle":
         return {column: sheet.headers[column] for column in sheet.columns["grade"]}
     pattern = GRADE_HEADERS.get(sheet.lms)
@@ -39,13 +39,13 @@ def _titles(sheet: Sheet) -> dict[int, str]:
 
 
 def _is_derived(header: str, lms: str) -> bool:
-    """A column that the LMS computes, or that holds text."""
+    """Tell whether the LMS computes this column, or keeps text in it."""
     endings = r"(current|final) (score|points|grade)|section|indicator|(scheme|text) (symbol|grade).*|feedback.*"
     return bool(lms) and re.search(rf"\b({endings}|numerator|denominator)$", words(header)) is not None
 
 
 def _names(title: str, assignment: str) -> bool:
-    """`ps2-pca-by-hand` is named by itself, by `PS 2`, `Problem set 2: …` and `PCA by hand`."""
+    """Tell whether a title names the assignment, as `PS 2` and `PCA by hand` name `ps2-pca-by-hand`."""
     title = f" {words(re.sub(r'(?<=[0-9])[.](?=[0-9])', '', title))} "
     if f" {words(assignment)} " in title:
         return True
@@ -57,7 +57,7 @@ def _names(title: str, assignment: str) -> bool:
 
 
 def find_column(sheet: Sheet, assignment: str, typed: str | None, alone: bool) -> int | None:
-    """None if no column names the assignment. A bare `Grade` will do when `alone` in being exported."""
+    """Return the assignment's column, or None. If it is exported `alone`, a bare `Grade` will do."""
     titles = _titles(sheet)
     if typed is not None:
         found = _typed(sheet, titles, typed)
@@ -113,7 +113,7 @@ def maximum(sheet: Sheet, column: int) -> float | None:
 
 
 def decimal_mark(sheet: Sheet, column: int) -> str:
-    """As in the column, or else in the rest of the sheet. With no example, semicolons mean a decimal comma."""
+    """Return the decimal mark of the column, or else of the sheet. With no example, semicolons imply a comma."""
     own = [line[column] for line in sheet.body]
     rest = [value for line in sheet.body for value in line.cells]
     for values in (own, rest):

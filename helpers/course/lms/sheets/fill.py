@@ -36,7 +36,7 @@ class LeftOut(Enum):
 
 @dataclass
 class Filling:
-    """One assignment into one column."""
+    """Works out the grades to upload for one assignment, in one column of a sheet."""
 
     sheet: Sheet
     column: int
@@ -73,7 +73,7 @@ class Filling:
             if outcome.status in NO_WORK:
                 self._without_work(outcome, row)
                 continue
-            self.matched += row is not None or student in pairing.review_flags
+            self.matched += row is not None or student in pairing.ambiguous
             if outcome.score is None:
                 old = row.line[self.column] if isinstance(row, SheetRow) else ""
                 stays = "" if words(old) in PLACEHOLDERS else f" (the sheet's {old} stays)"
@@ -107,7 +107,7 @@ class Filling:
             self.by_hand.append(f"Take back the excuse of {outcome.student}, {row.shown}, who has handed nothing in.")
 
     def _refuse_groups(self, students: list[Person], rows: list[SheetRow]) -> None:
-        """Moodle numbers its groups apart from its participants, so a group's number may be a stranger's."""
+        """Refuse a Moodle group that was collected as a student: its number may be some participant's."""
         groups = {squashed(self.sheet.cell(row, "group")) for row in rows} - {"", *(squashed(row.name) for row in rows)}
         for student in students:
             if self.sheet.lms == "moodle" and squashed(student.name) in groups:
@@ -178,14 +178,14 @@ class Filling:
 
     def _without_row(self, student: Person, score: float, pairing: Pairing) -> None:
         alike = [row for row in pairing.free_right() if row.name and _roughly(row.name) == _roughly(student.name)]
-        rows = pairing.review_flags.get(student, alike)
+        rows = pairing.ambiguous.get(student, alike)
         flags = " or ".join(
             f"--match {shlex.quote(f'{_handle(row, pairing)}={student.id}')} for {row.shown}"
             for row in rows
             if isinstance(row, SheetRow)
         )
         who = f"{student.id} ({student.name}), {score:g} points" if student.name else f"{student.id}, {score:g} points"
-        if student in pairing.review_flags:
+        if student in pairing.ambiguous:
             self.left_out[LeftOut.AMBIGUOUS].append(f"{who}: {flags}")
         else:
             self.left_out[LeftOut.ROWLESS].append(f"{who}: perhaps {flags}" if flags else who)
@@ -249,14 +249,14 @@ def _logins(row: Person) -> set[str]:
 
 
 def _number_and_name(student: Person) -> set[str]:
-    """Brightspace's own number for a user is seldom the sheet's OrgDefinedId, so it counts only with the name."""
+    """Return Brightspace's user number joined to the name. Alone it may be somebody else's OrgDefinedId."""
     numbers = {key("login", each.partition("=")[2]) for each in student.of_kind("brightspace")}
     return {f"{id} {name}" for id in numbers for name in student.names()}
 
 
 @cache
 def _roughly(name: str) -> list[str]:
-    """A name without its accents or order: enough for a suggestion, not for a grade."""
+    """Return a name without its accents and order, which is enough for a suggestion but not for a grade."""
     return sorted(re.split("[-._]", student_id(name)))
 
 

@@ -1,4 +1,4 @@
-"""Grades as CSV: nbgrader's columns, then `status` and `notes`."""
+"""Grades as plain CSV: a row for each student with nbgrader's columns, or a row for each graded cell."""
 
 import csv
 import io
@@ -9,6 +9,7 @@ from pathlib import Path
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.exports import Export, save_exports
+from helpers.course.gradebook.marks import read_marks
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.gradebook.students import due_dates, read_students
 from helpers.course.lms.text import inert
@@ -18,6 +19,7 @@ COLUMNS = (
     *("raw_score", "late_submission_penalty", "score", "max_score", "status", "notes"),
 )
 HEADINGS = {"needs-review": "Scored, but in need of review:", "ungraded": "Ungraded, so empty:"}
+QUESTION_COLUMNS = ("assignment", "student_id", "grade_id", "score", "max_score", "mistake", "message")
 
 
 def write_plain_export(course: Course, outcomes: list[StudentOutcome], path: Path) -> None:
@@ -59,3 +61,18 @@ def _rows(course: Course, outcomes: list[StudentOutcome]) -> list[list[object]]:
             [each.assignment, due.get(each.assignment), each.time, *who, *points, each.max_score, each.status, notes]
         )
     return rows
+
+
+def by_question(course: Course, outcomes: list[StudentOutcome]) -> tuple[bytes, int]:
+    """The file and its number of rows. An answer that is still to be marked has an empty score."""
+    scored = [outcome for outcome in outcomes if outcome.score is not None]
+    marks = {assignment: read_marks(course, assignment) for assignment in {outcome.assignment for outcome in scored}}
+    rows: list[list[object]] = []
+    for outcome in scored:
+        for grade_id, mark in marks[outcome.assignment][outcome.filed_under].points.items():
+            found = (mark.finding.mistake, mark.finding.sentence) if mark.finding else ("", "")
+            points = round(mark.points, 6) if mark.is_given else None
+            rows.append([outcome.assignment, inert(outcome.student), grade_id, points, mark.out_of, *map(inert, found)])
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([QUESTION_COLUMNS, *rows])
+    return text.getvalue().encode(), len(rows)

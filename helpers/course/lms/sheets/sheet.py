@@ -32,7 +32,7 @@ NUMBERED = re.compile(r"(?P<prefix>\D+?) ?(?P<number>\d+)")
 
 @dataclass(eq=False)
 class SheetRow(Person):
-    """`id` is what `--match` takes: the row's first id, or else `line7`."""
+    """A student's row. `id` is what `--match` takes: the row's first id, or else `line7`."""
 
     line: TableLine = field(kw_only=True)
 
@@ -51,7 +51,7 @@ def role_of(header: str) -> str:
 
 
 def _moodle_columns(headers: list[str]) -> dict[str, list[int]]:
-    """In any language, `Last modified (grade)` repeats the header `Grade`, and `… (submission)` repeats its stem."""
+    """Find Moodle's columns in any language: `Last modified (grade)` repeats the header `Grade`."""
     plain = [words(header) for header in headers]
     bracketed = {n: found for n, header in enumerate(headers) if (found := BRACKETED.fullmatch(header))}
     for column, found in reversed(bracketed.items()):
@@ -121,7 +121,7 @@ class Sheet:
         return "moodle"
 
     def _is_numbered(self, column: int) -> bool:
-        """Like `Participant 731`, in any language."""
+        """Tell whether a column holds values like `Participant 731`, in any language."""
         prefixes = {words(found["prefix"]) for line in self.body if (found := NUMBERED.fullmatch(line[column]))}
         return len(prefixes) == 1 and column in self._columns_like(NUMBERED.pattern)
 
@@ -151,7 +151,7 @@ class Sheet:
         return next((printable(line[column]) for column in self.columns.get(role, ()) if line[column]), "")
 
     def _preamble(self) -> list[TableLine]:
-        """`Points Possible` and its like. In whatever language, Canvas's are those above the first id."""
+        """Return the rows like `Points Possible`. In any language, Canvas's are those above the first id."""
         unnumbered = list(takewhile(lambda line: not self._first(line, "id"), self.body))
         if self.lms == "canvas" and len(unnumbered) < min(4, len(self.body)):
             return unnumbered

@@ -44,7 +44,7 @@ def readings(path: Path) -> list[Table]:
 
 
 def read_text(path: Path) -> tuple[str, str, bytes]:
-    """The text, its encoding and its byte order mark."""
+    """Return a file's text, its encoding and its byte order mark."""
     if not path.is_file():
         raise CourseError(f"There is no file {path}.")
     if path.stat().st_size > MAX_SHEET_BYTES:

@@ -69,10 +69,8 @@ class Enrolment:
 
     def add_absent(self, sheet: Sheet, submitters: list[Submitter]) -> None:
         """Add those who handed nothing in, unless one could be a submitter whose row was not found."""
-        taken, rowless = (
-            {submitter.row.id for submitter in submitters if submitter.row},
-            [s for s in submitters if not s.row],
-        )
+        taken = {submitter.row.id for submitter in submitters if submitter.row}
+        rowless = [submitter for submitter in submitters if not submitter.row]
         absent = [
             person
             for person in _students_in(sheet, self.assignment)
@@ -84,8 +82,10 @@ class Enrolment:
         self.record({each: id for each, id in self.identify(people, {}).students.items() if id not in present})
 
     def form_groups(self, file: GroupFile, matches: dict[str, str], working: set[str], has_roll: bool) -> None:
-        """Replace the assignment's groups. `working` are those that the download names, and `has_roll` says that a
-        sheet has listed the whole class."""
+        """Replace the assignment's groups by those of the file.
+
+        `working` are the groups that the download names. `has_roll` says that a sheet has listed the whole class.
+        """
         self.found.remarks += [
             f"“{title}” in {file.path} is no group, and was read as a title." for title in file.titles
         ]
@@ -125,20 +125,20 @@ class Enrolment:
                 raise CourseError(f"{file.path} puts {person.shown} into two groups: “{groups[0]}” and “{groups[1]}”.")
             self.records[student].group = groups[0]
 
-    def disown(self, named: dict[Submitter, str]) -> None:
-        """Where an earlier run took a group for a student, its number must not lead to that student again."""
+    def forget_group_ids(self, named: dict[Submitter, str]) -> None:
+        """Take a group's number from the student that an earlier run mistook the group for."""
         for record in self.records.values():
             for submitter in named:
                 if submitter.own_key in record.keys and squashed(record.name) == squashed(submitter.name):
                     record.sent_as, record.keys, record.only_listed = submitter.own_key, [], True
 
-    def drop_unreal(self) -> list[str]:
+    def drop_misread(self) -> list[str]:
         """Forget a misspelt member, or a group that was taken for a student. Returns those who leave the class."""
-        unreal = [id for id, each in self.records.items() if each.only_listed and not each.group and not each.current]
-        for student in unreal:
+        misread = [id for id, each in self.records.items() if each.only_listed and not each.group and not each.current]
+        for student in misread:
             del self.records[student]
         return [
-            student for student in unreal if not any(student in records for records in self.submission_log.values())
+            student for student in misread if not any(student in records for records in self.submission_log.values())
         ]
 
     def save_students(self, before: SubmissionLog, sheet: Sheet | None) -> None:

@@ -65,7 +65,7 @@ def _read_table(found: GroupFile, sheet: Sheet, assignment: str) -> None:
 
 
 def _read_list(found: GroupFile) -> None:
-    """A group on each line, perhaps after its name and a colon; or below a header such as `Group, Member 1, …`."""
+    """Read a group from each line, perhaps after its name and a colon, or below `Group, Member 1, …`."""
     text = read_text(found.path)[0]
     lines = [line for line in text.splitlines() if not line.lstrip().startswith(("#", "sep=", "```"))]
     if len(lines) > MAX_ROWS or max(map(len, lines), default=0) > MAX_LINE_LENGTH:
@@ -101,7 +101,7 @@ def _read_list(found: GroupFile) -> None:
 
 
 def _is_header(cells: list[str]) -> bool:
-    """Columns of members and perhaps of groups. One of remarks may stand beside them, but none of ids."""
+    """Tell whether these cells head columns of members, perhaps with groups and remarks but with no ids."""
     others = [cell for cell in cells if not _names_member(cell) and role_of(cell) != "group"]
     return len(cells) - len(others) > 1 and not any(map(role_of, others))
 

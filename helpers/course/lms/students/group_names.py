@@ -17,7 +17,7 @@ from helpers.course.lms.text import squashed, student_id, words
 GROUP_LIKE = re.compile(rf"(?:{GROUP_WORDS}) ?\d|(?<!\w)(?:{GROUP_WORDS})[a-z]?(?!\w)|defaultgroup")
 
 
-def sort_out(
+def split_groups_from_people(
     submitters: list[Submitter],
     groups: Collection[str],
     sheets: list[Sheet],
@@ -25,7 +25,7 @@ def sort_out(
     assignment: str,
     force: bool,
 ) -> tuple[dict[Submitter, str], list[Submitter]]:
-    """The submitters that are groups, with the group's name; and those that are people."""
+    """Return the submitters that are groups, each with its name, and those that are people."""
     named = {submitter: group for submitter in submitters if (group := _group_named(submitter, groups))}
     people = [submitter for submitter in submitters if submitter not in named]
     for submitter in people:
@@ -48,7 +48,7 @@ def refuse_worksheet(sheet: Sheet | None) -> None:
 
 
 def refuse_other_weeks(file: GroupFile, submission_log: SubmissionLog, assignment: str) -> None:
-    """The groups may be the same as last week's, but the worksheet's numbers and times are not."""
+    """Refuse the Moodle worksheet of another assignment, whose numbers and times would be wrong."""
     for other in submission_log.keys() - {assignment}:
         numbers = {key for row in file.sheet.people(other) for key in row.of_kind("moodle")} if file.sheet else set()
         if any(numbers.intersection(record.keys) for record in submission_log[other].values()):
@@ -56,7 +56,7 @@ def refuse_other_weeks(file: GroupFile, submission_log: SubmissionLog, assignmen
 
 
 def refuse_unjoined(work: list[HandIn], named: Collection[Submitter]) -> None:
-    """Stop where a group's work has found no members."""
+    """Refuse a download in which a group's work has no members."""
     joined = {submitter for hand_in in work if hand_in.group for submitter in hand_in.submitters}
     for submitter in [*named, *(submitter for hand_in in work for submitter in hand_in.submitters)]:
         if submitter.is_group and submitter not in joined:
@@ -64,7 +64,7 @@ def refuse_unjoined(work: list[HandIn], named: Collection[Submitter]) -> None:
 
 
 def refuse_stranded(before: SubmissionLog, submission_log: SubmissionLog, assignment: str, work: list[HandIn]) -> None:
-    """Work that is filed under a partner of its submitter can follow new groups only if the download holds it."""
+    """Refuse new groups if a student leaves one whose work is filed under their id and is not in this download."""
     old, new = groups_in(before, assignment), groups_in(submission_log, assignment)
     for student, record in before.get(assignment, {}).items():
         is_borrowed = record.current and record.group and record.sent_as not in record.keys
@@ -87,7 +87,7 @@ def _whose(submitter: Submitter, has_groups: bool) -> str:
 
 
 def _group_named(submitter: Submitter, groups: Collection[str]) -> str:
-    """The group that the download calls this submitter by. An LMS drops punctuation, and Canvas spaces too."""
+    """Return the group that has this submitter's name. An LMS drops punctuation, and Canvas spaces too."""
     for plain in (words, squashed):
         name = plain(submitter.name)
         if name and len(fitting := [group for group in groups if plain(group) == name]) == 1:
@@ -96,7 +96,7 @@ def _group_named(submitter: Submitter, groups: Collection[str]) -> str:
 
 
 def _drop_group_prefix(submitter: Submitter, groups: Collection[str]) -> None:
-    """Before 4.1 Moodle gives each member a copy, as `Team A-Jane Doe`."""
+    """Turn `Team A-Jane Doe`, as Moodle before 4.1 names each member's copy, into `Jane Doe`."""
     if submitter.lms != "moodle":
         return
     for hyphen in reversed(list(re.finditer("-", submitter.name))):
@@ -108,12 +108,12 @@ def _drop_group_prefix(submitter: Submitter, groups: Collection[str]) -> None:
 
 
 def _seeming_groups(submitters: list[Submitter], known: Iterable[Person]) -> list[Submitter]:
-    """One student may have changed their name or be called Team, so a single odd name in a class proves nothing."""
+    """Return the submitters that look like groups. One odd name proves nothing, unless it is like `Team 3`."""
     names = {each: person.name for person in known for each in person.of_kind("canvas", "moodle")}
     sharing = Counter(submitter.name for submitter in submitters)
 
     def has_third_number(submitter: Submitter) -> bool:
-        """In Canvas's `lab_1_4821_99310_ps2.ipynb`, the 1 is not a user."""
+        """Detect Canvas's `lab_1_4821_99310_ps2.ipynb`, in which the 1 is part of a group's name."""
         return submitter.lms == "canvas" and re.match(r"\d+_", submitter.attempts[-1].label.file[0]) is not None
 
     odd = [

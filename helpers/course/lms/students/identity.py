@@ -1,4 +1,4 @@
-"""Which student each submitter is: the same as in earlier assignments, a new one, or not to be told."""
+"""Decides whether each submitter is a known student, a new one, or ambiguous."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -39,13 +39,13 @@ def identify(
     with_namesake = {id for records in submission_log.values() for id, record in records.items() if record.has_namesake}
     for submitter in submitters:
         if submitter in named and (submitter.has_namesake or pairing.pairs[submitter].id in with_namesake):
-            pairing.review_flags[submitter] = [pairing.pairs.pop(submitter)]
+            pairing.ambiguous[submitter] = [pairing.pairs.pop(submitter)]
 
     found = Identities(by_name=sum(submitter in pairing.pairs for submitter in named))
     taken = {id.casefold() for id in known} | {person.id.casefold() for person in pairing.pairs.values()}
     for submitter in submitters:
-        if submitter in pairing.review_flags:
-            found.review_flags[submitter] = sorted(person.id for person in pairing.review_flags[submitter])
+        if submitter in pairing.ambiguous:
+            found.review_flags[submitter] = sorted(person.id for person in pairing.ambiguous[submitter])
         elif student := pairing.pairs.get(submitter):
             found.students[submitter] = student.id
             if submitter.differs_from(student, ("email",)):
@@ -81,7 +81,7 @@ def _apply(matches: dict[str, str], pairing: Pairing, known: dict[str, Person]) 
 
 
 def _own_ids(submitter: Person) -> set[str]:
-    """What an instructor may have used as this submitter's id in the gradebook."""
+    """Return the ids that an instructor may have given this submitter in the gradebook."""
     assert isinstance(submitter, Submitter)
     if submitter.anonymous or submitter.lms == "moodle":
         return set()
@@ -94,12 +94,13 @@ def _typed_ids(submitter: Person) -> set[str]:
 
 
 def _numbers(person: Person, assignment: str) -> set[str]:
-    """The LMS's numbers for a student, as an instructor may copy them into a list."""
+    """Return the LMS's numbers for a student as keys, since an instructor may type them into a list."""
     numbers = person.of_kind("canvas", "brightspace", f"moodle/{assignment}=")
     return {key("login", each.partition("=")[2]) for each in numbers}
 
 
 def _natural_id(submitter: Submitter, assignment: str) -> str:
+    """Make an id for a new student from what the LMS calls them."""
     first, last = first_and_last(submitter.name)
     listed_as = squashed(last + first) if submitter.lms == "canvas" else f"{first} {last}"
     name = submitter.attempts[-1].label.name if submitter.attempts else listed_as
@@ -113,7 +114,7 @@ def _natural_id(submitter: Submitter, assignment: str) -> str:
 
 
 def _namesake_remark(submitter: Submitter, id: str, known: dict[str, Person]) -> list[str]:
-    """Only where the name is all that a later download will have."""
+    """Warn of a namesake, if later downloads will have only the name to go by."""
     if submitter.lms not in ("moodle", "folder") or not submitter.name:
         return []
     if submitter.has_namesake or any(submitter.names() == person.names() for person in known.values()):

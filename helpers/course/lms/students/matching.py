@@ -13,7 +13,7 @@ EXCLUSIVE = ("canvas", "moodle", "brightspace", "username")
 
 
 def key(kind: str, value: str) -> str:
-    """An id as `kind=value`, without what Brightspace (#) or a spreadsheet (.0, lost zeros) does to it."""
+    """Write an id as `kind=value`, undoing what Brightspace (#) or a spreadsheet (.0, lost zeros) does to it."""
     value = printable(value).lstrip("#'").casefold()
     if number := re.fullmatch(r"(\d{1,3}(?:[,. ]\d{3})+|\d+)(?:[.,]00?)?", value):
         value = re.sub(r"\D", "", number[1]).lstrip("0") or "0"
@@ -21,7 +21,7 @@ def key(kind: str, value: str) -> str:
 
 
 def participant(assignment: str, number: str) -> str:
-    """Moodle's number for a student holds for one assignment."""
+    """Return the key for Moodle's participant number, which holds for one assignment only."""
     return key(f"moodle/{assignment}", number)
 
 
@@ -50,15 +50,15 @@ Evidence = Callable[[Person], set[str]]
 
 
 class Pairing:
-    """Each call of `by` settles some of those who are still free."""
+    """Matches two lists of people in rounds. Each call of `by` pairs some of those who are still free."""
 
     def __init__(self, left: Iterable[Person], right: Iterable[Person]) -> None:
         self.left, self.right = list(left), list(right)
         self.pairs: dict[Person, Person] = {}
-        self.review_flags: dict[Person, list[Person]] = {}
+        self.ambiguous: dict[Person, list[Person]] = {}
 
     def free_left(self) -> list[Person]:
-        return [each for each in self.left if each not in self.pairs and each not in self.review_flags]
+        return [each for each in self.left if each not in self.pairs and each not in self.ambiguous]
 
     def free_right(self) -> list[Person]:
         paired = set(self.pairs.values())
@@ -76,12 +76,12 @@ class Pairing:
             options[person] = [each for each in found if not person.differs_from(each, unless)]
             for each in options[person]:
                 claims[each].append(person)
-        contested = {each for candidates in self.review_flags.values() for each in candidates}
+        contested = {each for candidates in self.ambiguous.values() for each in candidates}
         for person, candidates in options.items():
             if len(candidates) == 1 and len(claims[candidates[0]]) == 1 and candidates[0] not in contested:
                 self.pairs[person] = candidates[0]
             elif candidates:
-                self.review_flags[person] = candidates
+                self.ambiguous[person] = candidates
         return [person for person in options if person in self.pairs]
 
     def by_ids(self) -> None:
@@ -89,7 +89,7 @@ class Pairing:
         self.by(lambda person: person.of_kind("email", "login"), unless=EXCLUSIVE)
 
     def by_names(self) -> list[Person]:
-        """Names are compared as written first; then with the other spellings that either side has."""
+        """Pair by name as written, then by the other spellings that either side has."""
         unless = (*EXCLUSIVE, "email")
         return [
             *self.by(Person.names, unless=unless),
@@ -99,7 +99,7 @@ class Pairing:
 
 
 def read_matches(typed: Iterable[str]) -> dict[str, str]:
-    """The `--match ID=STUDENT` flags."""
+    """Parse the `--match ID=STUDENT` flags into a dictionary."""
     matches: dict[str, str] = {}
     for each in typed:
         theirs, _, student = (part.strip() for part in each.rpartition("="))

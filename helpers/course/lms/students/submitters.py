@@ -85,15 +85,17 @@ def listed_in(sheet: Sheet, row: SheetRow) -> Submitter:
 
 
 def typed_as(text: str) -> Submitter:
-    """Someone as an instructor wrote them into a list: by any id, by e-mail address or by name."""
+    """Make a person from an id, e-mail address or name that the instructor typed into a list."""
     first, last = first_and_last(text)
     if first:
         return Submitter(text, text, spellings={squashed(last + first), squashed(first + last)})
-    return Submitter(text, "" if "@" in text else text, {key("login", text), *[key("email", text)] * ("@" in text)})
+    if "@" in text:
+        return Submitter(text, "", {key("login", text), key("email", text)})
+    return Submitter(text, text, {key("login", text)})
 
 
 def _read_timestamp(attempt: Attempt) -> None:
-    """A folder that nbgrader's exchange once filled says when it was handed in."""
+    """Take the attempt's time from a timestamp.txt that nbgrader's exchange left in its folder."""
     for parts, file in attempt.files:
         if parts in ((TIMESTAMP,), (attempt.assignment, TIMESTAMP)):
             text = printable(file.read_text(encoding="utf-8", errors="replace")[:100])
@@ -103,7 +105,7 @@ def _read_timestamp(attempt: Attempt) -> None:
                 attempt.flag(f"The time in {TIMESTAMP}, “{text}”, cannot be read, so none is recorded.")
 
 
-def consult(sheet: Sheet, submitters: list[Submitter], assignment: str, zone: ZoneInfo) -> list[Submitter]:
+def add_sheet_data(sheet: Sheet, submitters: list[Submitter], assignment: str, zone: ZoneInfo) -> list[Submitter]:
     """Add the sheet's names, ids and times to the submitters. Returns those who have no row of their own."""
     rows = sheet.people(assignment)
     pairing = Pairing(submitters, rows)
@@ -132,7 +134,7 @@ def consult(sheet: Sheet, submitters: list[Submitter], assignment: str, zone: Zo
 
 
 def read_status(sheet: Sheet, row: SheetRow, attempt: Attempt, zone: ZoneInfo) -> None:
-    """What Moodle's worksheet knows of an attempt and its download does not."""
+    """Copy an attempt's time, lateness and draft status from Moodle's worksheet."""
     status = words(sheet.cell(row, "status"))
     if re.search(r"\d", handed_in := sheet.cell(row, "handed in")):
         attempt.set_time(handed_in, zone)

@@ -1,1 +1,0 @@
-"""Finds pairs of submissions that may have been copied."""
