@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from helpers.course.assignment.delivered import note_delivered, parts_of
+from helpers.course.assignment.shared_files import with_links_followed
 from helpers.course.errors import CourseError
 from helpers.course.files import delete, write_whole
 from helpers.course.folder import CONFIG_FILE, LECTURES, Course
 from helpers.course.shipped import template
 from helpers.course.store.state import read_state
-from helpers.course.submitted import LITTER, files_in
+from helpers.course.submitted import files_in
 from helpers.questions.variants import Mode
 
 PRIVATE = 0o700
@@ -71,10 +72,8 @@ def copy_class(old: Course, folder: Path) -> list[str]:
     if stuck := _settings_to_change(course := Course(folder)):
         raise CourseError(f"A new class cannot keep {', '.join(stuck)}. Set it on a line of its own in {CONFIG_FILE}.")
     # Linked files become copies, and those of a read-only archive become writable.
-    for path in old.source.rglob("*"):
-        parts = path.relative_to(old.source).parts
-        if path.is_file() and not any(part.startswith(".") or part in LITTER for part in parts):
-            copy_plainly(path, course.source.joinpath(*parts))
+    for name, path in with_links_followed(old.source):
+        copy_plainly(path, course.source / name)
     note_delivered(course, read_state(old, "delivered"))
     return [f"{name} = {value}" if value else f"{name} is left out" for name, value in changes.items()]
 

@@ -30,7 +30,7 @@ def test_a_question_with_a_key_counts_where_the_key_says_and_a_written_one_with_
 
 @pytest.mark.slow
 def test_only_marked_answers_of_those_who_count_are_added_up(tmp_path):
-    course = small_course(tmp_path, (NAME, "ps2-unreleased"))
+    course = small_course(tmp_path, (NAME, "ps2-unreleased", "ps3-later"))
     write(new_notebook(cells=[new_markdown_cell(TABLE)]), course.source / "lectures" / "01-means.ipynb")
     edit_source(course, "Centre a list.", "Centre a list, as in lecture 2.")
     edit_source(course, "Explain.", "Explain. See Lecture 5.")
@@ -40,6 +40,7 @@ def test_only_marked_answers_of_those_who_count_are_added_up(tmp_path):
     mark(course, "ann", "explain-why", manual_score=3)
     command(course, "student", "excuse", "cy", NAME)
     command(course, "student", "withdraw", "di")
+    command(course, "release", "ps3")
     command(course, "report")
     page = parse(course.root / "reports" / "report.html")
     assert [words(row) for row in page.select("#outcomes tbody tr")] == [
@@ -52,3 +53,4 @@ def test_only_marked_answers_of_those_who_count_are_added_up(tmp_path):
     text = words(page)
     assert f"2 points of {NAME}" in text and "stay with your LMS" in text and "unreleased" not in text
     assert "Handed in2 of 2" in text and "Excused: 1" in text and "Withdrawn: 1" in text and "nothing in" not in text
+    assert "Nothing has been handed in for ps3-later." in text

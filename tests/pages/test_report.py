@@ -101,7 +101,7 @@ def test_several_assignments_get_an_overview_and_one_not_yet_graded_has_no_figur
     assert "not been graded yet" in words(page.select_one("#set2")) and not page.select("#set2 .histogram")
     assert words(page.select("#behind li")[0]) == "Never Came (absent): missing ps1, ps2"
     assert words(page.select("#behind li")[1]) == "blank: missing ps2; under half on ps1"
-    assert "Nothing has been handed in for ps3-later." in words(page)
+    assert "ps3-later" not in words(page)
     assert not report(course, "ps1").select("nav")
 
 

@@ -15,11 +15,11 @@ IMPORT = re.compile(r"^[ \t]*(?:from|import|%run|%load|%aimport)[ \t]+(.+)$", re
 
 def files_beside(course: Course, assignment: str) -> dict[str, Path]:
     """Return the files in a set's folder by relative name, but for notebooks and editors' backups."""
-    found = dict(_with_links_followed(course.source / assignment))
+    found = dict(with_links_followed(course.source / assignment))
     return {name: path for name, path in found.items() if not name.endswith((".ipynb", ".pyc", "~"))}
 
 
-def _with_links_followed(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[tuple[str, Path]]:
+def with_links_followed(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[tuple[str, Path]]:
     """Yield the folder's files and those that its links lead to. The instructor's links are trusted."""
     yield from files_in(folder, most=None).items()
     for link in sorted(path for path in folder.rglob("*") if path.is_symlink()):
@@ -31,7 +31,7 @@ def _with_links_followed(folder: Path, above: tuple[Path, ...] = ()) -> Iterator
         if link.is_file():
             yield name, link
         elif not any(each.is_relative_to(link.resolve()) for each in (*above, link.parent.resolve())):
-            inner = _with_links_followed(link.resolve(), (*above, link.parent.resolve()))
+            inner = with_links_followed(link.resolve(), (*above, link.parent.resolve()))
             yield from ((f"{name}/{each}", path) for each, path in inner)
 
 

@@ -21,7 +21,7 @@ MOST_NAMED = 10
 TAKEN = {MergeResult.MERGED: "merged", MergeResult.SECOND: "kept as second marks", MergeResult.KNOWN: "known already"}
 NOT_TAKEN = {
     MergeResult.CONFLICT: "the answer has another mark, which stays. It is set aside, and `course mark` shows both",
-    MergeResult.TWO_VERSIONS: "the assistant marked it in two places. It is set aside, and `course mark` shows both marks",
+    MergeResult.TWO_VERSIONS: "the assistant marked it in two places. It is set aside, and `course mark` shows both",
     MergeResult.UNKNOWN_ITEM: "an item is ticked that the rubric does not have. Share again, or mark it yourself",
     MergeResult.RUBRIC_CHANGED: "the rubric has changed. Share again for a second look, or merge with --new-rubric",
     MergeResult.ANSWER_CHANGED: "the student's work has changed since it was shared. Share again, or mark it yourself",
