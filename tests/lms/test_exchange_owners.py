@@ -5,8 +5,9 @@ import os
 import pytest
 from nbgrader.coursedir import CourseDirectory
 
+from helpers.course.cli import student as student_command
 from helpers.course.nbgrader_plugins import CollectWithoutLinks
-from tests.lms.instructor import PS2
+from tests.lms.instructor import PS2, notebook
 
 pwd = pytest.importorskip("pwd")
 
@@ -39,3 +40,15 @@ def test_work_under_a_classmates_name_is_not_collected_and_hides_nothing(instruc
         "bob": b"bob 2026-10-02",
     }
     assert caplog.text.count("the account 'bob' handed it in under another name") == 2
+
+
+def test_a_removed_students_submission_in_the_exchange_is_not_collected(instructor):
+    instructor.collect({"ann.ipynb": notebook("a"), "bob.ipynb": notebook("b")})
+    instructor.run(student_command, "remove", "ann", "--yes")
+    for id in ("ann", "cy"):
+        (instructor.folder / "exchange/pca/inbound" / f"{id}+{PS2}+2026-10-01 09:00:00.000000 UTC+x").mkdir(
+            parents=True
+        )
+    folders = CourseDirectory(root=str(instructor.course.root), course_id="pca", assignment_id=PS2)
+    CollectWithoutLinks(coursedir=folders, root=str(instructor.folder / "exchange")).start()
+    assert instructor.students() == ["bob", "cy"]

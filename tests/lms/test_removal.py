@@ -10,6 +10,7 @@ from itertools import count
 import nbformat
 import pytest
 
+from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.manual.mark_sheet import history_of
 from helpers.course.gradebook.status import outcomes, per_student
@@ -71,6 +72,13 @@ def term(tmp_path_factory):
     command(course, "student", "restore", XAVIER, NAME)
     for arguments in (["feedback"], ["report"], ["export", "-o", str(course.root / "grades.csv")]):
         command(course, *arguments)
+    exchange = course.root / "exchange" / course.course_id
+    for student in (QUILLA, XAVIER):
+        shutil.copytree(course.submitted / student / NAME, exchange / "inbound" / f"{student}+{NAME}+2026-10-09")
+        write_whole(
+            exchange / "feedback" / f"{len(student)}.html",
+            (course.feedback / student / NAME / f"{NAME}.html").read_bytes(),
+        )
     (course.root / "backups").mkdir()
     with zipfile.ZipFile(course.root / "backups" / "before-format-3.zip", "w", zipfile.ZIP_DEFLATED) as backup:
         for name in ("gradebook.db", "nbgrader_config.py"):
@@ -107,7 +115,7 @@ def test_no_byte_is_left_and_nobody_else_loses_anything(course, student, capsys)
     assert places >= {"gradebook.db", "submitted", "autograded", "feedback", "uploads", "backups", "grades.csv"}
     command(course, "student", "remove", student, "--yes")
     assert traces(course, student) == [] and results(course) == expected
-    assert "were left" not in capsys.readouterr().out
+    assert "still name" not in capsys.readouterr().out
     holder = BOB if student == QUILLA else QUILLA
     assert (
         stored(course, holder)[0] == 4
@@ -126,7 +134,7 @@ def test_what_is_not_ours_to_change_is_listed(course, capsys):
     shutil.copy(course.root.parent / "download.zip", course.root)
     (course.submitted / CY / NAME / "thanks.txt").write_bytes("I asked Xavier O'yelaran.".encode("utf-16"))
     command(course, "student", "remove", XAVIER, "--yes")
-    listed = capsys.readouterr().out.partition("so they were left:")[2]
+    listed = capsys.readouterr().out.partition("people's work:")[2]
     assert listed.split()[:2] == ["download.zip", f"submitted/{CY}/{NAME}/thanks.txt"]
 
 

@@ -6,7 +6,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from helpers.course.assignment.read import build_problem_set
 from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import Reading
-from helpers.course.reports.learning_outcomes import cited_by, read_learning_outcomes
+from helpers.course.reports.learning_outcomes import citations, read_learning_outcomes
 from helpers.course.shipped import template
 from helpers.questions.variants import VariantAssignment
 from tests.marking.marked_class import edit_source
@@ -23,7 +23,7 @@ def test_every_lecture_of_the_course_has_one_outcome():
 @pytest.mark.slow
 def test_a_question_with_a_key_counts_where_the_key_says_and_a_written_one_with_its_set():
     problem_set = build_problem_set(Course(template()), "ps2-pca-by-hand", VariantAssignment())
-    cited = [(bool(each.written), *cited_by(each, problem_set)) for each in problem_set.exercises]
+    cited = [(bool(each.written), lectures, sections) for each, lectures, sections in citations(problem_set)]
     assert (False, {2}, {Reading(2, "The variance along a direction")}) in cited and (True, {2}, set()) in cited
     assert all(lectures for _, lectures, _ in cited)
 

@@ -128,7 +128,9 @@ def _remove(course: Course, typed: str, is_confirmed: bool) -> int:
     removal.run()
     print(f"\n{who.id} has been removed. Hashes of their ids stay, so that no download brings them back.")
     print_list("Write these again:", removal.commands())
-    print_list("These name the student, but are yours or another student's, so they were left:", removal.search())
+    print_list("These still name the student. They hold your files or other people's work:", left := removal.search())
+    if "gradebook.db" in left:
+        print("The gradebook keeps the id that is typed into each notebook, as that decides the notebook's numbers.")
     print_list("Not searched for, as a classmate or the course's text has the same word:", removal.ambiguous)
     print(
         "\nNot erased: copies outside this folder, such as the LMS's, your assistants', your backups and git's history."

@@ -105,7 +105,7 @@ class GradedNotebook:
         return others + [replace(_passage(cell), label=label) for cell in copies]
 
     def _shown(self, cells: list[RawCell]) -> list[ShownCell]:
-        """Each cell. If it failed or gave no output in the grader, the output that the student saved follows it."""
+        """Convert cells for display, adding the student's saved output where the grader got an error or no output."""
         passages = []
         for cell in cells:
             passages.append(own := _passage(cell))

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from statistics import mean
+from statistics import mean, multimode
 
 from helpers.course.assignment.model import Exercise, ProblemSet
 from helpers.course.assignment.source import read_notebook
@@ -72,12 +72,18 @@ class OutcomeReport:
         for summary in summaries:
             scored = [each for each in per_student(summary.outcomes) if each.score is not None]
             students |= {each.student: each for each in scored}
-            for exercise in summary.problem_set.exercises:
-                self._add(summary, exercise, scored)
+            for citation in citations(summary.problem_set):
+                self._add(summary, scored, *citation)
         self.students = [students[id] for id in sorted(students) if any(id in each.students for each in self.outcomes)]
 
-    def _add(self, summary: Summary, exercise: Exercise, scored: list[StudentOutcome]) -> None:
-        lectures, sections = cited_by(exercise, summary.problem_set)
+    def _add(
+        self,
+        summary: Summary,
+        scored: list[StudentOutcome],
+        exercise: Exercise,
+        lectures: set[int],
+        sections: set[Reading],
+    ) -> None:
         outcomes = [each for each in self.outcomes if each.lectures & lectures]
         if not outcomes:
             points = (each.points or 0.0 for each in summary.problem_set.templates if each.grade_id in exercise.parts)
@@ -100,20 +106,31 @@ def read_learning_outcomes(course: Course) -> Iterator[LearningOutcome]:
                 yield LearningOutcome(text.strip(), _numbers(lectures))
 
 
-def cited_by(exercise: Exercise, problem_set: ProblemSet) -> tuple[set[int], set[Reading]]:
-    """Return the lectures and sections that an exercise cites.
+def citations(problem_set: ProblemSet) -> Iterator[tuple[Exercise, set[int], set[Reading]]]:
+    """Yield each exercise with the lectures and the sections that it cites.
 
-    The key's `see=` comes first. Without one, “lecture 4” counts in the exercise's text or, failing that, in the
-    notebook's first cell if it names only one.
+    The key's `see=` comes first, then “lecture 4” in the exercise's text or mark scheme. Failing those, it takes the
+    one lecture that the notebook's first cell names, or else the one that its `##` part cites most.
     """
     questions = problem_set.check_data.questions
-    if sections := {Reading(*questions[name]["see"]) for name in exercise.stubs if name in questions}:
-        return {each.lecture for each in sections}, sections
-    opening = next((each.released for each in problem_set.templates if each.role == "prose"), "")
-    own, of_set = (
-        _numbers(" ".join(CITATION.findall(text))) for text in (f"{exercise.title} {exercise.text}", opening)
-    )
-    return own or (of_set if len(of_set) == 1 else set()), set()
+    of_set = _lectures_in(next((each.released for each in problem_set.templates if each.role == "prose"), ""))
+    parts: list[list[tuple[Exercise, set[int], set[Reading]]]] = [[]]
+    for exercise in problem_set.exercises:
+        if exercise.section:
+            parts.append([])
+        sections = {Reading(*questions[name]["see"]) for name in exercise.stubs if name in questions}
+        models = " ".join(each.model for each in problem_set.templates if each.grade_id in exercise.written)
+        named = _lectures_in(f"{exercise.title} {exercise.text}") or _lectures_in(models)
+        lectures = {each.lecture for each in sections} or named
+        parts[-1].append((exercise, lectures, sections))
+    for part in parts:
+        of_part = {*multimode(lecture for _, lectures, _ in part for lecture in lectures)}
+        default = next((each for each in (of_set, of_part) if len(each) == 1), set())
+        yield from ((exercise, lectures or default, sections) for exercise, lectures, sections in part)
+
+
+def _lectures_in(text: str) -> set[int]:
+    return _numbers(" ".join(CITATION.findall(text)))
 
 
 def _numbers(text: str) -> set[int]:

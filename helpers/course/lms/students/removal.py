@@ -145,7 +145,11 @@ class Removal:
             self._move(assignment, heir)
             in_transaction(self.course, partial(pass_on, assignment=assignment, student=self.student.id, partner=heir))
         for path in self.folders:
-            delete(path)
+            try:
+                delete(path)
+            except PermissionError:  # On a hub, a submission in the exchange belongs to the student's account.
+                if not path.is_relative_to(self._exchange):
+                    raise
         for path, content in self.sheets.items():
             write_whole(path, content)
         for path in self._backups():
@@ -205,8 +209,8 @@ class Removal:
         return self._pattern.sub(REDACTED, value) if isinstance(value, str) else value
 
     def search(self) -> list[str]:
-        """Return every file in the class folder that names the student, in its name or its contents."""
-        return [self._shown(path) for path in self._files() if self._is_in(path)]
+        """Return every file in the class folder that names the student, and any folder that was not deleted."""
+        return [self._shown(path) for path in (*filter(self._is_in, self._files()), *filter(Path.exists, self.folders))]
 
     def _files(self, *suffixes: str) -> Iterator[Path]:
         """Yield every file. With `suffixes`, yield only those, and none of the course's or of students' work."""
