@@ -73,7 +73,7 @@ def choose_and_test(
     cv_predictions: ndarray, y_train: ndarray, test_predictions: ndarray, y_test: ndarray
 ) -> tuple[int, float]:
     """Choose the column with the lowest cross-validated error. Return its number and its test RMSEP."""
-    chosen = column_rmsep(cv_predictions, y_train).argmin()
+    chosen = int(column_rmsep(cv_predictions, y_train).argmin())
     return chosen, column_rmsep(test_predictions, y_test)[chosen]
 
 

@@ -54,7 +54,7 @@ def compose(course: Course, name: str, selection: Iterable[str]) -> Composed:
         cells = part_cells(source, sum(cell.source.startswith("## ") for cell in body), len(sources) > 1, made.notes)
         setups[source.name] = setup_statements(source, cells)
         asked = [source.key.questions[each] for cell in cells if (each := grade_id(cell)) in source.key.questions]
-        cited |= {each.see[0] for question in asked for each in (question, *question.mistakes)}
+        cited |= {each.see[0] for each in asked} | {mistake.see[0] for each in asked for mistake in each.mistakes}
         lectures |= lectures_of(course, source.assignment)
         files = key_files_for(source, cells)
         files |= other_files_for(source, [*setups[source.name], *(cell.source for cell in cells)], files)
@@ -68,7 +68,8 @@ def compose(course: Course, name: str, selection: Iterable[str]) -> Composed:
         body += cells
     if any(path.startswith(f"{KEY}/") for path in made.files):
         made.files[f"{KEY}/__init__.py"] = KEY_INIT.format(name=name).encode()
-    cells = [title_cell(name, sources, lectures, cited), setup_cell(setups)]
+    cells = [title_cell(name, sources, lectures, cited)]
+    cells += [setup_cell(setups)] if any(setups.values()) else []
     cells += checks_cell(sources) if f"{KEY}/__init__.py" in made.files else []
     cells += [*body, *closing_cells(name, sources)]
     metadata = sources[0].notebook.metadata | {LECTURES_KEY: sorted(lectures | cited)}

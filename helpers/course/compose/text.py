@@ -12,9 +12,6 @@ from helpers.course.compose.outline import NumberedBlock, names_used, references
 from helpers.course.compose.selection import SourceSet
 from helpers.questions.typeset import listed
 
-OPENING = (
-    "# {name}\n\n{{{{total}}}} points, of which {{{{automatic}}}} are marked automatically. {lectures}\n\n{advice}"
-)
 # After its first sentence, this line of a set's advice has conventions, such as the divisor, on which sets differ.
 CONVENTIONS = re.compile(r"(?m)^(- Type numbers .*?\.) ([A-Z].*)$")
 # Stands before the number of a question that is not taken. The clause that cites it goes, or else the sentence.
@@ -35,7 +32,10 @@ def title_cell(name: str, sources: list[SourceSet], lectures: set[int], cited: s
         for words, numbers in (("It goes with", lectures), ("Its hints also cite", cited - lectures))
         if numbers
     ]
-    text = OPENING.format(name=name, lectures=" ".join(sentences), advice="\n".join(advice.values()))
+    totals = " ".join(["{{total}} points, of which {{automatic}} are marked automatically.", *sentences])
+    if any(source.course.is_exam(source.assignment) for source in sources):
+        totals = "This exam has {{total}} points."
+    text = "\n\n".join([f"# {name}", totals, "\n".join(advice.values())])
     return new_markdown_cell(text.strip(), id="title")
 
 
