@@ -34,7 +34,7 @@ def solved(pages):
     hidden = 1 if "acidity" in pages["3b"] else 2
     yield "apple_loading", -(rotation[:, 0] @ rotation[:, 1]) / rotation[hidden, 0]
     yield "leg_variance", np.sum(after("deviation", pages["3d"], 3) ** 2) - after("variance of", pages["3d"], 2).sum()
-    yield "lake_error", 5 * after("The bars are", pages["4d"], 5)[3:].sum() / 100
+    yield "lake_distance", after("score of", pages["4d"], 1)[0] / np.sqrt(after("The bars are", pages["4d"], 3)[2] / 20)
     center, scale = after("\ncenter", pages["5a"], 8).reshape(2, 4)
     rotation, (mean, *gamma) = after("\ngirth", pages["5a"], 8).reshape(4, 2), after("(Intercept)", pages["5a"], 3)
     yield "cow_slopes", (slopes := rotation @ gamma / scale)
@@ -58,5 +58,5 @@ def test_26_versions_are_right_and_share_no_numeric_answer_with_the_repository(c
         for name, answer in answers.items():
             assert asked[name]._equals(answer, asked[name].right), name
             assert not np.allclose(key.questions[name].right, asked[name].right), name
-    for number in ("2a", "2d", "2e", "3a", "3c", "3d", "4d", "5a"):
+    for number in ("1a", "2a", "2d", "2e", "3a", "3c", "3d", "4d", "5a"):
         assert len({version.pages[number] for version in versions}) == 26

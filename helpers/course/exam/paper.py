@@ -21,7 +21,7 @@ from helpers.questions.question import Question
 from helpers.questions.values import Numbers, Value
 
 # The lines of a homework's introduction that make no sense on paper.
-ABOUT_THE_NOTEBOOK = re.compile(r"(?m)^.*(next cell|cell of your own|marked automatically).*\n?")
+ABOUT_THE_NOTEBOOK = re.compile(r"(?m)^.*(next cell|cell of your own|marked automatically|matplotlib).*\n?")
 
 
 @dataclass
@@ -92,7 +92,10 @@ def _questions(course: Course, assignment: str) -> list[PaperQuestion]:
         if cell.points is not None and questions:
             questions[-1].points[cell.grade_id] = cell.points
     if questions:
-        questions[0].before = ABOUT_THE_NOTEBOOK.sub("", questions[0].before)
+        opening = ABOUT_THE_NOTEBOOK.sub("", questions[0].before)
+        questions[0].before = re.sub(
+            r"Type numbers .*?\.(?= |\n|$)", "Give numbers exactly or to three decimals.", opening
+        )
     return questions
 
 

@@ -3,7 +3,7 @@ import numpy as np
 from helpers.questions import Choice, Draw, Numbers, Question, dot, listed, problem, tex
 
 from .r_output import printed, r_matrix
-from .sections import ADDING, BACK, PREDICTING, STANDARDISED
+from .sections import BACK, PREDICTING, STANDARDISED, SUMMARY
 
 VARIABLES = ["girth", "length", "height", "hips"]
 ROTATION = np.array([[1, 1], [1, -1], [1, -1], [1, 1]]) / 2
@@ -49,7 +49,7 @@ def prediction(slopes: Numbers, center: list[int], new: np.ndarray, milk: int) -
     return question
 
 
-def last_point(draw: Draw, gamma: np.ndarray) -> Choice:
+def first_point(draw: Draw, gamma: np.ndarray) -> Choice:
     """Also draws the validation curve, in which PC3 predicts most."""
     explained = np.array([*gamma, draw.whole(55, 70) / 10, 0]) ** 2 * VARIANCES
     left = NOISE + explained.sum() - np.cumsum([0, *explained])
@@ -57,23 +57,23 @@ def last_point(draw: Draw, gamma: np.ndarray) -> Choice:
     alt = f"Validation curve. With 0 to 4 components the RMSEP is {listed(tex(each, 2) for each in rmsep)}."
     draw.figure("cow_curve", "validation", rmsep=rmsep, se=rmsep / np.sqrt(COWS), response="milk", alt=alt)
     question = Choice(
-        "four_components",
+        "no_component",
         "a",
-        see=ADDING,
+        see=SUMMARY,
         wrong={
-            "b": "That is the model with no component.",
-            "c": "Each model in the plot also has all the earlier components.",
-            "d": "A component is not a predictor: each blends all four.",
+            "b": "The RMSEP is in the unit of the response, and this model uses no score.",
+            "c": "That is close to the RMSEP with all four components.",
+            "d": "That is the standard error of the mean, which is far smaller than the error for one cow.",
         },
     )
     draw.options(
         question,
-        a="least squares on the four measurements",
-        b="the mean yield, whatever the measurements",
-        c="least squares on the scores of PC4 alone",
-        d="least squares on the fourth measurement alone",
+        a="the cows' milk yields",
+        b="the cows' scores on PC1",
+        c="the residuals of least squares on all four measurements",
+        d="the mean yield, over repeated samples of 120 cows",
     )
-    question.worked("All four components are the four predictors, rotated. Nothing is dropped, so the fit is the same.")
+    question.worked("With no component the model predicts the mean yield, so its errors are the deviations from it.")
     return question
 
 
@@ -105,4 +105,4 @@ def cows(draw: Draw) -> list[Question]:
     }
     draw.printout("cow_output", session)
     slopes = slopes_per_cm(gamma, scale)
-    return [slopes, excess(slopes, center, milk), prediction(slopes, center, new, milk), last_point(draw, gamma)]
+    return [slopes, excess(slopes, center, milk), prediction(slopes, center, new, milk), first_point(draw, gamma)]

@@ -4,7 +4,7 @@ import pandas as pd
 from helpers.questions import Choice, Draw, Labels, Numbers, Question, listed, problem, tex
 from helpers.questions.eigen import unit
 
-from .sections import BIPLOT, RECONSTRUCTION
+from .sections import BIPLOT, SCREE
 
 NAMES = ["Alder", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Oak"]
 # Orthonormal to two decimals. Before their signs are drawn, PC1 is richness in nutrients and PC2 is size.
@@ -58,16 +58,16 @@ def average_phosphorus(names: list[str]) -> Labels:
     return question
 
 
-def error_of_three(shares: list[int]) -> Numbers:
-    lost = sum(shares[3:]) / 100
-    question = Numbers("lake_error", 5 * lost, "reconstruction error", see=RECONSTRUCTION, within=0.02)
-    question.step("share", lost, "the proportion of the variance that is lost")
-    question.mistake("kept", 5 * (1 - lost), "This is the variance that is kept.")
-    question.mistake("two_kept", 5 * sum(shares[2:]) / 100, "This is the error with two components.")
+def distance_on_pc3(share: int, score: float) -> Numbers:
+    variance = 5 * share / 100
+    question = Numbers("lake_distance", score / np.sqrt(variance), "distance", see=SCREE, within=0.02)
+    question.mistake("by_variance", score / variance, "The score was divided by the variance, not by its root.")
+    question.mistake("by_share", score / np.sqrt(share / 100), "The proportion was taken for the variance.")
+    question.mistake("by_per_cent", score / np.sqrt(share), "The percentage was taken for the variance.")
+    question.mistake("unit_variance", score, "The variables have variance 1, but the components do not.")
     question.worked(
-        r"The error is $\lambda_4 + \lambda_5$. The plot gives these as "
-        f"{shares[3]}% and {shares[4]}% of the total variance.",
-        rf"Five standardised variables have a total variance of 5, so the error is $5 \cdot {tex(lost)}$.",
+        f"Five standardised variables have a total variance of 5. PC3 has {share}% of that, or {tex(variance)}.",
+        rf"Scores have mean 0, so the answer is ${tex(score)} / \sqrt{{{tex(variance)}}}$.",
     )
     return question
 
@@ -86,4 +86,5 @@ def lakes(draw: Draw) -> list[Question]:
     draw.figure("lake_biplot", "biplot", scores=scores, loadings=loadings, shares=shares[:2], alt=alt)
     draw.figure("lake_scree", "scree", shares=shares, alt=f"Scree plot. The bars are {listed(shares)} per cent.")
     draw.show(large_clear_lake=names[2])
-    return [corner_of_new_lake(draw, signs), average_phosphorus(names), error_of_three(shares)]
+    score = draw.given("lake_pc3", 1.8, lambda: draw.whole(12, 22) / 10)
+    return [corner_of_new_lake(draw, signs), average_phosphorus(names), distance_on_pc3(shares[2], score)]
