@@ -52,6 +52,9 @@ class CheckData:
     prompts: dict[str, str] = field(default_factory=dict)
     # In a practice notebook, by kind: the prepared questions, with their answers.
     practice: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    # There too: the unit's title, and the code of the set-up cell, with which any cell can run after a restart.
+    title: str = ""
+    setup: str = ""
 
     @property
     def is_personal(self) -> bool:
@@ -62,7 +65,7 @@ class CheckData:
         return base64.b64encode(zlib.compress(content.encode(), 9)).decode()
 
     @classmethod
-    @lru_cache(maxsize=4)
+    @lru_cache(maxsize=16)
     def unpack(cls, packed: str, largest: int = LARGEST) -> Self:
         try:
             content = json.loads(zlib.decompressobj().decompress(base64.b64decode(packed), largest))

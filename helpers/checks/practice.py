@@ -1,89 +1,313 @@
-"""A practice notebook's commands. They draw from prepared questions, whose numbers no problem set has."""
+"""The commands of the practice and review notebooks. They draw from prepared questions, which no problem set has."""
 
+import json
 import random
+import re
 import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from helpers.checks.check import Check
-from helpers.checks.check_data import check_data
+from helpers.checks.check_data import PACKED, CheckData, check_data, load_worksheet
 from helpers.checks.diagnosis.values import NumbersDiagnosis, equals
+from helpers.checks.examples import try_examples
 from helpers.checks.failures import CheckFailed, Mistake, Unanswered
+from helpers.checks.handin.check import notebook_folder
+from helpers.checks.notebook.syntax import python_of
 from helpers.checks.numbers import in_order
+from helpers.checks.progress import progress, remember
 from helpers.checks.prompt_figures import with_pictures
 
-NOT_DRAWN = "There is no question to mark yet. Run the cell with `new_question` above this one."
+Record = dict[str, Any]
+REVIEW_ANSWER = "answer"
+NOT_DRAWN = "There is no question to mark yet. Run the cell above this one, which draws it."
+RESUMED = "*Python has restarted. This is marked for the last question drawn; run the cell above to see it.*\n\n"
+UNCHANGED = "This is still your answer to the last question. If you mean it for this one too, run this cell again."
 
-_unseen: dict[str, list[int]] = {}
-# By the name that it defines, each question as it was last drawn.
-_drawn: dict[str, dict[str, Any]] = {}
+
+@dataclass(frozen=True)
+class Drawn:
+    """One prepared question of a kind. They are numbered from 1."""
+
+    sheet: CheckData
+    kind: str
+    number: int
+
+    @property
+    def variant(self) -> Record:
+        return self.sheet.practice[self.kind][self.number - 1]
+
+
+# What this Python has drawn: by kind, and under REVIEW_ANSWER the review's question with the part that it asks for.
+_drawn: dict[str, tuple[Drawn, str]] = {}
+_unseen: dict[tuple[str, str], list[int]] = {}
+_told_unchanged: set[str] = set()
+_random = random.SystemRandom()
 
 
 def new_question(kind: str, number: int | None = None) -> None:
-    """Show a question of this kind with fresh numbers. With its `number`, an earlier one comes back."""
-    sheet = check_data()
+    """Show a fresh question of one kind. The first call after a restart shows the last one again.
+
+    Args:
+        kind: The name that the notebook gives, as in `new_question("moss_and_grass")`.
+        number: Brings back an earlier question. Each question states its number.
+    """
+    sheet = _sheet_with(kind, sys._getframe(1).f_globals)
     if kind not in sheet.practice:
         raise CheckFailed(f"There is no kind called {kind!r} here. There is {', '.join(map(repr, sheet.practice))}.")
-    variants = sheet.practice[kind]
-    numbers = range(1, len(variants) + 1)
+    count, entry = len(sheet.practice[kind]), f"drawn/{sheet.assignment}/{kind}"
     if number is None:
-        _unseen[kind] = _unseen.get(kind) or random.SystemRandom().sample(numbers, len(numbers))
-        number = _unseen[kind].pop()
-    if number not in numbers:
-        raise CheckFailed(f"The questions of this kind have the numbers 1 to {len(variants)}.")
-    variant = variants[int(number) - 1]
-    sheet.values.update({name: [value] for name, value in variant["values"].items()})
-    _drawn.update(variant["questions"])
-    _show(f'{variant["prompt"]}\n\n*To come back to these numbers, run `new_question("{kind}", {number})`.*')
+        last = progress().get(entry, 0)
+        number = last if kind not in _drawn and 1 <= last <= count else _unseen_number(sheet, kind, last)
+    if number not in range(1, count + 1):
+        raise CheckFailed(f"The questions of this kind have the numbers 1 to {count}.")
+    drawn = Drawn(sheet, kind, int(number))
+    _drawn[kind] = drawn, ""
+    _told_unchanged.difference_update(drawn.variant["questions"])
+    remember({entry: drawn.number})
+    _give_values(drawn)
+    has_numbers = any(each.get("kind", "numbers") == "numbers" for each in drawn.variant["questions"].values())
+    way_back = f'\n\n*To come back to these numbers, run `new_question("{kind}", {number})`.*'
+    _show(drawn.variant["prompt"] + way_back * has_numbers)
+
+
+def review(*units: Any) -> None:
+    """Show a question from these units. Every second one is of a kind that you last got wrong, if there is any.
+
+    Args:
+        units: Their numbers, as in `review(1, 2, 3)`. With none, all whose practice notebook is in this folder.
+    """
+    saved, packed = progress(), _packed_units(units)
+    parts = _parts(packed)
+    last = _last_reviewed(parts, saved)
+    if last and REVIEW_ANSWER not in _drawn:
+        drawn, name = last
+    else:
+        sheet, kind, name = parts[entry := _next_to_review(parts, saved, last and last[0])]
+        drawn = Drawn(sheet, kind, _unseen_number(sheet, kind, 0))
+        turn = saved.get("review turn", 0) + 1
+        remember({"review turn": turn, f"reviewed/{entry}": turn, "review number": drawn.number})
+    _drawn[REVIEW_ANSWER] = drawn, name
+    _told_unchanged.discard(REVIEW_ANSWER)
+    missed = [entry for entry in parts if saved.get(f"missed/{entry}")]
+    heading = f"**{drawn.sheet.title or drawn.sheet.assignment}**"
+    heading += " · You got this kind wrong last time." * (f"{drawn.sheet.assignment}/{name}" in missed)
+    _show(f"{heading}\n\n{_review_prompt(drawn, name)}\n\n*Kinds to put right in these units: {len(missed)}.*")
+    if drawn.variant.get("needs_setup"):
+        notebook = sys._getframe(1).f_globals
+        _set_up(packed[drawn.sheet.assignment], notebook)
+        _give_values(drawn)
+        exec(python_of(drawn.variant["code"]), notebook)
 
 
 def mark(name: str) -> None:
-    """Say whether the answer called `name` is right, and offer the solution."""
-    if name not in _drawn:
-        raise CheckFailed(NOT_DRAWN)
-    question, notebook = _drawn[name], sys._getframe(1).f_globals
+    """Say whether an answer is right, and offer the solution. Only the first try at a question counts for the review.
+
+    Args:
+        name: The variable or function that holds the answer, as in `mark("score_a")`.
+    """
+    notebook = sys._getframe(1).f_globals
+    drawn, part, is_resumed = _question_for(name, notebook)
+    questions, answer = drawn.variant["questions"], notebook.get(name, ...)
+    question, saved = questions[part], progress()
+    kind, subject = question.get("kind"), question["number"] or "This"
+    entry = f"{drawn.sheet.assignment}/{part}"
+    place = REVIEW_ANSWER if name == REVIEW_ANSWER else entry
+    now = {f"question/{place}": _checksum((entry, drawn.number)), f"answer/{place}": _checksum(answer)}
+    is_first_try, is_another_answer = (saved.get(key) != value for key, value in now.items())
+    # Run All draws a new question and then runs the old answer, which must not count as a miss.
+    if is_first_try and not is_another_answer and kind != "function" and name not in _told_unchanged:
+        _told_unchanged.add(name)
+        return _show(UNCHANGED)
+    sign = 0 if name == REVIEW_ANSWER else _earlier_sign(question, questions, notebook)
+    steps = _folded(sign == -1 and question.get("turned_steps") or question["steps"])
     try:
-        check_practice(name, notebook)
-        verdict = f"**✓ {question['number']} is right.**"
+        check_practice(part, question, answer, sign)
+        is_right, verdict = True, f"**✓ {subject} is right.**"
+        steps = "\n\n".join(question["steps"]) if kind == "choice" else steps
     except Unanswered:
-        verdict = f"**{question['number']} is not answered yet.** Put your answer in place of the dots."
+        return _show(f"**{subject} is not answered yet.** Put your answer in place of the dots.\n\n{steps}")
     except CheckFailed as failure:
-        verdict = f"**✗ {question['number']} is not right yet.** {_as_text(str(failure))}"
-    is_turned = _earlier_sign(question, notebook) == -1
-    steps = is_turned and question.get("turned_steps") or question["steps"]
-    _show(f"{verdict}\n\n{_folded(steps)}")
+        is_right, verdict = False, f"**✗ {subject} is not right yet.** {_explained(failure, kind)}"
+        if kind == "choice" and not failure.mistake:  # A letter that cannot be read is no try.
+            return _show(verdict)
+    remember(now | ({f"missed/{entry}": int(not is_right)} if is_first_try or kind == "function" else {}))
+    _show(f"{RESUMED * is_resumed}{verdict}\n\n{steps}")
 
 
-def check_practice(name: str, notebook: dict[str, Any]) -> None:
-    """Raise CheckFailed unless the notebook's answer to the drawn question is right."""
-    question = _drawn[name]
-    answer = in_order(notebook.get(name, ...), question.get("entries", ()))
-    accepted = _accepted(question, notebook)
-    if any(equals(answer, right, question["within"], question["signs"]) for right in accepted):
+def check_practice(name: str, question: Record, answer: Any, sign: int = 0) -> None:
+    """Raise CheckFailed unless the answer is right. A `sign` of 1 or -1, from an earlier answer, binds this one."""
+    if question.get("kind") == "function":
+        try_examples(question["record"], answer)
         return
     mistakes = [
         Mistake(each["name"], each["answer"], each["hint"], tuple(each["see"])) for each in question["mistakes"]
     ]
+    if question.get("kind") == "choice":
+        letter = Check(*question["see"]).choice(answer, question["options"])
+        for mistake in mistakes:
+            if letter == mistake.answer:
+                raise mistake.failure()
+        return
+    answer = in_order(answer, question.get("entries", ()))
+    accepted = [np.array(each) for each in question["accepted"]]
+    accepted = {1: accepted[:1], -1: accepted[1:], 0: accepted}[sign]
+    if any(equals(answer, right, question["within"], question["signs"]) for right in accepted):
+        return
     diagnosis = NumbersDiagnosis(name, question["what"], accepted, mistakes, question["within"], question["signs"])
     with Check(*question["see"]):
         raise diagnosis.failure(answer, question["signs"] or len(question["accepted"]) > 1)
 
 
-def _accepted(question: dict[str, Any], notebook: dict[str, Any]) -> list[np.ndarray]:
-    """Where an earlier answer may have either sign, the sign that the student gave it binds them."""
-    accepted = [np.array(each) for each in question["accepted"]]
-    return {1: accepted[:1], -1: accepted[1:], 0: accepted}[_earlier_sign(question, notebook)]
-
-
-def _earlier_sign(question: dict[str, Any], notebook: dict[str, Any]) -> int:
+def _earlier_sign(question: Record, questions: dict[str, Record], notebook: dict[str, Any]) -> int:
     """1 if the earlier answer has the key's sign, -1 if it has the other, and 0 if it is wrong or has no free sign."""
-    if len(question["accepted"]) > 1 and (before := _drawn.get(question["follows"])):
+    if len(question.get("accepted", ())) > 1 and (before := questions.get(question["follows"])):
         for sign in (1, -1):
             turned = sign * np.array(before["accepted"][0])
             if equals(notebook.get(question["follows"]), turned, before["within"], signs=False):
                 return sign
     return 0
+
+
+def _question_for(name: str, notebook: dict[str, Any]) -> tuple[Drawn, str, bool]:
+    """Return the question and the part that this variable answers, and whether it was drawn before a restart."""
+    if name == REVIEW_ANSWER:
+        if found := _drawn.get(name) or _last_reviewed(_parts(_packed_units(())), progress()):
+            return *found, name not in _drawn
+        raise CheckFailed(NOT_DRAWN)
+    sheet = _sheet_with(name, notebook)
+    if not (kind := _kind_of(name, sheet)):
+        raise CheckFailed(f"No question here has an answer called {name!r}.")
+    if kind in _drawn:
+        return _drawn[kind][0], name, False
+    count = len(sheet.practice[kind])
+    if not 1 <= (number := progress().get(f"drawn/{sheet.assignment}/{kind}", int(count == 1))) <= count:
+        raise CheckFailed(NOT_DRAWN)
+    return Drawn(sheet, kind, number), name, count > 1
+
+
+def _kind_of(name: str, sheet: CheckData) -> str:
+    return next((kind for kind, variants in sheet.practice.items() if name in (kind, *variants[0]["questions"])), "")
+
+
+def _unseen_number(sheet: CheckData, kind: str, last: int) -> int:
+    """No question comes again until all have been seen, nor twice in a row."""
+    numbers = [number for number in range(1, len(sheet.practice[kind]) + 1) if number != last] or [last]
+    unseen = _unseen.setdefault((sheet.assignment, kind), [])
+    unseen[:] = [number for number in unseen if number != last] or _random.sample(numbers, len(numbers))
+    return unseen.pop()
+
+
+def _sheet_with(name: str, notebook: dict[str, Any]) -> CheckData:
+    """Return the prepared questions. After a restart, take them and the set-up from the saved notebook."""
+    with suppress(CheckFailed):
+        return check_data()
+    for packed, sheet in _saved_notebooks("*.ipynb"):
+        if _kind_of(name, sheet):
+            _set_up(packed, notebook)
+            break
+    return check_data()
+
+
+def _set_up(packed: str, notebook: dict[str, Any]) -> None:
+    load_worksheet(packed)
+    exec(python_of(check_data().setup), notebook)
+
+
+def _give_values(drawn: Drawn) -> None:
+    check_data().values.update({name: [value] for name, value in drawn.variant["values"].items()})
+
+
+def _saved_notebooks(pattern: str) -> Iterator[tuple[str, CheckData]]:
+    """Yield the data of the practice notebooks here, packed and unpacked. The one saved last comes first."""
+    paths = [path for path in notebook_folder().glob(pattern) if path.is_file()]
+    for path in sorted(paths, key=lambda path: -path.stat().st_mtime):
+        with suppress(OSError, ValueError, KeyError, TypeError, CheckFailed):
+            code = "".join("".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"])
+            if (found := PACKED.search(code)) and (sheet := CheckData.unpack(found[1])).practice:
+                yield found[1], sheet
+
+
+def _packed_units(units: tuple[Any, ...]) -> dict[str, str]:
+    """Return the named units' data, by assignment. Of two editions, such as a corrected copy, the fuller counts."""
+    notebooks = [*_saved_notebooks("*/*.ipynb"), *_saved_notebooks("*.ipynb")]
+    packed = {sheet.assignment: data for data, sheet in sorted(notebooks, key=lambda each: len(each[1].practice))}
+    if not packed:
+        raise CheckFailed("There is no practice notebook beside this one. Keep it in the folder `practice`.")
+    typed = {_unit(each) for unit in units for each in re.findall(r"[\w-]+", " ".join(map(str, np.ravel(unit))))}
+    there = {_unit(assignment) for assignment in packed}
+    if unknown := sorted(typed - there):
+        raise CheckFailed(f"This folder has no practice for unit {unknown[0]}. It has {', '.join(sorted(there))}.")
+    return {assignment: data for assignment, data in packed.items() if not typed or _unit(assignment) in typed}
+
+
+def _unit(name: str) -> str:
+    """`2`, `ps2` and `ps2-pca-by-hand` are all unit 2."""
+    return str(int(found[1])) if (found := re.match(r"(?:ps)?(\d+)(?:$|-\D)", name, re.IGNORECASE)) else name
+
+
+def _parts(packed: dict[str, str]) -> dict[str, tuple[CheckData, str, str]]:
+    """Return each answer's unit, kind and name, under the name of its entries in the progress file."""
+    return {
+        f"{sheet.assignment}/{name}": (sheet, kind, name)
+        for sheet in map(CheckData.unpack, packed.values())
+        for kind, variants in sheet.practice.items()
+        for name in variants[0]["questions"]
+    }
+
+
+def _last_reviewed(parts: dict[str, tuple[CheckData, str, str]], saved: dict[str, int]) -> tuple[Drawn, str] | None:
+    for entry, (sheet, kind, name) in parts.items():
+        is_last = saved.get(f"reviewed/{entry}", -1) == saved.get("review turn")
+        if is_last and 1 <= (number := saved.get("review number", 0)) <= len(sheet.practice[kind]):
+            return Drawn(sheet, kind, number), name
+    return None
+
+
+def _next_to_review(parts: dict[str, tuple[CheckData, str, str]], saved: dict[str, int], last: Drawn | None) -> str:
+    """Choose what has waited longest, from another kind and unit than the last. Code comes only if it went wrong."""
+
+    def order(entry: str) -> tuple[Any, ...]:
+        sheet, kind, name = parts[entry]
+        is_missed = bool(saved.get(f"missed/{entry}"))
+        is_same_unit = last is not None and last.sheet.assignment == sheet.assignment
+        return (
+            is_same_unit and last is not None and last.kind == kind,
+            sheet.practice[kind][0]["questions"][name].get("kind") == "function" and not is_missed,
+            is_missed != (saved.get("review turn", 0) % 2 == 0),
+            is_same_unit and not is_missed,
+            saved.get(f"reviewed/{entry}", 0),
+            _random.random(),
+        )
+
+    return min(parts, key=order)
+
+
+def _review_prompt(drawn: Drawn, name: str) -> str:
+    question, code = drawn.variant["questions"][name], drawn.variant.get("code")
+    pieces = [drawn.variant["prompt"], code and f"This code has been run for you:\n\n```python\n{code}\n```"]
+    if len(drawn.variant["questions"]) > 1:
+        pieces.append(f"**Here, answer {question['number']} alone.** You may need to work out the parts before it.")
+    if question.get("kind") == "function":
+        pieces.append(f"Write the function in the cell below, and then `{REVIEW_ANSWER} = {name}`.")
+    elif form := question.get("form"):
+        pieces.append(f"Give as `{REVIEW_ANSWER}`: {_as_text(form)}.")
+    return "\n\n".join(filter(None, pieces))
+
+
+def _checksum(value: Any) -> int:
+    return zlib.crc32(repr(value).encode(errors="replace"))
+
+
+def _explained(failure: CheckFailed, kind: str | None) -> str:
+    """An option's explanation is Markdown. Any other message may quote the student, and stays text."""
+    sentence = str(failure) if kind == "choice" and failure.mistake else _as_text(str(failure))
+    return sentence + (f"\n\n````text\n{failure.example}\n````" if failure.example else "")
 
 
 def _folded(steps: list[str]) -> str:

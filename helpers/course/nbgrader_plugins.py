@@ -18,7 +18,7 @@ from nbgrader.plugins import ExportPlugin
 
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
-from helpers.course.folder import LECTURES, Course
+from helpers.course.folder import LECTURES, PRACTICE, Course
 from helpers.course.gradebook.scores import open_scores
 from helpers.course.gradebook.status import outcomes, per_student
 from helpers.course.gradebook.students import assignments_in_use
@@ -53,7 +53,7 @@ class StampingExporter(NotebookExporter):
             # A pattern such as "*" passes over exams. One that is named alone is refused.
             names = {name for name in names if not course.is_exam(name)} or names
             lectures = lecture_names(course, course.assignments()) if LECTURES in names else []
-            changed = release(course, sorted(names - {LECTURES}), lectures)
+            changed = release(course, sorted(names - {LECTURES, PRACTICE}), lectures)
         except (CourseError, OSError) as error:
             self.parent.log.error(str(error))
             raise NbGraderException(str(error)) from None

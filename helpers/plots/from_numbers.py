@@ -16,11 +16,24 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 import helpers
-from helpers.plots.style import SETTINGS
+from helpers.plots.style import BLUE, GREY, SETTINGS
 
 Rows = dict[str, list[float]]
 # matplotlib's settings are global, and the marking page is served by several threads.
 _drawing = threading.Lock()
+
+
+def cloud(ax: Axes, covariance: list[list[float]], seed: int, lines: dict[str, float] | None = None) -> None:
+    """Eighty points with this covariance matrix. `lines` has the angle, in degrees, of named lines through the mean."""
+    points = helpers.datasets.cloud(covariance, n=80, seed=seed).to_numpy()
+    reach = 1.05 * np.linalg.norm(points, axis=1).max()
+    ax.scatter(*points.T, s=14, color=BLUE)
+    for name, degrees in (lines or {}).items():
+        tip = reach * np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+        ax.plot(*np.column_stack([-tip, tip]), color=GREY, linewidth=1)
+        ax.text(*(1.08 * tip), name, ha="center", va="center", fontsize=13, fontweight="bold")
+    limits = (-1.18 * reach, 1.18 * reach)
+    ax.set(xlabel="x₁", ylabel="x₂", xlim=limits, ylim=limits, aspect="equal")
 
 
 def scree(ax: Axes, shares: list[float], cumulative: bool = False) -> None:
@@ -81,6 +94,7 @@ def outliers(ax: Axes, distances: Rows, limits: list[float], k: int) -> None:
 
 
 PLOTS: dict[str, tuple[Callable[..., None], tuple[float, float]]] = {
+    "cloud": (cloud, (4.0, 4.0)),
     "scree": (scree, (5.6, 3.3)),
     "loadings": (loadings, (5.6, 4.2)),
     "biplot": (biplot, (6.0, 5.0)),

@@ -39,6 +39,7 @@ class Problem:
 
     def __init__(self, make: Callable[[Draw], Iterable[Question]]) -> None:
         self.name, self._make = make.__name__, make
+        self.__doc__ = make.__doc__  # In a practice key, it is the prompt.
         self.variant = lru_cache(maxsize=32)(self._variant)
         self.variants = lru_cache(maxsize=1)(self._variants)
         draw = Draw(STANDARD)

@@ -9,17 +9,18 @@ from helpers.course.assignment.grader_hash import grader_hash_of
 from helpers.course.assignment.numbers import variant_assignment_of
 from helpers.course.assignment.source import read_notebook, source_fingerprint
 from helpers.course.errors import CourseError
-from helpers.course.folder import LECTURES, Course
+from helpers.course.folder import LECTURES, PRACTICE, Course
 from helpers.course.store.state import read_state, write_state
 from helpers.course.store.transactions import in_transaction
 from helpers.course.submitted import digest, files_in
 
 
 def parts_of(source: Path) -> dict[str, str]:
-    """A fingerprint of each set's folder and of each lecture, by its path in source/."""
+    """A fingerprint of each set's folder, each lecture and each unit's practice, by its path in source/."""
     parts: dict[str, dict[str, str]] = {}
     for name, path in files_in(source, most=None).items():
-        part = name if name.startswith(f"{LECTURES}/") else name.partition("/")[0]
+        depth = 2 if name.startswith(f"{PRACTICE}/") else 1
+        part = name if name.startswith(f"{LECTURES}/") else "/".join(name.split("/")[:depth])
         parts.setdefault(part, {})[name] = _fingerprint(path)
     return {part: digest(sorted(files.items())) for part, files in sorted(parts.items())}
 

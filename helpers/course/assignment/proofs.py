@@ -1,12 +1,15 @@
 """Proves a problem set's tests. Each proof yields a sentence for every fault that it finds."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from helpers.checks import CheckFailed, KnownMistake, NotAllowed, Unanswered
 from helpers.checks.figures.reading import describe, is_drawing
 from helpers.course.assignment.local_run import LocalRun
 from helpers.course.assignment.simulate import answer_cells
+from helpers.course.assignment.source import read_notebook
+from helpers.course.folder import LECTURES, Course
 from helpers.questions.question import Question
 from helpers.questions.values import Value
 
@@ -35,7 +38,7 @@ def a_blank_is_called_unanswered(paper: LocalRun, question: Question) -> Iterato
             yield f"the {region} tests do not call a blank unanswered ({_said(failures)})"
 
 
-def mistakes_can_be_told_apart(paper: LocalRun, question: Question) -> Iterator[str]:
+def mistakes_can_be_told_apart(paper: LocalRun | None, question: Question) -> Iterator[str]:
     yield from question.faults()
     mistakes = question.mistakes
     if not len({each.hint for each in mistakes}) == len({each.name for each in mistakes}) == len(mistakes):
@@ -116,3 +119,15 @@ def faults(paper: LocalRun, proofs: tuple[Proof, ...] = PROOFS, only: set[str] |
             if not paper.tests[name]:
                 yield f"{name}: it has no test cell"
             yield from (f"{name}: {fault}" for proof in proofs for fault in proof(paper, question))
+
+
+def missing_sections(course: Course, questions: Iterable[Question]) -> Iterator[str]:
+    """Hints may cite lectures that this folder does not hold; in one that it holds, the section must exist."""
+    sections: dict[int, set[str]] = {}
+    for path in (course.source / LECTURES).glob("[0-9]*.ipynb"):
+        text = "\n".join(cell.source for cell in read_notebook(path).cells if cell.cell_type == "markdown")
+        sections.setdefault(int(re.split(r"\D", path.name)[0]), set()).update(re.findall(r"(?m)^###? (.*)", text))
+    for question in questions:
+        for lecture, title in sorted({question.see, *(mistake.see for mistake in question.mistakes)}):
+            if title not in sections.get(lecture, {title}):
+                yield f"{question.name}: lecture {lecture} has no section “{title}”"

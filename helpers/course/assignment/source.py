@@ -103,6 +103,14 @@ def lectures_of(course: Course, assignment: str) -> set[int]:
     return listed | {int(number) for number in re.findall(r"^ps(\d+)", assignment)}
 
 
+def practice_folders(course: Course, assignment: str) -> list[Path]:
+    """Return the set's folder in source/practice/ or, if it has a key but no such folder, those of its lectures."""
+    if (own := course.source / practice_name(assignment).with_suffix("")).is_dir():
+        return [own]
+    lectures = lectures_of(course, assignment) if has_key(course.source / assignment) else ()
+    return [folder for number in sorted(lectures) for folder in sorted(own.parent.glob(f"{number:02}-*/"))]
+
+
 def practice_name(assignment: str) -> Path:
     """Return the practice notebook's path in release/: `ps2-pca-by-hand` has `practice/02-pca-by-hand.ipynb`."""
     return Path(PRACTICE, re.sub(r"^ps(\d+)", lambda found: f"{int(found[1]):02}", assignment) + ".ipynb")

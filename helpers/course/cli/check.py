@@ -10,6 +10,7 @@ from helpers.course.exam.paper import read_paper
 from helpers.course.folder import Course
 from helpers.course.grading.faults import faults_in
 from helpers.course.grading.pool import failing_models
+from helpers.course.release.practice import faults_in_practice
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,6 +29,8 @@ def run(course: Course, args: Namespace) -> int:
         if course.is_exam(problem_set.assignment):
             read_paper(course, problem_set.assignment)  # It refuses a question that needs a computer.
         found = failing.get(problem_set.assignment) or list(dict.fromkeys(faults_in(course, problem_set, args.seeds)))
+        if not course.is_exam(problem_set.assignment):
+            found += dict.fromkeys(f"practice: {each}" for each in faults_in_practice(course, problem_set, args.seeds))
         count += len(found)
         print(f"{problem_set.assignment}: {'faults' if found else _what_holds(problem_set)}", flush=True)
         print("".join(f"  {fault}\n" for fault in found), end="")

@@ -1,7 +1,6 @@
 """Finds the faults that `course check` reports in a set with a key."""
 
 import math
-import re
 from collections.abc import Iterator
 
 from helpers.course.assignment import proofs
@@ -9,8 +8,7 @@ from helpers.course.assignment.fill import using_key
 from helpers.course.assignment.local_run import LocalRun
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.read import build_problem_set
-from helpers.course.assignment.source import read_notebook
-from helpers.course.folder import LECTURES, Course
+from helpers.course.folder import Course
 from helpers.course.gradebook.manual.rubrics import Scheme
 from helpers.questions.key_files import has_key
 from helpers.questions.variants import VariantAssignment
@@ -24,7 +22,7 @@ def faults_in(course: Course, problem_set: ProblemSet, seeds: int) -> Iterator[s
         paper = LocalRun(course, problem_set)
         yield from proofs.faults(paper)
         yield from unbalanced_schemes(course, problem_set)
-        yield from missing_sections(course, paper)
+        yield from proofs.missing_sections(course, paper.questions.values())
         yield from faults_with_other_numbers(course, paper, seeds)
 
 
@@ -51,15 +49,3 @@ def unbalanced_schemes(course: Course, problem_set: ProblemSet) -> Iterator[str]
             total, template.points or 0
         ):
             yield f"{template.grade_id}: its mark scheme adds up to {total:g}, not to its {template.points:g}"
-
-
-def missing_sections(course: Course, paper: LocalRun) -> Iterator[str]:
-    """Hints may cite lectures that this folder does not hold; in one that it holds, the section must exist."""
-    sections: dict[int, set[str]] = {}
-    for path in (course.source / LECTURES).glob("[0-9]*.ipynb"):
-        text = "\n".join(cell.source for cell in read_notebook(path).cells if cell.cell_type == "markdown")
-        sections.setdefault(int(re.split(r"\D", path.name)[0]), set()).update(re.findall(r"(?m)^###? (.*)", text))
-    for name, question in paper.questions.items():
-        for lecture, title in sorted({question.see, *(mistake.see for mistake in question.mistakes)}):
-            if title not in sections.get(lecture, {title}):
-                yield f"{name}: lecture {lecture} has no section “{title}”"

@@ -15,6 +15,7 @@ from helpers.course.folder import LECTURES, PRACTICE, Course
 from helpers.course.release.contents import files_under, lecture_names
 from helpers.course.release.editions import editions
 from helpers.course.release.handout.start import EDITIONS, ORIGINAL, PACKAGE_FILES, PINS
+from helpers.course.release.practice import REVIEW
 from helpers.course.release.r_scripts import r_files
 from helpers.course.release.versions import conda_environment, pins
 from helpers.course.sandbox.readable import PACKAGE, STUDENT_PACKAGE
@@ -85,6 +86,7 @@ def released_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
         paths += [course.release / assignment / name for name in names]
         if (course.release / (practice := practice_name(assignment))).is_file():
             paths += [course.release / practice.parent / name for name in (practice.name, *problem_set.files)]
+            paths += [path for path in [course.release / REVIEW] if path.is_file()]
     files = {}
     for path in paths:
         if not path.is_file():

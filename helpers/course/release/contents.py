@@ -19,7 +19,7 @@ from helpers.course.assignment.student_version import released_notebook
 from helpers.course.errors import CourseError
 from helpers.course.folder import EXAM_TAG, LECTURES, PRACTICE, Course, holds_exam
 from helpers.course.release.lectures import is_same_lecture, with_chosen_asides, with_outputs
-from helpers.course.release.practice import practice_notebook
+from helpers.course.release.practice import REVIEW, practice_notebook, review_notebook
 from helpers.course.release.r_scripts import r_files
 from helpers.course.submitted import files_in
 
@@ -53,6 +53,8 @@ def changes(course: Course, assignments: list[str], lectures: list[str], is_whol
     assignments = [*assignments, *gone]
     deleted = {path for path in present if path.match(f"{LECTURES}/*.ipynb") and not (course.source / path).exists()}
     practice = set(map(practice_name, assignments))
+    if {path for path in present if path.match(f"{PRACTICE}/*.ipynb")} <= {*practice, REVIEW}:
+        practice.add(REVIEW)  # It goes with the last practice notebook.
     stray: dict[Path, bytes | None] = {
         path: None
         for path in present.keys() - wanted.keys()
@@ -80,6 +82,7 @@ def problem_set_files(course: Course, assignments: list[str]) -> Files:
             path = practice_name(assignment)
             files |= {path.parent / name: content for name, content in problem_set.files.items()}
             files[path] = _kept_if_same(practice, course.release / path, _is_same_set)
+            files[REVIEW] = f"{nbformat.writes(review_notebook())}\n".encode()
     return files
 
 

@@ -18,6 +18,7 @@ from helpers.course.files import zipped
 from helpers.course.folder import LECTURES, Course
 from helpers.course.release.bundle import name_for, released_files, student_package_files
 from helpers.course.release.handout import pca_course_set_up as set_up
+from helpers.course.release.practice import REVIEW
 from helpers.course.release.r_scripts import R_FOLDER
 
 MOST_BESIDE = 10_000_000
@@ -76,6 +77,9 @@ def _standalone(
         for name, content in files.items()
         if name.startswith(f"{folder}/") and name not in names and not name.startswith(f"{LECTURES}/{R_FOLDER}/")
     }
+    if path == REVIEW.as_posix():  # It takes its questions from the units' notebooks.
+        units = [name for name in names if name.startswith(f"{folder}/") and name != path]
+        beside |= {f"{set_up.BESIDE}/.{name}": files[name] for name in units}
     if sum(map(len, beside.values())) > MOST_BESIDE:
         raise CourseError(f"The files beside {path} exceed {MOST_BESIDE // 10**6} MB, the limit for a standalone copy.")
     recorded = {}

@@ -1,0 +1,127 @@
+"""Practice for unit 3. A docstring gives its question's title and prompt."""
+
+import numpy as np
+
+from helpers import prcomp
+from helpers.datasets import cloud
+from helpers.questions import Choice, Function, Numbers, listed, problem, table, tex
+
+OUTPUT = (3, "Reading the output of prcomp")
+SVD = (3, "The singular value decomposition")
+UNITS = (3, "A change of units")
+STANDARDISE = (3, "When to standardise")
+
+
+@problem
+def one_long_bar(draw):
+    """A PCA in mixed units.
+
+    Four measurements of rivers have different units, and were **not** standardised. These are the loadings.
+
+    {{bars}}
+
+    Which measurement has the largest variance, in the units in which it was recorded?
+
+    {{widest_variable_options}}
+    """
+    names = draw.shuffled(["depth", "flow", "nitrate", "width"])
+    sd = np.array([draw.whole(60, 99), draw.whole(16, 24), draw.whole(6, 9), 1])
+    r = np.array([draw.sign() * draw.whole(4, 8) / 10 for _ in names])
+    S = np.outer(sd, sd) * (np.outer(r, r) + np.diag(1 - r**2))
+    fit = prcomp(cloud(S, n=20).set_axis(names, axis="columns"))
+    loadings = (fit.rotation.iloc[:, :2] * [draw.sign(), draw.sign()]).sort_index()
+    shares = fit.explvar().to_numpy()[:2]
+    rows = "; ".join(f"{name} {tex(row, 2)}" for name, row in zip(loadings.index, loadings.to_numpy(), strict=True))
+    alt = f"Loadings on PC1, which holds {tex(shares[0], 0)}%, and on PC2, which holds {tex(shares[1], 0)}%: {rows}."
+    draw.figure("bars", "loadings", loadings=loadings, shares=shares, alt=alt)
+    wrong = {
+        "b": "It makes up PC2, which holds far less variance than PC1. A long bar counts for as much as its component.",
+        "c": "Its bars are short, so it has little part in the components that hold nearly all the variance.",
+        "d": "Its bars are the shortest. Without standardising, that is a sign of a small variance.",
+    }
+    choice = Choice("widest_variable", "a", see=UNITS, wrong=wrong)
+    draw.options(choice, **dict(zip("abcd", names, strict=True)))
+    choice.worked(
+        f"PC1 holds nearly all the variance, and is almost {names[0]} alone. The sign of its bar does not matter. "
+        "That says much about the units, and little about rivers."
+    )
+    return [choice]
+
+
+@problem
+def a_summary(draw):
+    """Back to the variables.
+
+    This PCA of three variables was not standardised.
+
+    {{summary}}
+
+    What do the variances of the three **variables** add up to? Two decimals are enough.
+    """
+    sdev = np.array([draw.whole(31, 60), draw.whole(15, 29), draw.whole(3, 12)]) / 10
+    draw.printout("summary", {"summary(pca)": prcomp(cloud(np.diag(sdev**2), n=20)).summary()})
+    total = Numbers("total_variance", (sdev**2).sum(), "total variance", see=OUTPUT, within=0.01)
+    total.mistake("sum_of_sdev", sdev.sum(), "You added standard deviations. Only variances add up.")
+    total.mistake("square_of_sum", sdev.sum() ** 2, "Square each standard deviation first, and then add.")
+    total.mistake("proportions", 1, "The proportions add up to 1. The variances are in the data's own units.")
+    total.mistake("standardised", 3, "That would be so if the variables had been standardised.")
+    total.worked(
+        "Turning the axes keeps the total variance. So the components' variances add up to that of the variables.",
+        f"The squares of the standard deviations are {listed(sdev**2)}, which make {tex(total.right)}.",
+    )
+    return [total]
+
+
+def two_tables(rng):
+    return {"a small table": (table(rng, 4, 2),), "a table in mixed units": (table(rng, 8, 3) * [100, 1, 0.1],)}
+
+
+@Function("standardised table", cases=two_tables, see=STANDARDISE)
+def standardise(X):
+    """Standardise a table.
+
+    `X` is a numpy array with a row for each observation. Return it standardised as `prcomp` does it, with standard
+    deviations that divide by $N - 1$. Mind that numpy's defaults are not those of pandas.
+    """
+    return (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)
+
+
+@standardise.mistake("numpy's `std` divides by N unless you pass `ddof=1`.")
+def divisor_n(X):
+    return (X - X.mean(axis=0)) / X.std(axis=0)
+
+
+@standardise.mistake("Without `axis=0`, numpy takes one mean and one standard deviation of the whole table.")
+def whole_table(X):
+    return (X - X.mean()) / X.std(ddof=1)
+
+
+@standardise.mistake("You divided by the variances. Divide by their roots, the standard deviations.")
+def by_variance(X):
+    return (X - X.mean(axis=0)) / X.var(axis=0, ddof=1)
+
+
+@Function("sum of squares", cases=two_tables, see=SVD)
+def first_sum_of_squares(X):
+    """A first SVD.
+
+    `X` is a numpy array with a row for each observation, and is not centred. Use `np.linalg.svd` to return the sum of
+    the squared scores on PC1, without standardising. You do not need the scores themselves.
+    """
+    U, d, Vt = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    return d[0] ** 2
+
+
+@first_sum_of_squares.alternative
+def from_the_covariances(X):
+    return np.linalg.eigvalsh(np.cov(X.T))[-1] * (len(X) - 1)
+
+
+@first_sum_of_squares.mistake("The SVD does not centre for you. Subtract the column means first.")
+def not_centred(X):
+    return np.linalg.svd(X)[1][0] ** 2
+
+
+@first_sum_of_squares.mistake("This is the singular value. The sum of squares is its square.")
+def not_squared(X):
+    return np.linalg.svd(X - X.mean(axis=0))[1][0]

@@ -1,0 +1,135 @@
+"""Practice for unit 9. A docstring gives its question's title and prompt."""
+
+import numpy as np
+import pandas as pd
+
+from helpers.questions import Choice, Function, Numbers, listed, problem, table, tex
+
+DISTANCES = (9, "Two distances")
+OUTLIER = (9, "What to do with an outlier")
+GAPS = (9, "Missing values")
+CIRCLE = (9, "The correlation circle")
+
+
+@problem
+def four_arrows(draw):
+    """The best-shown variable.
+
+    This correlation circle has four of a table's many variables.
+
+    {{circle}}
+
+    Of which of the four does this plane show the largest share?
+
+    {{best_shown_options}}
+    """
+    names = draw.shuffled(["acidity", "colour", "sugar", "tannin"])
+    across, up = draw.sign(), draw.sign()
+    tips = np.array(
+        [
+            [across * draw.whole(62, 68), up * draw.whole(64, 70)],
+            [-across * draw.whole(74, 78), draw.whole(-8, 8)],
+            [draw.whole(-8, 8), -up * draw.whole(74, 78)],
+            [across * draw.whole(20, 35), -up * draw.whole(15, 25)],
+        ]
+    )
+    arrows = dict(sorted(zip(names, tips / 100, strict=True)))
+    alt = f"Correlation circle. The arrows end at {listed(f'{tex(tip)} for {name}' for name, tip in arrows.items())}."
+    draw.figure("circle", "circle", correlations=arrows, shares=[draw.whole(33, 40), draw.whole(24, 30)], alt=alt)
+    wrong = {
+        "b": "PC1 alone shows this one best. But the plane has two components, and PC2 adds almost nothing to it.",
+        "c": "It lies along PC2, but being close to an axis does not count. Only an arrow's length does.",
+        "d": "It is the closest to the centre. That means that most of it lies outside this plane.",
+    }
+    choice = Choice("best_shown", "a", see=CIRCLE, wrong=wrong)
+    draw.options(choice, **dict(zip("abcd", names, strict=True)))
+    share = tex(tips[0] @ tips[0] / 100, 0)
+    choice.worked(
+        f"The share is an arrow's squared length. That of {names[0]} is the longest: the plane shows {share}%."
+    )
+    return [choice]
+
+
+@problem
+def a_flagged_row(draw):
+    """Which variable is to blame?
+
+    A row is beyond the limit of Q, in a PCA that was not standardised. Here it is, above its reconstruction.
+
+    {{printed}}
+
+    What proportion of its Q is due to the variable that contributes most?
+    """
+    names = ["iron", "zinc", "lead", "tin"]
+    residuals = np.array(draw.shuffled([draw.sign() * draw.whole(*size) for size in [(5, 9), (1, 3), (1, 3), (2, 4)]]))
+    rebuilt = np.array([draw.whole(12, 90) for _ in names])
+    rows = pd.DataFrame([rebuilt + residuals, rebuilt], ["measured", "rebuilt"], names)
+    draw.printout("printed", {"rbind(measured, rebuilt)": rows.to_string()})
+    terms = residuals**2
+    share = Numbers("share_of_q", terms.max() / terms.sum(), "proportion", see=OUTLIER)
+    sizes = np.abs(residuals)
+    share.mistake("not_squared", sizes.max() / sizes.sum(), "Q adds up squared differences. Square them first.")
+    share.step("term", terms.max(), "that variable's term of Q")
+    share.step("q", terms.sum(), "Q itself")
+    share.worked(
+        f"The differences are ${tex(residuals)}$, and Q is the sum of their squares, {terms.sum()}.",
+        rf"The largest term is that of {names[terms.argmax()]}: ${terms.max()} / {terms.sum()} "
+        rf"\approx {tex(share.right, 3)}$.",
+    )
+    return [share]
+
+
+def scores_and_variances(rng):
+    return {
+        f"{k} components": (rng.normal(0, 3, (rows, k)).round(1), np.sort(rng.uniform(2, 12, k))[::-1].round(1))
+        for rows, k in [(3, 2), (6, 3)]
+    }
+
+
+@Function("T²", cases=scores_and_variances, see=DISTANCES)
+def t_squared(Z, variances):
+    """T² from scores.
+
+    The numpy array `Z` holds some rows' scores, with a column for each component that is kept. `variances` holds those
+    components' variances. Return each row's T². The problem set starts from the data.
+    """
+    return (Z**2 / variances).sum(axis=1)
+
+
+@t_squared.mistake("You divided by the variances and then squared. Square the scores alone.")
+def squared_too_late(Z, variances):
+    return ((Z / variances) ** 2).sum(axis=1)
+
+
+@t_squared.mistake("Each squared score must be divided by its own component's variance.")
+def not_divided(Z, variances):
+    return (Z**2).sum(axis=1)
+
+
+def tables_with_gaps(rng):
+    def case(rows, columns):
+        X = table(rng, rows, columns)
+        X[rng.permutation(rows)[:2], [0, 1]] = np.nan
+        return (X,)
+
+    return {"a small table": case(4, 2), "a table with a complete column": case(8, 3)}
+
+
+@Function("means", cases=tables_with_gaps, see=GAPS)
+def observed_means(X):
+    """Means around the gaps.
+
+    The gaps in the numpy array `X` hold `np.nan`. Return the mean of each column's observed values. An imputation
+    starts from these. Look up `np.nanmean`, or use `np.isnan`.
+    """
+    return np.nanmean(X, axis=0)
+
+
+@observed_means.mistake("You counted each gap as a zero. Leave it out of the count as well as the sum.")
+def gaps_as_zeros(X):
+    return np.nansum(X, axis=0) / len(X)
+
+
+@observed_means.mistake("You dropped every row with a gap. Its other values are observed, and count.")
+def complete_cases(X):
+    return X[~np.isnan(X).any(axis=1)].mean(axis=0)
