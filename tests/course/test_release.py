@@ -85,7 +85,7 @@ def test_only_the_files_that_students_need_leave_the_instructor(course):
         == wanted
         == {f"{PS2}/{p.name}" for p in (course / "release" / PS2).iterdir()}
     )
-    beside = {f"practice/{name}" for name in ("02-pca-by-hand.ipynb", "tools.py", "more.py", "own.csv")}
+    beside = {f"practice/{name}" for name in ("02-pca-by-hand.ipynb", "review.ipynb", "tools.py", "more.py", "own.csv")}
     assert zipped(course, "pca-course-ps2.zip", practice=True) == beside
 
 

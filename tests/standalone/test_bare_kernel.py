@@ -92,4 +92,5 @@ def test_right_answers_pass_every_check(course, copies, run, assignment):
 @pytest.mark.parametrize("name", sorted(path.name for path in RELEASED.glob("practice/*.ipynb")))
 def test_practice_draws_questions_and_marks_them(copies, run, name):
     shown = run(copies[f"practice-{name}"])
-    assert "To come back to these numbers" in shown and "is not answered yet" in shown
+    drawn = "Kinds to put right" if name == "review.ipynb" else "To come back to these numbers"
+    assert drawn in shown and "is not answered yet" in shown

@@ -36,6 +36,7 @@ from helpers.questions.values import Choice, Numbers
 PREPARED, MOST_SEEDS, FEWEST = 36, 400, 30
 REVIEW = Path(FOLDER, "review.ipynb")
 POINTS = re.compile(r" *\((?:\{\{ ?points ?\}\}|[\d.]+ points?)\)(?= *$)", re.MULTILINE)
+PRINTOUT = re.compile(r"^```(?:text)?\n.", re.MULTILINE)
 SECTIONS = CONCEPTS, READING, NUMBERS, CODE = "Concepts", "Plots and printouts", "Numbers", "Code"
 INTRODUCTION = """# Practice: {title}
 
@@ -78,7 +79,7 @@ class Kind:
 
     def __post_init__(self) -> None:
         prompt = self.variants[0]["prompt"]
-        self.section = self.section or (READING if FIGURE.search(prompt) or "```" in prompt else NUMBERS)
+        self.section = self.section or (READING if FIGURE.search(prompt) or PRINTOUT.search(prompt) else NUMBERS)
 
     def cells(self) -> Iterator[NotebookNode]:
         """Each imports what it calls, so that it runs on its own."""

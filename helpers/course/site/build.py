@@ -7,12 +7,14 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from helpers.course.assignment.concepts import read_concepts
 from helpers.course.errors import CourseError
 from helpers.course.pages.render import render
 from helpers.course.pages.site_links import anchor, page_name
 from helpers.course.site.lecture import Lecture, read_lecture
 from helpers.course.site.pictures import Pictures
 from helpers.course.site.prose import Prose
+from helpers.course.site.quiz import quiz
 from helpers.course.site.slides import core_slides
 
 MOST_BYTES = 5_000_000
@@ -51,22 +53,29 @@ def _in_order(path: Path) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(6), path.stem.casefold())
 
 
-def build_site(name: str, notebooks: Mapping[Path, NotebookNode], names: Mapping[Path, str]) -> Site:
+def build_site(name: str, notebooks: Mapping[Path, NotebookNode], names: Mapping[Path, str], practice: Path) -> Site:
+    """`practice` is source/practice/, whose questions on concepts end the reading pages."""
     site = Site()
     pages = {path.resolve(): f"{names[path]}.html" for path in notebooks}
-    lectures, decks = [], {}
+    lectures, decks, quizzes = [], {}, {}
     for path, notebook in notebooks.items():
         try:
             lectures.append(_read(site, path, notebook, names[path], pages))
             decks[names[path]] = core_slides(lectures[-1])
         except CourseError as error:
             raise CourseError(f"{path.name} cannot go on the site: {error}.") from error
+        prose = Prose(path.resolve(), pages, Pictures(names[path], 1))
+        quizzes[names[path]] = quiz(read_concepts(practice / path.stem), prose)
+        site.files |= prose.pictures.files
+        site.remarks += [f"{path.stem}, practice: this formula could not be typeset: {f}" for f in prose.not_typeset]
         if lectures[-1].has_slides:
             site.decks[path] = f"{names[path]}-slides.html"
     neighbours = [None, *lectures, None]
     texts = {"index.html": render("index.html", name=name, lectures=lectures)}
     for before, lecture, after in zip(neighbours, lectures, neighbours[2:], strict=False):
-        texts[f"{lecture.page}.html"] = render("reading.html", lecture=lecture, before=before, after=after)
+        texts[f"{lecture.page}.html"] = render(
+            "reading.html", lecture=lecture, quiz=quizzes[lecture.page], before=before, after=after
+        )
         if lecture.has_slides:
             texts[f"{lecture.page}-slides.html"] = render("slides.html", lecture=lecture, slides=decks[lecture.page])
     texts |= {f"assets/{sheet}": render(sheet) for sheet in STYLE_SHEETS}

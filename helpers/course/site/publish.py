@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from helpers.course.assignment.source import read_notebook
 from helpers.course.errors import CourseError
-from helpers.course.folder import LECTURES, Course
+from helpers.course.folder import LECTURES, PRACTICE, Course
 from helpers.course.release.lectures import with_chosen_asides, with_outputs
 from helpers.course.site.build import build_site, lecture_number, page_names
 from helpers.course.site.fit import fit_remarks
@@ -35,7 +35,7 @@ def write_site(course: Course, units: list[str], folder: Path, still: bool) -> t
         path: with_chosen_asides(course, _notebook(path, still))
         for path in tqdm(paths, desc="Drawing figures", unit="lecture", leave=False, disable=None)
     }
-    site = build_site(course.course_id, notebooks, names)
+    site = build_site(course.course_id, notebooks, names, course.source / PRACTICE)
     _write(site.files, folder)
     site.remarks += fit_remarks({path.name: folder / address for path, address in site.decks.items()})
     return len(paths), site.remarks

@@ -22,7 +22,7 @@ def a_cloud(draw):
 
     {{cloud_matrix_options}}
     """
-    sd, r = draw.shuffled([draw.whole(5, 7), draw.whole(2, 3)]), draw.sign() * draw.whole(60, 85) / 100
+    sd, r = draw.shuffled([draw.whole(6, 7), draw.whole(3, 4)]), draw.sign() * draw.whole(70, 85) / 100
     covariance = np.outer(sd, sd) * [[1, r], [r, 1]]
     lean = "rises" if r > 0 else "falls"
     alt = f"A cloud about {4 * sd[0]} units wide and {4 * sd[1]} units tall. It {lean} to the right."
@@ -61,9 +61,10 @@ def three_covariances(draw):
     """
     names = draw.shuffled(["rain", "wind", "sun"])
     sd = np.array([draw.whole(2, 3), draw.whole(5, 7), 10 * draw.whole(3, 5)])
-    r = [draw.sign() * draw.whole(*bounds) / 10 for bounds in [(7, 8), (1, 2), (3, 4)]]
+    r = [draw.sign() * draw.whole(*bounds) / 10 for bounds in [(7, 8), (1, 2), (3, 5)]]
+    sd[1:] = draw.shuffled(sd[1:])
     S = np.outer(sd, sd) * [[1, r[0], r[1]], [r[0], 1, r[2]], [r[1], r[2], 1]]
-    draw.require(np.linalg.eigvalsh(S)[0] > 0.1 and abs(S[0, 2]) != abs(S[0, 1]))
+    draw.require(np.linalg.eigvalsh(S)[0] > 0.1 and abs(S[1, 2]) > max(abs(S[0, 1:])))
     shown = pd.DataFrame(S, names, names).loc[sorted(names), sorted(names)]
     draw.printout("printed_covariances", {"cov(weather)": shown.to_string(float_format=lambda each: tex(each, 1))})
     wrong = {

@@ -83,7 +83,8 @@ def projection(x, direction):
     origin along `direction`. That is a vector, and not one number. `direction` need not have length 1.
     """
     v = direction / np.linalg.norm(direction)
-    return (v @ x) * v
+    score = v @ x
+    return score * v
 
 
 @projection.alternative

@@ -28,7 +28,8 @@ def slopes_from_bars(draw):
     {{steepest_predictor_options}}
     """
     names, gamma = draw.shuffled(["calcium", "nitrogen", "potassium", "sulphur"]), draw.sign() * draw.whole(2, 9)
-    first = np.array([draw.whole(50, 60), -draw.whole(68, 80), draw.whole(15, 30), -draw.whole(10, 30)])
+    long = draw.shuffled([draw.whole(50, 60), draw.whole(68, 80)])
+    first = np.array([long[0], -long[1], draw.whole(15, 30), -draw.whole(10, 30)])
     first = np.sign(gamma) * first / np.linalg.norm(first)
     second = np.sign(gamma) * np.array([0, 0.2, 1, 0.3 * draw.sign()])
     second -= (second @ first) * first
@@ -37,7 +38,7 @@ def slopes_from_bars(draw):
     draw.figure("bars", "loadings", loadings=loadings, shares=[draw.whole(60, 75), draw.whole(14, 22)], alt=alt)
     draw.show(gamma=gamma)
     wrong = {
-        "b": "It has the longest bar on PC1. But multiply its loading by the slope of PC1, and mind both signs.",
+        "b": "It has a long bar on PC1. But multiply its loading by the slope of PC1, and mind both signs.",
         "c": "Its slope is positive, but small. Its long bar belongs to PC2, which this model leaves out.",
         "d": "Its loading on PC1 is small, and has the opposite sign from the slope of PC1.",
     }

@@ -22,11 +22,10 @@ def lasso_paths(draw):
 
     How many predictors does the model with $\\lambda = {{lam}}$ use?
     """
-    lam, kept, names = draw.whole(2, 5), draw.whole(1, 4), [f"x{number}" for number in range(1, 6)]
-    gone, staying = np.linspace(0.25, lam - 1, 5 - kept), lam + 1.5 + 1.2 * np.arange(kept)
+    lam, kept, names = draw.pick([1, 10]), draw.whole(1, 4), [f"x{number}" for number in range(1, 6)]
+    gone, staying = lam * np.linspace(0.55, 0.2, 5 - kept), lam * (1.7 + 0.4 * np.arange(kept))
     slopes = np.array(draw.shuffled([*gone, *staying])) * [draw.sign() for _ in names]
-    draw.require(lam > 2 or kept > 2)
-    lambdas = np.unique([*np.geomspace(0.1, 12, 30).round(3), *np.abs(slopes).round(3)])
+    lambdas = np.unique([*np.geomspace(0.08 * lam, 4 * lam, 20).round(3), *np.abs(slopes).round(3)])
     path = np.sign(slopes)[:, None] * np.maximum(np.abs(slopes)[:, None] - lambdas, 0)
     ends = listed(f"{name} at {tex(abs(slope), 1)}" for name, slope in zip(names, slopes, strict=True))
     alt = f"Five paths against λ. They reach zero at these values of λ, and stay there: {ends}."
@@ -38,7 +37,7 @@ def lasso_paths(draw):
     if 0 < (positive := (slopes > lam).sum()) != 5 - kept and positive < kept:
         count.mistake("positive", positive, "A predictor with a negative slope is in the model too.")
     count.worked(
-        f"Find {lam} on the axis. On a log scale, the small ticks after 1 stand for 2, 3, 4 and so on.",
+        f"Find {lam} on the axis, where it is written $10^{{{tex(np.log10(lam))}}}$.",
         f"There the slope is not yet zero for {listed(np.array(names)[np.abs(slopes) > lam].tolist())}.",
     )
     return [count]
@@ -56,6 +55,7 @@ def a_table_of_errors(draw):
     Which RMSEP should she report as the error to expect on new samples?
     """
     cv, test = (np.array(draw.shuffled(draw.sample(range(180, 300, 4), 4))) / 1000 for _ in range(2))
+    draw.require(not {*cv} & {*test})
     errors = pd.DataFrame({"cross-validated": cv, "test": test}, ["PCR", "PLS", "ridge", "lasso"])
     draw.printout("printed", {"errors": errors.to_string(float_format="%.3f")})
     winner = cv.argmin()

@@ -12,6 +12,18 @@ for (const figure of document.querySelectorAll(".figure")) {
   figure.append(button);
 }
 
+// The arrow keys choose as they move, so an answer is marked only when it is submitted.
+for (const form of document.querySelectorAll(".quiz form")) {
+  const status = form.querySelector("[role=status]");
+  form.onchange = () => status.replaceChildren();
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const verdict = form.querySelectorAll("template")[form.elements.answer.value];
+    status.replaceChildren(verdict?.content.cloneNode(true) ?? "Choose an answer first.");
+    status.scrollIntoView({ block: "nearest" });
+  };
+}
+
 // Paper can neither unfold an answer nor scroll a wide table.
 addEventListener("beforeprint", () => {
   const closed = document.querySelectorAll(".answer details:not([open]), .result:not([open])");
