@@ -15,10 +15,11 @@ import pytest
 from helpers.checks import CheckFailed, practice, progress
 from helpers.checks import check_data as loading
 from helpers.checks.check_data import check_data
+from helpers.checks.prompt_figures import FIGURE
 from helpers.course.assignment.simulate import key_of, model_code
 from helpers.course.assignment.source import practice_name
 from helpers.course.folder import Course
-from helpers.course.release.practice import REVIEW, _recorded
+from helpers.course.release.practice import PRINTOUT, REVIEW, _recorded
 from helpers.course.shipped import template
 from helpers.questions.typeset import tex
 from helpers.questions.variants import VariantAssignment
@@ -112,7 +113,7 @@ def test_a_unit_has_every_sort_of_question(assignment, shown):
     kinds = [{question["kind"] for question in variant["questions"].values()} for variant in firsts]
     assert sum(name.startswith("concept_") for name in check_data().practice) >= 6
     assert kinds.count({"numbers"}) >= 3 and kinds.count({"function"}) in (1, 2)
-    assert all(any(sign in variant["prompt"] for variant in firsts) for sign in ("](plot:", "```text"))
+    assert all(any(pattern.search(variant["prompt"]) for variant in firsts) for pattern in (FIGURE, PRINTOUT))
 
 
 @each_unit

@@ -83,4 +83,4 @@ def _concept(title: str, body: str, unit: str) -> Concept:
         raise ValueError("needs one option that starts with `- [x]`, and 1 to 25 that start with `- [ ]`")
     if not all(option.text and option.explanation for option in options):
         raise ValueError("needs a text for each option, and an explanation on the line under it")
-    return Concept(title, prompt.strip(), tuple(Draw(title).shuffled(options)), (int(lecture), see[2]))
+    return Concept(title, prompt.strip(), tuple(Draw(f"options of {title}").shuffled(options)), (int(lecture), see[2]))
