@@ -174,6 +174,17 @@ def test_an_evening_of_marking(context, course, server):
         assert book.find_grade("mean-test", NAME, NAME, "s-ben").score == 1
 
 
+def test_below_a_long_question_the_keys_reach_the_model_answer_and_the_comment(context, course, server):
+    edit_source(course, "Explain.", "Explain." + "\n\nThink of the outlier." * 30)
+    edit_source(course, "- 1 point: compares", "- 0 points: a long item.\n" * 20 + "- 1 point: compares")
+    prof = Marker(context, course, server.address)
+    expect(prof.page.locator("#model")).not_to_be_in_viewport()
+    prof.press(*["Shift+ArrowDown"] * 30)
+    expect(prof.page.locator("#model")).to_be_in_viewport()
+    prof.press("c")
+    expect(prof.page.locator("#comment")).to_be_in_viewport(ratio=1)
+
+
 def test_nothing_is_lost_to_two_tabs_a_locked_gradebook_or_a_killed_server(context, course, server):
     one = Marker(context, course, server.address)
     student = one.student

@@ -12,6 +12,7 @@ import pytest
 
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
+from helpers.course.gradebook.lateness import read_due_dates
 from helpers.course.gradebook.manual.mark_sheet import history_of
 from helpers.course.gradebook.status import outcomes, per_student
 from helpers.course.lms.samples import Person, write_download, write_sheet
@@ -162,3 +163,11 @@ def test_a_run_that_is_killed_at_any_step_is_finished_by_the_next(course, tmp_pa
         command(copy, "student", "remove", QUILLA, "--yes")
         assert traces(copy, QUILLA) == [] and results(copy) == expected, last
     assert last > 12
+
+
+@pytest.mark.parametrize(("extended", "removed", "staying"), [(BOB, BOB, QUILLA), (BOB, QUILLA, BOB)])
+def test_a_partner_keeps_the_groups_extension(course, extended, removed, staying):
+    command(course, "due", NAME, "2026-10-01 17:00")
+    command(course, "due", NAME, "2026-10-20 17:00", "--student", extended)
+    command(course, "student", "remove", removed, "--yes")
+    assert {id: end.day for id, end in read_due_dates(course, NAME).extensions.items()} == {staying: 20}

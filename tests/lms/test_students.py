@@ -38,9 +38,9 @@ def test_an_imported_student_and_their_work_are_one_person(instructor, lms, coll
 
 @pytest.mark.parametrize("lms", ["canvas", "moodle", "brightspace"])
 def test_a_list_of_your_own_is_matched_by_name(instructor, lms):
-    listed = "Our class\n\nid;first_name;last_name\nal;Ann;Lee\nzo;Zoë;O'Ray\ncf;Cy;Fox\nal;Ann;Lee\n"
+    listed = "Our class\n\nid;first_name;last_name\nal;Ann;Lee\nzo;Zoë;O'Ray\ncf;Cy;Fox\nal;Ann;Lee\n---\n"
     assert instructor.run(command, "import", instructor.file(listed)) == 0 and collect(instructor, lms) == 0
-    assert instructor.students() == ["al", "zo"]
+    assert instructor.students() == ["al", "zo"] and len(instructor.names()) == 3
 
 
 def test_a_second_import_names_who_joined_and_who_left(instructor):

@@ -159,7 +159,7 @@ class Enrolment:
 
 def _students_in(sheet: Sheet, assignment: str) -> list[Submitter]:
     """Return a sheet's rows, but for anonymous ones and the Test Student that Canvas adds."""
-    people = [listed_in(sheet, row) for row in sheet.people(assignment)]
+    people = [listed_in(sheet, row) for row in sheet.people(assignment) if squashed(row.id)]
     return [each for each in people if not each.anonymous and name_key(each.name) != "test student"]
 
 

@@ -23,6 +23,7 @@ from helpers.course.errors import CourseError
 from helpers.course.files import delete, write_whole, zipped
 from helpers.course.folder import CONFIG_FILE, STATE, Course
 from helpers.course.gradebook.erasure import compact, erase, pass_on
+from helpers.course.gradebook.lateness import read_due_dates, set_extension
 from helpers.course.gradebook.students import read_students
 from helpers.course.gradebook.submission_log import groups_in, read_submission_log
 from helpers.course.lms.sheets.sheet import Sheet
@@ -141,6 +142,10 @@ class Removal:
 
         for path in self.pages:
             delete(path)
+        for assignment, partners in self.partners.items():  # One member's extension holds for the group.
+            dates, members = read_due_dates(self.course, assignment), [self.student.id, *partners]
+            for member in members if dates.of(members) != dates.due else ():
+                set_extension(self.course, assignment, member, dates.of(members))
         for assignment, heir in self.heirs.items():
             self._move(assignment, heir)
             in_transaction(self.course, partial(pass_on, assignment=assignment, student=self.student.id, partner=heir))
