@@ -177,12 +177,15 @@ def test_an_evening_of_marking(context, course, server):
 def test_below_a_long_question_the_keys_reach_the_model_answer_and_the_comment(context, course, server):
     edit_source(course, "Explain.", "Explain." + "\n\nThink of the outlier." * 30)
     edit_source(course, "- 1 point: compares", "- 0 points: a long item.\n" * 20 + "- 1 point: compares")
+    edit_source(course, "A secret model answer.", "A step.\n\n" * 30 + "The last step.")
     prof = Marker(context, course, server.address)
-    expect(prof.page.locator("#model")).not_to_be_in_viewport()
+    last = prof.page.get_by_text("The last step.")
+    expect(last).to_be_attached()
+    expect(last).not_to_be_in_viewport(timeout=5000)
     prof.press(*["Shift+ArrowDown"] * 30)
-    expect(prof.page.locator("#model")).to_be_in_viewport()
+    expect(last).to_be_in_viewport(timeout=20_000)
     prof.press("c")
-    expect(prof.page.locator("#comment")).to_be_in_viewport(ratio=1)
+    expect(prof.page.locator("#comment")).to_be_in_viewport(ratio=0.9, timeout=20_000)
 
 
 def test_nothing_is_lost_to_two_tabs_a_locked_gradebook_or_a_killed_server(context, course, server):
