@@ -11,7 +11,7 @@ import pytest
 from helpers.course import cli
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.attempts import AFTER_FEEDBACK
-from helpers.course.lms.samples import Person, write_download
+from helpers.course.lms.samples import Person, write_download, write_sheet
 from helpers.course.reports.report import Summary
 from tests.grading.scratch_course import NAME, Work, edit_source, grade, hand_in, mark_by_hand, results
 from tests.grading.test_reruns import TENTH_A_DAY, configure
@@ -99,6 +99,7 @@ def test_work_after_feedback_goes_to_review(course, setting):
     collect(course, (scoring(7, explain="Better."), 48))
     assert graded(course) == (8, "needs-review")
     assert totals_shown(course) == {8} and AFTER_FEEDBACK in grade(course)[ADA].notes
+    assert "The attempt before the feedback scores 3." in results(course)[ADA].notes
     assert graded(course, "--keep-earlier", ADA) == (3, "graded")
     assert totals_shown(course) == {3}
 
@@ -185,6 +186,10 @@ def test_an_emailed_file_is_collected_for_its_student_with_its_time(course, tmp_
 
     configure(course, TENTH)
     collect(course, (scoring(1), -1), lms="canvas")
+    sheet = write_sheet("canvas", {}, [Person("Ada Lee", 7)], course.root / "class.csv")
+    run(course, "student", "import", sheet)
+    with pytest.raises(CourseError, match="with --student ID"):
+        mail(Work())
     with pytest.raises(CourseError, match="say when"):
         mail(Work(), "--student", "leeada-7")
     with pytest.raises(CourseError, match="Did you mean leeada-7"):

@@ -168,6 +168,16 @@ class Attempts:
             f"The last attempt, whose answers are shown, scores {round(self.last.score, 2):g}."
         )
 
+    def comparison(self) -> str:
+        """Tell the instructor what the work scored before its student had feedback."""
+        before = [
+            total.score
+            for total in self._totals(self.entry.score)
+            if total.attempt and AFTER_FEEDBACK not in total.attempt.review_flags
+        ]
+        is_news = before and self.record.is_after_feedback and self.counted is self.last
+        return f"The attempt before the feedback scores {round(max(before), 2):g}." if is_news else ""
+
     def review_flags(self) -> list[str]:
         """Return the reasons for review that come from there being several attempts."""
         flags = [AFTER_FEEDBACK] if self.record.is_after_feedback else []

@@ -27,6 +27,7 @@ from helpers.course.gradebook.sync import sync
 from helpers.course.store.transactions import open_gradebook, transact
 
 GRADES, COMMENTS = Grade.__table__, Comment.__table__
+NEW_ATTEMPT = "all tests of a new attempt, before any penalty"
 
 
 @dataclass(frozen=True, order=True)
@@ -230,6 +231,9 @@ class Scores:
         self._update(GRADES, updates)
         said = {name: "No response." if name in result.blank else None for name in comments}
         self._update(COMMENTS, [{"row": row.id, "auto_comment": said[name]} for name, row in comments.items()])
+        if moves and old.work != record.work:  # For a new attempt, one line says more than one for each test.
+            points = sum(result.scores[name] or 0.0 for name in grades)
+            return [Move(NEW_ATTEMPT, sum(grade.auto_score or 0.0 for grade in grades.values()), points, False)]
         return moves
 
     def set_automatic(self, entry: str, scores: Mapping[str, float | None]) -> None:

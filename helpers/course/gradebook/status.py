@@ -182,7 +182,7 @@ class Results:
             raw_score=round(counted.raw, 10),
             late_penalty=counted.lateness.penalty,
             time=counted.time,
-            notes=_each_once(*pending, *review_flags, *for_student),
+            notes=_each_once(*pending, *review_flags, attempts.comparison(), *for_student),
             for_student=for_student,
             typed_id=record.typed_id,
             unmarked=tuple(sorted(entry.unmarked, key=lambda grade_id: self.order.get(grade_id, 0))),

@@ -12,7 +12,7 @@ from nbgrader.api import Gradebook
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.students import delete_if_unused
+from helpers.course.gradebook.students import WHOLE_COURSE, delete_if_unused
 from helpers.course.gradebook.submission_log import (
     LogEntry,
     SubmissionLog,
@@ -150,6 +150,8 @@ class Collection:
         matches = {theirs: id for theirs, id in self.matches.items() if theirs not in members}
         students = enrolment.start_with(people, matches)
         self.identities = enrolment.found
+        if self.lms == "folder" and self.path.is_file() and len(students) == 1 and not (self.force or matches):
+            self._refuse_stranger(*students.values(), known, enrolment.submission_log)
         self._rematch(filing, enrolment.records)
         enrolment.record(students)
         if self.sheet:
@@ -224,6 +226,14 @@ class Collection:
                     f"{self.path} holds notebooks of {other}, not of {self.assignment}. "
                     f"Collect it as {other}, or add --force."
                 )
+
+    def _refuse_stranger(self, student: str, known: dict[str, Person], submission_log: SubmissionLog) -> None:
+        """Refuse to make a new student of a single file's name once there is a class list."""
+        if student not in known and submission_log.get(WHOLE_COURSE):
+            raise CourseError(
+                f"The name of {self.path} is no student's. Say whose work it is with --student ID, "
+                f"or add --force to make a new student {student}."
+            )
 
     def _rematch(self, filing: Filing, records: dict[str, LogEntry]) -> None:
         """Where --match corrects an earlier run, take the work away from the student who had it."""
