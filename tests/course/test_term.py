@@ -4,6 +4,7 @@ import csv
 import re
 import shlex
 import shutil
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -14,9 +15,12 @@ import pytest
 from helpers.course import cli
 from helpers.course.assignment import simulate
 from helpers.course.assignment.source import read_source, total_points
+from helpers.course.cli import grade as grade_command
 from helpers.course.folder import LECTURES, STATE, Course
 from helpers.course.gradebook.status import outcomes
+from helpers.course.grading.pool import Pool
 from helpers.course.lms.samples import Person, write_download, write_sheet
+from helpers.course.sandbox.limits import Limits
 from tests.units.local_run import COURSE
 
 GUIDE = (COURSE.root / "docs/instructor/guide.md").read_text(encoding="utf-8")
@@ -74,7 +78,7 @@ class Term:
 
 
 @pytest.mark.slow
-def test_a_term_by_the_guide(tmp_path, monkeypatch, capsys):
+def test_a_term_by_the_guide(tmp_path, monkeypatch, capsys, request):
     term = Term(capsys)
     (tmp_path / "pca-course").mkdir()
     monkeypatch.chdir(tmp_path / "pca-course")
@@ -85,6 +89,9 @@ def test_a_term_by_the_guide(tmp_path, monkeypatch, capsys):
         settings.write("c.Course.late_penalty = 0.1\n")
     term.enrol(course := Course("."), "ann", "bob", "cy", "di")
     (ps1, ps2), (top1, top2) = term.sets, (f"{top:g}" for top in term.top)
+    pool = Pool(course, Limits(), jobs=1)  # One worker serves the whole term, as starting it takes seconds.
+    request.addfinalizer(pool.close)
+    monkeypatch.setattr(grade_command, "Pool", lambda *_: nullcontext(pool))
     term.do("course student import gradebook.csv")
     assert term.next() == "course release ps1"
     term.do("course release ps1")

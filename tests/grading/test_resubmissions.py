@@ -123,15 +123,16 @@ def test_the_best_attempt_of_one_download_counts_everywhere(course):
     assert totals_shown(course) == {10}
 
 
-def test_an_unmarked_answer_that_could_make_an_attempt_the_best_goes_to_a_person(course):
+def test_an_unmarked_answer_that_could_make_an_attempt_the_best_goes_to_a_person(course, monkeypatch):
     configure(course, BEST)
     collect(course, (scoring(6, explain="A first thought."), -5), (scoring(7), -1))
     grade(course)
     mark_by_hand(course, ADA, "explain", 2)
     assert graded(course) == (9, "graded")
     mark_by_hand(course, ADA, "explain", 0)
-    [folder] = re.findall(r"It is in (\S+)\.", " ".join(results(course)[ADA].notes))
-    run(course, "collect", NAME, course.root / folder, "--student", ADA)
+    [command] = re.findall(r"course (collect .*)", "\n".join(results(course)[ADA].notes))
+    monkeypatch.chdir(course.root)
+    run(course, *command.split())
     grade(course)
     mark_by_hand(course, ADA, "explain", 0.5)
     assert graded(course) == (7, "graded")

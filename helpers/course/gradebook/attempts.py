@@ -189,9 +189,12 @@ class Attempts:
         for total in self._totals(self.entry.score, full_marks=True):
             # While the last attempt has unmarked answers too, it is too early to compare.
             if self._can_count(total.attempt) and total.score > self.counted.score and not self.entry.unmarked:
-                folder = total.attempt and self.earlier_folders.get(total.attempt.key)
-                where = f" It is in {folder.relative_to(self.course.submitted.parent).as_posix()}." if folder else ""
-                flags.append(f"An earlier attempt could be the best, but has written answers with no mark.{where}")
+                flag = "An earlier attempt could be the best, but has written answers with no mark."
+                if folder := total.attempt and self.earlier_folders.get(total.attempt.key):
+                    path = folder.relative_to(self.course.submitted.parent).as_posix()
+                    command = f"course collect {self.folder.name} {path} --student {self.folder.parent.name}"
+                    flag += f" To bring it back and mark them: {command}"
+                flags.append(flag)
         return flags
 
     @property
