@@ -46,10 +46,10 @@ def test_held_marks_can_fall_at_once_and_a_rise_needs_no_review(lenient, capsys)
     assert "total-test, from 0 to 1: bob, cy" in capsys.readouterr().out
 
 
-def test_a_students_own_new_answer_is_not_held(lenient, capsys):
+def test_a_students_own_new_answer_holds_the_total_and_not_its_mark(lenient, capsys):
     hand_in(lenient, "bob", Work(total="total = 2"))
-    assert standing(grade(lenient))[1] == ("graded", 1)
-    assert "total-test, from 1 to 0: bob" in capsys.readouterr().out
+    assert standing(grade(lenient))[1] == ("needs-review", 0) and not results(lenient)["bob"].held
+    assert "a new attempt, before any penalty, from 7 to 6: bob" in capsys.readouterr().out
 
 
 def test_a_spell_of_being_ungraded_does_not_hide_a_fall(lenient, warm_pool, monkeypatch):

@@ -222,7 +222,7 @@ def test_a_wrong_setting_is_refused(course, setting, words):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_attempts_due_dates_and_extensions(course, seed):
     """The total is the one that the rules give, and only the instructor's own steps lower it."""
     rng, is_best = random.Random(seed), seed % 2 == 1

@@ -57,7 +57,7 @@ def set_due_date(course: Course, assignment: str, due: datetime | None) -> None:
         row.duedate = due
         book.db.flush()
         for student, end in extensions.items():
-            _save_extension(book, assignment, student, due and end - due)
+            _save_extension(book, assignment, student, end - due if due else None)
 
     in_transaction(course, save)
 

@@ -151,7 +151,7 @@ class Collection:
         students = enrolment.start_with(people, matches)
         self.identities = enrolment.found
         if self.lms == "folder" and self.path.is_file() and len(students) == 1 and not (self.force or matches):
-            self._refuse_stranger(*students.values(), known, enrolment.submission_log)
+            self._refuse_stranger(next(iter(students.values())), known, enrolment.submission_log)
         self._rematch(filing, enrolment.records)
         enrolment.record(students)
         if self.sheet:
