@@ -26,6 +26,7 @@ from tests.course.test_release import add_seed, edit
 NAME = "ps10-figure"
 ROWS = {"a (cm)": [0.6, -0.3], "b": [0.5, 0.7], "c": [-0.4, 0.2]}
 NUMBERS = {
+    "cloud": {"covariance": [[2, 1], [1, 2]], "seed": 1, "lines": {"A": 45}},
     "scree": {"shares": [70, 20, 10]},
     "loadings": {"loadings": ROWS, "shares": [70, 20]},
     "biplot": {"scores": {"A": [1, 2], "B": [-1, -2]}, "loadings": ROWS, "shares": [70, 20]},
