@@ -1,6 +1,7 @@
 """Imports point one way, as docs/developer/architecture.md draws it."""
 
 import ast
+import graphlib
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,17 @@ def test_no_layer_imports_a_later_one(imports):
 
 def test_the_statistics_do_not_import_the_plots(imports):
     assert not [pair for pair in imports if pair[0].startswith("stats.") and pair[1].startswith("helpers.plots")]
+
+
+def test_no_modules_import_each_other_in_a_circle(imports):
+    modules = {module.removesuffix(".__init__") for module, _ in imports}
+    needs = {module: set() for module in modules}
+    for module, name in imports:
+        name = name.removeprefix("helpers.") if name.startswith("helpers.") else ""
+        used = {name if name in modules else name.rpartition(".")[0]} & modules
+        needs[module.removesuffix(".__init__")] |= used - {module.removesuffix(".__init__")}
+    assert sum(map(len, needs.values())) > len(modules)
+    graphlib.TopologicalSorter(needs).prepare()  # Its error names the circle.
 
 
 def test_only_the_store_and_the_gradebook_open_the_database(imports):
