@@ -15,7 +15,6 @@ NAME = "ps1"
 FULL = 7
 CONFIG = """c = get_config()
 c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
-c.Autograde.pre_convert_hook = "helpers.course.nbgrader_plugins.prepare"
 c.Autograde.exporter_class = "helpers.course.nbgrader_plugins.ConfinedAutograder"
 c.Grading.cell_seconds = 2
 """

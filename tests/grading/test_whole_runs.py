@@ -86,7 +86,7 @@ def test_two_runs_wait_for_a_locked_gradebook_and_for_each_other(tmp_path):
         formgrader.execute("begin exclusive")
         runs = [start(course), start(course)]
         waits = sorted(run.stderr.readline() for run in runs)
-    assert "another run" in waits[0] and "gradebook" in waits[1]
+    assert all(wait.startswith("Waiting for the gradebook") for wait in waits)
     reports = sorted(run.communicate()[0] for run in runs)
     assert "(0 new" in reports[0] and "(1 new" in reports[1]
     assert results(course)["ada"].score == FULL

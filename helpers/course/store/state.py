@@ -1,5 +1,6 @@
 """Small pieces of a class's state, kept as JSON in the gradebook so that they share its transactions and backups."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,6 +26,7 @@ Kind = Literal[
     "marked exams",
 ]
 PATIENCE_SECONDS = 600
+WAITING = "Waiting for the gradebook, which another program has locked…"
 
 
 @contextmanager
@@ -35,12 +37,25 @@ def reading(course: Course) -> Iterator[Connection | None]:
     if is_file and not Path(url.database or "").is_file():
         yield None
         return
-    engine = create_engine(url, poolclass=NullPool, connect_args={"timeout": PATIENCE_SECONDS} if is_file else {})
+    engine = create_engine(url, poolclass=NullPool, connect_args={"timeout": 1} if is_file else {})
     try:
         with engine.connect() as connection:
+            if is_file:
+                _be_patient(connection)
             yield connection
     except DatabaseError as error:
         raise CourseError(f"The gradebook cannot be used: {error.orig}") from error
+
+
+def _be_patient(connection: Connection) -> None:
+    """Let an SQLite connection wait for a lock, and say so if the gradebook is locked now."""
+    try:
+        connection.exec_driver_sql("PRAGMA schema_version").close()
+    except DatabaseError as error:
+        if "locked" not in str(error.orig):
+            raise
+        print(WAITING, file=sys.stderr, flush=True)
+    connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * PATIENCE_SECONDS}").close()
 
 
 def read_state(course: Course, kind: Kind) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from sqlalchemy.exc import DatabaseError
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import STATE, Course
-from helpers.course.store.state import PATIENCE_SECONDS, format_in, require_format, write_state
+from helpers.course.store.state import PATIENCE_SECONDS, WAITING, format_in, require_format, write_state
 from helpers.course.store.tables import FORMAT, HISTORY, STATE_TABLE, add_own_tables, complete_history
 
 if TYPE_CHECKING:  # Importing nbgrader takes a second.
@@ -85,7 +85,7 @@ def _patiently(work: Callable[[], Returned]) -> Returned:
                     "The gradebook stays locked. Close the program that holds it and try again."
                 ) from error
         if not announced:
-            print("Waiting for the gradebook, which another program has locked…", file=sys.stderr, flush=True)
+            print(WAITING, file=sys.stderr, flush=True)
             announced = True
         time.sleep(0.2)
 
