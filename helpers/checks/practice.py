@@ -15,7 +15,7 @@ import numpy as np
 from helpers.checks.check import Check
 from helpers.checks.check_data import PACKED, CheckData, check_data, load_worksheet
 from helpers.checks.diagnosis.values import NumbersDiagnosis, equals
-from helpers.checks.examples import try_examples
+from helpers.checks.examples import Record, try_examples
 from helpers.checks.failures import CheckFailed, Mistake, Unanswered
 from helpers.checks.handin.check import notebook_folder
 from helpers.checks.notebook.syntax import python_of
@@ -23,7 +23,6 @@ from helpers.checks.numbers import in_order
 from helpers.checks.progress import progress, remember
 from helpers.checks.prompt_figures import with_pictures
 
-Record = dict[str, Any]
 REVIEW_ANSWER = "answer"
 NOT_DRAWN = "There is no question to mark yet. Run the cell above this one, which draws it."
 RESUMED = "*Python has restarted. This is marked for the last question drawn; run the cell above to see it.*\n\n"

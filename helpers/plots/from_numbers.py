@@ -27,11 +27,11 @@ def cloud(ax: Axes, covariance: list[list[float]], seed: int, lines: dict[str, f
     """Eighty points with this covariance matrix. `lines` has the angle, in degrees, of named lines through the mean."""
     points = helpers.datasets.cloud(covariance, n=80, seed=seed).to_numpy()
     reach = 1.05 * np.linalg.norm(points, axis=1).max()
-    ax.scatter(*points.T, s=14, color=BLUE)
+    ax.scatter(points[:, 0], points[:, 1], s=14, color=BLUE)
     for name, degrees in (lines or {}).items():
         tip = reach * np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
         ax.plot(*np.column_stack([-tip, tip]), color=GREY, linewidth=1)
-        ax.text(*(1.08 * tip), name, ha="center", va="center", fontsize=13, fontweight="bold")
+        ax.text(1.08 * tip[0], 1.08 * tip[1], name, ha="center", va="center", fontsize=13, fontweight="bold")
     limits = (-1.18 * reach, 1.18 * reach)
     ax.set(xlabel="x₁", ylabel="x₂", xlim=limits, ylim=limits, aspect="equal")
 

@@ -9,7 +9,7 @@ from helpers.questions.typeset import plotted, tex
 from helpers.questions.values import Choice
 from helpers.questions.variants import STANDARD
 
-Option = TypeVar("Option")
+T = TypeVar("T")
 
 
 class Unfair(Exception):
@@ -105,7 +105,7 @@ class Draw:
         """Draw a whole number from `low` to `high`, both included."""
         return low + int(self._random() * (high - low + 1))
 
-    def pick(self, options: Iterable[Option]) -> Option:
+    def pick(self, options: Iterable[T]) -> T:
         """Draw one of the options. The standard seed takes the first."""
         return self.shuffled(options)[0]
 
@@ -113,11 +113,11 @@ class Draw:
         """Draw 1 or −1. The standard seed takes 1."""
         return self.pick([1, -1])
 
-    def shuffled(self, items: Iterable[Option]) -> list[Option]:
+    def shuffled(self, items: Iterable[T]) -> list[T]:
         """Return the items in a random order. The standard seed leaves them as they are."""
         return list(items) if self.is_standard else sorted(items, key=lambda _: self._random())
 
-    def sample(self, items: Iterable[Option], count: int) -> list[Option]:
+    def sample(self, items: Iterable[T], count: int) -> list[T]:
         """Draw `count` different items, and return them in their own order. The standard seed takes the first."""
         items = list(items)
         return [items[place] for place in sorted(self.shuffled(range(len(items)))[:count])]

@@ -23,12 +23,12 @@ from helpers.course.gradebook.graded_work import (
     error_of,
     read_cells,
 )
-from helpers.course.store.state import Kind, reading, state_in, write_state
+from helpers.course.store.state import StateKind, reading, state_in, write_state
 from helpers.course.store.tables import HISTORY, RECORDS, ROW_NAMES, WATCHED
 from helpers.course.submitted import COLLECTED
 
 # By kind of state: its file, the key that holds the entries, and the last format that the file had.
-FILES: dict[Kind, tuple[str, str, int]] = {
+FILES: dict[StateKind, tuple[str, str, int]] = {
     "submissions": ("ledger.json", "assignments", 2),
     "variants": ("numbers.json", "assignments", 1),
     "delivered": ("delivered.json", "parts", 1),
@@ -45,8 +45,8 @@ ERRORS: dict[str, FindingKind] = {
 }
 
 
-def read_state_files(course: Course) -> dict[Kind, dict[str, Any]]:
-    state: dict[Kind, dict[str, Any]] = {}
+def read_state_files(course: Course) -> dict[StateKind, dict[str, Any]]:
+    state: dict[StateKind, dict[str, Any]] = {}
     for kind, (name, key, last_format) in FILES.items():
         path = course.root / STATE / name
         path = DELIVERED_BY_1_0 if kind == "delivered" and not path.is_file() else path
@@ -90,7 +90,7 @@ def convert_history(course: Course) -> None:
         connection.commit()
 
 
-def convert(course: Course, book: Gradebook, state: dict[Kind, dict[str, Any]]) -> None:
+def convert(course: Course, book: Gradebook, state: dict[StateKind, dict[str, Any]]) -> None:
     """Store the state and convert the records, within one transaction. What a killed run has stored stays."""
     for assignment, entries in state["submissions"].items():
         for student, entry in entries.items():

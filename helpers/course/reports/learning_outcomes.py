@@ -22,7 +22,9 @@ CITATION = re.compile(r"\blectures? (\d+(?:(?:, | and | to |[-–])\d+)*)", re.I
 
 
 @dataclass
-class Points:
+class Tally:
+    """Points earned and points possible, summed over questions."""
+
     earned: float = 0.0
     possible: float = 0.0
 
@@ -45,8 +47,8 @@ class Points:
 class LearningOutcome:
     text: str
     lectures: set[int]
-    students: defaultdict[str, Points] = field(default_factory=lambda: defaultdict(Points))
-    sections: defaultdict[Reading, Points] = field(default_factory=lambda: defaultdict(Points))
+    students: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    sections: defaultdict[Reading, Tally] = field(default_factory=lambda: defaultdict(Tally))
 
     @property
     def mean(self) -> float:

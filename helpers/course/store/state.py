@@ -13,7 +13,7 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.store.tables import FORMAT, RECORDS, STATE_TABLE
 
-Kind = Literal[
+StateKind = Literal[
     "folder",
     "submissions",
     "variants",
@@ -58,13 +58,13 @@ def _be_patient(connection: Connection) -> None:
     connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * PATIENCE_SECONDS}").close()
 
 
-def read_state(course: Course, kind: Kind) -> dict[str, Any]:
+def read_state(course: Course, kind: StateKind) -> dict[str, Any]:
     """Return all entries of this kind, by name. Inside a transaction, call `state_in` instead."""
     with reading(course) as connection:
         return state_in(connection, kind) if connection else {}
 
 
-def state_in(connection: Connection, kind: Kind) -> dict[str, Any]:
+def state_in(connection: Connection, kind: StateKind) -> dict[str, Any]:
     """Return all entries of this kind, by name."""
     if not inspect(connection).has_table(STATE_TABLE.name):
         return {}
@@ -72,7 +72,7 @@ def state_in(connection: Connection, kind: Kind) -> dict[str, Any]:
     return {row.name: row.value for row in rows}
 
 
-def write_state(connection: Connection, kind: Kind, entries: Mapping[str, Any]) -> None:
+def write_state(connection: Connection, kind: StateKind, entries: Mapping[str, Any]) -> None:
     """Add or replace these entries. The value None deletes one."""
     for name, value in entries.items():
         connection.execute(delete(STATE_TABLE).filter_by(kind=kind, name=name))

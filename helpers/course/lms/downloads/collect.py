@@ -34,7 +34,7 @@ from helpers.course.lms.students import group_names
 from helpers.course.lms.students.enrolment import Enrolment
 from helpers.course.lms.students.group_file import GroupFile
 from helpers.course.lms.students.identity import Identities
-from helpers.course.lms.students.matching import EXCLUSIVE, Person
+from helpers.course.lms.students.matching import EXCLUSIVE, Identity
 from helpers.course.lms.students.submitters import Submitter, add_sheet_data, read_status, submitters_of
 from helpers.course.lms.text import printable
 from helpers.course.store.transactions import course_lock, in_transaction
@@ -182,7 +182,7 @@ class Collection:
                 read_status(sheet, theirs[0], hand_in.attempts[-1], self.course.timezone)
         self.absent = [row.name or id for id, row in rows.items() if id not in present]
 
-    def _submitters(self, download: Download, known: dict[str, Person], groups: list[str]) -> list[Submitter]:
+    def _submitters(self, download: Download, known: dict[str, Identity], groups: list[str]) -> list[Submitter]:
         self.lms = self.lms or layouts.recognise(download.entries, groups)
         labels = self._labels(download.entries, known, groups)
         placed = {id(entry) for entry, _ in labels}
@@ -200,7 +200,7 @@ class Collection:
             self._refuse_other_assignment(labels)
         return submitters_of(self.lms, labels, self.assignment, self.course.timezone)
 
-    def _labels(self, entries: list[DownloadedFile], known: dict[str, Person], groups: list[str]) -> LabelledFiles:
+    def _labels(self, entries: list[DownloadedFile], known: dict[str, Identity], groups: list[str]) -> LabelledFiles:
         if self.lms == "folder":
             return plain_folder.labelled(entries, self.assignment)
         labels = layouts.labelled(self.lms, entries, groups)
@@ -227,7 +227,7 @@ class Collection:
                     f"Collect it as {other}, or add --force."
                 )
 
-    def _refuse_stranger(self, student: str, known: dict[str, Person], submission_log: SubmissionLog) -> None:
+    def _refuse_stranger(self, student: str, known: dict[str, Identity], submission_log: SubmissionLog) -> None:
         """Refuse to make a new student of a single file's name once there is a class list."""
         if student not in known and submission_log.get(WHOLE_COURSE):
             raise CourseError(
@@ -248,7 +248,9 @@ class Collection:
                 self.rematched[other] = student
                 self.remarks.append(f"The work of {submitter.shown} moves from {other} to {student}; grade it again.")
         for submitter, student in matched.items():
-            if student in records and submitter.differs_from(Person(student, keys={*records[student].keys}), EXCLUSIVE):
+            if student in records and submitter.differs_from(
+                Identity(student, keys={*records[student].keys}), EXCLUSIVE
+            ):
                 raise CourseError(
                     f"--match {submitter.id}={student}: {student} is someone else in this assignment. "
                     "Partners share their work through --groups FILE."

@@ -13,7 +13,7 @@ from helpers.course.gradebook.exports import Export
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.lms.sheets.columns import maximum, number
 from helpers.course.lms.sheets.sheet import Sheet, SheetRow
-from helpers.course.lms.students.matching import EXCLUSIVE, Pairing, Person, key
+from helpers.course.lms.students.matching import EXCLUSIVE, Identity, Pairing, key
 from helpers.course.lms.text import count, print_list, printable, squashed, student_id, words
 
 NO_WORK = ("missing", "excused", "withdrawn")
@@ -56,7 +56,7 @@ class Filling:
     excused: list[str] = field(default_factory=list)
     by_hand: list[str] = field(default_factory=list)  # what only the instructor can do in the LMS
 
-    def fill(self, outcomes: list[StudentOutcome], known: dict[str, Person], matches: dict[str, str]) -> None:
+    def fill(self, outcomes: list[StudentOutcome], known: dict[str, Identity], matches: dict[str, str]) -> None:
         """Find each student's row, and either give it a grade or note why not."""
         by_id = {outcome.student: outcome for outcome in outcomes}
         rows = self.sheet.people(self.assignment)
@@ -91,7 +91,7 @@ class Filling:
     def _ours(self, student: str) -> list[float | str]:
         return self.exports[student].grades if student in self.exports else []
 
-    def _without_work(self, outcome: StudentOutcome, row: Person | None) -> None:
+    def _without_work(self, outcome: StudentOutcome, row: Identity | None) -> None:
         """Canvas's import can excuse a student. For the other systems, the instructor is told to."""
         if not isinstance(row, SheetRow):
             if outcome.status == "excused":
@@ -106,7 +106,7 @@ class Filling:
         elif outcome.status == "missing" and is_excused_there and CANVAS_EXCUSED in self._ours(outcome.student):
             self.by_hand.append(f"Take back the excuse of {outcome.student}, {row.shown}, who has handed nothing in.")
 
-    def _refuse_groups(self, students: list[Person], rows: list[SheetRow]) -> None:
+    def _refuse_groups(self, students: list[Identity], rows: list[SheetRow]) -> None:
         """Refuse a Moodle group that was collected as a student: its number may be some participant's."""
         groups = {squashed(self.sheet.cell(row, "group")) for row in rows} - {"", *(squashed(row.name) for row in rows)}
         for student in students:
@@ -176,7 +176,7 @@ class Filling:
         between = row.line.cells[self.column + 1 : min(self.sheet.columns_of("handed in", "modified"), default=0)]
         return f"the grade is locked or overridden; ours is {grade:g}" if set(map(words, between)) & {*NO} else ""
 
-    def _without_row(self, student: Person, score: float, pairing: Pairing) -> None:
+    def _without_row(self, student: Identity, score: float, pairing: Pairing) -> None:
         alike = [row for row in pairing.free_right() if row.name and _roughly(row.name) == _roughly(student.name)]
         rows = pairing.ambiguous.get(student, alike)
         flags = " or ".join(
@@ -223,7 +223,7 @@ def _shows(cell: str, grade: float | str) -> bool:
     return value is not None and abs(value - grade) < 0.00501
 
 
-def _pair(students: list[Person], rows: list[SheetRow], matches: dict[str, str]) -> Pairing:
+def _pair(students: list[Identity], rows: list[SheetRow], matches: dict[str, str]) -> Pairing:
     pairing = Pairing(students, rows)
     for theirs, id in matches.items():
         named = [row for row in rows if theirs == f"line{row.line.number}" or key("", theirs) == key("", row.id)] or [
@@ -244,11 +244,11 @@ def _pair(students: list[Person], rows: list[SheetRow], matches: dict[str, str])
     return pairing
 
 
-def _logins(row: Person) -> set[str]:
+def _logins(row: Identity) -> set[str]:
     return row.of_kind("login")
 
 
-def _number_and_name(student: Person) -> set[str]:
+def _number_and_name(student: Identity) -> set[str]:
     """Return Brightspace's user number joined to the name. Alone it may be somebody else's OrgDefinedId."""
     numbers = {key("login", each.partition("=")[2]) for each in student.of_kind("brightspace")}
     return {f"{id} {name}" for id in numbers for name in student.names()}

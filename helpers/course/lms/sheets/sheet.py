@@ -7,7 +7,7 @@ from pathlib import Path
 
 from helpers.course.errors import CourseError
 from helpers.course.lms.sheets.table import Table, TableLine, readings
-from helpers.course.lms.students.matching import Person, key, participant
+from helpers.course.lms.students.matching import Identity, key, participant
 from helpers.course.lms.text import first_and_last, printable, squashed, words
 
 MAX_TITLE_ROWS = 50
@@ -31,7 +31,7 @@ NUMBERED = re.compile(r"(?P<prefix>\D+?) ?(?P<number>\d+)")
 
 
 @dataclass(eq=False)
-class SheetRow(Person):
+class SheetRow(Identity):
     """A student's row. `id` is what `--match` takes: the row's first id, or else `line7`."""
 
     line: TableLine = field(kw_only=True)

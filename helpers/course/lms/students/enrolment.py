@@ -11,7 +11,7 @@ from helpers.course.gradebook.submission_log import LogEntry, SubmissionLog, rea
 from helpers.course.lms.sheets.sheet import Sheet
 from helpers.course.lms.students.group_file import GroupFile
 from helpers.course.lms.students.identity import Identities, identify
-from helpers.course.lms.students.matching import EXCLUSIVE, Person
+from helpers.course.lms.students.matching import EXCLUSIVE, Identity
 from helpers.course.lms.students.roster import known_students, removal_test
 from helpers.course.lms.students.submitters import Submitter, listed_in
 from helpers.course.lms.text import first_and_last, name_key, squashed
@@ -31,7 +31,7 @@ class Enrolment:
     def records(self) -> dict[str, LogEntry]:
         return self.submission_log.setdefault(self.assignment, {})
 
-    def known(self) -> dict[str, Person]:
+    def known(self) -> dict[str, Identity]:
         return known_students(self.course, self.submission_log, self.assignment)
 
     def without_removed(self, people: list[Submitter]) -> list[Submitter]:

@@ -10,7 +10,7 @@ from helpers.course.gradebook.submission_log import SubmissionLog, groups_in
 from helpers.course.lms.downloads.hand_ins import HandIn
 from helpers.course.lms.sheets.sheet import GROUP_WORDS, Sheet
 from helpers.course.lms.students.group_file import GroupFile
-from helpers.course.lms.students.matching import Person
+from helpers.course.lms.students.matching import Identity
 from helpers.course.lms.students.submitters import Submitter
 from helpers.course.lms.text import squashed, student_id, words
 
@@ -21,7 +21,7 @@ def split_groups_from_people(
     submitters: list[Submitter],
     groups: Collection[str],
     sheets: list[Sheet],
-    known: Iterable[Person],
+    known: Iterable[Identity],
     assignment: str,
     force: bool,
 ) -> tuple[dict[Submitter, str], list[Submitter]]:
@@ -107,7 +107,7 @@ def _drop_group_prefix(submitter: Submitter, groups: Collection[str]) -> None:
             return
 
 
-def _seeming_groups(submitters: list[Submitter], known: Iterable[Person]) -> list[Submitter]:
+def _seeming_groups(submitters: list[Submitter], known: Iterable[Identity]) -> list[Submitter]:
     """Return the submitters that look like groups. One odd name proves nothing, unless it is like `Team 3`."""
     names = {each: person.name for person in known for each in person.of_kind("canvas", "moodle")}
     sharing = Counter(submitter.name for submitter in submitters)

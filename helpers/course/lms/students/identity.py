@@ -5,7 +5,7 @@ from functools import partial
 
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.submission_log import SubmissionLog
-from helpers.course.lms.students.matching import EXCLUSIVE, Pairing, Person, key
+from helpers.course.lms.students.matching import EXCLUSIVE, Identity, Pairing, key
 from helpers.course.lms.students.submitters import Submitter
 from helpers.course.lms.text import first_and_last, squashed, student_id
 
@@ -20,7 +20,7 @@ class Identities:
 
 def identify(
     submitters: list[Submitter],
-    known: dict[str, Person],
+    known: dict[str, Identity],
     submission_log: SubmissionLog,
     assignment: str,
     matches: dict[str, str],
@@ -65,7 +65,7 @@ def identify(
     return found
 
 
-def _apply(matches: dict[str, str], pairing: Pairing, known: dict[str, Person]) -> None:
+def _apply(matches: dict[str, str], pairing: Pairing, known: dict[str, Identity]) -> None:
     for theirs, student in matches.items():
         submitters = [submitter for submitter in pairing.left if submitter.id == theirs] or [
             submitter for submitter in pairing.left if key("", submitter.id) == key("", theirs)
@@ -77,10 +77,10 @@ def _apply(matches: dict[str, str], pairing: Pairing, known: dict[str, Person]) 
             raise CourseError(f"--match {theirs}={student}: a new student's id must be like {student_id(student)}.")
         if person and person in pairing.pairs.values():
             raise CourseError(f"--match names {person.id} twice: one id is one student.")
-        pairing.pairs[submitters[0]] = person or Person(student)
+        pairing.pairs[submitters[0]] = person or Identity(student)
 
 
-def _own_ids(submitter: Person) -> set[str]:
+def _own_ids(submitter: Identity) -> set[str]:
     """Return the ids that an instructor may have given this submitter in the gradebook."""
     assert isinstance(submitter, Submitter)
     if submitter.anonymous or submitter.lms == "moodle":
@@ -88,12 +88,12 @@ def _own_ids(submitter: Person) -> set[str]:
     return {key("login", submitter.id), *([key("login", _natural_id(submitter, ""))] if submitter.id.isdigit() else [])}
 
 
-def _typed_ids(submitter: Person) -> set[str]:
+def _typed_ids(submitter: Identity) -> set[str]:
     assert isinstance(submitter, Submitter)
     return set() if submitter.lms else submitter.of_kind("login")
 
 
-def _numbers(person: Person, assignment: str) -> set[str]:
+def _numbers(person: Identity, assignment: str) -> set[str]:
     """Return the LMS's numbers for a student as keys, since an instructor may type them into a list."""
     numbers = person.of_kind("canvas", "brightspace", f"moodle/{assignment}=")
     return {key("login", each.partition("=")[2]) for each in numbers}
@@ -113,7 +113,7 @@ def _natural_id(submitter: Submitter, assignment: str) -> str:
     return name if submitter.lms == "moodle" else submitter.id
 
 
-def _namesake_remark(submitter: Submitter, id: str, known: dict[str, Person]) -> list[str]:
+def _namesake_remark(submitter: Submitter, id: str, known: dict[str, Identity]) -> list[str]:
     """Warn of a namesake, if later downloads will have only the name to go by."""
     if submitter.lms not in ("moodle", "folder") or not submitter.name:
         return []

@@ -26,7 +26,7 @@ def participant(assignment: str, number: str) -> str:
 
 
 @dataclass(eq=False)
-class Person:
+class Identity:
     """Someone as a download, a sheet or the course knows them."""
 
     id: str
@@ -40,31 +40,31 @@ class Person:
     def names(self) -> set[str]:
         return {name_key(self.name)} - {""}
 
-    def differs_from(self, other: "Person", kinds: tuple[str, ...]) -> bool:
+    def differs_from(self, other: "Identity", kinds: tuple[str, ...]) -> bool:
         mine, theirs = self.of_kind(*kinds), other.of_kind(*kinds)
         shared = {each.partition("=")[0] for each in mine} & {each.partition("=")[0] for each in theirs}
         return bool(shared - {each.partition("=")[0] for each in mine & theirs})
 
 
-Evidence = Callable[[Person], set[str]]
+Evidence = Callable[[Identity], set[str]]
 
 
 class Pairing:
     """Matches two lists of people in rounds. Each call of `by` pairs some of those who are still free."""
 
-    def __init__(self, left: Iterable[Person], right: Iterable[Person]) -> None:
+    def __init__(self, left: Iterable[Identity], right: Iterable[Identity]) -> None:
         self.left, self.right = list(left), list(right)
-        self.pairs: dict[Person, Person] = {}
-        self.ambiguous: dict[Person, list[Person]] = {}
+        self.pairs: dict[Identity, Identity] = {}
+        self.ambiguous: dict[Identity, list[Identity]] = {}
 
-    def free_left(self) -> list[Person]:
+    def free_left(self) -> list[Identity]:
         return [each for each in self.left if each not in self.pairs and each not in self.ambiguous]
 
-    def free_right(self) -> list[Person]:
+    def free_right(self) -> list[Identity]:
         paired = set(self.pairs.values())
         return [each for each in self.right if each not in paired]
 
-    def by(self, left: Evidence, right: Evidence | None = None, unless: tuple[str, ...] = ()) -> list[Person]:
+    def by(self, left: Evidence, right: Evidence | None = None, unless: tuple[str, ...] = ()) -> list[Identity]:
         """Pair those who share evidence with each other alone, unless they differ in an id of the given kinds."""
         holders = defaultdict(list)
         for person in self.free_right():
@@ -88,13 +88,13 @@ class Pairing:
         self.by(lambda person: person.of_kind(*EXCLUSIVE))
         self.by(lambda person: person.of_kind("email", "login"), unless=EXCLUSIVE)
 
-    def by_names(self) -> list[Person]:
+    def by_names(self) -> list[Identity]:
         """Pair by name as written, then by the other spellings that either side has."""
         unless = (*EXCLUSIVE, "email")
         return [
-            *self.by(Person.names, unless=unless),
-            *self.by(lambda person: person.spellings, Person.names, unless=unless),
-            *self.by(Person.names, lambda person: person.spellings, unless=unless),
+            *self.by(Identity.names, unless=unless),
+            *self.by(lambda person: person.spellings, Identity.names, unless=unless),
+            *self.by(Identity.names, lambda person: person.spellings, unless=unless),
         ]
 
 

@@ -27,7 +27,7 @@ from helpers.course.gradebook.lateness import read_due_dates, set_extension
 from helpers.course.gradebook.students import read_students
 from helpers.course.gradebook.submission_log import groups_in, read_submission_log
 from helpers.course.lms.sheets.sheet import Sheet
-from helpers.course.lms.students.matching import Person, key
+from helpers.course.lms.students.matching import Identity, key
 from helpers.course.lms.students.roster import class_list, id_hashes, lasting_ids
 from helpers.course.lms.text import first_and_last, squashed
 from helpers.course.store.state import write_state
@@ -43,7 +43,7 @@ PICTURE_OR_ESCAPE = re.compile(r"[A-Za-z0-9+/]{200,}|\\[nt]|\\u([0-9a-f]{4})")
 class Removal:
     """Finds what must go when it is made. Nothing changes before `run`. The caller holds the course lock."""
 
-    def __init__(self, course: Course, student: Person) -> None:
+    def __init__(self, course: Course, student: Identity) -> None:
         self.course, self.student = course, student
         log = read_submission_log(course)
         classmates = [each for id, each in class_list(course).items() if id != student.id]
@@ -70,7 +70,7 @@ class Removal:
         self.folders, self.pages = self._own_folders(), self._pages()
         self.sheets = {path: rows for path in self._files(".csv", ".xls") if (rows := self._without_student(path))}
 
-    def _find_spellings(self, spellings: set[str], classmates: list[Person]) -> None:
+    def _find_spellings(self, spellings: set[str], classmates: list[Identity]) -> None:
         """An id such as `max`, or a namesake's name, would also be found where it does not mean this student."""
         others = "\n".join(spelling for each in classmates for spelling in _spellings(each))
         texts = [others, *(path.read_text("utf-8", "replace") for path in self.course.source.glob("*/*.ipynb"))]
@@ -258,7 +258,7 @@ class Removal:
         return (path.relative_to(self.course.root) if path.is_relative_to(self.course.root) else path).as_posix()
 
 
-def _spellings(person: Person, *other_names: str) -> set[str]:
+def _spellings(person: Identity, *other_names: str) -> set[str]:
     """Return a person's ids and addresses, and their full name in both orders and as Canvas runs it together."""
     found = {person.id, *lasting_ids(person)}
     for first, last in map(first_and_last, (person.name, *other_names)):

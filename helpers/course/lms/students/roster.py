@@ -7,7 +7,7 @@ from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.students import WHOLE_COURSE, read_students
 from helpers.course.gradebook.submission_log import SubmissionLog, read_submission_log
-from helpers.course.lms.students.matching import Person, key
+from helpers.course.lms.students.matching import Identity, key
 from helpers.course.lms.text import first_and_last, name_key, printable, squashed
 from helpers.course.store.state import read_state, write_state
 from helpers.course.store.transactions import in_transaction
@@ -17,14 +17,14 @@ from helpers.course.submitted import digest
 LASTING = ("canvas", "brightspace", "username", "email")
 
 
-def known_students(course: Course, submission_log: SubmissionLog, assignment: str) -> dict[str, Person]:
+def known_students(course: Course, submission_log: SubmissionLog, assignment: str) -> dict[str, Identity]:
     """Return everyone in the gradebook, in submitted/ or in the log, by id.
 
     Someone who was collected anonymously can be matched only in that assignment, and there replaces their named self.
     """
-    students = {folder.name: Person(folder.name) for folder in sorted(course.submitted.glob("[!.]*/"))}
+    students = {folder.name: Identity(folder.name) for folder in sorted(course.submitted.glob("[!.]*/"))}
     for student in read_students(course).values():
-        person = students[student.id] = Person(student.id, student.full_name)
+        person = students[student.id] = Identity(student.id, student.full_name)
         if student.email:
             person.keys.add(key("email", student.email))
         if student.lms_user_id:
@@ -32,7 +32,7 @@ def known_students(course: Course, submission_log: SubmissionLog, assignment: st
     collected, elsewhere = set(), set()
     for name, records in submission_log.items():
         for id, record in records.items():
-            person = students.setdefault(id, Person(id))
+            person = students.setdefault(id, Identity(id))
             if " " in record.name or " " not in person.name:  # Canvas's `doejane` must not displace a full name.
                 person.name = record.name or person.name
             person.keys.update(record.keys)
@@ -46,21 +46,21 @@ def known_students(course: Course, submission_log: SubmissionLog, assignment: st
         students[id].keys.add(key("login", id))
         students[id].name = students[id].name or id
     for id in elsewhere:
-        students[id] = Person(id)
+        students[id] = Identity(id)
     here = submission_log.get(assignment, {})
     revealed = {each for record in here.values() if record.anonymous for each in record.keys}
     for id in students.keys() - here.keys():
         if students[id].keys & revealed:
-            students[id] = Person(id)
+            students[id] = Identity(id)
     return students
 
 
-def class_list(course: Course) -> dict[str, Person]:
+def class_list(course: Course) -> dict[str, Identity]:
     """Return every student of the class, by id."""
     return known_students(course, read_submission_log(course), WHOLE_COURSE)
 
 
-def find_student(course: Course, typed: str) -> Person:
+def find_student(course: Course, typed: str) -> Identity:
     """Return the one student who has this id, LMS id, e-mail address or full name.
 
     Example:
@@ -82,21 +82,21 @@ def _typed(text: str) -> str:
     return key("typed", name_key(text) if " " in text.strip() else text)
 
 
-def _aliases(person: Person) -> set[str]:
+def _aliases(person: Identity) -> set[str]:
     """Return all that an instructor may type for this person."""
     return {_typed(text) for text in (person.id, person.name, *lasting_ids(person)) if text}
 
 
-def lasting_ids(person: Person) -> set[str]:
+def lasting_ids(person: Identity) -> set[str]:
     """Return the person's numbers, usernames and addresses that hold for every assignment."""
     return {each.partition("=")[2] for each in person.of_kind(*LASTING, "login")}
 
 
-def _names(person: Person) -> set[str]:
+def _names(person: Identity) -> set[str]:
     return {f"name={squashed(name)}" for name in {*person.names(), *person.spellings}}
 
 
-def id_hashes(*people: Person) -> set[str]:
+def id_hashes(*people: Identity) -> set[str]:
     """Return a hash of each id and name of these students. That is all that is kept of a removed one."""
     return {digest(id) for each in people for id in {key("login", each.id), *each.keys, *_names(each), *_aliases(each)}}
 
@@ -107,11 +107,11 @@ def _removed(course: Course) -> set[str]:
     return removed and removed - id_hashes(*class_list(course).values())
 
 
-def removal_test(course: Course) -> Callable[[Person], bool]:
+def removal_test(course: Course) -> Callable[[Identity], bool]:
     """Return a function that tells whether someone in a download, a sheet or a list of groups was removed."""
     removed = _removed(course)
 
-    def is_removed(person: Person) -> bool:
+    def is_removed(person: Identity) -> bool:
         ids = person.keys if person.of_kind(*LASTING) else person.keys | _names(person)
         return not removed.isdisjoint(map(digest, ids))
 

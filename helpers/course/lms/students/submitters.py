@@ -11,7 +11,7 @@ from helpers.course.errors import CourseError
 from helpers.course.lms.downloads.attempts import Attempt, attempts_of
 from helpers.course.lms.downloads.layouts import LabelledFiles
 from helpers.course.lms.sheets.sheet import Sheet, SheetRow
-from helpers.course.lms.students.matching import Pairing, Person, key, participant
+from helpers.course.lms.students.matching import Identity, Pairing, key, participant
 from helpers.course.lms.text import first_and_last, name_key, printable, squashed, words
 from helpers.course.lms.times import to_utc
 from helpers.course.submitted import TIMESTAMP
@@ -22,7 +22,7 @@ DRAFT_STATUS = re.compile(r"(draft|entwurf|brouillon|borrador|kladwerk|concept|b
 
 
 @dataclass(eq=False)
-class Submitter(Person):
+class Submitter(Identity):
     """Someone in a download or, without attempts, in a sheet or a list of groups."""
 
     lms: str = ""
