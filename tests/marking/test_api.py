@@ -195,10 +195,12 @@ def test_a_regrade_keeps_marks_follows_the_scheme_and_refuses_a_mark_for_the_old
         tab.mark("s-cyd", 1)
     assert "has changed since it was marked" in tab.load().answers["s-dev"]["doubt"]
     tab.mark("s-dev", 3)
+    assert statuses(course)["s-dev"] == "needs-review"  # The first attempt scored more.
+    tab.mark("s-dev", 1, 2)
     assert statuses(course)["s-dev"] == "graded"
     edit_source(course, "- 2 points: names", "- 1 point: names")
     command(course, "grade", NAME, "--jobs", "1")
-    assert "1 of 2 marks moved" in capsys.readouterr().out
+    assert "2 of 2 marks moved" in capsys.readouterr().out
     assert (stored(course, "s-ada")[0], statuses(course)["s-ada"]) == (3, "graded")
 
 
