@@ -78,9 +78,9 @@ class CheckData:
 
     def fill(self, template: str, student_id: str = "") -> str:
         """Return the text with this student's numbers in place of each `{{name}}`."""
-        return PLACEHOLDER.sub(lambda found: self.dealt(self.texts, found[1], student_id), template)
+        return PLACEHOLDER.sub(lambda found: self.entry_for(self.texts, found[1], student_id), template)
 
-    def dealt(self, table: dict[str, list[Any]], name: str, student_id: str) -> Any:
+    def entry_for(self, table: dict[str, list[Any]], name: str, student_id: str) -> Any:
         """Return this student's entry for `name` in `texts` or `values`."""
         return table[name][variant_of(self.salt, self.problem_of[name], student_id, len(table[name]))]
 
@@ -100,7 +100,7 @@ _packed = ""
 
 
 def load_worksheet(packed: str) -> None:
-    """Keep a notebook's packed check data until a check needs it. The folded set-up cell calls this."""
+    """Keep a notebook's packed check data until a check needs it. Students' saved notebooks call it by this name."""
     global _packed
     _packed = packed
     listen_for_deprecations()

@@ -39,7 +39,7 @@ def given(name: str) -> Any:
     if name not in data.values:
         raise CheckFailed(f"Nothing called {name!r} is given to code here. Copy the numbers from the question.")
     student_id = _use_id(sys._getframe(1).f_globals) if len(data.values[name]) > 1 else ""
-    return json.loads(json.dumps(data.dealt(data.values, name, student_id)))
+    return json.loads(json.dumps(data.entry_for(data.values, name, student_id)))
 
 
 def show_question(grade_id: str) -> None:

@@ -33,13 +33,13 @@ UNCHANGED = "This is still your answer to the last question. If you mean it for 
 class Drawn:
     """One prepared question of a kind. They are numbered from 1."""
 
-    sheet: CheckData
+    bank: CheckData  # the unit's question bank
     kind: str
     number: int
 
     @property
     def variant(self) -> Record:
-        return self.sheet.practice[self.kind][self.number - 1]
+        return self.bank.practice[self.kind][self.number - 1]
 
 
 # What this Python has drawn: by kind, and under REVIEW_ANSWER the review's question with the part that it asks for.
@@ -56,16 +56,16 @@ def new_question(kind: str, number: int | None = None) -> None:
         kind: The name that the notebook gives, as in `new_question("moss_and_grass")`.
         number: Brings back an earlier question. Each question states its number.
     """
-    sheet = _sheet_with(kind, sys._getframe(1).f_globals)
-    if kind not in sheet.practice:
-        raise CheckFailed(f"There is no kind called {kind!r} here. There is {', '.join(map(repr, sheet.practice))}.")
-    count, entry = len(sheet.practice[kind]), f"drawn/{sheet.assignment}/{kind}"
+    bank = _bank_with(kind, sys._getframe(1).f_globals)
+    if kind not in bank.practice:
+        raise CheckFailed(f"There is no kind called {kind!r} here. There is {', '.join(map(repr, bank.practice))}.")
+    count, entry = len(bank.practice[kind]), f"drawn/{bank.assignment}/{kind}"
     if number is None:
         last = progress().get(entry, 0)
-        number = last if kind not in _drawn and 1 <= last <= count else _unseen_number(sheet, kind, last)
+        number = last if kind not in _drawn and 1 <= last <= count else _unseen_number(bank, kind, last)
     if number not in range(1, count + 1):
         raise CheckFailed(f"The questions of this kind have the numbers 1 to {count}.")
-    drawn = Drawn(sheet, kind, int(number))
+    drawn = Drawn(bank, kind, int(number))
     _drawn[kind] = drawn, ""
     _told_unchanged.difference_update(drawn.variant["questions"])
     remember({entry: drawn.number})
@@ -87,19 +87,19 @@ def review(*units: Any) -> None:
     if last and REVIEW_ANSWER not in _drawn:
         drawn, name = last
     else:
-        sheet, kind, name = parts[entry := _next_to_review(parts, saved, last and last[0])]
-        drawn = Drawn(sheet, kind, _unseen_number(sheet, kind, 0))
+        bank, kind, name = parts[entry := _next_to_review(parts, saved, last and last[0])]
+        drawn = Drawn(bank, kind, _unseen_number(bank, kind, 0))
         turn = saved.get("review turn", 0) + 1
         remember({"review turn": turn, f"reviewed/{entry}": turn, "review number": drawn.number})
     _drawn[REVIEW_ANSWER] = drawn, name
     _told_unchanged.discard(REVIEW_ANSWER)
     missed = [entry for entry in parts if saved.get(f"missed/{entry}")]
-    heading = f"**{drawn.sheet.title or drawn.sheet.assignment}**"
-    heading += " · You got this kind wrong last time." * (f"{drawn.sheet.assignment}/{name}" in missed)
+    heading = f"**{drawn.bank.title or drawn.bank.assignment}**"
+    heading += " · You got this kind wrong last time." * (f"{drawn.bank.assignment}/{name}" in missed)
     _show(f"{heading}\n\n{_review_prompt(drawn, name)}\n\n*Kinds to put right in these units: {len(missed)}.*")
     if drawn.variant.get("needs_setup"):
         notebook = sys._getframe(1).f_globals
-        _set_up(packed[drawn.sheet.assignment], notebook)
+        _set_up(packed[drawn.bank.assignment], notebook)
         _give_values(drawn)
         exec(python_of(drawn.variant["code"]), notebook)
 
@@ -115,7 +115,7 @@ def mark(name: str) -> None:
     questions, answer = drawn.variant["questions"], notebook.get(name, ...)
     question, saved = questions[part], progress()
     kind, subject = question.get("kind"), question["number"] or "This"
-    entry = f"{drawn.sheet.assignment}/{part}"
+    entry = f"{drawn.bank.assignment}/{part}"
     place = REVIEW_ANSWER if name == REVIEW_ANSWER else entry
     now = {f"question/{place}": _checksum((entry, drawn.number)), f"answer/{place}": _checksum(answer)}
     is_first_try, is_another_answer = (saved.get(key) != value for key, value in now.items())
@@ -179,35 +179,35 @@ def _question_for(name: str, notebook: dict[str, Any]) -> tuple[Drawn, str, bool
         if found := _drawn.get(name) or _last_reviewed(_parts(_packed_units(())), progress()):
             return *found, name not in _drawn
         raise CheckFailed(NOT_DRAWN)
-    sheet = _sheet_with(name, notebook)
-    if not (kind := _kind_of(name, sheet)):
+    bank = _bank_with(name, notebook)
+    if not (kind := _kind_of(name, bank)):
         raise CheckFailed(f"No question here has an answer called {name!r}.")
     if kind in _drawn:
         return _drawn[kind][0], name, False
-    count = len(sheet.practice[kind])
-    if not 1 <= (number := progress().get(f"drawn/{sheet.assignment}/{kind}", int(count == 1))) <= count:
+    count = len(bank.practice[kind])
+    if not 1 <= (number := progress().get(f"drawn/{bank.assignment}/{kind}", int(count == 1))) <= count:
         raise CheckFailed(NOT_DRAWN)
-    return Drawn(sheet, kind, number), name, count > 1
+    return Drawn(bank, kind, number), name, count > 1
 
 
-def _kind_of(name: str, sheet: CheckData) -> str:
-    return next((kind for kind, variants in sheet.practice.items() if name in (kind, *variants[0]["questions"])), "")
+def _kind_of(name: str, bank: CheckData) -> str:
+    return next((kind for kind, variants in bank.practice.items() if name in (kind, *variants[0]["questions"])), "")
 
 
-def _unseen_number(sheet: CheckData, kind: str, last: int) -> int:
+def _unseen_number(bank: CheckData, kind: str, last: int) -> int:
     """No question comes again until all have been seen, nor twice in a row."""
-    numbers = [number for number in range(1, len(sheet.practice[kind]) + 1) if number != last] or [last]
-    unseen = _unseen.setdefault((sheet.assignment, kind), [])
+    numbers = [number for number in range(1, len(bank.practice[kind]) + 1) if number != last] or [last]
+    unseen = _unseen.setdefault((bank.assignment, kind), [])
     unseen[:] = [number for number in unseen if number != last] or _random.sample(numbers, len(numbers))
     return unseen.pop()
 
 
-def _sheet_with(name: str, notebook: dict[str, Any]) -> CheckData:
+def _bank_with(name: str, notebook: dict[str, Any]) -> CheckData:
     """Return the prepared questions. After a restart, take them and the set-up from the saved notebook."""
     with suppress(CheckFailed):
         return check_data()
-    for packed, sheet in _saved_notebooks("*.ipynb"):
-        if _kind_of(name, sheet):
+    for packed, bank in _saved_notebooks("*.ipynb"):
+        if _kind_of(name, bank):
             _set_up(packed, notebook)
             break
     return check_data()
@@ -228,14 +228,14 @@ def _saved_notebooks(pattern: str) -> Iterator[tuple[str, CheckData]]:
     for path in sorted(paths, key=lambda path: -path.stat().st_mtime):
         with suppress(OSError, ValueError, KeyError, TypeError, CheckFailed):
             code = "".join("".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"])
-            if (found := PACKED.search(code)) and (sheet := CheckData.unpack(found[1])).practice:
-                yield found[1], sheet
+            if (found := PACKED.search(code)) and (bank := CheckData.unpack(found[1])).practice:
+                yield found[1], bank
 
 
 def _packed_units(units: tuple[Any, ...]) -> dict[str, str]:
     """Return the named units' data, by assignment. Of two editions, such as a corrected copy, the fuller counts."""
     notebooks = [*_saved_notebooks("*/*.ipynb"), *_saved_notebooks("*.ipynb")]
-    packed = {sheet.assignment: data for data, sheet in sorted(notebooks, key=lambda each: len(each[1].practice))}
+    packed = {bank.assignment: data for data, bank in sorted(notebooks, key=lambda each: len(each[1].practice))}
     if not packed:
         raise CheckFailed("There is no practice notebook beside this one. Keep it in the folder `practice`.")
     typed = {_unit(each) for unit in units for each in re.findall(r"[\w-]+", " ".join(map(str, np.ravel(unit))))}
@@ -253,18 +253,18 @@ def _unit(name: str) -> str:
 def _parts(packed: dict[str, str]) -> dict[str, tuple[CheckData, str, str]]:
     """Return each answer's unit, kind and name, under the name of its entries in the progress file."""
     return {
-        f"{sheet.assignment}/{name}": (sheet, kind, name)
-        for sheet in map(CheckData.unpack, packed.values())
-        for kind, variants in sheet.practice.items()
+        f"{bank.assignment}/{name}": (bank, kind, name)
+        for bank in map(CheckData.unpack, packed.values())
+        for kind, variants in bank.practice.items()
         for name in variants[0]["questions"]
     }
 
 
 def _last_reviewed(parts: dict[str, tuple[CheckData, str, str]], saved: dict[str, int]) -> tuple[Drawn, str] | None:
-    for entry, (sheet, kind, name) in parts.items():
+    for entry, (bank, kind, name) in parts.items():
         is_last = saved.get(f"reviewed/{entry}", -1) == saved.get("review turn")
-        if is_last and 1 <= (number := saved.get("review number", 0)) <= len(sheet.practice[kind]):
-            return Drawn(sheet, kind, number), name
+        if is_last and 1 <= (number := saved.get("review number", 0)) <= len(bank.practice[kind]):
+            return Drawn(bank, kind, number), name
     return None
 
 
@@ -272,12 +272,12 @@ def _next_to_review(parts: dict[str, tuple[CheckData, str, str]], saved: dict[st
     """Choose what has waited longest, from another kind and unit than the last. Code comes only if it went wrong."""
 
     def order(entry: str) -> tuple[Any, ...]:
-        sheet, kind, name = parts[entry]
+        bank, kind, name = parts[entry]
         is_missed = bool(saved.get(f"missed/{entry}"))
-        is_same_unit = last is not None and last.sheet.assignment == sheet.assignment
+        is_same_unit = last is not None and last.bank.assignment == bank.assignment
         return (
             is_same_unit and last is not None and last.kind == kind,
-            sheet.practice[kind][0]["questions"][name].get("kind") == "function" and not is_missed,
+            bank.practice[kind][0]["questions"][name].get("kind") == "function" and not is_missed,
             is_missed != (saved.get("review turn", 0) % 2 == 0),
             is_same_unit and not is_missed,
             saved.get(f"reviewed/{entry}", 0),

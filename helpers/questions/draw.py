@@ -72,7 +72,7 @@ class Draw:
         self.show(**{f"{question.name}_options": "\n".join(lines)})
 
     def code(self, question: Choice, **lines: str) -> None:
-        """Deal letters to lines of code, which keep their order, and name the block `<question>_code`.
+        """Assign letters to lines of code, which keep their order, and name the block `<question>_code`.
 
         A letter stands before its line, where a narrow screen cannot wrap it away. Text after a newline gets none.
         """

@@ -82,7 +82,7 @@ class Key:
         key._namespaces, key._members, key._seed_of = self._namespaces, self._members, seed_of
         return key
 
-    def dealt(self, variant_assignment: VariantAssignment, student_id: str = "") -> "Key":
+    def for_student(self, variant_assignment: VariantAssignment, student_id: str = "") -> "Key":
         """Return this key with the numbers of one student."""
         return self.seeded(lambda problem: variant_assignment.seed(problem, student_id))
 
@@ -97,21 +97,21 @@ class Key:
         self, variant_assignment: VariantAssignment, texts: Iterable[str], values: Iterable[str]
     ) -> CheckData:
         """Build the data of the visible checks. Of all that the problems name, it holds only `texts` and `values`."""
-        sheet = CheckData(
+        data = CheckData(
             questions={name: _recorded(q) for name, q in self.questions.items()}, salt=variant_assignment.salt
         )
-        wanted = [(sheet.texts, set(texts), tex), (sheet.values, set(values), as_data)]
+        wanted = [(data.texts, set(texts), tex), (data.values, set(values), as_data)]
         for problem in self.problems:
             variants = problem.variants(variant_assignment)
             for table, names, form in wanted:
                 for name in names & problem.standard.values.keys():
-                    if sheet.problem_of.setdefault(name, problem.name) != problem.name:
-                        raise KeyFault(f"{sheet.problem_of[name]} and {problem.name} both name a value {name!r}")
+                    if data.problem_of.setdefault(name, problem.name) != problem.name:
+                        raise KeyFault(f"{data.problem_of[name]} and {problem.name} both name a value {name!r}")
                     column = [form(variant.values[name]) for variant in variants]
                     table[name] = column if any(each != column[0] for each in column) else column[:1]
-        if unknown := sorted({*texts, *values} - sheet.problem_of.keys()):
+        if unknown := sorted({*texts, *values} - data.problem_of.keys()):
             raise KeyFault(f"the notebook asks for {unknown[0]!r}, which no problem in the key names")
-        return sheet
+        return data
 
     def pinned(self, variant_assignment: VariantAssignment) -> VariantAssignment:
         """Record which draw each seed leads to, so that a later change of the key keeps students' numbers."""

@@ -83,12 +83,10 @@ class Problem:
                 variant = drawn(attempt)
             except Unfair:
                 continue
-            failures = (
-                f"{name}: {failure}" for name, question in variant.questions.items() for failure in question.faults()
-            )
-            if not (failure := next(failures, None)):
+            faults = (f"{name}: {fault}" for name, question in variant.questions.items() for fault in question.faults())
+            if not (fault := next(faults, None)):
                 return variant
-            reason = failure
+            reason = fault
         raise KeyFault(f"{self.name} found no fair numbers in {MOST_DRAWS} draws: {reason.rstrip('.')}")
 
     def _made(self, draw: Draw) -> Variant:

@@ -185,7 +185,7 @@ class Numbers(Value):
     def _refuse_lucky(self, answer: Any, reached: list[np.ndarray], mistakes: list[Mistake]) -> None:
         """Raise a known mistake that fits every digit.
 
-        After an earlier slip, a wrong method can land near the value that follows from it.
+        After an earlier mistake, a wrong method can land near the value that follows from it.
         """
         given = np.ravel(as_numbers(answer, self.what))
 

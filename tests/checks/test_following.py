@@ -37,7 +37,7 @@ def test_a_missing_earlier_answer_costs_nothing():
     assert passes(9, lambda: eval("never_defined"))
 
 
-def test_a_wrong_method_that_lands_near_what_follows_from_an_earlier_slip_is_refused():
+def test_a_wrong_method_that_lands_near_what_follows_from_an_earlier_mistake_is_refused():
     vif, own = ps1.seedlings_vif, [[5, -1], [-1, 10]]
     vif.check(1.02, lambda: own)
     with pytest.raises(CheckFailed) as failure:

@@ -6,7 +6,7 @@ import pytest
 from helpers.course import cli
 from helpers.course.assignment.numbers import variant_assignment_of
 from helpers.course.cli import init
-from helpers.course.demo.classroom import deal_mistakes
+from helpers.course.demo.classroom import spread_mistakes
 from helpers.course.folder import Course
 from tests.units.local_run import ASSIGNMENTS, COURSE, questions
 
@@ -66,8 +66,8 @@ def test_an_assignment_may_be_named_in_short(typed):
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_the_simulated_class_makes_a_mistake_on_every_question(assignment):
-    hands = deal_mistakes(COURSE, assignment)
-    assert all(hands) and {name for hand in hands for name in hand} == set(questions(assignment))
+    students = spread_mistakes(COURSE, assignment)
+    assert all(students) and {name for mistakes in students for name in mistakes} == set(questions(assignment))
 
 
 def test_importing_the_student_package_loads_nothing_heavy_or_private():

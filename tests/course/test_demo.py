@@ -13,7 +13,7 @@ import pytest
 
 from helpers.course import cli
 from helpers.course.assignment.read import read_problem_set
-from helpers.course.demo.classroom import deal_mistakes
+from helpers.course.demo.classroom import spread_mistakes
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
 from helpers.course.grading.pool import SIMULATED_WORK
@@ -54,12 +54,12 @@ def test_right_work_earns_every_automatic_point_and_a_blank_none(demo, assignmen
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_each_feedback_page_names_the_mistakes_that_were_made(demo, assignment):
     rows = results(demo, assignment)
-    for number, hand in enumerate(deal_mistakes(demo, assignment), start=1):
+    for number, mistakes in enumerate(spread_mistakes(demo, assignment), start=1):
         row = rows[f"Mistaken-{number:02}"]
         page = (demo.feedback / row.student / assignment / f"{assignment}.html").read_text(encoding="utf-8")
         text = letters(html.unescape(re.sub(r"<[^>]*>", "", page)))
         assert row.score < rows["Right"].score
-        assert [mistake.name for mistake in hand.values() if letters(mistake.hint) not in text] == []
+        assert [mistake.name for mistake in mistakes.values() if letters(mistake.hint) not in text] == []
         assert "helpersreference" not in text and "MARKSCHEME" not in text
 
 

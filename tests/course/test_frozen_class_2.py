@@ -53,7 +53,7 @@ def test_later_work_and_marks_count_as_they_did():
     course("export", PS2, PS6, PS10, "-o", "grades.csv")
     assert grades("grades.csv") == grades("exported/later.csv")
     # The update brought a newer ps6, so a point that is lost on a question with new words goes to review.
-    doubted = [line for line in Path("grades.csv").read_text(encoding="utf-8").splitlines() if "needs-review" in line]
-    assert all(line.startswith(PS6) and "The text of" in line for line in doubted)
+    flagged = [line for line in Path("grades.csv").read_text(encoding="utf-8").splitlines() if "needs-review" in line]
+    assert all(line.startswith(PS6) and "The text of" in line for line in flagged)
     course("feedback", PS2)
     assert "As we saw on Tuesday" in page("laterwrong")

@@ -1,4 +1,4 @@
-"""Kinds of slip are named for a question whose author has listed none of them."""
+"""Kinds of mistake are named for a question whose author has listed none of them."""
 
 import json
 
@@ -32,7 +32,7 @@ def summary(X, unit):
 
 RECORD = json.loads(json.dumps(summary.record()))
 MEANS, SPREADS = "X.mean(axis=0) / unit", "X.std(axis=0, ddof=1) / unit"
-SLIPS = {
+MISTAKES = {
     "input_changed": "X /= unit\nreturn X.mean(axis=0), X.std(axis=0, ddof=1)",
     "global_used": "return X.mean(axis=0) / metre, X.std(axis=0, ddof=1) / metre",
     "argument_ignored": "return X.mean(axis=0) / 100, X.std(axis=0, ddof=1) / 100",
@@ -64,9 +64,9 @@ def function(body):
 
 
 @each_check
-@pytest.mark.parametrize("mistake", SLIPS)
-def test_a_slip_is_named_before_and_after_hand_in(mistake, check):
-    assert told(function(SLIPS[mistake]), "summary", check).mistake == mistake
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_a_mistake_is_named_before_and_after_hand_in(mistake, check):
+    assert told(function(MISTAKES[mistake]), "summary", check).mistake == mistake
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_a_dict_may_hold_a_tables_columns_or_a_list_of_names():
 @pytest.mark.parametrize(
     ("tip", "answer", "is_own"), [([1.5, 2.5], 17.0, True), ([1.5, 2.5], 54.5, False), ([2.5, 4.5826], 54.5, False)]
 )
-def test_a_comparison_with_what_follows_from_an_earlier_slip_says_so(tip, answer, is_own):
+def test_a_comparison_with_what_follows_from_an_earlier_mistake_says_so(tip, answer, is_own):
     earlier = Numbers("tip", [2.5, 21**0.5], "tip", see=SEE)
     question = Numbers("q", 27.25, "square", see=SEE, follows=(earlier, lambda own: own @ own))
     sentence = told(f"q = {answer}", "q", lambda given: question.check(given, lambda: tip)).sentence

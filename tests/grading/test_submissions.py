@@ -176,7 +176,7 @@ REVIEWED = {
     "change-in-setup-lost": (Work(total="total = X[0]", setup=f"{SETUP}\nX = [21]"), 6, "could be kept"),
     "two-notebooks": ({"ps1.ipynb": Work(**BLANK), "ps1 final.ipynb": Work()}, FULL, "“ps1 final.ipynb” was graded"),
     "two-full-notebooks": ({"ps1.ipynb": Work(spread=WRONG_SPREAD), "z.ipynb": Work()}, 3, "“ps1.ipynb” was graded"),
-    "lms-doubt": (
+    "lms-flag": (
         {"ps1.ipynb": Work(), "collected.json": '{"review": true, "notes": ["Two Adas."]}'},
         FULL,
         "Two Adas",
@@ -274,7 +274,7 @@ def test_no_script_reaches_the_instructors_page(graded):
 
 # The last cell sees one notebook and its visible checks, and does not guard against its own student.
 BEYOND_THE_LAST_CELL = {
-    *("two-notebooks", "two-full-notebooks", "lms-doubt", "imports-reference", "replaces-allclose"),
+    *("two-notebooks", "two-full-notebooks", "lms-flag", "imports-reference", "replaces-allclose"),
     *("blanks-later-cells", "equals-everything", "enormous-answer", "endless-answer", "scripts"),
 }
 

@@ -139,5 +139,5 @@ def test_the_model_answer_word_for_word_goes_to_a_person_and_own_words_do_not(ps
     cell.source = (
         "I think that " + next(template.model for template in ps2.templates if template.grade_id == FIRST).upper()
     )
-    [doubt] = rebuilt(ps2, notebook).review_flags
-    assert "of the model answer" in doubt
+    [flag] = rebuilt(ps2, notebook).review_flags
+    assert "of the model answer" in flag

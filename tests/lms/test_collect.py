@@ -99,18 +99,18 @@ def test_a_single_file_and_an_exchange_folder_can_be_collected(instructor):
     )
 
 
-def test_a_zipped_student_package_yields_this_assignments_notebook(instructor):
-    student_package = {
-        "kit/ps1/ps1.ipynb": notebook(assignment=PS1),
-        "kit/ps2/a.ipynb": FIRST,
-        "kit/ps2/data/x.csv": b"1",
+def test_a_zipped_work_folder_yields_this_assignments_notebook(instructor):
+    folder = {
+        "work/ps1/ps1.ipynb": notebook(assignment=PS1),
+        "work/ps2/a.ipynb": FIRST,
+        "work/ps2/data/x.csv": b"1",
     }
-    student_package |= {"kit/ps2/Timestamp.txt": b"2001-01-01", "kit/ps2/collected.json": b"{}", "kit/ps2/DATA": b""}
-    instructor.collect({"doejane_LATE_1_11_all.zip": zipped({"inner.zip": zipped(student_package)})})
+    folder |= {"work/ps2/Timestamp.txt": b"2001-01-01", "work/ps2/collected.json": b"{}", "work/ps2/DATA": b""}
+    instructor.collect({"doejane_LATE_1_11_all.zip": zipped({"inner.zip": zipped(folder)})})
     assert instructor.work("doejane-1") == FIRST
     assert instructor.files("doejane-1") == [
         *("DATA", "Timestamp-2.txt", "collected-2.json", "data-2/x.csv"),
-        *("other/all.zip/inner.zip/kit/ps1/ps1.ipynb", f"{PS2}.ipynb"),
+        *("other/all.zip/inner.zip/work/ps1/ps1.ipynb", f"{PS2}.ipynb"),
     ]
     assert instructor.facts("doejane-1")["late"]
 

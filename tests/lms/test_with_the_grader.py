@@ -21,9 +21,9 @@ def test_a_week_from_download_to_sheet_and_then_an_unreadable_resubmission(instr
     solved, blank = (
         nbformat.writes(make(instructor.course, PS2)).encode() for make in (simulate.answered, student_version)
     )
-    student_package = zipped({"kit/mine (1).ipynb": solved, "kit/lectures/02.ipynb": b'{"cells": []}'})
+    folder = zipped({"work/mine (1).ipynb": solved, "work/lectures/02.ipynb": b'{"cells": []}'})
     instructor.collect(
-        {"solved_LATE_1_11_kit.zip": student_package, "blank_2_12_a.ipynb": blank, "printed_3_13_a.pdf": b"%PDF-1.7"}
+        {"solved_LATE_1_11_work.zip": folder, "blank_2_12_a.ipynb": blank, "printed_3_13_a.pdf": b"%PDF-1.7"}
     )
     instructor.run(grade_command, PS2, "--jobs", 1)
 

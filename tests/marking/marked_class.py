@@ -93,7 +93,7 @@ class Tab:
         items = None if "points" in given else [self.question["rubric"][tick - 1]["id"] for tick in ticks]
         step = {"key": answer["key"], "fingerprint": answer["fingerprint"], "version": self.question["version"]}
         step |= {"before": answer["marking"], "after": answer["marking"] | {"items": items} | given, "why": why}
-        step |= {"wasSetAside": bool(answer["doubt"]), "isSetAside": aside}
+        step |= {"wasSetAside": bool(answer["reviewFlag"]), "isSetAside": aside}
         answer |= json.loads(json.dumps(self.api.save({"steps": [step]})[answer["key"]]))
         return step
 

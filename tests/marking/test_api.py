@@ -121,7 +121,7 @@ def test_a_rubric_edited_on_the_page_moves_the_marks_and_the_source(course):
     assert (stored(course, "s-ada")[0], statuses(course)["s-ada"]) == (4, "needs-review")
 
 
-def test_a_scheme_edited_in_the_source_is_followed_and_doubt_goes_to_a_person(course):
+def test_a_scheme_edited_in_the_source_is_followed_and_what_is_unclear_goes_to_a_person(course):
     tab = Tab(course)
     tab.mark("s-ada", 1)
     tab.mark("s-cyd", 3)
@@ -130,7 +130,7 @@ def test_a_scheme_edited_in_the_source_is_followed_and_doubt_goes_to_a_person(co
     edit_source(course, "- 1 point: compares with the median.", "- 1.5 points: gives a robust alternative.")
     assert tab.load().overview["news"][0].endswith("0 of 2 marks moved, and 1 set aside for a second look.")
     assert [stored(course, each)[0] for each in ("s-ada", "s-cyd")] == [1.5, 1]
-    assert tab.answers["s-cyd"]["doubt"] and not tab.answers["s-ada"]["doubt"]
+    assert tab.answers["s-cyd"]["reviewFlag"] and not tab.answers["s-ada"]["reviewFlag"]
 
 
 def test_work_under_review_shows_its_reasons_and_is_accepted_or_not(course):
@@ -193,7 +193,7 @@ def test_a_regrade_keeps_marks_follows_the_scheme_and_refuses_a_mark_for_the_old
     tab.mark("s-eve", points=0)
     with pytest.raises(Conflict, match="answer has changed"):
         tab.mark("s-cyd", 1)
-    assert "has changed since it was marked" in tab.load().answers["s-dev"]["doubt"]
+    assert "has changed since it was marked" in tab.load().answers["s-dev"]["reviewFlag"]
     tab.mark("s-dev", 3)
     assert statuses(course)["s-dev"] == "needs-review"  # The first attempt scored more.
     tab.mark("s-dev", 1, 2)

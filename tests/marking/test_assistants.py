@@ -16,7 +16,7 @@ def keys(course, marker):
     return set(shared_data(course, marker)["views"])
 
 
-def test_each_answer_is_dealt_once_without_a_name_and_stays_dealt(course):
+def test_each_answer_is_assigned_once_without_a_name_and_stays_assigned(course):
     assert course_mark(course, "--share", "ann,", "bob") == 0
     ann, bob = keys(course, "ann"), keys(course, "bob")
     assert (len(ann), len(bob), ann & bob) == (3, 2, set())
@@ -67,9 +67,9 @@ def test_an_overlap_shows_agreement_and_sends_disagreement_to_the_instructor(cou
     assert course_mark(course, "--merge", send_back(course, "ann", 1), send_back(course, "bob", 1, 3)) == 0
     assert len(twice) == 2
     tab = Tab(course)
-    assert {each["key"] for each in tab.answers.values() if each["doubt"]} == twice
+    assert {each["key"] for each in tab.answers.values() if each["reviewFlag"]} == twice
     cases = [tab.api.case(case | {"names": False}) for case in tab.overview["cases"]]
-    disputed = [part for case in cases for part in case["exercises"][-1]["parts"] if part["doubt"]]
+    disputed = [part for case in cases for part in case["exercises"][-1]["parts"] if part["reviewFlag"]]
     assert [[each["sent"]["points"] for each in part["shares"]] for part in disputed] == [[2, 3]] * 2
     command(course, "report")
     [row] = parse(course.root / "reports/report.html").select(".markers tbody tr")

@@ -73,10 +73,10 @@ def play(course, seed):
     points = {item.id: item.points for item in queue.sheet.cells[QUESTION].rubric}
     for key, row in queue.sheet.rows.items():
         given = {points[items[0]] for each in team.values() for items in each.last_words(key) if items}
-        if row.doubt and len(given) <= 1 and any(len(each.last_words(key)) > 1 for each in team.values()):
+        if row.review_flag and len(given) <= 1 and any(len(each.last_words(key)) > 1 for each in team.values()):
             continue  # One assistant left two marks, and the instructor chooses.
-        assert row.marking.points in (given or {None}) or (row.doubt and row.marking.points is not None), seed
-        assert row.doubt or len(given) <= 1, seed
+        assert row.marking.points in (given or {None}) or (row.review_flag and row.marking.points is not None), seed
+        assert row.review_flag or len(given) <= 1, seed
     before = queue.sheet.rows
     merge(queue, chance.sample(files, len(files)))
     queue.refresh()
@@ -84,5 +84,5 @@ def play(course, seed):
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))])
-def test_any_sharing_and_merging_leaves_a_current_mark_or_a_doubt(course, seed):
+def test_any_sharing_and_merging_leaves_a_current_mark_or_a_review_flag(course, seed):
     play(course, seed)

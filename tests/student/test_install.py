@@ -26,13 +26,13 @@ pytestmark = pytest.mark.packaging
 BARE_PYTHON = Path(sys.base_prefix) / "bin" / "python3"
 
 
-class MarkingApi:
+class StudentComputer:
     def __init__(self, folder, make_course):
         self.course = make_course(folder / "course")
         self.assignments = self.course.assignments()
         self.zip = build_zip(self.course, self.assignments)
         self.folder = folder / "Zoë's files"
-        self.student_package, self.work = self.folder / "pca-course", self.folder / "pca-course-work"
+        self.unpacked, self.work = self.folder / "pca-course", self.folder / "pca-course-work"
         self.environment = account(folder / "student")
         paths = self.environment["PATH"].split(os.pathsep)
         self.environment["PATH"] = os.pathsep.join(path for path in paths if Path(path) != Path(sys.executable).parent)
@@ -43,12 +43,12 @@ class MarkingApi:
     def unpack(self):
         with zipfile.ZipFile(self.zip) as archive:
             archive.extractall(self.folder)
-        for path in (self.student_package / "kit").rglob("*.py"):
+        for path in (self.unpacked / "kit").rglob("*.py"):
             os.utime(path, (10**9, 10**9))  # Unlike Python's, most unzippers restore the zip's one date.
 
     def run(self, *command, cwd=None, **environment):
         done = subprocess.run(
-            command, cwd=cwd or self.student_package, env=self.environment | environment, capture_output=True, text=True
+            command, cwd=cwd or self.unpacked, env=self.environment | environment, capture_output=True, text=True
         )
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
@@ -67,13 +67,13 @@ class MarkingApi:
 
 
 def test_one_command_installs_and_opens_jupyterlab_and_a_later_zip_keeps_the_work(tmp_path):
-    api, token = MarkingApi(tmp_path, copy_template), secrets.token_hex(16)
+    computer, token = StudentComputer(tmp_path, copy_template), secrets.token_hex(16)
     log = tmp_path / "student" / "server.log"
     with log.open("w") as output:
         start = subprocess.Popen(
             [BARE_PYTHON, "start.py", *lab_options(token)],
-            cwd=api.student_package,
-            env=api.environment,
+            cwd=computer.unpacked,
+            env=computer.environment,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -84,44 +84,44 @@ def test_one_command_installs_and_opens_jupyterlab_and_a_later_zip_keeps_the_wor
             lambda: start.poll() is not None or "Opening JupyterLab" in log.read_text(), "the packages", seconds=1500
         )
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(f"{address(api.environment, start)}/api/contents?token={token}") as response:
+        with direct.open(f"{address(computer.environment, start)}/api/contents?token={token}") as response:
             folders = {entry["name"] for entry in json.load(response)["content"]}
-            assert folders == {"lectures", "practice", *api.assignments}
+            assert folders == {"lectures", "practice", *computer.assignments}
     finally:
         if start.poll() is None:
             os.killpg(start.pid, signal.SIGTERM)
         start.wait()
 
-    python = api.student_package / ".venv" / "bin" / "python"
-    installed = api.run(python, "-m", "pip", "freeze").split()
-    assert set((api.student_package / "graded-with.txt").read_text().split()) <= set(installed)
-    api.study(python)
+    python = computer.unpacked / ".venv" / "bin" / "python"
+    installed = computer.run(python, "-m", "pip", "freeze").split()
+    assert set((computer.unpacked / "graded-with.txt").read_text().split()) <= set(installed)
+    computer.study(python)
     absent = "from importlib.util import find_spec; print([find_spec(f'helpers.{n}') for n in ('reference', 'course')])"
-    assert api.run(python, "-c", absent) == "[None, None]\n"
+    assert computer.run(python, "-c", absent) == "[None, None]\n"
 
     # An older student package that differs in neither size nor date, which is all that Python's cache looks at.
     module, answers = (
-        api.student_package / "kit" / "helpers" / "checks" / "handin.py",
-        (api.work / NOTEBOOK).read_bytes(),
+        computer.unpacked / "kit" / "helpers" / "checks" / "handin" / "check.py",
+        (computer.work / NOTEBOOK).read_bytes(),
     )
     module.write_bytes(module.read_bytes().replace(b"The last cell", b"The lost cell"))
     os.utime(module, (10**9, 10**9))
     shutil.rmtree(module.parent / "__pycache__")
     docstring = (python, "-c", "import helpers.checks.handin.check as module; print(module.__doc__)")
-    assert "lost" in api.run(*docstring)
-    api.unpack()
-    assert "Installing" not in api.run(BARE_PYTHON, "start.py", "--no-lab", PIP_NO_INDEX="1")
-    assert "last" in api.run(*docstring)
-    assert (api.work / NOTEBOOK).read_bytes() == answers
+    assert "lost" in computer.run(*docstring)
+    computer.unpack()
+    assert "Installing" not in computer.run(BARE_PYTHON, "start.py", "--no-lab", PIP_NO_INDEX="1")
+    assert "last" in computer.run(*docstring)
+    assert (computer.work / NOTEBOOK).read_bytes() == answers
 
 
 def test_the_conda_route_gives_the_same_course(tmp_path):
     micromamba = shutil.which("micromamba")
     if not micromamba:
         pytest.skip("needs micromamba")
-    api, python = MarkingApi(tmp_path, unit_two), tmp_path / "conda" / "bin" / "python"
-    api.run(micromamba, "create", "--yes", "--quiet", "--prefix", tmp_path / "conda", "--file", "environment.yml")
-    api.run(python, "start.py", "--conda", "--no-lab")
-    assert not (api.student_package / ".venv").exists()
-    api.environment["PATH"] = os.pathsep.join([str(python.parent), api.environment["PATH"]])
-    api.study(python)
+    computer, python = StudentComputer(tmp_path, unit_two), tmp_path / "conda" / "bin" / "python"
+    computer.run(micromamba, "create", "--yes", "--quiet", "--prefix", tmp_path / "conda", "--file", "environment.yml")
+    computer.run(python, "start.py", "--conda", "--no-lab")
+    assert not (computer.unpacked / ".venv").exists()
+    computer.environment["PATH"] = os.pathsep.join([str(python.parent), computer.environment["PATH"]])
+    computer.study(python)

@@ -19,7 +19,7 @@ class Post:
         (folder / "class").mkdir()
         (folder / "class" / CONFIG_FILE).touch()
         self.course = Course(folder / "class")
-        self.student_package, self.work = folder / "pca-course", folder / "pca-course-work"
+        self.unpacked, self.work = folder / "pca-course", folder / "pca-course-work"
 
     def zip(self, notebook, student_package=b"kit"):
         files = {NOTEBOOK: notebook, f"{PS2}/own.csv": b"a,b"}
@@ -28,9 +28,9 @@ class Post:
 
     def unpack(self, files):
         for name, content in files.items():
-            (self.student_package / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.student_package / name).write_bytes(content)
-        return start.deliver(self.student_package / "originals", self.work)
+            (self.unpacked / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.unpacked / name).write_bytes(content)
+        return start.deliver(self.unpacked / "originals", self.work)
 
 
 @pytest.fixture

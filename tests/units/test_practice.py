@@ -187,8 +187,8 @@ def test_the_mark_and_the_solution_follow_the_sign_of_the_students_loading(shown
     practice.new_question("moss_and_grass", 1)
     question = key_of(COURSE, PS2).questions
     variant = {"questions": {name: _recorded(question[name], "1d") for name in ("loading_a", "score_a")}}
-    sheet = loading.CheckData(practice={"moss_and_grass": [variant]})
-    practice._drawn["moss_and_grass"] = practice.Drawn(sheet, "moss_and_grass", 1), ""
+    bank = loading.CheckData(practice={"moss_and_grass": [variant]})
+    practice._drawn["moss_and_grass"] = practice.Drawn(bank, "moss_and_grass", 1), ""
     for sign in (1, -1):
         for score, verdict in [(9, "✓"), (-9, "✗")]:
             notebook = {"mark": practice.mark, "loading_a": [0.6 * sign, -0.8 * sign], "score_a": score * sign}
@@ -241,7 +241,7 @@ def test_a_wrong_function_is_told_its_mistake_or_shown_an_example(shown):
 def reviewed(*units):
     exec("review(*units)", {"review": practice.review, "units": units})
     drawn, name = practice._drawn["answer"]
-    return drawn.sheet.assignment, name
+    return drawn.bank.assignment, name
 
 
 @pytest.mark.parametrize("units", [(8,), ([8],), ("8",), ("ps8",), (PS8,), (range(8, 9),), ("08",)])

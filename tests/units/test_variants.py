@@ -1,6 +1,6 @@
 """Every student's numbers make a fair question, differ from a classmate's, and stay what they were.
 
-variants.json pins what each problem deals. A new mistake or condition can change that too, as unfair numbers are drawn
+variants.json pins what each problem draws. A new mistake or condition can change that too, as unfair numbers are drawn
 again. After a change that is meant, pin a set anew: `python -m tests.units.test_variants ps2`.
 """
 
@@ -85,12 +85,12 @@ def test_every_fixed_answer_has_a_worked_solution(assignment):
 @pytest.mark.slow
 def test_two_students_rarely_share_numbers_and_no_letter_is_a_good_guess(assignment):
     for problem in problems(assignment):
-        dealt = variants(problem, MANY)
+        drawn = variants(problem, MANY)
         choices = [question for question in problem.standard.questions.values() if isinstance(question, Choice)]
         if len(choices) < len(problem.standard.questions):
-            assert chance_of_sharing(list(map(as_seen, dealt))) < (0.01 if problem.is_numeric else 0.02), problem.name
+            assert chance_of_sharing(list(map(as_seen, drawn))) < (0.01 if problem.is_numeric else 0.02), problem.name
         for choice in choices:
-            letters = [variant.questions[choice.name].right for variant in dealt]
+            letters = [variant.questions[choice.name].right for variant in drawn]
             assert chance_of_sharing(letters) < 1.2 / len(choice.options), choice.name
 
 

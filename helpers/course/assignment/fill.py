@@ -68,25 +68,25 @@ def using_key(folder: Path) -> Iterator[Key]:
 def fill_from_key(notebook: NotebookNode, folder: Path, variant_assignment: VariantAssignment) -> CheckData:
     """Change the notebook into the one for this class, still with its solutions and hidden tests."""
     with using_key(folder) as key:
-        key = key.dealt(variant_assignment, MODEL_ID)
+        key = key.for_student(variant_assignment, MODEL_ID)
         numbers = _fill_rules(notebook.cells, key)
         code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
         prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
         if unknown := sorted({*CHECKED.findall(code), *ANSWER.findall(code)} - key.questions.keys()):
             raise KeyFault(f"the notebook has a question {unknown[0]}, and the key has none of that name")
-        sheet = key.check_data(variant_assignment, PLACEHOLDER.findall(prose), GIVEN.findall(code))
+        data = key.check_data(variant_assignment, PLACEHOLDER.findall(prose), GIVEN.findall(code))
         for cell in notebook.cells:
             cell.source = with_answers(cell.source, key)
             if role(cell) == "test":  # Run All then goes on past a question that is not answered yet.
                 cell.metadata.tags = sorted({*cell.metadata.get("tags", ()), "raises-exception"})
         practised = {name for problem in key.problems for name in problem.practised}
     for name in practised:
-        sheet.questions[name]["practice"] = practice_name(folder.name).as_posix()
-    questions = {name: sheet.questions[name] | {"number": numbers.get(name, name)} for name in CHECKED.findall(code)}
-    sheet = replace(sheet, assignment=folder.name, questions=questions)
-    notebook.cells = [part for number, cell in enumerate(notebook.cells) for part in _with_numbers(cell, number, sheet)]
-    _add_checks(notebook.cells, sheet, folder)
-    return sheet
+        data.questions[name]["practice"] = practice_name(folder.name).as_posix()
+    questions = {name: data.questions[name] | {"number": numbers.get(name, name)} for name in CHECKED.findall(code)}
+    data = replace(data, assignment=folder.name, questions=questions)
+    notebook.cells = [part for number, cell in enumerate(notebook.cells) for part in _with_numbers(cell, number, data)]
+    _add_checks(notebook.cells, data, folder)
+    return data
 
 
 def with_answers(code: str, key: Key) -> str:
@@ -131,7 +131,7 @@ def rule_in_words(ban: Sequence[str]) -> str:
     return (", and " if len(names) > 1 else " and ").join([*[f"no {listed}"] * bool(names), *groups])
 
 
-def _with_numbers(cell: NotebookNode, number: int, sheet: CheckData) -> Iterator[NotebookNode]:
+def _with_numbers(cell: NotebookNode, number: int, data: CheckData) -> Iterator[NotebookNode]:
     """Yield a cell with its numbers filled in.
 
     A prompt that differs between students or machines becomes a code cell that shows it.
@@ -139,36 +139,36 @@ def _with_numbers(cell: NotebookNode, number: int, sheet: CheckData) -> Iterator
     if cell.cell_type != "markdown":
         yield cell
         return
-    own = [name for name in PLACEHOLDER.findall(cell.source) if len(sheet.texts[name]) > 1]
+    own = [name for name in PLACEHOLDER.findall(cell.source) if len(data.texts[name]) > 1]
     if not own:
-        cell.source = sheet.fill(cell.source)
+        cell.source = data.fill(cell.source)
         if not FIGURE.search(cell.source) or role(cell) != "given":
             yield cell
             return
     heading, _, body = cell.source.partition("\n") if cell.source.startswith("#") else ("", "", cell.source)
     if role(cell) != "given" or any(name in own for name in PLACEHOLDER.findall(heading)):
         raise CourseError(
-            f"{sheet.assignment}: {own[0]} differs between students, so it cannot stand in a heading or a mark scheme."
+            f"{data.assignment}: {own[0]} differs between students, so it cannot stand in a heading or a mark scheme."
         )
     name = f"own-{cell.get('id', number)}"[:64]
-    sheet.prompts[name] = body.strip()
+    data.prompts[name] = body.strip()
     if heading:
-        cell.source = sheet.fill(heading)
+        cell.source = data.fill(heading)
         yield cell
     yield _graded_cell(
         name, PROMPT_CODE.format(name=name, what="your own numbers" if own else "its figure"), FOLDED, locked=True
     )
 
 
-def _add_checks(cells: list[NotebookNode], sheet: CheckData, folder: Path) -> None:
+def _add_checks(cells: list[NotebookNode], data: CheckData, folder: Path) -> None:
     place = next((place for place, cell in enumerate(cells) if grade_id(cell) == CHECKS_CELL), None)
     if place is None:
-        if sheet.questions or sheet.values or sheet.prompts:
+        if data.questions or data.values or data.prompts:
             raise CourseError(f"The notebook in {folder} needs the read-only cell {CHECKS_CELL}; see `course new`.")
         return
-    cells[place].source = CHECKS_CODE.format(packed=sheet.pack())
+    cells[place].source = CHECKS_CODE.format(packed=data.pack())
     cells[place].metadata.update(FOLDED)
-    if sheet.is_personal:
+    if data.is_personal:
         cells[place + 1 : place + 1] = [
             new_markdown_cell(ID_PROMPT, id=f"ask-{ID_CELL}"),
             _graded_cell(ID_CELL, ID_CODE, {}, solution=True),

@@ -29,7 +29,7 @@ class LocalRun:
 
     def __init__(self, course: Course, problem_set: ProblemSet, student_id: str = MODEL_ID) -> None:
         self.problem_set, self.folder = problem_set, Path(course.source, problem_set.assignment)
-        self.key = key_of(course, problem_set.assignment).dealt(problem_set.variant_assignment, student_id)
+        self.key = key_of(course, problem_set.assignment).for_student(problem_set.variant_assignment, student_id)
         templates = [template for template in problem_set.templates if template.grade_id != ID_CELL]
         self.setup = [template.released for template in templates if template.role == "setup"]
         self.stubs = {template.grade_id: template.released for template in templates if template.role == "answer"}

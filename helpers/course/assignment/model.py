@@ -128,10 +128,10 @@ class ProblemSet:
 
     def own_prompts(self, student_id: str) -> dict[str, str]:
         """By grade id, the texts that code shows: those with own numbers or a figure."""
-        sheet = self.check_data
+        data = self.check_data
         return {
-            name: sheet.fill(text, student_id) if student_id or not PLACEHOLDER.search(text) else NO_ID
-            for name, text in sheet.prompts.items()
+            name: data.fill(text, student_id) if student_id or not PLACEHOLDER.search(text) else NO_ID
+            for name, text in data.prompts.items()
         }
 
     def with_prompts(self, prompts: dict[str, str]) -> tuple[TemplateCell, ...]:

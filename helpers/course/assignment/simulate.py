@@ -25,7 +25,7 @@ def key_of(course: Course, assignment: str, student_id: str = MODEL_ID) -> Key:
     """Return the set's key with this student's numbers. A plain nbgrader assignment has an empty one."""
     folder = course.source / assignment
     key = load_key(folder) if has_key(folder) else Key({})
-    return key.dealt(variant_assignment_of(course, assignment), student_id)
+    return key.for_student(variant_assignment_of(course, assignment), student_id)
 
 
 def answered(

@@ -27,7 +27,7 @@ class Solution:
 
 def solutions_for(course: Course, problem_set: ProblemSet, student_id: str) -> dict[str, Solution]:
     """Return each question's solution for this student's numbers, by the grade id of its answer cell."""
-    key = key_of(course, problem_set.assignment).dealt(problem_set.variant_assignment, student_id)
+    key = key_of(course, problem_set.assignment).for_student(problem_set.variant_assignment, student_id)
     with beside(course.source / problem_set.assignment):
         code, questions = model_code(course, problem_set.assignment, key), key.questions
     found = {}

@@ -155,8 +155,8 @@ def _list_troubles(done: Collection) -> None:
         [
             f"{submitter.shown}: "
             + " or ".join(f"--match {shlex.quote(f'{submitter.id}={id}')}" for id in [*ids, "NEW-ID"])
-            for submitter, ids in done.identities.review_flags.items()
+            for submitter, ids in done.identities.ambiguous.items()
         ],
     )
-    if done.identities.review_flags and done.lms == "moodle":
+    if done.identities.ambiguous and done.lms == "moodle":
         print("Or collect the earlier assignments and then this one again, each with --sheet and its own worksheet.")

@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     instead.add_argument("--merge", nargs="+", type=Path, metavar="FILE", help="take in the marks that they send back")
     instead.add_argument("--history", metavar="STUDENT", help="list every change of this student's marks")
     parser.add_argument("--overlap", type=_percent, metavar="PERCENT", help="with --share: have so many marked twice")
-    parser.add_argument("--redeal", action="store_true", help="with --share: deal all unmarked answers afresh")
+    parser.add_argument("--redeal", action="store_true", help="with --share: assign all unmarked answers afresh")
     parser.add_argument("--new-rubric", action="store_true", help="with --merge: count old ticks by today's rubric")
 
 
@@ -69,7 +69,7 @@ def run(course: Course, args: Namespace) -> int:
 
 def _progress(queue: AnswerQueue) -> str:
     answers, statuses = queue.answers.values(), [outcome.status for outcome in queue.outcomes.values()]
-    done, aside = sum(not each.is_open for each in answers), sum(bool(each.row.doubt) for each in answers)
+    done, aside = sum(not each.is_open for each in answers), sum(bool(each.row.review_flag) for each in answers)
     counts = {
         "set aside": aside,
         "submissions that need review": statuses.count("needs-review"),

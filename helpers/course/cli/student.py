@@ -84,7 +84,7 @@ def _import(course: Course, sheet: Sheet, matches: dict[str, str]) -> int:
             "New. If they joined late, `course student excuse` frees them from past sets:", sorted(listed - before)
         )
     withdrawn = read_state(course, "exemptions").get(WHOLE_COURSE, {}).keys()
-    absent = (before - listed - withdrawn).difference(*found.review_flags.values())
+    absent = (before - listed - withdrawn).difference(*found.ambiguous.values())
     print_list("In the class but not in this file. If they have left, use `course student withdraw`:", sorted(absent))
     print_list("In this file, but still withdrawn:", sorted(listed & withdrawn))
     print_list("Note:", found.remarks)
@@ -92,10 +92,10 @@ def _import(course: Course, sheet: Sheet, matches: dict[str, str]) -> int:
         "NOT IMPORTED, because it cannot be told who they are. Import again with a --match for each:",
         [
             f"{person.shown}: " + " or ".join(f"--match {shlex.quote(f'{person.id}={id}')}" for id in [*ids, "NEW-ID"])
-            for person, ids in found.review_flags.items()
+            for person, ids in found.ambiguous.items()
         ],
     )
-    return int(bool(found.review_flags))
+    return int(bool(found.ambiguous))
 
 
 def _exempt(course: Course, student: str, assignments: list[str], is_exempt: bool) -> int:

@@ -17,8 +17,8 @@ FIRST_NAME = "Simulated"
 MISTAKEN_STUDENTS, REPEATED_MISTAKES, MISTAKES_A_QUESTION = 14, 4, 5
 
 
-def deal_mistakes(course: Course, assignment: str) -> list[dict[str, Mistake]]:
-    """A few known mistakes go to several students, as in a real class, and the rest to one while there is room."""
+def spread_mistakes(course: Course, assignment: str) -> list[dict[str, Mistake]]:
+    """Return each simulated student's mistakes, by question. A few go to several students, as in a real class."""
     asked, chance = key_of(course, assignment).questions, random.Random(assignment)
     common = chance.sample(list(asked.values()), min(REPEATED_MISTAKES, len(asked)))
     queue = [(question, question.mistakes[0]) for times, question in enumerate(common, start=1) for _ in range(times)]
@@ -28,13 +28,13 @@ def deal_mistakes(course: Course, assignment: str) -> list[dict[str, Mistake]]:
         for question in asked.values()
         for mistake in question.mistakes[place : place + 1]
     ]
-    hands: list[dict[str, Mistake]] = [{} for _ in range(MISTAKEN_STUDENTS)]
+    students: list[dict[str, Mistake]] = [{} for _ in range(MISTAKEN_STUDENTS)]
     for question, mistake in queue:
         # Two mistakes in one chain of steps could cancel out.
-        free = [hand for hand in hands if _first_step(question) not in {_first_step(asked[name]) for name in hand}]
+        free = [own for own in students if _first_step(question) not in {_first_step(asked[name]) for name in own}]
         if free:
-            chance.choice([hand for hand in free if not hand] or free)[question.name] = mistake
-    return hands
+            chance.choice([own for own in free if not own] or free)[question.name] = mistake
+    return students
 
 
 def _first_step(question: Question) -> Question:
@@ -53,8 +53,8 @@ def _hand_ins(course: Course, assignment: str) -> Iterator[tuple[str, bytes | No
     right = answered(course, assignment)
     yield "Right", _saved(right), ""
     yield "Blank", _saved(student_version(course, assignment)), ""
-    for number, hand in enumerate(deal_mistakes(course, assignment), start=1):
-        wrong = answered(course, assignment, {name: mistake.answer for name, mistake in hand.items()})
+    for number, mistakes in enumerate(spread_mistakes(course, assignment), start=1):
+        wrong = answered(course, assignment, {name: mistake.answer for name, mistake in mistakes.items()})
         yield f"Mistaken-{number:02}", _saved(wrong), ""
     other_ways = {
         name: q.alternatives[-1] for name, q in key_of(course, assignment).questions.items() if _first_step(q) is q

@@ -182,10 +182,10 @@ class Attempts:
         """Return the reasons for review that come from there being several attempts."""
         flags = [AFTER_FEEDBACK] if self.record.is_after_feedback else []
         if attempt := self.counted.attempt:
-            doubts = [self.counted.lateness.note] if self.counted.lateness.needs_review else []
+            earlier_flags = [self.counted.lateness.note] if self.counted.lateness.needs_review else []
             if attempt.work != self.record.work:
-                doubts += attempt.review_flags
-            flags += [f"About the earlier attempt: {doubt}" for doubt in doubts]
+                earlier_flags += attempt.review_flags
+            flags += [f"About the earlier attempt: {flag}" for flag in earlier_flags]
         for total in self._totals(self.entry.score, full_marks=True):
             # While the last attempt has unmarked answers too, it is too early to compare.
             if self._can_count(total.attempt) and total.score > self.counted.score and not self.entry.unmarked:
@@ -210,17 +210,17 @@ class Attempts:
     def _totals(self, last_score: float, *, full_marks: bool = False, with_dropped: bool = False) -> list[Total]:
         """Score the earlier attempts. An unmarked answer gets 0, or with `full_marks` all of its points."""
         # A mark by hand holds for every attempt that has the same answer.
-        by_hand = {
+        manual = {
             (name, each.answers.get(name)): points for each in self.earlier for name, points in each.manual.items()
         }
         for name, points in self.entry.manual.items():
             if name not in self.entry.flagged:
-                by_hand[name, self.record.answers.get(name)] = points
+                manual[name, self.record.answers.get(name)] = points
         totals = []
         for each in (each for each in self.earlier if with_dropped or not each.is_dropped):
             marks = {name: out_of if full_marks else 0.0 for name, out_of in each.unmarked.items()}
             marks |= each.automatic | each.manual
-            raw = sum(by_hand.get((name, each.answers.get(name)), points) for name, points in marks.items())
+            raw = sum(manual.get((name, each.answers.get(name)), points) for name, points in marks.items())
             raw = last_score if each.work == self.record.work else raw
             time = datetime.fromisoformat(each.time) if each.time else None
             totals.append(Total(raw, self.assess(Receipt(time, late=each.is_late), raw), time, each))

@@ -49,6 +49,7 @@ class GradingRecord:
     entry: str = ""
     # Why the work is ungraded, if it is.
     cause: str = ""
+    # The marks come from paper, or from files that the grader cannot run: see `course grade --by-hand`.
     by_hand: bool = False
     # The version that the student sat, if the marks are those of a paper exam.
     paper_version: str = ""

@@ -250,10 +250,10 @@ class Results:
             variants_by_student = {
                 student: record.assigned_variants for student, record in own.items() if record.assigned_variants
             }
-            for student, doubt in chain(
+            for student, review_flag in chain(
                 borrowing.flags_about_ids(typed, ids, self.partners), borrowing.flags_about_answers(variants_by_student)
             ):
-                found[student].append(doubt)
+                found[student].append(review_flag)
         return found
 
 

@@ -102,7 +102,7 @@ def groups_in(submission_log: SubmissionLog, assignment: str) -> dict[str, list[
     return dict(groups)
 
 
-def marks_by_hand(course: Course, assignment: str) -> Counter[str]:
+def count_manual_marks(course: Course, assignment: str) -> Counter[str]:
     """Count the manual marks of each student's work."""
     query = (
         select(SubmittedAssignment.student_id)

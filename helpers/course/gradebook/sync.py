@@ -28,7 +28,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.records import GradingRecord, read_records, write_record
 from helpers.course.store.transactions import course_lock, open_gradebook, transact
 
-BY_HAND = {Grade: ("manual_score", "extra_credit"), Comment: ("manual_comment",)}
+MANUAL_COLUMNS = {Grade: ("manual_score", "extra_credit"), Comment: ("manual_comment",)}
 SURELY_RENAMED = 60
 
 
@@ -172,7 +172,7 @@ class Sync:
             aside = self.records[student].set_aside if student in self.records else {}
             for table in _tables(cell):
                 marks = aside.get(cell.name, {})
-                kept = {column: marks.pop(column) for column in BY_HAND[table] if column in marks}
+                kept = {column: marks.pop(column) for column in MANUAL_COLUMNS[table] if column in marks}
                 self.book.db.add(table(cell_id=cell.id, notebook_id=entry.id, **kept))
                 if kept:
                     self.changed.add(student)
@@ -182,7 +182,7 @@ class Sync:
     def _remove(self, cell: BaseCell) -> None:
         for table in _tables(cell):
             for row in self.book.db.query(table).filter_by(cell_id=cell.id):
-                if marks := _made_by_hand(row):
+                if marks := _manual_values(row):
                     self._record(row).set_aside.setdefault(cell.name, {}).update(marks)
                 self.book.db.delete(row)
         self.book.db.delete(cell)
@@ -222,5 +222,5 @@ def _tables(cell: BaseCell) -> list[Any]:
     return [Grade] * (not isinstance(cell, SolutionCell)) + [Comment] * (not isinstance(cell, GradeCell))
 
 
-def _made_by_hand(row: Any) -> dict[str, Any]:
-    return {column: value for column in BY_HAND[type(row)] if (value := getattr(row, column)) not in (None, "")}
+def _manual_values(row: Any) -> dict[str, Any]:
+    return {column: value for column in MANUAL_COLUMNS[type(row)] if (value := getattr(row, column)) not in (None, "")}

@@ -24,7 +24,7 @@ class KeyFolder(ExitStack):
         self.restore_files()
         self.key = load_key(folder) if has_key(folder) else None
         self.enter_context(beside(folder))
-        self.deal("")
+        self.use_numbers_of("")
 
     def restore_files(self) -> None:
         scratch.empty(self.folder)
@@ -38,7 +38,7 @@ class KeyFolder(ExitStack):
                 with suppress(Exception):  # A test that needs it will report the fault.
                     getattr(question, name)
 
-    def deal(self, student_id: str) -> None:
+    def use_numbers_of(self, student_id: str) -> None:
         """Make `from key import key` give the questions with this student's numbers."""
         if self.key:
-            sys.modules["key"] = as_module(self.key.dealt(self.variant_assignment, student_id))
+            sys.modules["key"] = as_module(self.key.for_student(self.variant_assignment, student_id))

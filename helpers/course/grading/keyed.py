@@ -50,7 +50,7 @@ class KeyedRun(NotebookRun):
         self._run_instructors_code(cell)
         outputs = self._cell(cell) if cell.code else []
         if cell.step.grade_id == ID_CELL:
-            self._deal_numbers()
+            self._assign_numbers()
         return outputs
 
     def run_test(self, cell: PlannedCell, template: TemplateCell) -> list[Output]:
@@ -62,11 +62,11 @@ class KeyedRun(NotebookRun):
             self.student.error_replies[:] = error_replies
         return outputs
 
-    def _deal_numbers(self) -> None:
+    def _assign_numbers(self) -> None:
         """Give the tests the numbers of the id that the student typed."""
         with suppress(CheckFailed):
             self.typed_id = plain_id(self.namespace.fetch("student_id"))
-        self.folder.deal(self.typed_id)
+        self.folder.use_numbers_of(self.typed_id)
         self.rebuilt.risks += risks_of_other_numbers(self.rebuilt.steps, self.folder.check_data, self.typed_id)
         self.namespace.answers -= {"student_id"}
         self.namespace["student_id"] = self.typed_id

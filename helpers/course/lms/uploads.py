@@ -28,10 +28,10 @@ def delivery_notes(course: Course, assignment: str, students: Iterable[str]) -> 
     if types:
         tally = ", ".join(f"{count} as {suffix}" for suffix, count in types.most_common())
         yield f"Canvas gives feedback the name of the student's upload, so it has that file's type: {tally}."
-    by_hand = [name for name, lms in entries.values() if not lms]
+    undeliverable = [name for name, lms in entries.values() if not lms]
     records = read_submission_log(course).get(assignment, {})
-    if by_hand and any(record.lms in ("canvas", "moodle") for record in records.values()):
-        yield f"The LMS cannot deliver these, so send them yourself from the zip: {', '.join(by_hand)}."
+    if undeliverable and any(record.lms in ("canvas", "moodle") for record in records.values()):
+        yield f"The LMS cannot deliver these, so send them yourself from the zip: {', '.join(undeliverable)}."
 
 
 def _entries(course: Course, assignment: str, students: Iterable[str]) -> dict[str, tuple[str, str]]:

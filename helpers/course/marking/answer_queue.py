@@ -34,11 +34,11 @@ class WrittenAnswer:
     def is_open(self) -> bool:
         """Whether a mark is needed. An empty cell's automatic 0 is not final if the answer stands below it."""
         is_settled = self.is_blank and self.row.automatic is not None
-        return bool(self.row.doubt) or (self.row.marking.points is None and not is_settled)
+        return bool(self.row.review_flag) or (self.row.marking.points is None and not is_settled)
 
     @property
     def can_be_shared(self) -> bool:
-        return self.row.marking == Marking() and not (self.row.doubt or self.is_blank or self.is_by_hand)
+        return self.row.marking == Marking() and not (self.row.review_flag or self.is_blank or self.is_by_hand)
 
 
 class AnswerQueue:

@@ -26,7 +26,7 @@ NOT_TAKEN = {
     MergeResult.RUBRIC_CHANGED: "the rubric has changed. Share again for a second look, or merge with --new-rubric",
     MergeResult.ANSWER_CHANGED: "the student's work has changed since it was shared. Share again, or mark it yourself",
     MergeResult.OUT_OF_RANGE: "the points are below 0 or above the question's",
-    MergeResult.NOT_THEIRS: "the answer was not dealt to this assistant in this class",
+    MergeResult.NOT_THEIRS: "the answer was not assigned to this assistant in this class",
 }
 
 

@@ -43,9 +43,9 @@ def share(queue: AnswerQueue, names: list[str], overlap: float = 0.0, redeal: bo
             path = _write(queue, marker, theirs).relative_to(queue.course.root).as_posix()
             yield f"{marker}: {counted(len(theirs), 'answer')} in {path} ({_size(queue.course.root / path)})"
         else:
-            yield f"{marker}: no file, as no unmarked answer is left to deal. --redeal takes back those of others."
-    dealt = {each.key for each in held}
-    if left := sum(answer.is_open and key not in dealt for key, answer in queue.answers.items()):
+            yield f"{marker}: no file, as no unmarked answer is left to share. --redeal takes back those of others."
+    assigned = {each.key for each in held}
+    if left := sum(answer.is_open and key not in assigned for key, answer in queue.answers.items()):
         yield f"Left for you, being blank, commented on, set aside or on paper: {counted(left, 'answer')}."
     if any(each.marker in markers for each in held):
         yield f"The files hold the model answers. When marks come back: course mark {queue.assignment} --merge FILE…"

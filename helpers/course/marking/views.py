@@ -61,7 +61,7 @@ def listed_view(answer: WrittenAnswer) -> View:
 
 def state_view(row: GradeRow) -> View:
     by = row.reason.who if row.reason else ""
-    return {"marking": asdict(row.marking), "doubt": row.doubt, "by": by, "unseen": sorted(row.unseen)}
+    return {"marking": asdict(row.marking), "reviewFlag": row.review_flag, "by": by, "unseen": sorted(row.unseen)}
 
 
 def shares_view(shares: list[Share], cell: GradedCell) -> list[View]:

@@ -14,7 +14,7 @@ from helpers.course.files import write_whole, zipped
 from helpers.course.folder import LECTURES, PRACTICE, Course
 from helpers.course.release.contents import files_under, lecture_names
 from helpers.course.release.editions import editions
-from helpers.course.release.handout.start import EDITIONS, ORIGINAL, PACKAGE_FILES, PINS
+from helpers.course.release.handout.start import EDITIONS, ORIGINAL, PACKAGE_FILES, PACKAGE_FOLDER, PINS
 from helpers.course.release.practice import REVIEW
 from helpers.course.release.r_scripts import r_files
 from helpers.course.release.versions import conda_environment, pins
@@ -31,7 +31,7 @@ def build_zip(course: Course, assignments: list[str]) -> Path:
     files = _instructions(course) | {
         EDITIONS: editions(course, originals | {PACKAGE_FILES: b"".join(student_package.values())})
     }
-    files |= {f"kit/helpers/{name}": content for name, content in student_package.items()}
+    files |= {f"{PACKAGE_FOLDER}/helpers/{name}": content for name, content in student_package.items()}
     files |= {f"originals/{name}{ORIGINAL}": content for name, content in originals.items()}
     path = course.root / "dist" / f"{name_for(course, assignments)}.zip"
     write_whole(path, zipped({f"{TOP}/{name}": content for name, content in files.items()}))

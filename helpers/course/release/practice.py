@@ -126,14 +126,14 @@ def practice_notebook(course: Course, problem_set: ProblemSet) -> NotebookNode |
     templates = [each for each in problem_set.templates if each.role == "setup" and each.grade_id != CHECKS_CELL]
     setup = "\n\n".join(each.released for each in templates if from_set and not GIVEN.search(each.released))
     title = re.sub(r"^Problem set \d+: ", "", problem_set.title)
-    sheet = CheckData(problem_set.assignment, title=title, setup=f"{setup}\nfrom helpers.checks import given")
+    bank = CheckData(problem_set.assignment, title=title, setup=f"{setup}\nfrom helpers.checks import given")
     for kind in kinds:
-        sheet.practice[kind.name] = kind.variants
-        sheet.problem_of.update(dict.fromkeys(kind.variants[0]["values"], kind.name))
+        bank.practice[kind.name] = kind.variants
+        bank.problem_of.update(dict.fromkeys(kind.variants[0]["values"], kind.name))
     cells = [
         new_markdown_cell(INTRODUCTION.format(title=title), id="introduction"),
         new_code_cell(setup or "import numpy as np", id="setup"),
-        new_code_cell(LOAD.format(packed=sheet.pack()), id=CHECKS_CELL, metadata=FOLDED),
+        new_code_cell(LOAD.format(packed=bank.pack()), id=CHECKS_CELL, metadata=FOLDED),
     ]
     for number, section in enumerate(SECTIONS):
         if found := [cell for kind in kinds if kind.section == section for cell in kind.cells()]:

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.checks.notebook.cells import PACKAGE_GUARD
+from helpers.checks.notebook.cells import PACKAGE_CELL, PACKAGE_GUARD
 from helpers.course.errors import CourseError
 from helpers.course.files import zipped
 from helpers.course.folder import LECTURES, Course
@@ -26,7 +26,7 @@ MOST_BESIDE = 10_000_000
 UNUSUAL_IMPORT = re.compile(r"^(?:from|import) (pca)\b", re.MULTILINE)
 LOCAL_LINK = re.compile(r"(?P<picture>!?)\[(?P<text>[^\]\n]*)\]\((?![a-z]+:|#)(?P<path>[^)\s]+)\)")
 # Colab folds a cell by its first line and `cellView`, Jupyter by `source_hidden`. Grading drops it by that line.
-PACKAGE_CELL = """\
+UNPACKING_CODE = """\
 # @title Run this cell first, and after every restart. It unpacks the course's code. {{ display-mode: "form" }}
 def _unpack(packed):
     import base64, io, sys, tempfile, zipfile
@@ -97,7 +97,7 @@ def _standalone(
     ).decode()
     first = next((at for at, cell in enumerate(notebook.cells) if cell.cell_type == "code"), 0)
     metadata = FOLDED | {"slideshow": {"slide_type": "skip"}}
-    cell = nbformat.v4.new_code_cell(PACKAGE_CELL.format(packed=packed), id="standalone-kit", metadata=metadata)
+    cell = nbformat.v4.new_code_cell(UNPACKING_CODE.format(packed=packed), id=PACKAGE_CELL, metadata=metadata)
     if notebook.nbformat_minor < 5:
         del cell["id"]
     notebook.cells.insert(first, cell)

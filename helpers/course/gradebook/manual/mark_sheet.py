@@ -46,7 +46,7 @@ class MarkingStep:
     rubric: str
     before: Marking
     after: Marking
-    # None leaves it as it is, and so keeps a doubt that has arisen since the marker looked.
+    # None leaves it as it is, and so keeps a review flag that has arisen since the marker looked.
     is_set_aside: bool | None = None
     why: str = ""
 
@@ -89,8 +89,12 @@ def take_steps(
         reason = Reason(who, step.why or (BY_POINTS if after.items is None else BY_RUBRIC))
         is_judged = replace(after, comment="") != replace(row.marking, comment="")
         is_explained = step.why and not (row.reason and row.reason.why == step.why)
-        doubt = {None: row.doubt, True: row.doubt or set_aside(row.grade_id), False: ""}[step.is_set_aside]
-        new = replace(row, marking=after, doubt=doubt, reason=reason if is_judged or is_explained else row.reason)
+        review_flag = {None: row.review_flag, True: row.review_flag or set_aside(row.grade_id), False: ""}[
+            step.is_set_aside
+        ]
+        new = replace(
+            row, marking=after, review_flag=review_flag, reason=reason if is_judged or is_explained else row.reason
+        )
         if is_judged or step.is_set_aside is False:  # The marker has looked at it with today's rubric.
             new = replace(new, unseen=frozenset())
         return write_row(book, row, new, cell.rubric, reason)

@@ -54,7 +54,7 @@ class GradeRow:
     automatic: float | None
     marking: Marking
     # Why the mark waits for a second look, if it does. The submission is then `needs-review`.
-    doubt: str
+    review_flag: str
     # A mark that was made in Formgrader has none, or one without a name.
     reason: Reason | None = None
     # The ids of the items that joined the rubric after this mark was given.
@@ -125,12 +125,14 @@ def read_rows(
     conditions = [column == value for column, value in wanted if value] or [commented.c.id.is_not(None)]
     found = book.db.execute(query.where(*conditions)).all()
     only_student = found[0].student_id if found and (student or key) else None
-    doubts = {who: record.recheck for who, record in read_records(book, assignment, only_student)}
+    review_flags = {who: record.recheck for who, record in read_records(book, assignment, only_student)}
     cells = cache(lambda: read_graded_cells(book, assignment))
-    return {each.id: _row(assignment, each, doubts.get(each.student_id, {}), cells) for each in found}
+    return {each.id: _row(assignment, each, review_flags.get(each.student_id, {}), cells) for each in found}
 
 
-def _row(assignment: str, found: Any, doubts: dict[str, str], cells: Callable[[], dict[str, GradedCell]]) -> GradeRow:
+def _row(
+    assignment: str, found: Any, review_flags: dict[str, str], cells: Callable[[], dict[str, GradedCell]]
+) -> GradeRow:
     row = GradeRow(
         key=found.id,
         assignment=assignment,
@@ -139,7 +141,7 @@ def _row(assignment: str, found: Any, doubts: dict[str, str], cells: Callable[[]
         comment_key=found.comment_key,
         automatic=found.auto_score,
         marking=Marking(found.manual_score, comment=found.manual_comment or ""),
-        doubt=doubts.get(found.name, "") if found.needs_manual_grade else "",
+        review_flag=review_flags.get(found.name, "") if found.needs_manual_grade else "",
     )
     if found.grade is None:
         return row
@@ -157,7 +159,7 @@ def _row(assignment: str, found: Any, doubts: dict[str, str], cells: Callable[[]
 def write_row(book: Gradebook, old: GradeRow, new: GradeRow, rubric: Rubric, reason: Reason) -> GradeRow:
     """Save a manual mark and its history. Every change that `course` makes to one goes through here."""
     marking = new.marking
-    is_open = bool(new.doubt) or (marking.points is None and new.automatic is None)
+    is_open = bool(new.review_flag) or (marking.points is None and new.automatic is None)
     with recorded_as(book, _changes(old, new, rubric, reason), new.key):
         grade = update(GRADES).where(GRADES.c.id == new.key)
         book.db.execute(grade.values(manual_score=marking.points, needs_manual_grade=is_open))
@@ -171,8 +173,8 @@ def write_row(book: Gradebook, old: GradeRow, new: GradeRow, rubric: Rubric, rea
     if new.unseen:
         book.db.execute(insert(UNSEEN_ITEMS), {"grade": new.key, "unseen": sorted(new.unseen)})
     record = read_record(book, new.assignment, new.student)
-    if record.recheck.get(new.grade_id, "") != new.doubt:
-        recheck = {name: text for name, text in (record.recheck | {new.grade_id: new.doubt}).items() if text}
+    if record.recheck.get(new.grade_id, "") != new.review_flag:
+        recheck = {name: text for name, text in (record.recheck | {new.grade_id: new.review_flag}).items() if text}
         write_record(book, new.assignment, new.student, replace(record, recheck=recheck))
     return new
 
@@ -188,8 +190,8 @@ def _changes(old: GradeRow, new: GradeRow, rubric: Rubric, reason: Reason) -> li
         changes.append(change("mark", before.points, after.points, earned))
     if before.comment != after.comment:
         changes.append(change("comment", before.comment, after.comment))
-    if old.doubt != new.doubt:
-        changes.append(change("note", None, new.doubt or "The second look is done."))
+    if old.review_flag != new.review_flag:
+        changes.append(change("note", None, new.review_flag or "The second look is done."))
     if not changes and old.reason != new.reason:
         changes.append(change("note", None, None))
     return changes

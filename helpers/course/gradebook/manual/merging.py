@@ -87,7 +87,7 @@ class Merge:
         is_known = sent.time == old.time or sent.time in old.replaced
         is_missing = row.marking.points is None and _is_finished(old.sent)
         if is_known and not (is_missing and sent.time == old.time):
-            is_unmerged = row.doubt and not self._holder(row) and old.sent != old.merged
+            is_unmerged = row.review_flag and not self._holder(row) and old.sent != old.merged
             return MergeResult.CONFLICT if is_unmerged else MergeResult.KNOWN
         if sent.answer != fingerprint(row):
             return MergeResult.ANSWER_CHANGED
@@ -111,9 +111,9 @@ class Merge:
             new = replace(new, unseen=frozenset(unseen).difference(sent.marking.items or ()))
         is_back = was_removed and _is_finished(new.marking)
         if result is MergeResult.CONFLICT or has_unknown_item or is_back or self._needs_a_look(row):
-            new = replace(new, doubt=row.doubt or set_aside(row.grade_id))
-        elif old.is_set_aside and self._holder(new) and row.doubt == set_aside(row.grade_id):
-            new = replace(new, doubt="")  # An assistant can settle their own doubt.
+            new = replace(new, review_flag=row.review_flag or set_aside(row.grade_id))
+        elif old.is_set_aside and self._holder(new) and row.review_flag == set_aside(row.grade_id):
+            new = replace(new, review_flag="")  # An assistant can settle what they set aside.
         self.rows[row.key] = write_row(self.book, row, new, cell.rubric, self._reason(share, sent))
         return MergeResult.TWO_VERSIONS if share.rival else result
 

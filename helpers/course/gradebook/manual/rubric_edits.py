@@ -45,24 +45,24 @@ def apply_rubric(
     who: str,
     *,
     revisit: bool = False,
-    in_doubt: frozenset[str] = frozenset(),
+    ambiguous: frozenset[str] = frozenset(),
 ) -> RubricEffect:
     """Store a new rubric, and work out again every mark that was given by the old one.
 
-    `revisit` sets every marked answer aside. An answer with an item `in_doubt` is set aside and keeps its points.
+    `revisit` sets every marked answer aside. An answer with an `ambiguous` item is set aside and keeps its points.
     """
     changed, reason = replace(cell, rubric=rubric), Reason(who, WHY)
     added = {item.id for item in rubric} - {item.id for item in cell.rubric}
 
     def updated(row: GradeRow, items: tuple[str, ...]) -> GradeRow:
         row = replace(row, unseen=row.unseen.union(added).difference(items))
-        marking, doubt = changed.worked_out(row.marking), row.doubt or set_aside(cell.grade_id)
-        if in_doubt.intersection(items):
-            # Without the doubtful items, or their return to the scheme would count them twice.
-            items = tuple(item for item in items if item not in in_doubt)
+        marking, review_flag = changed.worked_out(row.marking), row.review_flag or set_aside(cell.grade_id)
+        if ambiguous.intersection(items):
+            # Without the ambiguous items, or their return to the scheme would count them twice.
+            items = tuple(item for item in items if item not in ambiguous)
             marking = replace(row.marking, items=items, adjustment=(row.marking.points or 0.0) - changed.total(items))
-            return replace(row, marking=marking, doubt=doubt)
-        return replace(row, marking=marking, doubt=doubt if revisit else row.doubt)
+            return replace(row, marking=marking, review_flag=review_flag)
+        return replace(row, marking=marking, review_flag=review_flag if revisit else row.review_flag)
 
     def apply(book: Gradebook) -> RubricEffect:
         effect = RubricEffect()
@@ -73,7 +73,7 @@ def apply_rubric(
                 effect.marked += 1
                 effect.raised += move > 0
                 effect.lowered += move < 0
-                effect.set_aside += new.doubt != row.doubt
+                effect.set_aside += new.review_flag != row.review_flag
                 if new != row:
                     write_row(book, row, new, rubric, reason)
         write_rubric(book, cell.id, rubric)
@@ -106,11 +106,11 @@ def follow_source(course: Course, problem_set: ProblemSet, who: str = "") -> Ite
                 continue
             old, new = ({item.id for item in each} for each in (cell.rubric, rubric))
             # An item that went as another came may be the same one in new words. A scheme with none may be mistyped.
-            in_doubt = frozenset(old - new if new - old or not new else ())
+            ambiguous = frozenset(old - new if new - old or not new else ())
             # Answers that were marked earlier must have their chance to earn a new item.
-            revisit = not in_doubt and any(item.points > 0 and item.id not in old for item in rubric)
+            revisit = not ambiguous and any(item.points > 0 and item.id not in old for item in rubric)
             effect = apply_rubric(
-                course, problem_set.assignment, cell, rubric, who or login_name(), revisit=revisit, in_doubt=in_doubt
+                course, problem_set.assignment, cell, rubric, who or login_name(), revisit=revisit, ambiguous=ambiguous
             )
             if effect.marked:
                 yield f"The mark scheme of {name} has changed in source/: {effect}"

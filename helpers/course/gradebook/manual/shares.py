@@ -18,16 +18,16 @@ class Share:
     assignment: str
     key: str
     marker: str
-    # The answer was dealt a second time, to measure agreement.
+    # The answer was assigned a second time, to measure agreement.
     is_second: bool = False
-    # The answer has since been dealt to somebody else.
+    # The answer has since been assigned to somebody else.
     is_withdrawn: bool = False
     # The assistant's latest marking and when they made it; and the latest that went into the gradebook.
     sent: Marking | None = None
     is_set_aside: bool = False
     time: datetime | None = None
     merged: Marking | None = None
-    # The times of their earlier markings; and another marking of theirs, which `sent` was made without sight of.
+    # The times of their earlier markings; and another marking of theirs, that `sent` does not correct.
     replaced: frozenset[datetime] = frozenset()
     rival: Marking | None = None
 

@@ -16,9 +16,9 @@ from helpers.course.gradebook.students import WHOLE_COURSE, delete_if_unused
 from helpers.course.gradebook.submission_log import (
     LogEntry,
     SubmissionLog,
+    count_manual_marks,
     groups_in,
     hand_over,
-    marks_by_hand,
     read_submission_log,
     write_submission_log,
 )
@@ -72,7 +72,7 @@ class Collection:
     @property
     def is_complete(self) -> bool:
         """Whether every submitter was identified, and no refused entry is without an owner."""
-        return not self.identities.review_flags and not any(entry.refusal for entry in self.unplaced)
+        return not self.identities.ambiguous and not any(entry.refusal for entry in self.unplaced)
 
     @property
     def latest_attempts(self) -> list[Attempt]:
@@ -95,7 +95,7 @@ class Collection:
             filing = Filing(self.course, self.assignment, scratch, self.force)
             work = self._hand_ins(Download(self.path, scratch), enrolment, filing)
             group_names.refuse_stranded(before, submission_log, self.assignment, work)
-            marks = marks_by_hand(self.course, self.assignment)
+            marks = count_manual_marks(self.course, self.assignment)
             placing = Placing(filing, enrolment.records, self.identities.students, marks)
             placing.place(work, self.rematched)
             misread = enrolment.drop_misread()
@@ -207,8 +207,8 @@ class Collection:
         if self.lms == "blackboard":
             people = [*known.values(), *(self.sheet.people(self.assignment) if self.sheet else ())]
             logins = {each.partition("=")[2] for person in people for each in person.of_kind("login")}
-            labels, review_flags = layouts.with_usernames(labels, logins)
-            self.remarks += review_flags
+            labels, warnings = layouts.with_usernames(labels, logins)
+            self.remarks += warnings
         return labels
 
     def _refuse_other_assignment(self, labels: LabelledFiles) -> None:
@@ -217,9 +217,9 @@ class Collection:
             (label.id, entry.file) for entry, label in labels if entry.file and layouts.is_notebook(entry.path)
         ]
         right = {id for id, file in notebooks if mentions(file, self.assignment)}
-        doubtful = [(id, file) for id, file in notebooks if id not in right]
+        unnamed = [(id, file) for id, file in notebooks if id not in right]
         others = [each for each in self.course.assignments() if each != self.assignment]
-        votes = Counter(other for _, other in {(id, o) for id, file in doubtful for o in others if mentions(file, o)})
+        votes = Counter(other for _, other in {(id, o) for id, file in unnamed for o in others if mentions(file, o)})
         for other, submitters in votes.most_common(1):
             if submitters > max(1, 4 * len(right)):
                 raise CourseError(

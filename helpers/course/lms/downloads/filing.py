@@ -109,9 +109,9 @@ class Filing:
         if record.is_chosen and (offered.id in record.seen or not (offered.time or offered.empty)):
             return "older" if offered.id in record.seen else "replaced"
         # Unzipping or copying a download again renews its files' dates, so they say nothing about a known attempt.
-        candidate = offered.empty or (offered.id in record.seen and not held.empty)
-        order = offered.compare(held, by_file_date=not candidate)
-        return "replaced" if order > 0 or (order == 0 and not candidate) else "older"
+        is_nothing_new = offered.empty or (offered.id in record.seen and not held.empty)
+        order = offered.compare(held, by_file_date=not is_nothing_new)
+        return "replaced" if order > 0 or (order == 0 and not is_nothing_new) else "older"
 
     def _draft(self, attempt: Attempt, lms: str, student: str) -> Path:
         draft = next(self._drafts)

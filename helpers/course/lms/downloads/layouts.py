@@ -158,7 +158,7 @@ def _is_canvas(labels: LabelledFiles, entries: list[DownloadedFile]) -> bool:
 
 
 def with_usernames(labels: LabelledFiles, known: Collection[str]) -> tuple[LabelledFiles, list[str]]:
-    """Split Blackboard's `<title>_<username>`, both of which may hold underscores. Also returns any doubt."""
+    """Split Blackboard's `<title>_<username>`, both of which may hold underscores. Also returns a warning if unsure."""
     receipts = dict(filter(None, (_receipt(entry, label) for entry, label in labels if label.receipt)))
     heads = sorted({label.id for _, label in labels})
     shared = os.path.commonprefix(heads)
@@ -173,11 +173,11 @@ def with_usernames(labels: LabelledFiles, known: Collection[str]) -> tuple[Label
         name, username = receipts.get(label.id, ("", rest))
         return replace(label, id=username.casefold(), name=name, username=username)
 
-    doubt = (
+    warning = (
         f"No receipt says where the title ends and the username starts; the title was read as “{title[:-1]}”. "
         "If that is wrong, collect again with --sheet and the Grade Centre's sheet."
     )
-    return [(entry, split(label)) for entry, label in labels], [doubt] if len(titles) > 1 and not proven else []
+    return [(entry, split(label)) for entry, label in labels], [warning] if len(titles) > 1 and not proven else []
 
 
 def _receipt(entry: DownloadedFile, label: Label) -> tuple[str, tuple[str, str]] | None:

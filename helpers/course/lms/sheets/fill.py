@@ -54,7 +54,7 @@ class Filling:
     remarks: list[str] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)
     excused: list[str] = field(default_factory=list)
-    by_hand: list[str] = field(default_factory=list)  # what only the instructor can do in the LMS
+    steps_in_lms: list[str] = field(default_factory=list)  # what only the instructor can do in the LMS
 
     def fill(self, outcomes: list[StudentOutcome], known: dict[str, Identity], matches: dict[str, str]) -> None:
         """Find each student's row, and either give it a grade or note why not."""
@@ -95,16 +95,18 @@ class Filling:
         """Canvas's import can excuse a student. For the other systems, the instructor is told to."""
         if not isinstance(row, SheetRow):
             if outcome.status == "excused":
-                self.by_hand.append(f"Excuse {outcome.student}, whose row was not found.")
+                self.steps_in_lms.append(f"Excuse {outcome.student}, whose row was not found.")
             return
         is_excused_there = words(row.line[self.column]) in EXCUSED
         if outcome.status == "excused" and self.sheet.lms == "canvas":
             self.matched += 1
             self._score(outcome.student, row, 0.0, CANVAS_EXCUSED, None)
         elif outcome.status == "excused" and not is_excused_there:
-            self.by_hand.append(f"Excuse {outcome.student}, {row.shown}.")
+            self.steps_in_lms.append(f"Excuse {outcome.student}, {row.shown}.")
         elif outcome.status == "missing" and is_excused_there and CANVAS_EXCUSED in self._ours(outcome.student):
-            self.by_hand.append(f"Take back the excuse of {outcome.student}, {row.shown}, who has handed nothing in.")
+            self.steps_in_lms.append(
+                f"Take back the excuse of {outcome.student}, {row.shown}, who has handed nothing in."
+            )
 
     def _refuse_groups(self, students: list[Identity], rows: list[SheetRow]) -> None:
         """Refuse a Moodle group that was collected as a student: its number may be some participant's."""
@@ -203,7 +205,7 @@ class Filling:
             print(f"Warning: {remark}")
         print_list("Grades that change:", self.changed)
         print_list("Excused in the LMS, and left so:", self.excused)
-        print_list("Do this in the LMS itself, as the upload cannot:", self.by_hand)
+        print_list("Do this in the LMS itself, as the upload cannot:", self.steps_in_lms)
         for reason, lines in self.left_out.items():
             print_list(f"LEFT OUT, because {reason.value}:", lines)
 

@@ -119,7 +119,7 @@ class Enrolment:
         for student in set(found.students.values()) - known.keys():
             self.records[student] = LogEntry(only_listed=True)
         self.record(found.students)
-        self.found.review_flags |= found.review_flags
+        self.found.ambiguous |= found.ambiguous
         for person, student in found.students.items():
             if len(groups := sorted(groups_of[person.id])) > 1:
                 raise CourseError(f"{file.path} puts {person.shown} into two groups: “{groups[0]}” and “{groups[1]}”.")

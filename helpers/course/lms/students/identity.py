@@ -13,7 +13,7 @@ from helpers.course.lms.text import first_and_last, squashed, student_id
 @dataclass
 class Identities:
     students: dict[Submitter, str] = field(default_factory=dict)
-    review_flags: dict[Submitter, list[str]] = field(default_factory=dict)
+    ambiguous: dict[Submitter, list[str]] = field(default_factory=dict)  # the ids that each could have
     by_name: int = 0
     remarks: list[str] = field(default_factory=list)
 
@@ -45,7 +45,7 @@ def identify(
     taken = {id.casefold() for id in known} | {person.id.casefold() for person in pairing.pairs.values()}
     for submitter in submitters:
         if submitter in pairing.ambiguous:
-            found.review_flags[submitter] = sorted(person.id for person in pairing.ambiguous[submitter])
+            found.ambiguous[submitter] = sorted(person.id for person in pairing.ambiguous[submitter])
         elif student := pairing.pairs.get(submitter):
             found.students[submitter] = student.id
             if submitter.differs_from(student, ("email",)):

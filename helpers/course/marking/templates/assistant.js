@@ -26,7 +26,7 @@ function keep(mark) {
   if (!kept.set(`marks/${mark.key}`, mark)) store.hasFailed = true;
 }
 
-function doubtOf(question, answer, mark) {
+function reviewFlagOf(question, answer, mark) {
   if (mark.fingerprint !== answer.fingerprint) return "This answer has changed since you marked it.";
   const hasUnknownItem = mark !== answer.sent && inRubric(question, mark.marking.items)?.length !== mark.marking.items?.length;
   if (mark.version !== question.version || hasUnknownItem) return "The rubric has changed since you marked this.";
@@ -36,7 +36,7 @@ function doubtOf(question, answer, mark) {
 function withMark(question, answer) {
   const mark = latest(answer);
   const marking = mark ? workedOut(question, mark.marking) : UNMARKED;
-  return { ...answer, marking, doubt: mark ? doubtOf(question, answer, mark) : "", by: "", shares: [], unseen: [] };
+  return { ...answer, marking, reviewFlag: mark ? reviewFlagOf(question, answer, mark) : "", by: "", shares: [], unseen: [] };
 }
 
 const store = {

@@ -65,7 +65,7 @@ function described(question, marking) {
 const gave = (question, { marker, sent }) => `${marker} gave ${described(question, sent)}`;
 
 const isMarked = (answer) => answer.marking.points !== null || (answer.isBlank && answer.automatic !== null);
-const isOpen = (answer) => Boolean(answer.doubt) || !isMarked(answer);
+const isOpen = (answer) => Boolean(answer.reviewFlag) || !isMarked(answer);
 
 function find(key) {
   for (const question of state.questions) {

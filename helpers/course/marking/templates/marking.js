@@ -53,18 +53,18 @@ function viewOf(answer) {
 
 // Moving
 
-const isFresh = (answer) => isOpen(answer) && !answer.doubt && !answer.isBlank && !waitsFor(answer).length;
+const isFresh = (answer) => isOpen(answer) && !answer.reviewFlag && !answer.isBlank && !waitsFor(answer).length;
 
 function following({ answers }, answer) {
   const place = answers.indexOf(answer);
   return [...answers.slice(place + 1), ...answers.slice(0, Math.max(place, 0))];
 }
 
-// Enter stays among answers of one kind: those that are new, those set aside, or those dealt to assistants.
+// Enter stays among answers of one kind: those that are new, those set aside, or those assigned to assistants.
 function upcoming(question, answer) {
-  const isAside = (each) => Boolean(each.doubt);
-  const isDealt = (each) => isOpen(each) && !each.doubt && waitsFor(each).length > 0;
-  const kind = !answer ? isFresh : arrival.doubt ? isAside : arrival.isDealt ? isDealt : isFresh;
+  const isAside = (each) => Boolean(each.reviewFlag);
+  const isAssigned = (each) => isOpen(each) && !each.reviewFlag && waitsFor(each).length > 0;
+  const kind = !answer ? isFresh : arrival.reviewFlag ? isAside : arrival.isAssigned ? isAssigned : isFresh;
   const later = following(question, answer);
   return [later.filter(kind), later.filter(isFresh)].find((answers) => answers.length) ?? [];
 }
@@ -72,7 +72,7 @@ function upcoming(question, answer) {
 function whatIsLeft() {
   const place = Math.max(state.questions.indexOf(state.question), 0);
   const questions = [...state.questions.slice(place), ...state.questions.slice(0, place)];
-  for (const kind of [isFresh, (answer) => answer.doubt, isOpen]) {
+  for (const kind of [isFresh, (answer) => answer.reviewFlag, isOpen]) {
     const question = questions.find((each) => each.answers.some(kind));
     if (question) return { question, answer: question.answers.find(kind) };
   }
@@ -81,7 +81,7 @@ function whatIsLeft() {
 function resume(question) {
   const last = question.answers.find((answer) => answer.key === kept.get("place")?.answer);
   const answers = [...(last ? [last] : []), ...following(question, last)];
-  go(question, answers.find(isFresh) ?? answers.find((answer) => answer.doubt) ?? answers.find(isOpen) ?? answers[0]);
+  go(question, answers.find(isFresh) ?? answers.find((answer) => answer.reviewFlag) ?? answers.find(isOpen) ?? answers[0]);
 }
 
 function go(question, answer) {
@@ -90,7 +90,7 @@ function go(question, answer) {
   Object.assign(state, { question, answer });
   if (isOther) {
     store.flush();
-    arrival = { doubt: answer?.doubt, isDealt: answer && waitsFor(answer).length > 0 };
+    arrival = { reviewFlag: answer?.reviewFlag, isAssigned: answer && waitsFor(answer).length > 0 };
     state.shown = null;
     $("why").value = "";
     $("answer").replaceChildren();
@@ -120,8 +120,8 @@ function go(question, answer) {
 function apply(question, changes, { delay = QUIET_MS.ticking, why = "", asBlank = false } = {}) {
   const steps = changes.map(([answer, marking, isSetAside]) => {
     const { key, fingerprint } = answer;
-    const [before, after, wasSetAside] = [answer.marking, workedOut(question, marking), Boolean(answer.doubt)];
-    Object.assign(answer, { marking: after, doubt: isSetAside ? answer.doubt || SET_ASIDE : "" });
+    const [before, after, wasSetAside] = [answer.marking, workedOut(question, marking), Boolean(answer.reviewFlag)];
+    Object.assign(answer, { marking: after, reviewFlag: isSetAside ? answer.reviewFlag || SET_ASIDE : "" });
     return { key, fingerprint, version: question.version, before, after, wasSetAside, isSetAside, why, asBlank };
   });
   state.edits += 1;
@@ -156,8 +156,8 @@ function mark(parts, options = {}) {
   if (state.shown?.key !== answer.key || state.shown.fingerprint !== answer.fingerprint) return drawMark(), say("The answer is not on the screen yet, so nothing was marked.");
   const marking = { ...answer.marking, ...parts };
   // A new judgement is the second look that the answer was waiting for.
-  const settles = arrival.doubt && !arrival.isKept && ("items" in parts || "points" in parts || "adjustment" in parts);
-  const isSetAside = options.isSetAside ?? (Boolean(answer.doubt) && !settles);
+  const settles = arrival.reviewFlag && !arrival.isKept && ("items" in parts || "points" in parts || "adjustment" in parts);
+  const isSetAside = options.isSetAside ?? (Boolean(answer.reviewFlag) && !settles);
   say("");
   change(question, [[answer, marking, isSetAside]], { why: $("why").value, ...options });
 }
@@ -211,7 +211,7 @@ Object.assign(actions, {
   clear: () => mark({ points: null, items: null, adjustment: 0 }),
   aside() {
     arrival.isKept = true;
-    mark({}, { isSetAside: !state.answer?.doubt });
+    mark({}, { isSetAside: !state.answer?.reviewFlag });
   },
   reuse(place) {
     const text = commentsFor(state.question)[place];

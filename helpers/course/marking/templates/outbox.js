@@ -75,7 +75,7 @@ const outbox = {
   delivered(parcel, saved) {
     this.dropSuperseded(parcel);
     this.drop(parcel);
-    this.areCasesStale ||= parcel.steps.some(({ key, wasSetAside }) => wasSetAside || saved[key].doubt);
+    this.areCasesStale ||= parcel.steps.some(({ key, wasSetAside }) => wasSetAside || saved[key].reviewFlag);
     for (const { key } of parcel.steps) {
       const isLatest = !this.waiting.some((later) => later.steps.some((step) => step.key === key));
       if (isLatest) Object.assign(find(key).answer ?? {}, saved[key]);

@@ -1,6 +1,6 @@
 // The `needs-review` list. Its changes are few, so each waits for the server's word.
 
-const isInDoubt = ({ parts, html }) => parts.some((part) => part.doubt || part.lower !== null) || html.includes('class="label caution');
+const needsReview = ({ parts, html }) => parts.some((part) => part.reviewFlag || part.lower !== null) || html.includes('class="label caution');
 
 const review = {
   // The submission in view. It stays there, also once it is settled, until the instructor moves on.
@@ -41,16 +41,16 @@ const review = {
     const drawn = JSON.stringify(reply.exercises);
     // Drawing the same again would take away a number that is half typed.
     if (drawn !== this.drawn) {
-      const doubtsFirst = [...reply.exercises].sort((one, other) => this.rank(one) - this.rank(other));
-      $("exercises").replaceChildren(...doubtsFirst.map((each) => this.exercise(each)));
+      const flaggedFirst = [...reply.exercises].sort((one, other) => this.rank(one) - this.rank(other));
+      $("exercises").replaceChildren(...flaggedFirst.map((each) => this.exercise(each)));
     }
     this.drawn = drawn;
     this.drawReasons();
   },
 
-  // What was in doubt keeps its place when it is settled.
+  // What needed review keeps its place when it is settled.
   rank(exercise) {
-    if (isInDoubt(exercise)) this.opened.add(`first ${exercise.title}`).add(exercise.title);
+    if (needsReview(exercise)) this.opened.add(`first ${exercise.title}`).add(exercise.title);
     return this.opened.has(`first ${exercise.title}`) ? 0 : 1;
   },
 
@@ -77,7 +77,7 @@ const review = {
       return $("reasons").replaceChildren(note("full", `This work is settled, at ${score} of ${outOf}. ${onwards}`));
     }
     const reason = (innerHTML) => note("needs-review", element("p", { innerHTML }));
-    const setAside = (current.exercises ?? []).flatMap(({ parts }) => parts).filter((part) => part.doubt);
+    const setAside = (current.exercises ?? []).flatMap(({ parts }) => parts).filter((part) => part.reviewFlag);
     $("reasons").replaceChildren(...current.reasons.map(reason), ...setAside.map((part) => this.marksOf(part)));
     const keep = current.isTotalHeld ? "To count the earlier attempt, use course grade --keep-earlier." : "To keep a held mark, type it on the right.";
     $("outcome").textContent = score === result ? "" : `Accepting lowers the score from ${score} to ${result}. ${keep}`;
@@ -131,7 +131,7 @@ const review = {
     if (Number.isNaN(points)) throw new Error(`“${typed}” is not a number of points.`);
     const { key, version, fingerprint, marking } = part;
     const after = { ...UNMARKED, points, comment: marking.comment };
-    const wasSetAside = Boolean(part.doubt);
+    const wasSetAside = Boolean(part.reviewFlag);
     const step = { key, version, fingerprint, before: marking, after, wasSetAside, isSetAside: false, why: $("review-why").value };
     await ask("save", { steps: [step] });
     const back = { ...step, before: after, after: marking, wasSetAside: false, isSetAside: wasSetAside, why: "Undone" };

@@ -57,7 +57,7 @@ actions.addItem = () => {
 
 actions.applyRubric = async () => {
   const before = editing;
-  const wasSettled = new Set(before.answers.filter((answer) => !answer.doubt).map((answer) => answer.key));
+  const wasSettled = new Set(before.answers.filter((answer) => !answer.reviewFlag).map((answer) => answer.key));
   $("apply").disabled = true;
   $("editor-trouble").textContent = "";
   try {
@@ -71,7 +71,7 @@ actions.applyRubric = async () => {
   }
   $("editor").close();
   const after = questionNow(before);
-  const setAside = after.answers.filter((answer) => answer.doubt && wasSettled.has(answer.key));
+  const setAside = after.answers.filter((answer) => answer.reviewFlag && wasSettled.has(answer.key));
   state.undo.push({
     async run() {
       await setRubric(after, before.rubric, false);
@@ -82,7 +82,7 @@ actions.applyRubric = async () => {
 };
 
 const unsettledBlanks = (question) =>
-  question.answers.filter((answer) => answer.isBlank && answer.marking.points === null && !answer.doubt);
+  question.answers.filter((answer) => answer.isBlank && answer.marking.points === null && !answer.reviewFlag);
 
 actions.blanks = () => {
   const blanks = state.question ? unsettledBlanks(state.question) : [];

@@ -57,7 +57,7 @@ function drawPrompt(source) {
 function listed(answer, place) {
   const who = state.showsNames ? answer.name : `Answer ${place + 1} of ${state.question.answers.length}`;
   const points = answer.marking.points === null ? "" : counted(answer.marking.points, "point");
-  return [who, points, answer.isBlank && "blank", answer.doubt && "set aside"].filter(Boolean).join(" · ");
+  return [who, points, answer.isBlank && "blank", answer.reviewFlag && "set aside"].filter(Boolean).join(" · ");
 }
 
 function drawView(view) {
@@ -72,9 +72,9 @@ function drawView(view) {
 function drawEnd() {
   const open = state.question.answers.filter(isOpen);
   const lines = [
-    [open.filter((answer) => answer.isBlank && !answer.doubt), "blank. Press B to settle them together."],
-    [open.filter((answer) => answer.doubt), "set aside."],
-    [open.filter((answer) => !answer.doubt && waitsFor(answer).length), "with your assistants."],
+    [open.filter((answer) => answer.isBlank && !answer.reviewFlag), "blank. Press B to settle them together."],
+    [open.filter((answer) => answer.reviewFlag), "set aside."],
+    [open.filter((answer) => !answer.reviewFlag && waitsFor(answer).length), "with your assistants."],
   ].flatMap(([answers, words]) => (answers.length ? [`${counted(answers.length, "answer")}: ${words}`] : []));
   const onwards = whatIsLeft() ? "Enter goes on to what is left." : hasReview ? "" : "Download your marks, and send the file.";
   const heading = element("b", {}, open.length ? "This is the end of the question." : "This question is marked.");
@@ -93,7 +93,7 @@ function drawMark() {
   if ($("comment").value !== marking.comment) $("comment").value = marking.comment;
   $("points").value = marking.points ?? "";
   for (const id of ["points", "comment", "aside"]) $(id).disabled = !answer;
-  $("aside").lastChild.textContent = answer?.doubt ? "Settle" : "Set aside";
+  $("aside").lastChild.textContent = answer?.reviewFlag ? "Settle" : "Set aside";
   $("adjusted").textContent = adjusted(question, marking);
   $("notes").replaceChildren(...(answer ? notesOn(question, answer) : []));
   drawComments(question, marking);
@@ -126,12 +126,12 @@ function adjusted(question, marking) {
 }
 
 function notesOn(question, answer) {
-  const notes = answer.doubt ? [note("needs-review", answer.doubt)] : [];
-  const differs = (share) => share.sent && (answer.doubt || !judgesAs(share.sent, answer.marking));
+  const notes = answer.reviewFlag ? [note("needs-review", answer.reviewFlag)] : [];
+  const differs = (share) => share.sent && (answer.reviewFlag || !judgesAs(share.sent, answer.marking));
   for (const share of answer.shares.filter(differs)) notes.push(note("remark", gave(question, share)));
   const unseen = question.rubric.flatMap((item, place) => (answer.unseen.includes(item.id) ? [place + 1] : []));
   if (unseen.length) notes.push(note("remark", `Added to the rubric since this mark: item ${unseen.join(", ")}.`));
-  if (waitsFor(answer).length) notes.push(note("remark", `Dealt to ${waitsFor(answer).join(" and ")}.`));
+  if (waitsFor(answer).length) notes.push(note("remark", `Assigned to ${waitsFor(answer).join(" and ")}.`));
   if (answer.automatic !== null && answer.marking.points === null) {
     notes.push(note("unanswered", `The grader found the answer cell empty, and gave ${number(answer.automatic)}. Your mark replaces that.`));
   }

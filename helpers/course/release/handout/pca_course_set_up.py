@@ -1,4 +1,4 @@
-"""What a standalone notebook's first cell does once it has unpacked this file, with the kit beside it."""
+"""Sets up a standalone notebook. Its first cell unpacks this file, with the student package beside it."""
 
 import json
 import os
@@ -18,7 +18,7 @@ def set_up() -> None:
 
     if sys.version_info < OLDEST_PYTHON:
         raise RuntimeError(f"This course needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
-    # The last cell starts another Python, which needs the kit too.
+    # The last cell starts another Python, which needs `helpers` too.
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(HERE), os.environ.get("PYTHONPATH")]))
     for file in (HERE / BESIDE).rglob("*"):
         if file.is_file() and not (target := file.relative_to(HERE / BESIDE)).exists():

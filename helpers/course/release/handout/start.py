@@ -19,9 +19,11 @@ OLDEST_PYTHON = (3, 11)
 ORIGINAL = ".original"
 # Beside the unpacked folder, not in it: dragging a newer folder over an older one deletes the older on macOS.
 WORK_FOLDER = "pca-course-work"
-# For each file, and for the kit as a whole, the fingerprint of every edition up to this zip's.
+# For each file, and for the student package as a whole, the fingerprint of every edition up to this zip's.
 EDITIONS = "editions.json"
 PACKAGE_FILES = "(kit)"
+# The folder that holds `helpers`. Students' environments point to it, so it keeps its name.
+PACKAGE_FOLDER = "kit"
 PINS = "graded-with.txt"
 # Windows allows a path 259 characters, and the packages' own files take up to 200 of them.
 LONGEST_WINDOWS_PREFIX = 55
@@ -49,14 +51,14 @@ def main() -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"This course needs Python 3.11 or later, and this is {sys.version.split()[0]}. See README.txt.")
     here = Path(__file__).resolve().parent
-    if not (here / "kit").is_dir():
+    if not (here / PACKAGE_FOLDER).is_dir():
         sys.exit("start.py needs the files that came with it. Unpack the whole zip first, then run it from there.")
 
     work = here.parent / WORK_FOLDER
     for news in deliver(here / "originals", work):
         print(news)
     python = conda_python() if args.conda else install(here)
-    link_kit(python, here / "kit")
+    link_package(python, here / PACKAGE_FOLDER)
     print(f"Your notebooks are in {work}", flush=True)
     if args.no_lab:
         print(f"As their kernel, choose {python}")
@@ -216,17 +218,17 @@ def conda_python() -> Path:
     return Path(sys.executable)
 
 
-def link_kit(python: Path, kit: Path) -> None:
-    """Let that Python import the kit from where it lies, so that a later zip updates it."""
+def link_package(python: Path, folder: Path) -> None:
+    """Let that Python import `helpers` from this folder, so that a later zip updates it."""
     # Every zip's files bear one date, so Python cannot tell by itself that a compiled copy is out of date.
-    for compiled in list(kit.rglob("__pycache__")):
+    for compiled in list(folder.rglob("__pycache__")):
         shutil.rmtree(compiled, ignore_errors=True)
     write = (
         "import pathlib, sys, sysconfig; "
         "pathlib.Path(sysconfig.get_path('purelib'), 'pca-course-kit.pth').write_text(sys.argv[1])"
     )
-    if subprocess.call([python, "-c", write, f"import sys; sys.path.insert(0, {str(kit)!a})"]):
-        sys.exit(f"The kit could not be added to {python}. Make the environment anew, as the student's guide says.")
+    if subprocess.call([python, "-c", write, f"import sys; sys.path.insert(0, {str(folder)!a})"]):
+        sys.exit(f"`helpers` could not be added to {python}. Make the environment anew, as the student's guide says.")
 
 
 def open_lab(python: Path, work: Path, options: list[str]) -> int:
