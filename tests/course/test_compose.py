@@ -118,6 +118,14 @@ def test_a_question_from_an_exam_makes_an_exam(course, capsys):
     assert cli.run(["new", "again", "--from", "hw:2a"], course.root) == 0 and course.is_exam("again")
 
 
+def test_a_set_that_is_called_an_exam_is_one_from_the_start(course, capsys):
+    for arguments in (["exam1", "--from", "ps2:1a"], ["Final-Exam"], ["example", "--from", "ps2:1a"]):
+        assert cli.run(["new", *arguments], course.root) == 0
+        is_exam = arguments[0] != "example"
+        assert ("never released" if is_exam else "make exam-example instead") in capsys.readouterr().out
+        assert (arguments[0] in course.assignments()) != is_exam
+
+
 def test_a_set_can_be_made_from_such_a_set_and_from_one_with_a_key_file(course):
     for arguments in (["mine"], ["hw1", "--from", "ps2:4a"], ["hw2", "--from", "hw1", "mine:1", "ps2:4c"]):
         assert cli.run(["new", *arguments], course.root) == 0

@@ -1,6 +1,7 @@
 """The sheet of marks, as people and spreadsheets save it."""
 
 import csv
+import re
 from pathlib import Path
 
 import pytest
@@ -28,7 +29,7 @@ FAULTS = {
     "42,C,1,1,1": "line 4: the version is C, not one of A, B",
     "cy,,1,1,1": "the version is blank",
     "cy,A,4.5,-1,": "1b is 4.5, not from 0 to 4; 2a is -1, not from 0 to 3; 2b is blank",
-    "cy,A,,,": "1b is blank",
+    "cy,A,,,": "1b, 2a, 2b are blank (write 0 for no answer)",
     "cy,A,nan,01-May,=1+1": "1b is 'nan', not a number; 2a is '01-May', not a number; 2b is '=1+1'",
     "cy,A,1,5,2,3": "more cells than the header",
     "cy,absent,1,1,1": "the version is ABSENT",
@@ -65,6 +66,14 @@ def test_a_fault_is_named_by_its_line_and_nothing_is_taken(exam):
             take_marks(exam, sheet(f"{CLEAN}{row}\n"))
         assert message in str(refusal.value)
     assert set(scores(exam.course).values()) == {"missing"}
+
+
+def test_a_total_that_is_not_the_sum_of_the_marks_is_named(exam):
+    content = "student_id;version;1b;2a;2b;Total / 10\nada;A;4;2,5;0;9,5\n007;B;1;3;3;\ncy;absent;;;;0\n"
+    with pytest.raises(CourseError, match=r"line 2: the marks add up to 6.5, not 9,5 [^\n]*$"):
+        take_marks(exam, sheet(content))
+    for mended in (content.replace("9,5", "6,5"), content.replace("Total", "With bonus")):
+        assert len(_read(exam, sheet(mended)).papers) == 3
 
 
 def test_a_file_that_is_no_sheet_of_this_exam_is_refused(exam):
@@ -115,6 +124,7 @@ def test_a_corrected_sheet_is_on_record(exam, run):
     assert scores(exam.course) == {"007": 7, "ada": 7, "cy": 3}
     history = run("mark exam --history ada")
     assert "sheet.csv, line 3\n    Mark from 2.5 to 3." in history and "Sat version B." in history
+    assert re.findall(r" · (\d\w)\. ", history) == ["1b", "2a", "2b", "2a"] and "index_variances" not in history
     assert "007: now absent" in run(f"exam exam --marks {sheet(HEADER + '007,Absent')}")
     assert scores(exam.course)["007"] == "missing" and "Mark from 3 to none." in run("mark exam --history 007")
 

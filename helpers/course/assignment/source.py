@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from helpers.checks.notebook.cells import CHECKS_CELL
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
-from helpers.course.folder import PRACTICE, Course
+from helpers.course.folder import EXAM_TAG, PRACTICE, Course
 from helpers.course.submitted import digest, printable
 from helpers.questions.key_files import has_key
 
@@ -61,6 +61,14 @@ def write_cell(course: Course, assignment: str, grade_id: str, text: str) -> Non
                 cell.source = text
                 return write_whole(path, f"{nbformat.writes(notebook)}\n")
     raise CourseError(f"The cell {grade_id} is in a header or a footer. Edit it there.")
+
+
+def tag_as_exam(course: Course, assignment: str) -> None:
+    """Keep the set from students. Every text cell gets the tag, so that it stays with a question that is copied."""
+    notebook = read_notebook(path := course.source_notebooks(assignment)[0])
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "markdown"):
+        cell.metadata.tags = sorted({*cell.metadata.get("tags", ()), EXAM_TAG})
+    write_whole(path, f"{nbformat.writes(notebook)}\n")
 
 
 def read_notebook(path: Path) -> NotebookNode:

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
 from pathlib import Path
 
+from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.history import login_name
@@ -83,7 +84,7 @@ def _print_history(course: Course, assignment: str, student: str) -> int:
     filed_under = {each.student: each.filed_under for each in per_student(outcomes(course, assignment))}
     if student not in filed_under:
         raise CourseError(f"There is no student with the id {student!r}. Use the id that `course export` shows.")
-    text = "\n".join(history_lines(course, assignment, filed_under[student]))
+    text = "\n".join(history_lines(course, read_problem_set(course, assignment), filed_under[student]))
     for line in text.splitlines() or [f"No change of {student}'s marks on {assignment} is on record."]:
         print(printable(line, len(line)))
     return 0

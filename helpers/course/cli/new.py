@@ -11,7 +11,9 @@ from helpers.course.shipped import starter_files
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", nargs="?", metavar="NAME", help="such as hw1; without it, list the questions")
+    parser.add_argument(
+        "name", nargs="?", metavar="NAME", help="such as hw1, or exam1 for paper; without it, list the questions"
+    )
     parser.add_argument(
         "--from",
         dest="selection",
@@ -37,7 +39,11 @@ def run(course: Course, args: Namespace) -> int:
     else:
         folder = write_set(course, name, starter_files(name))
         print(f"{folder} has a notebook and a key.py, with one question of each kind. Edit the two.")
-    print(f"Next: `course check {name}`, then `course {'exam' if course.is_exam(name) else 'release'} {name}`.")
+    if is_exam := course.is_exam(name):
+        print("It is a paper exam, so it is never released.")
+    else:
+        print(f"It is homework, which `course release` hands out. For paper, delete it and make exam-{name} instead.")
+    print(f"Next: `course check {name}`, then `course {'exam' if is_exam else 'release'} {name}`.")
     return 0
 
 
@@ -57,3 +63,4 @@ def print_questions(course: Course, only: str = "") -> None:
             print(f"  {columns} {worth:<9} {f'needs {needed}' * bool(needed)}".rstrip())
     if not only:
         print("\nTo make a set of some: `course new hw1 --from ps2:1 ps3:1b`. `ps2:1` is all of part 1.")
+        print("For paper, call it exam1 or exam-quiz: a set with the word exam in its name is never released.")

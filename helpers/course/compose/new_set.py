@@ -13,7 +13,7 @@ from nbformat.v4 import new_notebook
 from helpers.checks.check_data import PLACEHOLDER
 from helpers.checks.notebook.cells import grade_id
 from helpers.course.assignment.fill import GIVEN, using_key
-from helpers.course.assignment.source import LECTURES_KEY, lectures_of, read_notebook
+from helpers.course.assignment.source import LECTURES_KEY, lectures_of, read_notebook, tag_as_exam
 from helpers.course.compose.files import key_files_for, other_files_for
 from helpers.course.compose.selection import add_needed, choose, mark_of
 from helpers.course.compose.setup import checks_cell, setup_cell, setup_statements
@@ -28,6 +28,7 @@ from helpers.questions.typeset import listed
 KEY_INIT = '"""The key of {name}. It gathers every module in this folder."""\n\n'
 KEY_INIT += "from helpers.questions import Key\n\nkey = Key(globals())\n"
 LONGEST_NAME = 60
+NAME_OF_EXAM = re.compile(r"(?<![a-z])exam(?![a-z])", re.IGNORECASE)  # exam2 and final-exam, but not example
 
 
 @dataclass
@@ -87,6 +88,8 @@ def write_set(course: Course, name: str, files: dict[str, bytes]) -> Path:
     try:
         for path, content in files.items():
             write_whole(folder / path, content)
+        if NAME_OF_EXAM.search(name):
+            tag_as_exam(course, name)
         if has_key(folder):
             text = "\n".join(cell.source for cell in read_notebook(folder / f"{name}.ipynb").cells)
             with using_key(folder) as key:

@@ -37,7 +37,7 @@
 #let marks(listed: "") = block(above: 2em, breakable: false)[
   #set text(9pt)
   For the marker
-  #grid(columns: (1fr,) * 10, stroke: faint, inset: 5pt, ..(json(bytes(listed)).map(((number, points)) => [
+  #grid(columns: (1fr,) * 11, inset: 5pt, ..(json(bytes(listed)).map(((number, points)) => grid.cell(stroke: faint)[
     *#number* #v(0.5cm) #h(1fr) / #points
   ])))
 ]
@@ -58,10 +58,12 @@
   block(above: 0pt, below: 0pt, width: 100%, height: 0.8cm, stroke: (bottom: faint))
 }
 
+// The boxes come first, so that the room to work joins what is left of the page.
 #let answer(points: 0, rows: 1, columns: 1, form) = {
-  if points > 0 { v(calc.clamp(1.5 * points, 3, 12) * 1cm) }
+  let height = if points > 0 { calc.max(calc.clamp(1.5 * points, 3, 12) + 0.5, rows) * 1cm } else { auto }
   let boxes = grid(columns: (2.1cm,) * columns, rows: (0.95cm,) * rows, stroke: 0.6pt, ..([],) * (rows * columns))
-  align(right, grid(columns: 2, column-gutter: 8pt, align: right + horizon, text(9pt, form), boxes))
+  let labelled = grid(columns: 2, column-gutter: 8pt, align: right + horizon, text(9pt, form), boxes)
+  block(width: 100%, height: height, align(right, labelled))
 }
 
 #let solution(body) = block(stroke: (left: 2pt + luma(120)), inset: (left: 9pt, y: 3pt), width: 100%, body)

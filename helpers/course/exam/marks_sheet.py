@@ -18,9 +18,10 @@ from helpers.course.lms.students.roster import known_students
 from helpers.course.lms.text import count, printable, squashed
 from helpers.course.submitted import submitters
 
-ID, VERSION, ABSENT = "studentid", "version", "absent"
+ID, VERSION, TOTAL, ABSENT = "studentid", "version", "total", "absent"
 # What a spreadsheet's own rows, above or below the students, are called.
 SUMMARIES = ("total", "sum", "mean", "average", "median", "max", "maximum", "points", "outof")
+NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)")
 MOST_LISTED = 40
 
 
@@ -55,6 +56,7 @@ def _read(exam: Exam, path: Path) -> Taken:
     for line in lines:
         row = {name: line[column] for column, name in enumerate(header) if name}
         typed, version = row.pop(ID), squashed(row.pop(VERSION)).removeprefix(VERSION).upper()
+        total = row.pop(TOTAL, "")
         found = students.get(typed.casefold()) or students.get(key("", typed), set())
         if not version and ((squashed(typed) in SUMMARIES and not found) or not (typed or any(row.values()))):
             continue
@@ -75,12 +77,9 @@ def _read(exam: Exam, path: Path) -> Taken:
             version = ""
         else:
             if version not in exam.printed:
-                wrong.append(f"the version is {version or 'blank'}, not one of {', '.join(exam.printed)}")
-            for question in exam.questions:
-                try:
-                    points |= _points(question, row[squashed(question.number)])
-                except ValueError as error:
-                    wrong.append(f"{question.number} {error}")
+                wrong.append(f"the version is {version or 'blank'}, not one of {', '.join(exam.printed)} or {ABSENT}")
+            points, mistyped = _marks(exam.questions, row, total)
+            wrong += mistyped
         if wrong:
             faults.append(printable(f"line {line.number}: {'; '.join(wrong)}")[:400])
         elif said:
@@ -108,7 +107,7 @@ def _table(path: Path, numbers: dict[str, str]) -> tuple[list[str], list[TableLi
             strays = [name for name in names if name not in wanted and re.fullmatch(r"\d+[a-z]?", name)]
             if faults := faults + [f"a column {name}, but the exam has no such question" for name in strays]:
                 raise CourseError(f"The header of {path}, on line {line.number}, has {'; '.join(faults)}.")
-            return [name if name in wanted else "" for name in names], table.lines[place + 1 :]
+            return [name if name in (*wanted, TOTAL) else "" for name in names], table.lines[place + 1 :]
     raise CourseError(f"{path} has no header with student_id, version and {', '.join(numbers.values())}.")
 
 
@@ -131,11 +130,28 @@ def _students(exam: Exam) -> dict[str, set[str]]:
     return dict(students)
 
 
+def _marks(questions: list[PaperQuestion], row: dict[str, str], total: str) -> tuple[dict[str, float], list[str]]:
+    """Return one student's points by grade id, and what is wrong with them."""
+    points, wrong, blank = dict[str, float](), [], []
+    for question in questions:
+        if not (typed := row[squashed(question.number)]):
+            blank.append(question.number)
+            continue
+        try:
+            points |= _points(question, typed)
+        except ValueError as error:
+            wrong.append(f"{question.number} {error}")
+    if blank:
+        wrong.append(f"{', '.join(blank)} {'are' if blank[1:] else 'is'} blank (write 0 for no answer)")
+    added = sum(points.values())
+    if not wrong and NUMBER.fullmatch(total) and abs(float(total.replace(",", ".")) - added) > 0.051:
+        wrong.append(f"the marks add up to {added:g}, not {total[:20]} (if Total is not their sum, rename that column)")
+    return points, wrong
+
+
 def _points(question: PaperQuestion, typed: str) -> dict[str, float]:
     """Return the points by grade id. Where a question has several graded cells, they are filled in order."""
-    if not typed:
-        raise ValueError("is blank (write 0 for no answer)")
-    if not re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)", typed):
+    if not NUMBER.fullmatch(typed):
         raise ValueError(f"is {typed[:20]!r}, not a number")
     left, points = float(typed.replace(",", ".")), {}
     if not 0 <= left <= question.out_of + 1e-9:

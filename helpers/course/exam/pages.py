@@ -52,7 +52,8 @@ def _room(cell: TemplateCell, asked: Value | None, points: float) -> str:
         return call("lines", points=points)
     if isinstance(asked, Choice):
         return call("answer", "one letter")
-    form = found[1].strip("[]") if (found := FORM_OF_ANSWER.search(cell.released)) and "[[" not in found[1] else ""
+    found = FORM_OF_ANSWER.search(cell.released)
+    form = re.sub(r"[][]", "", found[1]) if found and "[[" not in found[1] else ""
     rows, columns = np.atleast_2d(asked.right).shape
     working = points if isinstance(asked, Numbers) else 0
     return call("answer", form, points=working, rows=rows, columns=columns)

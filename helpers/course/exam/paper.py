@@ -49,7 +49,7 @@ def read_paper(course: Course, assignment: str) -> list[PaperQuestion]:
         raise CourseError(f"{assignment} has no question to print.")
     if unfit := [f"\n  {each.number}: {each.needs_computer}" for each in questions if each.needs_computer]:
         fit = " ".join(f"{course.short_name(assignment)}:{q.number}" for q in questions if not q.needs_computer)
-        advice = f"\nTo print the others, make a set of them: course new NAME --from {fit}" if fit else ""
+        advice = f"\nTo print the others, make a set of them: course new exam-NAME --from {fit}" if fit else ""
         raise CourseError(f"These questions of {assignment} cannot be done on paper:{''.join(unfit)}{advice}")
     numbers = [squashed(each.number) for each in questions]
     for each in questions:

@@ -8,10 +8,8 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
-import nbformat
-
 from helpers.course.assignment.simulate import key_of
-from helpers.course.assignment.source import read_notebook
+from helpers.course.assignment.source import read_notebook, tag_as_exam
 from helpers.course.errors import CourseError
 from helpers.course.exam.pages import key_page, question_page
 from helpers.course.exam.paper import PaperQuestion, read_paper
@@ -95,7 +93,9 @@ class Exam:
     def write(self, versions: dict[str, Version], paper: str) -> list[str]:
         """Write every file, or none if one cannot be made. Returns what the instructor should know."""
         files, source = {}, self.course.source / self.name
-        grid = call("marks", listed=json.dumps([[each.number, f"{each.out_of:g}"] for each in self.questions]))
+        boxes = [(each.number, each.out_of) for each in self.questions]
+        boxes.append(("Total", sum(each.out_of for each in self.questions)))
+        grid = call("marks", listed=json.dumps([[label, f"{points:g}"] for label, points in boxes]))
         for letter, version in versions.items():
             text, label = "\n".join(version.pages.values()), f"Version {letter}"
             cover, heading, rest = text.partition("\n## ") if "\n## " in self.questions[0].before else ("", "", text)
@@ -130,10 +130,7 @@ class Exam:
             return []
         if name in read_state(course, "variants") or submitters(course, name):
             return [f"{name} has been released, so students may know its questions."]
-        notebook = read_notebook(path := course.source_notebooks(name)[0])
-        for cell in (cell for cell in notebook.cells if cell.cell_type == "markdown"):
-            cell.metadata.tags = [*cell.metadata.get("tags", ()), EXAM_TAG]
-        write_whole(path, f"{nbformat.writes(notebook)}\n")
+        tag_as_exam(course, name)
         return [f"{name} is an exam now, and will not be released: its text cells have the tag `{EXAM_TAG}`."]
 
 

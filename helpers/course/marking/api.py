@@ -86,8 +86,8 @@ class MarkingApi:
     def history(self, data: Any) -> View:
         if (key := wire.text(data, "key")) in self.queue.answers:
             row = self.queue.answers[key].row
-            return {"lines": history_lines(self.course, self.assignment, row.student, row.grade_id)}
-        return {"lines": history_lines(self.course, self.assignment, review.find_case(self.queue, key).student)}
+            return {"lines": history_lines(self.course, self.queue.problem_set, row.student, row.grade_id)}
+        return {"lines": history_lines(self.course, self.queue.problem_set, review.find_case(self.queue, key).student)}
 
     def cases(self, _: Any = None) -> View:
         self.queue.news += self.queue.refresh()

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from datetime import UTC
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
 from helpers.checks.check_data import PLACEHOLDER
-from helpers.course.assignment.model import MODEL_ID, NO_ID
+from helpers.course.assignment.model import MODEL_ID, NO_ID, ProblemSet
 from helpers.course.folder import Course
 from helpers.course.gradebook.history import Change
 from helpers.course.gradebook.manual.mark_sheet import history_of
@@ -118,13 +119,24 @@ def _code(text: str) -> Markup:
     return Markup("<pre><code>{}</code></pre>").format(markup.code(text))
 
 
-def history_lines(course: Course, assignment: str, student: str, grade_id: str = "") -> list[str]:
+def history_lines(course: Course, problem_set: ProblemSet, student: str, grade_id: str = "") -> list[str]:
     """Describe each change of a student's marks, or of one cell's mark."""
-    changes = history_of(course, assignment, student)
-    return [_line(course, change) for change in changes if grade_id in ("", change.grade_id)]
+    labels = {
+        name: f"{exercise.title} ({name})" if len(exercise.parts) > 1 else exercise.title
+        for exercise in problem_set.exercises
+        for name in exercise.parts
+    }
+    places = {name: place for place, name in enumerate(labels)}
+    changes = [each for each in history_of(course, problem_set.assignment, student) if grade_id in ("", each.grade_id)]
+    # Changes that were made together reach the gradebook in no set order.
+    return [
+        _line(course, change, labels.get(change.grade_id, change.grade_id))
+        for _, together in groupby(changes, lambda each: (each.time, each.who, each.why))
+        for change in sorted(together, key=lambda each: places.get(each.grade_id, len(places)))
+    ]
 
 
-def _line(course: Course, change: Change) -> str:
+def _line(course: Course, change: Change, label: str) -> str:
     time = change.time.replace(tzinfo=UTC).astimezone(course.timezone).strftime("%Y-%m-%d %H:%M:%S %Z")
     if change.what == "note":
         what = change.after or "The mark stands."
@@ -132,7 +144,7 @@ def _line(course: Course, change: Change) -> str:
         before, after = (_value(change, each) for each in (change.before, change.after))
         what = f"{change.what.capitalize()} from {before} to {after}."
     items = "".join(f"\n    ✓ {item}" for item in change.items or ())
-    heading = " · ".join(filter(None, (time, change.grade_id, change.who or UNKNOWN, change.why)))
+    heading = " · ".join(filter(None, (time, label, change.who or UNKNOWN, change.why)))
     return f"{heading}\n    {what}{items}"
 
 

@@ -99,7 +99,7 @@ def cows(draw: Draw) -> list[Question]:
             printed([center, scale], 0), ["center", "scale"], VARIABLES
         ),
         "round(pca$rotation[, 1:2], 1)": r_matrix(printed(ROTATION, 1), VARIABLES, ["PC1", "PC2"]),
-        "round(coef(lm(cows$milk ~ PC1 + PC2, data = as.data.frame(pca$x))), 1)": (
+        "round(coef(lm(milk ~ PC1 + PC2, data = herd)), 1)": (
             f"{' '.join(coefficients[:3])}\n{' '.join(coefficients[3:])}"
         ),
     }

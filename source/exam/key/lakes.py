@@ -18,11 +18,12 @@ CORNERS = {"a": (-1, 1), "b": (1, 1), "c": (-1, -1), "d": (1, -1)}
 
 
 def corner_of_new_lake(draw: Draw, signs: np.ndarray) -> Choice:
+    # The variables are mixed, as grouping them would tell what the components mean.
     words, place = draw.pick(
         [
-            ("is small and shallow. Its water is clear, with little phosphorus and few algae", (-1, -1)),
-            ("is small and shallow. Its water is murky, with much phosphorus and many algae", (1, -1)),
-            ("is large and deep. Its water is murky, with much phosphorus and many algae", (1, 1)),
+            ("less phosphorus, less area, more clarity, less depth and fewer algae", (-1, -1)),
+            ("more phosphorus, less area, less clarity, less depth and more algae", (1, -1)),
+            ("more phosphorus, more area, less clarity, more depth and more algae", (1, 1)),
         ]
     )
     draw.show(new_lake=words)
