@@ -134,3 +134,8 @@ def inverse_covariances(X: ndarray) -> Any:
 @inflation_factors.mistake("You return the VIF of the last column only. Collect one in each round of the loop.")
 def last_column_only(X: ndarray) -> Any:
     return [1 / (1 - auxiliary_r_squared(X)[-1])]
+
+
+@inflation_factors.mistake("The VIF of the first column is missing. Python counts the columns from 0.")
+def first_column_skipped(X: ndarray) -> Any:
+    return 1 / (1 - auxiliary_r_squared(X)[1:])

@@ -81,3 +81,8 @@ def rotation_stretched(components: ndarray, explained_variance: ndarray, n: int)
 )
 def rescaled_to_the_total(components: ndarray, explained_variance: ndarray, n: int) -> Any:
     return np.sqrt(explained_variance / explained_variance.sum() * components.shape[1]), components.T
+
+
+@from_sklearn.mistake("You reshaped `components`, which mixes up its loading vectors. Transpose it with `.T`.")
+def components_reshaped(components: ndarray, explained_variance: ndarray, n: int) -> Any:
+    return np.sqrt(explained_variance * (n - 1) / n), components.reshape(components.shape[::-1])

@@ -58,7 +58,9 @@ def of_the_transpose_with_pandas(X: ndarray, k: int, scale: bool) -> Any:
     return (frame @ loadings).std(), loadings, frame @ loadings
 
 
-@pca_by_svd.mistake("You did not centre the columns. The SVD does not do that for you, so your PC1 points at the mean.")
+@pca_by_svd.mistake(
+    "With `scale=False` you do not centre the columns. The SVD does not do that for you, so PC1 points at the mean."
+)
 def not_centred(X: ndarray, k: int, scale: bool) -> Any:
     return leading_components(prepared(X, True) if scale else X, k)
 

@@ -98,3 +98,8 @@ def over_the_variances(X: ndarray, loadings: ndarray, new: ndarray) -> Any:
 @project_rows.mistake("You standardised `X` and `new` together. The PCA never saw the new rows: use `X` alone.")
 def pooled_with_the_new(X: ndarray, loadings: ndarray, new: ndarray) -> Any:
     return prepared(np.vstack([X, new]), True)[len(X) :] @ loadings
+
+
+@project_rows.mistake("You used one standard deviation for the whole table. Pass `axis=0` to `std` too.", COVARIANCE)
+def one_spread_for_all(X: ndarray, loadings: ndarray, new: ndarray) -> Any:
+    return (new - X.mean(axis=0)) / X.std(ddof=1) @ loadings

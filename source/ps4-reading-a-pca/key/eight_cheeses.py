@@ -68,8 +68,8 @@ def eight_cheeses(draw: Draw) -> list[Question]:
         "a",
         see=BIPLOT,
         wrong={
-            "b": "This cheese lies most nearly in the arrow's direction, but that is not enough. Drop each point on "
-            "the arrow's line at a right angle, and see which lands furthest along it.",
+            "b": "This cheese lies most nearly in the arrow's direction, but being near the arrow or its tip is not "
+            "enough. Drop each point on the arrow's line at a right angle, and see which lands furthest along it.",
             "c": "This cheese is furthest from the origin, but in another direction. Only the distance along this "
             "variable's arrow counts.",
             "d": "This cheese has the least. An arrow points the way in which its variable increases.",

@@ -213,3 +213,13 @@ def positions_inverted(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> 
     for fold in folds:
         residuals[fold] = fitted_to_some_rows(X, y, ~fold, fold, k)
     return residuals, root_mean_square(residuals)
+
+
+@cross_validate_pcr.mistake(
+    "`X[-fold]` leaves rows out in R, but in Python it counts from the end. Use `np.delete(X, fold, axis=0)`."
+)
+def positions_negated(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
+    residuals = np.zeros(len(y))
+    for fold in folds:
+        residuals[fold] = fitted_to_some_rows(X, y, -fold, fold, k)
+    return residuals, root_mean_square(residuals)

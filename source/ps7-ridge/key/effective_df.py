@@ -76,3 +76,9 @@ def columns_for_components(X_s: ndarray, lam: float) -> Any:
 def added_first(X_s: ndarray, lam: float) -> Any:
     squares = np.linalg.svd(X_s, compute_uv=False) ** 2
     return np.sum(squares) / np.sum(squares + lam)
+
+
+@effective_df.mistake("You multiplied two matrices element by element, with `*`. The matrix product is `@`.")
+def element_by_element(X_s: ndarray, lam: float) -> Any:
+    products = X_s.T @ X_s
+    return np.trace(products * np.linalg.inv(products + lam * np.eye(len(products))))

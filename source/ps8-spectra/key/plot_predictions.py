@@ -125,7 +125,8 @@ def against_position(measured: ndarray, predicted: ndarray) -> Any:
 
 
 @plot_predictions.mistake(
-    "Your line runs from the lowest prediction to the highest. Give both its ends the same value across and up."
+    "Your line is the diagonal of a box around the points, so it moves with the predictions. Give each of its ends "
+    "the same value across and up, in the units of the data."
 )
 def between_the_extremes(measured: ndarray, predicted: ndarray) -> Any:
     across, up = ([values.min(), values.max()] for values in (measured, predicted))

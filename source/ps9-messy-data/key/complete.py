@@ -107,3 +107,8 @@ def from_the_smallest(X: ndarray, k: int, rounds: int) -> Any:
 @complete.mistake("You standardised the columns. This question leaves them in their own units.", STANDARDISE)
 def filled_standardised(X: ndarray, k: int, rounds: int) -> Any:
     return filling(X, rounds, lambda filled: rebuilt(filled / filled.std(axis=0), k) * filled.std(axis=0))
+
+
+@complete.mistake("You make one round too few. `range(rounds)` runs `rounds` times; `range(1, rounds)` does not.")
+def one_round_too_few(X: ndarray, k: int, rounds: int) -> Any:
+    return filling(X, max(rounds - 1, 0), lambda filled: rebuilt(filled, k))

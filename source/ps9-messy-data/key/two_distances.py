@@ -119,3 +119,9 @@ def smallest_components(old: ndarray, new: ndarray, k: int) -> Any:
 def standardised(old: ndarray, new: ndarray, k: int) -> Any:
     spread = old.std(axis=0, ddof=1)
     return measured((new - old.mean(axis=0)) / spread, *fitted(old / spread, k))
+
+
+@two_distances.mistake("You divided by the variances of the new rows' scores. Use those of the old rows.")
+def variances_of_the_new(old: ndarray, new: ndarray, k: int) -> Any:
+    centred, loadings = new - old.mean(axis=0), fitted(old, k)[1]
+    return measured(centred, (centred @ loadings).var(axis=0, ddof=1), loadings)
