@@ -64,3 +64,10 @@ def test_a_question_is_answered_by_keyboard_and_has_names_for_a_screen_reader(si
     form.get_by_role("button").tap()
     status.get_by_role("link").tap()
     expect(phone.locator("h2:target")).to_contain_text(concept.see[1])
+
+
+def test_an_option_that_is_only_a_formula_has_a_name_too(site, phone):
+    phone.goto((site / "lecture-2.html").as_uri())
+    nodes = phone.context.new_cdp_session(phone).send("Accessibility.getFullAXTree")["nodes"]
+    names = [node["name"]["value"].strip() for node in nodes if node.get("role", {}).get("value") == "radio"]
+    assert len(set(names)) == sum(len(concept.options) for concept in read_concepts(UNITS[1])) and all(names), names

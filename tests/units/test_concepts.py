@@ -11,6 +11,7 @@ from pytest import approx
 from scipy.stats import t as student_t
 from sklearn.decomposition import PCA
 from sklearn.linear_model import Ridge
+from sklearn.preprocessing import StandardScaler
 from statsmodels.api import OLS
 from statsmodels.multivariate.pca import PCA as StatsmodelsPCA
 
@@ -160,6 +161,9 @@ def test_the_claims_of_unit_3():
     for sd, loadings in [([20, 2], [1, 0]), ([20, 2000], [0, 1])]:
         assert [*prcomp(correlated(0.6) * sd).rotation["PC1"]] == approx(loadings, abs=0.07)
     flowers = load_iris().drop(columns="Species")
+    ours, theirs = prcomp(flowers[:20], scale=True), PCA().fit(StandardScaler().fit_transform(flowers[:20]))
+    assert theirs.explained_variance_ == approx(ours.sdev.to_numpy() ** 2 * 20 / 19)
+    assert np.abs(theirs.components_.T) == approx(ours.rotation.abs().to_numpy())
     sums = StatsmodelsPCA(flowers).eigenvals
     assert [PCA().fit(flowers).explained_variance_ratio_[0], sums[0] / sums.sum()] == approx([0.92, 0.73], abs=0.005)
 

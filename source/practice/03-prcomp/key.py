@@ -4,9 +4,8 @@ import numpy as np
 
 from helpers import prcomp
 from helpers.datasets import cloud
-from helpers.questions import Choice, Function, Numbers, listed, problem, table, tex
+from helpers.questions import Choice, Function, Numbers, problem, table, tex
 
-OUTPUT = (3, "Reading the output of prcomp")
 SVD = (3, "The singular value decomposition")
 UNITS = (3, "A change of units")
 STANDARDISE = (3, "When to standardise")
@@ -50,26 +49,29 @@ def one_long_bar(draw):
 
 @problem
 def a_summary(draw):
-    """Back to the variables.
+    """Behind the printout.
 
-    This PCA of three variables was not standardised.
+    This is the PCA of a table of {{rows}} rows, which was not standardised.
 
     {{summary}}
 
-    What do the variances of the three **variables** add up to? Two decimals are enough.
+    `prcomp` found it from the SVD of the centred table. What was the largest singular value?
     """
-    sdev = np.array([draw.whole(31, 60), draw.whole(15, 29), draw.whole(3, 12)]) / 10
-    draw.printout("summary", {"summary(pca)": prcomp(cloud(np.diag(sdev**2), n=20)).summary()})
-    total = Numbers("total_variance", (sdev**2).sum(), "total variance", see=OUTPUT, within=0.01)
-    total.mistake("sum_of_sdev", sdev.sum(), "You added standard deviations. Only variances add up.")
-    total.mistake("square_of_sum", sdev.sum() ** 2, "Square each standard deviation first, and then add.")
-    total.mistake("proportions", 1, "The proportions add up to 1. The variances are in the data's own units.")
-    total.mistake("standardised", 3, "That would be so if the variables had been standardised.")
-    total.worked(
-        "Turning the axes keeps the total variance. So the components' variances add up to that of the variables.",
-        f"The squares of the standard deviations are {listed(sdev**2)}, which make {tex(total.right)}.",
+    tenths, rows = np.array([draw.whole(31, 60), draw.whole(15, 29), draw.whole(3, 12)]), draw.pick([10, 17, 26, 37])
+    draw.require((tenths**2).sum() % 2)  # No proportion then ends in a 5 that machines could round either way.
+    sdev = tenths / 10
+    draw.printout("summary", {"summary(pca)": prcomp(cloud(np.diag(sdev**2), n=rows)).summary()})
+    draw.show(rows=rows)
+    d = Numbers("first_singular_value", sdev[0] * np.sqrt(rows - 1), "singular value", see=SVD, within=0.01)
+    d.mistake("sdev", sdev[0], "This is the standard deviation. A singular value also grows with the number of rows.")
+    d.mistake("with_n", sdev[0] * np.sqrt(rows), "The variance is the squared singular value over N − 1, and not N.")
+    d.mistake("no_root", sdev[0] * (rows - 1), "The first row has standard deviations, so it takes the root of N − 1.")
+    d.step("squared", d.right**2, "the squared singular value")
+    d.worked(
+        r"A component's variance is $d^2 / (N - 1)$, so its standard deviation is $d / \sqrt{N - 1}$.",
+        rf"For PC1 that gives $d = {tex(sdev[0])} \cdot \sqrt{{{rows - 1}}} = {tex(d.right)}$.",
     )
-    return [total]
+    return [d]
 
 
 def two_tables(rng):

@@ -61,6 +61,7 @@ def two_rows_of_percentages(draw):
     """
     variances = np.array([draw.whole(50, 80), draw.whole(15, 30), draw.whole(6, 12), draw.whole(1, 4)])
     shares = np.array([draw.whole(5, 35), draw.whole(3, 25), draw.whole(2, 20), draw.whole(2, 9)]) / 100
+    draw.require(variances.sum() % 2)  # No share then ends in a 5 that machines could round either way.
     S = np.diag([*variances, 1.0])
     S[4, :4] = S[:4, 4] = np.sqrt(shares * variances)
     data = cloud(S, n=40).set_axis([*"abcd", "price"], axis="columns")
