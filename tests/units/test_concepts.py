@@ -82,7 +82,7 @@ def test_neither_length_nor_place_gives_the_right_option_away():
             length = pick(len(option.text) for option in concept.options)
             earned += np.mean([option.is_right for option in concept.options if len(option.text) == length])
         assert 0.15 < earned / len(CONCEPTS) < 0.33
-    assert max(Counter(concept.asked()[1].right for concept in CONCEPTS).values()) < 0.36 * len(CONCEPTS)
+    assert max(Counter(concept.asked()[1].right for concept in CONCEPTS).values()) < 0.3 * len(CONCEPTS)
 
 
 def test_no_option_stands_in_a_graded_key_or_in_the_exam():

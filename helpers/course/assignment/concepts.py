@@ -26,7 +26,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Concept:
-    """A multiple-choice question. Its options are shuffled, in an order that follows from its title."""
+    """A multiple-choice question. Its options are shuffled, in the same way on every machine."""
 
     title: str
     prompt: str
@@ -60,10 +60,12 @@ def read_concepts(folder: Path) -> list[Concept]:
     if OPTION.search(before):
         raise CourseError(f"{path}: each question starts with a heading, such as `## A title`.")
     concepts: dict[str, Concept] = {}
-    for section in sections:
+    # The right options take each place in turn, so that none is a better guess.
+    first = (draw := Draw(folder.name)).whole(0, 11)
+    for section, place in zip(sections, draw.shuffled(range(first, first + len(sections))), strict=True):
         title, _, body = (each.strip() for each in section.partition("\n"))
         try:
-            concept = _concept(title, body, re.split(r"\D", folder.name)[0])
+            concept = _concept(title, body, re.split(r"\D", folder.name)[0], place)
             if concepts.setdefault(concept.name, concept) is not concept:
                 raise ValueError("needs a title of its own")
         except ValueError as error:
@@ -71,7 +73,7 @@ def read_concepts(folder: Path) -> list[Concept]:
     return list(concepts.values())
 
 
-def _concept(title: str, body: str, unit: str) -> Concept:
+def _concept(title: str, body: str, unit: str, place: int) -> Concept:
     if not (see := SEE.search(body)) or not (lecture := see[1] or unit):
         raise ValueError("must end with a line such as `See: lecture 2, Variance explained`")
     prompt, *pieces = OPTION.split(body[: see.start()])
@@ -83,4 +85,6 @@ def _concept(title: str, body: str, unit: str) -> Concept:
         raise ValueError("needs one option that starts with `- [x]`, and 1 to 25 that start with `- [ ]`")
     if not all(option.text and option.explanation for option in options):
         raise ValueError("needs a text for each option, and an explanation on the line under it")
-    return Concept(title, prompt.strip(), tuple(Draw(f"options of {title}").shuffled(options)), (int(lecture), see[2]))
+    *others, right = sorted(Draw(title).shuffled(options), key=lambda option: option.is_right)
+    others.insert(place % len(options), right)
+    return Concept(title, prompt.strip(), tuple(others), (int(lecture), see[2]))

@@ -18,10 +18,16 @@ def quiz(concepts: list[Concept], prose: Prose) -> list[dict[str, Any]]:
     def inline(text: str) -> Markup:
         return Markup("".join(block.decode_contents() for block in prose.markdown(text)))
 
+    def spoken(text: str) -> str:
+        """Browsers leave a formula out of the name that they give a screen reader."""
+        return " ".join(" ".join(block.stripped_strings) for block in prose.markdown(text) if block.select("math"))
+
     questions = []
     for concept in concepts:
         page = f"{page_name(concept.see[0])}.html"
-        options = [(inline(each.text), inline(each.explanation), each.is_right) for each in concept.options]
+        options = [
+            (inline(each.text), spoken(each.text), inline(each.explanation), each.is_right) for each in concept.options
+        ]
         questions.append(
             {
                 "id": concept.name,
