@@ -71,4 +71,4 @@ def test_an_option_that_is_only_a_formula_has_a_name_too(site, phone):
     nodes = phone.context.new_cdp_session(phone).send("Accessibility.getFullAXTree")["nodes"]
     names = [node["name"]["value"].strip() for node in nodes if node.get("role", {}).get("value") == "radio"]
     assert len(set(names)) == sum(len(concept.options) for concept in read_concepts(UNITS[1])) and all(names)
-    assert "[ 16 0 0 4 ]" in names, names
+    assert "16 0 0 4" in names

@@ -44,6 +44,7 @@ def read(tmp_path, content):
     [
         "\ufeff" + ONE,
         ONE.replace("\n", "\r\n"),
+        ONE.replace(" ", "\xa0"),
         ONE.replace("\n", "  \n") + "\n\n",
         ONE.replace("- [x]", "* [X]").replace("\n- [ ]", "\n\n* [ ]").replace("\n  ", "\n\t"),
         "# Unit 6\n\nSome notes.\n\n" + ONE.replace("See: ", "see: Lecture 6, "),

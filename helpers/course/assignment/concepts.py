@@ -53,7 +53,7 @@ def read_concepts(folder: Path) -> list[Concept]:
     if not (path := folder / CONCEPTS_FILE).is_file():
         return []
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        text = path.read_text(encoding="utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")
     except UnicodeDecodeError:
         raise CourseError(f"{path} cannot be read. Save it as UTF-8.") from None
     before, *sections = re.split(r"(?m)^## +", text)
