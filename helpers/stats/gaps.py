@@ -34,7 +34,7 @@ def fill_gaps(x: Any, k: int, scale: bool = False, shrink: bool = False, max_rou
         k: The number of components. With 0, the gaps keep the means.
         scale: Standardise the columns for each PCA.
         shrink: Trust each component only as far as its variance exceeds the noise (Josse and Husson 2012). Use it
-            with many gaps or a large k, where the filled values can otherwise grow far too large.
+            with many gaps or a large k, where the imputed values can otherwise grow far too large.
         max_rounds: Stop with a warning after this many rounds.
 
     Returns:
@@ -61,7 +61,7 @@ def fill_gaps(x: Any, k: int, scale: bool = False, shrink: bool = False, max_rou
             break
     else:
         remedy = "a smaller k" if shrink else "shrink=True, a smaller k"
-        message = f"The filled values still move after {max_rounds} rounds. Try {remedy} or a larger max_rounds."
+        message = f"The imputed values still move after {max_rounds} rounds. Try {remedy} or a larger max_rounds."
         warnings.warn(message, stacklevel=3)
     return pd.DataFrame(filled, table.index, table.columns)
 
