@@ -27,9 +27,9 @@ def notebook_folder() -> Path:
     return Path(getattr(shell, "starting_dir", None) or os.curdir).resolve()
 
 
-def saved_notebooks() -> list[Path]:
+def saved_notebooks(pattern: str = "*.ipynb") -> list[Path]:
     """Return the notebooks in that folder, the one saved last first."""
-    return sorted(filter(Path.is_file, notebook_folder().glob("*.ipynb")), key=lambda path: -path.stat().st_mtime)
+    return sorted(filter(Path.is_file, notebook_folder().glob(pattern)), key=lambda path: -path.stat().st_mtime)
 
 
 def _note_run(info: Any) -> None:

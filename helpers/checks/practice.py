@@ -17,7 +17,7 @@ from helpers.checks.check_data import PACKED, CheckData, check_data, load_worksh
 from helpers.checks.diagnosis.values import NumbersDiagnosis, equals
 from helpers.checks.examples import Record, try_examples
 from helpers.checks.failures import CheckFailed, Mistake, Unanswered
-from helpers.checks.handin.check import notebook_folder
+from helpers.checks.kernel import saved_notebooks
 from helpers.checks.notebook.syntax import python_of
 from helpers.checks.numbers import in_order
 from helpers.checks.progress import progress, remember
@@ -206,7 +206,7 @@ def _bank_with(name: str, notebook: dict[str, Any]) -> CheckData:
     """Return the prepared questions. After a restart, take them and the set-up from the saved notebook."""
     with suppress(CheckFailed):
         return check_data()
-    for packed, bank in _saved_notebooks("*.ipynb"):
+    for packed, bank in _saved_banks("*.ipynb"):
         if _kind_of(name, bank):
             _set_up(packed, notebook)
             break
@@ -222,10 +222,9 @@ def _give_values(drawn: Drawn) -> None:
     check_data().values.update({name: [value] for name, value in drawn.variant["values"].items()})
 
 
-def _saved_notebooks(pattern: str) -> Iterator[tuple[str, CheckData]]:
+def _saved_banks(pattern: str) -> Iterator[tuple[str, CheckData]]:
     """Yield the data of the practice notebooks here, packed and unpacked. The one saved last comes first."""
-    paths = [path for path in notebook_folder().glob(pattern) if path.is_file()]
-    for path in sorted(paths, key=lambda path: -path.stat().st_mtime):
+    for path in saved_notebooks(pattern):
         with suppress(OSError, ValueError, KeyError, TypeError, CheckFailed):
             code = "".join("".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"])
             if (found := PACKED.search(code)) and (bank := CheckData.unpack(found[1])).practice:
@@ -234,7 +233,7 @@ def _saved_notebooks(pattern: str) -> Iterator[tuple[str, CheckData]]:
 
 def _packed_units(units: tuple[Any, ...]) -> dict[str, str]:
     """Return the named units' data, by assignment. Of two editions, such as a corrected copy, the fuller counts."""
-    notebooks = [*_saved_notebooks("*/*.ipynb"), *_saved_notebooks("*.ipynb")]
+    notebooks = [*_saved_banks("*/*.ipynb"), *_saved_banks("*.ipynb")]
     packed = {bank.assignment: data for data, bank in sorted(notebooks, key=lambda each: len(each[1].practice))}
     if not packed:
         raise CheckFailed("There is no practice notebook beside this one. Keep it in the folder `practice`.")

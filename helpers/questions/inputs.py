@@ -23,13 +23,6 @@ def uncorrelated(rng: np.random.Generator, rows: int, variances: list[float]) ->
     return np.linalg.qr(noise - noise.mean(axis=0))[0] * np.sqrt(np.array(variances) * (rows - 1))
 
 
-def with_variances(rng: np.random.Generator, rows: int, variances: list[float]) -> np.ndarray:
-    """Draw a table whose principal components have exactly these variances."""
-    scores = uncorrelated(rng, rows, variances)
-    rotation = np.linalg.qr(rng.normal(size=(len(variances),) * 2))[0]
-    return scores @ rotation.T + rng.uniform(2, 12, len(variances))
-
-
 def with_a_tie(rng: np.random.Generator) -> np.ndarray:
     """Draw 24 rows of 4 columns whose PC2 and PC3 have exactly the same variance, also when stored as text."""
     a, b, c, d = (uncorrelated(rng, 6, [7, 3, 3, 1]) + rng.normal(0, 0.2, (6, 4))).round(1).T

@@ -10,7 +10,7 @@ from helpers.checks import Check, CheckFailed, Unanswered
 from helpers.checks.executed_code import student_code
 from helpers.questions import check_loadings
 from helpers.questions.functions import Function
-from helpers.questions.inputs import with_variances
+from helpers.questions.inputs import with_a_tie
 from helpers.questions.question import HiddenCheck
 
 check = Check(2, "Section")
@@ -93,7 +93,7 @@ def test_a_column_may_flip_but_not_one_element():
 
 @pytest.mark.parametrize("seed", range(10))
 def test_loadings_may_turn_only_where_variances_tie(seed):
-    S = np.cov(with_variances(np.random.default_rng(seed), 20, [7, 3, 3, 1]).T)
+    S = np.cov(with_a_tie(np.random.default_rng(seed)).T)
     tied, untied = (np.linalg.eigh(S)[1][:, ::-1].copy() for _ in range(2))
     tied[:, 1:3], untied[:, :2] = tied[:, 1:3] @ V, untied[:, :2] @ V
     assert complaint(lambda: check_loadings(check, tied, S, 4)) is None

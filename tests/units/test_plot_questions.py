@@ -110,7 +110,7 @@ def test_a_rule_reads_a_drawing_and_blames_a_mistake():
 
     @plot_values.rule("curve")
     def same_points(check, got, expected, values):
-        plot_values.blame("negated", got.has_heights(-values))
+        plot_values.blame("negated", got.has_points(expected.points * [1, -1]))
         check.that(got.has_points(expected.points), "Other points.")
 
     plot_values.check(plot_values.right)

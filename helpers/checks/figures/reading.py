@@ -12,7 +12,7 @@ import numpy as np
 
 from helpers.checks.failures import CheckFailed
 from helpers.checks.figures.panels import Panel, overlaid, read_panels
-from helpers.checks.numbers import agree, kind_of
+from helpers.checks.numbers import kind_of
 
 LABEL_NAMES = ("set_xlabel", "set_ylabel", "xlabel", "ylabel")
 
@@ -134,14 +134,3 @@ class Drawing:
         expected, drawn = np.atleast_2d(np.asarray(expected, float)), self.points
         slack = 1e-5 * np.abs(expected).max(axis=0) + 1e-9
         return all((np.abs(drawn - point) <= slack).all(axis=1).any() for point in expected)
-
-    def passes_through(self, heights: Any, within: float) -> bool:
-        """Return whether these heights are drawn from left to right, by one call or by many, whatever else is drawn."""
-        (x, y), reached = self.points.T, -np.inf
-        for height in heights:
-            reached = x[(x > reached) & (np.abs(y - height) <= within)].min(initial=np.inf)
-        return bool(reached < np.inf)
-
-    def has_heights(self, expected: Any) -> bool:
-        """Return whether one curve or row of bars has these heights from left to right, wherever it starts."""
-        return any(agree(xy[np.argsort(xy[:, 0]), 1], np.asarray(expected, float)) for xy in self.series)

@@ -7,11 +7,11 @@ from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import Risk, Step, listed, question_numbers, tested_answers
 
 
-def risk_at(step: Step, sentence: str, advice: str = "") -> Risk:
+def risk_at(step: Step, sentence: str) -> Risk:
     """Return a risk to all that this cell defines or, if it is a test, to that test."""
     if step.role == "test":
-        return Risk(sentence, advice, test=step.grade_id)
-    return Risk(sentence, advice, _made_by(step))
+        return Risk(sentence, "", test=step.grade_id)
+    return Risk(sentence, "", _made_by(step))
 
 
 def _made_by(step: Step) -> frozenset[str]:

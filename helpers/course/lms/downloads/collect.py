@@ -206,7 +206,7 @@ class Collection:
         labels = layouts.labelled(self.lms, entries, groups)
         if self.lms == "blackboard":
             people = [*known.values(), *(self.sheet.people(self.assignment) if self.sheet else ())]
-            logins = {each.partition("=")[2] for person in people for each in person.of_kind("login")}
+            logins = {login for person in people for login in person.ids("login")}
             labels, warnings = layouts.with_usernames(labels, logins)
             self.remarks += warnings
         return labels

@@ -82,11 +82,7 @@ def _fill(course: Course, sheet: Sheet, results: OutcomesByAssignment, options: 
 def _worksheets_assignment(sheet: Sheet, assignments: list[str], submission_log: SubmissionLog, named: bool) -> str:
     """A Moodle worksheet is for one assignment, and its participant numbers say which."""
 
-    def shares_numbers(assignment: str) -> bool:
-        numbers = {each for row in sheet.people(assignment) for each in row.of_kind("moodle")}
-        return any(numbers.intersection(record.keys) for record in submission_log[assignment].values())
-
-    owners = [assignment for assignment in submission_log if shares_numbers(assignment)]
+    owners = sheet.assignments_in(submission_log)
     if len(assignments) == 1 and (not owners or assignments[0] in owners):
         return assignments[0]
     if len(owners) == 1 and owners[0] in assignments and not named:

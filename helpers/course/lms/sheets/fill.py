@@ -252,7 +252,7 @@ def _logins(row: Identity) -> set[str]:
 
 def _number_and_name(student: Identity) -> set[str]:
     """Return Brightspace's user number joined to the name. Alone it may be somebody else's OrgDefinedId."""
-    numbers = {key("login", each.partition("=")[2]) for each in student.of_kind("brightspace")}
+    numbers = {key("login", each) for each in student.ids("brightspace")}
     return {f"{id} {name}" for id in numbers for name in student.names()}
 
 

@@ -6,6 +6,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from helpers.course.errors import CourseError
+from helpers.course.gradebook.submission_log import SubmissionLog
 from helpers.course.lms.sheets.table import Table, TableLine, readings
 from helpers.course.lms.students.matching import Identity, key, participant
 from helpers.course.lms.text import first_and_last, printable, squashed, words
@@ -137,7 +138,7 @@ class Sheet:
         for line in self.body:
             if len(line.cells) > width or any(line.cells[len(self.headers) :]):
                 raise CourseError(
-                    f"Line {line.number} of {self.path} has more cells than the header, so its columns are in doubt. "
+                    f"Line {line.number} of {self.path} has more cells than the header, so its columns are unclear. "
                     f"Put quotes round the cell that holds a {self.table.separator!r}, or download the sheet again."
                 )
 
@@ -162,6 +163,15 @@ class Sheet:
         if self.lms and any(row.keys for row in rows):  # An LMS gives everybody an id, and a row of totals has none.
             return [row for row in rows if row.keys]
         return [row for row in rows if row.keys or row.name]
+
+    def assignments_in(self, submission_log: SubmissionLog) -> list[str]:
+        """Return the collected assignments that share participant numbers with this Moodle worksheet."""
+        found = []
+        for assignment, entries in submission_log.items():
+            numbers = {each for row in self.people(assignment) for each in row.of_kind("moodle")}
+            if any(numbers.intersection(entry.keys) for entry in entries.values()):
+                found.append(assignment)
+        return found
 
     def _row(self, line: TableLine, assignment: str) -> SheetRow:
         first, last, whole = (self._first(line, role) for role in ("first", "last", "name"))

@@ -49,9 +49,8 @@ def refuse_worksheet(sheet: Sheet | None) -> None:
 
 def refuse_other_weeks(file: GroupFile, submission_log: SubmissionLog, assignment: str) -> None:
     """Refuse the Moodle worksheet of another assignment, whose numbers and times would be wrong."""
-    for other in submission_log.keys() - {assignment}:
-        numbers = {key for row in file.sheet.people(other) for key in row.of_kind("moodle")} if file.sheet else set()
-        if any(numbers.intersection(record.keys) for record in submission_log[other].values()):
+    for other in file.sheet.assignments_in(submission_log) if file.sheet else ():
+        if other != assignment:
             raise CourseError(f"{file.path} is the worksheet of {other}. Download the one of {assignment}.")
 
 

@@ -95,8 +95,7 @@ def _typed_ids(submitter: Identity) -> set[str]:
 
 def _numbers(person: Identity, assignment: str) -> set[str]:
     """Return the LMS's numbers for a student as keys, since an instructor may type them into a list."""
-    numbers = person.of_kind("canvas", "brightspace", f"moodle/{assignment}=")
-    return {key("login", each.partition("=")[2]) for each in numbers}
+    return {key("login", each) for each in person.ids("canvas", "brightspace", f"moodle/{assignment}=")}
 
 
 def _natural_id(submitter: Submitter, assignment: str) -> str:
@@ -106,8 +105,8 @@ def _natural_id(submitter: Submitter, assignment: str) -> str:
     name = submitter.attempts[-1].label.name if submitter.attempts else listed_as
     if submitter.anonymous:
         return f"anon-{assignment.partition('-')[0]}-{submitter.id.removeprefix('anon_')}"
-    if not submitter.attempts and (usernames := sorted(submitter.of_kind("username"))):
-        return usernames[0].partition("=")[2]
+    if not submitter.attempts and (usernames := submitter.ids("username")):
+        return min(usernames)
     if submitter.lms in ("canvas", "brightspace"):
         return f"{student_id(name)[:38]}-{submitter.id}"
     return name if submitter.lms == "moodle" else submitter.id

@@ -31,11 +31,15 @@ class Identity:
 
     id: str
     name: str = ""
-    keys: set[str] = field(default_factory=set)
+    keys: set[str] = field(default_factory=set)  # every known id, as `key` writes it
     spellings: set[str] = field(default_factory=set)  # other ways to write the name
 
     def of_kind(self, *kinds: str) -> set[str]:
         return {each for each in self.keys if each.startswith(kinds)}
+
+    def ids(self, *kinds: str) -> set[str]:
+        """Return the ids of these kinds, without their `kind=`."""
+        return {each.partition("=")[2] for each in self.of_kind(*kinds)}
 
     def names(self) -> set[str]:
         return {name_key(self.name)} - {""}

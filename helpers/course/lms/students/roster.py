@@ -89,7 +89,7 @@ def _aliases(person: Identity) -> set[str]:
 
 def lasting_ids(person: Identity) -> set[str]:
     """Return the person's numbers, usernames and addresses that hold for every assignment."""
-    return {each.partition("=")[2] for each in person.of_kind(*LASTING, "login")}
+    return person.ids(*LASTING, "login")
 
 
 def _names(person: Identity) -> set[str]:
