@@ -4,7 +4,7 @@ import json
 import os
 from contextlib import suppress
 
-from helpers.checks.handin.check import notebook_folder
+from helpers.checks.kernel import notebook_folder
 
 FILE = ".practice-progress.json"
 NOT_SAVED = "Your progress cannot be saved in this folder. Practice works, but starts afresh when Python restarts."

@@ -12,7 +12,7 @@ import nbformat
 import numpy as np
 import pytest
 
-from helpers.checks import CheckFailed, practice, progress
+from helpers.checks import CheckFailed, kernel, practice, progress
 from helpers.checks import check_data as loading
 from helpers.checks.check_data import check_data
 from helpers.checks.prompt_figures import FIGURE
@@ -49,7 +49,7 @@ def shown(monkeypatch, tmp_path):
     """What is displayed, in a student's folder with two units."""
     texts = []
     monkeypatch.setattr(practice, "_show", texts.append)
-    for module in (practice, progress):
+    for module in (kernel, progress):
         monkeypatch.setattr(module, "notebook_folder", lambda: tmp_path)
     for path in (practice_name(PS2), practice_name(PS8), REVIEW):
         shutil.copy(COURSE.release / path, tmp_path)

@@ -1,4 +1,4 @@
-"""Says in words how wrong numbers differ from the right ones."""
+"""The generic hints for numbers: says how wrong ones differ from the right ones, as in “twice the expected”."""
 
 from collections.abc import Iterator
 from itertools import permutations
@@ -35,6 +35,7 @@ def relations(got: np.ndarray, expected: np.ndarray, within: float | None = None
 
 
 def _guesses(got: np.ndarray, expected: np.ndarray, within: float | None) -> Iterator[Guess]:
+    """Yield the values that each generic mistake would give. The first that fits is told, so the order matters."""
     values = "values" if got.size > 1 else "value"
     if got.size > 1:
         yield "reversed", np.flip(expected, axis=-1), "the expected values in reverse order"
@@ -66,6 +67,7 @@ def _guesses(got: np.ndarray, expected: np.ndarray, within: float | None) -> Ite
 
 
 def _rearranged(got: np.ndarray, expected: np.ndarray) -> Iterator[Guess]:
+    """Yield the mistakes that have the right numbers in other places, and running totals."""
     if got.ndim == 1:
         yield "wrong_order", np.sort(expected)[got.argsort().argsort()], "the expected values in another order"
         yield "cumulative", expected.cumsum(), "the running totals of the expected values"
@@ -81,6 +83,7 @@ def _rearranged(got: np.ndarray, expected: np.ndarray) -> Iterator[Guess]:
 
 
 def _rescaled(got: np.ndarray, expected: np.ndarray, within: float | None) -> Iterator[Guess]:
+    """Yield the mistakes that have the right numbers at another scale."""
     for mistake, other in (("square_root", np.sqrt(expected)), ("square", expected**2)):
         is_other = np.abs(got - other) < np.abs(got - expected)
         if is_other.sum() > 1:
@@ -104,6 +107,7 @@ def _rescaled(got: np.ndarray, expected: np.ndarray, within: float | None) -> It
 
 
 def _wrong_places(got: np.ndarray, expected: np.ndarray, within: float | None) -> Iterator[tuple[str, str]]:
+    """Name the one entry or column that is wrong, if all the others are right."""
     slack = RELATIVE_TOLERANCE * np.abs(expected).max(initial=0) + (within or 1e-12)
     is_wrong = np.abs(got - expected) > slack
     wrong = np.argwhere(is_wrong) + 1

@@ -1,4 +1,4 @@
-"""Arrows from one start, and the names beside them."""
+"""Plot features for arrows that leave one point, and for the names beside them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from numpy.linalg import norm
 from helpers.checks.figures.panels import Mark, Panel
 from helpers.checks.figures.points import SIGNS, Points
 from helpers.checks.figures.reading import Drawing
-from helpers.checks.figures.requirements import ABSENT, EYE, PlotFailure, PlotFeature, mildest, near, unseen
+from helpers.checks.figures.requirements import ABSENT, TOLERANCE, PlotFailure, PlotFeature, mildest, near, unseen
 
 OWN_SCALE = PlotFailure(
     "quiver_rescales",
@@ -22,7 +22,7 @@ OWN_SCALE = PlotFailure(
 
 
 class Stroke(NamedTuple):
-    """A straight piece of a mark, taken from one of its rows to a neighbour."""
+    """A straight piece of a mark, from the point in row `rows[0]` of its `xy` to that in `rows[1]`."""
 
     mark: Mark
     rows: list[int]
@@ -49,10 +49,13 @@ def strokes_in(panel: Panel) -> list[Stroke]:
 
 @dataclass
 class Arrows(PlotFeature):
-    """An arrow or a stroke from `start` by each row of `steps`, and no others.
+    """Requires exactly one arrow or straight line from `start` for each (dx, dy) in `steps`.
 
-    With `either_way`, each may point the opposite way. `stretch` frees the lengths: by one factor for "all", by one for
-    "each axis". With `flips`, either axis may have the other sign, but only together with the points `signs_of`.
+    Attributes:
+        either_way: Each arrow may point the opposite way.
+        stretch: "all" allows one common factor on the lengths, and "each axis" one factor for each axis.
+        flips: Either axis may have the other sign.
+        signs_of: Points that must then be drawn with the same signs, such as a biplot's scores.
     """
 
     start: Any
@@ -81,13 +84,15 @@ class Arrows(PlotFeature):
         return len(self._from_start(strokes_in(drawing.main)))
 
     def _table(self, steps: Any, drawn: Any) -> ndarray:
-        slack = 2 * EYE * np.abs(steps).max()
+        """Return a table of which wanted step (row) matches which drawn one (column)."""
+        slack = 2 * TOLERANCE * np.abs(steps).max()
         return near(steps, drawn, slack) | (self.either_way & near(np.negative(steps), drawn, slack))
 
     def _from_start(self, strokes: list[Stroke]) -> list[Stroke]:
-        return [stroke for stroke in strokes if norm(stroke.start - self.start) <= 2 * EYE * norm(stroke.step)]
+        return [stroke for stroke in strokes if norm(stroke.start - self.start) <= 2 * TOLERANCE * norm(stroke.step)]
 
     def _scalings(self, drawing: Drawing, drawn: ndarray) -> list[ndarray]:
+        """Return `steps` under each allowed stretch and change of sign."""
         steps, signs = np.asarray(self.steps, float), SIGNS[: 4 if self.flips else 1]
         if self.signs_of is not None:
             signs = [each for each in signs if Points(np.multiply(self.signs_of, each)).is_there(drawing)] or signs
@@ -97,6 +102,7 @@ class Arrows(PlotFeature):
         return [steps * each * factor for each in signs for factor in factors]
 
     def _failure(self, panel: Panel, strokes: list[Stroke], matches: list[list[Stroke]]) -> PlotFailure | None:
+        """Return what is wrong although every wanted arrow is drawn, or None."""
         used = {(s.mark, min(s.rows)) for ways in matches for s in ways}
         rivals = [*self._from_start(strokes), *(s for s in strokes if any(s.mark.heads))]
         extra = {(s.mark, min(s.rows)) for s in rivals if s.mark.inked} - used
@@ -147,9 +153,9 @@ def _differ_in_length(strokes: list[Stroke]) -> bool:
 
 @dataclass
 class Names(PlotFeature):
-    """Each of the `names` beside its own one of the `arrows`, or in a legend that tells the arrows apart.
+    """Requires each of the `names` beside its arrow, or in a legend that tells the arrows apart.
 
-    Where the arrows themselves are wrong, a name need only stand by one of them, and a missing arrow needs none.
+    If the arrows are wrong, a name need only stand by one of them, and a missing arrow needs none.
     """
 
     names: Sequence[str]
@@ -184,6 +190,7 @@ class Names(PlotFeature):
         )
 
     def _placement(self, panel: Panel, words: ndarray, tips: ndarray) -> PlotFailure | None:
+        """Check that each name is near the tip of its own arrow. Both are measured from the arrows' start."""
         gaps, lengths = _gaps(words, tips), norm(tips, axis=1)
         own, along = np.diag(gaps), (words * tips).sum(axis=1) / lengths**2
         on_their_lines = np.allclose(_directions(words), _directions(tips), atol=0.3)
@@ -210,4 +217,5 @@ def _gaps(words: ndarray, tips: ndarray) -> ndarray:
 
 
 def _reach(panel: Panel, tips: ndarray) -> float:
+    """Return how far a name may be from its arrow."""
     return float(0.2 * norm(tips, axis=1).max() + 0.04 * np.ptp(panel.limits, axis=0).max())

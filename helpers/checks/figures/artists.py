@@ -1,4 +1,4 @@
-"""Turns the artists of a matplotlib Axes into marks: plain data on what is inked, where, and how it looks."""
+"""Turns the artists of a matplotlib Axes into plain data: what is drawn, where, and whether it can be seen."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -43,6 +43,7 @@ def is_legible(ax: Any, words: Any) -> bool:
 
 
 def _mark(ax: Any, artist: Any, kind: str, xy: Any, inked: Any = True, **more: Any) -> RawMark:
+    """Return the fields of a `Mark`."""
     xy = np.ma.filled(np.ma.asarray(xy, float), np.nan).reshape(-1, 2)
     return {
         "kind": kind,
@@ -158,6 +159,7 @@ def _bars(ax: Any) -> Iterator[RawMark]:
 
 
 def _covers(front: Any, back: Any) -> bool:
+    """Return whether an opaque, taller bar hides another completely."""
     if front.get_height() <= back.get_height() * 1.01 or front.get_facecolor()[3] < 1 or not front.get_visible():
         return False
     return all(front.get_bbox().padded(1e-9).contains(*corner) for corner in back.get_bbox().get_points())
@@ -199,6 +201,7 @@ def _annotations(ax: Any) -> Iterator[RawMark]:
 
 
 def _place(ax: Any, note: Any, xy: Any, system: Any) -> np.ndarray:
+    """Convert a point from one of an annotation's coordinate systems to the data's."""
     xy = np.array([np.squeeze(ax.convert_xunits(xy[0])), np.squeeze(ax.convert_yunits(xy[1]))], float)
     if isinstance(system, str) and system == "data":
         return xy

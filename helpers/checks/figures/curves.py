@@ -1,4 +1,4 @@
-"""Curves, rows of heights, error bars and straight lines."""
+"""Plot features for curves, series of heights, error bars and straight lines."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,19 +10,29 @@ from numpy import ndarray
 
 from helpers.checks.figures.panels import Mark, Panel
 from helpers.checks.figures.reading import Drawing
-from helpers.checks.figures.requirements import ABSENT, EYE, PlotFailure, PlotFeature, hits_on, mildest, near, unseen
+from helpers.checks.figures.requirements import (
+    ABSENT,
+    TOLERANCE,
+    PlotFailure,
+    PlotFeature,
+    hits_on,
+    mildest,
+    near,
+    unseen,
+)
 
 LOGARITHMS = (np.log10, np.log, np.log2)
 PERCENT = (1, 100)
 
 
 def data_marks(panel: Panel) -> list[Mark]:
+    """Return the marks that can show a series: all but arrows and reference lines."""
     return [mark for mark in panel.marks if not mark.is_guide and mark.kind != "arrow"]
 
 
 @dataclass
 class Curve(PlotFeature):
-    """The `heights` against `across`, which counts in ones, on the main axes, in any style."""
+    """Requires the points (`across`, `heights`) on the main axes, in any style. `across` must rise in steps of 1."""
 
     across: Any
     heights: Any
@@ -45,12 +55,12 @@ class Curve(PlotFeature):
         wanted = np.column_stack([self.across, self.heights])
         drawn = [(mark, panel.as_read(mark.xy)) for mark in data_marks(panel) if not mark.lying]
         # Bars of two series stand side by side, a little off their number.
-        return hits_on(wanted, drawn, (0.3, EYE * np.abs(self.heights).max()))
+        return hits_on(wanted, drawn, (0.3, TOLERANCE * np.abs(self.heights).max()))
 
 
 @dataclass
 class Paths(PlotFeature):
-    """One line for each column of `heights` against `across` or its logarithm, and no other curves."""
+    """Requires a line for each column of `heights`, against `across` or its logarithm, and no other curves."""
 
     across: Any
     heights: Any
@@ -80,18 +90,18 @@ class Paths(PlotFeature):
 
     def _follows(self, panel: Panel, mark: Mark, path: ndarray) -> bool:
         across = np.asarray(self.across, float)
-        order, slack = np.argsort(across), EYE * np.abs(self.heights).max()
+        order, slack = np.argsort(across), TOLERANCE * np.abs(self.heights).max()
         if len(mark.xy) != len(across):
             return False
         for xy, way, scale in product((mark.xy, panel.as_read(mark.xy)), (1, -1), (np.asarray, *LOGARITHMS)):
             x, y = xy[::way].T
-            if np.allclose(x, scale(across[order]), rtol=EYE) and np.allclose(y, path[order], rtol=0, atol=slack):
+            if np.allclose(x, scale(across[order]), rtol=TOLERANCE) and np.allclose(y, path[order], rtol=0, atol=slack):
                 return True
         return False
 
 
 class Row(NamedTuple):
-    """Where a row of heights was found."""
+    """Where a series of heights was found. `unit` is 100 if it is drawn in percent, and otherwise 1."""
 
     panel: Panel
     across: ndarray
@@ -101,9 +111,9 @@ class Row(NamedTuple):
 
 @dataclass
 class Heights(PlotFeature):
-    """These `heights` from left to right, evenly spaced, as they are or in percent, in any style and any panel.
+    """Requires these `heights` evenly spaced from left to right, as they are or in percent, in any style and panel.
 
-    Where the heights `beside` are drawn on the same axes, the two must line up and have one unit.
+    If the series `beside` is drawn on the same axes, the two must line up and have the same unit.
     """
 
     heights: Any
@@ -119,9 +129,10 @@ class Heights(PlotFeature):
         return mildest(failures)
 
     def rows(self, drawing: Drawing) -> Iterator[Row]:
+        """Yield each place at which the series is drawn. Its first two heights fix the spacing."""
         for panel, unit in product(drawing.panels, PERCENT):
             heights, drawn = unit * np.asarray(self.heights, float), [(m, m.xy) for m in data_marks(panel)]
-            slack, rightwards = EYE * max(unit, heights.max()), np.sign(np.diff(panel.limits[:, 0]))
+            slack, rightwards = TOLERANCE * max(unit, heights.max()), np.sign(np.diff(panel.limits[:, 0]))
             x, y = np.vstack([np.empty((0, 2)), *(xy for _, xy in drawn)]).T
             for first, second in product(*(np.unique(x[np.abs(y - height) <= slack]) for height in heights[:2])):
                 if (second - first) * rightwards > 0 or any(mark.lying for mark, _ in drawn):
@@ -145,7 +156,7 @@ class Heights(PlotFeature):
 
 @dataclass
 class RunningTotal(PlotFeature):
-    """The running total of another series in the figure, whatever that one shows."""
+    """Requires the running total of another series in the figure, whether or not that series is right."""
 
     def failure(self, drawing: Drawing) -> PlotFailure | None:
         series = [mark.xy[np.argsort(mark.xy[:, 0]), 1] for panel in drawing.panels for mark in data_marks(panel)]
@@ -160,14 +171,14 @@ class RunningTotal(PlotFeature):
 
 @dataclass
 class ErrorBars(PlotFeature):
-    """A stroke from each row of `low` to that row of `high`, in one piece or two, or a band between them."""
+    """Requires a bar from each point of `low` to that of `high`, in one piece or two, or a band between them."""
 
     low: Any
     high: Any
 
     def failure(self, drawing: Drawing) -> PlotFailure | None:
         panel, low, high = drawing.main, np.asarray(self.low, float), np.asarray(self.high, float)
-        slack = (0.05, 3 * EYE * np.abs(high - low).max())
+        slack = (0.05, 3 * TOLERANCE * np.abs(high - low).max())
         drawn = [(mark, panel.as_read(mark.xy)) for mark in panel.marks if not mark.is_guide]
         pieces = [(mark, xy) for mark, xy in drawn if mark.kind in ("line", "arrow", "area")]
         hits = []
@@ -193,7 +204,10 @@ def _reaches(mark: Mark, xy: ndarray, end: ndarray, starts: list[ndarray], slack
 
 @dataclass
 class Line(PlotFeature):
-    """A straight line along a fair part of the way from `start` to `end`. If `alone`, none runs beside it unnamed."""
+    """Requires a straight line over more than 30% of the way from `start` to `end`.
+
+    If `alone`, a parallel line is allowed only where a legend or a text can tell the two apart.
+    """
 
     start: Any
     end: Any
@@ -203,7 +217,7 @@ class Line(PlotFeature):
         panel, start, way = drawing.main, np.asarray(self.start, float), np.subtract(self.end, self.start)
         # Distances are taken along one axis and offsets along the other, so that each keeps its own unit.
         along = int(way[0] == 0)
-        slack = EYE * (abs(way[1 - along]) or abs(start[1 - along]) or 1)
+        slack = TOLERANCE * (abs(way[1 - along]) or abs(start[1 - along]) or 1)
         parallel: dict[Mark, float] = {}
         for mark in panel.marks:
             offsets = (mark.xy - start - np.outer((mark.xy - start)[:, along] / way[along], way))[:, 1 - along]
@@ -235,6 +249,7 @@ class Line(PlotFeature):
 
 
 def _what_is_there(panel: Panel, is_elsewhere: bool) -> PlotFailure:
+    """Describe a line that is missing or misplaced. `is_elsewhere` means that it is right but too short."""
     if is_elsewhere:
         return PlotFailure(
             "line_beside_the_data", "Your line is not seen along the points. Let it span their range.", False

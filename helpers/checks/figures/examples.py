@@ -1,4 +1,4 @@
-"""Holds a student's figure against what a reader must see, on recorded examples or on a hidden test's inputs."""
+"""Tests a student's figure against a plot question's requirements, for the visible and the hidden test."""
 
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -47,7 +47,7 @@ def try_figure(record: dict[str, Any], function: Callable[..., Any], part: str |
 
 
 def inspect_figures(figures: Iterable[tuple[Drawing, Sequence[Sequence[Requirement]]]], hints: Hints) -> None:
-    """Raise CheckFailed unless each figure shows what each of its parts must.
+    """Raise CheckFailed unless each figure meets the requirements of each of its parts.
 
     One figure may look like a known mistake by chance. So it is not named if a later one is wrong in an unknown way.
     """
@@ -70,7 +70,7 @@ def inspect_figures(figures: Iterable[tuple[Drawing, Sequence[Sequence[Requireme
 
 
 def inspect_figure(drawing: Drawing, requirements: Sequence[Requirement], hints: Hints) -> None:
-    """Raise CheckFailed unless a reader sees all of this. Up to two mistakes are named."""
+    """Raise CheckFailed unless the drawing meets all the requirements. Up to two mistakes are named."""
     if not any(panel.marks or panel.images for panel in drawing.panels):
         raise KnownMistake(EMPTY, mistake="empty_figure")
     failures: list[PlotFailure] = []
@@ -90,6 +90,7 @@ def inspect_figure(drawing: Drawing, requirements: Sequence[Requirement], hints:
 
 
 def _failures(drawing: Drawing, requirement: Requirement) -> list[PlotFailure]:
+    """Return why a requirement is not met: the known mistakes that the drawing shows, or else a description."""
     failure = requirement.feature.failure(drawing)
     if failure is None:
         return []

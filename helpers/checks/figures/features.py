@@ -1,4 +1,4 @@
-"""The vocabulary in which a plot question says what a reader must see. A plot feature is data, and can be recorded."""
+"""Lists the plot features, such as points, arrows and labels, that a plot question can require."""
 
 from helpers.checks.figures.arrows import Arrows, Names
 from helpers.checks.figures.curves import Curve, ErrorBars, Heights, Line, Paths, RunningTotal

@@ -12,7 +12,7 @@ from numpy.linalg import norm
 from helpers.checks.figures.curves import LOGARITHMS, PERCENT, data_marks
 from helpers.checks.figures.panels import Mark, Panel
 from helpers.checks.figures.reading import Drawing
-from helpers.checks.figures.requirements import EYE, PlotFailure, PlotFeature
+from helpers.checks.figures.requirements import TOLERANCE, PlotFailure, PlotFeature
 
 
 def _are_swapped(texts: Sequence[str], meanings: Sequence[str]) -> bool:
@@ -30,7 +30,7 @@ def _are_swapped(texts: Sequence[str], meanings: Sequence[str]) -> bool:
 
 @dataclass
 class AxisLabels(PlotFeature):
-    """A label on both axes. `across` and `up` are regular expressions for the words that belong on each."""
+    """Requires a label on both axes. `across` and `up` are regular expressions that detect swapped labels."""
 
     across: str = ""
     up: str = ""
@@ -49,7 +49,7 @@ class AxisLabels(PlotFeature):
 
 @dataclass
 class SameScale(PlotFeature):
-    """One unit is equally long across and up."""
+    """Requires an equal aspect: one unit is as long on the horizontal axis as on the vertical."""
 
     def failure(self, drawing: Drawing) -> PlotFailure | None:
         panel = drawing.main
@@ -59,7 +59,7 @@ class SameScale(PlotFeature):
 
 @dataclass
 class LinearAxes(PlotFeature):
-    """Ordinary scales, across and up."""
+    """Requires a linear scale on both axes."""
 
     def failure(self, drawing: Drawing) -> PlotFailure | None:
         is_linear = drawing.main.xscale == drawing.main.yscale == "linear"
@@ -68,7 +68,7 @@ class LinearAxes(PlotFeature):
 
 @dataclass
 class LogAxis(PlotFeature):
-    """The values `across` on a log scale, or else their logarithms, called so; the vertical axis shows any sign."""
+    """Requires `across` on a horizontal log scale, or its logarithms labelled so. The vertical scale is not log."""
 
     across: Any
 
@@ -79,7 +79,7 @@ class LogAxis(PlotFeature):
     def _failure(self, panel: Panel, label: str) -> PlotFailure | None:
         x = np.concatenate([mark.xy[:, 0] for mark in data_marks(panel)])
         logs_taken = any(
-            np.isclose(log(np.asarray(self.across))[:, None], x, rtol=EYE).any(axis=1).mean() > 0.7
+            np.isclose(log(np.asarray(self.across))[:, None], x, rtol=TOLERANCE).any(axis=1).mean() > 0.7
             for log in LOGARITHMS
         )
         if panel.yscale == "log":
@@ -95,9 +95,12 @@ class LogAxis(PlotFeature):
 
 @dataclass
 class Legend(PlotFeature):
-    """Two series told apart by a legend, or by words beside them; if not `needed`, just not named wrongly.
+    """Requires that a legend, or a text beside each, tells two series apart.
 
-    `heights` finds each series, and `meanings` holds a regular expression for the words that belong to each.
+    Attributes:
+        heights: The values of each series, by which it is found.
+        meanings: For each series, a regular expression for the words that describe it.
+        needed: If false, the series may be unnamed, and only swapped names fail.
     """
 
     heights: Any
@@ -128,7 +131,7 @@ class Legend(PlotFeature):
 
 def _has_heights(mark: Mark, heights: Any) -> bool:
     y = mark.xy[np.argsort(mark.xy[:, 0]), 1][-len(heights) :]
-    return len(y) == len(heights) and any(np.allclose(y / unit, heights, rtol=0, atol=EYE) for unit in PERCENT)
+    return len(y) == len(heights) and any(np.allclose(y / unit, heights, rtol=0, atol=TOLERANCE) for unit in PERCENT)
 
 
 def _words_beside(panel: Panel, mark: Mark) -> frozenset[str]:

@@ -16,22 +16,23 @@ class Mark:
 
     kind: str
     xy: ndarray
-    inked: bool
-    in_view: ndarray
-    look: Sequence[str]
+    inked: bool  # Whether it is visible against the background.
+    in_view: ndarray  # For each point, whether it is within the limits of the axes.
+    look: Sequence[str]  # Its colour, marker and line style.
     names: frozenset[str]  # The legend's entries that look like it.
-    dotted: bool = False
-    heads: Sequence[bool] = (False, False)
-    captioned: bool = False
+    dotted: bool = False  # Whether it has markers.
+    heads: Sequence[bool] = (False, False)  # Whether an arrow has a head at its start, and at its end.
+    captioned: bool = False  # An arrow that belongs to a text.
     own_scale: bool = False  # An arrow whose length quiver chose.
-    lying: bool = False
-    covered: bool = False
+    lying: bool = False  # Horizontal bars.
+    covered: bool = False  # Bars that taller ones hide.
     horizontal: float | None = None
     vertical: float | None = None
     through: ndarray | None = None  # The two points that define an endless line.
 
     @property
     def is_guide(self) -> bool:
+        """Whether this is a reference line, as `axhline`, `axvline` and `axline` draw."""
         return not (self.horizontal is None and self.vertical is None and self.through is None)
 
 
@@ -54,7 +55,7 @@ class Panel:
     images: list[ndarray]
 
     def shares(self, xy: Any) -> ndarray:
-        """Return these points as shares of the view's width and height."""
+        """Return these points as fractions of the view's width and height."""
         return np.asarray((xy - self.limits[0]) / (self.limits[1] - self.limits[0]))
 
     @cached_property
@@ -64,7 +65,7 @@ class Panel:
         return np.reshape(sorted({x: float(each[0]) for x, each in found if len(each) == 1}.items()), (-1, 2))
 
     def as_read(self, xy: ndarray) -> ndarray:
-        """Return these points as they are read off the numbers that are written along the horizontal axis."""
+        """Convert x from plot positions to the numbers on the tick labels, if the student wrote their own."""
         if len(self.numbered_ticks) < 2:
             return xy
         places, numbers = self.numbered_ticks.T
@@ -74,6 +75,7 @@ class Panel:
 
 
 def read_panels(description: dict[str, Any]) -> list[Panel]:
+    """Build the panels from the plain data of `reading.describe`, and give each mark its legend entries."""
     looks = [mark["look"] for panel in description["drawing"] for mark in panel["marks"]]
 
     def names(look: list[str]) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""A cloud of points."""
+"""The plot feature for a scatter of points."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from helpers.checks.figures.reading import Drawing
-from helpers.checks.figures.requirements import ABSENT, EYE, PlotFailure, PlotFeature, hits_on, mildest, unseen
+from helpers.checks.figures.requirements import ABSENT, TOLERANCE, PlotFailure, PlotFeature, hits_on, mildest, unseen
 
 SIGNS = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
 
 
 @dataclass
 class Points(PlotFeature):
-    """A marker at each row of `xy`. With `flips`, either axis may have the other sign."""
+    """Requires a marker at each row of `xy`. With `flips`, either axis may have the other sign."""
 
     xy: Any
     flips: bool = False
@@ -23,7 +23,7 @@ class Points(PlotFeature):
 
     def _failure(self, drawing: Drawing, xy: Any) -> PlotFailure | None:
         drawn = [(mark, mark.xy) for mark in drawing.main.marks if mark.kind in ("dots", "line") and not mark.is_guide]
-        hits = hits_on(xy, drawn, EYE * np.ptp(xy, axis=0) + 1e-9)
+        hits = hits_on(xy, drawn, TOLERANCE * np.ptp(xy, axis=0) + 1e-9)
         if not all(hits):
             shown = sum(map(bool, hits))
             sentence = f"Your figure shows only {shown} of the {len(xy)} points."

@@ -1,4 +1,4 @@
-"""What all plot features share."""
+"""The base class of plot features, the `Requirement` that a key writes, and the matching of drawn points."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -11,15 +11,19 @@ from numpy import ndarray
 from helpers.checks.figures.panels import Mark
 from helpers.checks.figures.reading import Drawing
 
-EYE = 0.006
-"""The eye forgives this share of the range of what is drawn."""
+TOLERANCE = 0.006
+"""A point may be off by this share of the range of what is drawn."""
 
 
 @dataclass(frozen=True)
 class PlotFailure:
-    """Why a plot feature is not seen.
+    """Why a drawing fails a plot feature.
 
-    A question's own mistakes may explain more, unless the feature is `there` anyway or the cause is `certain`.
+    Attributes:
+        mistake: The id of the mistake, if it has one.
+        sentence: What the student is told.
+        there: The feature is drawn, but badly. The question's known mistakes are then not tried.
+        certain: The cause is known, so they are not tried either.
     """
 
     mistake: str | None = None
@@ -32,6 +36,8 @@ ABSENT = PlotFailure(there=False)
 
 
 class PlotFeature(ABC):
+    """Something that a figure can be required to show. It holds only data, so that a notebook can carry it."""
+
     @abstractmethod
     def failure(self, drawing: Drawing) -> PlotFailure | None:
         """Return why a reader does not see this feature in the drawing, or None if they do."""
@@ -44,6 +50,8 @@ class PlotFeature(ABC):
 
 @dataclass
 class AnyOf(PlotFeature):
+    """Requires at least one of the features."""
+
     features: Sequence[PlotFeature]
 
     def failure(self, drawing: Drawing) -> PlotFailure | None:
@@ -52,7 +60,7 @@ class AnyOf(PlotFeature):
 
 @dataclass
 class AllOf(PlotFeature):
-    """The last feature, provided that the others are there: what follows from a mistake that another part pays for."""
+    """Requires the last feature, with the others drawn well or badly. It accepts what follows from a mistake."""
 
     features: Sequence[PlotFeature]
 
@@ -63,10 +71,13 @@ class AllOf(PlotFeature):
 
 @dataclass
 class Requirement:
-    """What a reader must see, and the sentence for when it is absent.
+    """One thing that a figure must show.
 
-    `instead` gives, by name, what each known mistake would show; "a+b" stands for two at once. If a `basic` feature is
-    not seen, the rest of its part is not looked at.
+    Attributes:
+        feature: What must be seen.
+        otherwise: The message if it is absent and nothing more exact is known.
+        instead: By name, what each known mistake would show. "a+b" stands for two at once.
+        basic: If this fails, the later requirements of its part are skipped.
     """
 
     feature: PlotFeature
@@ -76,7 +87,7 @@ class Requirement:
 
 
 def mildest(failures: Iterable[PlotFailure | None]) -> PlotFailure | None:
-    """Return None if any of these readings of a drawing passes, or else the failure that is nearest to passing."""
+    """Return None if any alternative passes, or else the failure that is nearest to passing."""
     found = []
     for failure in failures:
         if failure is None:

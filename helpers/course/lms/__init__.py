@@ -1,1 +1,5 @@
-"""From a learning-management system and back: `course collect`, `course export` and the feedback zip."""
+"""Takes work from a learning-management system (LMS), and gives grades and feedback back to it.
+
+`downloads` serves `course collect`, `sheets` serves `course export`, and `uploads` zips the feedback. `students`
+decides who is who for all of them.
+"""

@@ -1,4 +1,4 @@
-"""A feedback page as each type of file that a student may upload: Canvas hands it back under that file's name."""
+"""Converts a feedback page to the type of file that a student uploaded, as Canvas hands it back under that name."""
 
 import io
 import re
@@ -57,6 +57,6 @@ WRITERS: dict[str, Callable[[str], bytes]] = {
 
 
 def type_of(name: str) -> str:
-    """The key in WRITERS for a file of this name, or nothing."""
+    """Return the key in WRITERS for a file of this name, or "" if feedback cannot have its type."""
     suffix = PurePosixPath(re.sub(r"(?<=\.ipynb)\.json$", "", name.lower())).suffix
     return suffix if suffix in WRITERS else ""

@@ -1,4 +1,4 @@
-"""A feedback page as a notebook. It is made from the finished page, so it holds what the page holds and no more."""
+"""Converts a finished feedback page to a notebook, which therefore holds nothing that the page does not."""
 
 import re
 from collections.abc import Iterator
@@ -43,7 +43,7 @@ def sections(page: str) -> Iterator[Tag]:
 
 
 def _html(node: PageElement) -> str:
-    """All on one line, because Markdown takes over again after an empty one."""
+    """Return an element as HTML that Jupyter shows. It is one line, as an empty line would switch to Markdown."""
     if not isinstance(node, Tag):
         return _text(node) if type(node) is NavigableString else ""
     if node.name == "math":
@@ -72,7 +72,7 @@ def _html(node: PageElement) -> str:
 
 
 def _text(node: NavigableString) -> str:
-    """MathJax looks for its delimiters in the finished cell, but not across elements."""
+    """Escape text, and wrap each $ and backslash in an element, so that MathJax takes none for a delimiter."""
     text = node if node.find_parent("pre") else re.sub(r"\s+", " ", node, flags=re.ASCII)
     return re.sub(r"&#(?:36|92);", r"<span>\g<0></span>", _escaped(text))
 

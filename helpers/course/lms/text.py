@@ -14,20 +14,21 @@ MAX_FILE_NAME_BYTES = 120
 
 
 def printable(text: str) -> str:
-    """One line in composed form, with nothing that a terminal would obey."""
+    """Return the text as one line in Unicode's composed form, without control characters."""
     spaced = " ".join(unicodedata.normalize("NFC", text).split())
     return "".join(c for c in spaced if unicodedata.category(c) not in ("Cc", "Cf", "Cs") or c in "\u200c\u200d")
 
 
 @cache
 def words(text: str) -> str:
-    """The words alone, in lower case. Apostrophes vanish, as they do in an LMS's file names."""
+    """Return the words in lower case, without punctuation. Apostrophes vanish, as in an LMS's file names."""
     folded = re.sub("['’`ʼ]", "", unicodedata.normalize("NFKC", printable(text)).casefold())
     return " ".join("".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in folded).split())
 
 
 @cache
 def squashed(text: str) -> str:
+    """Return the letters and digits alone, in lower case."""
     return words(text).replace(" ", "")
 
 
@@ -42,12 +43,12 @@ def first_and_last(name: str) -> tuple[str, str]:
 
 @cache
 def name_key(name: str) -> str:
-    """Equal for `Jane Doe` and `DOE, Jane`; not for `Wei Li` and `Li Wei`, who may be two people."""
+    """Return a key that is equal for `Jane Doe` and `DOE, Jane`. `Wei Li` and `Li Wei` may be two people."""
     return words(" ".join(first_and_last(name)))
 
 
 def student_id(text: str, taken: Collection[str] = ()) -> str:
-    """An id that is safe as a folder on any system, in a glob and in a URL, and is none of the lower-case `taken`."""
+    """Make an id that is safe in a path, a glob and a URL. It differs from the lower-case ids in `taken`."""
     plain = re.sub(r"[^a-z0-9._]+", "-", re.sub("['`]", "", anyascii(text).lower()))
     stem = re.sub(r"[-._]{2,}", "-", plain)[:MAX_ID_LENGTH].strip("-._") or "student"
     if WINDOWS_DEVICE.fullmatch(stem):
@@ -56,7 +57,7 @@ def student_id(text: str, taken: Collection[str] = ()) -> str:
 
 
 def file_name(text: str) -> str:
-    """One component of a path, valid on any system, that keeps its suffix."""
+    """Make a file name that is valid on any system, and keep its suffix."""
     name = PurePosixPath(re.sub(r'[<>:"/\\|?*]', "_", printable(text)).strip(" .") or "file")
     suffix = name.suffix if len(name.suffix) <= 12 else ""
     stem = name.name.removesuffix(suffix).encode()[:MAX_FILE_NAME_BYTES].decode(errors="ignore")
@@ -64,7 +65,7 @@ def file_name(text: str) -> str:
 
 
 def inert(text: str) -> str:
-    """Text that no spreadsheet takes for a formula, even one that splits the line at semicolons."""
+    """Escape text so that no spreadsheet takes it for a formula, even one that splits lines at semicolons."""
     return re.sub(r'(^|;)(?=[ "]*[-=+@＝＋－＠])', r"\1'", printable(text))
 
 

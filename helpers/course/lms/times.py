@@ -1,4 +1,4 @@
-"""The times that an LMS writes, in the instructor's language and the course's time zone."""
+"""Reads the times that an LMS writes or an instructor types, in their language and the course's time zone."""
 
 import calendar
 import re
@@ -81,7 +81,7 @@ def typed_time(text: str, zone: ZoneInfo, latest: bool = False) -> datetime:
 
 
 def _in_any_language(text: str) -> datetime | None:
-    """The one time that every language which knows these words reads: `listopada` is October or November."""
+    """Read a time, or return None if two languages disagree: `listopada` is October or November."""
     readings = {parser.get_date_data(text).date_obj for parser in _parsers()} - {None}
     return time if len(readings) == 1 and not (time := readings.pop()).tzinfo else None
 
@@ -104,9 +104,10 @@ def is_moodles_english(text: str) -> bool:
 
 
 def to_utc(time: datetime, zone: ZoneInfo) -> datetime:
-    """Where a change of the clocks leaves two readings, the earlier: the doubt never makes work late."""
+    """Convert a local time to UTC. If a change of the clocks leaves two readings, take the earlier."""
     return min(time.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1))
 
 
 def clocks_change(time: datetime, zone: ZoneInfo) -> bool:
+    """Whether this local time is skipped or repeated by a change of the clocks."""
     return time.replace(tzinfo=zone, fold=0).utcoffset() != time.replace(tzinfo=zone, fold=1).utcoffset()

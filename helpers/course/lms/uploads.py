@@ -1,4 +1,4 @@
-"""Feedback pages, zipped as the LMS that the work came from takes them back."""
+"""Zips feedback pages under the names by which the LMS gives each to its student."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator

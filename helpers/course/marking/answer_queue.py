@@ -1,4 +1,4 @@
-"""The answers to one assignment's written questions, as they stand in source/, autograded/ and the gradebook."""
+"""Reads the answers to one assignment's written questions, with their marks."""
 
 import time
 from collections.abc import Callable
@@ -38,6 +38,7 @@ class WrittenAnswer:
 
     @property
     def can_be_shared(self) -> bool:
+        """Whether an assistant may get it: it is in the notebook, is not blank, and nobody has touched its mark."""
         return self.row.marking == Marking() and not (self.row.review_flag or self.is_blank or self.is_by_hand)
 
 
@@ -84,6 +85,7 @@ class AnswerQueue:
         return self.answers[key]
 
     def work(self, student: str) -> GradedNotebook:
+        """Read a student's autograded notebook."""
         for _ in range(10):  # A grading run takes each notebook away for a moment.
             try:
                 return GradedNotebook(self._path(student), self.course.submitted / student / self.assignment)
@@ -95,6 +97,7 @@ class AnswerQueue:
         return self.course.autograded / student / self.assignment / self.problem_set.file_name
 
     def _summaries_of(self, student: str) -> dict[str, AnswerSummary]:
+        """Return a student's answers by grade id. Their notebook is read again only if it has changed."""
         try:
             found = self._path(student).stat()
             stamp: object = (found.st_ino, found.st_mtime_ns, found.st_size, tuple(self.questions))
@@ -115,11 +118,13 @@ class AnswerQueue:
             return ""
 
     def name(self, student: str) -> str:
+        """Return the names and ids of a student and their partners."""
         outcome = self.outcomes[student]
         members = ((student, outcome.name), *outcome.partners)
         return ", ".join(name if name == who else f"{name} ({who})" for who, name in members)
 
     def hider(self, student: str) -> Callable[[str], str]:
+        """Return a function that takes the names and ids of a student and their partners out of a text."""
         outcome = self.outcomes[student]
         people = [self.students.get(who, Student(who)) for who in (student, *dict(outcome.partners))]
         lms_names = [self._collected[each.id].name for each in people if each.id in self._collected]

@@ -42,7 +42,7 @@ class AnswerSummary:
 
 
 class GradedNotebook:
-    """One autograded notebook: a cell for each of the problem set's, and the student's own cells after each."""
+    """An autograded notebook. Each of its `groups` is one of the set's cells and those the student added below it."""
 
     def __init__(self, path: Path, submitted: Path) -> None:
         self.submitted = submitted
@@ -71,6 +71,7 @@ class GradedNotebook:
         return [cell for cell in cells if not (cell is own and is_stub)]
 
     def _answer_cells_after(self, place: int) -> list[RawCell]:
+        """Return the cells that answer an nbgrader task: all up to the instructor's next text cell."""
         cells: list[RawCell] = []
         for group in self.groups[place + 1 :]:
             if group[0]["cell_type"] != "code" and not _is_answer(group[0]):
@@ -155,6 +156,7 @@ def _is_answer(cell: RawCell) -> bool:
 
 
 def _passage(cell: RawCell) -> ShownCell:
+    """Convert a raw cell to its text, printed output and pictures."""
     printed = "\n".join(filter(None, map(_text, cell.get("outputs", []))))
     return ShownCell(cell["cell_type"] == "code", cell["source"], printed, pictures_of(cell))
 

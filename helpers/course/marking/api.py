@@ -1,4 +1,4 @@
-"""What the instructor's page can ask for and do. Each method takes a request's data and returns the reply's."""
+"""Answers the marking page's requests. Each method takes a request's JSON and returns the reply's."""
 
 import secrets
 from typing import Any
@@ -36,6 +36,7 @@ class MarkingApi:
         self._acceptances: dict[str, decisions.Acceptance] = {}
 
     def overview(self, _: Any = None) -> View:
+        """Return every question with its list of answers, and the work that needs review."""
         queue = self.queue
         news, queue.news = [*queue.news, *queue.refresh()], []
         questions = [
@@ -62,6 +63,7 @@ class MarkingApi:
         return {"html": markup.comment(wire.text(data, "text"))}
 
     def save(self, data: Any) -> View:
+        """Save changes of marks, unless an answer has changed since the page showed it."""
         sent = wire.field(data, "steps", list)
         fingerprints = {wire.text(step, "key"): wire.text(step, "fingerprint") for step in sent}
 
@@ -73,6 +75,7 @@ class MarkingApi:
         return {row.key: state_view(row) for row in rows}
 
     def rubric(self, data: Any) -> View:
+        """Replace a question's rubric, and work out its marks again."""
         if not (question := self.queue.questions.get(wire.text(data, "question"))):
             raise Conflict("This question is no longer in the source notebook. Reload the page.")
         items = [
@@ -90,6 +93,7 @@ class MarkingApi:
         return {"lines": history_lines(self.course, self.queue.problem_set, review.find_case(self.queue, key).student)}
 
     def cases(self, _: Any = None) -> View:
+        """List the submissions that need review. The page calls each a case."""
         self.queue.news += self.queue.refresh()
         return {"cases": review.cases_view(self.queue)}
 
@@ -99,6 +103,7 @@ class MarkingApi:
         return review.summary_view(self.queue, outcome) | {"exercises": exercises}
 
     def accept(self, data: Any) -> View:
+        """Accept a submission's score, and return a receipt with which `reopen` can undo that."""
         with course_lock(self.course, waits=False):
             self.queue.news += self.queue.refresh()
             outcome = review.find_case(self.queue, wire.text(data, "key"))

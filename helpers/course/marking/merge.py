@@ -44,6 +44,7 @@ def merge(queue: AnswerQueue, paths: list[Path], by_new_rubric: bool = False) ->
 
 
 def _left(rows: dict[MergeResult, list[GradeRow | None]]) -> Iterator[str]:
+    """Yield the lines that list the marks that were not merged, and why."""
     for result, why in NOT_TAKEN.items():
         if rows[result]:
             yield f"  {len(rows[result])} not merged: {why}."

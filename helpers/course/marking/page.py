@@ -1,4 +1,4 @@
-"""The marking page as one file, with its styles and scripts inside."""
+"""Builds the marking page as one file, with its styles and scripts inside."""
 
 import base64
 import hashlib

@@ -1,4 +1,4 @@
-"""The work that is `needs-review`, as the page shows it."""
+"""Makes the marking page's data for each case: a submission whose status is `needs-review`."""
 
 from helpers.course.gradebook.manual.mark_sheet import Conflict, read_mark_sheet
 from helpers.course.gradebook.status import StudentOutcome
@@ -9,6 +9,7 @@ from helpers.course.submitted import digest
 
 
 def case_key(outcome: StudentOutcome) -> str:
+    """Return an id for the page that does not name the student."""
     return digest([outcome.assignment, outcome.student])
 
 

@@ -1,4 +1,4 @@
-"""Serves the marking page to this computer alone, and only to who has its token."""
+"""Serves the marking page on the loopback address, and only to requests that have its token."""
 
 import asyncio
 import json

@@ -89,11 +89,13 @@ def _assign(queue: AnswerQueue, markers: list[str], overlap: float, redeal: bool
 
 
 def _given(queue: AnswerQueue, key: str, marker: str, is_second: bool) -> Share:
+    """Return the share that assigns an answer to this assistant. Any mark that they sent for it before is kept."""
     earlier = next((each for each in queue.sheet.shares[key] if each.marker == marker), None)
     return replace(earlier or Share(queue.assignment, key, marker), is_second=is_second, is_withdrawn=False)
 
 
 def _write(queue: AnswerQueue, marker: str, theirs: dict[str, Share]) -> Path:
+    """Write one assistant's page, and return its path."""
     questions, views = [], {}
     cells: dict[str, int] = {}  # Much of the related code is the same for everybody, and is kept once.
     for grade_id in queue.questions:

@@ -1,4 +1,4 @@
-"""The data that the marking page shows. It holds HTML only where `markup` has made it safe."""
+"""Makes the data that the marking page shows. It holds HTML only where `markup` has made it safe."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
@@ -25,6 +25,7 @@ UNKNOWN = "Formgrader or another program"
 
 
 def question_view(queue: AnswerQueue, grade_id: str) -> View:
+    """Return a question's prompt, model answer and rubric."""
     question, cell = queue.questions[grade_id], queue.sheet.cells[grade_id]
     model = question.scheme.model
     is_code = question.template.cell["cell_type"] == "code"
@@ -41,6 +42,7 @@ def question_view(queue: AnswerQueue, grade_id: str) -> View:
 
 
 def _asked(queue: AnswerQueue, grade_id: str, typed_id: str) -> View:
+    """Return a question's prompt and background, with the numbers for the id that a student typed."""
     question = queue.questions[grade_id]
     texts = {"prompt": question.prompt, "background": question.background}
     return {name: _with_numbers(queue, text, typed_id) for name, text in texts.items()}
@@ -61,6 +63,7 @@ def listed_view(answer: WrittenAnswer) -> View:
 
 
 def state_view(row: GradeRow) -> View:
+    """Return an answer's current mark, its review flag, and who gave it."""
     by = row.reason.who if row.reason else ""
     return {"marking": asdict(row.marking), "reviewFlag": row.review_flag, "by": by, "unseen": sorted(row.unseen)}
 
@@ -76,6 +79,7 @@ def shares_view(shares: list[Share], cell: GradedCell) -> list[View]:
 
 
 def answer_view(queue: AnswerQueue, key: str, *, shows_names: bool = False) -> View:
+    """Return an answer as HTML, with the student's related cells. Their name is hidden unless `shows_names`."""
     answer = queue.find(key)
     student, question = answer.row.student, queue.questions[answer.row.grade_id]
     work, own_prompts = queue.work(student), queue.problem_set.check_data.prompts
@@ -100,6 +104,7 @@ def by_hand_html(queue: AnswerQueue, student: str) -> Markup:
 
 
 def passages_html(passages: Iterable[ShownCell], hide: Callable[[str], str]) -> Markup:
+    """Render a student's cells. `hide` takes their name out of each text."""
     parts = []
     for passage in passages:
         if passage.label:

@@ -1,4 +1,4 @@
-"""Checks what the page sends, to the server or in an assistant's file."""
+"""Validates the JSON that the marking page sends, to the server or in an assistant's file."""
 
 from typing import Any, TypeVar
 

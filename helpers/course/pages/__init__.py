@@ -1,1 +1,1 @@
-"""Pages that work offline: feedback for each student, and a report for the instructor."""
+"""Renders Markdown, maths and templates as safe HTML. The feedback, reports, marking page and site use it."""

@@ -99,7 +99,7 @@ WITHOUT_HTML = mistune.create_markdown(renderer=TextRenderer(escape=True), plugi
 
 @lru_cache(maxsize=1024)
 def prompt(text: str) -> Markup:
-    """The author's Markdown, with such HTML as <details>, and its figures drawn."""
+    """Render the author's Markdown, with its figures. Harmless HTML, such as <details>, is kept."""
     token, images = f"x{secrets.token_hex(8)}x", []
 
     def lift(found: re.Match[str]) -> str:  # The cleaner lets no picture through.
@@ -112,18 +112,18 @@ def prompt(text: str) -> Markup:
 
 @lru_cache(maxsize=1024)
 def title_line(text: str) -> Markup:
-    """The author's heading, which may hold maths or code. Its leading “1.” is not the start of a list."""
+    """Render the author's heading, which may hold maths or code. A leading “1.” does not start a list."""
     html = prompt(re.sub(r"^(\d+)\.", r"\1\\.", text))
     return Markup(str(html).strip().removeprefix("<p>").removesuffix("</p>"))
 
 
 def answer(text: str) -> Markup:
-    """A student's Markdown. Any HTML in it is shown as they typed it."""
+    """Render a student's Markdown. Any HTML in it is shown as they typed it."""
     return _render(shortened(text), WITHOUT_HTML)
 
 
 def comment(text: str) -> Markup:
-    """What the instructor typed in a plain box: not Markdown, but for `code`, fenced blocks and maths."""
+    """Render a marker's comment as plain text. Only `code`, fenced blocks and maths are formatted."""
     return _render(shortened(text), _plain)
 
 
@@ -144,7 +144,7 @@ def _paragraph(text: str) -> str:
 
 
 def sentence(text: str) -> Markup:
-    """A check's message, which may quote the student: plain text, but for `code`."""
+    """Render a check's message, which may quote the student, as plain text. Only `code` is formatted."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
@@ -168,7 +168,7 @@ def _render(text: str, markdown: Callable[[str], object]) -> Markup:
 
 
 def with_maths(text: str, markdown: Callable[[str], object], macros: dict[str, str] | None = None) -> str:
-    """HTML with its formulas as MathML. It is not cleaned, so it is no safer than the text.
+    """Render text with `markdown`, and its formulas as MathML. The result is not cleaned, so it may be unsafe.
 
     Macros are expanded only if `macros` is given. It collects their definitions, for later calls too.
     """
@@ -216,7 +216,7 @@ def _definitions(latex: str, macros: Mapping[str, str]) -> str:
 
 
 def _pieces(latex: str) -> list[str]:
-    """A formula cannot wrap on a narrow screen, so one that is a row of several is cut at its wide gaps."""
+    """Split a displayed formula at each top-level `quad`, so that it can wrap on a narrow screen."""
     pieces, start, depth = [], 0, 0
     for found in GAP_OR_GROUP.finditer(latex):
         depth += bool(found["open"]) - bool(found["close"])
@@ -227,6 +227,7 @@ def _pieces(latex: str) -> list[str]:
 
 
 def _mathml(latex: str, display: str, preamble: str) -> str:
+    """Convert LaTeX to MathML, and work round what browsers show badly. `preamble` defines its macros."""
     known = LABEL.sub("", latex)
     for pattern, environment in ENVIRONMENTS.items():
         known = re.sub(pattern, environment, known)

@@ -13,6 +13,7 @@ def number(value: float) -> str:
 
 
 def counted(count: float, noun: str) -> str:
+    """Write a number with its noun, as in “1 point” and “2.5 points”."""
     return f"{number(count)} {noun}{'' if count == 1 else 's'}"
 
 
@@ -49,5 +50,6 @@ def _environment() -> Environment:
 
 
 def render(template: str, **values: object) -> str:
+    """Fill in a template from pages/, marking/ or site/."""
     # JSON can carry half a surrogate pair, which no file can hold.
     return _environment().get_template(template).render(values).encode(errors="replace").decode()

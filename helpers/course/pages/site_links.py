@@ -1,4 +1,4 @@
-"""Where a lecture's section is on the site that `course site` builds."""
+"""Makes links to a lecture's section on the site that `course site` builds."""
 
 import re
 from urllib.parse import quote
@@ -21,7 +21,7 @@ def anchor(title: str) -> str:
 
 
 def site_url(course: Course) -> str:
-    """The folder in which the instructor has posted the site, or "". The address of any of its pages will do."""
+    """Return the site's address from `c.Course.site_url`, without a page's name, or "" if it is not set."""
     typed = course.config.Course.get("site_url") or ""
     address = str(typed).strip().partition("#")[0]
     if typed and not WEB_FOLDER.fullmatch(address):

@@ -53,11 +53,12 @@ def remove_outdated_zips(course: Course) -> list[Path]:
 
 
 def name_for(course: Course, assignments: list[str]) -> str:
-    """It says which units are inside, so that nobody hands out the whole course by mistake."""
+    """Return the zip's name. It lists the units, so that nobody hands out the whole course by mistake."""
     return "-".join([TOP, *map(course.short_name, sorted(assignments))])
 
 
 def _instructions(course: Course) -> dict[str, bytes]:
+    """Return the files at the top of the zip: the README, start.py, the lists of packages and the licence."""
     here = Path(__file__).parent / "handout"
     files = {name: (here / name).read_bytes() for name in ("README.txt", "start.py", "requirements.txt")}
     files |= {PINS: pins(), "environment.yml": conda_environment()}
@@ -75,7 +76,7 @@ def student_package_files() -> dict[str, bytes]:
 
 
 def released_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
-    """What goes to students with these sets, by path within release/."""
+    """Return what students get with these sets, by path within release/. A file with a solution is refused."""
     paths = [course.release / LECTURES / name for name in lecture_names(course, assignments)]
     for lecture in [path for path in paths if path.suffix == ".ipynb" and path.is_file()]:
         with_r = (course.release / LECTURES / name for name in r_files(read_notebook(lecture), lecture.name))

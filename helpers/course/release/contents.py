@@ -29,7 +29,7 @@ FINGERPRINTS = re.compile(r'("(checksum|outline)": "|# outline |image/png;base64
 
 
 def lecture_names(course: Course, assignments: list[str]) -> list[str]:
-    """The files in lectures/ that go out with these sets: their own lectures, and those that have no `ps` set."""
+    """Return the files in lectures/ that go out with these sets: all but the lectures of other `ps` sets."""
 
     def units(names: list[str], pattern: str) -> set[int]:
         return {int(found[1]) for name in names if (found := re.match(pattern, name))}
@@ -43,7 +43,10 @@ def files_under(folder: Path) -> dict[str, Path]:
 
 
 def changes(course: Course, assignments: list[str], lectures: list[str], is_whole: bool) -> dict[Path, bytes | None]:
-    """The files to write, and with None those to delete."""
+    """Return the new content of each file of release/ that must change, and None for each that must go.
+
+    With `is_whole`, every file that is not wanted goes. Otherwise other sets' files stay.
+    """
     wanted = problem_set_files(course, assignments) | _lecture_files(course, lectures)
     for path, content in wanted.items():
         _refuse_exam(path, content)
@@ -71,6 +74,7 @@ def _refuse_exam(path: Path, content: bytes) -> None:
 
 
 def problem_set_files(course: Course, assignments: list[str]) -> Files:
+    """Return the released notebooks, practice notebooks and data files of these sets."""
     files: Files = {}
     for assignment in assignments and course.assignments(assignments):  # It refuses an exam.
         problem_set = read_problem_set(course, assignment)
@@ -101,6 +105,7 @@ def _lecture_files(course: Course, names: list[str]) -> Files:
 
 
 def _kept_if_same(fresh: NotebookNode, released: Path, is_same: Callable[[NotebookNode, NotebookNode], bool]) -> bytes:
+    """Return the released file if it says the same as the fresh notebook, so that a rebuild changes nothing."""
     with suppress(CourseError, CheckFailed, FileNotFoundError):
         if is_same(fresh, read_notebook(released)):
             return released.read_bytes()
@@ -108,7 +113,7 @@ def _kept_if_same(fresh: NotebookNode, released: Path, is_same: Callable[[Notebo
 
 
 def _is_same_set(one: NotebookNode, other: NotebookNode) -> bool:
-    """Machines differ in how they compress the recorded results, in their last digits, and in a figure's pixels."""
+    """Compare two builds of a notebook, ignoring what differs between machines: compression, last digits, pixels."""
     texts = [str(nbformat.writes(notebook)) for notebook in (one, other)]
     sources = ["\n".join(cell.source for cell in notebook.cells) for notebook in (one, other)]
     recorded = [[vars(CheckData.unpack(packed)) for packed in PACKED.findall(source)] for source in sources]

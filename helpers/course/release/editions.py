@@ -1,4 +1,4 @@
-"""What each file of the students' zip has held so far, by which start.py tells an older zip from a newer."""
+"""Keeps the history of each file in the students' zip, so that start.py can tell an older zip from a newer."""
 
 import json
 
@@ -9,7 +9,7 @@ from helpers.course.store.transactions import in_transaction
 
 
 def editions(course: Course, contents: dict[str, bytes]) -> bytes:
-    """Note these contents as the latest, and give their files' fingerprints from first to last."""
+    """Add these contents to the history. Returns editions.json, which lists each file's hashes, oldest first."""
     known = read_state(course, "editions")
     for name, content in contents.items():
         if (latest := fingerprint(content)) not in known.setdefault(name, [])[-1:]:

@@ -1,4 +1,4 @@
-"""A lecture as students receive it: run, with its outputs."""
+"""Runs a lecture, so that students receive it with its outputs."""
 
 import os
 import re
@@ -23,7 +23,7 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def with_chosen_asides(course: Course, lecture: NotebookNode) -> NotebookNode:
-    """The lecture, less its asides on the course's sources if the instructor has turned them off."""
+    """Remove the cells tagged `source-aside`, if `c.Course.source_asides` is false."""
     wanted = course.config.Course.get("source_asides", True)
     if not isinstance(wanted, bool):
         raise CourseError(f"c.Course.source_asides is {wanted!r}. Write True or False, without quotes.")
@@ -64,11 +64,13 @@ def with_outputs(path: Path, variables: Mapping[str, str] | None = None, may_war
 
 
 def _needs_its_kernel(output: NotebookNode) -> bool:
+    """Whether this is a widget with no still picture, which a saved notebook cannot show."""
     data = output.get("data", {})
     return WIDGET in data and "image/png" not in data
 
 
 def _tidy(output: NotebookNode, path: Path) -> None:
+    """Refuse a warning, and keep one copy of a picture."""
     if output.get("name") == "stderr":
         raise CourseError(f"{path} gives a warning: {output.text.strip()}")
     data = output.get("data", {})
@@ -82,6 +84,7 @@ def is_same_lecture(one: NotebookNode, other: NotebookNode) -> bool:
 
 
 def _essence(notebook: NotebookNode) -> list[object]:
+    """Return what `is_same_lecture` compares."""
     return [notebook.metadata] + [
         (cell.get("id"), cell.cell_type, cell.source, cell.metadata, [_words(out) for out in cell.get("outputs", [])])
         for cell in notebook.cells

@@ -82,7 +82,7 @@ class Kind:
         self.section = self.section or (READING if FIGURE.search(prompt) or PRINTOUT.search(prompt) else NUMBERS)
 
     def cells(self) -> Iterator[NotebookNode]:
-        """Each imports what it calls, so that it runs on its own."""
+        """Yield the heading, the cell that draws a question, and the answer cells. Each can run on its own."""
         code = self.variants[0].get("code", "")
         draw = f'from helpers.checks.practice import new_question\n\nnew_question("{self.name}")\n\n{code}'
         yield new_markdown_cell(f"### {self.title}", id=f"about-{self.name}"[:64])
@@ -107,12 +107,12 @@ class SourceBlock:
 
     @property
     def text(self) -> str:
-        """A section's own title is the practice notebook's heading already."""
+        """The block's prose, under its title if it is a question. A section's title is shown elsewhere."""
         return "\n\n".join([f"**{self.title}**"] * self.heading.startswith("###") + self.prose)
 
 
 def practice_notebook(course: Course, problem_set: ProblemSet) -> NotebookNode | None:
-    """None for a set that has nothing to practise."""
+    """Build the set's practice notebook, or return None if it has nothing to practise."""
     own = [kind for folder in practice_folders(course, problem_set.assignment) for kind in _own_kinds(folder)]
     from_set = list(_kinds_of_set(course, problem_set))
     if not (kinds := own + from_set):
@@ -142,7 +142,7 @@ def practice_notebook(course: Course, problem_set: ProblemSet) -> NotebookNode |
 
 
 def review_notebook() -> NotebookNode:
-    """It takes its questions from the practice notebooks beside it, so it holds nothing of a unit not yet released."""
+    """Build the review notebook. It holds no questions, and reads those of the practice notebooks beside it."""
     cells = [
         new_markdown_cell(REVIEW_INTRODUCTION, id="introduction"),
         new_code_cell("from helpers.checks.practice import review\n\nreview()", id="draw"),
@@ -185,6 +185,7 @@ def _faults_in_marking(question: Question) -> Iterator[str]:
 
 
 def _own_kinds(folder: Path) -> Iterator[Kind]:
+    """Yield the kinds of question that are written in one folder of source/practice/."""
     for concept in read_concepts(folder):
         asked = [concept.asked(shift) for shift in range(len(concept.options))]
         variants = [_variant(prompt, [choice]) for prompt, choice in asked]
@@ -210,6 +211,7 @@ def _title_and_prompt(documented: Any, name: str) -> tuple[str, str]:
 
 
 def _kinds_of_set(course: Course, problem_set: ProblemSet) -> Iterator[Kind]:
+    """Yield a kind for each of the set's problems that has questions to practise, with the set's own prompts."""
     if not shows_numbers_of_key(course, problem_set.assignment):
         return
     blocks = list(_blocks(read_source(course, problem_set.assignment).cells))
@@ -233,6 +235,7 @@ def _kinds_of_set(course: Course, problem_set: ProblemSet) -> Iterator[Kind]:
 
 
 def _blocks(cells: list[NotebookNode]) -> Iterator[SourceBlock]:
+    """Split a source notebook at its `##` and `###` headings."""
     block, section = SourceBlock(), None
     for cell in cells:
         name = grade_id(cell) or ""
@@ -253,7 +256,7 @@ def _blocks(cells: list[NotebookNode]) -> Iterator[SourceBlock]:
 
 
 def _given_code(problem: Problem, so_far: list[SourceBlock], shown: list[SourceBlock]) -> str:
-    """The cells that stand with these questions, and earlier ones that take this problem's numbers."""
+    """Return the given code beside these questions, and any earlier code that uses this problem's numbers."""
     return "\n\n".join(
         code
         for block in so_far
@@ -263,7 +266,7 @@ def _given_code(problem: Problem, so_far: list[SourceBlock], shown: list[SourceB
 
 
 def _prepared(key: Key, problem: Problem, prompt: str, numbers: dict[str, str], code: str = "") -> list[dict[str, Any]]:
-    """Questions that differ in their main numbers or in their answers. `numbers` labels the parts that are asked."""
+    """Draw a problem's distinct variants. `numbers` has the label, such as 1b, of each question that is asked."""
     named = {*PLACEHOLDER.findall(prompt), *GIVEN.findall(code)} - problem.standard.values.keys()
     others = [each for each in key.problems if named & each.standard.values.keys()]
     prepared: dict[str, dict[str, Any]] = {}
@@ -296,7 +299,7 @@ def _filled(prompt: str, values: dict[str, Any]) -> str:
 
 
 def _recorded(question: Question, number: str = "") -> dict[str, Any]:
-    """What `check_practice` needs of a question, and its solution."""
+    """Return a question as plain data: what `check_practice` needs, and its solution."""
     common = {"number": number, "see": question.see, "form": _stub(question).partition("# ")[2]}
     if isinstance(question, Function):
         model = re.sub(r'(?s)\n +""".*?"""', "", question.cell(question.right))
@@ -325,6 +328,7 @@ def _recorded(question: Question, number: str = "") -> dict[str, Any]:
 
 
 def _stub(question: Question) -> str:
+    """Return the code that the student completes."""
     if isinstance(question, Function):
         return f"def {question.name}({', '.join(question.parameters)}):\n    return ..."
     if isinstance(question, Choice):
@@ -339,7 +343,7 @@ def _bare(right: Any) -> str:
 
 
 def _short(numbers: Any) -> Any:
-    """To ten digits, which a computed answer must still match."""
+    """Round to ten significant digits, which a computed answer still matches."""
     return np.vectorize(lambda number: float(f"{number:.10g}") + 0.0)(np.asarray(numbers, float)).tolist()
 
 

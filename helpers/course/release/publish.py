@@ -45,6 +45,7 @@ def publish(course: Course, assignments: list[str]) -> Path:
 
 
 def _enter(course: Course, assignments: list[str]) -> None:
+    """Enter the sets in the gradebook, and record how their numbers are assigned and what was released."""
     for assignment in assignments:
         sync_assignment(course, assignment)
         remember_variant_assignment(course, assignment, read_problem_set(course, assignment).variant_assignment)

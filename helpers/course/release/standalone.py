@@ -1,4 +1,4 @@
-"""Released notebooks that carry the student package and their own files in one folded cell, as for Colab."""
+"""Writes notebooks that need no installation, as for Colab: a folded cell holds the student package and data."""
 
 import base64
 import json
@@ -63,7 +63,7 @@ def write_standalone(course: Course, assignments: list[str]) -> Path:
 
 
 def _flat_name(path: str, assignments: list[str]) -> str:
-    """Uploads have no folders, and a lecture has the name of its practice."""
+    """Return a file name for use without folders. A practice notebook gets a prefix, to differ from its lecture."""
     folder, *rest = PurePosixPath(path).parts
     return "-".join(rest if folder in (LECTURES, *assignments) else [folder, *rest])
 
@@ -71,6 +71,7 @@ def _flat_name(path: str, assignments: list[str]) -> str:
 def _standalone(
     path: str, files: dict[str, bytes], student_package: dict[str, bytes], names: dict[str, str]
 ) -> NotebookNode:
+    """Return a released notebook with the cell that unpacks the student package and the files beside it."""
     notebook, folder = nbformat.reads(files[path].decode(), as_version=4), posixpath.dirname(path)
     beside = {
         f"{set_up.BESIDE}{name.removeprefix(folder)}": content
@@ -105,7 +106,7 @@ def _standalone(
 
 
 def _without_file(link: re.Match[str], folder: str, files: dict[str, bytes], names: dict[str, str]) -> str:
-    """A picture moves into the text, and a link to another notebook gives its name."""
+    """Rewrite a link to a local file: embed a picture, and replace a link to a notebook by its name."""
     target = posixpath.normpath(posixpath.join(folder, unquote(link["path"].partition("#")[0])))
     if target in names:
         return f"{link['text']} (`{names[target]}`)"

@@ -1,4 +1,4 @@
-"""The students' packages, at the versions that this installation grades with."""
+"""Lists the packages that students install, at the versions that this installation grades with."""
 
 import re
 from importlib.metadata import version
@@ -22,7 +22,7 @@ def pins() -> bytes:
 
 
 def conda_environment() -> bytes:
-    """Conda takes the newest that it may, so a ceiling asks for that version and still works if it has none."""
+    """Return environment.yml. The graded versions are upper limits, in case conda lacks exactly those."""
     ceilings = {name: f",<={graded}" for name, graded in graded_versions().items()}
     packages = [f"{name}>={lowest}{ceilings.get(name, '')}" for name, lowest in lowest_versions().items()]
     # On conda-forge, plain matplotlib brings Qt with it.

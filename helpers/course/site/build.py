@@ -1,4 +1,4 @@
-"""The files of a site."""
+"""Makes the pages, pictures and style sheets of a site, in memory."""
 
 import re
 from collections.abc import Mapping
@@ -38,7 +38,7 @@ def lecture_number(path: Path) -> int | None:
 
 
 def page_names(paths: list[Path]) -> dict[Path, str]:
-    """In the order of the course. Hints cite a lecture by its number, so the first with a number is named by it."""
+    """Name each lecture's page, in the course's order. Hints link to `lecture-2`, so a number is used if it can be."""
     names: dict[Path, str] = {}
     for path in sorted(paths, key=_in_order):
         number = lecture_number(path)
@@ -50,11 +50,12 @@ def page_names(paths: list[Path]) -> dict[Path, str]:
 
 
 def _in_order(path: Path) -> str:
+    """Return a sort key in which 10 comes after 9."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(6), path.stem.casefold())
 
 
 def build_site(name: str, notebooks: Mapping[Path, NotebookNode], names: Mapping[Path, str], practice: Path) -> Site:
-    """`practice` is source/practice/, whose questions on concepts end the reading pages."""
+    """Build the site of these notebooks. `names` comes from `page_names`, and `practice` is source/practice/."""
     site = Site()
     pages = {path.resolve(): f"{names[path]}.html" for path in notebooks}
     lectures, decks, quizzes = [], {}, {}

@@ -26,7 +26,7 @@ SECONDS_A_DECK = 120
 
 
 def fit_remarks(decks: Mapping[str, Path]) -> list[str]:
-    """A line for each slide that does not fit as it was written. `decks` has each lecture's slides by its name."""
+    """Return a line for each slide that had to be shrunk or split. `decks` maps lectures' names to their slides."""
     try:
         return [f"{name}: {remark}" for name, deck in decks.items() for remark in misfits(_laid_out(deck))]
     except CourseError as error:
@@ -44,6 +44,7 @@ def misfits(html: str) -> list[str]:
 
 
 def _laid_out(deck: Path) -> str:
+    """Open the slides in a headless browser, and return their HTML after its scripts have run."""
     browser = next(filter(None, map(shutil.which, BROWSERS)), None)
     if browser is None:
         raise CourseError("that needs Chrome, Chromium or Edge")

@@ -1,4 +1,4 @@
-"""A notebook that has been run, read as the blocks that both the slides and the reading page are made of."""
+"""Reads an executed notebook as blocks, from which both the slides and the reading page are made."""
 
 import re
 from collections import Counter
@@ -25,6 +25,8 @@ ALT_TEXT_CALL = re.compile(r'^show\(\s*".*"\s*\)$', re.MULTILINE)
 
 @dataclass(frozen=True)
 class Block:
+    """One heading, paragraph, piece of code or output."""
+
     kind: BlockKind
     html: Markup
     leads_on: bool = False
@@ -124,6 +126,7 @@ def _prose_blocks(cell: NotebookNode, prose: Prose, anchors: Counter[str]) -> It
 
 
 def _leads_on(element: Tag, following: Tag | None) -> bool:
+    """Whether a paragraph's sentence continues in the next block, so that the two must share a slide."""
     if element.name != "p":
         return False
     if element.select(".formulas"):
@@ -133,6 +136,7 @@ def _leads_on(element: Tag, following: Tag | None) -> bool:
 
 
 def _code_blocks(cell: NotebookNode, slide_type: str, prose: Prose) -> Iterator[Block]:
+    """Yield a code cell's source and outputs. Drawing and set-up code is folded away, unless a tag says otherwise."""
     tags = cell.metadata.get("tags", [])
     outputs = [block for output in cell.outputs if (block := _output(output, prose))]
     draws = any(block.kind == "figure" for block in outputs) or (not outputs and DRAWS.search(cell.source))
@@ -171,6 +175,6 @@ def _svg(drawing: str, prose: Prose) -> str:
 
 
 def _lines(html: str) -> Markup:
-    """Each line is an element, so that it can wrap with an indent or move to the next slide."""
+    """Put each line into an element, so that it can wrap with an indent or move to the next slide."""
     lines = "".join(f'<span class="line">{line}\n</span>' for line in html.split("\n"))
     return Markup(f"<pre>{lines}</pre>")

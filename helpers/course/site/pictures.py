@@ -29,12 +29,13 @@ class Pictures:
         self.files: dict[str, bytes] = {}
 
     def file(self, content: bytes, suffix: str) -> str:
-        """Keep a file as it is. Its name changes with its content, so no browser shows an old one."""
+        """Add a file, and return its address. That is a hash of the content, so no browser shows an old copy."""
         address = f"{self.folder}/{hashlib.sha256(content).hexdigest()[:12]}{suffix}"
         self.files[address] = content
         return address
 
     def figure(self, encoded: str, scale: float = 1) -> Picture:
+        """Add a base-64 picture as WebP, reduced by `scale`."""
         try:
             image = Image.open(io.BytesIO(base64.b64decode(encoded)))
             coloured = image.convert("RGBA")
@@ -47,4 +48,5 @@ class Pictures:
         return Picture(self.file(webp.getvalue(), ".webp"), width, height)
 
     def frame(self, encoded: str) -> str:
+        """Add one frame of a slider, and return its address."""
         return self.figure(encoded, self.frame_scale).address

@@ -34,7 +34,7 @@ class Prose:
         return self.html(markup.with_maths(text, MARKDOWN, self.macros), attachments)
 
     def html(self, text: str, attachments: Mapping[str, Mapping[str, str]] | None = None) -> list[Tag]:
-        """Its paragraphs, lists, tables and so on."""
+        """Adapt HTML to the site, and return its top-level elements: paragraphs, lists, tables and so on."""
         soup = BeautifulSoup(text, "html.parser")
         for unseen in [
             *soup.select("script, style, link"),
@@ -54,7 +54,7 @@ class Prose:
         return [child for child in soup.children if isinstance(child, Tag) and str(child) != "<p></p>"]
 
     def _relink(self, link: Tag, soup: BeautifulSoup) -> None:
-        """A file that is not on the site is named, not linked."""
+        """Point a link to a notebook at its page. A link to any other local file becomes that file's name."""
         target = urlsplit(str(link["href"]))
         if target.scheme or target.netloc:
             return
@@ -67,6 +67,7 @@ class Prose:
             link.unwrap()
 
     def _bring_along(self, tag: Tag, soup: BeautifulSoup, attachments: Mapping[str, Mapping[str, str]]) -> None:
+        """Copy an embedded picture into the site, or replace it by its description if it is not in lectures/."""
         source = str(tag["src"])
         name = unquote(source.removeprefix("attachment:"))
         file = (self.path.parent / name).resolve()
@@ -86,7 +87,7 @@ class Prose:
 
 
 def _keep_punctuation_with(formula: Tag, soup: BeautifulSoup) -> None:
-    """A browser would start a line with the full stop after a formula."""
+    """Join a formula to the punctuation after it, which a browser would otherwise put on the next line."""
     after = formula.next_sibling
     if isinstance(after, NavigableString) and (marks := re.match(r"[.,;:?!)]+", after)):
         formula.wrap(soup.new_tag("span", attrs={"class": "unbroken"})).append(marks[0])

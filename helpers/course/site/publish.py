@@ -42,6 +42,7 @@ def write_site(course: Course, units: list[str], folder: Path, still: bool) -> t
 
 
 def _lectures_of(unit: str, paths: list[Path]) -> list[Path]:
+    """Return the lectures that a name such as `2`, `ps2` or `pca-by-hand` means."""
     typed = Path(unit).name.casefold().removesuffix(".ipynb")
     number = re.fullmatch(r"(?:ps|lecture|unit)?[- ]?(\d+)", typed)
     topic = re.sub(r"^ps\d+-", "", typed)
@@ -57,6 +58,7 @@ def _lectures_of(unit: str, paths: list[Path]) -> list[Path]:
 
 
 def _notebook(path: Path, still: bool) -> NotebookNode:
+    """Read a released lecture and, unless `still`, run it again for its sliders' frames. A solution is refused."""
     released = read_notebook(path)
     for number, cell in enumerate(released.cells, start=1):
         if secret := SECRET.search(cell.source):
@@ -65,6 +67,7 @@ def _notebook(path: Path, still: bool) -> NotebookNode:
 
 
 def _write(files: dict[str, bytes], folder: Path) -> None:
+    """Write the files, and remove those of the last build. Any other file in the folder is left alone."""
     listing = folder / CONTENTS
     earlier = set(listing.read_text(encoding="utf-8").splitlines()) if listing.is_file() else set()
     present = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}

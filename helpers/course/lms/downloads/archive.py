@@ -58,6 +58,8 @@ class TooMuch(Exception):
 
 @dataclass
 class UnpackingBudget:
+    """The bytes and files that may still be unpacked. What an inner zip spends counts against `outer` too."""
+
     size: int
     files: int
     outer: "UnpackingBudget | None" = None
@@ -155,6 +157,7 @@ class Download:
         return DownloadedFile(parts, file, dated=_dated(info.date_time))
 
     def _open(self, entry: DownloadedFile, budget: UnpackingBudget, depth: int) -> list[DownloadedFile]:
+        """Replace a zip within the download by the files in it. Any other entry is returned as it is."""
         if not entry.file or not entry.path.lower().endswith(".zip"):
             return [entry]
         if depth > MAX_ZIP_DEPTH:

@@ -1,4 +1,4 @@
-"""One attempt: its files, under the names that nbgrader expects, and its place among the student's others."""
+"""Groups a submitter's files into attempts, orders those, and lays one out as nbgrader expects it."""
 
 import hashlib
 import json
@@ -25,6 +25,8 @@ SHORT_STEM = 16
 
 @dataclass
 class Attempt:
+    """The files that one submitter handed in at one time."""
+
     assignment: str
     labels: LabelledFiles
     late: bool = False
@@ -79,6 +81,7 @@ class Attempt:
         )
 
     def flag(self, note: str) -> None:
+        """Add a note, and send the work to review."""
         self.notes.append(note)
         self.review = True
 

@@ -1,4 +1,4 @@
-"""From a download to submitted/, the submission log and the gradebook's list of students."""
+"""Collects a whole download into submitted/, the submission log and the gradebook's list of students."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -127,7 +127,7 @@ class Collection:
             raise
 
     def _hand_ins(self, download: Download, enrolment: Enrolment, filing: Filing) -> list[HandIn]:
-        """Return the download's submissions with their students. Without a file of groups, the last run's hold."""
+        """Identify the download's students and groups, and return their work. Without a file, the old groups hold."""
         file, known = self.group_file, enrolment.known()
         groups = list(file.groups if file else groups_in(enrolment.submission_log, self.assignment))
         submitters = self._submitters(download, known, groups)

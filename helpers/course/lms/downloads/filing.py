@@ -85,7 +85,7 @@ class Filing:
         return self._course.submitted / student / self._assignment
 
     def withdraw(self, student: str, record: LogEntry) -> None:
-        """Move whatever stands in submitted/ among the earlier attempts."""
+        """Plan to move the student's folder from submitted/ to their earlier attempts."""
         folder = self._folder(student)
         if held := self._held(folder, record):
             self._set_aside(folder, student, held)
@@ -100,6 +100,7 @@ class Filing:
         return _attempt_id(folder)
 
     def _result(self, offered: AttemptId, held: AttemptId | None, record: LogEntry) -> FilingResult:
+        """Decide whether the offered attempt replaces the one that is held in submitted/."""
         if held is None:
             return "new"
         if offered.id == held.id:
@@ -120,6 +121,7 @@ class Filing:
         return draft
 
     def _retime(self, draft: Path, folder: Path) -> None:
+        """Plan to replace only the time stamp and the notes of work that is otherwise unchanged."""
         for name in (name for name in (TIMESTAMP, COLLECTED) if (draft / name).exists()):
             if (folder / name).exists():
                 self._moves.append((folder / name, next(self._drafts)))

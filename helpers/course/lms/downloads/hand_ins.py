@@ -1,4 +1,4 @@
-"""The pieces of work in a download, each with the students whom it counts for."""
+"""Joins a download's submitters into submissions: one for each student or group."""
 
 from dataclasses import dataclass, field
 
@@ -44,7 +44,7 @@ class HandIn:
 
 
 def hand_ins(students: dict[Submitter, str], named: dict[Submitter, str], groups: dict[str, list[str]]) -> list[HandIn]:
-    """Join the submitters into submissions. `students` maps persons to ids, and `named` the others to groups."""
+    """Join the submitters into submissions. `students` maps people to their ids, and `named` groups to their names."""
     shared = {group: HandIn(members, group=group) for group, members in groups.items() if members}
     of_student = {student: hand_in for hand_in in shared.values() for student in hand_in.students}
     for submitter, group in named.items():

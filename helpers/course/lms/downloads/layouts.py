@@ -1,4 +1,4 @@
-"""What each LMS writes into the names of a download: whose file it is, from which attempt, and when."""
+"""Reads from the file names in each LMS's download whose file it is, from which attempt, and of what time."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""File each piece of work under one of its students, and take it from any who had it by mistake."""
+"""Chooses under which member a submission is filed, and takes it from any student who had it by mistake."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -56,6 +56,7 @@ class Placing:
                     self.handovers[old] = holder
 
     def _clear(self, student: str) -> None:
+        """Plan to take a student's work out of submitted/ and autograded/, and forget it in their log entry."""
         record = self.records[student]
         self.filing.withdraw(student, record)
         self.filing.discard_graded(student)

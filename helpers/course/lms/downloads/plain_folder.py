@@ -1,4 +1,4 @@
-"""A folder that no LMS made: `alice.ipynb`, `alice_ps2.ipynb`, `alice.zip` or `alice/ps2.ipynb`."""
+"""Reads whose files are in a folder that no LMS made: `alice.ipynb`, `alice_ps2.ipynb` or `alice/ps2.ipynb`."""
 
 import re
 

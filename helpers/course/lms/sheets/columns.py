@@ -1,4 +1,4 @@
-"""The column of a grade sheet that takes an assignment's points, its maximum, and how it writes numbers."""
+"""Finds the column of a grade sheet that takes an assignment's points, its maximum, and its decimal mark."""
 
 import re
 import shlex
@@ -94,6 +94,7 @@ def _typed(sheet: Sheet, titles: dict[int, str], typed: str) -> list[int]:
 
 
 def choices(sheet: Sheet, assignment: str) -> str:
+    """Return advice that lists a --column flag for each column that could take the points."""
     columns = list(_titles(sheet)) or [n for n, header in enumerate(sheet.headers) if header]
     return _flags(sheet, assignment, columns[:40])
 

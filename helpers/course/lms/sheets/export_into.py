@@ -80,7 +80,7 @@ def _fill(course: Course, sheet: Sheet, results: OutcomesByAssignment, options: 
 
 
 def _worksheets_assignment(sheet: Sheet, assignments: list[str], submission_log: SubmissionLog, named: bool) -> str:
-    """A Moodle worksheet is for one assignment, and its participant numbers say which."""
+    """Return the one assignment that a Moodle worksheet is for, which its participant numbers show."""
 
     owners = sheet.assignments_in(submission_log)
     if len(assignments) == 1 and (not owners or assignments[0] in owners):

@@ -89,10 +89,11 @@ class Filling:
                 self.left_out[LeftOut.UNFINISHED].append(f"{student.id}: {_what_remains(outcome)}")
 
     def _ours(self, student: str) -> list[float | str]:
+        """Return the grades that earlier exports wrote for this student, oldest first."""
         return self.exports[student].grades if student in self.exports else []
 
     def _without_work(self, outcome: StudentOutcome, row: Identity | None) -> None:
-        """Canvas's import can excuse a student. For the other systems, the instructor is told to."""
+        """Excuse an excused student in the upload if that is for Canvas, and otherwise tell the instructor to."""
         if not isinstance(row, SheetRow):
             if outcome.status == "excused":
                 self.steps_in_lms.append(f"Excuse {outcome.student}, whose row was not found.")
@@ -119,6 +120,7 @@ class Filling:
                 )
 
     def _note_rows_given_up(self, unaided: Pairing, pairing: Pairing) -> None:
+        """Warn where --match takes a student from the row that they would have had without it."""
         for student, own in unaided.pairs.items():
             given = pairing.pairs.get(student)
             if isinstance(own, SheetRow) and isinstance(given, SheetRow) and own in pairing.free_right():
@@ -128,6 +130,7 @@ class Filling:
                 )
 
     def _factor(self, points: float, top: float | None) -> float:
+        """Return what the scores are multiplied by, given the set's points and the sheet's maximum."""
         if self.scale and not (top and points):
             raise CourseError(f"--scale needs a maximum for {self.assignment}, and {self.sheet.path} gives none.")
         if top is None and self.sheet.lms:
@@ -226,6 +229,7 @@ def _shows(cell: str, grade: float | str) -> bool:
 
 
 def _pair(students: list[Identity], rows: list[SheetRow], matches: dict[str, str]) -> Pairing:
+    """Match students with rows: by --match first, then by ids, then by names."""
     pairing = Pairing(students, rows)
     for theirs, id in matches.items():
         named = [row for row in rows if theirs == f"line{row.line.number}" or key("", theirs) == key("", row.id)] or [
@@ -263,5 +267,6 @@ def _roughly(name: str) -> list[str]:
 
 
 def _handle(row: SheetRow, pairing: Pairing) -> str:
+    """Return what to type in --match for this row: its id if that is unique, or else its line."""
     unique = sum(key("", other.id) == key("", row.id) for other in pairing.right) == 1
     return row.id if unique and not row.id.startswith("-") else f"line{row.line.number}"

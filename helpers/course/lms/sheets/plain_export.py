@@ -64,7 +64,7 @@ def _rows(course: Course, outcomes: list[StudentOutcome]) -> list[list[object]]:
 
 
 def by_question(course: Course, outcomes: list[StudentOutcome]) -> tuple[bytes, int]:
-    """The file and its number of rows. An answer that is still to be marked has an empty score."""
+    """Return a CSV file with a row for each graded cell, and the number of rows. An unmarked one has no score."""
     scored = [outcome for outcome in outcomes if outcome.score is not None]
     marks = {assignment: read_marks(course, assignment) for assignment in {outcome.assignment for outcome in scored}}
     rows: list[list[object]] = []

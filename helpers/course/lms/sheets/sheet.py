@@ -47,6 +47,7 @@ class NoHeader(CourseError):
 
 
 def role_of(header: str) -> str:
+    """Return the key in ROLES for what a column with this header holds, or ""."""
     plain = squashed(header)
     return next((role for role, pattern in ROLES.items() if re.fullmatch(pattern, plain)), "")
 
@@ -67,6 +68,7 @@ def _moodle_columns(headers: list[str]) -> dict[str, list[int]]:
 
 
 def _header_merit(line: TableLine, id_column: str) -> int:
+    """Score how much a line looks like the header."""
     headers = [header[:300] for header in line.cells[:2000]]
     if sum(map(bool, headers)) < 2:
         return 0
@@ -159,6 +161,7 @@ class Sheet:
         return [line for line in self.body[:3] if "points possible" in map(words, line.cells)]
 
     def people(self, assignment: str) -> list[SheetRow]:
+        """Return the students' rows. Moodle's participant numbers hold for this assignment only."""
         rows = [self._row(line, assignment) for line in self.body if line not in self.preamble]
         if self.lms and any(row.keys for row in rows):  # An LMS gives everybody an id, and a row of totals has none.
             return [row for row in rows if row.keys]

@@ -43,6 +43,7 @@ def split_groups_from_people(
 
 
 def refuse_worksheet(sheet: Sheet | None) -> None:
+    """Refuse the Moodle worksheet of a group assignment, if --groups was not given."""
     if sheet and sheet.lms == "moodle" and sheet.columns["group"]:
         raise CourseError(f"{sheet.path} is the worksheet of a group assignment. Add --groups {sheet.path}.")
 
@@ -77,6 +78,7 @@ def refuse_stranded(before: SubmissionLog, submission_log: SubmissionLog, assign
 
 
 def _whose(submitter: Submitter, has_groups: bool) -> str:
+    """Return the message for a submitter that seems to be a group without members."""
     return (
         f"“{submitter.attempts[-1].label.name}” in this download seems to be a group, "
         f"{'but none of the groups has that name' if has_groups else 'not a student'}. "

@@ -12,6 +12,8 @@ from helpers.course.lms.text import first_and_last, squashed, student_id
 
 @dataclass
 class Identities:
+    """What `identify` found: each submitter's student id, and how many were matched by name alone."""
+
     students: dict[Submitter, str] = field(default_factory=dict)
     ambiguous: dict[Submitter, list[str]] = field(default_factory=dict)  # the ids that each could have
     by_name: int = 0
@@ -25,6 +27,7 @@ def identify(
     assignment: str,
     matches: dict[str, str],
 ) -> Identities:
+    """Match submitters with known students, by --match, then ids, then names. Those left over get a new id."""
     pairing = Pairing(submitters, known.values())
     _apply(matches, pairing, known)
     pairing.by(lambda person: person.of_kind("anonymous", "folder"))
@@ -66,6 +69,7 @@ def identify(
 
 
 def _apply(matches: dict[str, str], pairing: Pairing, known: dict[str, Identity]) -> None:
+    """Pair the submitters and students that --match names."""
     for theirs, student in matches.items():
         submitters = [submitter for submitter in pairing.left if submitter.id == theirs] or [
             submitter for submitter in pairing.left if key("", submitter.id) == key("", theirs)

@@ -35,6 +35,7 @@ class Identity:
     spellings: set[str] = field(default_factory=set)  # other ways to write the name
 
     def of_kind(self, *kinds: str) -> set[str]:
+        """Return the keys that start with one of these kinds."""
         return {each for each in self.keys if each.startswith(kinds)}
 
     def ids(self, *kinds: str) -> set[str]:
@@ -45,6 +46,7 @@ class Identity:
         return {name_key(self.name)} - {""}
 
     def differs_from(self, other: "Identity", kinds: tuple[str, ...]) -> bool:
+        """Whether both have ids of one of these kinds, and share none of that kind."""
         mine, theirs = self.of_kind(*kinds), other.of_kind(*kinds)
         shared = {each.partition("=")[0] for each in mine} & {each.partition("=")[0] for each in theirs}
         return bool(shared - {each.partition("=")[0] for each in mine & theirs})
@@ -69,7 +71,16 @@ class Pairing:
         return [each for each in self.right if each not in paired]
 
     def by(self, left: Evidence, right: Evidence | None = None, unless: tuple[str, ...] = ()) -> list[Identity]:
-        """Pair those who share evidence with each other alone, unless they differ in an id of the given kinds."""
+        """Pair the free people who share a piece of evidence with each other and with nobody else.
+
+        Args:
+            left: Gives the evidence, such as ids or names, of someone in the left list.
+            right: The same for the right list, if it differs.
+            unless: Kinds of id that rule out a pair if they differ.
+
+        Returns:
+            Those of the left list who were paired. Those with several candidates go into `ambiguous`.
+        """
         holders = defaultdict(list)
         for person in self.free_right():
             for evidence in (right or left)(person):

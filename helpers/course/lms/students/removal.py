@@ -41,7 +41,7 @@ PICTURE_OR_ESCAPE = re.compile(r"[A-Za-z0-9+/]{200,}|\\[nt]|\\u([0-9a-f]{4})")
 
 
 class Removal:
-    """Finds what must go when it is made. Nothing changes before `run`. The caller holds the course lock."""
+    """Plans the removal of one student. Nothing changes before `run`. The caller holds the course lock."""
 
     def __init__(self, course: Course, student: Identity) -> None:
         self.course, self.student = course, student
@@ -71,7 +71,7 @@ class Removal:
         self.sheets = {path: rows for path in self._files(".csv", ".xls") if (rows := self._without_student(path))}
 
     def _find_spellings(self, spellings: set[str], classmates: list[Identity]) -> None:
-        """An id such as `max`, or a namesake's name, would also be found where it does not mean this student."""
+        """Choose the spellings to redact. One that a classmate or the course's text has too is left, as `ambiguous`."""
         others = "\n".join(spelling for each in classmates for spelling in _spellings(each))
         texts = [others, *(path.read_text("utf-8", "replace") for path in self.course.source.glob("*/*.ipynb"))]
         text = _plain("\n".join(texts)).lower()

@@ -78,6 +78,7 @@ def _submitter(lms: str, attempts: list[Attempt], assignment: str) -> Submitter:
 
 
 def listed_in(sheet: Sheet, row: SheetRow) -> Submitter:
+    """Make a person from a row of a sheet."""
     id = row.id if row.keys else row.name
     person = Submitter(id, row.name, row.keys or typed_as(id).keys, lms=sheet.lms, row=row)
     person.anonymous = sheet.lms == "moodle" and not row.name

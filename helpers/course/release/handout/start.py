@@ -84,6 +84,7 @@ def deliver(originals: Path, work: Path) -> list[str]:
 
 
 def read_table(path: Path, key: str) -> dict:
+    """Return one dictionary of a JSON file, or an empty one if the file is missing or damaged."""
     try:
         return dict(json.loads(path.read_text(encoding="utf-8"))[key])
     except (OSError, ValueError, KeyError, TypeError):
@@ -91,11 +92,12 @@ def read_table(path: Path, key: str) -> dict:
 
 
 def is_earlier(editions: list[str], seen: list[str]) -> bool:
+    """Whether this zip's history of a file stops short of the history that an earlier run has seen."""
     return len(editions) < len(seen) and editions == seen[: len(editions)] and editions[-1:] != seen[-1:]
 
 
 def deliver_file(original: Path, work: Path, name: str, delivered: str | None) -> list[str]:
-    """`delivered` is the fingerprint of what this name was last given."""
+    """Copy one file unless the student has worked in it, and say what was done. `delivered` is its last hash."""
     target, edition = work / name, fingerprint(original.read_bytes())
     present = fingerprint(target.read_bytes()) if target.exists() else None
     is_corrected = delivered not in (None, edition)
@@ -122,7 +124,7 @@ def deliver_file(original: Path, work: Path, name: str, delivered: str | None) -
 
 
 def renamed_copies(target: Path) -> list[Path]:
-    """A problem set names itself, as its folder does, in its last cell."""
+    """Return the student's renamed copies of a problem set. They are known by the name in their last cell."""
     if target.suffix != ".ipynb":
         return []
     call = re.compile(rf"check_notebook\(\W+{re.escape(target.parent.name)}\W".encode())
@@ -152,13 +154,14 @@ def copy(original: Path, target: Path) -> None:
 
 
 def environment_for(here: Path, system: str = os.name) -> Path:
+    """Return the folder for the virtual environment. On Windows, a long path moves it to the home folder."""
     usual = here / ".venv"
     is_too_deep = system == "nt" and len(str(usual)) > LONGEST_WINDOWS_PREFIX
     return Path.home() / ".pca-venv" if is_too_deep and not (usual / "installed.txt").exists() else usual
 
 
 def install(here: Path) -> Path:
-    """The Python of the course's own environment. Once it is installed, no network is needed."""
+    """Make or update the course's environment, and return its Python. An up-to-date one needs no network."""
     environment, requirements = environment_for(here), here / "requirements.txt"
     python = environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     installed, pins = environment / "installed.txt", (here / PINS).read_text(encoding="utf-8").split()
