@@ -34,7 +34,13 @@ def test_each_version_has_its_own_numbers_and_only_the_key_has_answers(course, r
     assert sorted(files) == ["A-key.pdf", "A.pdf", "B-key.pdf", "B.pdf", "C-key.pdf", "C.pdf"]
     assert len({matrix(files[f"{letter}.pdf"]) for letter in "ABC"}) == 3
     assert matrix(files["B.pdf"]) == matrix(files["B-key.pdf"])
-    for secret in ("Lagrangian", "characteristic equation", "Known wrong answer", "A slip costs once", "**1 point:**"):
+    for secret in (
+        "Lagrangian",
+        "characteristic equation",
+        "Known wrong answer",
+        "A mistake costs once",
+        "**1 point:**",
+    ):
         assert secret in files["A-key.pdf"] and secret not in files["A.pdf"]
     assert not any("{{" in text or "hush-hush" in text for text in files.values())
 

@@ -232,12 +232,17 @@ HEADING = re.compile(r"^###[ \t]+(.+?)(?:[ \t]*\([\d.]+ points?\))?[ \t]*$", re.
 SECTION = re.compile(HEADING.pattern.replace("###", "##"), re.MULTILINE)
 
 
+def nbgrader_metadata(cell: RawCell) -> Any:
+    """Return what nbgrader keeps on a cell: its id, its kind and its points. An ordinary cell has nothing."""
+    return cell["metadata"].get("nbgrader", {})
+
+
 def grade_id(cell: RawCell) -> str | None:
-    return cell["metadata"].get("nbgrader", {}).get("grade_id")
+    return nbgrader_metadata(cell).get("grade_id")
 
 
 def role(cell: RawCell) -> RawRole:
-    metadata = cell["metadata"].get("nbgrader", {})
+    metadata = nbgrader_metadata(cell)
     if metadata.get("solution") or metadata.get("task"):
         return "answer" if cell["cell_type"] == "code" else "written"
     return "test" if metadata.get("grade") else "given"

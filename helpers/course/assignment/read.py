@@ -13,6 +13,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from helpers.checks.check_data import CheckData
+from helpers.checks.notebook.cells import nbgrader_metadata
 from helpers.course.assignment.grader_hash import grader_hash_of
 from helpers.course.assignment.model import ProblemSet, TemplateCell, signs
 from helpers.course.assignment.numbers import variant_assignment_of
@@ -159,7 +160,7 @@ def signs_of_course(course: Course) -> dict[str, frozenset[str]]:
         name = path.parent.name if path.parent.name != "lectures" else f"the lecture {path.stem}"
         with suppress(ValueError, KeyError, TypeError):  # Another assignment's fault must not stop this one.
             cells = json.loads(path.read_bytes())["cells"]
-            marks = [cell["metadata"].get("nbgrader", {}).get("grade_id", "") for cell in cells]
+            marks = [nbgrader_metadata(cell).get("grade_id", "") for cell in cells]
             found = (
                 signs(cell.get("id", ""), mark, "".join(cell["source"]))
                 for cell, mark in zip(cells, marks, strict=True)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from nbformat import NotebookNode
 
-from helpers.checks.notebook.cells import grade_id, role
+from helpers.checks.notebook.cells import grade_id, nbgrader_metadata, role
 from helpers.course.assignment.fill import with_answers
 from helpers.course.assignment.model import ID_CELL, MODEL_ID
 from helpers.course.assignment.numbers import variant_assignment_of
@@ -41,7 +41,7 @@ def answered(
     code[ID_CELL] = f'student_id = "{student_id}"'
     notebook = student_version(course, assignment)
     for cell in notebook.cells:
-        if cell.metadata.get("nbgrader", {}).get("solution"):
+        if nbgrader_metadata(cell).get("solution"):
             cell.source = code.get(grade_id(cell) or "", WRITTEN_ANSWER)
     return notebook
 

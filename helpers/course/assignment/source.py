@@ -8,7 +8,7 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.checks.notebook.cells import CHECKS_CELL
+from helpers.checks.notebook.cells import CHECKS_CELL, nbgrader_metadata
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import EXAM_TAG, PRACTICE, Course
@@ -56,7 +56,7 @@ def write_cell(course: Course, assignment: str, grade_id: str, text: str) -> Non
     paths = course.source_notebooks(assignment)
     for path in paths:
         for cell in (notebook := read_notebook(path)).cells:
-            name = cell.metadata.get("nbgrader", {}).get("grade_id", "")
+            name = nbgrader_metadata(cell).get("grade_id", "")
             if grade_id == (joined_id(path.name, name) if len(paths) > 1 else name):
                 cell.source = text
                 return write_whole(path, f"{nbformat.writes(notebook)}\n")
@@ -84,7 +84,7 @@ def source_fingerprint(source: NotebookNode) -> str:
 
 
 def grade_id_order(source: NotebookNode) -> dict[str, int]:
-    return {cell.metadata.get("nbgrader", {}).get("grade_id"): n for n, cell in enumerate(source.cells)}
+    return {nbgrader_metadata(cell).get("grade_id"): n for n, cell in enumerate(source.cells)}
 
 
 def total_points(source: NotebookNode) -> float:
@@ -92,7 +92,7 @@ def total_points(source: NotebookNode) -> float:
 
 
 def points_of(cell: NotebookNode) -> float:
-    mark = cell.metadata.get("nbgrader", {})
+    mark = nbgrader_metadata(cell)
     try:
         return float(mark.get("points", 0)) if mark.get("grade") or mark.get("task") else 0.0
     except (TypeError, ValueError):
@@ -146,14 +146,12 @@ def joined_cell(number: int, file_name: str, cell: Mapping[str, Any]) -> dict[st
 
 def fill_points(cells: list[NotebookNode]) -> None:
     """Write the cells' points into the headings and the totals, so that an author states them once."""
-    tests = [
-        cell for cell in cells if cell.cell_type == "code" and not cell.metadata.get("nbgrader", {}).get("solution")
-    ]
+    tests = [cell for cell in cells if cell.cell_type == "code" and not nbgrader_metadata(cell).get("solution")]
     totals = {"total": sum(map(points_of, cells)), "automatic": sum(map(points_of, tests))}
     below = 0.0
     for cell in reversed(cells):
         below += points_of(cell)
-        if cell.cell_type != "markdown" or cell.metadata.get("nbgrader", {}).get("solution"):
+        if cell.cell_type != "markdown" or nbgrader_metadata(cell).get("solution"):
             continue
         cell.source = TOTALS.sub("{{total}} points, of which {{automatic}} ", cell.source)
         cell.source = re.sub(r"\{\{ ?(total|automatic) ?\}\}", lambda found: f"{totals[found[1]]:g}", cell.source)

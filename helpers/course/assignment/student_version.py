@@ -4,7 +4,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers.checks.check_data import PLACEHOLDER
-from helpers.checks.notebook.cells import CHECKS_CELL, MANIFEST_FORMAT, MANIFEST_KEY
+from helpers.checks.notebook.cells import CHECKS_CELL, MANIFEST_FORMAT, MANIFEST_KEY, nbgrader_metadata
 from helpers.checks.notebook.manifest import Manifest
 from helpers.checks.own_numbers import NOT_RUN
 from helpers.checks.prompt_figures import with_pictures
@@ -39,7 +39,7 @@ def released_notebook(problem_set: ProblemSet) -> NotebookNode:
         {"cells": cells, "metadata": problem_set.metadata, "nbformat": 4, "nbformat_minor": 5}
     )
     for cell in notebook.cells:
-        if "checksum" in (mark := cell.metadata.get("nbgrader", {})):
+        if "checksum" in (mark := nbgrader_metadata(cell)):
             mark.checksum = compute_checksum(cell)
         if prompt := problem_set.check_data.prompts.get(mark.get("grade_id")):
             shown = NOT_RUN if PLACEHOLDER.search(prompt) else with_pictures(prompt)

@@ -13,7 +13,7 @@ from nbgrader import preprocessors, utils
 from nbgrader.nbgraderformat.common import SchemaMismatchError
 
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.cells import Role, TemplateCell
+from helpers.checks.notebook.cells import Role, TemplateCell, nbgrader_metadata
 from helpers.course import submitted
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
@@ -58,7 +58,7 @@ def _processed(course: Course, notebook: NotebookNode, steps: tuple[str, ...]) -
 def _template(
     number: int, model: NotebookNode, kept: NotebookNode, released: NotebookNode, markers: Any
 ) -> TemplateCell:
-    mark = kept.metadata.get("nbgrader", {})
+    mark = nbgrader_metadata(kept)
     role, grade_id = _role(kept), mark.get("grade_id", "")
     return TemplateCell(
         role=role,
@@ -80,7 +80,7 @@ def _role(cell: NotebookNode) -> Role:
         return "answer"
     if utils.is_grade(cell):
         return "test"
-    return "setup" if cell.metadata.get("nbgrader", {}).get("grade_id", "").startswith("setup") else "given"
+    return "setup" if nbgrader_metadata(cell).get("grade_id", "").startswith("setup") else "given"
 
 
 def _names(grade_id: str, model: str, released: str) -> frozenset[str]:

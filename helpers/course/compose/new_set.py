@@ -11,11 +11,11 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 
 from helpers.checks.check_data import PLACEHOLDER
-from helpers.checks.notebook.cells import grade_id
+from helpers.checks.notebook.cells import grade_id, nbgrader_metadata
 from helpers.course.assignment.fill import GIVEN, using_key
 from helpers.course.assignment.source import LECTURES_KEY, lectures_of, read_notebook, tag_as_exam
 from helpers.course.compose.files import key_files_for, other_files_for
-from helpers.course.compose.selection import add_needed, choose, mark_of
+from helpers.course.compose.selection import add_needed, choose
 from helpers.course.compose.setup import checks_cell, setup_cell, setup_statements
 from helpers.course.compose.text import closing_cells, part_cells, title_cell
 from helpers.course.errors import CourseError
@@ -108,13 +108,15 @@ def _with_free_names(
     """Number an answer whose name an earlier set has too, in its cells and in its key. Returns the files."""
     taken = {name for cell in before for name in (cell.get("id"), grade_id(cell))}
     # Only a name with an underscore can be replaced everywhere, as it is no word of a prompt or a hint.
-    answers = [name for cell in cells if mark_of(cell).get("solution") and "_" in (name := grade_id(cell) or "")]
+    answers = [
+        name for cell in cells if nbgrader_metadata(cell).get("solution") and "_" in (name := grade_id(cell) or "")
+    ]
     for name in (name for name in answers if name in taken):
         new, pattern = _free(name, "_", taken), re.compile(rf"\b{name}(?=(_code|_options)?\b)")
         for cell in cells:
             cell.source = pattern.sub(new, cell.source)
             if grade_id(cell):
-                cell.id = mark_of(cell)["grade_id"] = pattern.sub(new, grade_id(cell) or "")
+                cell.id = nbgrader_metadata(cell)["grade_id"] = pattern.sub(new, grade_id(cell) or "")
         files = {
             pattern.sub(new, path): pattern.sub(new, code.decode()).encode() if path.endswith(".py") else code
             for path, code in files.items()

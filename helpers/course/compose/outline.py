@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode
 
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.cells import grade_id
+from helpers.checks.notebook.cells import grade_id, nbgrader_metadata
 
 NUMBERED = re.compile(r"(?P<level>###?)[ \t]+(?P<number>\d+[a-z]?)\.[ \t]+(?P<title>.*)")
 POINTS = re.compile(r"[ \t]*\((\{\{ ?points ?\}\}|[\d.]+ points?)\)[ \t]*$")
@@ -59,7 +59,7 @@ def outline_of(cells: Iterable[NotebookNode]) -> Outline:
     outline = Outline([], [], [])
     current = outline.opening
     for cell in cells:
-        is_prose = cell.cell_type == "markdown" and not cell.metadata.get("nbgrader", {}).get("solution")
+        is_prose = cell.cell_type == "markdown" and not nbgrader_metadata(cell).get("solution")
         if is_prose and (heading := NUMBERED.match(cell.source)):
             block = NumberedBlock(heading["number"], POINTS.sub("", heading["title"]))
             if heading["level"] == "##":
@@ -102,7 +102,7 @@ def names_used(cells: Iterable[NotebookNode]) -> set[str]:
 
 def _names_left_by(question: NumberedBlock) -> set[str]:
     """Return the names of its answers and of its given code. A model answer's other variables are not the student's."""
-    marks = [(cell, cell.metadata.get("nbgrader", {})) for cell in question.cells]
+    marks = [(cell, nbgrader_metadata(cell)) for cell in question.cells]
     given = names_defined(cell for cell, mark in marks if not mark.get("solution") and not mark.get("grade"))
     return given | {grade_id(cell) or "" for cell, mark in marks if mark.get("solution")}
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from nbformat import NotebookNode
 
 from helpers.checks.check_data import PLACEHOLDER
-from helpers.checks.notebook.cells import grade_id
+from helpers.checks.notebook.cells import grade_id, nbgrader_metadata
 from helpers.course.assignment.fill import GIVEN, using_key
 from helpers.course.assignment.source import read_notebook
 from helpers.course.compose.outline import NumberedBlock, outline_of
@@ -47,7 +47,10 @@ class SourceSet:
 
     def kind_of(self, question: NumberedBlock) -> str:
         """Return what the answer is, such as `numbers`, `plot` or `written`."""
-        asked, answers = self.key.questions, [cell for cell in question.cells if mark_of(cell).get("solution")]
+        asked, answers = (
+            self.key.questions,
+            [cell for cell in question.cells if nbgrader_metadata(cell).get("solution")],
+        )
         kinds = (
             type(asked[name]).__name__.lower() if name in asked else "code" if cell.cell_type == "code" else "written"
             for cell in answers
@@ -91,7 +94,3 @@ def key_names(cells: list[NotebookNode]) -> set[str]:
     text = "\n".join(cell.source for cell in cells)
     names = {*PLACEHOLDER.findall(text), *GIVEN.findall(text), *re.findall(r"\bkey\.(\w+)", text)}
     return names | {grade_id(cell) or "" for cell in cells}
-
-
-def mark_of(cell: NotebookNode) -> NotebookNode:
-    return cell.metadata.get("nbgrader", {})

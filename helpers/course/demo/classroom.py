@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import nbformat
 
+from helpers.checks.notebook.cells import nbgrader_metadata
 from helpers.course.assignment.simulate import answered, key_of
 from helpers.course.assignment.student_version import student_version
 from helpers.course.folder import Course
@@ -69,9 +70,7 @@ def _damaged(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     """Right work with its set-up cell deleted and a test cell pasted twice."""
     notebook = copy.deepcopy(notebook)
     notebook.cells = [cell for cell in notebook.cells if cell.id != "setup"]
-    tests = [
-        cell for cell in notebook.cells if cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("grade")
-    ]
+    tests = [cell for cell in notebook.cells if cell.cell_type == "code" and nbgrader_metadata(cell).get("grade")]
     notebook.cells.append(nbformat.from_dict({**tests[0], "id": "pasted"}))
     return notebook
 

@@ -77,13 +77,13 @@ def _solution(cell: TemplateCell, asked: Value | None, config: Config) -> Iterat
 
 
 def _follow_through(asked: Numbers, earlier: Numbers, step: Any) -> str:
-    """List what the right method makes of each known slip in the earlier answer."""
+    """List what the right method makes of each known mistake in the earlier answer."""
     rows = []
-    for slip in (np.asarray(mistake.answer, float) for mistake in earlier.mistakes):
-        with suppress(ArithmeticError, ValueError), np.errstate(all="ignore"):  # Some slips lead nowhere.
-            if slip.shape == earlier.right.shape and np.isfinite(result := step(slip)).all():
-                rows.append((_shown(earlier, slip), _shown(asked, result)))
-    rule = f"**A slip costs once.** The right method on the student's own {earlier.what} earns every point here."
+    for wrong in (np.asarray(mistake.answer, float) for mistake in earlier.mistakes):
+        with suppress(ArithmeticError, ValueError), np.errstate(all="ignore"):  # Some mistakes lead nowhere.
+            if wrong.shape == earlier.right.shape and np.isfinite(result := step(wrong)).all():
+                rows.append((_shown(earlier, wrong), _shown(asked, result)))
+    rule = f"**A mistake costs once.** The right method on the student's own {earlier.what} earns every point here."
     return f"{rule}\n\n{_table('Their earlier answer', 'What follows from it', rows)}"
 
 

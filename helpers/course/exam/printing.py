@@ -1,4 +1,4 @@
-"""Deals the versions of an exam, prints them into exams/, and remembers what was printed."""
+"""Draws the versions of an exam, prints them into exams/, and remembers what was printed."""
 
 import csv
 import io

@@ -20,6 +20,7 @@ from nbgrader.api import (
 from rapidfuzz import fuzz
 from sqlalchemy import delete, update
 
+from helpers.checks.notebook.cells import nbgrader_metadata
 from helpers.course.assignment.model import ProblemSet, TemplateCell
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import joined_id
@@ -212,7 +213,7 @@ class Sync:
 
 
 def _kinds(template: TemplateCell) -> list[type]:
-    mark = template.cell["metadata"].get("nbgrader", {})
+    mark = nbgrader_metadata(template.cell)
     return [
         kind for key, kind in (("grade", GradeCell), ("solution", SolutionCell), ("task", TaskCell)) if mark.get(key)
     ]

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.cells import RawCell, grade_id
+from helpers.checks.notebook.cells import RawCell, grade_id, nbgrader_metadata
 from helpers.course.assignment.model import TemplateCell, squeezed
 from helpers.course.gradebook.graded_work import ADDED, FOR_THE_INSTRUCTOR, error_of, read_cells
 from helpers.course.gradebook.manual.questions import WrittenQuestion
@@ -152,7 +152,7 @@ class GradedNotebook:
 
 
 def _is_answer(cell: RawCell) -> bool:
-    return bool(cell["metadata"].get("nbgrader", {}).get("solution"))
+    return bool(nbgrader_metadata(cell).get("solution"))
 
 
 def _passage(cell: RawCell) -> ShownCell:

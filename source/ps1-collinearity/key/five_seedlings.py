@@ -111,7 +111,7 @@ def ask_seedlings_covariance(X: ndarray, S: ndarray, r: float, centred: Numbers)
             "negative one.",
         ),
     ):
-        if abs(correlation(matrix)) < 0.999:  # Or no VIF would follow from it, and the slip would cost twice.
+        if abs(correlation(matrix)) < 0.999:  # Or no VIF would follow from it, and the mistake would cost twice.
             covariance.rare_mistake(name, matrix, hint)
 
     (leaves, heights), sums = deviations.T, deviations.T @ deviations

@@ -13,7 +13,7 @@ def both_rules(parts: Any) -> list[int]:
     return [reaching(parts, 0.8), above_average(parts)]
 
 
-# The written answer in 3e builds on these counts, so they are everybody's. Many slips lead to each pair of small
+# The written answer in 3e builds on these counts, so they are everybody's. Many mistakes lead to each pair of small
 # numbers, so the hints say what to look at and claim no cause.
 arrests_counts = Numbers("arrests_counts", both_rules(fit.sdev**2), "numbers of components", see=CHOOSING)
 arrests_counts.mistake(

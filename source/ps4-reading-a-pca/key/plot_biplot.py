@@ -88,10 +88,10 @@ def first_two_scores(scores: ndarray, loadings: ndarray, names: list[str]) -> li
 @plot_biplot.must_show("arrows")
 def loadings_stretched_alike(scores: ndarray, loadings: ndarray, names: list[str]) -> list[Requirement]:
     plane, tips = scores[:, :2], loadings[:, :2]
-    same_slip = [AllOf([Points(scores[:, k], flips=True), stretched(loadings[:, k])]) for k in ([1, 2], [1, 0])]
+    same_mistake = [AllOf([Points(scores[:, k], flips=True), stretched(loadings[:, k])]) for k in ([1, 2], [1, 0])]
     return [
         Requirement(
-            AnyOf([stretched(tips, signs_of=plane), *same_slip]),
+            AnyOf([stretched(tips, signs_of=plane), *same_mistake]),
             "Each variable needs an arrow from the origin to its loadings on PC1 and PC2, all times the same factor.",
             {
                 "flipped_alone": stretched(tips),

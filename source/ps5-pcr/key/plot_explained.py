@@ -43,7 +43,7 @@ def both_running_totals(scores: ndarray, y: ndarray) -> list[Requirement]:
     def curve(*heights: ndarray) -> PlotFeature:
         return AnyOf([Curve(k, each) for each in heights]) if heights[1:] else Curve(k, heights[0])
 
-    def slips(total: ndarray) -> dict[str, PlotFeature]:
+    def mistaken_curves(total: ndarray) -> dict[str, PlotFeature]:
         own = np.diff(total, prepend=0)
         return {
             "counted_from_0": Curve(k - 1, total),
@@ -61,12 +61,13 @@ def both_running_totals(scores: ndarray, y: ndarray) -> list[Requirement]:
         Requirement(
             curve(held),
             "No curve shows the proportion of the predictors' variance in the first k components.",
-            slips(held) | {"shares_of_sdev": curve(sdev.cumsum() / sdev.sum()), "not_divided": curve(*variances)},
+            mistaken_curves(held)
+            | {"shares_of_sdev": curve(sdev.cumsum() / sdev.sum()), "not_divided": curve(*variances)},
         ),
         Requirement(
             curve(explained),
             "No curve shows the R² of the regression on the first k components.",
-            slips(explained)
+            mistaken_curves(explained)
             | {
                 "r_squared_ends_at_1": curve(explained / explained[-1]),
                 "not_squared": curve(np.sqrt(explained), r.cumsum(), np.abs(r).cumsum()),

@@ -115,17 +115,17 @@ def ask_batch_q(batch: ndarray, centred: ndarray, z: ndarray, without_minus: nda
         kept @ kept,
         "This is the sum of the squared scores, the part that lies in the plane. Q is the rest of the squared length.",
     )
-    slips = {
+    wrong_t2 = {
         "over_sdev": "divided by standard deviations",
         "over_squared_variance": "divided by squared variances",
         "not_squared": "with scores that are not squared",
         "minus_missed": "with a minus missed in PC2",
     }
-    for slip in (each for each in t2.mistakes if each.name in slips):
+    for earlier in (each for each in t2.mistakes if each.name in wrong_t2):
         q.rare_mistake(
-            f"less_t2_{slip.name}",
-            length - slip.answer,
-            f"This is the squared length minus a T² ({slips[slip.name]}). "
+            f"less_t2_{earlier.name}",
+            length - earlier.answer,
+            f"This is the squared length minus a T² ({wrong_t2[earlier.name]}). "
             "Subtract the squared scores, not divided by anything.",
         )
     q.worked(

@@ -65,7 +65,7 @@ def both_limits(t2: ndarray, q: ndarray, t2_limit: float, q_limit: float) -> lis
     def level(at: float, across: ndarray = t2) -> Line:
         return Line((0, at), (across.max(), at))
 
-    swapped = Points(np.column_stack([q, t2]))  # A slip costs once: the limits may follow the points.
+    swapped = Points(np.column_stack([q, t2]))  # A mistake costs once: the limits may follow the points.
     return [
         Requirement(
             AnyOf([upright(t2_limit), AllOf([swapped, level(t2_limit, q)])]),
