@@ -163,7 +163,11 @@ def ask_seedlings_vif(S: ndarray, r: float, after_rounding: tuple[float, ...], c
     )
     seedlings_vif.step("r_squared", lambda own: correlation(own) ** 2, "the R² of height on leaves")
     seedlings_vif.step("correlation", correlation, "the correlation")
-    seedlings_vif.step("unexplained", lambda own: 1 - correlation(own) ** 2, "1 − R²")
+    seedlings_vif.mistake(
+        "unexplained",
+        lambda own: 1 - correlation(own) ** 2,
+        "This equals 1 − R². The VIF is 1 divided by all of that: `1 / (1 - r2)`, with the brackets.",
+    )
     seedlings_vif.rare_mistake(
         "slope_of_height",
         lambda own: vif_of((own[0, 1] / own[0, 0]) ** 2),
