@@ -3,7 +3,7 @@
 import pytest
 
 from helpers.course.assignment import proofs
-from helpers.course.grading.faults import faults_with_other_numbers, missing_sections, unbalanced_schemes
+from helpers.course.grading.faults import faults_with_other_numbers, unbalanced_schemes
 from tests.units.local_run import ASSIGNMENTS, COURSE, local_run, questions
 
 each_question = pytest.mark.parametrize(
@@ -28,7 +28,10 @@ def test_a_question_has_several_mistakes_and_another_right_answer(assignment, na
 @each_set
 def test_mark_schemes_add_up_and_hints_cite_sections_that_exist(assignment):
     paper = local_run(assignment)
-    assert [*unbalanced_schemes(COURSE, paper.problem_set), *missing_sections(COURSE, paper)] == []
+    assert [
+        *unbalanced_schemes(COURSE, paper.problem_set),
+        *proofs.missing_sections(COURSE, paper.questions.values()),
+    ] == []
 
 
 @each_set
