@@ -79,13 +79,13 @@ def test_a_wrong_function_leaves_later_answers_the_same_random_numbers_every_tim
 
 
 UNLISTED = {
-    "R's negative index": (
+    "a fixed number of training rows": (
         ps6.cross_validate_pcr,
         """
 def cross_validate_pcr(X, y, folds, k):
     residuals = np.zeros(len(y))
     for fold in folds:
-        train, response = X[-fold], y[-fold]
+        train, response = X[:5], y[:5]
         V = np.linalg.svd(train - train.mean(axis=0))[2][:k].T
         slopes = np.linalg.lstsq((train - train.mean(axis=0)) @ V, response - response.mean(), rcond=None)[0]
         residuals[fold] = y[fold] - response.mean() - (X[fold] - train.mean(axis=0)) @ V @ slopes
