@@ -159,6 +159,8 @@ def test_the_claims_of_unit_3():
     assert np.abs(first) == approx(numbers("Without centring"), abs=0.02)
     small, large = (np.linalg.svd(correlated(0.5, n), compute_uv=False) for n in (100, 400))
     assert large / small == approx([2, 2], abs=0.01)
+    U = np.linalg.svd(correlated(0.95), full_matrices=False)[0]
+    assert np.cov(U.T) * 199 == approx(np.eye(2))
     for sd, loadings in [([20, 2], [1, 0]), ([20, 2000], [0, 1])]:
         assert [*prcomp(correlated(0.6) * sd).rotation["PC1"]] == approx(loadings, abs=0.07)
     flowers = load_iris().drop(columns="Species")
@@ -174,7 +176,7 @@ def test_the_claims_of_unit_4():
     assert (variances.cumsum() < 8).sum() + 1 == 8 and (variances > 1).sum() in (4, 5, 6)
     angles = np.linspace(0, 1.5 * np.pi, 200)
     assert prcomp(np.column_stack([np.cos(angles), np.sin(angles)])).explvar()["PC1"] < 70
-    X = cloud(np.diag([10, 6, 3, 1]), n=21)
+    X = cloud(np.diag([12, 6, 3, 1]), n=21)
     assert ((X - prcomp(X).reconstruct(2)) ** 2).sum().sum() / 20 == approx(numbers("What is lost")[0])
 
 
@@ -207,6 +209,12 @@ def test_the_claims_of_unit_6():
     rng = np.random.default_rng(0)
     assert np.median([held_out_gain(rng, chosen_inside) for _ in range(9)]) > 1
     assert all(each.mean() < np.sqrt((each**2).mean()) for each in rng.uniform(size=(50, 5)))
+    X, y = rng.normal(size=(200, 2, 30, 5)), rng.normal(size=(200, 2, 30, 1))  # Studies, of old and new rows.
+    y += X[..., :1]
+    small, large = (
+        ((y - X[..., :k] @ np.linalg.pinv(X[:, :1, :, :k]) @ y[:, :1]) ** 2).mean((0, 2, 3)) for k in (1, 5)
+    )
+    assert large[0] < small[0] and large[1] > small[1]
     body = load_bodyfat()
     curves = [pcr("bodyfat ~ .", body, validation="CV", segments=20, seed=seed).rmsep().loc["CV"] for seed in (1, 2)]
     assert [*curves[0]] == approx([*curves[1]])
@@ -247,5 +255,7 @@ def test_the_claims_of_unit_9():
     means = gaps.fillna(gaps.mean())
     assert means["Y"].std() < 0.9 and means.corr().iloc[0, 1] < 0.62
     assert 0.75 < fill_gaps(gaps, 1).corr().iloc[0, 1] < 0.9
-    # Two variables that share an arrow of length 0.3, and whose other parts are opposite.
-    assert np.dot([0.3, 0.91**0.5], [0.3, -(0.91**0.5)]) < -0.8
+    ordinary = pd.DataFrame(np.random.default_rng(0).normal(size=(2000, 3)) * [2, 1, 1])
+    core = prcomp(ordinary.loc[((ordinary - ordinary.median()) ** 2).sum(axis=1).nsmallest(1500).index])
+    ratios = core.distances(1, new=ordinary)["Q"] / core.limits(1, level=0.99)["Q"]
+    assert (ratios > 1).mean() > 0.015 and ratios.max() < 5

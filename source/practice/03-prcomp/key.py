@@ -19,7 +19,8 @@ def one_long_bar(draw):
 
     {{bars}}
 
-    Which measurement has the largest variance, in the units in which it was recorded?
+    You rewrite **{{rewritten}}** in a unit that is 100 times as **{{unit}}**, and do the PCA again. Which measurement
+    has the longest bar on PC1 now?
 
     {{widest_variable_options}}
     """
@@ -33,16 +34,17 @@ def one_long_bar(draw):
     rows = "; ".join(f"{name} {tex(row, 2)}" for name, row in zip(loadings.index, loadings.to_numpy(), strict=True))
     alt = f"Loadings on PC1, which holds {tex(shares[0], 0)}%, and on PC2, which holds {tex(shares[1], 0)}%: {rows}."
     draw.figure("bars", "loadings", loadings=loadings, shares=shares, alt=alt)
-    wrong = {
-        "b": "It makes up PC2, which holds far less variance than PC1. A long bar counts for as much as its component.",
-        "c": "Its bars are short, so it has little part in the components that hold nearly all the variance.",
-        "d": "Its bars are the shortest. Without standardising, that is a sign of a small variance.",
-    }
+    changed, is_larger = draw.whole(0, 1), draw.pick([True, False])
+    draw.show(rewritten=names[changed], unit="large" if is_larger else "small")
+    winner = 1 - changed if is_larger else changed
+    effect = f"The values of {names[changed]} become 100 times as {'small' if is_larger else 'large'}."
+    short = "Its bars are short, so it varies little in its unit, and that unit has not changed."
+    wrong = {"b": f"{effect} Which measurement then has the largest variance?", "c": short, "d": short}
     choice = Choice("widest_variable", "a", see=UNITS, wrong=wrong)
-    draw.options(choice, **dict(zip("abcd", names, strict=True)))
+    draw.options(choice, a=names[winner], b=names[1 - winner], c=names[2], d=names[3])
     choice.worked(
-        f"PC1 holds nearly all the variance, and is almost {names[0]} alone. The sign of its bar does not matter. "
-        "That says much about the units, and little about rivers."
+        f"PC1 is almost {names[0]} alone, so that has the largest variance. Next comes {names[1]}, which makes up PC2.",
+        f"{effect} Then {names[winner]} has by far the largest variance, and PC1 follows it.",
     )
     return [choice]
 

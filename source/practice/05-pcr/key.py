@@ -4,14 +4,14 @@ import numpy as np
 
 from helpers import pcr
 from helpers.datasets import cloud
-from helpers.questions import Choice, Function, Numbers, dot, factor, listed, problem, table, tex
+from helpers.questions import Choice, Function, Numbers, factor, listed, problem, table, tex
 
 FIRST = (5, "Regression on the first component")
 ADDING = (5, "Adding components")
 BACK = (5, "Back to the original predictors")
 ONE_CALL = (5, "One call: pcr")
 DROPPING = (5, "What dropping a component buys")
-NEW_ROWS = (5, "Predicting for new rows")
+TRADE_OFF = (5, "The bias–variance trade-off")
 
 
 @problem
@@ -57,7 +57,8 @@ def two_rows_of_percentages(draw):
 
     {{summary}}
 
-    What R² does ordinary least squares on all four predictors have? Give a proportion.
+    An analyst keeps the fewest components that hold {{threshold}}% of the predictors' variance. By how much is her R²
+    below that of ordinary least squares on all four predictors? Give a proportion.
     """
     variances = np.array([draw.whole(50, 80), draw.whole(15, 30), draw.whole(6, 12), draw.whole(1, 4)])
     shares = np.array([draw.whole(5, 35), draw.whole(3, 25), draw.whole(2, 20), draw.whole(2, 9)]) / 100
@@ -66,42 +67,46 @@ def two_rows_of_percentages(draw):
     S[4, :4] = S[:4, 4] = np.sqrt(shares * variances)
     data = cloud(S, n=40).set_axis([*"abcd", "price"], axis="columns")
     draw.printout("summary", {"summary(pcr(price ~ ., data = houses))": pcr("price ~ .", data).summary()})
-    r2 = Numbers("least_squares_r2", shares.sum(), "R²", see=ONE_CALL)
-    r2.mistake("row_x", 1, "Row X is the share of the predictors' variance. It says nothing about the response.")
-    r2.mistake("first_column", shares[0], "That is the R² with PC1 alone. Least squares drops nothing.")
-    r2.mistake("added_up", shares.cumsum().sum(), "The row is cumulative already, so do not add it up.")
-    r2.mistake("last_step", shares[3], "That is the share of PC4 alone. Least squares uses all four.")
-    r2.worked(
-        "With all its components, PCR is least squares. The row of the response gives R², in per cent.",
-        f"Under 4 comps it has {tex(100 * shares.sum())}, so R² is {tex(shares.sum())}.",
+    threshold, held, r2 = draw.pick([75, 80, 90, 95]), variances.cumsum() / variances.sum(), shares.cumsum()
+    draw.show(threshold=threshold)
+    draw.require(np.abs(100 * held - threshold).min() > 0.5)
+    k = int((100 * held < threshold).sum()) + 1
+    draw.require(k in (2, 3))
+    lost = Numbers("r2_given_up", r2[3] - r2[k - 1], "difference in R²", see=ONE_CALL)
+    lost.mistake("row_x", 1 - held[k - 1], "That is the share of the predictors' variance that she drops.")
+    lost.mistake("from_one", 1 - r2[k - 1], "Least squares does not reach an R² of 1. It is PCR with every component.")
+    lost.mistake("one_short", r2[3] - r2[k - 2], f"That model holds less than {threshold}%. She needs one more.")
+    lost.step("her_r2", r2[k - 1], "her own R²")
+    lost.worked(
+        f"Row X first reaches {threshold} under {k} comps. There the row of the response gives R², in per cent.",
+        f"With all four components, PCR is least squares. So she gives up ${tex(r2[3])} - {tex(r2[k - 1])} = "
+        f"{tex(lost.right)}$.",
     )
-    return [r2]
+    return [lost]
 
 
 @problem
-def a_new_row(draw):
-    """Predict a new row.
+def many_studies(draw):
+    """Bias and variance.
 
-    Two predictors have the means ${{means}}$, and were not standardised. PC1 has the loadings ${{loadings}}$. The
-    regression on its scores is $\\hat y = {{mean_response}} + {{gamma}}\\, z_1$.
+    In a simulation, the true mean response of one row is {{truth}}. Over many simulated studies, a PCR's predictions
+    for that row have a mean of {{mean}} and a standard deviation of {{sd}}.
 
-    What does this model predict for a new row with the values ${{row}}$?
+    What is their mean squared error, measured from the truth?
     """
-    means, v = np.array([draw.whole(10, 30), draw.whole(10, 30)]), np.array(draw.shuffled([0.6, 0.8 * draw.sign()]))
-    centred = np.array([draw.sign() * draw.whole(1, 9) for _ in means])
-    mean, gamma, score = 5 * draw.whole(8, 18), draw.whole(2, 6), centred @ v
-    draw.show(means=means, loadings=v, mean_response=mean, gamma=gamma, row=means + centred)
-    y = Numbers("new_prediction", mean + gamma * score, "prediction", see=NEW_ROWS)
-    y.mistake("not_centred", mean + gamma * (means + centred) @ v, "Subtract the old means before you project.")
-    y.mistake("own_mean", mean, "That is the prediction at the old means. This row has a score other than zero.")
-    y.step("score", score, "the row's score")
-    y.step("no_intercept", gamma * score, "the distance of the prediction from the mean response")
-    y.worked(
-        f"Subtract the old means, which leaves ${tex(centred)}$.",
-        f"The score is ${dot(centred, v)} = {tex(score)}$.",
-        rf"The prediction is ${mean} + {gamma} \cdot {factor(score)} = {tex(y.right)}$.",
+    truth, bias, sd = draw.whole(20, 60), draw.sign() * draw.whole(2, 6), draw.whole(2, 7)
+    draw.show(truth=truth, mean=truth + bias, sd=sd)
+    error = Numbers("simulated_mse", bias**2 + sd**2, "mean squared error", see=TRADE_OFF)
+    error.mistake("bias_not_squared", abs(bias) + sd**2, "The bias must be squared too.")
+    error.mistake("sd_not_squared", bias**2 + sd, "The variance is the square of the standard deviation.")
+    error.mistake("square_of_sum", (abs(bias) + sd) ** 2, "Square the two parts first, and then add them.")
+    error.step("variance", sd**2, "the variance of the predictions")
+    error.step("squared_bias", bias**2, "the squared bias")
+    error.worked(
+        f"The bias is how far the predictions are off on average: ${truth + bias} - {truth} = {bias}$.",
+        f"Add its square to their variance: ${factor(bias)}^2 + {sd}^2 = {tex(error.right)}$.",
     )
-    return [y]
+    return [error]
 
 
 @problem

@@ -18,19 +18,22 @@ def a_late_start(draw):
 
     What is the smallest number of components that predicts held-out rows better than the mean alone?
     """
-    k, base = draw.whole(2, 4), draw.whole(30, 90) / 10
+    k, base = draw.whole(2, 5), draw.whole(30, 90) / 10
     best = k + draw.whole(2, 3)
     falling = np.linspace(draw.whole(70, 80) / 100, draw.whole(35, 45) / 100, best - k + 1)
-    rmsep = base * np.array([1, *(1.08 + 0.04 * np.arange(1, k)), *falling, *falling[-1] + 0.04 * np.arange(1, 4)])
+    worse = draw.shuffled(1.02 + 0.1 * np.arange(1, k))  # So the first fall need not be the answer.
+    rmsep = base * np.array([1, *worse, *falling, *falling[-1] + 0.04 * np.arange(1, 4)])
     alt = f"RMSEP against the number of components, from 0 on: {listed(tex(each, 1) for each in rmsep)}."
     draw.figure("curve", "validation", rmsep=rmsep, se=0.07 * rmsep, response="yield", alt=alt)
     count = Numbers("first_useful", k, "number of components", see=SUMMARY)
     count.mistake("one", 1, "Compare it with the point at 0 components. One component makes the predictions worse.")
     count.mistake("lowest", best, "That is the best model, but a smaller one beats the mean alone too.")
     count.mistake("counted_from_one", k + 1, "One fewer will do. The first point is at 0 components.")
+    if 1 < (first_fall := np.argmax(np.diff(rmsep) < 0) + 1) < k:
+        count.mistake("first_fall", first_fall, "The error falls there, but is still above that with 0 components.")
     count.worked(
         f"The mean alone is the model with 0 components. Its RMSEP is {tex(base)}.",
-        f"The first point below that is at {k}. The components before it add a slope to estimate, and little else.",
+        f"The first point below that is at {k}. Every smaller model with a component does worse than the mean.",
     )
     return [count]
 

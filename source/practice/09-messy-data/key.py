@@ -8,7 +8,7 @@ from helpers.questions import Choice, Function, Numbers, listed, problem, table,
 DISTANCES = (9, "Two distances")
 OUTLIER = (9, "What to do with an outlier")
 GAPS = (9, "Missing values")
-CIRCLE = (9, "The correlation circle")
+SHARES = (9, "Contributions and cos²")
 
 
 @problem
@@ -19,34 +19,38 @@ def four_arrows(draw):
 
     {{circle}}
 
-    Of which of the four does this plane show the largest share?
+    Which of the four has the largest share of its variance shown by **{{shown_by}}**?
 
     {{best_shown_options}}
     """
-    names = draw.shuffled(["acidity", "colour", "sugar", "tannin"])
-    across, up = draw.sign(), draw.sign()
-    tips = np.array(
-        [
-            [across * draw.whole(62, 68), up * draw.whole(64, 70)],
-            [-across * draw.whole(74, 78), draw.whole(-8, 8)],
-            [draw.whole(-8, 8), -up * draw.whole(74, 78)],
-            [across * draw.whole(20, 35), -up * draw.whole(15, 25)],
-        ]
-    )
-    arrows = dict(sorted(zip(names, tips / 100, strict=True)))
+    names = ["acidity", "colour", "sugar", "tannin"]
+    one_axis = [
+        ("PC1 alone", [0], "how far its arrow reaches to the left or right"),
+        ("PC2 alone", [1], "how far its arrow reaches up or down"),
+    ]
+    # Most draws for one axis are refused below, so they are tried more often.
+    shown_by, axes, reach = draw.pick([*one_axis * 5, ("PC1 and PC2 together", [0, 1], "its arrow's length")])
+    start = draw.whole(0, 89)
+    angles = np.radians(draw.shuffled([start + 90 * quarter + draw.whole(0, 50) for quarter in range(4)]))
+    lengths = np.array(draw.shuffled([draw.whole(low, low + 6) for low in (88, 70, 55, 35)])) / 100
+    exact = lengths[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+    tips = np.array([[float(tex(each, 2)) for each in tip] for tip in exact])
+    shares = (tips[:, axes] ** 2).sum(axis=1)
+    order = np.argsort(-shares.round(6), kind="stable")
+    draw.require(len(axes) == 2 or order[0] != lengths.argmax())
+    arrows = dict(zip(names, tips, strict=True))
     alt = f"Correlation circle. The arrows end at {listed(f'{tex(tip)} for {name}' for name, tip in arrows.items())}."
     draw.figure("circle", "circle", correlations=arrows, shares=[draw.whole(33, 40), draw.whole(24, 30)], alt=alt)
+    draw.show(shown_by=shown_by)
+    rule = f"A variable's share on {shown_by} is the square of {reach}."
     wrong = {
-        "b": "PC1 alone shows this one best. But the plane has two components, and PC2 adds almost nothing to it.",
-        "c": "It lies along PC2, but being close to an axis does not count. Only an arrow's length does.",
-        "d": "It is the closest to the centre. That means that most of it lies outside this plane.",
+        letter: f"{rule} For {names[place]}, that makes only {tex(shares[place], 2)}."
+        for letter, place in zip("bcd", order[1:], strict=True)
     }
-    choice = Choice("best_shown", "a", see=CIRCLE, wrong=wrong)
-    draw.options(choice, **dict(zip("abcd", names, strict=True)))
-    share = tex(tips[0] @ tips[0] / 100, 0)
-    choice.worked(
-        f"The share is an arrow's squared length. That of {names[0]} is the longest: the plane shows {share}%."
-    )
+    choice = Choice("best_shown", "a", see=SHARES, wrong=wrong)
+    choice.margin("the lead of the best arrow", np.sqrt(shares[order[0]]) - np.sqrt(shares[order[1]]), 0.12)
+    draw.options(choice, **{letter: names[place] for letter, place in zip("abcd", order, strict=True)})
+    choice.worked(f"{rule} It is largest for {names[order[0]]}, at {tex(shares[order[0]], 2)}.")
     return [choice]
 
 
