@@ -38,8 +38,11 @@ def one_long_bar(draw):
     draw.show(rewritten=names[changed], unit="large" if is_larger else "small")
     winner = 1 - changed if is_larger else changed
     effect = f"The values of {names[changed]} become 100 times as {'small' if is_larger else 'large'}."
-    short = "Its bars are short, so it varies little in its unit, and that unit has not changed."
-    wrong = {"b": f"{effect} Which measurement then has the largest variance?", "c": short, "d": short}
+    wrong = {
+        "b": f"{effect} Which measurement then has the largest variance?",
+        "c": "Its bars are short, so it varies little in its unit, and that unit has not changed.",
+        "d": "Its bars are the shortest. Without standardising, that is a sign of a small variance.",
+    }
     choice = Choice("widest_variable", "a", see=UNITS, wrong=wrong)
     draw.options(choice, a=names[winner], b=names[1 - winner], c=names[2], d=names[3])
     choice.worked(
