@@ -26,10 +26,11 @@ class Progress:
     expected: int
     to_grade: int  # submissions
     to_review: int
-    ungraded: int  # those of `to_review` that could not be given a score
+    ungraded: int  # submissions that could not be given a score
     to_mark: int  # written answers
     feedback: Freshness
     export: Freshness
+    unfinished: int  # students whose work has no final score
 
     @property
     def next_command(self) -> str:
@@ -39,9 +40,9 @@ class Progress:
             f"course exam {self.name} --marks exams/{self.name}/marks.csv": self.is_exam
             and (self.to_review or not self.handed_in),
             f"course release {self.name}": self.handout == "out of date",
-            f"course collect {self.name} submissions.zip": is_overdue and not self.handed_in,
+            f"course collect {self.name} submissions.zip --sheet gradebook.csv": is_overdue and not self.handed_in,
             f"course grade {self.name}": self.to_grade,
-            f"course mark {self.name}": self.to_mark or self.to_review > self.ungraded,
+            f"course mark {self.name}": self.to_mark or self.to_review,
             f"course feedback {self.name}": self.feedback in ("to do", "out of date"),
             f"course export {self.name} --into gradebook.csv -o filled.csv": self.export in ("to do", "out of date"),
         }
@@ -61,7 +62,7 @@ def next_command(course: Course, sets: list[Progress]) -> str:
         if each.next_command:
             return each.next_command
     if waiting := [each for each in sets if not each.handed_in]:
-        return f"course collect {waiting[0].name} submissions.zip"
+        return f"course collect {waiting[0].name} submissions.zip --sheet gradebook.csv"
     released = [each.name for each in sets if not each.is_exam]
     unused = [name for name in map(course.short_name, course.assignments()) if name not in released]
     if not unused:
@@ -73,7 +74,8 @@ def next_command(course: Course, sets: list[Progress]) -> str:
 def _progress(course: Course, assignment: str) -> Progress:
     results = read_results(course, assignment)
     submissions, is_exam = results.outcomes(), course.is_exam(assignment)
-    students = [each for each in per_student(submissions) if not each.is_exempt]
+    everyone = per_student(submissions)
+    students = [each for each in everyone if not each.is_exempt]
     handed_in = [each for each in students if each.status != "missing"]
     graded = [each for each in submissions if not each.needs_grading]
     release = read_state(course, "released").get(assignment)
@@ -86,11 +88,12 @@ def _progress(course: Course, assignment: str) -> Progress:
         handed_in=len(handed_in),
         expected=len(students),
         to_grade=len(submissions) - len(graded),
-        to_review=_having(graded, "needs-review") + _having(graded, "ungraded"),
+        to_review=_having(graded, "needs-review"),
         ungraded=_having(graded, "ungraded"),
         to_mark=sum(len(each.unmarked) for each in submissions),
         feedback="" if is_exam else feedback_state(results, handed_in),
-        export=export_state(course, assignment, students),
+        export=export_state(results, everyone),
+        unfinished=sum(not each.is_final for each in handed_in),
     )
 
 

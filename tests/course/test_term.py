@@ -115,8 +115,8 @@ def test_a_term_by_the_guide(tmp_path, monkeypatch, capsys, request):
     assert "2 needs-review" in term.do("course grade ps1")
     term.mark(ps1)
     assert term.give_back("ps1", code=1) == {"ann": top1}
-    term.do("course grade ps1 --accept raybob-42")
-    term.do("course grade ps1 --keep-earlier foxcy-43")
+    term.do('course grade ps1 --accept "Bob Ray"')
+    term.do('course grade ps1 --keep-earlier "Cy Fox"')
     assert term.give_back("ps1") == {"ann": top1, "bob": top1, "cy": top1}
     term.do("course report ps1")
 

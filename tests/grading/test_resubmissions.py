@@ -5,6 +5,7 @@ import math
 import random
 import re
 from datetime import datetime, timedelta
+from zipfile import ZipFile
 
 import pytest
 
@@ -123,6 +124,24 @@ def test_the_best_attempt_of_one_download_counts_everywhere(course):
     assert totals_shown(course) == {10}
 
 
+def test_the_points_that_are_shown_add_up_to_the_attempt_that_counts(course):
+    configure(course, f"{BEST}\n{TENTH}")
+    collect(course, (scoring(6), 1), (scoring(5), 25))
+    grade(course)
+    mark_by_hand(course, ADA, "explain", 2)
+    assert totals_shown(course) == {7.2}
+    run(course, "export", NAME, "--by-question", "-o", path := course.root / "questions.csv")
+    rows = list(csv.DictReader(path.read_text().splitlines()))
+    assert sum(float(row["score"]) for row in rows) == 8
+    assert not any(row["message"] for row in rows if row["score"] == row["max_score"])
+    page = (course.feedback / ADA / NAME / f"{NAME}.html").read_text()
+    glance = re.search(r"At a glance.*?</nav>", page, re.DOTALL)[0]
+    assert sum(map(float, re.findall(r"([\d.]+) of \d", glance))) == 8 and "of the earlier attempt" in glance
+    notes = results(course)[ADA].for_student
+    assert notes[0].endswith("scores 5.6: 7 less a late penalty of 1.4.")
+    assert notes[-1] == "About the earlier attempt: Handed in 1 hour late; the penalty is 0.8 of 8 points."
+
+
 def test_an_unmarked_answer_that_could_make_an_attempt_the_best_goes_to_a_person(course, monkeypatch):
     configure(course, BEST)
     collect(course, (scoring(6, explain="A first thought."), -5), (scoring(7), -1))
@@ -174,6 +193,8 @@ def test_canvas_late_costs_nothing_until_it_has_a_time(course, capsys):
     assert graded(course) == (7, "graded")
     configure(course, TENTH)
     assert graded(course) == (7, "needs-review")
+    assert "--student ID --time" in results(course)["leeada-7"].notes[1]
+    assert not any("--time" in note for note in results(course)["leeada-7"].for_student)
     for hours, score in ((1, 6.3), (30, 5.6)):
         run(course, "collect", NAME, "--student", "leeada-7", "--time", at(hours))
         collect(course, (scoring(7), 30), lms="canvas")
@@ -252,3 +273,23 @@ def test_random_attempts_due_dates_and_extensions(course, seed):
         assert score >= before or step in ("due", "extension", "accept")
         before = score
     assert {round(total, 2) for total in totals_shown(course)} == {round(before, 2)}
+
+
+def test_a_decision_takes_any_members_name_and_a_wrong_name_changes_nothing(course, capsys):
+    (groups := course.root / "groups.csv").write_text("Ada Lee, Zoë Müller\n", encoding="utf-8")
+    people = [Person("Ada Lee", 7), Person("Zoë Müller", 8), Person("Test Student", 9)]
+    sheet = write_sheet("canvas", {}, people, course.root / "class.csv")
+    for number, points in enumerate((7, 1), 1):
+        with ZipFile(path := course.root / "download.zip", "w") as download:
+            download.writestr(f"leeada_7_10{number}_ps1 (1)-{number}.ipynb", bytes(scoring(points)))
+        run(course, "collect", NAME, path, "--sheet", sheet, "--groups", groups)
+        assert graded(course)[0] == 7
+    said = capsys.readouterr().out
+    assert "Student, Test" not in said and "handed in as" not in said
+    with pytest.raises(CourseError, match="Did you mean mullerzoe-8"):
+        grade(course, "--accept", "Ada Lee", "--accept", "Zoe Muller")
+    assert graded(course) == (7, "needs-review")
+    assert graded(course, "--accept", "Zoë Müller") == (1, "graded")
+    assert graded(course, "--keep-earlier", "Lee, Ada") == (7, "graded")
+    run(course, "mark", NAME, "--history", "Zoë Müller")
+    assert "accepted at 1" in capsys.readouterr().out

@@ -8,12 +8,14 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from helpers.course.errors import CourseError
+from helpers.course.folder import STATE
 from helpers.course.gradebook.lateness import read_due_dates
+from helpers.course.lms.samples import Person, write_sheet
 from helpers.course.lms.times import typed_time
 from helpers.course.release.publish import _enter
 from tests.grading.scratch_course import NAME, Work, edit_source, grade, hand_in, mark_by_hand, results
 from tests.grading.test_reruns import configure
-from tests.grading.test_resubmissions import TENTH, at, run
+from tests.grading.test_resubmissions import TENTH, at, collect, run
 
 BRUSSELS = ZoneInfo("Europe/Brussels")
 
@@ -42,22 +44,53 @@ def test_status_leads_through_a_week(course, capsys):
     hand_in(course, "bob", b"{")
     assert now("handed in", "to grade", "to review") == ("2 of 2", "2", "-", "course grade ps1")
     grade(course)
-    assert now("to grade", "to review", "to mark") == ("-", "1", "1", "course mark ps1")
+    assert now("to grade", "to review", "to mark") == ("-", "-", "1", "course mark ps1")
     for points, state in ((1, "to do"), (2, "out of date")):
         mark_by_hand(course, "ada", "explain", points)
         assert now("feedback", "export") == (state, state, "course feedback ps1")
         run(course, "feedback")
-        assert now("feedback", "export") == ("done", state, "course export ps1")
+        assert now("feedback", "export") == ("partly", state, "course export ps1")
         run(course, "export", "-o", course.root / "grades.csv")
         grade(course)
-        assert now("feedback", "export") == ("done", "done", "course release ps1")
+        assert now("feedback", "export") == ("partly", "partly", "course release ps1")
     assert status_of(course, capsys)[1] == "course release ps1 ps2"
     mark_by_hand(course, "ada", "explain", 2, comment="See the lecture.")
-    assert now("feedback", "export") == ("out of date", "done", "course feedback ps1")
+    assert now("feedback", "export") == ("out of date", "partly", "course feedback ps1")
     edit_source(course, ("Add up every", "Sum every"))
     assert now("released", "to grade") == ("out of date", "1", "course release ps1")
     _enter(course, [NAME])
     assert now("to grade") == ("1", "course grade ps1")
+
+
+@pytest.mark.parametrize("lms", ["canvas", "blackboard"])
+def test_the_export_is_done_only_when_the_lms_has_been_given_everything(course, capsys, lms):
+    def state():
+        return status_of(course, capsys)[0][NAME]["export"]
+
+    sheet = write_sheet(lms, {NAME: 10}, [Person("Ada Lee", 7), Person("Bo Ng", 8)], course.root / "class.csv")
+    run(course, "student", "import", sheet)
+    collect(course, (Work(), -1), lms=lms)
+    mark_by_hand(course, next(id for id, each in grade(course).items() if each.score), "explain", 2)
+    run(course, "export", "-o", course.root / "grades.csv")
+    assert state() == "to do"
+    run(course, "export", "--into", sheet, "-o", course.root / "filled.csv")
+    assert re.search(r"Nothing handed in.*\n  ng", capsys.readouterr().out) and state() == "done"
+    run(course, "student", "excuse", "Bo Ng", NAME)
+    assert state() == "out of date"
+    run(course, "export", "--into", sheet, "-o", course.root / "filled.csv")
+    assert state() == "done"
+
+
+def test_status_names_ungraded_work_once_and_runs_no_key(course, capsys):
+    shutil.copytree(course.source / NAME, course.source / "ps2")
+    (course.source / "ps2" / "ps1.ipynb").rename(course.source / "ps2" / "ps2.ipynb")
+    hand_in(course, "ada", b"{")
+    shutil.copytree(course.submitted / "ada" / NAME, course.submitted / "ada" / "ps2")
+    run(course, "grade")
+    shutil.rmtree(cache := course.root / STATE / "cache")
+    capsys.readouterr()
+    run(course, "status")
+    assert "without a score: 1 in ps1, 1 in ps2." in capsys.readouterr().out and not cache.exists()
 
 
 @pytest.mark.parametrize(

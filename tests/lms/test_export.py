@@ -13,7 +13,7 @@ from nbgrader.apps import ExportApp
 from helpers.course.cli import export as export_command
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.exports import export_state
-from helpers.course.gradebook.status import per_student
+from helpers.course.gradebook.status import per_student, read_results
 from tests.lms.instructor import PS1, PS2, notebook, zipped
 
 CANVAS = 'Student,ID,Problem set 2 (1002)\n    Points Possible,,10.00\n"Doe, Jane",1,{}\n"Núñez, José",2,{}\n'
@@ -26,7 +26,7 @@ MOODLE = (
 
 def export_is_out_of_date(course, assignment):
     students = per_student(export_command.outcomes(course, assignment))  # which `pretend` has replaced
-    return export_state(course, assignment, students) in ("to do", "out of date")
+    return export_state(read_results(course, assignment), students) in ("to do", "out of date")
 
 
 @pytest.fixture
@@ -241,11 +241,6 @@ def test_an_old_download_does_not_hide_a_score_that_went_back(canvas, monkeypatc
     for score, shown in ((5, ""), (6, "5"), (5, "5")):
         canvas.pretend(monkeypatch, {"doejane-1": score})
         assert canvas.grades(CANVAS.format(shown, "")) == {"1": str(score)}
-
-
-def test_a_plain_export_counts_where_there_is_no_sheet(canvas):
-    canvas.plain(PS2)
-    assert not export_is_out_of_date(canvas.course, PS2)
 
 
 def test_nbgraders_export_is_ours(canvas, monkeypatch):

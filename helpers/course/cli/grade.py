@@ -95,23 +95,28 @@ def _grade(scores: "Scores", pool: Pool, args: Namespace) -> "list[StudentOutcom
     from helpers.course.gradebook.lateness import set_extension
     from helpers.course.grading.run import grade_assignment
     from helpers.course.grading.summary import moved, summary
+    from helpers.course.lms.downloads.one_student import bring_back, filed_under
+    from helpers.course.lms.students.roster import find_student
 
+    course, assignment = scores.course, scores.assignment
+    # Every name is looked up first, so that a wrong one changes nothing.
+    keep_earlier, accept, by_hand = (
+        list(dict.fromkeys(filed_under(course, assignment, find_student(course, each).id) for each in typed))
+        for typed in (args.keep_earlier, args.accept, args.by_hand)
+    )
     for student, hours in args.extend:
-        scores.results(knowing=student)
-        set_extension(scores.course, scores.assignment, student, timedelta(hours=_hours(hours)) or None)
-    for student in args.keep_earlier:
-        from helpers.course.lms.downloads.one_student import bring_back
-
-        bring_back(scores.course, scores.assignment, student, folder := decisions.keep_earlier(scores, student))
-        print(f"{student}: the earlier attempt {folder.name} is back in {scores.course.submitted.name}/.")
+        set_extension(course, assignment, find_student(course, student).id, timedelta(hours=_hours(hours)) or None)
+    for student in keep_earlier:
+        bring_back(course, assignment, student, decisions.keep_earlier(scores, student))
+        print(f"{student}: the earlier attempt counts, and is back in {course.submitted.name}/.")
     # What is accepted is the result that the instructor has seen, not one that this run may bring.
-    for student in args.accept:
+    for student in accept:
         print(f"{student}: {decisions.accept(scores, student).said}.")
     if args.accept_lowered:
         print(f"{scores.assignment}: held marks lowered: {decisions.accept_lowered(scores)}.")
     bar = partial(tqdm, desc=scores.assignment, unit=" submissions", mininterval=0.1 if sys.stderr.isatty() else 10)
     done = grade_assignment(
-        scores, pool, force=args.force, by_hand=args.by_hand, progress=lambda results, total: bar(results, total=total)
+        scores, pool, force=args.force, by_hand=by_hand, progress=lambda results, total: bar(results, total=total)
     )
     lines = summary(scores.assignment, done.outcomes, len(done.newly_graded))
     print(*done.rubric_changes, *lines, *moved(scores.moves), sep="\n", flush=True)

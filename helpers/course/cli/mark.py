@@ -11,7 +11,8 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.history import login_name
-from helpers.course.gradebook.status import outcomes, per_student
+from helpers.course.lms.downloads.one_student import filed_under
+from helpers.course.lms.students.roster import find_student
 from helpers.course.marking.answer_queue import AnswerQueue
 from helpers.course.marking.api import MarkingApi
 from helpers.course.marking.merge import merge
@@ -81,10 +82,8 @@ def _progress(queue: AnswerQueue) -> str:
 
 
 def _print_history(course: Course, assignment: str, student: str) -> int:
-    filed_under = {each.student: each.filed_under for each in per_student(outcomes(course, assignment))}
-    if student not in filed_under:
-        raise CourseError(f"There is no student with the id {student!r}. Use the id that `course export` shows.")
-    text = "\n".join(history_lines(course, read_problem_set(course, assignment), filed_under[student]))
+    holder = filed_under(course, assignment, find_student(course, student).id)
+    text = "\n".join(history_lines(course, read_problem_set(course, assignment), holder))
     for line in text.splitlines() or [f"No change of {student}'s marks on {assignment} is on record."]:
         print(printable(line, len(line)))
     return 0

@@ -26,8 +26,7 @@ def run(course: Course, args: Namespace) -> int:
         print()
     else:
         print("Nothing has been released yet.")
-    for each in sets:
-        _explain(each)
+    _explain(sets)
     command = next_command(course, sets)
     print(f"Next: {command}" if command else "No other step is open.")
     return 0
@@ -39,17 +38,19 @@ def _row(course: Course, each: Progress) -> tuple[str, ...]:
     handed_in = each.expected and f"{each.handed_in} of {each.expected}"
     cells = (each.name, "out of date" if each.handout == "out of date" else released, due, handed_in)
     counts = (each.to_grade, each.to_review, each.to_mark)
-    return tuple(str(cell or "-") for cell in (*cells, *counts, each.feedback, each.export))
+    given = ["partly" if state == "done" and each.unfinished else state for state in (each.feedback, each.export)]
+    return tuple(str(cell or "-") for cell in (*cells, *counts, *given))
 
 
 def _day(course: Course, time: datetime | None) -> str:
     return f"{(local := local_time(course, time)).day} {local:%b}" if time else ""
 
 
-def _explain(each: Progress) -> None:
-    if each.handout == "out of date":
-        print(f"{each.name}: the set, its lecture or a setting has changed since the handout was built.")
-    if each.ungraded:
-        print(f"{each.name}: {each.ungraded} of those to review got no score. `course grade {each.name}` says why.")
-    if extended := sum(end > now() for end in each.dates.extensions.values()):
-        print(f"{each.name}: {count(extended, 'extension')} still open. `course due {each.name}` lists them.")
+def _explain(sets: list[Progress]) -> None:
+    if changed := [each.name for each in sets if each.handout == "out of date"]:
+        print(f"{', '.join(changed)}: the set, its lecture or a setting has changed since the handout was built.")
+    if ungraded := [f"{each.ungraded} in {each.name}" for each in sets if each.ungraded]:
+        print(f"Ungraded, so without a score: {', '.join(ungraded)}. `course grade` says why, and what to do.")
+    for each in sets:
+        if extended := sum(end > now() for end in each.dates.extensions.values()):
+            print(f"{each.name}: {count(extended, 'extension')} still open. `course due {each.name}` lists them.")

@@ -5,7 +5,7 @@ earlier ones, so every total can be worked out again when a mark, a due date or 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -63,6 +63,7 @@ class Total:
     lateness: Lateness
     time: datetime | None
     attempt: GradedAttempt | None = None  # None for the last
+    points: dict[str, float | None] = field(default_factory=dict)  # an earlier attempt's, by grade id; None if unmarked
 
     @property
     def score(self) -> float:
@@ -163,10 +164,28 @@ class Attempts:
             return ""
         until = " until the instructor decides" if self.counted.score > self.if_accepted.score else ""
         when = f", of {in_words(self.course, self.counted.time)}," if self.counted.time else ""
+        penalty = self.last.lateness.penalty
+        late = f": {round(self.last.raw, 2):g} less a late penalty of {round(penalty, 2):g}" if penalty else ""
         return (
             f"An earlier attempt{when} scores {round(self.counted.score, 2):g} and counts{until}. "
-            f"The last attempt, whose answers are shown, scores {round(self.last.score, 2):g}."
+            f"The last attempt, whose answers are shown, scores {round(self.last.score, 2):g}{late}."
         )
+
+    def lateness_note(self) -> str:
+        """Say how late the attempt that counts was."""
+        note = self.counted.lateness.note
+        return f"About the earlier attempt: {note}" if note and self.counted is not self.last else note
+
+    def earlier_points(self) -> dict[str, float | None]:
+        """Return the points of an earlier attempt that counts, where they or its answer differ from the last's."""
+        if not (attempt := self.counted.attempt):
+            return {}
+        last = self.entry.automatic | self.entry.manual
+        return {
+            name: points
+            for name, points in self.counted.points.items()
+            if (points, attempt.answers.get(name)) != (last.get(name), self.record.answers.get(name))
+        }
 
     def comparison(self) -> str:
         """Tell the instructor what the work scored before its student had feedback."""
@@ -218,10 +237,11 @@ class Attempts:
                 manual[name, self.record.answers.get(name)] = points
         totals = []
         for each in (each for each in self.earlier if with_dropped or not each.is_dropped):
-            marks = {name: out_of if full_marks else 0.0 for name, out_of in each.unmarked.items()}
-            marks |= each.automatic | each.manual
-            raw = sum(manual.get((name, each.answers.get(name)), points) for name, points in marks.items())
-            raw = last_score if each.work == self.record.work else raw
+            own = each.automatic | each.manual
+            points = {name: manual.get((name, each.answers.get(name)), own.get(name)) for name in each.unmarked | own}
+            raw = sum(each.unmarked[name] * full_marks if mark is None else mark for name, mark in points.items())
+            if each.work == self.record.work:
+                raw, points = last_score, {}
             time = datetime.fromisoformat(each.time) if each.time else None
-            totals.append(Total(raw, self.assess(Receipt(time, late=each.is_late), raw), time, each))
+            totals.append(Total(raw, self.assess(Receipt(time, late=each.is_late), raw), time, each, points))
         return totals

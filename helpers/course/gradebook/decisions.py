@@ -29,7 +29,7 @@ class Acceptance:
 
 def accept(scores: Scores, student: str, who: str = "", why: str = "") -> Acceptance:
     """Settle the reasons for review, and let held marks fall. New work, or a new reason, asks for review again."""
-    results = scores.results(knowing=student)
+    results = scores.results()
     if (outcome := results.outcome(student)).score is None:
         raise CourseError(f"{student}'s {scores.assignment} is {outcome.status}, so there is no score to accept.")
     record, attempts = results.records[student], results.attempts(student)
@@ -103,7 +103,7 @@ def accept_lowered(scores: Scores) -> int:
 
 def keep_earlier(scores: Scores, student: str) -> Path:
     """Decide that only the student's best earlier attempt counts. Returns its folder, for the caller to bring back."""
-    attempts = scores.results(knowing=student).attempts(student)
+    attempts = scores.results().attempts(student)
     if not (chosen := attempts.best_earlier()):
         raise CourseError(f"No earlier attempt of {student} at {scores.assignment} is in {scores.course.attempts}.")
     last = submitted.fingerprint(submitted.files_in(attempts.folder)), stored_time(attempts.receipt.time)

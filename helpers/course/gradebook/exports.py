@@ -19,6 +19,7 @@ from helpers.course.submitted import digest
 
 Target = Literal["sheet", "csv"]
 Freshness = Literal["", "to do", "out of date", "done"]  # "" where there is nothing to do yet
+EXCUSED_SCORE = -1.0  # stands for the score in the export of a student who is excused
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,19 @@ def save_exports(course: Course, assignment: str, target: Target, exports: dict[
     in_transaction(course, save)
 
 
-def export_state(course: Course, assignment: str, students: list[StudentOutcome]) -> Freshness:
-    """Tell whether these students' final scores have been exported.
+def export_state(results: Results, students: list[StudentOutcome]) -> Freshness:
+    """Tell whether these students' final scores, and for an LMS their excuses, have been exported.
 
-    Once an assignment has gone into an LMS's sheet, a plain CSV no longer counts as its export.
+    A plain CSV does not count as the export of work that came from an LMS, or that has gone into a sheet.
     """
-    exports = read_exports(course, assignment, "sheet") or read_exports(course, assignment, "csv")
+    exports = read_exports(results.course, results.assignment, "sheet")
+    scores = {each.student: each.score for each in students if each.is_final}
+    if exports:
+        scores |= {each.student: EXCUSED_SCORE for each in students if each.status == "excused"}
+    elif all(entry.lms in ("", "folder") for entry in results.submission_log.get(results.assignment, {}).values()):
+        exports = read_exports(results.course, results.assignment, "csv")
     exported = {student: export.score for student, export in exports.items()}
-    if all(exported.get(each.student) == each.score for each in students if each.is_final):
+    if scores.items() <= exported.items():
         return "done" if exported else ""
     return "out of date" if exported else "to do"
 

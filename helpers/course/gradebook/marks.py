@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Literal
 
@@ -59,6 +59,15 @@ class Marks:
     points: dict[str, CellMark] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
     is_by_hand: bool = False  # marked from a file that is not a notebook, so the answers are not at hand
+
+    def as_counted(self, outcome: StudentOutcome) -> "Marks":
+        """Return the points that add up to the outcome's score, which may be those of an earlier attempt."""
+        earlier = {
+            name: CellMark(self.points[name].out_of, points, None, None)
+            for name, points in outcome.earlier_points
+            if name in self.points
+        }
+        return replace(self, points=self.points | earlier)
 
 
 def read_marks(course: Course, assignment: str) -> defaultdict[str, Marks]:

@@ -15,7 +15,6 @@ from sqlalchemy import bindparam, insert, select, update
 
 from helpers.course import submitted
 from helpers.course.assignment.model import ProblemSet
-from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.attempts import AFTER_FEEDBACK, as_earlier, stored_time, with_attempt
@@ -61,13 +60,10 @@ class Scores:
         self.graded = {cell.id: cell.name for cell in notebook.grade_cells + notebook.task_cells}
         self.commented = {cell.id: cell.name for cell in notebook.solution_cells + notebook.task_cells}
 
-    def results(self, knowing: str | None = None) -> Results:
-        """Read the results as they are now. `knowing` is an id that the instructor typed; an unknown one is refused."""
+    def results(self) -> Results:
+        """Read the results as they are now."""
         grader_hash = self.problem_set.grader_hash
-        results = transact(self.book, lambda: Results(self.course, self.book, self.assignment, grader_hash))
-        if knowing is not None and knowing not in {*results.names, *results.partners}:
-            raise CourseError(f"There is no student with the id {knowing!r}. Use the id that `course grade` shows.")
-        return results
+        return transact(self.book, lambda: Results(self.course, self.book, self.assignment, grader_hash))
 
     def record(self, student: str) -> GradingRecord:
         return transact(self.book, lambda: read_record(self.book, self.assignment, student))

@@ -12,7 +12,7 @@ from nbgrader.api import Gradebook, Student
 from sqlalchemy import select
 
 from helpers.course import submitted
-from helpers.course.assignment.read import read_problem_set
+from helpers.course.assignment.grader_hash import grader_hash_of
 from helpers.course.assignment.source import grade_id_order, read_source, source_fingerprint, total_points
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
@@ -29,6 +29,7 @@ OUT_OF_DATE = "The assignment or its tests have changed since this was graded, s
 NOT_GRADED = "The submission has not been graded yet."
 CHANGED = "The submission has changed since it was graded, and has not been graded again yet."
 EARLIER_NOT_GRADED = "An earlier attempt could decide the score, and has not been graded yet."
+GIVE_TIME = 'To apply a late penalty, give the time, as in: course collect {} --student ID --time "2030-03-01 16:30"'
 EXAM_CHANGED = "The exam has changed since these marks were entered. Check them, and enter the marks sheet again."
 
 
@@ -55,6 +56,8 @@ class StudentOutcome:
     paper_version: str = ""  # of a paper exam, which has no notebook
     time: datetime | None = None  # when the attempt that counts was handed in, in UTC
     is_total_held: bool = False  # an earlier attempt keeps up a total that would fall
+    # Where an earlier attempt counts: its points by grade id, wherever it differs from the last attempt.
+    earlier_points: tuple[tuple[str, float | None], ...] = ()
 
     @property
     def needs_grading(self) -> bool:
@@ -86,7 +89,7 @@ def read_results(course: Course, assignment: str) -> "Results":
 
 def _grader_hash(course: Course, assignment: str) -> str:
     try:
-        return read_problem_set(course, assignment).grader_hash
+        return grader_hash_of(course, assignment)
     except CourseError:  # Scores can still be exported while the source is broken, as out of date.
         return ""
 
@@ -173,8 +176,11 @@ class Results:
             pending.append(OUT_OF_DATE)
         if attempts.to_grade:
             pending.append(EARLIER_NOT_GRADED)
-        about_work = (*record.review_flags, *receipt.notes, *record.notes, attempts.last.lateness.note)
+        about_work = (*record.review_flags, *receipt.notes, *record.notes, attempts.lateness_note())
         for_student = _each_once(attempts.note(), *about_work)
+        lateness = attempts.last.lateness
+        lacks_time = lateness.needs_review and lateness.note not in record.accepted and not receipt.time
+        advice = GIVE_TIME.format(self.assignment) if lacks_time else ""
         return replace(
             ungraded,
             status="needs-review" if pending or set(review_flags) - set(record.accepted) else "graded",
@@ -182,13 +188,14 @@ class Results:
             raw_score=round(counted.raw, 10),
             late_penalty=counted.lateness.penalty,
             time=counted.time,
-            notes=_each_once(*pending, *review_flags, attempts.comparison(), *for_student),
+            notes=_each_once(*pending, *review_flags, advice, attempts.comparison(), *for_student),
             for_student=for_student,
             typed_id=record.typed_id,
             unmarked=tuple(sorted(entry.unmarked, key=lambda grade_id: self.order.get(grade_id, 0))),
             notebook=self.notebook(student),
             held=tuple(attempts.held),
             is_total_held=is_total_held,
+            earlier_points=tuple(attempts.earlier_points().items()),
             score_if_accepted=attempts.if_accepted.score,
         )
 

@@ -106,7 +106,7 @@ def _open_for_marking(scores: Scores, student: str) -> None:
     """Put a blank notebook in Formgrader, where each question's points can be typed in."""
     from helpers.course.grading.write_up import unanswered
 
-    status = scores.results(knowing=student).outcome(student).status
+    status = scores.results().outcome(student).status
     if status == "missing" or not (status == "ungraded" or scores.record(student).by_hand):
         raise CourseError(f"--by-hand is for ungraded work, and {student}'s {scores.assignment} is {status}.")
     result = unanswered(scores.problem_set, [BY_HAND])

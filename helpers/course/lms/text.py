@@ -47,6 +47,11 @@ def name_key(name: str) -> str:
     return words(" ".join(first_and_last(name)))
 
 
+def is_test_student(name: str) -> bool:
+    """Tell whether this is the made-up student whom Canvas adds for its student view."""
+    return name_key(name) == "test student"
+
+
 def student_id(text: str, taken: Collection[str] = ()) -> str:
     """Make an id that is safe in a path, a glob and a URL. It differs from the lower-case ids in `taken`."""
     plain = re.sub(r"[^a-z0-9._]+", "-", re.sub("['`]", "", anyascii(text).lower()))

@@ -50,6 +50,9 @@ class Feedback:
     def page(self, outcome: StudentOutcome) -> str:
         marks = self.marks[outcome.filed_under]
         results = marked_exercises(self.problem_set, outcome, marks)
+        counted = results
+        if outcome.earlier_points:
+            counted = marked_exercises(self.problem_set, outcome, marks.as_counted(outcome))
         readings: dict[object, list[int]] = {}
         for number, result in enumerate(results, start=1):
             for reading in dict.fromkeys(finding.reading for finding in result.findings if finding.reading):
@@ -61,6 +64,7 @@ class Feedback:
             title=self.problem_set.title,
             outcome=outcome,
             results=results,
+            counted=counted,
             readings=readings,
             breakdowns={} if self.withholds else self.breakdowns.get(outcome.filed_under, {}),
             withholds=self.withholds,

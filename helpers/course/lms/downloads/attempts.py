@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -18,6 +19,9 @@ from helpers.course.lms.text import file_name, printable
 from helpers.course.lms.times import clocks_change, read_time, to_utc
 from helpers.course.submissions.notebooks import FEEDBACK_HEADING
 from helpers.course.submitted import COLLECTED, TIMESTAMP
+
+# Canvas adds "-1" to a second upload, and a browser " (1)" to a second download. Neither is worth a note.
+COPY_NUMBER = re.compile(r"(-\d+| ?\(\d+\))+(?=\.ipynb$)")
 
 MAX_REFUSALS_NOTED = 5
 SHORT_STEM = 16
@@ -104,7 +108,7 @@ class Attempt:
             (folder / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, folder / place)
             placed[place] = printable("/".join(parts))
-            if place == notebook_name != parts[-1]:
+            if place == notebook_name and place not in (parts[-1], COPY_NUMBER.sub("", parts[-1])):
                 notes.append(f"The notebook was handed in as “{printable(parts[-1])}”.")
         if self.time:
             (folder / TIMESTAMP).write_text(f"{self.time:%Y-%m-%d %H:%M:%S.%f} UTC", encoding="utf-8")

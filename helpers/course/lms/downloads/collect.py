@@ -36,7 +36,7 @@ from helpers.course.lms.students.group_file import GroupFile
 from helpers.course.lms.students.identity import Identities
 from helpers.course.lms.students.matching import EXCLUSIVE, Identity
 from helpers.course.lms.students.submitters import Submitter, add_sheet_data, read_status, submitters_of
-from helpers.course.lms.text import printable
+from helpers.course.lms.text import is_test_student, printable
 from helpers.course.store.transactions import course_lock, in_transaction
 
 
@@ -180,7 +180,9 @@ class Collection:
             present |= {row.id for row in theirs}
             if theirs and hand_in.submitter.is_group and self.lms == "moodle":
                 read_status(sheet, theirs[0], hand_in.attempts[-1], self.course.timezone)
-        self.absent = [row.name or id for id, row in rows.items() if id not in present]
+        self.absent = [
+            row.name or id for id, row in rows.items() if id not in present and not is_test_student(row.name)
+        ]
 
     def _submitters(self, download: Download, known: dict[str, Identity], groups: list[str]) -> list[Submitter]:
         self.lms = self.lms or layouts.recognise(download.entries, groups)

@@ -9,7 +9,7 @@ from enum import Enum
 from functools import cache
 
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.exports import Export
+from helpers.course.gradebook.exports import EXCUSED_SCORE, Export
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.lms.sheets.columns import maximum, number
 from helpers.course.lms.sheets.sheet import Sheet, SheetRow
@@ -54,6 +54,7 @@ class Filling:
     remarks: list[str] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)
     excused: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
     steps_in_lms: list[str] = field(default_factory=list)  # what only the instructor can do in the LMS
 
     def fill(self, outcomes: list[StudentOutcome], known: dict[str, Identity], matches: dict[str, str]) -> None:
@@ -94,6 +95,8 @@ class Filling:
 
     def _without_work(self, outcome: StudentOutcome, row: Identity | None) -> None:
         """Excuse an excused student in the upload if that is for Canvas, and otherwise tell the instructor to."""
+        if outcome.status == "excused":
+            self.exports[outcome.student] = Export(EXCUSED_SCORE, self._ours(outcome.student))
         if not isinstance(row, SheetRow):
             if outcome.status == "excused":
                 self.steps_in_lms.append(f"Excuse {outcome.student}, whose row was not found.")
@@ -101,13 +104,15 @@ class Filling:
         is_excused_there = words(row.line[self.column]) in EXCUSED
         if outcome.status == "excused" and self.sheet.lms == "canvas":
             self.matched += 1
-            self._score(outcome.student, row, 0.0, CANVAS_EXCUSED, None)
+            self._score(outcome.student, row, EXCUSED_SCORE, CANVAS_EXCUSED, None)
         elif outcome.status == "excused" and not is_excused_there:
             self.steps_in_lms.append(f"Excuse {outcome.student}, {row.shown}.")
         elif outcome.status == "missing" and is_excused_there and CANVAS_EXCUSED in self._ours(outcome.student):
             self.steps_in_lms.append(
                 f"Take back the excuse of {outcome.student}, {row.shown}, who has handed nothing in."
             )
+        elif outcome.status == "missing" and words(row.line[self.column]) in PLACEHOLDERS:
+            self.missing.append(outcome.student)
 
     def _refuse_groups(self, students: list[Identity], rows: list[SheetRow]) -> None:
         """Refuse a Moodle group that was collected as a student: its number may be some participant's."""
@@ -208,6 +213,7 @@ class Filling:
             print(f"Warning: {remark}")
         print_list("Grades that change:", self.changed)
         print_list("Excused in the LMS, and left so:", self.excused)
+        print_list("Nothing handed in, so no grade. If that is to be a 0, enter it in the LMS:", self.missing)
         print_list("Do this in the LMS itself, as the upload cannot:", self.steps_in_lms)
         for reason, lines in self.left_out.items():
             print_list(f"LEFT OUT, because {reason.value}:", lines)

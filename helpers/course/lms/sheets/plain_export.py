@@ -69,7 +69,7 @@ def by_question(course: Course, outcomes: list[StudentOutcome]) -> tuple[bytes, 
     marks = {assignment: read_marks(course, assignment) for assignment in {outcome.assignment for outcome in scored}}
     rows: list[list[object]] = []
     for outcome in scored:
-        for grade_id, mark in marks[outcome.assignment][outcome.filed_under].points.items():
+        for grade_id, mark in marks[outcome.assignment][outcome.filed_under].as_counted(outcome).points.items():
             found = (mark.finding.mistake, mark.finding.sentence) if mark.finding else ("", "")
             points = round(mark.points, 6) if mark.is_given else None
             rows.append([outcome.assignment, inert(outcome.student), grade_id, points, mark.out_of, *map(inert, found)])

@@ -14,7 +14,7 @@ from helpers.course.lms.students.identity import Identities, identify
 from helpers.course.lms.students.matching import EXCLUSIVE, Identity
 from helpers.course.lms.students.roster import known_students, removal_test
 from helpers.course.lms.students.submitters import Submitter, listed_in
-from helpers.course.lms.text import first_and_last, name_key, squashed
+from helpers.course.lms.text import first_and_last, is_test_student, name_key, squashed
 from helpers.course.store.transactions import course_lock, in_transaction
 
 
@@ -158,9 +158,9 @@ class Enrolment:
 
 
 def _students_in(sheet: Sheet, assignment: str) -> list[Submitter]:
-    """Return a sheet's rows, but for anonymous ones and the Test Student that Canvas adds."""
+    """Return a sheet's students, but for anonymous ones."""
     people = [listed_in(sheet, row) for row in sheet.people(assignment) if squashed(row.id)]
-    return [each for each in people if not each.anonymous and name_key(each.name) != "test student"]
+    return [each for each in people if not each.anonymous and not is_test_student(each.name)]
 
 
 def import_class_list(course: Course, sheet: Sheet, matches: dict[str, str]) -> Identities:

@@ -74,7 +74,8 @@ def find_student(course: Course, typed: str) -> Identity:
         raise CourseError(f"“{printable(typed)}” could be {' or '.join(each.id for each in found)}. Type the id.")
     if was_removed(course, typed):
         raise CourseError(f"“{printable(typed)}” was removed. `course student restore` lets their work in again.")
-    close = "".join(f" Did you mean {id}?" for id in get_close_matches(typed, known, 1))
+    ids = {alias: id for id, each in known.items() for alias in _aliases(each)}
+    close = "".join(f" Did you mean {ids[alias]}?" for alias in get_close_matches(_typed(typed), ids, 1, cutoff=0.8))
     raise CourseError(f"There is no student “{printable(typed)}”.{close} `course student list` shows them all.")
 
 
