@@ -92,6 +92,9 @@ class Course:
             raise CourseError(f"There is no assignment called {name!r}. This course has: {', '.join(known)}.")
         return matches[0]
 
+    def feedback_zip(self, assignment: str) -> Path:
+        return self.root / "uploads" / f"{assignment}-feedback.zip"
+
     def short_name(self, assignment: str) -> str:
         """`ps2`, unless another assignment starts so too."""
         start = assignment.partition("-")[0]

@@ -10,7 +10,7 @@ import pytest
 from helpers.course.errors import CourseError
 from helpers.course.folder import STATE
 from helpers.course.gradebook.lateness import read_due_dates
-from helpers.course.lms.samples import Person, write_sheet
+from helpers.course.lms.samples import Person, write_download, write_sheet
 from helpers.course.lms.times import typed_time
 from helpers.course.release.publish import _enter
 from tests.grading.scratch_course import NAME, Work, edit_source, grade, hand_in, mark_by_hand, results
@@ -79,6 +79,16 @@ def test_the_export_is_done_only_when_the_lms_has_been_given_everything(course, 
     assert state() == "out of date"
     run(course, "export", "--into", sheet, "-o", course.root / "filled.csv")
     assert state() == "done"
+
+
+def test_feedback_is_out_of_date_once_a_removal_has_deleted_its_zip(course, capsys):
+    people = [Person(name, id, bytes(Work())) for id, name in enumerate(("Ada Lee", "Bo Ng"), 7)]
+    run(course, "collect", NAME, write_download("canvas", NAME, people, course.root / "dist" / "download.zip"))
+    grade(course)
+    run(course, "feedback")
+    assert status_of(course, capsys)[0][NAME]["feedback"] == "partly"
+    run(course, "student", "remove", "ngbo-8", "--yes")
+    assert status_of(course, capsys)[0][NAME]["feedback"] == "out of date"
 
 
 def test_status_names_ungraded_work_once_and_runs_no_key(course, capsys):

@@ -59,7 +59,7 @@ def export_state(results: Results, students: list[StudentOutcome]) -> Freshness:
     scores = {each.student: each.score for each in students if each.is_final}
     if exports:
         scores |= {each.student: EXCUSED_SCORE for each in students if each.status == "excused"}
-    elif all(entry.lms in ("", "folder") for entry in results.submission_log.get(results.assignment, {}).values()):
+    elif not _came_from_lms(results):
         exports = read_exports(results.course, results.assignment, "csv")
     exported = {student: export.score for student, export in exports.items()}
     if scores.items() <= exported.items():
@@ -72,9 +72,15 @@ def feedback_state(results: Results, handed_in: list[StudentOutcome]) -> Freshne
     pages = [each for each in handed_in if (results.course.feedback / each.student / each.assignment).is_dir()]
     if not pages:
         return "to do" if handed_in else ""
+    if _came_from_lms(results) and not results.course.feedback_zip(results.assignment).exists():
+        return "out of date"  # Removing a student deletes the zip.
     written = {student: record.feedback for student, record in results.records.items()}
     is_current = all(written.get(each.student) == _shown(results, each) for each in handed_in if not each.partner_of)
     return "done" if is_current and len(pages) == len(handed_in) else "out of date"
+
+
+def _came_from_lms(results: Results) -> bool:
+    return any(entry.lms not in ("", "folder") for entry in results.submission_log.get(results.assignment, {}).values())
 
 
 def note_feedback(results: Results, outcomes: list[StudentOutcome]) -> None:

@@ -16,7 +16,7 @@ def feedback_zip(course: Course, assignment: str, pages: dict[str, Path]) -> Pat
     for student, (name, _) in _entries(course, assignment, pages).items():
         if name not in files:
             files[name] = WRITERS[PurePosixPath(name).suffix](pages[student].read_text(encoding="utf-8"))
-    path = course.root / "uploads" / f"{assignment}-feedback.zip"
+    path = course.feedback_zip(assignment)
     write_whole(path, zipped(files))
     return path
 

@@ -42,7 +42,7 @@ def write_feedback(
 
 def _withdraw(course: Course, assignment: str, students: list[str] | None) -> None:
     """Remove the last run's pages and zip first, so that not even a failed run leaves an old score to be sent."""
-    (course.root / "uploads" / f"{assignment}-feedback.zip").unlink(missing_ok=True)
+    course.feedback_zip(assignment).unlink(missing_ok=True)
     for folder in course.feedback.glob("*"):
         if (folder / assignment).is_dir() and (not students or folder.name in students):
             shutil.rmtree(folder / assignment)

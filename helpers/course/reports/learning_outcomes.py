@@ -91,7 +91,8 @@ class OutcomeReport:
             points = (each.points or 0.0 for each in summary.problem_set.templates if each.grade_id in exercise.parts)
             self.uncounted[summary.assignment] += sum(points)
         for result in scored:
-            marks = [mark for name in exercise.parts if (mark := summary.marks[result.filed_under].points.get(name))]
+            counted = summary.marks[result.filed_under].as_counted(result).points
+            marks = [counted[name] for name in exercise.parts if name in counted]
             possible = sum(mark.out_of for mark in marks)
             for outcome in outcomes if possible and all(mark.is_given for mark in marks) else ():
                 own = [outcome.sections[each] for each in sections if each.lecture in outcome.lectures]
