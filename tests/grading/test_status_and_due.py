@@ -82,12 +82,12 @@ def test_the_export_is_done_only_when_the_lms_has_been_given_everything(course, 
 
 
 def test_feedback_is_out_of_date_once_a_removal_has_deleted_its_zip(course, capsys):
-    people = [Person(name, id, bytes(Work())) for id, name in enumerate(("Ada Lee", "Bo Ng"), 7)]
+    people = [Person(name, id, bytes(Work())) for id, name in enumerate(("Ada Lee", "Bo Ng"), 48211)]
     run(course, "collect", NAME, write_download("canvas", NAME, people, course.root / "dist" / "download.zip"))
     grade(course)
     run(course, "feedback")
     assert status_of(course, capsys)[0][NAME]["feedback"] == "partly"
-    run(course, "student", "remove", "ngbo-8", "--yes")
+    run(course, "student", "remove", "ngbo-48212", "--yes")
     assert status_of(course, capsys)[0][NAME]["feedback"] == "out of date"
 
 

@@ -238,10 +238,10 @@ class Attempts:
         totals = []
         for each in (each for each in self.earlier if with_dropped or not each.is_dropped):
             own = each.automatic | each.manual
-            points = {name: manual.get((name, each.answers.get(name)), own.get(name)) for name in each.unmarked | own}
-            raw = sum(each.unmarked[name] * full_marks if mark is None else mark for name, mark in points.items())
+            marks = {name: manual.get((name, each.answers.get(name)), own.get(name)) for name in each.unmarked | own}
+            raw: float = sum(each.unmarked[name] * full_marks if mark is None else mark for name, mark in marks.items())
             if each.work == self.record.work:
-                raw, points = last_score, {}
+                raw, marks = last_score, {}
             time = datetime.fromisoformat(each.time) if each.time else None
-            totals.append(Total(raw, self.assess(Receipt(time, late=each.is_late), raw), time, each, points))
+            totals.append(Total(raw, self.assess(Receipt(time, late=each.is_late), raw), time, each, marks))
         return totals
