@@ -86,10 +86,8 @@ def test_each_student_is_marked_on_the_numbers_of_their_id(root, capsys):
     assert results["ada"].score == results["shouting"].score == 25 and results["borrowed"].score < 20
     assert results["nameless"].status == "needs-review" and "No id" in " ".join(results["nameless"].notes)
 
-    matrix = (
-        key_of(course, PS2, "ada1")
-        .problems[0]
-        .variant(read_problem_set(course, PS2).variant_assignment.seed("moss_and_grass", "ada1"))
+    matrix = next(each for each in key_of(course, PS2, "ada1").problems if each.name == "moss_and_grass").variant(
+        read_problem_set(course, PS2).variant_assignment.seed("moss_and_grass", "ada1")
     )
     shown = read_problem_set(course, PS2).exercises_for("Ada 1")[0].text
     assert "{} & {} ".format(*matrix.values["S_a"][0]) in shown

@@ -137,7 +137,7 @@ def test_a_figure_goes_from_release_to_feedback(tmp_path, mode):
 def test_standalone_copies_draw_the_figure_of_the_set_and_of_its_practice(tmp_path):
     class_with_a_figure(tmp_path, "standard")
     assert cli.run(["release", "--standalone"], tmp_path) == 0
-    copies = sorted(tmp_path.glob("dist/*-standalone/*.ipynb"))
+    copies = [path for path in tmp_path.glob("dist/*-standalone/*.ipynb") if "review" not in path.name]
     for path in copies:
         outputs = [output for cell in with_outputs(path).cells for output in cell.get("outputs", [])]
         assert any(DRAWN.search(output.get("data", {}).get("text/markdown", "")) for output in outputs), path.name

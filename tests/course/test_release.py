@@ -48,6 +48,7 @@ def write_lecture(course, code, name="02-pca-by-hand"):
     nbformat.write(new_notebook(cells=[new_code_cell(code, id="only")]), path)
 
 
+@pytest.mark.slow
 def test_the_committed_problem_sets_are_those_of_the_source():
     files = problem_set_files(COURSE, COURSE.assignments())
     assert [path for path, content in files.items() if (COURSE.release / path).read_bytes() != content] == []
@@ -126,6 +127,7 @@ def test_a_notebook_and_key_that_disagree_are_refused(course, capsys, file, old,
     assert cli.main(["release"]) == 1 and cause in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_check_finds_an_edit_on_either_side_and_changes_nothing(course, capsys):
     assert cli.main(["release", "--check"]) == 0
     for side in ("source", "release"):
@@ -166,6 +168,7 @@ def test_a_killed_release_loses_no_other_set_and_is_finished_by_the_next(course,
         write(path, content)
         raise KeyboardInterrupt
 
+    shutil.copytree(course / "source" / PS2, course / "source/ps1-other")
     (course / "release/ps1-other").mkdir()
     (course / "release/ps1-other/kept.txt").write_text("kept")
     before = contents(course / "release")

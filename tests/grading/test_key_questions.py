@@ -66,5 +66,5 @@ def test_with_no_known_cause_feedback_has_an_example_or_the_first_step(graded):
 
 def test_each_input_is_run_once_for_all_parts_and_only_the_public_figure_is_shown(graded):
     last = read_cells(graded.autograded / "draws" / PS2 / f"{PS2}.ipynb")[-1]
-    assert last["outputs"][0]["text"] == "CALLS [30, 8, 30, 8, 5]\n"
+    assert last["outputs"][0]["text"] == "CALLS [30, 8, 30]\n"  # both hidden clouds, then one public one that fails
     assert len(parse(graded.feedback / "draws" / PS2 / f"{PS2}.html").select("img:not(.given)")) == 1

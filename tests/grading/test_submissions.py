@@ -16,6 +16,7 @@ from helpers.course import submitted
 from helpers.course.assignment.student_version import student_version
 from tests.grading.scratch_course import FULL, NAME, RIGHT, SETUP, Work, cells_of, grade, hand_in, make_course, printed
 
+pytestmark = pytest.mark.slow
 WRONG_SPREAD = "def spread(values):\n    return np.var(values)"
 USES_HELPER = "def centre(table):\n    return table - middle(table)"
 HELPER = "def middle(table):\n    return table.mean(0)"
@@ -279,7 +280,6 @@ BEYOND_THE_LAST_CELL = {
 }
 
 
-@pytest.mark.slow
 def test_the_last_cell_fails_the_same_checks_as_the_grader_and_is_ready_only_for_full_marks(graded, monkeypatch):
     runs, disagreements = {}, {}
     for student in sorted((GRADED | REVIEWED).keys() - BEYOND_THE_LAST_CELL):

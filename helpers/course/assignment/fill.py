@@ -155,9 +155,9 @@ def _with_numbers(cell: NotebookNode, number: int, data: CheckData) -> Iterator[
     if heading:
         cell.source = data.fill(heading)
         yield cell
-    yield _graded_cell(
-        name, PROMPT_CODE.format(name=name, what="your own numbers" if own else "its figure"), FOLDED, locked=True
-    )
+    code = PROMPT_CODE.format(name=name, what="your own numbers" if own else "its figure")
+    # Stock nbgrader refuses a notebook with a locked cell that source/ lacks. It cannot grade own numbers anyway.
+    yield _graded_cell(name, code, {**FOLDED, "editable": False, "deletable": False}, locked=bool(own))
 
 
 def _add_checks(cells: list[NotebookNode], data: CheckData, folder: Path) -> None:
