@@ -106,14 +106,15 @@ def site():
 
 
 @pytest.fixture(scope="module")
-def week(site):
+def week(site, tmp_path_factory):
     """Ann hands in right answers. Bob hands in a blank, and beside it a link to the key."""
     hand_out, grade, give_back = site.steps
     hand_out()
     for student in (site.ann, site.bob):
         student.ask("POST", "assignments/fetch", **ASSIGNMENT)
     site.ann.ask("POST", "assignments/fetch", **ASSIGNMENT | {"assignment_id": "lectures"})
-    answers = simulate.answered(Course(CHECKOUT), PS2)
+    # From a copy, so that root leaves no file in the instructor's folder.
+    answers = simulate.answered(Course(shutil.copytree(site.folder, tmp_path_factory.mktemp("copy") / "class")), PS2)
     site.ann.ask("PUT", f"api/contents/{NOTEBOOK}", type="notebook", content=answers)
     for student in (site.ann, site.bob):
         assert student.ask("POST", "assignments/submit", **ASSIGNMENT)["success"]

@@ -68,6 +68,8 @@ def test_a_wheel_grades_and_lets_an_instructor_follow_the_authors_guide(clone, t
     assert reaches(tmp_path / "env", folder) == ["check.py"]
     assert "nothing newer" in run(course, "update", cwd=folder)
     run(course, "new", "ps10-mine", cwd=folder)
+    with (folder / "nbgrader_config.py").open("a") as settings:
+        settings.write('c.Course.numbers = {"ps10-mine": "standard"}\n')
     key = folder / "source/ps10-mine/key.py"
     key.write_text(key.read_text(encoding="utf-8").replace("(6, 2)", "(7, 3)"), encoding="utf-8")
     assert "every proof holds" in run(course, "check", "ps10", "--seeds", "1", cwd=folder)

@@ -19,7 +19,8 @@ def class_with_own_numbers(folder):
     """The whole course, with problem set 2 changed and released again."""
     for name in ("source", "release"):
         shutil.copytree(CHECKOUT / name, folder / name)
-    settings = f"c.Course.numbers = {{'{PS2}': 'student'}}\nc.Course.seed = 'the secret of this class'\n"
+    numbers = dict.fromkeys(Course(CHECKOUT).assignments(), "standard") | {PS2: "student"}
+    settings = f"c.Course.numbers = {numbers}\nc.Course.seed = 'the secret of this class'\n"
     (folder / "nbgrader_config.py").write_text((CHECKOUT / "nbgrader_config.py").read_text() + settings)
     course = Course(folder)
     notebook = nbformat.read(course.source / NOTEBOOK, as_version=4)

@@ -75,7 +75,8 @@ def run(bare_python, tmp_path):
 @pytest.mark.parametrize("name", sorted(path.name for path in RELEASED.glob("lectures/*.ipynb")))
 def test_a_lecture_runs(copies, run, name):
     shown = run(copies[name])
-    assert "Run this cell to move the slider." in shown
+    has_slider = any("slider(" in cell.source for cell in copies[name].cells)
+    assert "The course's code is ready" in shown and ("Run this cell to move the slider." in shown) == has_slider
     if name.startswith("03"):
         assert "pca is not installed here" in shown and "variance_ratio:" in shown
 

@@ -55,7 +55,8 @@ class StudentComputer:
 
     def study(self, python):
         """Run lectures and their finished sets. Every third unit is enough to use each package of the zip."""
-        units = list(zip(sorted(self.work.glob("lectures/0[1-9]*.ipynb")), ASSIGNMENTS, strict=True))
+        sets = [name for name in ASSIGNMENTS if name in self.assignments]
+        units = list(zip(sorted(self.work.glob("lectures/0[1-9]*.ipynb")), sets, strict=True))
         for lecture, assignment in units[::-3]:
             finished = self.work / assignment / f"{assignment}.ipynb"
             nbformat.write(simulate.answered(self.course, assignment), finished)
