@@ -22,6 +22,7 @@ from helpers.course.assignment.concepts import read_concepts
 from helpers.course.assignment.fill import FOLDED, GIVEN, RULE, using_key
 from helpers.course.assignment.model import CHECKS_CELL, ProblemSet
 from helpers.course.assignment.source import practice_folders, read_source, shows_numbers_of_key
+from helpers.course.compose.outline import POINTS
 from helpers.course.errors import CourseError
 from helpers.course.folder import PRACTICE as FOLDER
 from helpers.course.folder import Course
@@ -35,7 +36,6 @@ from helpers.questions.values import Choice, Numbers
 
 PREPARED, MOST_SEEDS, FEWEST = 36, 400, 30
 REVIEW = Path(FOLDER, "review.ipynb")
-POINTS = re.compile(r" *\((?:\{\{ ?points ?\}\}|[\d.]+ points?)\)(?= *$)", re.MULTILINE)
 PRINTOUT = re.compile(r"^```(?:text)?\n.", re.MULTILINE)
 SECTIONS = CONCEPTS, READING, NUMBERS, CODE = "Concepts", "Plots and printouts", "Numbers", "Code"
 INTRODUCTION = """# Practice: {title}
