@@ -46,7 +46,7 @@ class Drawn:
 _drawn: dict[str, tuple[Drawn, str]] = {}
 _unseen: dict[tuple[str, str], list[int]] = {}
 _told_unchanged: set[str] = set()
-_random = random.SystemRandom()
+_random = random.Random()
 
 
 def new_question(kind: str, number: int | None = None) -> None:
@@ -203,9 +203,10 @@ def _unseen_number(bank: CheckData, kind: str, last: int) -> int:
 
 
 def _bank_with(name: str, notebook: dict[str, Any]) -> CheckData:
-    """Return the prepared questions. After a restart, take them and the set-up from the saved notebook."""
+    """Return the prepared questions. If Python holds none with this name, load them from the saved notebook."""
     with suppress(CheckFailed):
-        return check_data()
+        if _kind_of(name, check_data()):
+            return check_data()
     for packed, bank in _saved_banks("*.ipynb"):
         if _kind_of(name, bank):
             _set_up(packed, notebook)

@@ -49,6 +49,7 @@ def shown(monkeypatch, tmp_path):
     """What is displayed, in a student's folder with two units."""
     texts = []
     monkeypatch.setattr(practice, "_show", texts.append)
+    practice._random.seed(0)
     for module in (kernel, progress):
         monkeypatch.setattr(module, "notebook_folder", lambda: tmp_path)
     for path in (practice_name(PS2), practice_name(PS8), REVIEW):
@@ -283,6 +284,13 @@ def test_the_review_defines_the_data_that_a_question_names(shown):
     progress.remember({f"missed/{PS2}/equal_weights": 1})
     exec("review(2)", notebook := {"review": practice.review})
     assert "`measurements`" in shown[-1] and notebook["measurements"].shape == (20, 3)
+
+
+def test_a_question_is_found_after_the_review_has_loaded_another_unit(shown):
+    opened(PS8)
+    practice.new_question(CONCEPT)
+    answer(CONCEPT, right_answer(asked(CONCEPT)))
+    assert "✓" in shown[-1]
 
 
 WILD = {"review turn": -1, "review number": 10**30, f"drawn/{PS2}/{CONCEPT}": 99, "missed/x": 1, "a": None}
