@@ -7,11 +7,10 @@ from pathlib import Path
 
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.submission_log import SubmissionLog
-from helpers.course.lms.sheets.table import Table, TableLine, readings
+from helpers.course.lms.sheets.table import MAX_TITLE_ROWS, TableLine, read_table
 from helpers.course.lms.students.matching import Identity, key, participant
 from helpers.course.lms.text import first_and_last, printable, squashed, words
 
-MAX_TITLE_ROWS = 50
 GROUP_WORDS = (
     "group|team|pair|gruppe|groupe|grupo|groep|gruppo|grupp|grupa|skupina|équipe|equipo|ryhmä|группы|nhóm|群組"
 )
@@ -67,33 +66,27 @@ def _moodle_columns(headers: list[str]) -> dict[str, list[int]]:
     return {}
 
 
-def _header_merit(line: TableLine, id_column: str) -> int:
-    """Score how much a line looks like the header."""
-    headers = [header[:300] for header in line.cells[:2000]]
-    if sum(map(bool, headers)) < 2:
-        return 0
-    named = bool(id_column) and words(id_column) in map(words, headers)
-    return len(set(map(role_of, headers)) - {"", "status", "group"}) + bool(_moodle_columns(headers)) + 10 * named
+def _header_merit(cells: list[str], id_column: str) -> int:
+    """Score how much a row looks like the header."""
+    headers = [header[:300] for header in cells[:2000]]
+    merit = len(set(map(role_of, headers)) - {"", "status", "group"}) + bool(_moodle_columns(headers))
+    if id_column:
+        return merit + 1 if words(id_column) in map(words, headers) else 0
+    return merit
 
 
 class Sheet:
+    """A table of students. `lms` is "" if no LMS made it, and `columns` gives the columns of each role."""
+
     def __init__(self, path: Path, id_column: str = "") -> None:
-        self.path = path
-        options = [(table, line) for table in readings(path) for line in table.lines[:MAX_TITLE_ROWS]]
-        best = max(options, key=lambda option: _header_merit(option[1], id_column), default=None)
-        if best is None or _header_merit(best[1], id_column) < (10 if id_column else 1):
+        if not (table := read_table(path, lambda cells: _header_merit(cells, id_column))):
             wanted = repr(id_column) if id_column else "ID, Username, Email or Full name"
             raise NoHeader(
                 f"{path} has no header with a column such as {wanted} in its first {MAX_TITLE_ROWS} rows. "
                 "Use the sheet as your LMS gave it, or name the column of students' ids with --id-column."
             )
-        self.table: Table = best[0]
-        self.header: TableLine = best[1]
-        self.headers = [printable(header) for header in self.header.cells]
-        if self.table.fault:
-            raise CourseError(f"{path} cannot be read: {self.table.fault}.")
-        below = [line for line in self.table.lines if line.number > self.header.number]
-        self.body = [line for line in below if line.cells != self.header.cells]
+        self.path, self.table, self.body = path, table, table.body
+        self.headers = [printable(header) for header in table.header.cells]
         self.columns = {role: [n for n, each in enumerate(self.headers) if role_of(each) == role] for role in ROLES}
         if id_column:
             self.columns["id"] = [n for n, each in enumerate(self.headers) if words(each) == words(id_column)]

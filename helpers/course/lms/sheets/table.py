@@ -1,7 +1,8 @@
-"""Read a delimited text file."""
+"""Reads a table as a spreadsheet or an LMS saves it: with any separator and encoding, and perhaps a title on top."""
 
 import csv
 import io
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -11,7 +12,7 @@ from bs4 import UnicodeDammit
 from helpers.course.errors import CourseError
 
 MAX_SHEET_BYTES = 20 * 2**20
-MAX_ROWS, MAX_COLUMNS = 20_000, 5_000
+MAX_ROWS, MAX_COLUMNS, MAX_TITLE_ROWS = 20_000, 5_000, 50
 SEPARATORS = ",;\t|"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 END = "\0"
@@ -30,17 +31,67 @@ class TableLine:
 
 @dataclass
 class Table:
+    """A file's rows, and how it was saved."""
+
     lines: list[TableLine]
-    fault: str  # why the file cannot be read to its end with this separator
+    header: TableLine
     separator: str
     encoding: str
     byte_order_mark: bytes
 
+    @property
+    def body(self) -> list[TableLine]:
+        """The rows below the header, without any that repeat it."""
+        return [line for line in self.lines if line.number > self.header.number and line.cells != self.header.cells]
 
-def readings(path: Path) -> list[Table]:
-    """Return the file as each separator would split it."""
+
+def read_table(path: Path, header_merit: Callable[[list[str]], int]) -> Table | None:
+    """Read a table, with the separator and the header that fit best.
+
+    Args:
+        path: A text file. A workbook, or a file that is too large or damaged, raises CourseError.
+        header_merit: Says how much a row's cells look like the header, with 0 for not at all.
+
+    Returns:
+        None if no header is among the first `MAX_TITLE_ROWS` rows.
+
+    Example:
+        `read_table(Path("marks.csv"), lambda cells: "student_id" in cells)`
+    """
     text, encoding, mark = read_text(path)
-    return [Table(*_lines(text, each), each, encoding, mark) for each in SEPARATORS if each in text[:100_000]]
+    table, fault, best = None, "", (1, False)
+    for separator in [each for each in SEPARATORS if each in text[:100_000]] or ",":
+        lines, stop = _lines(text, separator)
+        for line in lines[:MAX_TITLE_ROWS]:
+            # A row of one cell is the header only if no wider row will do: it may be a title.
+            merit = (header_merit(line.cells), sum(map(bool, line.cells)) > 1)
+            if merit > best or (merit == best and not table):
+                table, fault, best = Table(lines, line, separator, encoding, mark), stop, merit
+    if fault:
+        raise CourseError(f"{path} cannot be read: {fault}.")
+    return table
+
+
+@dataclass
+class _Reading:
+    lines: list[TableLine]
+    fault: str
+
+
+def readings(path: Path) -> list[_Reading]:
+    """Return the file as each separator would split it."""
+    text = read_text(path)[0]
+    return [_Reading(*_lines(text, each)) for each in SEPARATORS if each in text[:100_000]]
+
+
+def as_csv(rows: Iterable[Iterable[object]], like: Table | None = None, quote_all: bool = False) -> bytes:
+    """Return the rows as a file: in UTF-8 with commas, or else as the table `like` was saved."""
+    text, separator = io.StringIO(), like.separator if like else ","
+    writer = csv.writer(
+        text, delimiter=separator, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL, lineterminator="\n"
+    )
+    writer.writerows(rows)
+    return like.byte_order_mark + text.getvalue().encode(like.encoding) if like else text.getvalue().encode()
 
 
 def read_text(path: Path) -> tuple[str, str, bytes]:
@@ -65,6 +116,7 @@ def read_text(path: Path) -> tuple[str, str, bytes]:
 
 
 def _lines(text: str, separator: str) -> tuple[list[TableLine], str]:
+    """Return the rows, and the reason if the text cannot be read to its end with this separator."""
     csv.field_size_limit(MAX_SHEET_BYTES)  # Moodle's worksheet holds whatever a student typed as online text.
     # A quote that is never closed swallows the extra last line.
     reader = csv.reader(chain(io.StringIO(text, newline=""), [END]), delimiter=separator, skipinitialspace=True)

@@ -49,7 +49,7 @@ def _upload(sheet: Sheet, fillings: list[Filling]) -> bytes:
     text = io.StringIO()
     quoting: Literal[0, 1] = csv.QUOTE_ALL if sheet.lms == "blackboard" else csv.QUOTE_MINIMAL
     writer = csv.writer(text, delimiter="," if is_standard else table.separator, quoting=quoting, lineterminator="\n")
-    writer.writerows([[sheet.header[column] for column in columns], *(row.values() for row in rows.values())])
+    writer.writerows([[table.header[column] for column in columns], *(row.values() for row in rows.values())])
     return text.getvalue().encode() if is_standard else table.byte_order_mark + text.getvalue().encode(table.encoding)
 
 

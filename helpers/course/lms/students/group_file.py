@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from helpers.course.errors import CourseError
-from helpers.course.lms.sheets.sheet import MAX_TITLE_ROWS, NoHeader, Sheet, role_of
-from helpers.course.lms.sheets.table import MAX_ROWS, read_text
+from helpers.course.lms.sheets.sheet import NoHeader, Sheet, role_of
+from helpers.course.lms.sheets.table import MAX_ROWS, MAX_TITLE_ROWS, read_text
 from helpers.course.lms.students.submitters import Submitter, listed_in, typed_as
 from helpers.course.lms.text import printable, words
 
