@@ -13,7 +13,7 @@ from importlib import import_module
 
 from helpers.checks.executed_code import statements
 from helpers.checks.failures import NotAllowed
-from helpers.checks.names import IMPORTS, MUTATORS, changed_by, imported_as, reads, replaced
+from helpers.checks.names import IMPORTS, MUTATORS, changed_by, imported_as, nodes_of, reads, replaced
 
 READY_MADE = ("helpers", "sklearn", "statsmodels", "pca")
 SOLVERS = ("eig", "eigh", "eigvals", "eigvalsh", "eigs", "eigsh", "svd", "svds", "svdvals")
@@ -157,7 +157,7 @@ class _Vocabulary:
 
 
 def _calls_in(tree: ast.AST) -> list[ast.expr]:
-    return [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    return [node.func for node in nodes_of(tree) if isinstance(node, ast.Call)]
 
 
 def _imported(node: ast.Import | ast.ImportFrom, as_name: str | None = None) -> set[str]:
@@ -168,43 +168,29 @@ def _imported(node: ast.Import | ast.ImportFrom, as_name: str | None = None) -> 
 
 
 @lru_cache(maxsize=1024)
-def nodes_of(statement: ast.stmt) -> tuple[ast.AST, ...]:
-    return tuple(ast.walk(statement))
-
-
-@lru_cache(maxsize=1024)
 def essential(statement: ast.stmt) -> ast.stmt:
     """Return the statement without the lines that only check or show something, or the values that only they use."""
-    if not hasattr(statement, "body") or any(getattr(node, "id", "") == "locals" for node in nodes_of(statement)):
+    nodes = nodes_of(statement) if hasattr(statement, "body") else ()
+    if not nodes or any(getattr(node, "id", "") == "locals" for node in nodes) or not _idle_lines(nodes):
         return statement
     pruned = pickle.loads(pickle.dumps(statement))  # A copy, and five times as quick as `deepcopy`.
-    while _drop_idle_lines(pruned):
-        pass
+    while idle := _idle_lines(list(ast.walk(pruned))):
+        for block, line in idle:
+            block.remove(line)
     return pruned
 
 
-def _drop_idle_lines(statement: ast.stmt) -> bool:
-    nodes = list(ast.walk(statement))
+def _idle_lines(nodes: Sequence[ast.AST]) -> list[tuple[list[ast.stmt], ast.stmt]]:
+    """Return each line that a statement does not need, with its block. `nodes` are the statement's, itself first."""
     needed = {node.id for node in nodes if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store)}
     needed |= {name for node in nodes if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
-    if not isinstance(statement, ast.FunctionDef) or any(isinstance(node, ast.ClassDef) for node in nodes):
+    if not isinstance(nodes[0], ast.FunctionDef) or any(isinstance(node, ast.ClassDef) for node in nodes):
         needed |= set().union(*map(replaced, nodes))  # They outlive the statement.
-    has_dropped = False
-    for node in nodes:
-        for block in (getattr(node, "body", None), getattr(node, "orelse", None)):
-            if isinstance(block, list) and len(kept := [line for line in block if not _is_idle(line, needed)]) < len(
-                block
-            ):
-                block[:], has_dropped = kept, True
-    return has_dropped
+    blocks = [block for node in nodes for part in ("body", "orelse") if type(block := getattr(node, part, 0)) is list]
+    return [(block, line) for block in blocks for line in block if _is_idle(line, needed) and not _writes(line)]
 
 
 def _is_idle(line: ast.stmt, needed: set[str]) -> bool:
-    for node in ast.walk(line):
-        is_write = isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store)
-        is_write |= getattr(node, "attr", "") in {*MUTATORS, "copyto"} or getattr(node, "arg", "") == "out"
-        if is_write or isinstance(node, ast.NamedExpr):
-            return False
     match line:
         case ast.Assert() | ast.Expr(ast.Call(ast.Name("print" | "display"))) | ast.If(body=[], orelse=[]):
             return True
@@ -213,3 +199,14 @@ def _is_idle(line: ast.stmt, needed: set[str]) -> bool:
         case ast.Assign() | ast.Import() | ast.ImportFrom():
             return not replaced(line) & needed
     return False
+
+
+def _writes(line: ast.stmt) -> bool:
+    """Return whether the line may change a value in place, or bind a name within an expression."""
+    return any(
+        (isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store))
+        or getattr(node, "attr", "") in {*MUTATORS, "copyto"}
+        or getattr(node, "arg", "") == "out"
+        or isinstance(node, ast.NamedExpr)
+        for node in ast.walk(line)
+    )

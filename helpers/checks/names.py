@@ -14,6 +14,12 @@ IMPORTS = (ast.Import, ast.ImportFrom)
 MUTATORS = {"append", "extend", "insert", "update", "fill", "setdefault", "__setitem__"}
 
 
+@lru_cache(maxsize=1024)
+def nodes_of(tree: ast.AST) -> tuple[ast.AST, ...]:
+    """Return all nodes of a tree that will not change. Walking is the slowest step of every analysis here."""
+    return tuple(ast.walk(tree))
+
+
 def binds(tree: ast.AST) -> set[str]:
     """Return the names that the code may assign, define or import in its own scope."""
     return {name for node in _in_scope(tree) if (name := _bound_by(node))}
@@ -43,13 +49,15 @@ def reads(tree: ast.AST) -> frozenset[tuple[str, bool]]:
     found, pending = set(), [(tree, frozenset[str](), False)]
     while pending:
         node, local, is_late = pending.pop()
+        if isinstance(node, ast.Name):
+            if isinstance(node.ctx, ast.Load) and node.id not in local:
+                found.add((node.id, is_late))
+            continue
         if isinstance(node, FUNCTIONS):
             pending += [(default, local, is_late) for default in node.args.defaults]
         if isinstance(node, (*FUNCTIONS, *COMPREHENSIONS)):
-            own = {_bound_by(inner) for inner in ast.walk(node) if inner is not node}
+            own = {_bound_by(inner) for inner in nodes_of(node)[1:]}
             local, is_late = local | own - _declared_global(node), is_late or isinstance(node, FUNCTIONS)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node.id not in local:
-            found.add((node.id, is_late))
         pending += [(child, local, is_late) for child in ast.iter_child_nodes(node)]
     return frozenset(found)
 
@@ -81,4 +89,4 @@ def _in_scope(tree: ast.AST) -> Iterator[ast.AST]:
 
 
 def _declared_global(tree: ast.AST) -> set[str]:
-    return {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
+    return {name for node in nodes_of(tree) if isinstance(node, ast.Global) for name in node.names}

@@ -237,7 +237,7 @@ class Rebuilder:
         If that answer relies on such a cell, a copy of the cell also runs where the student had it.
         """
         index_at = {position: index for index, position in self.chosen.items()}
-        early, needed, first_answer_below = set[int](), set[str](), len(self.templates)
+        early, code_below, first_answer_below = set[int](), list[str](), len(self.templates)
         for position in reversed(range(len(self.cells))):
             cell, index = self.cells[position], index_at.get(position)
             if index is not None and index > first_answer_below:
@@ -246,13 +246,15 @@ class Rebuilder:
                 if template.role in ("answer", "test") and len(self.found.positions(first_answer_below)) == 1:
                     self._repaired("These cells were out of order, and were put back: {}.", template)
                     self._risk(template, "was out of order, and ran in the question's place", "Move it back.")
+                needed = set[str]().union(*map(syntax.reads, code_below))
                 if template.role in ("answer", "given") and syntax.defines(cell.text) & needed:
                     self.added[position] = replace(cell, kind="code")
             elif index is not None and self.templates[index].is_answer:
                 first_answer_below = index
-                needed |= syntax.reads(cell.text) if self.templates[index].role == "answer" else set()
+                if self.templates[index].role == "answer":
+                    code_below.append(cell.text)
             if position in self.added and self.added[position].kind == "code":
-                needed |= syntax.reads(cell.text)
+                code_below.append(cell.text)
         return early
 
     def _note_metadata(self) -> None:
