@@ -108,6 +108,10 @@ class Function(Question):
         """The public examples and what each known mistake gives on them, for `try_examples`. It holds only values."""
         return recording.record(self, self._public)
 
+    def warm_up(self, record: dict[str, Any]) -> None:
+        """Work out once for a class what `check` needs. `record` is what the method of that name gave at release."""
+        self._examples, _ = Examples(record), self._task
+
     def faults(self) -> list[str]:
         if not self.results:
             return []

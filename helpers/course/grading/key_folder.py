@@ -1,9 +1,7 @@
 """Where the tests run: a copy of an assignment's folder, key included, that students' code cannot read."""
 
-import inspect
 import sys
 from contextlib import ExitStack, suppress
-from functools import cached_property
 from pathlib import Path
 
 from helpers.course.assignment.model import ProblemSet
@@ -32,11 +30,10 @@ class KeyFolder(ExitStack):
 
     def warm_up(self) -> None:
         """Have the function questions work out their right and mistaken results, which they keep for the class."""
-        questions = self.key.questions.values() if self.key else ()
-        for question in (each for each in questions if each.kind == "function"):
-            for name, _ in inspect.getmembers(type(question), lambda member: isinstance(member, cached_property)):
+        for name, question in self.key.questions.items() if self.key else ():
+            if question.kind == "function":
                 with suppress(Exception):  # A test that needs it will report the fault.
-                    getattr(question, name)
+                    question.warm_up(self.check_data.questions[name]["record"])
 
     def use_numbers_of(self, student_id: str) -> None:
         """Make `from key import key` give the questions with this student's numbers."""

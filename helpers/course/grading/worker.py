@@ -45,6 +45,7 @@ class Worker:
     def __init__(self, launcher: Launcher) -> None:
         self.launcher, self.limits = launcher, launcher.limits
         self.folder: KeyFolder | None = None
+        syntax.python_of("%magic")  # Imports IPython, while the run is still reading the assignment.
 
     def prepare(self, problem_set: ProblemSet) -> None:
         """Load an assignment, and run none of its tests."""
@@ -53,7 +54,6 @@ class Worker:
         self.problem_set = problem_set
         self.folder = None if problem_set.is_plain else KeyFolder(problem_set, self.launcher.home)
         if FORKS:  # What a fork works out or imports is lost with it.
-            syntax.python_of("%magic")
             plan(as_released(problem_set), is_plain=problem_set.is_plain)
             if self.folder:
                 warm_up(problem_set, self.folder)

@@ -1,12 +1,15 @@
 import numpy as np
 from numpy import ndarray
-from scipy.linalg import block_diag
 
 from helpers.questions import Draw, Numbers, Question, problem, tex
 from helpers.questions.eigen import eigenvalue_steps, eigenvector_steps, pencil_covariance, whole_eigenpairs
 
 from .sections import EXPLAINED, LATER, LENGTH, SIGNS
 from .shared import ON_PAPER, PLUS_MINUS, with_covariance_added, with_unsquared_covariance
+
+
+def block_diagonal(corner: float, pair: ndarray) -> ndarray:
+    return np.block([[corner, 0, 0], [np.zeros((2, 1), int), pair]])
 
 
 def ask_variances_b(S: ndarray, as_found: list[int], values: ndarray) -> Numbers:
@@ -64,7 +67,7 @@ def ask_variances_b(S: ndarray, as_found: list[int], values: ndarray) -> Numbers
 
 
 def ask_loadings_b(S: ndarray, pair: ndarray, as_found: list[int], variances_b: Numbers) -> Numbers:
-    whole = block_diag(1, pair)[:, as_found]
+    whole = block_diagonal(1, pair)[:, as_found]
     vectors = whole / np.linalg.norm(whole, axis=0)
     pc3_sign_lost, pc3_mirrored = vectors.copy(), vectors.copy()
     pc3_sign_lost[2, 2] *= -1
@@ -110,7 +113,7 @@ def ask_loadings_b(S: ndarray, pair: ndarray, as_found: list[int], variances_b: 
         "The loadings of the last two variables have changed places. "
         "For example, 2a + 3b = 0 is solved by (3, −2), not by (2, −3).",
     )
-    at_45_degrees = block_diag(1, np.array([[1, 1], np.sign(S[1, 2]) * PLUS_MINUS]) / np.sqrt(2))
+    at_45_degrees = block_diagonal(1, np.array([[1, 1], np.sign(S[1, 2]) * PLUS_MINUS]) / np.sqrt(2))
     loadings_b.rare_mistake(
         "as_rows_other_sign",
         (vectors * np.sign(vectors.sum(axis=0)) * [1, 1, -1]).T,
@@ -214,7 +217,7 @@ def three_variables(draw: Draw) -> list[Question]:
     def with_a_loner() -> ndarray:
         pair = pencil_covariance(draw)
         larger, smaller = whole_eigenpairs(pair)[0]
-        return block_diag(draw.whole(smaller + 1, larger - 1), pair)
+        return block_diagonal(draw.whole(smaller + 1, larger - 1), pair)
 
     S = draw.given("S_b", np.array([[7, 0, 0], [0, 3, 3], [0, 3, 11]]), with_a_loner)
     (larger, smaller), pair = whole_eigenpairs(S[1:, 1:])
