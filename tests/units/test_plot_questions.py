@@ -129,3 +129,11 @@ def test_a_drawing_lists_what_is_seen():
     drawing = Drawing(describe(ax))
     assert drawing.texts == ["steep"]
     assert [ends.tolist() for ends in drawing.series] == [[[1, 1], [2, 3]]]
+
+
+def test_the_visible_tests_in_saved_notebooks_of_release_1_0_still_work():
+    scree = Drawing(PLOTS["plot_scree"].right(np.ones(4)))
+    assert scree.passes_through([0.25, 0.5, 0.75, 1], 0.001) and not scree.passes_through([1, 0.5], 0.001)
+    slopes = np.array([[4.0, -2.0], [2.5, 0.5], [1.0, 0.8], [0.2, 0.1]])
+    paths = Drawing(PLOTS["plot_paths"].right(np.array([0.1, 1.0, 10.0, 100.0]), slopes))
+    assert all(map(paths.has_heights, slopes.T)) and not paths.has_heights(slopes[::-1, 0])

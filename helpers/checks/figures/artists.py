@@ -1,31 +1,87 @@
-"""Turns the artists of a matplotlib Axes into plain data: what is drawn, where, and whether it can be seen."""
+"""Turns a matplotlib figure into plain data: what is drawn, where, and whether it can be seen."""
 
+import io
+import math
+import warnings
 from collections.abc import Iterator
+from contextlib import redirect_stderr
 from typing import Any
 
 import numpy as np
-from matplotlib import collections, colors, container, legend, lines, patches, quiver, text
+from matplotlib import category, collections, colors, container, legend, lines, patches, quiver, text, ticker
 
 RawMark = dict[str, Any]
 MARGIN = 0.01  # A point this share of the view beyond an edge still shows.
+LABEL_NAMES = ("set_xlabel", "set_ylabel", "xlabel", "ylabel")
 
 
-def marks_of(ax: Any) -> list[RawMark]:
-    """Return every set of points, curve, row of bars and arrow, in the Axes' data coordinates."""
-    found = [*_lines(ax), *_collections(ax), *_bars(ax), *_patches(ax), *_annotations(ax)]
-    return [mark for mark in found if len(mark["xy"])]
+def describe_figure(artist: Any) -> dict[str, Any]:
+    """Return the whole figure that this artist belongs to. If it is an Axes, it comes first."""
+    panels = sorted(artist.figure.axes, key=lambda ax: ax is not artist)
+    insets = [child for ax in panels for child in ax.child_axes if hasattr(child, "plot")]
+    # matplotlib remarks on odd limits as it settles them, and nbgrader fails a test that writes to stderr.
+    with warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):
+        return {"drawing": [_describe_axes(ax) for ax in panels + insets], "legend": _legend_entries(artist.figure)}
 
 
-def words_of(ax: Any) -> list[tuple[str, np.ndarray]]:
+def _describe_axes(ax: Any) -> dict[str, Any]:
+    """Return the fields of a `Panel`. Its marks are in the Axes' data coordinates."""
+    ax.get_xlim()  # Settles the automatic limits, which the aspect may then widen.
+    ax.apply_aspect()
+    marks = [*_lines(ax), *_collections(ax), *_bars(ax), *_patches(ax), *_annotations(ax)]
+    return {
+        "marks": [mark for mark in marks if len(mark["xy"])],
+        "words": _words(ax),
+        "xlabel": _label(ax, "x"),
+        "ylabel": _label(ax, "y"),
+        "label_assigned": any(isinstance(vars(ax).get(name), str) for name in LABEL_NAMES),
+        "xscale": ax.get_xscale(),
+        "yscale": ax.get_yscale(),
+        "equal_aspect": _has_equal_aspect(ax),
+        "limits": np.column_stack([ax.get_xlim(), ax.get_ylim()]),
+        "box": ax.get_position().get_points(),
+        "column": min(map(id, ax.get_shared_x_axes().get_siblings(ax))),
+        "ticks": _written_ticks(ax.xaxis),
+        "has_image": bool(ax.images),
+    }
+
+
+def _has_equal_aspect(ax: Any) -> bool:
+    if ax.get_aspect() != "auto":
+        return bool(ax.get_aspect() == 1)
+    # Automatic limits in a box of any shape agree only by chance.
+    on_purpose = ax.get_box_aspect() or not (ax.get_autoscalex_on() or ax.get_autoscaley_on())
+    return bool(on_purpose and math.isclose(ax.bbox.height / ax.bbox.width, ax.get_data_ratio(), rel_tol=0.02))
+
+
+def _label(ax: Any, axis: str) -> str:
+    """Return the axis's own label, or else that of a twin, of a panel that shares the axis, or of the figure."""
+    shared, place = getattr(ax, f"get_shared_{axis}_axes")(), ax.get_position(original=True).bounds
+    kin = [other for other in ax.figure.axes if shared.joined(ax, other) or other.get_position(True).bounds == place]
+    rulers = [getattr(each, f"{axis}axis") for each in [ax, *kin] if each.axison]
+    labels = [each.label.get_text().strip() for each in rulers if each.get_visible() and _is_legible(ax, each.label)]
+    return next(filter(None, labels), getattr(ax.figure, f"get_sup{axis}label")().strip())
+
+
+def _written_ticks(axis: Any) -> list[tuple[float, str]]:
+    """Return the ticks' places and labels, where the labels are not matplotlib's own numbers."""
+    formatter = axis.get_major_formatter()
+    if not isinstance(formatter, ticker.FixedFormatter | ticker.FuncFormatter | category.StrCategoryFormatter):
+        return []
+    places = axis.get_majorticklocs()
+    return [(float(x), str(label)) for x, label in zip(places, formatter.format_ticks(places), strict=True)]
+
+
+def _words(ax: Any) -> list[tuple[str, np.ndarray]]:
     """Return each text that can be read, with its place."""
     return [
         (each.get_text(), _text_place(ax, each))
         for each in ax.texts
-        if each.get_text() and is_legible(ax, each) and not _is_dropped(ax, each)
+        if each.get_text() and _is_legible(ax, each) and not _is_dropped(ax, each)
     ]
 
 
-def legend_entries(figure: Any) -> list[tuple[str, list[str]]]:
+def _legend_entries(figure: Any) -> list[tuple[str, list[str]]]:
     """Return the text and the look of each entry, in the legends of the figure and of all its Axes."""
     boxes = [*figure.legends, *(child for ax in figure.axes for child in [ax.get_legend(), *ax.artists])]
     return [
@@ -37,7 +93,7 @@ def legend_entries(figure: Any) -> list[tuple[str, list[str]]]:
     ]
 
 
-def is_legible(ax: Any, words: Any) -> bool:
+def _is_legible(ax: Any, words: Any) -> bool:
     boxed = words.get_bbox_patch() is not None
     return words.get_visible() and (boxed or _stands_out(ax, colors.to_rgba(words.get_color(), words.get_alpha())))
 
@@ -91,19 +147,16 @@ def _lines(ax: Any) -> Iterator[RawMark]:
         dotted = str(line.get_marker()).strip().lower() not in ("none", "") and line.get_markersize() > 0
         dotted = dotted and _stands_out(ax, marker)
         transform = line.get_transform()
-        more: dict[str, Any] = {}
-        xy = _to_data(ax, transform, line.get_xydata())
+        xy, through = _to_data(ax, transform, line.get_xydata()), None
         if isinstance(line, lines.AxLine):
             start = np.asarray(line.get_xy1(), float)
             second = line.get_xy2() if line.get_slope() is None else start + (1, line.get_slope())
-            more = {"through": np.array([start, second], float)}
+            through = np.array([start, second], float)
         # By identity: until the axes have been rescaled to their data, all these transforms compare equal.
-        elif transform is ax.get_yaxis_transform():
-            more = {"horizontal": float(line.get_ydata()[0])}
-        elif transform is ax.get_xaxis_transform():
-            more = {"vertical": float(line.get_xdata()[0])}
+        is_guide = through is not None or transform is ax.get_yaxis_transform() or transform is ax.get_xaxis_transform()
         kind = "line" if (joined or not dotted) and len(xy) > 1 else "dots"
-        yield _mark(ax, line, kind, xy, dotted or (joined and kind == "line"), dotted=bool(dotted), **more)
+        inked = dotted or (joined and kind == "line")
+        yield _mark(ax, line, kind, xy, inked, dotted=bool(dotted), is_guide=is_guide, through=through)
 
 
 def _collections(ax: Any) -> Iterator[RawMark]:

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import ndarray
 
-from helpers.checks.figures.panels import Mark, Panel
-from helpers.checks.figures.reading import Drawing
+from helpers.checks.figures.reading import Drawing, Mark, Panel
 from helpers.checks.figures.requirements import (
     ABSENT,
     TOLERANCE,
@@ -91,13 +90,12 @@ class Paths(PlotFeature):
     def _follows(self, panel: Panel, mark: Mark, path: ndarray) -> bool:
         across = np.asarray(self.across, float)
         order, slack = np.argsort(across), TOLERANCE * np.abs(self.heights).max()
-        if len(mark.xy) != len(across):
-            return False
-        for xy, way, scale in product((mark.xy, panel.as_read(mark.xy)), (1, -1), (np.asarray, *LOGARITHMS)):
-            x, y = xy[::way].T
-            if np.allclose(x, scale(across[order]), rtol=TOLERANCE) and np.allclose(y, path[order], rtol=0, atol=slack):
-                return True
-        return False
+        return len(mark.xy) == len(across) and any(
+            np.allclose(x[::way], scale(across[order]), rtol=TOLERANCE)
+            for way in (1, -1)
+            if np.abs(mark.xy[::way, 1] - path[order]).max() <= slack
+            for x, scale in product((mark.xy[:, 0], panel.as_read(mark.xy)[:, 0]), (np.asarray, *LOGARITHMS))
+        )
 
 
 class Row(NamedTuple):

@@ -71,7 +71,7 @@ def inspect_figures(figures: Iterable[tuple[Drawing, Sequence[Sequence[Requireme
 
 def inspect_figure(drawing: Drawing, requirements: Sequence[Requirement], hints: Hints) -> None:
     """Raise CheckFailed unless the drawing meets all the requirements. Up to two mistakes are named."""
-    if not any(panel.marks or panel.images for panel in drawing.panels):
+    if not any(panel.marks or panel.has_image for panel in drawing.panels):
         raise KnownMistake(EMPTY, mistake="empty_figure")
     failures: list[PlotFailure] = []
     for requirement in requirements:

@@ -1,10 +1,9 @@
 """Lists the plot features, such as points, arrows and labels, that a plot question can require."""
 
-from helpers.checks.figures.arrows import Arrows, Names
 from helpers.checks.figures.curves import Curve, ErrorBars, Heights, Line, Paths, RunningTotal
 from helpers.checks.figures.frame import AxisLabels, Legend, LinearAxes, LogAxis, SameScale
-from helpers.checks.figures.points import Points
 from helpers.checks.figures.requirements import AllOf, AnyOf, PlotFeature, Requirement
+from helpers.checks.figures.scatter import Arrows, Names, Points
 
 __all__ = [
     "AllOf",

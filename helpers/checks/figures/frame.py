@@ -10,8 +10,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from helpers.checks.figures.curves import LOGARITHMS, PERCENT, data_marks
-from helpers.checks.figures.panels import Mark, Panel
-from helpers.checks.figures.reading import Drawing
+from helpers.checks.figures.reading import Drawing, Mark, Panel
 from helpers.checks.figures.requirements import TOLERANCE, PlotFailure, PlotFeature
 
 

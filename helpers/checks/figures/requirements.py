@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from helpers.checks.figures.panels import Mark
-from helpers.checks.figures.reading import Drawing
+from helpers.checks.figures.reading import Drawing, Mark
 
 TOLERANCE = 0.006
 """A point may be off by this share of the range of what is drawn."""

@@ -1,4 +1,4 @@
-"""Plot features for arrows that leave one point, and for the names beside them."""
+"""Plot features for a scatter of points, for arrows that leave one point, and for the names beside them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,17 +8,55 @@ import numpy as np
 from numpy import ndarray
 from numpy.linalg import norm
 
-from helpers.checks.figures.panels import Mark, Panel
-from helpers.checks.figures.points import SIGNS, Points
-from helpers.checks.figures.reading import Drawing
-from helpers.checks.figures.requirements import ABSENT, TOLERANCE, PlotFailure, PlotFeature, mildest, near, unseen
+from helpers.checks.figures.reading import Drawing, Mark, Panel
+from helpers.checks.figures.requirements import (
+    ABSENT,
+    TOLERANCE,
+    PlotFailure,
+    PlotFeature,
+    hits_on,
+    mildest,
+    near,
+    unseen,
+)
 
+SIGNS = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
 OWN_SCALE = PlotFailure(
     "quiver_rescales",
     '`quiver` has chosen the lengths of your arrows itself. Pass `angles="xy", scale_units="xy", scale=1`.',
     there=False,
     certain=True,
 )
+
+
+@dataclass
+class Points(PlotFeature):
+    """Requires a marker at each row of `xy`. With `flips`, either axis may have the other sign."""
+
+    xy: Any
+    flips: bool = False
+
+    def failure(self, drawing: Drawing) -> PlotFailure | None:
+        return mildest(self._failure(drawing, np.multiply(self.xy, signs)) for signs in SIGNS[: 4 if self.flips else 1])
+
+    def _failure(self, drawing: Drawing, xy: Any) -> PlotFailure | None:
+        drawn = [(mark, mark.xy) for mark in drawing.main.marks if mark.kind in ("dots", "line") and not mark.is_guide]
+        hits = hits_on(xy, drawn, TOLERANCE * np.ptp(xy, axis=0) + 1e-9)
+        if not all(hits):
+            shown = sum(map(bool, hits))
+            sentence = f"Your figure shows only {shown} of the {len(xy)} points."
+            few = sum(len(mark.xy) for mark, _ in drawn if mark.dotted) < len(xy)
+            return PlotFailure("points_missing", sentence, there=False) if few and shown > len(xy) / 3 else ABSENT
+        for mark, corners in drawn:
+            if mark.kind == "line" and mark.inked and all(any(mark is m for m, _ in ways) for ways in hits):
+                steps = np.diff(corners[:, 0])
+                if steps.min() < 0 < steps.max() or not any(m.dotted for m, _ in hits[0]):
+                    return PlotFailure(
+                        "points_joined",
+                        "A line joins your points, though their order means nothing. "
+                        "Draw markers alone, with `ax.scatter`.",
+                    )
+        return unseen([[(mark, row) for mark, row in ways if mark.dotted] for ways in hits], "points")
 
 
 class Stroke(NamedTuple):
@@ -163,7 +201,9 @@ class Names(PlotFeature):
 
     def failure(self, drawing: Drawing) -> PlotFailure | None:
         panel, matches = drawing.main, next(self.arrows.matches(drawing), None)
-        places = [[xy for text, xy in panel.words if _says(text, name)] for name in self.names]
+        # The shortest text comes first, so that “x10” or a caption is not taken for the name “x1”.
+        texts = sorted(panel.words, key=lambda each: len(each[0]))
+        places = [[xy for text, xy in texts if _says(text, name)] for name in self.names]
         if not all(places):
             if 0 < self.arrows.count(drawing) <= sum(map(bool, places)):
                 return None
