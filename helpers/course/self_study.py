@@ -71,6 +71,11 @@ def _problem_set_of(course: Course, content: bytes) -> ProblemSet:
         what = f"is of the set “{printable(name)}”, which is not" if name else "is not"
         raise Ungradable(f"{what} one of this course's problem sets: {', '.join(map(course.short_name, sets))}")
     problem_set = read_problem_set(course, name)
+    if problem_set.check_data.questions and not check_data.assignment:
+        raise Ungradable(
+            f"is a copy of {name} whose folded set-up cell is missing or damaged, and only that cell shows which "
+            "numbers it has. Put it back from a fresh copy of the notebook that you started with"
+        )
     try:
         flags = rebuild_submission({problem_set.file_name: content}, problem_set).review_flags
     except Ungradable as cause:

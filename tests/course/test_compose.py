@@ -11,11 +11,11 @@ import pytest
 
 from helpers.course import cli
 from helpers.course.assignment.fill import using_key
+from helpers.course.assignment.outline import references
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import points_of
 from helpers.course.compose.new_set import compose
-from helpers.course.compose.outline import names_used, outline_of, references, variables_of
-from helpers.course.compose.selection import SourceSet
+from helpers.course.compose.selection import Outline, SourceSet, names_used, variables_of
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.new_class import copy_template
@@ -49,7 +49,7 @@ def edit(path, old, new):
 def test_a_question_brings_what_it_needs_and_its_references_follow():
     made, cells, text = composed("ps3:1b", "PS2:1D")
     assert made.notes == ["ps2:1c comes too, as ps2:1d needs it.", "ps2:1b comes too, as ps2:1c needs it."]
-    assert [each.number for each in outline_of(cells).questions] == ["1a", "2a", "2b", "2c"]
+    assert [each.number for each in Outline(cells).questions] == ["1a", "2a", "2b", "2c"]
     assert "with your loading vector from 2b?" in text and "An ecologist records" in text
     assert 'check_notebook("hw")' in text and "measurements =" not in text
     modules = {name for name in made.files if name.startswith("key/ps2/")}
@@ -64,7 +64,7 @@ def test_text_on_a_later_question_that_is_not_taken_is_left_out_and_named():
 
 def test_each_part_keeps_its_own_conventions_and_the_description_of_its_data():
     _, cells, _ = composed("ps7:1a", "ps2:2a", "ps4:3a")
-    ridge, by_hand, arrests = (part.cells[0].source for part in outline_of(cells).parts)
+    ridge, by_hand, arrests = (part.cells[0].source for part in Outline(cells).parts)
     assert "divides by $N$," in ridge and "divides by $N - 1$" in by_hand and "divides" not in cells[0].source
     assert "The data frame `arrests` gives" in arrests
 
@@ -75,9 +75,10 @@ def test_a_random_list_gives_a_whole_notebook(seed):
     pool = [(source, question) for source in sources for question in source.outline.questions]
     chosen = random.Random(seed).sample(pool, 10)
     made, cells, text = composed(*(f"{source.name}:{question.number}" for source, question in chosen))
-    outline, ids = outline_of(cells), [cell.id for cell in cells]
+    outline, ids = Outline(cells), [cell.id for cell in cells]
     assert len(outline.questions) == 10 + sum("comes too" in note for note in made.notes)
-    assert len(set(ids)) == len(ids) and "\0" not in text and all(map(outline.find, references(cells)))
+    prose = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    assert len(set(ids)) == len(ids) and "\0" not in text and all(map(outline.find, references(prose)))
     worth = {(each.title, sum(map(points_of, each.cells))) for each in outline.questions}
     assert worth >= {(question.title, sum(map(points_of, question.cells))) for _, question in chosen}
     for source, question in chosen:
@@ -122,7 +123,7 @@ def test_a_set_that_is_called_an_exam_is_one_from_the_start(course, capsys):
     for arguments in (["exam1", "--from", "ps2:1a"], ["Final-Exam"], ["example", "--from", "ps2:1a"]):
         assert cli.run(["new", *arguments], course.root) == 0
         is_exam = arguments[0] != "example"
-        assert ("never released" if is_exam else "make exam-example instead") in capsys.readouterr().out
+        assert ("never released" if is_exam else "only if you then run") in capsys.readouterr().out
         assert (arguments[0] in course.assignments()) != is_exam
 
 

@@ -77,6 +77,15 @@ def test_a_notebook_with_own_numbers_is_refused_even_in_its_class_folder(tmp_pat
     assert "with other numbers" in capsys.readouterr().err and not list(course.root.glob("*.html"))
 
 
+@pytest.mark.slow
+def test_a_class_notebook_without_its_set_up_is_not_marked_on_the_standard_numbers(tmp_path, capsys, opened):
+    work = answered(new_class.copy_template(tmp_path / "class", "class"), PS1)
+    work.cells = [cell for cell in work.cells if cell.id != "setup-checks"]
+    nbformat.write(work, "mine.ipynb")
+    assert cli.main(["try", "mine.ipynb"]) == 1
+    assert "folded set-up cell is missing" in capsys.readouterr().err and not opened
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -31,6 +31,7 @@ def course(tmp_path, monkeypatch):
     write(tmp_path / "source/ps1-home/ps1-home.ipynb", 'Homework, which mentions the "exam".')
     write(tmp_path / "source/final/final.ipynb", SECRET, ["exam"])
     write(tmp_path / "source/ps1b-resit/copy.ipynb", SECRET, ["Exam"])
+    (tmp_path / "release/ps1-home").mkdir(parents=True)  # It has been released before.
     monkeypatch.chdir(tmp_path)
     return Course(tmp_path)
 
@@ -52,6 +53,21 @@ def test_releasing_everything_passes_over_exams_and_says_so(course, capsys):
     assert "Exams are never released: final, ps1b-resit." in capsys.readouterr().out
     assert [path.name for path in course.release.iterdir()] == ["ps1-home"] and leaks(course) == []
     assert cli.main(["release", "--check"]) == 0
+
+
+def test_a_set_of_ones_own_goes_out_only_once_it_has_been_named(course, capsys):
+    write(course.source / "midterm/midterm.ipynb", SECRET)
+    assert cli.main(["release", "--standalone"]) == cli.main(["release", "--check"]) == 0
+    assert "Left out: midterm." in capsys.readouterr().out and leaks(course) == []
+    assert cli.main(["release", "midterm"]) == 0
+    shutil.rmtree(course.release)
+    assert cli.main(["release"]) == 0 and (course.release / "midterm/midterm.ipynb").is_file()
+
+
+def test_a_bare_release_with_nothing_to_hand_out_says_so(course, capsys):
+    shutil.rmtree(course.release)
+    assert cli.main(["release"]) == 1
+    assert "`course release ps1-home`" in capsys.readouterr().err and not (course.root / "dist").exists()
 
 
 @pytest.mark.parametrize(

@@ -103,6 +103,8 @@ def test_questions_that_need_a_computer_are_named():
     assert "--from ps2:1a ps2:1b" in str(refusal.value) and "`measurements`" in str(refusal.value)
     with pytest.raises(CourseError, match="3c: it builds on a question that needs a computer"):
         read_paper(COURSE, "ps9-messy-data")
+    with pytest.raises(CourseError, match="(?s)2a: .* must be run.*--from ps1:1a ps1:1b ps1:1c ps1:2b"):
+        read_paper(COURSE, "ps1-collinearity")
 
 
 def test_bad_requests_get_a_message(course, run, edit, monkeypatch):

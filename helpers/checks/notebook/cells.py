@@ -181,9 +181,9 @@ def question_numbers(templates: Sequence[TemplateCell]) -> dict[str, str]:
     numbers, number, answers = {}, "", 0
     for template in templates:
         if template.role == "prose" and (
-            headings := HEADING.findall(template.released) or SECTION.findall(template.released)
+            found := headings(template.released, "###") or headings(template.released, "##")
         ):
-            number = headings[-1].partition(". ")[0]
+            number = found[-1]["title"].partition(". ")[0]
         elif template.is_answer or template.role == "test":
             answers += template.is_answer and template.grade_id != ID_CELL
             numbers[template.grade_id] = number or f"question {max(answers, 1)}"
@@ -228,8 +228,17 @@ RawRole = Literal["answer", "written", "test", "given"]
 
 MANIFEST_KEY = "pca_course"
 MANIFEST_FORMAT = 2
-HEADING = re.compile(r"^###[ \t]+(.+?)(?:[ \t]*\([\d.]+ points?\))?[ \t]*$", re.MULTILINE)
-SECTION = re.compile(HEADING.pattern.replace("###", "##"), re.MULTILINE)
+# A block of code matches too, with no `level`, so that a comment in it is not taken for a heading.
+HEADING = re.compile(
+    r"^[ \t]*```(?s:.*?)```|^(?P<level>#{1,3})[ \t]+(?P<title>.+?)"
+    r"(?:[ \t]*\((?P<points>\{\{ ?points ?\}\}|[\d.]+ points?)\))?[ \t]*$",
+    re.MULTILINE,
+)
+
+
+def headings(markdown: str, level: str = "") -> list[re.Match[str]]:
+    """Find the headings, or those of one level, such as `###`. Each has a `level`, a `title` and perhaps `points`."""
+    return [found for found in HEADING.finditer(markdown) if found["level"] and level in ("", found["level"])]
 
 
 def nbgrader_metadata(cell: RawCell) -> Any:

@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from helpers.checks import READY_MADE, SOLVERS
 from helpers.checks.check_data import PLACEHOLDER, CheckData
-from helpers.checks.notebook.cells import HEADING, grade_id, role
+from helpers.checks.notebook.cells import grade_id, headings, role
 from helpers.checks.prompt_figures import FIGURE
 from helpers.course.assignment.model import CHECKS_CELL, ID_CELL, MODEL_ID
 from helpers.course.assignment.source import practice_name
@@ -101,8 +101,8 @@ def _fill_rules(cells: list[NotebookNode], key: Key) -> dict[str, str]:
     number = ""
     for cell in cells:
         if cell.cell_type == "markdown" and role(cell) == "given":
-            if heading := HEADING.search(cell.source):
-                prompts, number = [], heading[1].partition(". ")[0]
+            if found := headings(cell.source, "###"):
+                prompts, number = [], found[-1]["title"].partition(". ")[0]
             prompts.append(cell)
         elif role(cell) == "answer" and (question := questions.get(grade_id(cell) or "")):
             numbers[question.name] = number or question.name

@@ -8,11 +8,10 @@ from typing import Any
 
 from helpers.checks.check_data import PLACEHOLDER, CheckData
 from helpers.checks.notebook.cells import CHECKS_CELL as CHECKS_CELL
-from helpers.checks.notebook.cells import HEADING, ID_CELL, SECTION, TemplateCell, squeezed
+from helpers.checks.notebook.cells import ID_CELL, TemplateCell, headings, squeezed
 from helpers.checks.notebook.manifest import CELL_SECONDS, TOTAL_SECONDS
 from helpers.questions.variants import VariantAssignment
 
-TITLE = re.compile(r"^#[ \t]+(.+)$", re.MULTILINE)
 MODEL_ID = "instructor"
 NO_ID = "*This text has each student's own numbers. It cannot be shown, as no id is known for this work.*"
 
@@ -47,15 +46,16 @@ def exercises_in(templates: Iterable[TemplateCell]) -> list[Exercise]:
     unheaded, has_heading = "", False
     for template in templates:
         if template.role == "prose":
-            before, *headed = HEADING.split(template.released, maxsplit=1)
-            if len(opening := SECTION.split(before, maxsplit=1)) == 3:
-                section, exercise = TitledText(opening[1], opening[2]), None
+            text, headed = template.released, headings(template.released, "###")
+            before = text[: headed[0].start()] if headed else text
+            if opening := headings(before, "##"):
+                section, exercise = TitledText(opening[0]["title"], before[opening[0].end() :]), None
             elif not has_heading:
                 unheaded += f"\n\n{before}"
             elif titled := exercise or section:
                 titled.text += f"\n\n{before}"
             if headed:
-                exercise = Exercise(headed[0], headed[1])
+                exercise = Exercise(headed[0]["title"], text[headed[0].end() :])
             has_heading |= bool(headed or section)
         if not template.is_answer and template.points is None:
             continue
@@ -150,13 +150,17 @@ class ProblemSet:
 
     @property
     def title(self) -> str:
-        titles = (
-            title
-            for template in self.templates
-            if template.role == "prose"
-            for title in TITLE.findall(template.released)
-        )
-        return next(titles, self.assignment)
+        return title_in(template.released for template in self.templates if template.role == "prose") or self.assignment
+
+
+def title_in(texts: Iterable[str]) -> str:
+    """Return the first `#` heading in these pieces of Markdown, or "" if they have none."""
+    return next((heading["title"] for text in texts for heading in headings(text, "#")), "")
+
+
+def topic_of(title: str) -> str:
+    """Return a set's title without its `Problem set 2:`."""
+    return re.sub(r"^Problem set \d+: ", "", title)
 
 
 def signs(cell_id: str, grade_id: str, text: str) -> set[str]:

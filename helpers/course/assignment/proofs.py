@@ -6,6 +6,7 @@ from typing import Any
 
 from helpers.checks import CheckFailed, KnownMistake, NotAllowed, Unanswered
 from helpers.checks.figures.reading import describe, is_drawing
+from helpers.checks.notebook.cells import headings
 from helpers.course.assignment.local_run import LocalRun
 from helpers.course.assignment.simulate import answer_cells
 from helpers.course.assignment.source import read_notebook
@@ -126,7 +127,7 @@ def missing_sections(course: Course, questions: Iterable[Question]) -> Iterator[
     sections: dict[int, set[str]] = {}
     for path in (course.source / LECTURES).glob("[0-9]*.ipynb"):
         text = "\n".join(cell.source for cell in read_notebook(path).cells if cell.cell_type == "markdown")
-        sections.setdefault(int(re.split(r"\D", path.name)[0]), set()).update(re.findall(r"(?m)^###? (.*)", text))
+        sections.setdefault(int(re.split(r"\D", path.name)[0]), set()).update(each["title"] for each in headings(text))
     for question in questions:
         for lecture, title in sorted({question.see, *(mistake.see for mistake in question.mistakes)}):
             if title not in sections.get(lecture, {title}):

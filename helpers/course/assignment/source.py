@@ -8,7 +8,7 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.checks.notebook.cells import CHECKS_CELL, nbgrader_metadata
+from helpers.checks.notebook.cells import CHECKS_CELL, headings, nbgrader_metadata
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import EXAM_TAG, PRACTICE, Course
@@ -17,8 +17,6 @@ from helpers.questions.key_files import has_key
 
 # In a notebook's metadata: the numbers of the lectures that go out with it.
 LECTURES_KEY = "pca_course_lectures"
-ANY_HEADING = re.compile(r"^#{1,3}[ \t]", re.MULTILINE)
-IN_HEADING = re.compile(r"^(###[ \t].*\()(?:\{\{ ?points ?\}\}|[\d.]+ points?)(\)[ \t]*)$", re.MULTILINE)
 TOTALS = re.compile(r"[\d.]+ points, of which [\d.]+ (?=are marked automatically)")
 
 
@@ -155,13 +153,13 @@ def fill_points(cells: list[NotebookNode]) -> None:
             continue
         cell.source = TOTALS.sub("{{total}} points, of which {{automatic}} ", cell.source)
         cell.source = re.sub(r"\{\{ ?(total|automatic) ?\}\}", lambda found: f"{totals[found[1]]:g}", cell.source)
-        if headings := list(ANY_HEADING.finditer(re.sub(r"(?s)```.*?```", _blanked, cell.source))):
-            start, worth = headings[-1].start(), f"{below:g} point{'s' * (below != 1)}"
-            if below:
-                cell.source = cell.source[:start] + IN_HEADING.sub(rf"\g<1>{worth}\2", cell.source[start:], count=1)
+        if found := headings(cell.source):
+            if below and found[-1]["level"] == "###" and found[-1]["points"]:
+                start, end = found[-1].span("points")
+                cell.source = cell.source[:start] + in_points(below) + cell.source[end:]
             below = 0.0
 
 
-def _blanked(code: re.Match[str]) -> str:
-    """Replace a block of code with spaces, as a comment in it looks like a heading."""
-    return " " * len(code[0])
+def in_points(number: float) -> str:
+    """Return “1 point” or “2.5 points”."""
+    return f"{number:g} point{'s' * (number != 1)}"

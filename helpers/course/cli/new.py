@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from helpers.course.assignment.source import points_of
+from helpers.course.assignment.source import in_points, points_of
 from helpers.course.compose.new_set import compose, write_set
 from helpers.course.compose.selection import SourceSet
 from helpers.course.errors import CourseError
@@ -39,11 +39,11 @@ def run(course: Course, args: Namespace) -> int:
     else:
         folder = write_set(course, name, starter_files(name))
         print(f"{folder} has a notebook and a key.py, with one question of each kind. Edit the two.")
-    if is_exam := course.is_exam(name):
-        print("It is a paper exam, so it is never released.")
+    if course.is_exam(name):
+        print(f"It is a paper exam, so it is never released. Next: `course check {name}`, then `course exam {name}`.")
     else:
-        print(f"It is homework, which `course release` hands out. For paper, delete it and make exam-{name} instead.")
-    print(f"Next: `course check {name}`, then `course {'exam' if is_exam else 'release'} {name}`.")
+        print(f"Next: `course check {name}`. Students get it only if you then run `course release {name}`.")
+        print(f"To print it as a paper exam instead, run `course exam {name}`.")
     return 0
 
 
@@ -57,10 +57,8 @@ def print_questions(course: Course, only: str = "") -> None:
             print(f"\n{assignment}{' (a paper exam)' * course.is_exam(assignment)}")
         for question in source.outline.questions:
             needed = ", ".join(each.number for each in source.outline.needed_by(question))
-            points = sum(map(points_of, question.cells))
+            worth = in_points(sum(map(points_of, question.cells)))
             columns = f"{source.name + ':' + question.number:<9} {question.title:<44} {source.kind_of(question):<9}"
-            worth = f"{points:g} point{'s' * (points != 1)}"
             print(f"  {columns} {worth:<9} {f'needs {needed}' * bool(needed)}".rstrip())
     if not only:
         print("\nTo make a set of some: `course new hw1 --from ps2:1 ps3:1b`. `ps2:1` is all of part 1.")
-        print("For paper, call it exam1 or exam-quiz: a set with the word exam in its name is never released.")

@@ -1,5 +1,6 @@
 """Which questions are taken: those in the list, and the earlier ones that they need."""
 
+import ast
 import re
 from collections.abc import Iterable
 from functools import cached_property
@@ -7,14 +8,51 @@ from functools import cached_property
 from nbformat import NotebookNode
 
 from helpers.checks.check_data import PLACEHOLDER
+from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import grade_id, nbgrader_metadata
 from helpers.course.assignment.fill import GIVEN, using_key
+from helpers.course.assignment.model import title_in, topic_of
+from helpers.course.assignment.outline import PART, QUESTION, Block, blocks_of, is_prose, references
 from helpers.course.assignment.source import read_notebook
-from helpers.course.compose.outline import NumberedBlock, outline_of
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.questions.key_files import has_key
 from helpers.questions.keys import Key
+
+
+class Outline:
+    """A notebook's numbered parts and questions, and the cells before the first and after the last of them."""
+
+    def __init__(self, cells: Iterable[NotebookNode]) -> None:
+        self.opening: list[NotebookNode] = []
+        self.closing: list[NotebookNode] = []
+        self.parts: dict[Block, list[Block]] = {}
+        current, part = self.opening, Block(PART, title="Questions")
+        for block in blocks_of(cells):
+            if block.level in (PART, QUESTION) and re.fullmatch(r"\d+[a-z]?", block.number):
+                part = block if block.level == PART else part
+                questions = self.parts.setdefault(part, [])
+                if block is not part:
+                    questions.append(block)
+                current, self.closing = block.cells, []
+                continue
+            if block.level == PART and self.parts:  # A part with no number ends the questions.
+                current = self.closing
+            current += block.cells
+        self.questions = [question for questions in self.parts.values() for question in questions]
+
+    def find(self, number: str) -> list[Block]:
+        """Return the question that has this number, or the questions of the part that has it."""
+        in_part = [each for part, questions in self.parts.items() if part.number == number for each in questions]
+        return in_part or [question for question in self.questions if question.number == number]
+
+    def needed_by(self, question: Block) -> list[Block]:
+        """Return the earlier questions that this one names by number, or whose variables and functions it uses."""
+        earlier = self.questions[: self.questions.index(question)]
+        text = "\n\n".join(question.text_of(cell) for cell in question.cells if cell.cell_type == "markdown")
+        cited = [each for number in references(text) for each in self.find(number)]
+        used = names_used(question.cells) - names_defined(question.cells)
+        return [each for each in earlier if each in cited or used & _names_left_by(each)]
 
 
 class SourceSet:
@@ -23,8 +61,8 @@ class SourceSet:
     def __init__(self, course: Course, assignment: str) -> None:
         self.course, self.assignment, self.name = course, assignment, course.short_name(assignment)
         self.notebook = read_notebook(course.source_notebook(assignment))
-        self.outline = outline_of(self.notebook.cells)
-        self.chosen: set[NumberedBlock] = set()
+        self.outline = Outline(self.notebook.cells)
+        self.chosen: set[Block] = set()
 
     @cached_property
     def key(self) -> Key:
@@ -35,9 +73,7 @@ class SourceSet:
 
     @property
     def title(self) -> str:
-        """Return the title without its `Problem set 2:`."""
-        found = re.match(r"# (?:Problem set \d+: )?(.+)", self.notebook.cells[0].source)
-        return found[1] if found else self.assignment
+        return topic_of(title_in(cell.source for cell in self.outline.opening if is_prose(cell))) or self.assignment
 
     @property
     def advice(self) -> list[str]:
@@ -45,7 +81,7 @@ class SourceSet:
         prose = "\n".join(cell.source for cell in self.outline.opening if cell.cell_type == "markdown")
         return re.findall(r"(?m)^- .*", prose)
 
-    def kind_of(self, question: NumberedBlock) -> str:
+    def kind_of(self, question: Block) -> str:
         """Return what the answer is, such as `numbers`, `plot` or `written`."""
         asked, answers = (
             self.key.questions,
@@ -94,3 +130,31 @@ def key_names(cells: list[NotebookNode]) -> set[str]:
     text = "\n".join(cell.source for cell in cells)
     names = {*PLACEHOLDER.findall(text), *GIVEN.findall(text), *re.findall(r"\bkey\.(\w+)", text)}
     return names | {grade_id(cell) or "" for cell in cells}
+
+
+def names_defined(cells: Iterable[NotebookNode]) -> set[str]:
+    return {name for cell in cells if cell.cell_type == "code" for name in syntax.defines(cell.source)}
+
+
+def names_used(cells: Iterable[NotebookNode]) -> set[str]:
+    """Return the names that the code reads, and those that the text quotes as code."""
+    names: set[str] = set()
+    for cell in cells:
+        if cell.cell_type == "code":
+            names |= syntax.reads(cell.source)
+        else:
+            names.update(re.findall(r"(?<![\w.])\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`\n]*`", cell.source))))
+    return names
+
+
+def _names_left_by(question: Block) -> set[str]:
+    """Return the names of its answers and of its given code. A model answer's other variables are not the student's."""
+    marks = [(cell, nbgrader_metadata(cell)) for cell in question.cells]
+    given = names_defined(cell for cell, mark in marks if not mark.get("solution") and not mark.get("grade"))
+    return given | {grade_id(cell) or "" for cell, mark in marks if mark.get("solution")}
+
+
+def variables_of(code: str) -> set[str]:
+    """Return the names that the code assigns or defines. Imports do not count."""
+    statements = (each for each in syntax.statements(code) if isinstance(each, ast.Assign | ast.FunctionDef))
+    return {name for statement in statements for name in syntax.defines(ast.unparse(statement))}

@@ -8,8 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import CHECKS_CELL, grade_id
-from helpers.course.compose.outline import names_used, variables_of
-from helpers.course.compose.selection import SourceSet, key_names
+from helpers.course.compose.selection import SourceSet, key_names, names_used, variables_of
 from helpers.course.errors import CourseError
 from helpers.questions.problems import Problem
 

@@ -8,16 +8,13 @@ from string import ascii_lowercase
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from helpers.course.compose.outline import NumberedBlock, names_used, references, variables_of, with_references
-from helpers.course.compose.selection import SourceSet
+from helpers.course.assignment.outline import Block, references, renumbered
+from helpers.course.compose.selection import SourceSet, names_used, variables_of
 from helpers.questions.typeset import listed
 
 # After its first sentence, this line of a set's advice has conventions, such as the divisor, on which sets differ.
 CONVENTIONS = re.compile(r"(?m)^(- Type numbers .*?\.) ([A-Z].*)$")
-# Stands before the number of a question that is not taken. The clause that cites it goes, or else the sentence.
-ABSENT = "\0"
-CLAUSE = re.compile(rf"(?:;|, and) (?:(?!; |, and |\. ).)*{ABSENT}.*?(?=\.(?: |$))", re.MULTILINE)
-SENTENCE = re.compile(rf"(?:(?<=[.?]) |^)(?:(?![.?] ).)*{ABSENT}.*?(?:[.?](?= )|$)", re.MULTILINE)
+LEFT_OUT = "Left out of {name}'s text, as it cites a question that is not here: “{words}”"
 
 
 def title_cell(name: str, sources: list[SourceSet], lectures: set[int], cited: set[int]) -> NotebookNode:
@@ -43,57 +40,52 @@ def part_cells(source: SourceSet, parts_before: int, is_mixed: bool, notes: list
     """Copy the chosen questions under their parts' shared text, with new numbers."""
     cells: list[NotebookNode] = []
     numbers: dict[str, str] = {}
-    parts = [part for part in source.outline.parts if source.chosen.intersection(part.questions)]
+    outline = source.outline
+    parts = [part for part, questions in outline.parts.items() if source.chosen.intersection(questions)]
     conventions = [found[2] for line in source.advice if is_mixed and (found := CONVENTIONS.match(line))]
     for place, part in enumerate(parts, start=parts_before + 1):
-        questions = [question for question in part.questions if question in source.chosen]
+        questions = [question for question in outline.parts[part] if question in source.chosen]
         numbers |= {each.number: f"{place}{letter}" for each, letter in zip(questions, ascii_lowercase, strict=False)}
         numbers[part.number] = str(place)
         heading, *shared = copy.deepcopy(part.cells) or [new_markdown_cell()]
         title = f"{source.title}: {part.title}" if is_mixed else part.title
         paragraphs = [
-            f"## {part.number}. {title}",
+            f"## {place}. {title}",
             *_descriptions(source, part, [cell for each in (part, *questions) for cell in each.cells], parts, cells),
             heading.source.partition("\n")[2].strip(),
             *(text.replace("this problem set", "this part") for text in conventions),
         ]
         heading.source, heading.id = "\n\n".join(filter(None, paragraphs)), f"part-{place}"
-        cells += [heading, *shared, *copy.deepcopy([cell for question in questions for cell in question.cells])]
+        cells += [heading, *shared]
+        for question in questions:
+            first, *others = copy.deepcopy(question.cells)
+            first.source = first.source.replace(question.number, numbers[question.number], 1)
+            cells += [first, *others]
+    known = {block.number for block in (*outline.parts, *outline.questions)}
     for cell in _prose(cells):
-        notes += _renumber(cell, source, numbers)
+        start = found.end() if (found := re.match(r"###?[ \t]+\w+\.", cell.source)) else 0  # It has its new number.
+        text, removed = renumbered(cell.source[start:], numbers, known)
+        cell.source = cell.source[:start] + text
+        notes += [LEFT_OUT.format(name=source.name, words=words) for words in removed]
     return cells
-
-
-def _renumber(cell: NotebookNode, source: SourceSet, numbers: dict[str, str]) -> list[str]:
-    """Change the numbers in the cell's heading and text. Returns a sentence on each piece of text that had to go."""
-    start = re.match(r"(###?[ \t]+)(\w*)\.", cell.source)
-    heading, text = "", cell.source
-    if start and start[2] in numbers:
-        heading, text = f"{start[1]}{numbers[start[2]]}.", text[start.end() :]
-    text = with_references(text, lambda old: numbers.get(old, ABSENT + old if source.outline.find(old) else old))
-    removed = []
-    for pattern in (CLAUSE, SENTENCE):
-        removed += [each.replace(ABSENT, "").strip(" ;,") for each in pattern.findall(text)]
-        text = pattern.sub("", text)
-    cell.source = heading + text
-    return [f"Left out of {source.name}'s text, as it cites a question that is not here: “{each}”" for each in removed]
 
 
 def _descriptions(
     source: SourceSet,
-    part: NumberedBlock,
+    part: Block,
     cells: list[NotebookNode],
-    chosen: list[NumberedBlock],
+    chosen: list[Block],
     so_far: list[NotebookNode],
 ) -> Iterator[str]:
     """Yield the paragraphs of omitted parts that introduce variables of the set-up which these cells use."""
     defined = {name for cell in source.outline.opening for name in variables_of(cell.source)}
     own_text = [new_markdown_cell(cell.source.partition("```")[0]) for cell in part.cells[:1]]
     wanted = (names_used(cells) & defined) - names_used([*own_text, *_prose(so_far)])
-    for earlier in source.outline.parts[: source.outline.parts.index(part)]:
+    parts = list(source.outline.parts)
+    for earlier in parts[: parts.index(part)]:
         for text in earlier.cells[0].source.split("\n\n")[1:] if earlier.cells and earlier not in chosen else ():
             paragraph = [new_markdown_cell(text)]
-            if (named := names_used(paragraph) & wanted) and not references(paragraph):
+            if (named := names_used(paragraph) & wanted) and not references(text):
                 wanted -= named
                 yield text
 

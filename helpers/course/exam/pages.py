@@ -11,6 +11,7 @@ from traitlets.config import Config
 from helpers.checks.check_data import PLACEHOLDER
 from helpers.checks.notebook.cells import TemplateCell
 from helpers.course.assignment.solutions import as_list
+from helpers.course.assignment.source import in_points
 from helpers.course.exam.paper import PaperQuestion
 from helpers.course.exam.pdf import call
 from helpers.course.gradebook.manual.rubrics import Scheme
@@ -36,11 +37,7 @@ def key_page(question: PaperQuestion, asked: dict[str, Any], values: dict[str, A
 
 
 def _heading(question: PaperQuestion) -> str:
-    return f"### {question.title} `#h(1fr)`{{=typst}} ({_points(question.out_of)})\n\n"
-
-
-def _points(number: float) -> str:
-    return f"{number:g} point{'s' * (number != 1)}"
+    return f"### {question.title} `#h(1fr)`{{=typst}} ({in_points(question.out_of)})\n\n"
 
 
 def _filled(text: str, values: dict[str, Any]) -> str:
@@ -66,7 +63,7 @@ def _solution(cell: TemplateCell, asked: Value | None, config: Config) -> Iterat
     else:
         yield f"**Answer: {_shown(asked, asked.right)}**{_leeway(asked)}"
         yield as_list(asked.working)
-    items = [f"- **{_points(item.points)}:** {item.text}" for item in scheme.items]
+    items = [f"- **{in_points(item.points)}:** {item.text}" for item in scheme.items]
     yield "\n".join(items) or ("All points or none." if asked and not scheme.guidance else "")
     yield scheme.guidance
     if asked is not None:

@@ -3,12 +3,15 @@
 import ast
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from nbformat import NotebookNode
+
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.cells import HEADING, SECTION, TemplateCell
+from helpers.checks.notebook.cells import TemplateCell, grade_id, role
 from helpers.course.assignment.fill import ANSWER, RULE
-from helpers.course.assignment.model import TITLE
+from helpers.course.assignment.outline import PART, QUESTION, Block, blocks_of, is_prose, references
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.simulate import key_of
 from helpers.course.assignment.source import fill_points, read_source
@@ -22,6 +25,7 @@ from helpers.questions.values import Numbers, Value
 
 # The lines of a homework's introduction that make no sense on paper.
 ABOUT_THE_NOTEBOOK = re.compile(r"(?m)^.*(next cell|cell of your own|marked automatically|matplotlib).*\n?")
+TYPING = re.compile(r"Type numbers .*?\.(?= |\n|$)")
 
 
 @dataclass
@@ -31,7 +35,7 @@ class PaperQuestion:
     number: str
     title: str  # with the number
     before: str  # the text between the last question and this one
-    text: str
+    text: str = ""
     answers: list[TemplateCell] = field(default_factory=list)
     points: dict[str, float] = field(default_factory=dict)  # by grade id
     needs_computer: str = ""  # why, if it does
@@ -49,7 +53,7 @@ def read_paper(course: Course, assignment: str) -> list[PaperQuestion]:
         raise CourseError(f"{assignment} has no question to print.")
     if unfit := [f"\n  {each.number}: {each.needs_computer}" for each in questions if each.needs_computer]:
         fit = " ".join(f"{course.short_name(assignment)}:{q.number}" for q in questions if not q.needs_computer)
-        advice = f"\nTo print the others, make a set of them: course new exam-NAME --from {fit}" if fit else ""
+        advice = f"\nTo print the others, make a set of them: course new NAME --from {fit}" if fit else ""
         raise CourseError(f"These questions of {assignment} cannot be done on paper:{''.join(unfit)}{advice}")
     numbers = [squashed(each.number) for each in questions]
     for each in questions:
@@ -63,64 +67,80 @@ def read_paper(course: Course, assignment: str) -> list[PaperQuestion]:
 
 
 def _questions(course: Course, assignment: str) -> list[PaperQuestion]:
+    """Group the cells into questions. One starts at the last heading above its answer, or else at the text above."""
     notebook, asked = read_source(course, assignment), key_of(course, assignment).questions
     fill_points(notebook.cells)
+    templates = template_cells_of(course, course.source / assignment, notebook)
+    by_id = {template.grade_id: template for template in templates if template.grade_id}
+    for cell, template in zip(notebook.cells, templates, strict=True):
+        if is_prose(cell):
+            cell.source = RULE.sub("", template.released)  # A task loses its mark scheme.
     questions: list[PaperQuestion] = []
-    text, part, has_output = "", "", False
-    computed: set[str] = set()  # the names and questions that only a running notebook has
-    for cell in template_cells_of(course, course.source / assignment, notebook):
-        if cell.role == "prose":
-            has_output &= not SECTION.search(cell.released)
-            text += f"\n\n{RULE.sub('', cell.released)}"
-        elif cell.role in ("setup", "given"):
-            own = (line for line in syntax.statements(cell.model) if not isinstance(line, ast.Import | ast.ImportFrom))
-            computed.update(name for line in own for name in syntax.binds(line))
-            has_output |= cell.role == "given"
-        if cell.is_answer or (cell.role == "prose" and cell.points is not None):
-            if not questions or HEADING.search(text) or SECTION.search(text) or (text and questions[-1].points):
-                questions.append(_new_question(text, len(questions) + 1))
-            else:
-                questions[-1].text += text
-            question, text = questions[-1], ""
-            question.answers.append(cell)
-            part = question.before if SECTION.search(question.before) else part
-            # A question that quotes code may mean the data that its part introduces.
-            wording = question.text + (SECTION.split(part)[-1] if "`" in question.text.split("```")[0] else "")
-            if reason := _why_computer(cell, asked.get(cell.grade_id), wording, computed, has_output):
-                question.needs_computer = reason
-                computed |= {cell.grade_id, question.number}
-        if cell.points is not None and questions:
-            questions[-1].points[cell.grade_id] = cell.points
+    before, computed = "", set[str]()  # The names and questions that only a running notebook has.
+    for block in blocks_of(notebook.cells):
+        question, text = None, ""
+        for cell in block.cells:
+            if is_prose(cell):
+                text += f"\n\n{block.text_of(cell)}"
+            elif role(cell) == "given" and cell.cell_type == "code":
+                computed.update(_variables_of(cell))
+            if not (graded := by_id.get(grade_id(cell) or "")):
+                continue
+            if graded.is_answer or (graded.role == "prose" and graded.points is not None):
+                if question is None or (text and question.points):
+                    question = _new_question(None if question else block, before, len(questions) + 1)
+                    questions.append(question)
+                question.answers.append(graded)
+                question.text, before, text = question.text + text, "", ""
+                if reason := _why_computer(graded, asked.get(graded.grade_id), question.text, block, computed):
+                    question.needs_computer = reason
+                    computed |= {graded.grade_id, question.number}
+            if graded.points is not None and questions:
+                questions[-1].points[graded.grade_id] = graded.points
+        before += text if question else _heading_of(block) + text
     if questions:
         opening = ABOUT_THE_NOTEBOOK.sub("", questions[0].before)
-        questions[0].before = re.sub(
-            r"Type numbers .*?\.(?= |\n|$)", "Give numbers exactly or to three decimals.", opening
-        )
+        questions[0].before = TYPING.sub("Give numbers exactly or to three decimals.", opening)
     return questions
 
 
-def _new_question(text: str, place: int) -> PaperQuestion:
-    """A question starts at the last heading above its answer."""
-    heading = max((*HEADING.finditer(text), *SECTION.finditer(text)), key=lambda found: found.start(), default=None)
-    if heading is None:
-        start = title.end() if (title := TITLE.search(text)) else 0
-        return PaperQuestion(str(place), str(place), text[:start], text[start:])
-    numbered = re.match(r"(\w{1,3}(?:\.\w{1,2})?)\. ", heading[1])
-    number, heading_text = (numbered[1], heading[1]) if numbered else (str(place), f"{place}. {heading[1]}")
-    return PaperQuestion(number, heading_text, text[: heading.start()], text[heading.end() :])
+def _heading_of(block: Block) -> str:
+    return "\n\n" + block.cells[0].source.partition("\n")[0] if block.level else ""
 
 
-def _why_computer(cell: TemplateCell, asked: Question | None, text: str, computed: set[str], has_output: bool) -> str:
+def _variables_of(cell: NotebookNode) -> Iterator[str]:
+    for statement in syntax.statements(cell.source):
+        if not isinstance(statement, ast.Import | ast.ImportFrom):
+            yield from syntax.binds(statement)
+
+
+def _new_question(block: Block | None, before: str, place: int) -> PaperQuestion:
+    """Start a question, which is numbered by its place unless it opens a block with a number."""
+    if block and block.level in (PART, QUESTION):
+        number = block.number or str(place)
+        return PaperQuestion(number, f"{number}. {block.title}", before)
+    return PaperQuestion(str(place), str(place), before + (_heading_of(block) if block else ""))
+
+
+def _why_computer(cell: TemplateCell, asked: Question | None, text: str, block: Block, computed: set[str]) -> str:
+    """Say why this answer, which has this prompt and stands in this block, needs a computer. Else return ""."""
     if cell.role == "answer" and not isinstance(asked, Value):
         return "its answer is code."
+    if block.part and "`" in text.split("```")[0]:  # It may mean the data that its part introduces.
+        text += f"\n\n{block.part.text}"
     earlier = [asked.follows[0].name] if isinstance(asked, Numbers) and asked.follows else []
-    if computed.intersection(earlier + re.findall(r"(?<= )\d+[a-z]\b", text)):
+    if computed.intersection(earlier + [number for number in references(text) if not number.isdigit()]):
         return "it builds on a question that needs a computer."
     quoted = re.findall(r"[A-Za-z_]\w*", " ".join(re.findall(r"`([^`\n]+)`", text)))
     if names := [name for name in quoted if name in computed or name.startswith("load_")]:
         return f"it uses `{names[0]}`, which only the notebook has."
-    if has_output:
-        return "it stands below a cell that must be run."
+    if any(map(_must_be_run, [*(block.part.cells if block.part else ()), *block.cells])):
+        return "it, or the opening of its part, has a cell that must be run."
     if cell.role == "answer" and not ANSWER.search(cell.model):
         return "its model answer is computed, not `key.answer(…)`."
     return "it asks for a cell of the student's own." if "cell of your own" in text else ""
+
+
+def _must_be_run(cell: NotebookNode) -> bool:
+    is_given = cell.cell_type == "code" and role(cell) == "given"
+    return is_given and not (grade_id(cell) or "").startswith(("setup", "hand-in"))

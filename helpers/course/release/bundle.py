@@ -26,7 +26,7 @@ SECRET = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 
 def build_zip(course: Course, assignments: list[str]) -> Path:
     """Zip the released problem sets and their lectures into dist/. The same release gives the same bytes."""
-    assignments = sorted(course.assignments(assignments))
+    assignments = assignments and sorted(course.assignments(assignments))  # It refuses an exam.
     student_package, originals = student_package_files(), released_files(course, assignments)
     files = _instructions(course) | {
         EDITIONS: editions(course, originals | {PACKAGE_FILES: b"".join(student_package.values())})

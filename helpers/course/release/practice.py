@@ -4,8 +4,9 @@ import inspect
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -20,9 +21,9 @@ from helpers.checks.prompt_figures import FIGURE
 from helpers.course.assignment import proofs
 from helpers.course.assignment.concepts import read_concepts
 from helpers.course.assignment.fill import FOLDED, GIVEN, RULE, using_key
-from helpers.course.assignment.model import CHECKS_CELL, ProblemSet
+from helpers.course.assignment.model import CHECKS_CELL, ProblemSet, topic_of
+from helpers.course.assignment.outline import Block, blocks_of, renumbered
 from helpers.course.assignment.source import practice_folders, read_source, shows_numbers_of_key
-from helpers.course.compose.outline import POINTS
 from helpers.course.errors import CourseError
 from helpers.course.folder import PRACTICE as FOLDER
 from helpers.course.folder import Course
@@ -91,26 +92,6 @@ class Kind:
             yield _answer_cell(name, stub, with_numpy=self.variants[0]["questions"][name]["kind"] != "choice")
 
 
-@dataclass
-class SourceBlock:
-    """The cells under one heading of the source notebook."""
-
-    heading: str = ""
-    section: "SourceBlock | None" = None
-    prose: list[str] = field(default_factory=list)
-    code: list[str] = field(default_factory=list)
-    answers: list[str] = field(default_factory=list)
-
-    @property
-    def title(self) -> str:
-        return self.heading.lstrip("# ")
-
-    @property
-    def text(self) -> str:
-        """The block's prose, under its title if it is a question. A section's title is shown elsewhere."""
-        return "\n\n".join([f"**{self.title}**"] * self.heading.startswith("###") + self.prose)
-
-
 def practice_notebook(course: Course, problem_set: ProblemSet) -> NotebookNode | None:
     """Build the set's practice notebook, or return None if it has nothing to practise."""
     own = [kind for folder in practice_folders(course, problem_set.assignment) for kind in _own_kinds(folder)]
@@ -125,7 +106,7 @@ def practice_notebook(course: Course, problem_set: ProblemSet) -> NotebookNode |
         )
     templates = [each for each in problem_set.templates if each.role == "setup" and each.grade_id != CHECKS_CELL]
     setup = "\n\n".join(each.released for each in templates if from_set and not GIVEN.search(each.released))
-    title = re.sub(r"^Problem set \d+: ", "", problem_set.title)
+    title = topic_of(problem_set.title)
     bank = CheckData(problem_set.assignment, title=title, setup=f"{setup}\nfrom helpers.checks import given")
     for kind in kinds:
         bank.practice[kind.name] = kind.variants
@@ -214,59 +195,51 @@ def _kinds_of_set(course: Course, problem_set: ProblemSet) -> Iterator[Kind]:
     """Yield a kind for each of the set's problems that has questions to practise, with the set's own prompts."""
     if not shows_numbers_of_key(course, problem_set.assignment):
         return
-    blocks = list(_blocks(read_source(course, problem_set.assignment).cells))
+    blocks = blocks_of(read_source(course, problem_set.assignment).cells)
     stubs = {each.grade_id: each.released.replace("# YOUR CODE HERE", "").strip() for each in problem_set.templates}
     with using_key(course.source / problem_set.assignment) as key:
         problem_of = {name: problem for problem in key.problems for name in problem.practised}
-        block_of = {name: block for block in blocks for name in block.answers if name in problem_of}
+        block_of = {name: block for block in blocks for cell in block.cells if (name := grade_id(cell)) in problem_of}
         for problem in dict.fromkeys(problem_of[name] for name in block_of):
             asked = {name: block for name, block in block_of.items() if problem_of[name] is problem}
-            shown = list({id(part): part for each in asked.values() for part in (each.section, each) if part}.values())
+            questions = list(dict.fromkeys(asked.values()))
+            # The set's numbers, such as 4b, mean nothing here. A question that stands alone needs no label.
+            labels = {each: f"({ascii_lowercase[n]})" if questions[1:] else "" for n, each in enumerate(questions)}
+            shown = list(dict.fromkeys(each for block in questions for each in (block.part, block) if each))
             code = _given_code(problem, blocks[: blocks.index(shown[-1]) + 1], shown)
-            prompt = re.sub(r"\n{3,}", "\n\n", RULE.sub("", "\n\n".join(block.text for block in shown))).strip()
-            numbers = {name: block.title.partition(". ")[0] for name, block in asked.items()}
-            variants = _prepared(key, problem, prompt, numbers, code)
+            numbers = {name: labels[block] for name, block in asked.items()}
+            variants = _prepared(key, problem, _prompt(shown, labels, blocks), numbers, code)
             for variant in variants:
                 variant |= {"code": code, "needs_setup": True}
                 for name, question in variant["questions"].items():
                     question["form"] = stubs[name].partition("# ")[2].partition("\n")[0]
-            title = (shown[0] if len(asked) > 1 else shown[-1]).title.split(". ", 1)[-1]
-            yield Kind(problem.name, title, variants, {name: f"# {asked[name].title}\n{stubs[name]}" for name in asked})
+            comments = {block: f"# {label} {block.title}\n" if label else "" for block, label in labels.items()}
+            title = (shown[0] if questions[1:] else shown[-1]).title
+            yield Kind(problem.name, title, variants, {name: comments[asked[name]] + stubs[name] for name in asked})
 
 
-def _blocks(cells: list[NotebookNode]) -> Iterator[SourceBlock]:
-    """Split a source notebook at its `##` and `###` headings."""
-    block, section = SourceBlock(), None
-    for cell in cells:
-        name = grade_id(cell) or ""
-        if role(cell) == "answer":
-            block.answers.append(name)
-        elif role(cell) != "given":
-            continue
-        elif cell.cell_type == "code":
-            block.code += [cell.source] * (not name.startswith("setup") or bool(GIVEN.search(cell.source)))
-        elif (heading := cell.source.partition("\n")[0]).startswith("##"):
-            yield block
-            block = SourceBlock(POINTS.sub("", heading), section, [cell.source.partition("\n")[2]])
-            if not heading.startswith("###"):
-                section, block.section = block, None
-        else:
-            block.prose.append(cell.source)
-    yield block
+def _prompt(shown: list[Block], labels: dict[Block, str], whole_set: list[Block]) -> str:
+    """Join the texts of these blocks, with the questions' new labels and without words about the rest of the set."""
+    texts = (f"**{labels[each]} {each.title}**\n\n{each.text}" if labels.get(each) else each.text for each in shown)
+    numbers = {block.number: label for block, label in labels.items() if label}
+    text, _ = renumbered(RULE.sub("", "\n\n".join(texts)), numbers, {block.number for block in whole_set})
+    return re.sub(r"\n{3,}", "\n\n", text.replace("In this part", "Here").replace("in this part", "here")).strip()
 
 
-def _given_code(problem: Problem, so_far: list[SourceBlock], shown: list[SourceBlock]) -> str:
+def _given_code(problem: Problem, so_far: list[Block], shown: list[Block]) -> str:
     """Return the given code beside these questions, and any earlier code that uses this problem's numbers."""
     return "\n\n".join(
-        code
+        cell.source
         for block in so_far
-        for code in block.code
-        if block in shown or problem.standard.values.keys() & GIVEN.findall(code)
+        for cell in block.cells
+        if cell.cell_type == "code" and role(cell) == "given"
+        if (block in shown and not (grade_id(cell) or "").startswith("setup"))
+        or problem.standard.values.keys() & GIVEN.findall(cell.source)
     )
 
 
 def _prepared(key: Key, problem: Problem, prompt: str, numbers: dict[str, str], code: str = "") -> list[dict[str, Any]]:
-    """Draw a problem's distinct variants. `numbers` has the label, such as 1b, of each question that is asked."""
+    """Draw a problem's distinct variants. `numbers` has the label, such as (b), of each question that is asked."""
     named = {*PLACEHOLDER.findall(prompt), *GIVEN.findall(code)} - problem.standard.values.keys()
     others = [each for each in key.problems if named & each.standard.values.keys()]
     prepared: dict[str, dict[str, Any]] = {}

@@ -12,6 +12,21 @@ from helpers.course.gradebook.sync import sync_assignment
 from helpers.course.grading.pool import failing_models
 from helpers.course.release.bundle import build_zip
 from helpers.course.release.contents import changes, lecture_names
+from helpers.course.shipped import template
+from helpers.course.store.state import read_state
+
+
+def sets_to_hand_out(course: Course) -> list[str]:
+    """Return the sets for a release that names none: those that came with the course, and those released before.
+
+    Any other may be a draft, or be meant for paper, so it goes out only once the instructor has named it.
+    """
+    released = read_state(course, "released")
+    return [
+        name
+        for name in course.assignments()
+        if name in released or (course.release / name).is_dir() or (template() / "source" / name).is_dir()
+    ]
 
 
 def release(course: Course, assignments: list[str], lectures: list[str], is_whole: bool = False) -> int:
