@@ -47,7 +47,7 @@ def test_no_file_of_the_folder_is_handed_out_or_put_beside_students_code(course)
     notebook.write_text(
         notebook.read_text("utf-8").replace("import numpy", "# notes.csv, more.py\\nimport numpy"), "utf-8"
     )
-    assert cli.run(["release"], course.root) == 0
+    assert cli.run(["release", NAME], course.root) == 0
     problem_set = read_problem_set(course, NAME)
     assert not problem_set.files and not problem_set.is_plain and "key/notes.csv" in problem_set.private_files
     assert [path.name for path in (course.release / NAME).iterdir()] == [f"{NAME}.ipynb"]

@@ -113,7 +113,7 @@ def class_with_a_figure(root, mode):
 def test_a_figure_goes_from_release_to_feedback(tmp_path, mode):
     course = class_with_a_figure(tmp_path, mode)
     (work := course.submitted / "ann" / NAME).mkdir(parents=True)
-    for command in (["release"], ["solutions", NAME, "--student", "ann"]):
+    for command in (["release", NAME], ["solutions", NAME, "--student", "ann"]):
         assert cli.run(command, tmp_path) == 0
     released = course.release / NAME / f"{NAME}.ipynb"
     text = released.read_text(encoding="utf-8")
@@ -136,7 +136,7 @@ def test_a_figure_goes_from_release_to_feedback(tmp_path, mode):
 @pytest.mark.slow
 def test_standalone_copies_draw_the_figure_of_the_set_and_of_its_practice(tmp_path):
     class_with_a_figure(tmp_path, "standard")
-    assert cli.run(["release", "--standalone"], tmp_path) == 0
+    assert cli.run(["release", NAME, "--standalone"], tmp_path) == 0
     copies = [path for path in tmp_path.glob("dist/*-standalone/*.ipynb") if "review" not in path.name]
     for path in copies:
         outputs = [output for cell in with_outputs(path).cells for output in cell.get("outputs", [])]

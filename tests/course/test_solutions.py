@@ -24,7 +24,12 @@ def course(tmp_path_factory):
     shutil.copy(template() / "nbgrader_config.py", root)
     edit(root / "nbgrader_config.py", 'numbers = "standard"', 'numbers = "student"')
     add_seed(root)
-    for command in (["new", NAME], ["check", "--seeds", "2"], ["release"], ["solutions", NAME, "--student", "Ann B"]):
+    for command in (
+        ["new", NAME],
+        ["check", "--seeds", "2"],
+        ["release", NAME],
+        ["solutions", NAME, "--student", "Ann B"],
+    ):
         assert cli.run(command, root) == 0
     course = Course(root)
     work = {

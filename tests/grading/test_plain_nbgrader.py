@@ -58,7 +58,7 @@ def test_the_scores_are_those_of_nbgraders_guide(guide):
 
 
 def test_each_notebook_is_released_under_its_own_name(guide):
-    command(guide, "release")
+    command(guide, "release", "ps1")
     released = sorted(path.name for path in (guide.release / "ps1").iterdir())
     assert released == ["jupyter.png", "problem1.ipynb", "problem2.ipynb"]
 

@@ -12,7 +12,7 @@ from helpers.course.exam.printing import Exam
 from helpers.course.gradebook.paper_marks import PaperMarks, enter_paper_marks
 from helpers.course.gradebook.scores import open_scores
 from helpers.course.gradebook.submission_log import read_submission_log
-from helpers.course.lms.sheets.table import TableLine, readings
+from helpers.course.lms.sheets.table import TableLine, read_table
 from helpers.course.lms.students.matching import key
 from helpers.course.lms.students.roster import known_students
 from helpers.course.lms.text import count, printable, squashed
@@ -94,21 +94,21 @@ def _read(exam: Exam, path: Path) -> Taken:
 
 def _table(path: Path, numbers: dict[str, str]) -> tuple[list[str], list[TableLine]]:
     """Return what each column holds, with "" for one of the instructor's own, and the lines below the header."""
-    for table in readings(path):
-        for place, line in enumerate(table.lines):
-            names = [_column(cell, numbers) for cell in line.cells]
-            if ID not in names:
-                continue
-            if table.fault:
-                raise CourseError(f"{path} cannot be read: {table.fault}.")
-            wanted = {ID: "student_id", VERSION: VERSION, **numbers}
-            faults = [f"no column {shown}" for name, shown in wanted.items() if name not in names]
-            faults += [f"two columns {shown}" for name, shown in wanted.items() if names.count(name) > 1]
-            strays = [name for name in names if name not in wanted and re.fullmatch(r"\d+[a-z]?", name)]
-            if faults := faults + [f"a column {name}, but the exam has no such question" for name in strays]:
-                raise CourseError(f"The header of {path}, on line {line.number}, has {'; '.join(faults)}.")
-            return [name if name in (*wanted, TOTAL) else "" for name in names], table.lines[place + 1 :]
-    raise CourseError(f"{path} has no header with student_id, version and {', '.join(numbers.values())}.")
+    wanted = {ID: "student_id", VERSION: VERSION, **numbers}
+
+    def known_columns(cells: list[str]) -> int:
+        names = {_column(cell, numbers) for cell in cells}
+        return len(names & wanted.keys()) if ID in names else 0
+
+    if not (table := read_table(path, known_columns)):
+        raise CourseError(f"{path} has no header with student_id, version and {', '.join(numbers.values())}.")
+    names = [_column(cell, numbers) for cell in table.header.cells]
+    faults = [f"no column {shown}" for name, shown in wanted.items() if name not in names]
+    faults += [f"two columns {shown}" for name, shown in wanted.items() if names.count(name) > 1]
+    strays = [name for name in names if name not in wanted and re.fullmatch(r"\d+[a-z]?", name)]
+    if faults := faults + [f"a column {name}, but the exam has no such question" for name in strays]:
+        raise CourseError(f"The header of {path}, on line {table.header.number}, has {'; '.join(faults)}.")
+    return [name if name in (*wanted, TOTAL) else "" for name in names], table.body
 
 
 def _column(header: str, numbers: dict[str, str]) -> str:

@@ -1,7 +1,5 @@
 """Draws the versions of an exam, prints them into exams/, and remembers what was printed."""
 
-import csv
-import io
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +14,7 @@ from helpers.course.exam.paper import PaperQuestion, read_paper
 from helpers.course.exam.pdf import call, pdf
 from helpers.course.files import write_whole
 from helpers.course.folder import CONFIG_FILE, EXAM_TAG, LECTURES, Course
-from helpers.course.lms.sheets.table import readings
+from helpers.course.lms.sheets.table import as_csv, read_table
 from helpers.course.store.state import read_state, write_state
 from helpers.course.store.transactions import in_transaction
 from helpers.course.submitted import digest, submitters
@@ -117,8 +115,7 @@ class Exam:
         records = {self.name: {letter: version.record() for letter, version in versions.items()}}
         in_transaction(self.course, lambda book: write_state(book.db.connection(), "exams", records))
         if _is_unused(self.folder / MARKS):
-            csv.writer(header := io.StringIO()).writerow(["student_id", "version", *(q.number for q in self.questions)])
-            write_whole(self.folder / MARKS, header.getvalue().encode())
+            write_whole(self.folder / MARKS, as_csv([["student_id", "version", *(q.number for q in self.questions)]]))
         else:
             notes.append(f"{MARKS} has been filled in, so it was left as it is.")
         return notes
@@ -154,6 +151,7 @@ def _numbers(variant: Variant) -> set[str]:
 def _is_unused(sheet: Path) -> bool:
     """Whether there is no such file, or one with nothing but a header."""
     try:
-        return not sheet.exists() or {len(table.lines) for table in readings(sheet) if not table.fault} == {1}
+        table = read_table(sheet, len)
     except CourseError:
-        return False
+        return not sheet.exists()
+    return table is not None and len(table.lines) == 1

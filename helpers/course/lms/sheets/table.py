@@ -72,18 +72,6 @@ def read_table(path: Path, header_merit: Callable[[list[str]], int]) -> Table | 
     return table
 
 
-@dataclass
-class _Reading:
-    lines: list[TableLine]
-    fault: str
-
-
-def readings(path: Path) -> list[_Reading]:
-    """Return the file as each separator would split it."""
-    text = read_text(path)[0]
-    return [_Reading(*_lines(text, each)) for each in SEPARATORS if each in text[:100_000]]
-
-
 def as_csv(rows: Iterable[Iterable[object]], like: Table | None = None, quote_all: bool = False) -> bytes:
     """Return the rows as a file: in UTF-8 with commas, or else as the table `like` was saved."""
     text, separator = io.StringIO(), like.separator if like else ","
