@@ -13,7 +13,7 @@ from importlib import import_module
 
 from helpers.checks.executed_code import statements
 from helpers.checks.failures import NotAllowed
-from helpers.checks.names import IMPORTS, MUTATORS, changed_by, imported_as, nodes_of, reads, replaced
+from helpers.checks.notebook.names import IMPORTS, MUTATORS, changed_by, imported_as, nodes_of, reads, replaced
 
 READY_MADE = ("helpers", "sklearn", "statsmodels", "pca")
 SOLVERS = ("eig", "eigh", "eigvals", "eigvalsh", "eigs", "eigsh", "svd", "svds", "svdvals")

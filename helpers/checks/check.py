@@ -1,4 +1,4 @@
-"""The checks that test cells are written with."""
+"""The checks that test cells are written with, and the calls that they make to a student's function."""
 
 import builtins
 import copy
@@ -7,6 +7,7 @@ import re
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, redirect_stderr, redirect_stdout
+from itertools import combinations
 from types import TracebackType
 from typing import Any, Self
 
@@ -18,7 +19,10 @@ from helpers.checks.executed_code import has_empty_body, prints
 from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
 from helpers.checks.figures.reading import Drawing
 from helpers.checks.libraries import deprecation, mention_other_versions
-from helpers.checks.numbers import agree, align_signs, as_numbers, brief
+from helpers.checks.numbers import agree, align_signs, as_numbers, brief, numbers_in
+
+Outcome = tuple[Any, ...] | CheckFailed
+"""A value for each result, None for one that is missing; or the failure that came instead."""
 
 
 class Check:
@@ -207,6 +211,74 @@ class Check:
 def built_in_name(error: BaseException) -> str:
     """Return the name of the error's nearest built-in class. Its text or its own name could reveal a hidden input."""
     return next(kind.__name__ for kind in type(error).__mro__ if getattr(builtins, kind.__name__, None) is kind)
+
+
+def outcome_of(
+    check: Check, function: Callable[..., Any], arguments: Sequence[Any], names: Sequence[str], right: Sequence[Any]
+) -> Outcome:
+    """Call the function once, and return its results or the failure that came instead."""
+    try:
+        with np.errstate(all="ignore"):
+            return sort_results(check.call(function, *arguments), names, right)
+    except CheckFailed as failure:
+        return failure
+
+
+def call_on_each(
+    check: Check,
+    function: Callable[..., Any],
+    inputs: Sequence[Sequence[Any]],
+    names: Sequence[str],
+    right: Sequence[Sequence[Any]],
+) -> tuple[list[Outcome], list[int]]:
+    """Call the function once on each input. Returns the outcomes, and the positions of the arguments that it changed.
+
+    Only the first call may print. Raises Unanswered if that call shows the function to be blank.
+    """
+    outcomes: list[Outcome] = []
+    changed: list[int] = []
+    for arguments, results in zip(inputs, right, strict=True):
+        with redirect_stdout(io.StringIO()) if outcomes else nullcontext():
+            outcomes.append(outcome_of(check, function, arguments, names, results))
+        if isinstance(outcomes[0], Unanswered):
+            raise outcomes[0]
+        if len(check.passed) == len(arguments):
+            changed += [at for at, passed in enumerate(check.passed) if not is_same(arguments[at], passed)]
+    return outcomes, changed
+
+
+def sort_results(returned: Any, names: Sequence[str], right: Sequence[Any]) -> tuple[Any, ...]:
+    """Return a value for each name. If there are too few, each goes where its shape fits, and keeps its points."""
+    if len(names) == 1:
+        return (returned,)
+    things, shapes = contents(returned, names), [_shape_of(each) for each in right]
+    if getattr(returned, "ndim", 0) and _shape_of(returned) in shapes and [*map(_shape_of, things)] != shapes:
+        things = (returned,)
+    if len(things) == len(names):
+        return things
+    for indices in combinations(range(len(names)), len(things)):
+        if things and [shapes[index] for index in indices] == [*map(_shape_of, things)]:
+            return tuple(dict(zip(indices, things, strict=True)).get(index) for index in range(len(names)))
+    raise wrong_count(names)
+
+
+def wrong_count(names: Sequence[str]) -> KnownMistake:
+    return KnownMistake(f"Your function should return {len(names)} things: {returning(names)}.", mistake="result_count")
+
+
+def _shape_of(value: Any) -> tuple[int, ...] | None:
+    numbers = numbers_in(value)
+    return None if numbers is None else numbers.shape
+
+
+def is_same(one: Any, other: Any) -> bool:
+    if isinstance(one, list | tuple):
+        return isinstance(other, list | tuple) and len(one) == len(other) and all(map(is_same, one, other))
+    if hasattr(one, "equals"):
+        return bool(one.equals(other))
+    if isinstance(one, np.ndarray):
+        return np.array_equal(one, other, equal_nan=one.dtype.kind == "f")
+    return repr(one) == repr(other)
 
 
 def contents(result: Any, names: Sequence[str]) -> tuple[Any, ...]:

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from helpers.checks.check import Check
+from helpers.checks.check import Check, Outcome, call_on_each, wrong_count
 from helpers.checks.diagnosis.comparison import arguments_text, results_text
 from helpers.checks.diagnosis.functions import Diagnosis, Task, outside_variables
 from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
-from helpers.checks.numbers import agree, align_signs, as_numbers
-from helpers.checks.outcomes import Outcome, call_on_each, numbers_in, wrong_count
+from helpers.checks.numbers import agree, align_signs, as_numbers, numbers_in
 from helpers.checks.recorded import restore
 
 Record = dict[str, Any]

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from helpers.checks.kernel import history
-from helpers.checks.names import IMPORTS, changed_by, reads, replaced
 from helpers.checks.notebook import syntax
+from helpers.checks.notebook.names import IMPORTS, changed_by, reads, replaced
 
 _cells: ContextVar[Sequence[str] | None] = ContextVar("cells", default=None)
 

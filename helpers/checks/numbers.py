@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from helpers.checks.failures import CheckFailed, Unanswered
 
 RELATIVE_TOLERANCE = 1e-6
+ROUNDING_ERROR = 1e-10
 # How far a value worked on paper may be from a guess at its cause, relatively.
 PAPER_TOLERANCE = 0.005
 LARGEST_COUNT = 20
@@ -19,6 +21,13 @@ def as_numbers(value: Any, what: str, shape: tuple[int, ...] | None = None) -> n
     is_plain = type(value) is np.ndarray and value.dtype == float and np.isfinite(value).all()
     numbers = value.copy() if is_plain else _read(value, what, shape)
     return numbers if shape is None else _shaped(numbers, what, shape)
+
+
+def numbers_in(value: Any) -> np.ndarray | None:
+    """Return the value as an array with no axis of length 1, or None if it is not numbers."""
+    with suppress(CheckFailed):
+        return np.squeeze(as_numbers(value, "result"))
+    return None
 
 
 def _read(value: Any, what: str, shape: tuple[int, ...] | None) -> np.ndarray:
@@ -120,3 +129,11 @@ def decimals(numbers: np.ndarray) -> int:
 def are_counts(numbers: np.ndarray) -> bool:
     """Return whether these are one or two small whole numbers, which many mistakes lead to by chance."""
     return numbers.size <= 2 and decimals(numbers) == 0 and bool(((numbers >= 0) & (numbers <= LARGEST_COUNT)).all())
+
+
+def rounded(numbers: np.ndarray, digits: int, size: float) -> np.ndarray:
+    """Round to so many significant digits of `size`, so that rounding error becomes zero on every machine."""
+    if size < ROUNDING_ERROR:
+        return np.zeros_like(numbers)
+    decimals = digits - 1 - int(np.floor(np.log10(size * 1.001)))
+    return np.reshape([round(float(each), decimals) + 0.0 for each in numbers.flat], numbers.shape)

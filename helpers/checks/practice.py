@@ -1,6 +1,7 @@
 """The commands of the practice and review notebooks. They draw from prepared questions, which no problem set has."""
 
 import json
+import os
 import random
 import re
 import sys
@@ -17,13 +18,14 @@ from helpers.checks.check_data import PACKED, CheckData, check_data, load_worksh
 from helpers.checks.diagnosis.values import NumbersDiagnosis, equals
 from helpers.checks.examples import Record, try_examples
 from helpers.checks.failures import CheckFailed, Mistake, Unanswered
-from helpers.checks.kernel import saved_notebooks
+from helpers.checks.kernel import notebook_folder, saved_notebooks
 from helpers.checks.notebook.syntax import python_of
 from helpers.checks.numbers import in_order
-from helpers.checks.progress import progress, remember
 from helpers.checks.prompt_figures import with_pictures
 
 REVIEW_ANSWER = "answer"
+PROGRESS_FILE = ".practice-progress.json"
+NOT_SAVED = "Your progress cannot be saved in this folder. Practice works, but starts afresh when Python restarts."
 NOT_DRAWN = "There is no question to mark yet. Run the cell above this one, which draws it."
 RESUMED = "*Python has restarted. This is marked for the last question drawn; run the cell above to see it.*\n\n"
 UNCHANGED = "This is still your answer to the last question. If you mean it for this one too, run this cell again."
@@ -46,6 +48,7 @@ class Drawn:
 _drawn: dict[str, tuple[Drawn, str]] = {}
 _unseen: dict[tuple[str, str], list[int]] = {}
 _told_unchanged: set[str] = set()
+_unsaved: dict[str, int] = {}
 _random = random.Random()
 
 
@@ -161,6 +164,31 @@ def check_practice(name: str, question: Record, answer: Any, sign: int = 0) -> N
     diagnosis = NumbersDiagnosis(name, question["what"], accepted, mistakes, question["within"], question["signs"])
     with Check(*question["see"]):
         raise diagnosis.failure(answer, question["signs"] or len(question["accepted"]) > 1)
+
+
+def progress() -> dict[str, int]:
+    """Return what the learner has practised, as whole numbers by name. What cannot be read counts as not practised."""
+    try:
+        saved = json.loads((notebook_folder() / PROGRESS_FILE).read_bytes()).items()
+    except (OSError, ValueError, AttributeError, RecursionError):
+        saved = ()
+    return {name: value for name, value in saved if type(value) is int} | _unsaved
+
+
+def remember(entries: dict[str, int]) -> None:
+    """Save these entries, and keep those that other notebooks have saved in the meantime."""
+    path = notebook_folder() / PROGRESS_FILE
+    draft = path.with_suffix(f".{os.getpid()}")
+    try:
+        draft.write_text(json.dumps(progress() | entries, indent=1), encoding="utf-8")
+        draft.replace(path)
+        _unsaved.clear()
+    except OSError:
+        if not _unsaved:
+            print(NOT_SAVED)
+        _unsaved.update(entries)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _earlier_sign(question: Record, questions: dict[str, Record], notebook: dict[str, Any]) -> int:

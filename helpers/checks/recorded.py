@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from helpers.checks.figures import features
-from helpers.checks.outcomes import rounded
+from helpers.checks.numbers import rounded
 
 # How a released notebook spells these names.
 STORED_AS = {"Requirement": "Must", "feature": "sight", "features": "sights"}

@@ -19,8 +19,7 @@ from helpers.course.new_class import copy_template
 from helpers.course.reports.feedback import Feedback
 from helpers.course.sandbox.limits import Limits
 from helpers.course.submissions.notebooks import read_notebook
-from helpers.course.submissions.rebuild import rebuild_submission
-from helpers.course.submissions.review_flags import OTHER_NUMBERS
+from helpers.course.submissions.rebuild import OTHER_NUMBERS, rebuild_submission
 from helpers.course.submitted import Ungradable, read_files
 
 LEARNER = "learner"

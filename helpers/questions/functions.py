@@ -14,10 +14,10 @@ from typing import Any, Self
 import numpy as np
 
 from helpers.checks import Check, CheckFailed, KnownMistake, Unanswered
+from helpers.checks.check import Outcome, call_on_each, is_same, sort_results, wrong_count
 from helpers.checks.diagnosis.functions import Diagnosis, Task
 from helpers.checks.examples import Examples, input_changed
 from helpers.checks.failures import Place
-from helpers.checks.outcomes import Outcome, call_on_each, is_same, sort_results, wrong_count
 from helpers.questions import recording
 from helpers.questions.question import HiddenCheck, Mistake, Question
 

@@ -9,10 +9,11 @@ from typing import Any, Protocol
 import numpy as np
 
 from helpers.checks import CheckFailed
+from helpers.checks.check import Outcome, is_same, outcome_of
+from helpers.checks.diagnosis.fingerprints import Fingerprint, Measured, measure
 from helpers.checks.diagnosis.functions import CandidateMistake
 from helpers.checks.failures import Place
-from helpers.checks.numbers import agree, align_signs
-from helpers.checks.outcomes import Fingerprint, Measured, Outcome, is_same, measure, numbers_in, outcome_of
+from helpers.checks.numbers import agree, align_signs, numbers_in
 from helpers.checks.recorded import restore, store
 from helpers.questions.question import HiddenCheck, Mistake
 

@@ -13,8 +13,7 @@ import numpy as np
 from helpers.checks import Check, CheckFailed, KnownMistake, NotAllowed, Unanswered
 from helpers.checks.diagnosis.values import NumbersDiagnosis, equals
 from helpers.checks.failures import Place
-from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, fits, in_order
-from helpers.checks.outcomes import numbers_in
+from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, fits, in_order, numbers_in
 from helpers.questions.question import HiddenCheck, Mistake, Question
 
 WorkingStep = str | Callable[[np.ndarray], str]

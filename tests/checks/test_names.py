@@ -4,10 +4,10 @@ import ast
 
 import pytest
 
-from helpers.checks.names import binds, changed_by
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import Cell, Step
 from helpers.checks.notebook.manifest import released_template
+from helpers.checks.notebook.names import binds, changed_by
 from helpers.checks.notebook.plan import plan
 
 

@@ -12,7 +12,7 @@ import nbformat
 import numpy as np
 import pytest
 
-from helpers.checks import CheckFailed, kernel, practice, progress
+from helpers.checks import CheckFailed, kernel, practice
 from helpers.checks import check_data as loading
 from helpers.checks.check_data import check_data
 from helpers.checks.prompt_figures import FIGURE
@@ -39,7 +39,7 @@ def cells(assignment):
 
 def restart():
     """Forget all that a kernel holds."""
-    for state in (practice._drawn, practice._unseen, practice._told_unchanged, progress._unsaved):
+    for state in (practice._drawn, practice._unseen, practice._told_unchanged, practice._unsaved):
         state.clear()
     loading._packed = ""
 
@@ -50,7 +50,7 @@ def shown(monkeypatch, tmp_path):
     texts = []
     monkeypatch.setattr(practice, "_show", texts.append)
     practice._random.seed(0)
-    for module in (kernel, progress):
+    for module in (kernel, practice):
         monkeypatch.setattr(module, "notebook_folder", lambda: tmp_path)
     for path in (practice_name(PS2), practice_name(PS8), REVIEW):
         shutil.copy(COURSE.release / path, tmp_path)
@@ -82,7 +82,7 @@ def asked(kind, name=None):
 
 
 def missed():
-    return {name.rpartition("/")[2] for name, value in progress.progress().items() if "missed/" in name and value}
+    return {name.rpartition("/")[2] for name, value in practice.progress().items() if "missed/" in name and value}
 
 
 @each_unit
@@ -281,7 +281,7 @@ def test_the_review_returns_to_what_went_wrong_also_after_a_restart(shown):
 
 
 def test_the_review_defines_the_data_that_a_question_names(shown):
-    progress.remember({f"missed/{PS2}/equal_weights": 1})
+    practice.remember({f"missed/{PS2}/equal_weights": 1})
     exec("review(2)", notebook := {"review": practice.review})
     assert "`measurements`" in shown[-1] and notebook["measurements"].shape == (20, 3)
 
@@ -300,7 +300,7 @@ WILD = {"review turn": -1, "review number": 10**30, f"drawn/{PS2}/{CONCEPT}": 99
     "content", [b"", b'{"a": 1', b"\xff\x00", b"[1]", b"[" * 10**5, json.dumps(WILD).encode()], ids=len
 )
 def test_a_damaged_progress_file_does_no_harm(shown, tmp_path, content):
-    (tmp_path / progress.FILE).write_bytes(content)
+    (tmp_path / practice.PROGRESS_FILE).write_bytes(content)
     reviewed()
     practice.new_question(CONCEPT)
     answer(CONCEPT, asked(CONCEPT)["mistakes"][0]["answer"])
@@ -316,7 +316,7 @@ def test_practice_goes_on_where_nothing_can_be_saved(shown, tmp_path, monkeypatc
     practice.new_question(CONCEPT)
     answer(CONCEPT, asked(CONCEPT)["mistakes"][0]["answer"])
     assert reviewed()[1] == CONCEPT
-    assert capsys.readouterr().out.count(progress.NOT_SAVED) == 1 and not list(tmp_path.glob(".*"))
+    assert capsys.readouterr().out.count(practice.NOT_SAVED) == 1 and not list(tmp_path.glob(".*"))
 
 
 def test_a_newer_zip_keeps_the_progress_and_its_corrected_copy_is_reviewed(shown, tmp_path):
@@ -327,7 +327,7 @@ def test_a_newer_zip_keeps_the_progress_and_its_corrected_copy_is_reviewed(shown
     shutil.copy(tmp_path / name, originals / f"{name}.original")
     old = loading.CheckData(PS2, practice={"moss_and_grass": opened(PS2) and check_data().practice["moss_and_grass"]})
     (tmp_path / name).write_text(json.dumps({"cells": [{"source": f'load_worksheet("{old.pack()}")'}]}))
-    progress.remember({f"missed/{PS2}/{CONCEPT}": 1})
+    practice.remember({f"missed/{PS2}/{CONCEPT}": 1})
     assert "corrected copy" in deliver(originals, tmp_path)[0]
     restart()
     assert reviewed(2)[1] == CONCEPT

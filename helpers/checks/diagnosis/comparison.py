@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.checks.numbers import RELATIVE_TOLERANCE, align_signs, brief
-from helpers.checks.outcomes import numbers_in
+from helpers.checks.numbers import RELATIVE_TOLERANCE, align_signs, brief, numbers_in
 
 WIDTH, MOST_ROWS, MOST_COLUMNS = 88, 15, 10
 DIGITS = 5

@@ -8,11 +8,12 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from helpers.checks.check import returning
-from helpers.checks.diagnosis.patterns import pattern_in
+from helpers.checks.check import Outcome, returning
+from helpers.checks.diagnosis.fingerprints import Fingerprint, Measured, combined, measure
+from helpers.checks.diagnosis.relations import pattern_in
 from helpers.checks.executed_code import definition_of, notebook_variables, unused_parameters
 from helpers.checks.failures import CheckFailed, KnownMistake
-from helpers.checks.outcomes import Fingerprint, Measured, Outcome, combined, measure, numbers_in
+from helpers.checks.numbers import numbers_in
 
 Fingerprints = list[list[Fingerprint]]
 """For each input, one for each result."""

@@ -10,8 +10,7 @@ import numpy as np
 from helpers.checks.diagnosis.relations import difference
 from helpers.checks.executed_code import assignments_behind
 from helpers.checks.failures import CheckFailed, KnownMistake, Mistake, Unanswered
-from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, fits
-from helpers.checks.outcomes import numbers_in
+from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, fits, numbers_in
 
 
 @dataclass(frozen=True)

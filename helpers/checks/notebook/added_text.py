@@ -6,9 +6,9 @@ import textwrap
 from collections import Counter
 from difflib import SequenceMatcher
 
-from helpers.checks.names import IMPORTS
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import Cell, TemplateCell
+from helpers.checks.notebook.names import IMPORTS
 
 # Comparing texts takes time with the square of their length.
 LONGEST_COMPARED = 30_000

@@ -7,9 +7,9 @@ import ast
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from helpers.checks.names import IMPORTS
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import Step, TemplateCell
+from helpers.checks.notebook.names import IMPORTS
 
 # The instructor's own cell may have large libraries to load.
 SETUP_SECONDS = 60

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from helpers.checks.names import IMPORTS, binds
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import Risk, Step, listed, question_numbers, tested_answers
+from helpers.checks.notebook.names import IMPORTS, binds
 
 
 def risk_at(step: Step, sentence: str) -> Risk:

@@ -9,8 +9,8 @@ from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from helpers.checks.names import IMPORTS, binds
 from helpers.checks.notebook.environment_errors import EnvironmentErrorInfo, environment_error_of
+from helpers.checks.notebook.names import IMPORTS, binds
 
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 

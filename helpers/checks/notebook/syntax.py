@@ -6,8 +6,8 @@ import warnings
 from contextlib import suppress
 from functools import lru_cache
 
-from helpers.checks.names import DEFINITIONS, IMPORTS, binds
-from helpers.checks.names import reads as names_read
+from helpers.checks.notebook.names import DEFINITIONS, IMPORTS, binds
+from helpers.checks.notebook.names import reads as names_read
 
 # These magics only wrap ordinary code.
 WRAPPERS = re.compile(r"\A\s*%%(time|capture|prun)\b.*|(?:^|(?<=[ \t]))%time[ \t]+", re.MULTILINE)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from helpers.checks.check_data import variant_of
-from helpers.checks.outcomes import numbers_in
+from helpers.checks.numbers import numbers_in
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.gradebook.graded_work import AssignedVariants, Fit
 from helpers.questions.variant_answers import VariantAnswers

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
-from helpers.checks.names import local_names
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import grade_id
+from helpers.checks.notebook.names import local_names
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.source import read_notebook
 from helpers.course.folder import LECTURES, Course

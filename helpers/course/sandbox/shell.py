@@ -14,7 +14,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg as FigureCanvas  # n
 from traitlets.config import Config
 
 from helpers.checks import CheckFailed
-from helpers.checks.names import binds
+from helpers.checks.notebook.names import binds
 from helpers.checks.notebook.shell import LenientShell
 
 SHOWN = ["text/plain", "text/html", "text/markdown", "image/png", "image/jpeg"]
