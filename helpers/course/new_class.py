@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from helpers.course.assignment.delivered import note_delivered, parts_of
-from helpers.course.assignment.shared_files import with_links_followed
+from helpers.course.assignment.source import with_links_followed
 from helpers.course.errors import CourseError
 from helpers.course.files import delete, write_whole
 from helpers.course.folder import CONFIG_FILE, LECTURES, Course

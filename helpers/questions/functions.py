@@ -14,12 +14,13 @@ from typing import Any, Self
 import numpy as np
 
 from helpers.checks import Check, CheckFailed, KnownMistake, Unanswered
-from helpers.checks.check import Outcome, call_on_each, is_same, sort_results, wrong_count
+from helpers.checks.check import Outcome, call_on_each, is_same, wrong_count
 from helpers.checks.diagnosis.functions import Diagnosis, Task
 from helpers.checks.examples import Examples, input_changed
 from helpers.checks.failures import Place
 from helpers.questions import recording
 from helpers.questions.question import HiddenCheck, Mistake, Question
+from helpers.questions.recording import Trial
 
 Implementation = Callable[..., Any]
 Cases = Callable[[np.random.Generator], dict[str, tuple[Any, ...]]]
@@ -70,7 +71,6 @@ class Function(Question):
         self.signs = tuple(signs)
         self.rules: dict[str, Rule] = {}
         self.make_cases, self.examples, self.keeps_inputs = cases, examples, keeps_inputs
-        self._outcomes: dict[tuple[Implementation, str], Any] = {}
 
     def __call__(self, right: Implementation) -> Self:
         self.name, self.right = right.__name__, right
@@ -113,8 +113,6 @@ class Function(Question):
         self._examples, _ = Examples(record), self._task
 
     def faults(self) -> list[str]:
-        if not self.results:
-            return []
         names = [mistake.name for mistake in self.mistakes]
         hidden, public = (
             set().union(*(trial.told_apart for trial in trials)) for trials in (self._hidden, self._public)
@@ -139,80 +137,54 @@ class Function(Question):
             check.without(self.name, *self.ban)
             right = [trial.right for trial in self._hidden]
             outcomes, changed = call_on_each(check, answer, [*self.cases.values()], self.results, right)
-            for case, outcome in zip(self.cases, outcomes, strict=True):
+            for trial, outcome in zip(self._hidden, outcomes, strict=True):
                 for each in [part] if part else self.parts:
-                    if failure := self._failure(check, self._bare(outcome), case, each):
-                        raise self._explain(failure, answer, outcomes, case, each)
+                    if failure := self._failure(check, outcome, trial, each):
+                        raise self._explain(failure, answer, outcomes, trial.kind, each)
             if changed and self.keeps_inputs and part in (None, self.parts[0]):
                 raise input_changed(self.name, self.parameters[changed[0]])
 
     def parts_failed_by(self, implementation: Implementation) -> list[str]:
         """Return the parts that one of the key's own implementations fails."""
-        check = HiddenCheck(*self.see)
-        return [
-            part
-            for part in self.parts
-            if any(self._failure(check, self._outcome(check, implementation, case), case, part) for case in self.cases)
-        ]
+        tried = [(trial.check, trial.outcome(implementation), trial) for trial in self._hidden]
+        return [part for part in self.parts if any(self._failure(*each, part) for each in tried)]
 
-    def rule_allows(self, part: str, outcome: tuple[Any, ...] | None, trial: recording.Trial) -> bool:
+    def rule_allows(self, part: str, outcome: tuple[Any, ...] | None, trial: Trial) -> bool:
         """Return whether a part's rule accepts this outcome. One that accepts None ignores this call's result."""
         with suppress(Exception), np.errstate(all="ignore"):
             self.rules[part](trial.check, outcome and self._bare(outcome), self._bare(trial.right), *trial.arguments)
             return True
         return False
 
-    def _run(self, check: Check, implementation: Implementation, case: str) -> Any:
-        """The result, or the failure that came instead."""
-        expected = None if implementation is self.right else self._outcome(check, self.right, case)
-        try:
-            result = check.call(implementation, *self.cases[case])
-            if len(self.results) < 2 or expected is None:
-                return self._read(check, result)
-            return sort_results(result, self.results, expected)
-        except CheckFailed as failure:
-            return failure
+    def _bare(self, results: tuple[Any, ...]) -> Any:
+        """Return the results as rules get them: a single one as it is, and several as a tuple."""
+        return results[0] if len(self.results) == 1 else results
 
-    def _read(self, check: Check, result: Any) -> Any:
-        return check.unpack(result, *self.results) if len(self.results) > 1 else result
-
-    def _outcome(self, check: Check, implementation: Implementation, case: str) -> Any:
-        """`_run` for our own implementations, which give every student the same."""
-        if (implementation, case) not in self._outcomes:
-            self._outcomes[implementation, case] = self._run(check, implementation, case)
-        return self._outcomes[implementation, case]
-
-    def _bare(self, outcome: Any) -> Any:
-        """Return an outcome as rules get it: a single result as it is, and several as a tuple."""
-        return outcome[0] if len(self.results) == 1 and not isinstance(outcome, CheckFailed) else outcome
-
-    def _pick(self, result: Any, part: str) -> Any:
-        return result[self.results.index(part)] if len(self.results) > 1 and part in self.results else result
-
-    def _failure(self, check: Check, got: Any, case: str, part: str) -> CheckFailed | None:
+    def _failure(self, check: Check, got: Outcome, trial: Trial, part: str) -> CheckFailed | None:
+        """Return what is wrong with this part of an outcome, if anything."""
         if isinstance(got, CheckFailed):
-            may_be_excused = self.results and part in self.rules and not isinstance(got, Unanswered)
-            if may_be_excused and self.rule_allows(part, None, self._hidden[list(self.cases).index(case)]):
-                return None
-            return got
-        failure = self._compare(check, got, case, part, self.rules.get(part))
+            is_excused = part in self.rules and not isinstance(got, Unanswered) and self.rule_allows(part, None, trial)
+            return None if is_excused else got
+        failure = self._compare(check, got, trial, part, self.rules.get(part))
         # A rule may tie a part to another. If that other is at fault, the right value still earns this one.
-        if failure and part in self.rules and part in self.results and not self._compare(check, got, case, part):
+        if failure and part in self.rules and part in self.results and not self._compare(check, got, trial, part):
             others = [other for other in self.results if other != part]
-            if any(self._compare(check, got, case, other, self.rules.get(other)) for other in others):
+            if any(self._compare(check, got, trial, other, self.rules.get(other)) for other in others):
                 return None
         return failure
 
-    def _compare(self, check: Check, got: Any, case: str, part: str, rule: Rule | None = None) -> CheckFailed | None:
-        expected = self._outcome(check, self.right, case)
-        if self._pick(got, part) is None:
+    def _compare(
+        self, check: Check, got: tuple[Any, ...], trial: Trial, part: str, rule: Rule | None = None
+    ) -> CheckFailed | None:
+        own = dict(zip(self.results, got, strict=True)).get(part, self._bare(got))
+        if own is None:
             return wrong_count(self.results)
         try:
             with np.errstate(all="ignore"):
                 if rule:
-                    rule(check, got, expected, *self.cases[case])
+                    rule(check, self._bare(got), self._bare(trial.right), *trial.arguments)
                 else:
-                    check.close(self._pick(got, part), self._pick(expected, part), part, signs=part in self.signs)
+                    check.close(own, trial.right[self.results.index(part)], part, signs=part in self.signs)
         except CheckFailed as failure:
             return failure
         return None
@@ -232,11 +204,11 @@ class Function(Question):
         return shown or CheckFailed(f"Tested on {case}. {failure.sentence}", failure.see)
 
     @cached_property
-    def _hidden(self) -> list[recording.Trial]:
-        return [recording.Trial(self, arguments, kind) for kind, arguments in self.cases.items()]
+    def _hidden(self) -> list[Trial]:
+        return [Trial(self, arguments, kind) for kind, arguments in self.cases.items()]
 
     @cached_property
-    def _public(self) -> list[recording.Trial]:
+    def _public(self) -> list[Trial]:
         return recording.public_trials(self, self._hidden)
 
     @cached_property
@@ -245,7 +217,7 @@ class Function(Question):
 
     @cached_property
     def _task(self) -> Task:
-        check, cases = HiddenCheck(*self.see), list(self.cases)
+        check = HiddenCheck(*self.see)
         return Task(
             self.name,
             self.parameters,
@@ -253,7 +225,7 @@ class Function(Question):
             self.signs,
             list(self.cases.values()),
             [trial.right for trial in self._hidden],
-            lambda outcome, case, part: self._failure(check, self._bare(outcome), cases[case], part),
+            lambda outcome, case, part: self._failure(check, outcome, self._hidden[case], part),
             recording.candidates(self, self._hidden),
         )
 

@@ -320,6 +320,8 @@ class Choice(Value):
 
     def relabel(self, letters: dict[str, str]) -> None:
         """Give the options other letters. A mistake keeps its name, so that the class's mistakes can be counted."""
+        if sorted(letters) != list(self.options):  # An option that the question does not know could pass as right.
+            raise ValueError(f"{self.name} shows the options {''.join(letters)}, but knows {self.options}")
         self.right = letters[self.right]
         self.alternatives = [f"({self.right.upper()})"]
         self.mistakes = [replace(mistake, answer=letters[mistake.answer]) for mistake in self.mistakes]

@@ -7,8 +7,7 @@ from importlib.metadata import version
 import yaml
 
 from helpers.checks import Check, libraries
-from helpers.course.release.bundle import student_package_files
-from helpers.course.release.versions import conda_environment
+from helpers.course.release.bundle import conda_environment, student_package_files
 from tests.student.unit_two import CHECKOUT, NOTEBOOK
 
 LOCAL_RUN = """

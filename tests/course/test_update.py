@@ -23,6 +23,23 @@ def append(path, text="\n# more\n"):
     path.write_text(path.read_text(encoding="utf-8") + text, encoding="utf-8")
 
 
+@pytest.mark.parametrize(
+    ("metadata", "is_an_edit"),
+    [
+        ({"slideshow": {"slide_type": "notes"}}, True),
+        ({"tags": ["exam"]}, True),
+        ({"slideshow": {"slide_type": ""}, "tags": [], "editable": True}, False),
+    ],
+)
+def test_a_changed_slide_type_or_tag_is_an_edit_that_an_update_must_keep(tmp_path, metadata, is_an_edit):
+    def saved(metadata):
+        cell = nbformat.v4.new_markdown_cell("A slide", metadata=metadata)
+        nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "lecture.ipynb")
+        return parts_of(tmp_path)
+
+    assert (saved({}) != saved(metadata)) == is_an_edit
+
+
 def test_only_what_was_neither_changed_nor_graded_is_replaced(tmp_path, monkeypatch, capsys):
     course, newer = copy_template(tmp_path / "class"), copy_template(tmp_path / "newer")
     monkeypatch.setattr(command, "template", lambda: newer.root)

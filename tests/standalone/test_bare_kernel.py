@@ -11,7 +11,7 @@ from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
-from helpers.course.release.versions import lowest_versions
+from helpers.course.release.bundle import lowest_versions
 from tests.standalone.hosted import STUDENT, answered, class_with_own_numbers, standalone_copies
 from tests.student.unit_two import CHECKOUT, PS2
 

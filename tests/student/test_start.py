@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from helpers.course.folder import CONFIG_FILE, Course
-from helpers.course.release.editions import editions
+from helpers.course.release.bundle import editions
 from helpers.course.release.handout import start
 from tests.student.unit_two import CHECKOUT, NOTEBOOK, PS2
 

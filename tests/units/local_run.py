@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from helpers.course.assignment.local_run import LocalRun
+from helpers.course.assignment.proofs import LocalRun
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.folder import Course
 from helpers.questions.keys import load_key

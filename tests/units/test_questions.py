@@ -4,6 +4,7 @@ import pytest
 
 from helpers.course.assignment import proofs
 from helpers.course.grading.faults import faults_with_other_numbers, unbalanced_schemes
+from helpers.questions import Choice, Draw
 from tests.units.local_run import ASSIGNMENTS, COURSE, local_run, questions
 
 each_question = pytest.mark.parametrize(
@@ -78,3 +79,10 @@ def test_the_pruned_model_is_told_from_the_wrong_route(typed, mistake):
 def test_the_pruned_model_needs_the_four_decimals_that_are_asked_for(typed):
     failures = local_run("ps1-collinearity").failures({"pruned_r_squared": f"pruned_r_squared = {typed}"})
     assert [failure.mistake in ("", "rounded") for failure in failures.values()] == [True]
+
+
+def test_an_option_that_the_question_does_not_know_is_refused():
+    """Shuffled to another letter, it would have passed as right."""
+    sign = Choice("sign", "b", see=(2, "Signs"), wrong={"a": "Try −v."})
+    with pytest.raises(ValueError, match="shows the options ..., but knows ab"):
+        Draw("a student").options(sign, a="It is fixed.", b="It is arbitrary.", c="It is positive.")

@@ -1,6 +1,6 @@
 """Fingerprints of source/: as the course delivered it, and as it was when each handout was built."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -15,21 +15,27 @@ from helpers.course.store.transactions import in_transaction
 from helpers.course.submitted import digest, files_in
 
 
-def parts_of(source: Path) -> dict[str, str]:
-    """A fingerprint of each set's folder, each lecture and each unit's practice, by its path in source/."""
+def fingerprint(path: Path) -> str:
+    """Return a digest of what an author can edit in the file. Outputs and the kind of line end do not count."""
+    if path.suffix != ".ipynb":
+        return digest(path.read_bytes().replace(b"\r\n", b"\n").hex())
+    notebook = read_notebook(path)
+    # JupyterLab adds empty values of these when it merely shows them.
+    extras = [
+        (cell.metadata.get("tags"), cell.metadata.get("slideshow", {}).get("slide_type"), cell.get("attachments"))
+        for cell in notebook.cells
+    ]
+    return digest([source_fingerprint(notebook), [[each or None for each in extra] for extra in extras]])
+
+
+def parts_of(source: Path, of_file: Callable[[Path], str] = fingerprint) -> dict[str, str]:
+    """Return a fingerprint of each set's folder, each lecture and each unit's practice, by its path in source/."""
     parts: dict[str, dict[str, str]] = {}
     for name, path in files_in(source, most=None).items():
         depth = 2 if name.startswith(f"{PRACTICE}/") else 1
         part = name if name.startswith(f"{LECTURES}/") else "/".join(name.split("/")[:depth])
-        parts.setdefault(part, {})[name] = _fingerprint(path)
+        parts.setdefault(part, {})[name] = of_file(path)
     return {part: digest(sorted(files.items())) for part, files in sorted(parts.items())}
-
-
-def _fingerprint(path: Path) -> str:
-    """Return a digest of the file that ignores a notebook's outputs and the kind of line end."""
-    if path.suffix == ".ipynb":
-        return source_fingerprint(read_notebook(path))
-    return digest(path.read_bytes().replace(b"\r\n", b"\n").hex())
 
 
 def note_delivered(course: Course, parts: Mapping[str, str]) -> None:
@@ -60,4 +66,4 @@ def _handout_inputs(course: Course, assignment: str, lectures: list[str]) -> str
     paths = [*course.source_notebooks(assignment), *(course.source / LECTURES / name for name in lectures)]
     numbers = variant_assignment_of(course, assignment)
     settings = [numbers.mode, numbers.secret, course.config.Course.get("source_asides", True)]
-    return digest([*map(_fingerprint, paths), grader_hash_of(course, assignment), settings])
+    return digest([*map(fingerprint, paths), grader_hash_of(course, assignment), settings])

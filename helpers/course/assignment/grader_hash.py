@@ -1,7 +1,7 @@
 """A fingerprint of all that decides a score, the source notebook aside."""
 
 from helpers.course import submitted
-from helpers.course.assignment.shared_files import files_beside, students_files
+from helpers.course.assignment.source import files_beside, students_files
 from helpers.course.folder import Course
 from helpers.course.sandbox.limits import Limits
 

@@ -17,15 +17,17 @@ from helpers.checks.notebook.cells import nbgrader_metadata
 from helpers.course.assignment.grader_hash import grader_hash_of
 from helpers.course.assignment.model import ProblemSet, TemplateCell, signs
 from helpers.course.assignment.numbers import variant_assignment_of
-from helpers.course.assignment.shared_files import files_beside, for_students, students_files
 from helpers.course.assignment.source import (
+    files_beside,
     fill_points,
+    for_students,
     heading,
     joined_cell,
     joined_id,
     read_source,
     read_sources,
     source_fingerprint,
+    students_files,
 )
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole

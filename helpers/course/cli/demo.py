@@ -11,7 +11,7 @@ from unittest.mock import patch
 import pandas as pd
 
 from helpers.course import cli
-from helpers.course.demo.own_numbers import ORIGINAL
+from helpers.course.demo.classroom import ORIGINAL
 from helpers.course.demo.tours import full_tour, pages_to_open, quick_tour
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from nbformat import NotebookNode
 
-from helpers.course.assignment.shared_files import files_beside, is_used
+from helpers.course.assignment.source import files_beside, is_used
 from helpers.course.compose.selection import SourceSet, key_names
 from helpers.questions.key_files import KEY, KEY_FILE, KEY_NAMES
 

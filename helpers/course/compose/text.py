@@ -10,6 +10,7 @@ from nbformat.v4 import new_markdown_cell
 
 from helpers.course.assignment.outline import Block, references, renumbered
 from helpers.course.compose.selection import SourceSet, names_used, variables_of
+from helpers.course.errors import CourseError
 from helpers.questions.typeset import listed
 
 # After its first sentence, this line of a set's advice has conventions, such as the divisor, on which sets differ.
@@ -45,6 +46,8 @@ def part_cells(source: SourceSet, parts_before: int, is_mixed: bool, notes: list
     conventions = [found[2] for line in source.advice if is_mixed and (found := CONVENTIONS.match(line))]
     for place, part in enumerate(parts, start=parts_before + 1):
         questions = [question for question in outline.parts[part] if question in source.chosen]
+        if len(questions) > len(ascii_lowercase):
+            raise CourseError(f"A part can have the questions a to z. Take at most 26 from “{part.title}”.")
         numbers |= {each.number: f"{place}{letter}" for each, letter in zip(questions, ascii_lowercase, strict=False)}
         numbers[part.number] = str(place)
         heading, *shared = copy.deepcopy(part.cells) or [new_markdown_cell()]

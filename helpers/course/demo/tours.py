@@ -1,16 +1,15 @@
 """The demo's two tours: what is prepared for each, and the commands that it runs."""
 
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 from helpers.course.assignment.source import read_source, total_points
-from helpers.course.demo.classroom import FIRST_NAME, people
-from helpers.course.demo.own_numbers import ORIGINAL, RESIT, add_resit, with_own_numbers
+from helpers.course.demo.classroom import FIRST_NAME, ORIGINAL, RESIT, add_resit, people, with_own_numbers
 from helpers.course.errors import CourseError
+from helpers.course.files import delete
 from helpers.course.folder import STATE, Course
 from helpers.course.lms.samples import Person, write_download, write_sheet
-from helpers.course.new_class import copy_template
+from helpers.course.new_class import MAY_EXIST, copy_template
 from helpers.course.release.publish import publish
 from helpers.questions.key_files import has_key
 from helpers.questions.variants import Mode
@@ -92,8 +91,8 @@ def _fresh_course(folder: Path, numbers: Mode) -> Course:
         if any(FIRST_NAME.lower() not in path.name.lower() for path in folder.glob("submitted/*/")):
             raise CourseError(f"{folder} holds work of students who are not simulated. Name another folder.")
         for path in folder.iterdir():
-            if path.name not in (".git", ".venv"):
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+            if path.name not in MAY_EXIST:
+                delete(path)
     course = copy_template(folder, numbers)
     (folder / MARKER).parent.mkdir(exist_ok=True)
     (folder / MARKER).touch()

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from helpers.course.assignment import proofs
 from helpers.course.assignment.fill import using_key
-from helpers.course.assignment.local_run import LocalRun
 from helpers.course.assignment.model import ProblemSet
+from helpers.course.assignment.proofs import LocalRun
 from helpers.course.assignment.read import build_problem_set
 from helpers.course.folder import Course
 from helpers.course.gradebook.manual.rubrics import Scheme

@@ -12,7 +12,8 @@ from tempfile import TemporaryDirectory
 
 from nbgrader.api import Gradebook
 
-from helpers.course.assignment.delivered import note_delivered, parts_of
+from helpers.course.assignment.delivered import fingerprint, note_delivered, parts_of
+from helpers.course.assignment.source import read_notebook, source_fingerprint
 from helpers.course.errors import CourseError
 from helpers.course.files import delete, write_whole, zipped
 from helpers.course.folder import CONFIG_FILE, STATE, Course
@@ -94,6 +95,11 @@ def _delivered(course: Course, backup: Path, delivered: dict[str, str]) -> dict[
                 archive.extractall(scratch)
         except zipfile.BadZipFile as error:
             raise CourseError(f"{backup} is damaged. Move it away, and run `course update` again.") from error
-        before = parts_of(source := Path(scratch, "source"))
+        before = parts_of(source := Path(scratch, "source"), _older_fingerprint)
         sources.convert(source)
         return delivered | {part: now for part, now in parts_of(source).items() if before[part] == delivered.get(part)}
+
+
+def _older_fingerprint(path: Path) -> str:
+    """Formats 1 and 2 left a notebook's tags, slide types and pictures out of its fingerprint."""
+    return source_fingerprint(read_notebook(path)) if path.suffix == ".ipynb" else fingerprint(path)

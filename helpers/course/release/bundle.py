@@ -1,9 +1,11 @@
 """The students' zip: the chosen units, the student package, and the means to install them."""
 
+import json
 import re
 import shutil
 import zipfile
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 
 from helpers.checks.libraries import GRADED_WITH
@@ -13,15 +15,18 @@ from helpers.course.errors import CourseError
 from helpers.course.files import write_whole, zipped
 from helpers.course.folder import LECTURES, PRACTICE, Course
 from helpers.course.release.contents import files_under, lecture_names
-from helpers.course.release.editions import editions
-from helpers.course.release.handout.start import EDITIONS, ORIGINAL, PACKAGE_FILES, PACKAGE_FOLDER, PINS
+from helpers.course.release.handout.start import EDITIONS, ORIGINAL, PACKAGE_FILES, PACKAGE_FOLDER, PINS, fingerprint
 from helpers.course.release.practice import REVIEW
 from helpers.course.release.r_scripts import r_files
-from helpers.course.release.versions import conda_environment, pins
 from helpers.course.sandbox.readable import PACKAGE, STUDENT_PACKAGE
+from helpers.course.store.state import read_state, write_state
+from helpers.course.store.transactions import in_transaction
 
 TOP = "pca-course"
 SECRET = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+HANDOUT = Path(__file__).parent / "handout"
+# These show a notebook, and have no say in what an answer computes.
+ANY_VERSION = ("ipywidgets", "jupyterlab")
 
 
 def build_zip(course: Course, assignments: list[str]) -> Path:
@@ -59,8 +64,7 @@ def name_for(course: Course, assignments: list[str]) -> str:
 
 def _instructions(course: Course) -> dict[str, bytes]:
     """Return the files at the top of the zip: the README, start.py, the lists of packages and the licence."""
-    here = Path(__file__).parent / "handout"
-    files = {name: (here / name).read_bytes() for name in ("README.txt", "start.py", "requirements.txt")}
+    files = {name: (HANDOUT / name).read_bytes() for name in ("README.txt", "start.py", "requirements.txt")}
     files |= {PINS: pins(), "environment.yml": conda_environment()}
     for licence in course.root.glob("LICENSE"):
         files[licence.name] = licence.read_bytes()
@@ -99,3 +103,35 @@ def released_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
             )
         files[path.relative_to(course.release).as_posix()] = content
     return files
+
+
+def editions(course: Course, contents: dict[str, bytes]) -> bytes:
+    """Add these contents to the history. Returns editions.json, which lists each file's hashes, oldest first."""
+    known = read_state(course, "editions")
+    for name, content in contents.items():
+        if (latest := fingerprint(content)) not in known.setdefault(name, [])[-1:]:
+            known[name].append(latest)
+    in_transaction(course, lambda book: write_state(book.db.connection(), "editions", known))
+    return json.dumps({"format": 1, "files": {name: known[name] for name in sorted(contents)}}, indent=1).encode()
+
+
+def lowest_versions() -> dict[str, str]:
+    return dict(line.split(">=") for line in (HANDOUT / "requirements.txt").read_text(encoding="utf-8").split())
+
+
+def graded_versions() -> dict[str, str]:
+    return {name: version(name).partition("+")[0] for name in lowest_versions() if name not in ANY_VERSION}
+
+
+def pins() -> bytes:
+    return "".join(f"{name}=={graded}\n" for name, graded in graded_versions().items()).encode()
+
+
+def conda_environment() -> bytes:
+    """Return environment.yml. The graded versions are upper limits, in case conda lacks exactly those."""
+    ceilings = {name: f",<={graded}" for name, graded in graded_versions().items()}
+    packages = [f"{name}>={lowest}{ceilings.get(name, '')}" for name, lowest in lowest_versions().items()]
+    # On conda-forge, plain matplotlib brings Qt with it.
+    lines = [f"  - {re.sub('^matplotlib', 'matplotlib-base', line)}" for line in ["python>=3.11", *packages]]
+    head = ["name: pca-student", "channels:", "  - conda-forge", "  - nodefaults", "dependencies:"]
+    return "".join(f"{line}\n" for line in [*head, *lines]).encode()

@@ -20,7 +20,7 @@ from helpers.checks.practice import check_practice
 from helpers.checks.prompt_figures import FIGURE
 from helpers.course.assignment import proofs
 from helpers.course.assignment.concepts import read_concepts
-from helpers.course.assignment.fill import FOLDED, GIVEN, RULE, using_key
+from helpers.course.assignment.fill import CHECKS_CODE, FOLDED, GIVEN, RULE, using_key
 from helpers.course.assignment.model import CHECKS_CELL, ProblemSet, topic_of
 from helpers.course.assignment.outline import Block, blocks_of, renumbered
 from helpers.course.assignment.source import practice_folders, read_source, shows_numbers_of_key
@@ -50,11 +50,6 @@ went wrong. The solution is folded under it.
 
 You may stop at any time: after a restart you get the same questions. You are ready for the problem set when you get \
 fresh ones right without opening a solution. A few days later, try the [review](review.ipynb)."""
-# Colab folds a cell only if its first line is a title.
-LOAD = """# @title Run this folded cell too. It holds the prepared questions, and nothing to read.
-from helpers.checks import given, load_worksheet
-
-load_worksheet("{packed}")  # fmt: skip  # noqa: E501"""
 REVIEW_INTRODUCTION = """# Review
 
 This notebook mixes the practice questions of several units, as an exam does. It comes back to each kind that you got \
@@ -114,7 +109,7 @@ def practice_notebook(course: Course, problem_set: ProblemSet) -> NotebookNode |
     cells = [
         new_markdown_cell(INTRODUCTION.format(title=title), id="introduction"),
         new_code_cell(setup or "import numpy as np", id="setup"),
-        new_code_cell(LOAD.format(packed=bank.pack()), id=CHECKS_CELL, metadata=FOLDED),
+        new_code_cell(CHECKS_CODE.format(packed=bank.pack()), id=CHECKS_CELL, metadata=FOLDED),
     ]
     for number, section in enumerate(SECTIONS):
         if found := [cell for kind in kinds if kind.section == section for cell in kind.cells()]:
