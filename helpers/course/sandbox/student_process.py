@@ -47,14 +47,22 @@ def warm_up() -> Shell:
         as_png(ax.figure)
         pyplot.close()
     shell.run_cell("pass")
+    _hide_instructors_modules()
     return shell
+
+
+def _hide_instructors_modules() -> None:
+    """Make every import of them fail from now on, but for matplotlib's backend."""
+    for name in [name for name in sys.modules if name.startswith(INSTRUCTORS_ONLY) and "sandbox.shell" not in name]:
+        del sys.modules[name]
+    vars(sys.modules["helpers"]).pop("course", None)
+    sys.modules.update(dict.fromkeys(INSTRUCTORS_ONLY))  # type: ignore[arg-type]
 
 
 def preload(modules: list[str]) -> None:
     for name in modules:
-        if name not in sys.modules and not name.startswith(INSTRUCTORS_ONLY):
-            with suppress(Exception):
-                importlib.import_module(name)
+        with suppress(Exception):
+            importlib.import_module(name)
     # Otherwise each child's collector would touch, and so copy, every page of the parent.
     gc.freeze()
 
@@ -88,10 +96,6 @@ class StudentProcess:
             wire.send(replies, {**reply, "outputs": screen.outputs, "environment_errors": environment_errors})
 
     def _move_in(self) -> None:
-        for name in [name for name in sys.modules if name.startswith(INSTRUCTORS_ONLY) and "sandbox.shell" not in name]:
-            del sys.modules[name]
-        vars(sys.modules["helpers"]).pop("course", None)
-        sys.modules.update(dict.fromkeys(INSTRUCTORS_ONLY))  # type: ignore[arg-type]  # None makes an import fail.
         self.has_drawn = False
         # Last, so that a stray random.py shadows nothing.
         sys.path.append(str(Path.cwd()))
