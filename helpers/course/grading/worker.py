@@ -26,12 +26,12 @@ from helpers.course.grading.keyed import KeyedRun, warm_up
 from helpers.course.grading.notebook_run import NotebookRun
 from helpers.course.grading.plain import PlainRun
 from helpers.course.grading.several_notebooks import files_by_notebook, joined_work
-from helpers.course.grading.write_up import write_up
+from helpers.course.grading.write_up import unanswered, write_up
 from helpers.course.sandbox import wire
 from helpers.course.sandbox.launch import FORKS, Launcher, missing_protection, new_launcher
 from helpers.course.sandbox.limits import Limits, limit_memory
 from helpers.course.sandbox.session import SandboxSession
-from helpers.course.submissions.rebuild import as_released, model_answers, rebuild_submission
+from helpers.course.submissions.rebuild import model_answers, rebuild_submission
 from helpers.course.submitted import Ungradable, files_in, printable, read_files
 
 # A student's array of an unexpected shape can make a test ask for any amount of memory.
@@ -54,7 +54,10 @@ class Worker:
         self.problem_set = problem_set
         self.folder = None if problem_set.is_plain else KeyFolder(problem_set, self.launcher.home)
         if FORKS:  # What a fork works out or imports is lost with it.
-            plan(as_released(problem_set), is_plain=problem_set.is_plain)
+            for notebook in problem_set.each_notebook:
+                with suppress(Ungradable):
+                    blank = {notebook.file_name: unanswered(notebook, []).notebook.encode()}
+                    plan(rebuild_submission(blank, notebook).steps, is_plain=notebook.is_plain)
             if self.folder:
                 warm_up(problem_set, self.folder)
         self.launcher.wait_until_ready()
