@@ -19,11 +19,13 @@ from sqlalchemy import Column, Integer
 
 from helpers.course import cli
 from helpers.course.assignment.delivered import parts_of
+from helpers.course.assignment.proofs import missing_sections
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook.manual.mark_sheet import history_of, read_mark_sheet
 from helpers.course.gradebook.submission_log import read_submission_log
 from helpers.course.migrations import run, settings, sources, stored
+from helpers.course.shipped import template
 from helpers.course.store.state import read_state, reading
 from helpers.questions.keys import load_key
 
@@ -118,7 +120,9 @@ def test_every_released_key_loads_and_every_saved_lecture_finds_its_imports(tmp_
     for folder in source.glob("ps*"):
         cells = nbformat.read(folder / f"{folder.name}.ipynb", 4).cells
         answers = {cell.metadata.nbgrader.grade_id for cell in cells if "nbgrader" in cell.metadata}
-        assert set(load_key(folder).questions) <= answers
+        questions = load_key(folder).questions
+        assert set(questions) <= answers
+        assert list(missing_sections(Course(template()), questions.values())) == []
         assert not any(isinstance(node, ast.keyword) and node.arg == "released" for node in tree(folder / "key.py"))
 
 

@@ -1,4 +1,4 @@
-"""Where the modules and names that a key of format 2 could import are now."""
+"""Where the modules, names and lecture sections that a key of format 2 could use are now."""
 
 MODULES = {
     "helpers.checks.by_hand": "helpers.checks.bans",
@@ -79,3 +79,11 @@ MODULES = {
     "helpers.stats.variables": "helpers.stats.terms",
 }
 NAMES = {"Must": "Requirement", "Sight": "PlotFeature", "Flaw": "PlotFailure"}
+SECTIONS = {
+    (1, "Why the slopes wobble"): "Why the slopes are unstable",
+    (3, "statsmodels"): "A translation table",
+    (5, "What dropping a component buys"): "What dropping a component gains",
+    (6, "Training error flatters"): "Training error and overfitting",
+    (6, "The one-sigma rule"): "The one-standard-error rule",
+    (7, "A price on large slopes"): "A penalty on large slopes",
+}

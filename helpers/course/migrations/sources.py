@@ -11,7 +11,7 @@ import nbformat
 
 from helpers.course.assignment.source import read_notebook
 from helpers.course.files import write_whole
-from helpers.course.migrations.moved import MODULES, NAMES
+from helpers.course.migrations.moved import MODULES, NAMES, SECTIONS
 from helpers.course.submitted import files_in
 from helpers.questions.key_files import KEY_FILE, has_key
 
@@ -41,7 +41,7 @@ def convert(source: Path) -> list[str]:
         _add_plot_questions(path)
     for path in _modules(source):
         old = path.read_text(encoding="utf-8", errors="surrogateescape")
-        if (new := _with_new_imports(_without_released(old), path, unknown)) != old:
+        if (new := _with_new_imports(_with_new_sections(_without_released(old)), path, unknown)) != old:
             write_whole(path, new.encode(errors="surrogateescape"))
     return unknown
 
@@ -77,6 +77,12 @@ def _without_released(code: str, takes_it: bool = False) -> str:
                     node.keywords.remove(keyword)
                     node.args[1:2] = [keyword.value] if takes_it else node.args[1:2]
                     return _without_released(code.replace(old, ast.unparse(node)), takes_it)
+    return code
+
+
+def _with_new_sections(code: str) -> str:
+    for (lecture, old), new in SECTIONS.items():
+        code = code.replace(f'({lecture}, "{old}")', f'({lecture}, "{new}")')
     return code
 
 

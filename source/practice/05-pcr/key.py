@@ -10,7 +10,7 @@ FIRST = (5, "Regression on the first component")
 ADDING = (5, "Adding components")
 BACK = (5, "Back to the original predictors")
 ONE_CALL = (5, "One call: pcr")
-DROPPING = (5, "What dropping a component buys")
+DROPPING = (5, "What dropping a component gains")
 TRADE_OFF = (5, "The bias–variance trade-off")
 
 

@@ -7,7 +7,7 @@ from helpers.questions import Function, Numbers, listed, problem, table, tex
 
 BY_HAND = (6, "Cross-validation by hand")
 SUMMARY = (6, "Reading the summary")
-RULE = (6, "The one-sigma rule")
+RULE = (6, "The one-standard-error rule")
 
 
 @problem

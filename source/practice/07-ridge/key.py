@@ -4,7 +4,7 @@ import numpy as np
 
 from helpers.questions import Function, Numbers, factor, listed, problem, table, tex
 
-PRICE = (7, "A price on large slopes")
+PENALTY = (7, "A penalty on large slopes")
 CLOSED_FORM = (7, "The closed form")
 UNITS = (7, "Back to the original units")
 PATHS = (7, "From no penalty to an infinite one")
@@ -76,7 +76,7 @@ def the_price(draw):
     b, lam = np.array(draw.shuffled([draw.whole(2, 6), -draw.whole(1, 5)])), draw.whole(2, 9)
     intercept, rss = draw.whole(7, 20), 10 * draw.whole(4, 20)
     draw.show(intercept=intercept, slopes=b, rss=rss, lam=lam)
-    cost = Numbers("ridge_objective", rss + lam * b @ b, "value", see=PRICE)
+    cost = Numbers("ridge_objective", rss + lam * b @ b, "value", see=PENALTY)
     cost.mistake("with_intercept", cost.right + lam * intercept**2, "Only the slopes are penalised.")
     cost.mistake("absolute", rss + lam * np.abs(b).sum(), "Ridge adds up the squares of the slopes, not their sizes.")
     cost.mistake("square_of_sum", rss + lam * b.sum() ** 2, "Square each slope first, or opposite slopes would cancel.")

@@ -1,6 +1,6 @@
 """Where the hints send a student: a lecture's number, and the title of one of its sections."""
 
-WOBBLE = (1, "Why the slopes wobble")
+UNSTABLE = (1, "Why the slopes are unstable")
 VIF = (1, "Variance inflation factors")
 DROPPING = (1, "What dropping a variable loses")
 DATA_MATRIX = (1, "The data matrix")

@@ -1,6 +1,6 @@
 from helpers.questions import Choice, Draw, Question, problem
 
-from .sections import WOBBLE
+from .sections import UNSTABLE
 
 
 @problem
@@ -8,7 +8,7 @@ def what_collinearity_does(draw: Draw) -> list[Question]:
     effect = Choice(
         "collinearity_effect",
         "a",
-        see=WOBBLE,
+        see=UNSTABLE,
         wrong={
             "b": "Collinearity causes no bias, even if a slope has the wrong sign in one study. Over many studies the "
             "slopes scatter widely, but around the truth.",

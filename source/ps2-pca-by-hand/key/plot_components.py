@@ -115,12 +115,12 @@ def with_quiver(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
     return ax
 
 
-@plot_components.mistake("Both arrows have length 1, which hides that PC1 has more spread. Multiply each by √λ.")
+@plot_components.mistake("Both arrows have length 1, which hides that PC1 has more spread. Multiply each by √λₘ.")
 def arrows_of_length_1(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
     return cloud_with_arrows(X, X.mean(axis=0), loadings)
 
 
-@plot_components.mistake("Your arrows are as long as the variances, which are in squared units. Use √λ.")
+@plot_components.mistake("Your arrows are as long as the variances, which are in squared units. Use √λₘ.")
 def arrows_of_variance(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
     return cloud_with_arrows(X, X.mean(axis=0), loadings * variances)
 
@@ -164,7 +164,7 @@ def scaled_rows_as_arrows(X: ndarray, variances: ndarray, loadings: ndarray) -> 
     return cloud_with_arrows(X, X.mean(axis=0), (loadings * np.sqrt(variances)).T)
 
 
-@plot_components.mistake("You scaled the rows of `loadings`, which turns the arrows. Each √λ belongs to a column.")
+@plot_components.mistake("You scaled the rows of `loadings`, which turns the arrows. Each √λₘ belongs to a column.")
 def rows_scaled(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
     return cloud_with_arrows(X, X.mean(axis=0), loadings * np.sqrt(variances)[:, None])
 
@@ -174,7 +174,7 @@ def lengths_swapped(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
     return cloud_with_arrows(X, X.mean(axis=0), loadings * np.sqrt(variances)[::-1])
 
 
-@plot_components.mistake("Your lengths are the standard deviations of the columns of `X`. Use the components', √λ.")
+@plot_components.mistake("Your lengths are the standard deviations of the columns of `X`. Use the components', √λₘ.")
 def spread_of_the_columns(X: ndarray, variances: ndarray, loadings: ndarray) -> Any:
     return cloud_with_arrows(X, X.mean(axis=0), loadings * X.std(axis=0))
 

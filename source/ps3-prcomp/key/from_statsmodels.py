@@ -9,7 +9,7 @@ from helpers.questions import Function
 from helpers.reference import components
 from helpers.reference.components import prepared
 
-from .sections import READING, STATSMODELS
+from .sections import READING, TRANSLATION
 from .shared import tables_to_translate
 
 
@@ -22,7 +22,7 @@ def statsmodels_outputs(rng: Generator) -> dict[str, tuple[Any, ...]]:
 
 
 from_statsmodels = Function(
-    ("sdev", "scores"), cases=statsmodels_outputs, see=STATSMODELS, signs=("scores",), right=components.from_statsmodels
+    ("sdev", "scores"), cases=statsmodels_outputs, see=TRANSLATION, signs=("scores",), right=components.from_statsmodels
 )
 
 

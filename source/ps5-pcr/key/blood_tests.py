@@ -1,6 +1,6 @@
 from helpers.questions import Choice, Draw, Question, problem
 
-from .sections import BUYS
+from .sections import GAINS
 
 
 @problem
@@ -8,7 +8,7 @@ def blood_tests(draw: Draw) -> list[Question]:
     what_pcr_gives = Choice(
         "what_pcr_gives",
         "d",
-        see=BUYS,
+        see=GAINS,
         wrong={
             "a": "Two components are not two tests. Each is a blend of all twelve, so all must still be run. PCR "
             "drops directions, not variables.",

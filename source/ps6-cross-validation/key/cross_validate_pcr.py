@@ -10,7 +10,7 @@ from helpers.reference import validation
 from helpers.reference.component_regression import first_scores, pcr_predictions, slopes_along
 from helpers.reference.validation import held_out_residuals, root_mean_square
 
-from .sections import BY_HAND, FLATTERS, LEAKAGE, NEW_ROWS, POOLING
+from .sections import BY_HAND, LEAKAGE, NEW_ROWS, OVERFITTING, POOLING
 from .shared import response
 
 
@@ -97,7 +97,7 @@ def first_fold_only(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any
     return residuals, root_mean_square(residuals)
 
 
-@cross_validate_pcr.mistake("These are training residuals. Fit each model without its fold's rows.", FLATTERS)
+@cross_validate_pcr.mistake("These are training residuals. Fit each model without its fold's rows.", OVERFITTING)
 def nothing_held_out(X: ndarray, y: ndarray, folds: list[ndarray], k: int) -> Any:
     residuals = y - pcr_predictions(X, y, X, k)
     return residuals, root_mean_square(residuals)

@@ -6,7 +6,7 @@ from helpers import pcr
 from helpers.datasets import cloud
 from helpers.questions import Draw, Numbers, Question, problem, tex
 
-from .sections import FLATTERS, SUMMARY
+from .sections import OVERFITTING, SUMMARY
 
 
 @problem
@@ -34,8 +34,8 @@ def river_samples(draw: Draw) -> list[Question]:
     gain.mistake(
         "training",
         training[best - 1],
-        "This is the R² on the training rows, which flatters. Use the block VALIDATION.",
-        FLATTERS,
+        "This is the R² on the training rows, which is too high. Use the block VALIDATION.",
+        OVERFITTING,
     )
     gain.rare_mistake("adjusted", 1 - (adjusted[best] / errors[0]) ** 2, "You used the row adjCV. Go by the row CV.")
     gain.rare_mistake(

@@ -9,7 +9,7 @@ from helpers.questions import READY_MADE, Check, Function, table, tables
 from helpers.reference import penalised
 from helpers.reference.penalised import penalised_slopes, standardised
 
-from .sections import CLOSED, LIBRARIES, PRICE, UNITS
+from .sections import CLOSED, LIBRARIES, PENALTY, UNITS
 
 
 def regressions(rng: Generator) -> dict[str, tuple[Any, ...]]:
@@ -55,7 +55,7 @@ def by_extra_rows(X: ndarray, y: ndarray, lam: float) -> Any:
 
 @ridge.mistake(
     "You penalised the intercept, which pulls your predictions towards 0. Leave it out of the penalty.",
-    PRICE,
+    PENALTY,
 )
 def penalised_intercept(X: ndarray, y: ndarray, lam: float) -> Any:
     b = penalised_slopes(np.column_stack([np.ones(len(X)), standardised(X)]), y, lam)
@@ -64,7 +64,7 @@ def penalised_intercept(X: ndarray, y: ndarray, lam: float) -> Any:
 
 
 @ridge.mistake(
-    "You penalised the intercept of the raw data, which distorts the slopes too. Standardise, and centre `y`.", PRICE
+    "You penalised the intercept of the raw data, which distorts the slopes too. Standardise, and centre `y`.", PENALTY
 )
 def penalised_raw_intercept(X: ndarray, y: ndarray, lam: float) -> Any:
     b = penalised_slopes(np.column_stack([np.ones(len(X)), X]), y, lam)
@@ -97,13 +97,13 @@ def mean_as_intercept(X: ndarray, y: ndarray, lam: float) -> Any:
     return y.mean(), penalised_slopes(standardised(X), y, lam) / X.std(axis=0)
 
 
-@ridge.mistake("You centred the columns but did not scale them, so the penalty depends on their units.", PRICE)
+@ridge.mistake("You centred the columns but did not scale them, so the penalty depends on their units.", PENALTY)
 def not_scaled(X: ndarray, y: ndarray, lam: float) -> Any:
     slopes = penalised_slopes(X - X.mean(axis=0), y, lam)
     return y.mean() - X.mean(axis=0) @ slopes, slopes
 
 
-@ridge.mistake("Your standard deviations divide by N − 1. This question, like glmnet, divides by N: `ddof=0`.", PRICE)
+@ridge.mistake("Your standard deviations divide by N − 1. This question, like glmnet, divides by N: `ddof=0`.", PENALTY)
 def sample_sd(X: ndarray, y: ndarray, lam: float) -> Any:
     sd = X.std(axis=0, ddof=1)
     slopes = penalised_slopes((X - X.mean(axis=0)) / sd, y, lam) / sd
@@ -111,7 +111,8 @@ def sample_sd(X: ndarray, y: ndarray, lam: float) -> Any:
 
 
 @ridge.mistake(
-    "On an array, `X.mean()` and `X.std()` give one number for the whole table. Pass `axis=0` for each column's.", PRICE
+    "On an array, `X.mean()` and `X.std()` give one number for the whole table. Pass `axis=0` for each column's.",
+    PENALTY,
 )
 def whole_table(X: ndarray, y: ndarray, lam: float) -> Any:
     slopes = penalised_slopes((X - X.mean()) / X.std(), y - y.mean(), lam) / X.std()
@@ -153,7 +154,7 @@ def penalty_of_glmnet(X: ndarray, y: ndarray, lam: float) -> Any:
     return y.mean() - X.mean(axis=0) @ slopes, slopes
 
 
-@ridge.mistake("You scaled the columns but did not centre them, which forces the fit through the origin.", PRICE)
+@ridge.mistake("You scaled the columns but did not centre them, which forces the fit through the origin.", PENALTY)
 def not_centred(X: ndarray, y: ndarray, lam: float) -> Any:
     slopes = penalised_slopes(X / X.std(axis=0), y - y.mean(), lam) / X.std(axis=0)
     return y.mean() - X.mean(axis=0) @ slopes, slopes

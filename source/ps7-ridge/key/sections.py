@@ -1,6 +1,6 @@
 """Where the hints send a student: a lecture's number, and the title of one of its sections."""
 
-PRICE = (7, "A price on large slopes")
+PENALTY = (7, "A penalty on large slopes")
 CLOSED = (7, "The closed form")
 UNITS = (7, "Back to the original units")
 LIMITS = (7, "From no penalty to an infinite one")

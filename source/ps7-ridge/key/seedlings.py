@@ -5,7 +5,7 @@ from numpy import ndarray
 from helpers.questions import Draw, Numbers, Question, dot, problem, tex
 from helpers.reference.penalised import penalised_slopes
 
-from .sections import CLOSED, PRICE, UNITS
+from .sections import CLOSED, PENALTY, UNITS
 
 # Centred doses, each with a λ that brings their sum of squares to a number that is easy to divide by.
 DESIGNS = [((-3, -1, 1, 3), 5), ((-4, -1, 1, 4), 6), ((-4, -2, 2, 4), 10), ((-5, -1, 2, 4), 4), ((-4, -2, 1, 5), 4)]
@@ -27,7 +27,7 @@ def ask_ridge_slope(dose: ndarray, height: ndarray, lam: int, both_penalised: nd
         "penalised_intercept",
         both_penalised[1],
         "You penalised the intercept too. Only the slope is in the penalty.",
-        PRICE,
+        PENALTY,
     )
     ridge_slope.mistake(
         "mean_squares",
@@ -136,7 +136,7 @@ def ask_ridge_intercept(
         "This is the least-squares intercept. It must change with the slope, for the line to pass through the means.",
     )
     ridge_intercept.mistake(
-        "penalised_intercept", both_penalised[0], "You penalised the intercept. Ridge leaves it free.", PRICE
+        "penalised_intercept", both_penalised[0], "You penalised the intercept. Ridge leaves it free.", PENALTY
     )
     ridge_intercept.mistake(
         "means_swapped",
@@ -164,7 +164,7 @@ def ask_ridge_intercept(
         (mean_height - mean_dose * products / squares) * squares / (squares + lam),
         "This is the least-squares intercept, shrunk by the same factor as the slope. "
         "The intercept is not penalised: it keeps the line through the means.",
-        PRICE,
+        PENALTY,
     )
     if draw.is_standard:  # These numbers put it beside a penalised intercept, where a rare mistake is left out.
         ridge_intercept.mistake(*shrunk)
@@ -175,7 +175,7 @@ def ask_ridge_intercept(
         "mean_height_shrunk",
         lambda own: height.sum() / (4 + lam) - mean_dose * own,
         "This divides the sum of the heights by N + λ. The intercept is not penalised, so use their plain mean.",
-        PRICE,
+        PENALTY,
     )
     ridge_intercept.rare_mistake(
         "no_mean_height",

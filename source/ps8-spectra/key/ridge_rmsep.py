@@ -23,7 +23,7 @@ ridge_rmsep.mistake(
     "training_error",
     ridge_training,
     "This is the error on the rows that were fitted, which is too optimistic. The cross-validated errors are in `cvm`.",
-    (6, "Training error flatters"),
+    (6, "Training error and overfitting"),
 )
 ridge_rmsep.near("training_error", "no_root")
 ridge_rmsep.mistake(
