@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -84,6 +85,22 @@ def test_neither_length_nor_place_gives_the_right_option_away():
             earned += np.mean([option.is_right for option in concept.options if len(option.text) == length])
         assert 0.15 < earned / len(CONCEPTS) < 0.33
     assert max(Counter(concept.asked()[1].right for concept in CONCEPTS).values()) < 0.3 * len(CONCEPTS)
+
+
+def test_likeness_to_the_other_options_does_not_give_the_right_one_away():
+    """If each wrong option is the right one with one change, the right one is the most like the others."""
+
+    def phrases(text):
+        words = re.findall(r"[\w.]+(?<!\.)", text.lower())
+        return {*words, *pairwise(words)}
+
+    for pick in (max, min):
+        earned = 0
+        for concept in CONCEPTS:
+            options = [phrases(option.text) for option in concept.options]
+            likeness = np.round([sum(len(one & other) / len(one | other) for other in options) for one in options], 6)
+            earned += np.array([option.is_right for option in concept.options])[likeness == pick(likeness)].mean()
+        assert earned / len(CONCEPTS) < 0.33
 
 
 def test_no_option_stands_in_a_graded_key_or_in_the_exam():
@@ -240,7 +257,8 @@ def test_the_claims_of_unit_8():
     X = correlated(0, n=50) * np.sqrt(50 / 49)
     assert [*glmnet(X, X @ [8, 2], alpha=1, lambdas=1).coef()[1:]] == approx([7, 1])
     assert Ridge(alpha=50).fit(X, X @ [8, 2]).coef_ == approx([4, 1])
-    assert 2 * student_t.sf(0.5, 19) > 0.5
+    low, high = student_t.interval(0.95, 19, loc=0.01, scale=0.02)
+    assert numbers("Half a standard error") == approx([high, -low], abs=0.005)
 
 
 def test_the_claims_of_unit_9():

@@ -262,7 +262,7 @@ def test_the_review_says_which_units_there_are(shown, tmp_path):
 def test_the_review_alternates_units_and_asks_everything_before_it_repeats(shown):
     turns = [reviewed() for _ in range(20)]
     assert len(set(turns)) == 20 and all(one[0] != other[0] for one, other in zip(turns, turns[1:], strict=False))
-    assert not {name for _, name in turns} & {"projection", "rmsep_of_each"}
+    assert not {name for _, name in turns} & {"projection", "baseline_rmsep"}
 
 
 def test_the_review_returns_to_what_went_wrong_also_after_a_restart(shown):

@@ -62,14 +62,14 @@ def three_covariances(draw):
     names = draw.shuffled(["rain", "wind", "sun"])
     sd = np.array([draw.whole(2, 3), draw.whole(5, 7), 10 * draw.whole(3, 5)])
     r = [draw.sign() * draw.whole(*bounds) / 10 for bounds in [(7, 8), (1, 2), (3, 5)]]
-    sd[1:] = draw.shuffled(sd[1:])
+    sd = np.array(draw.shuffled(sd))  # Any pair may be the closest, so the sizes of the entries are no guide.
     S = np.outer(sd, sd) * [[1, r[0], r[1]], [r[0], 1, r[2]], [r[1], r[2], 1]]
-    draw.require(np.linalg.eigvalsh(S)[0] > 0.1 and abs(S[1, 2]) > max(abs(S[0, 1:])))
+    draw.require(np.linalg.eigvalsh(S)[0] > 0.1)
     shown = pd.DataFrame(S, names, names).loc[sorted(names), sorted(names)]
     draw.printout("printed_covariances", {"cov(weather)": shown.to_string(float_format=lambda each: tex(each, 1))})
     wrong = {
-        "b": "Divide their covariance by both standard deviations. Little is left of it.",
-        "c": "They have the largest covariance in size, but only because both vary so much. A covariance has units.",
+        letter: f"A covariance has units. Divide theirs by both standard deviations, and only ${tex(each)}$ is left."
+        for letter, each in zip("bc", r[1:], strict=True)
     }
     choice = Choice("closest_pair", "a", see=COVARIANCE, wrong=wrong)
     pairs = [" and ".join(sorted(pair)) for pair in combinations(names, 2)]

@@ -19,8 +19,8 @@ def one_long_bar(draw):
 
     {{bars}}
 
-    You rewrite **{{rewritten}}** in a unit that is 100 times as **{{unit}}**, and do the PCA again. Which measurement
-    has the longest bar on PC1 now?
+    You rewrite **{{rewritten}}** in a unit that is {{times}} times as **{{unit}}**, and do the PCA again.
+    Which measurement has the longest bar on PC1 now?
 
     {{widest_variable_options}}
     """
@@ -34,10 +34,12 @@ def one_long_bar(draw):
     rows = "; ".join(f"{name} {tex(row, 2)}" for name, row in zip(loadings.index, loadings.to_numpy(), strict=True))
     alt = f"Loadings on PC1, which holds {tex(shares[0], 0)}%, and on PC2, which holds {tex(shares[1], 0)}%: {rows}."
     draw.figure("bars", "loadings", loadings=loadings, shares=shares, alt=alt)
-    changed, is_larger = draw.whole(0, 1), draw.pick([True, False])
-    draw.show(rewritten=names[changed], unit="large" if is_larger else "small")
-    winner = 1 - changed if is_larger else changed
-    effect = f"The values of {names[changed]} become 100 times as {'small' if is_larger else 'large'}."
+    # In half of the draws the second variable takes the lead. In the others the change is too small, or the wrong way.
+    winner, changed = draw.whole(0, 1), draw.whole(0, 1)
+    times, narrows_gap = (100, True) if winner else draw.pick([(2, True), (2, True), (100, False)])
+    is_larger = (changed == 0) == narrows_gap
+    draw.show(rewritten=names[changed], times=times, unit="large" if is_larger else "small")
+    effect = f"The variance of {names[changed]} becomes {times**2:,} times as {'small' if is_larger else 'large'}."
     wrong = {
         "b": f"{effect} Which measurement then has the largest variance?",
         "c": "Its bars are short, so it varies little in its unit, and that unit has not changed.",
@@ -47,7 +49,8 @@ def one_long_bar(draw):
     draw.options(choice, a=names[winner], b=names[1 - winner], c=names[2], d=names[3])
     choice.worked(
         f"PC1 is almost {names[0]} alone, so that has the largest variance. Next comes {names[1]}, which makes up PC2.",
-        f"{effect} Then {names[winner]} has by far the largest variance, and PC1 follows it.",
+        "The shares show that the first has well over 4, but far less than 10,000, times the variance of the second.",
+        f"{effect} Then {names[winner]} has the largest variance, and PC1 follows it.",
     )
     return [choice]
 

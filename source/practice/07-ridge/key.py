@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from helpers.questions import Function, Numbers, factor, listed, problem, table, tex
+from helpers.questions import Function, Numbers, listed, problem, table, tex
 
 PENALTY = (7, "A penalty on large slopes")
 CLOSED_FORM = (7, "The closed form")
-UNITS = (7, "Back to the original units")
+SHRINKS = (7, "Ridge shrinks where PCR cuts")
 PATHS = (7, "From no penalty to an infinite one")
 DEGREES = (7, "Effective degrees of freedom")
 
@@ -89,26 +89,26 @@ def the_price(draw):
 
 
 @problem
-def a_slope_per_sd(draw):
-    """From standard deviations to a prediction.
+def a_lost_penalty(draw):
+    """Find the penalty.
 
-    A predictor has a mean of {{mean}} and a standard deviation of {{sd}}. It is standardised, and ridge gives it the
-    slope ${{b}}$. There is no other predictor, and the response has a mean of {{mean_response}}.
-
-    What does the model predict where the predictor is {{x}}, in its original units?
+    The scores on one component have a sum of squares of {{squares}}. Least squares gives that component the slope
+    ${{plain}}$, and ridge gives it ${{shrunk}}$. What is $\\lambda$, as lecture 7 defines it?
     """
-    mean, sd, b = draw.whole(20, 40), draw.pick([2, 4, 5, 10]), draw.sign() * draw.whole(2, 9)
-    step, level = draw.sign() * draw.whole(3, 12), 10 * draw.whole(6, 12)
-    draw.show(mean=mean, sd=sd, b=b, mean_response=level, x=mean + step)
-    y = Numbers("ridge_prediction", level + b * step / sd, "prediction", see=UNITS)
-    y.mistake("per_unit", level + b * step, "The slope is per standard deviation. Divide it by that first.")
-    y.mistake("multiplied", level + b * step * sd, "For a slope per unit, divide by the standard deviation.")
-    y.mistake("not_centred", level + b * (mean + step) / sd, "The mean response goes with a centred predictor.")
-    y.worked(
-        rf"In the original units the slope is ${b} / {sd} = {tex(b / sd)}$, and the line passes through both means.",
-        rf"The prediction is ${level} + {factor(b / sd)} \cdot ({mean + step} - {mean}) = {tex(y.right)}$.",
+    kept, lost = draw.sample(range(2, 8), 2)
+    size, unit = draw.whole(2, 6), draw.sign() * draw.pick([0.5, 1, 2])
+    squares, lam = kept * size, lost * size
+    draw.show(squares=squares, plain=unit * (kept + lost), shrunk=unit * kept)
+    penalty = Numbers("lost_penalty", lam, "penalty", see=SHRINKS)
+    penalty.mistake("squared_again", squares * lam, "The sum of squares is d² already. Do not square it again.")
+    penalty.mistake("share_lost", squares * lost / (kept + lost), "The factor is d² / (d² + λ), and not 1 − λ / d².")
+    penalty.step("denominator", squares + lam, "d² + λ")
+    penalty.step("factor", kept / (kept + lost), "the shrinkage factor")
+    penalty.worked(
+        f"The shrinkage factor is the ratio of the two slopes, ${kept}/{kept + lost}$.",
+        rf"It equals ${squares} / ({squares} + \lambda)$. So the denominator is {squares + lam}, and λ is {lam}.",
     )
-    return [y]
+    return [penalty]
 
 
 def a_table_and_a_penalty(rng):

@@ -7,7 +7,7 @@ from helpers.questions import Function, Numbers, listed, problem, table, tex
 
 PLS = (8, "Partial least squares")
 LASSO = (8, "The lasso")
-CONTEST = (8, "Four methods, one test")
+TEST_SET = (8, "Put the test set aside")
 PAIRED = (8, "Is the difference real?")
 CHOOSING = (8, "Choosing on the test set")
 
@@ -44,29 +44,33 @@ def lasso_paths(draw):
 
 
 @problem
-def a_table_of_errors(draw):
-    """Which number goes in the report?
+def three_splits(draw):
+    """The luck in a winner.
 
-    An analyst has tuned four methods. She had planned to use the one that cross-validation prefers. Out of curiosity,
-    she has scored all four on the test set.
+    These are the test RMSEPs of three methods, on three splits of the same samples.
 
     {{printed}}
 
-    Which RMSEP should she report as the error to expect on new samples?
+    An analyst takes the lowest error of each split, and reports the mean of those three. By how much is her figure
+    below the mean error of the best single method?
     """
-    cv, test = (np.array(draw.shuffled(draw.sample(range(180, 300, 4), 4))) / 1000 for _ in range(2))
-    draw.require(not {*cv} & {*test})
-    errors = pd.DataFrame({"cross-validated": cv, "test": test}, ["PCR", "PLS", "ridge", "lasso"])
-    draw.printout("printed", {"errors": errors.to_string(float_format="%.3f")})
-    winner = cv.argmin()
-    error = Numbers("reported_error", test[winner], "RMSEP", see=CONTEST)
-    error.mistake("best_test", test.min(), "You chose by the test set, which makes its error too low.", CHOOSING)
-    error.mistake("best_cv", cv.min(), "That error chose the model, so it is low partly by luck.")
-    error.worked(
-        f"Cross-validation prefers {errors.index[winner]}. That is her model, whatever the test set says.",
-        f"The test set had no part in the choice, so she reports that model's test RMSEP, {tex(error.right, 3)}.",
+    cents = np.array(draw.shuffled(draw.sample(range(20, 50), 9))).reshape(3, 3)
+    errors = pd.DataFrame(cents / 100, ["split 1", "split 2", "split 3"], ["PCR", "ridge", "lasso"])
+    draw.printout("printed", {"errors": errors.to_string(float_format="%.2f")})
+    totals, picked = np.sort(cents.sum(axis=0)), cents.min(axis=1).sum()
+    draw.require(picked + 2 < totals[0] < totals[1])
+    best, claim = totals[0] / 300, picked / 300
+    luck = Numbers("winners_luck", best - claim, "difference", see=CHOOSING)
+    luck.mistake("lowest_of_all", best - cents.min() / 100, "She averages three errors, the lowest of each row.")
+    luck.mistake("all_methods", cents.mean() / 100 - claim, "Compare her figure with the best column, not with all.")
+    luck.step("claim", claim, "her figure")
+    luck.step("best_method", best, "the mean error of the best method")
+    luck.worked(
+        f"The lowest errors of the three rows are ${tex(cents.min(axis=1) / 100)}$, with a mean of {tex(claim, 4)}.",
+        f"The best column is that of {errors.columns[cents.sum(axis=0).argmin()]}, with a mean of {tex(best, 4)}.",
+        f"So her figure is {tex(luck.right, 3)} too low. No method achieves it: she chose after seeing the errors.",
     )
-    return [error]
+    return [luck]
 
 
 @problem
@@ -120,26 +124,30 @@ def not_divided(X, y):
     return (X - X.mean(axis=0)).T @ (y - y.mean())
 
 
-def several_models(rng):
-    responses = [table(rng, rows, 1) for rows in (3, 9)]
-    return {f"{len(y)} samples": ((y + rng.normal(size=(len(y), 2))).round(1), y[:, 0]) for y in responses}
+def two_sets_of_responses(rng):
+    return {f"{rows} test samples": (table(rng, 2 * rows, 1)[:, 0], table(rng, rows, 1)[:, 0]) for rows in (3, 9)}
 
 
-@Function("RMSEPs", cases=several_models, see=CONTEST)
-def rmsep_of_each(predictions, y):
-    """Score several models.
+@Function("RMSEP", cases=two_sets_of_responses, see=TEST_SET)
+def baseline_rmsep(y_train, y_test):
+    """The error of a baseline.
 
-    The numpy array `predictions` has a row for each sample and a column for each model. `y` holds the measured values.
-    Return each model's RMSEP. `y[:, None]` turns `y` into a column.
+    The numpy arrays `y_train` and `y_test` hold the responses of a training set and of a test set. Return the test
+    RMSEP of the model that is the mean alone. A report should give this beside the error of its own model.
     """
-    return np.sqrt(((predictions - y[:, None]) ** 2).mean(axis=0))
+    return np.sqrt(((y_test - y_train.mean()) ** 2).mean())
 
 
-@rmsep_of_each.mistake("These are mean squared errors. Take their roots.")
-def no_root(predictions, y):
-    return ((predictions - y[:, None]) ** 2).mean(axis=0)
+@baseline_rmsep.mistake("You used the mean of the test set. Even this model must be fitted to the training set.")
+def mean_of_the_test_set(y_train, y_test):
+    return y_test.std()
 
 
-@rmsep_of_each.mistake("You took the root before the mean, which gives the mean absolute error.")
-def root_first(predictions, y):
-    return np.abs(predictions - y[:, None]).mean(axis=0)
+@baseline_rmsep.mistake("This is the mean squared error. Take its root.")
+def no_root(y_train, y_test):
+    return ((y_test - y_train.mean()) ** 2).mean()
+
+
+@baseline_rmsep.mistake("You took the root before the mean, which gives the mean absolute error.")
+def root_first(y_train, y_test):
+    return np.abs(y_test - y_train.mean()).mean()
