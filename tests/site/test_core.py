@@ -23,7 +23,7 @@ def test_no_problem_set_or_hint_cites_an_optional_section():
         core |= titles(lecture.core)
         every |= titles(lecture.cells)
     assert (optional := every - core)
-    citation = re.compile(rf"""["“]({"|".join(map(re.escape, optional))})(?: \(optional\))?\\?["”]""")
+    citation = re.compile(rf"""(?:“|\d, ")({"|".join(map(re.escape, optional))})(?: \(optional\))?\\?["”]""")
     files = [*COURSE.source.glob("*/**/*.py"), *COURSE.source.glob("ps*/*.ipynb")]
     files += [path for part in ("checks", "reference") for path in (COURSE.root / "helpers" / part).rglob("*.py")]
     assert {path.name: cited for path in files if (cited := citation.findall(path.read_text(encoding="utf-8")))} == {}

@@ -28,7 +28,8 @@ def four_arrows(draw):
         ("PC1 alone", [0], "how far its arrow reaches to the left or right"),
         ("PC2 alone", [1], "how far its arrow reaches up or down"),
     ]
-    shown_by, axes, reach = draw.pick([*one_axis * 2, ("PC1 and PC2 together", [0, 1], "its arrow's length")])
+    # Most draws for one axis are refused below, so they are tried more often.
+    shown_by, axes, reach = draw.pick([*one_axis * 4, ("PC1 and PC2 together", [0, 1], "its arrow's length")])
     start = draw.whole(0, 89)
     angles = np.radians(draw.shuffled([start + 90 * quarter + draw.whole(0, 50) for quarter in range(4)]))
     lengths = np.array(draw.shuffled([draw.whole(low, low + 6) for low in (88, 70, 55, 35)])) / 100
@@ -36,6 +37,8 @@ def four_arrows(draw):
     tips = np.array([[float(tex(each, 2)) for each in tip] for tip in exact])
     shares = (tips[:, axes] ** 2).sum(axis=1)
     order = np.argsort(-shares.round(6), kind="stable")
+    # On one axis, the longest arrow should win about as often as any other.
+    draw.require(len(axes) == 2 or order[0] != lengths.argmax() or draw.whole(1, 5) == 1)
     arrows = dict(zip(names, tips, strict=True))
     alt = f"Correlation circle. The arrows end at {listed(f'{tex(tip)} for {name}' for name, tip in arrows.items())}."
     draw.figure("circle", "circle", correlations=arrows, shares=[draw.whole(33, 40), draw.whole(24, 30)], alt=alt)
