@@ -42,43 +42,39 @@ def ridge(x: np.ndarray, y: np.ndarray, lambdas: np.ndarray) -> np.ndarray:
 
 
 def sparse(x: np.ndarray, y: np.ndarray, lambdas: np.ndarray, l1: np.ndarray, l2: np.ndarray) -> np.ndarray:
-    """The lasso and the elastic net: scikit-learn's path, finished at any λ where it is not yet the minimum."""
-    from sklearn.exceptions import ConvergenceWarning
-
+    """The elastic net, each λ from the solution before it; or the lasso, from scikit-learn's quicker path."""
     x, y = x / np.sqrt(len(y)), y / np.sqrt(len(y))
     if len(y) > x.shape[1]:
         small = triangle(np.column_stack([x, y]))  # fewer rows, and the same problem
         x, y = small[:, :-1], small[:, -1]
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        b = descent_path(x, y, lambdas, l1, l2) if l2.any() else lasso_path(x / l1, y, lambdas) / l1
-    l1, l2 = np.outer(lambdas, l1), np.outer(lambdas, l2)
-    pull = (y - b @ x.T) @ x - l2 * b
-    unbalanced = np.where(b == 0, np.abs(pull) - l1, np.abs(pull - l1 * np.sign(b))).max(axis=1)
+    if l2.any():
+        path = [np.zeros(x.shape[1])]
+        for lam in lambdas:
+            path.append(active_set(x, y, path[-1], lam * l1, lam * l2))
+        return np.array(path[1:])
+    b = lasso_path(x / l1, y, lambdas) / l1
+    # LARS can go astray on collinear columns, so finish any λ at which it has not found the minimum.
+    pull, held = (y - b @ x.T) @ x, np.outer(lambdas, l1)
+    unbalanced = np.where(b == 0, np.abs(pull) - held, np.abs(pull - held * np.sign(b))).max(axis=1)
     for row in np.flatnonzero(unbalanced > negligible(b, len(y))):
-        b[row] = finish(x, y, b[row], l1[row], l2[row])
+        b[row] = active_set(x, y, b[row], held[row], l2)
     return b
 
 
 def lasso_path(x: np.ndarray, y: np.ndarray, lambdas: np.ndarray) -> np.ndarray:
     """Solve the lasso with LARS, which finds the λs at which a slope leaves or reaches 0. Between them it is linear."""
+    from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import lars_path
 
     n = len(y)  # scikit-learn divides the squares by it
     # Copies of a column could share its slope in any way. As in R the first gets it all, so LARS sees only that one.
     fingerprints = np.abs(np.cos(np.arange(n)) @ x).astype(np.float32)
     first = np.sort(np.unique(fingerprints, return_index=True)[1])
-    corners, _, slopes = lars_path(x[:, first], y, method="lasso", alpha_min=lambdas[-1] / n, max_iter=10 * n + 100)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        corners, _, slopes = lars_path(x[:, first], y, method="lasso", alpha_min=lambdas[-1] / n, max_iter=10 * n + 100)
     b = np.zeros((len(lambdas), x.shape[1]))
     b[:, first] = read_off(corners * n, slopes.T, lambdas)
     return b
-
-
-def descent_path(x: np.ndarray, y: np.ndarray, lambdas: np.ndarray, l1: np.ndarray, l2: np.ndarray) -> np.ndarray:
-    """Approximate the elastic net by coordinate descent. scikit-learn has one l2 for all columns: the median."""
-    from sklearn.linear_model import enet_path
-
-    total = 1 + np.median(l2 / l1**2)
-    return enet_path(x / l1, y, l1_ratio=1 / total, alphas=lambdas * total / len(y), max_iter=100)[1].T / l1
 
 
 def read_off(known: np.ndarray, slopes: np.ndarray, lambdas: np.ndarray) -> np.ndarray:
@@ -93,7 +89,7 @@ def negligible(b: np.ndarray, n: int) -> np.ndarray:
     return 1e-14 * (1 + np.abs(b).sum(axis=-1)) * np.sqrt(n)
 
 
-def finish(x: np.ndarray, y: np.ndarray, rough: np.ndarray, l1: np.ndarray, l2: np.ndarray) -> np.ndarray:
+def active_set(x: np.ndarray, y: np.ndarray, rough: np.ndarray, l1: np.ndarray, l2: np.ndarray) -> np.ndarray:
     """The exact minimum of |y - x b|² / 2 + Σ (l1ⱼ |bⱼ| + l2ⱼ bⱼ² / 2), from a rough one.
 
     While the slopes keep their signs this is a quadratic, so one linear solve finds its minimum. A slope that reaches
