@@ -2,7 +2,6 @@
 
 import inspect
 import re
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -269,19 +268,7 @@ def load_un98() -> pd.DataFrame:
     return pd.read_csv(DATA / "un98.csv", index_col="country")
 
 
-LOADERS: dict[str, Callable[[], pd.DataFrame]] = {
-    "airquality": load_airquality,
-    "bodyfat": load_bodyfat,
-    "davis": load_davis,
-    "decathlon": load_decathlon,
-    "digits": load_digits,
-    "gasoline": load_gasoline,
-    "iris": load_iris,
-    "longley": load_longley,
-    "octane": load_octane,
-    "un98": load_un98,
-    "usarrests": load_usarrests,
-}
+LOADERS = {name.removeprefix("load_"): value for name, value in sorted(globals().items()) if name.startswith("load_")}
 
 
 class Description(str):
@@ -305,7 +292,7 @@ def describe(name: str) -> str:
     """
     if not isinstance(name, str):
         raise TypeError(f'describe takes a name in quotes, such as "bodyfat", not a {type(name).__name__}.')
-    loader = LOADERS.get(name.lower().replace(" ", ""))
+    loader = LOADERS.get(name.lower().replace(" ", "").removeprefix("load_"))
     if loader is None:
         raise ValueError(f"There is no data set called {name!r}. Choose from {', '.join(LOADERS)}.")
     text = re.split(r"\n\n(?:Args|Returns):", inspect.getdoc(loader) or "")[0].removeprefix("Load ")

@@ -1,9 +1,10 @@
 """The course's plots and their style. matplotlib loads when a plot is first asked for."""
 
+# ruff: noqa: F401
+# The imports below are for editors and mypy; `__getattr__` makes them when the code runs.
+
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
-
-from helpers.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, PURPLE, SKY, VERMILION, use_style
 
 if TYPE_CHECKING:
     from helpers.plots.display import show, slider
@@ -13,56 +14,26 @@ if TYPE_CHECKING:
     from helpers.plots.scatter_matrix import pairs
     from helpers.plots.scores import biplot, scoreplot
     from helpers.plots.scree import parallelplot, screeplot
+    from helpers.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, PURPLE, SKY, VERMILION, use_style
 
-_MODULE_OF = {
-    "biplot": "scores",
-    "circleplot": "loadings",
-    "coefplot": "regression",
-    "cvplot": "regression",
-    "loadingplot": "loadings",
-    "outlierplot": "outlier_map",
-    "pairs": "scatter_matrix",
-    "parallelplot": "scree",
-    "scoreplot": "scores",
-    "screeplot": "scree",
-    "select_ncomp": "regression",
-    "show": "display",
-    "slider": "display",
-    "validationplot": "regression",
+_MODULES = {
+    "display": ["show", "slider"],
+    "loadings": ["circleplot", "loadingplot"],
+    "outlier_map": ["outlierplot"],
+    "regression": ["coefplot", "cvplot", "select_ncomp", "validationplot"],
+    "scatter_matrix": ["pairs"],
+    "scores": ["biplot", "scoreplot"],
+    "scree": ["parallelplot", "screeplot"],
+    "style": ["BLUE", "GREEN", "GREY", "INK", "ORANGE", "PALETTE", "PURPLE", "SKY", "VERMILION", "use_style"],
 }
-
-__all__ = [
-    "BLUE",
-    "GREEN",
-    "GREY",
-    "INK",
-    "ORANGE",
-    "PALETTE",
-    "PURPLE",
-    "SKY",
-    "VERMILION",
-    "biplot",
-    "circleplot",
-    "coefplot",
-    "cvplot",
-    "loadingplot",
-    "outlierplot",
-    "pairs",
-    "parallelplot",
-    "scoreplot",
-    "screeplot",
-    "select_ncomp",
-    "show",
-    "slider",
-    "use_style",
-    "validationplot",
-]
+__all__ = [name for names in _MODULES.values() for name in names]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _MODULE_OF:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

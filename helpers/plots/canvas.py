@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PathCollection
 from matplotlib.colors import Colormap, ListedColormap
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 
@@ -64,9 +65,16 @@ def legend_beside(ax: Axes, handles: Sequence[Artist], title: str | None = None)
     legend = ax.legend(
         handles, names, title=title, loc="center left", bbox_to_anchor=(1, 0.5), borderaxespad=gap, frameon=False
     )
+    as_plain_text(legend)
     for handle in legend.legend_handles:
         if isinstance(handle, PathCollection):
             handle.set_sizes([40])
+
+
+def as_plain_text(artist: Artist) -> None:
+    """Keep a name from the data, such as "$5 to $10", from being read as a formula."""
+    for text in artist.findobj(Text):
+        text.set_parse_math(False)
 
 
 def legend_below(ax: Axes, drop: float = 3.8) -> None:
@@ -84,4 +92,4 @@ def colour_scale() -> Colormap:
 def colour_bar(ax: Axes, colours: ScalarMappable, label: str | None) -> None:
     gap = ScaledTranslation(0.9 if ax.child_axes else 0.15, 0, ax.figure.dpi_scale_trans)
     bar = ax.inset_axes((1, 0, 0.03, 1), transform=ax.transAxes + gap)
-    ax.figure.colorbar(colours, cax=bar, label=label)
+    ax.figure.colorbar(colours, cax=bar).set_label(label or "", parse_math=False)

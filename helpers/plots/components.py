@@ -24,7 +24,7 @@ class PlottedComponents:
         """Check component numbers, which start at 1, and return their positions, which start at 0."""
         numbers = list(components) if np.iterable(components) and not isinstance(components, str) else [components]
         available = self.loadings.shape[1]
-        if not numbers or not all(is_whole(number) for number in numbers):
+        if not numbers or not all(isinstance(n, int | np.integer) and not isinstance(n, bool) for n in numbers):
             raise ValueError(f"components must be whole numbers, such as (1, 2); got {components!r}.")
         positions = [int(number) - 1 for number in np.asarray(numbers)]
         if min(positions) < 0 or max(positions) >= available:
@@ -52,10 +52,6 @@ def percent(share: float) -> str:
     if share < 0.005:
         return "under 0.01%"
     return f"{share:.2f}%" if share < 0.1 or 99.9 < share < 99.995 else f"{share:.1f}%"
-
-
-def is_whole(number: Any) -> bool:
-    return isinstance(number, int | np.integer) and not isinstance(number, bool)
 
 
 def require(fit: Any, attribute: str, makers: str) -> None:

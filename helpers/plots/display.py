@@ -7,6 +7,7 @@ import os
 import zlib
 from collections.abc import Callable, Iterable
 from importlib.util import find_spec
+from numbers import Real
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -55,6 +56,8 @@ def slider(draw: Callable[[Any], object], label: str, values: Iterable[Any], *, 
     {...'A line with this slope.'}...
     """
     options = list(values)
+    if not options or not all(isinstance(value, Real) for value in options):
+        raise ValueError(f"values must be one or more numbers, such as range(10), not {values!r}.")
 
     def picture(value: Any) -> str:
         draw(value)

@@ -146,7 +146,7 @@ def has_few_names(rows: pd.Index) -> bool:
 def _names(rows: pd.Index, labels: Any) -> list[str]:
     if labels is None:
         labels = has_few_names(rows)
-    if isinstance(labels, bool):
+    if isinstance(labels, bool | np.bool_):
         return [str(row) if labels else "" for row in rows]
     return ["" if pd.isna(name) else str(name) for name in _one_per_row(rows, labels, "labels")]
 

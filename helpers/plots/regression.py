@@ -10,15 +10,16 @@ from matplotlib.lines import Line2D
 
 from helpers import stats
 from helpers.plots.canvas import axes, colour_bar, colour_scale, count_axis, legend_beside, zero_line
-from helpers.plots.components import is_whole, require
+from helpers.plots.components import require
 from helpers.plots.style import BLUE, GREY, INK, MARKERS, ORANGE, PALETTE, VERMILION
 from helpers.plots.variables import FEW, spectrum
-from helpers.stats.inputs import explains_r_arguments
+from helpers.stats.inputs import explains_r_arguments, whole_number
 
 NAMED_AMONG_MANY = 6
 SIZE = (7.4, 4.0)
 
 
+@explains_r_arguments
 def validationplot(fit: Any, selected: int | None = None, *, ax: Axes | None = None) -> Axes:
     """Plot the cross-validated RMSEP against the number of components.
 
@@ -39,8 +40,8 @@ def validationplot(fit: Any, selected: int | None = None, *, ax: Axes | None = N
     require(fit, "rmsep", "pcr or plsr")
     table = fit.rmsep()
     counts, rmsep, se = table.columns.to_numpy(dtype=int), table.loc["CV"].to_numpy(), fit.rmsep_se().to_numpy()
-    if selected is not None and not (is_whole(selected) and selected in counts):
-        raise ValueError(f"selected must be a number of components from 0 to {counts[-1]}; got {selected!r}.")
+    if selected is not None:
+        selected = whole_number(selected, "selected", 0, counts[-1])
     ax = axes(ax)
     ax.plot(counts, rmsep, "o-", color=BLUE, markersize=4, zorder=3, label="CV")
     ax.plot(counts, table.loc["adjCV"].to_numpy(), "--", color=ORANGE, linewidth=1.1, zorder=3.5, label="adjCV")

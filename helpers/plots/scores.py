@@ -14,6 +14,7 @@ from helpers.plots.labels import MovingLabels
 from helpers.plots.points import GROUP_COLOURS, PointOptions, group_ellipses, has_few_names, scatter_new
 from helpers.plots.style import INK, VERMILION
 from helpers.plots.variables import draw_arrows, with_room_for_names
+from helpers.stats.inputs import explains_r_arguments
 
 
 def scoreplot(
@@ -78,6 +79,7 @@ def _draw_new(ax: Axes, scores: pd.DataFrame, labels: MovingLabels, named: bool)
     return scatter_new(ax, scores.to_numpy())
 
 
+@explains_r_arguments
 def biplot(
     fit: Any,
     components: Sequence[int] = (1, 2),

@@ -6,13 +6,15 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from helpers.plots.canvas import RULE, axes, count_axis
-from helpers.plots.components import PlottedComponents, is_whole, percent, require
+from helpers.plots.components import PlottedComponents, percent, require
 from helpers.plots.style import BLUE, GREY, INK, VERMILION
+from helpers.stats.inputs import explains_r_arguments, whole_number
 
 VALUES_PRINTED = 8
 PAST_THE_KEPT = 10
 
 
+@explains_r_arguments
 def screeplot(
     fit: Any,
     ncomp: int | None = None,
@@ -37,11 +39,10 @@ def screeplot(
     >>> ax = screeplot(prcomp(datasets.load_usarrests(), scale=True), threshold=80)
     """
     shares = PlottedComponents.of(fit).explained
-    if ncomp is not None and not (is_whole(ncomp) and 1 <= ncomp <= len(shares)):
-        raise ValueError(f"ncomp must be a whole number from 1 to {len(shares)}; got {ncomp!r}.")
     if threshold is not None and not (isinstance(threshold, int | float | np.number) and 1 < threshold <= 100):
         raise ValueError(f"threshold is a percentage above 1 and up to 100, such as 80; got {threshold!r}.")
-    shares = shares[:ncomp]
+    if ncomp is not None:
+        shares = shares[: whole_number(ncomp, "ncomp", 1, len(shares))]
     numbers = np.arange(1, len(shares) + 1)
     ax = axes(ax)
     bars = ax.bar(numbers, shares, width=0.7, color=BLUE, label="Each component")

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,8 +52,6 @@ class Models:
 class Validation:
     """The outcome of cross-validation. The arrays have a column for each model, with 0, ..., ncomp components."""
 
-    segments: list[np.ndarray]
-    kind: str
     residuals: np.ndarray  # of each row, when it was held out
     fold_mse: np.ndarray  # of the folds' models on all the rows, averaged with the folds' sizes as weights
 
@@ -69,9 +68,7 @@ def regress(method: Method, x: np.ndarray, y: np.ndarray, ncomp: int, scale: boo
     return Models(components, x_mean, y.mean(), effects.cumsum(axis=1) / spread[:, None], (centred**2).sum())
 
 
-def cross_validate(
-    method: Method, design: Design, ncomp: int, scale: bool, segments: list[np.ndarray], kind: str
-) -> Validation:
+def cross_validate(method: Method, design: Design, ncomp: int, scale: bool, segments: list[np.ndarray]) -> Validation:
     x, y, n = design.x.to_numpy(), design.y.to_numpy(), len(design.y)
     if x.shape[1] > n and not scale:
         # n rows span at most n dimensions. Rotating into them changes no prediction, and makes every fold small.
@@ -85,7 +82,7 @@ def cross_validate(
         residuals[held_out] = errors[held_out]
         fold_mse += len(held_out) / n * (errors**2).mean(axis=0)
     residuals[:, 0] = (y - y.mean()) * n / (n - 1)  # as in R, the mean alone is always judged by leave-one-out
-    return Validation(segments, kind, residuals, fold_mse)
+    return Validation(residuals, fold_mse)
 
 
 def choose_segments(n: int, validation: str | None, segments: Any, seed: int | None) -> tuple[list[np.ndarray], str]:
@@ -130,39 +127,35 @@ def require_usable(design: Design, scale: bool) -> None:
         require_variation(design.x.to_numpy(), design.x.columns)
 
 
-def fit_components(
-    method: Method,
-    formula: str,
-    data: Any,
-    ncomp: int | None,
-    scale: bool,
-    validation: str | None,
-    segments: Any,
-    seed: int | None,
-) -> tuple[Method, Design, Models, Validation | None]:
-    design = read_formula(formula, data)
-    require_usable(design, scale)
-    segments, kind = choose_segments(len(design.y), validation, segments, seed)
-    wanted = choose_ncomp(ncomp, design.x, segments)
-    models = regress(method, design.x.to_numpy(), design.y.to_numpy(), wanted, scale)
-    found = models.components.scores.shape[1]
-    if found < wanted and ncomp is not None:
-        warnings.warn(f"ncomp is reduced to {found}: a further component would be rounding error.", stacklevel=4)
-    models.slopes = models.slopes[:, : found + 1]
-    return method, design, models, cross_validate(method, design, found, scale, segments, kind) if segments else None
-
-
 class ComponentFit(Printed):
     """The regressions on 0, 1, ..., ncomp components. Where `ncomp` is left out, all the components are used."""
 
-    def __init__(self, method: Method, design: Design, models: Models, validation: Validation | None) -> None:
-        self._method, self._design, self._models, self._validation = method, design, models, validation
+    def __init__(
+        self,
+        method: Method,
+        design: Design,
+        ncomp: int | None,
+        scale: bool,
+        validation: str | None,
+        segments: Any,
+        seed: int | None,
+    ) -> None:
+        require_usable(design, scale)
+        folds, self._fold_kind = choose_segments(len(design.y), validation, segments, seed)
+        wanted = choose_ncomp(ncomp, design.x, folds)
+        models = regress(method, design.x.to_numpy(), design.y.to_numpy(), wanted, scale)
         self.ncomp: int = models.components.scores.shape[1]
+        if self.ncomp < wanted and ncomp is not None:
+            message = f"ncomp is reduced to {self.ncomp}: a further component would be rounding error."
+            warnings.warn(message, stacklevel=4)
+        models.slopes = models.slopes[:, : self.ncomp + 1]
+        self._method, self._design, self._models = method, design, models
+        self._validation = cross_validate(method, design, self.ncomp, scale, folds) if folds else None
         self.response = design.y.name
         names = [f"Comp {k + 1}" for k in range(self.ncomp)]
         self.scores = pd.DataFrame(models.components.scores, design.x.index, names)
         self.loadings = pd.DataFrame(models.components.loadings, design.x.columns, names)
-        self.segments = validation.segments if validation else None  # row positions, counted from 0
+        self.segments = folds or None  # row positions, counted from 0
 
     @explains_r_arguments
     def coef(self, ncomp: int | None = None) -> pd.Series:
@@ -238,7 +231,7 @@ class ComponentFit(Printed):
         return self._validation
 
     def _segments_line(self) -> str:
-        return f"Cross-validated using {len(self._validated().segments)} {self._validated().kind} segments."
+        return f"Cross-validated using {len(self.segments or [])} {self._fold_kind} segments."
 
     def _blocks(self) -> list[PrintedBlock]:
         method = self._method
@@ -311,7 +304,7 @@ def pcr(
     CV     5.24  2.7  2.76  2.83
     adjCV  5.24  2.7  2.75  2.82
     """
-    return ComponentFit(*fit_components(PCR, formula, data, ncomp, scale, validation, segments, seed))
+    return ComponentFit(PCR, read_formula(formula, data), ncomp, scale, validation, segments, seed)
 
 
 def principal_components(x: np.ndarray, y: np.ndarray, ncomp: int) -> Components:
@@ -347,7 +340,7 @@ def plsr(
     >>> plsr("bodyfat ~ .", datasets.load_bodyfat()).coef(1).round(2).tolist()
     [-15.18, 0.42, 0.46, 0.05]
     """
-    return ComponentFit(*fit_components(PLS, formula, data, ncomp, scale, validation, segments, seed))
+    return ComponentFit(PLS, read_formula(formula, data), ncomp, scale, validation, segments, seed)
 
 
 def pls_components(x: np.ndarray, y: np.ndarray, ncomp: int) -> Components:
@@ -391,17 +384,14 @@ def select_ncomp(
     if not isinstance(fit, ComponentFit):
         raise ValueError(f"fit must be the result of pcr or plsr, not a {type(fit).__name__}.")
     if method == "onesigma":
-        return one_sigma(fit.rmsep().loc["CV"].to_numpy(), fit.rmsep_se().to_numpy())
+        rmsep = fit.rmsep().loc["CV"]
+        return int(np.argmax(rmsep - fit.rmsep_se() <= rmsep.min()))
     if method != "randomization":
         raise ValueError(f'method must be "onesigma" or "randomization", not {method!r}.')
-    if not 0 < alpha < 1:
+    if not (isinstance(alpha, Real) and 0 < float(alpha) < 1):
         raise ValueError(f"alpha is the level of the test, so it must lie between 0 and 1, not {alpha!r}.")
     nperm = whole_number(nperm, "nperm", 1, 10**6)
     return randomization(fit.cv_residuals().to_numpy() ** 2, nperm, alpha, RRandom(seed))
-
-
-def one_sigma(rmsep: np.ndarray, standard_error: np.ndarray) -> int:
-    return int(np.argmax(rmsep - standard_error <= rmsep.min()))
 
 
 def randomization(squared_errors: np.ndarray, nperm: int, alpha: float, random: RRandom) -> int:

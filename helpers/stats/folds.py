@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from helpers.stats.inputs import explains_r_arguments, listed, whole_number
 
@@ -33,6 +34,9 @@ def cvsegments(n: int, k: int, seed: int | None = None) -> list[np.ndarray]:
 
 def given_segments(segments: Any, n: int) -> list[np.ndarray]:
     """Check that the user's segments hold every row position exactly once."""
+    segments = list(segments)
+    if any(isinstance(segment, tuple) and any(map(np.iterable, segment)) for segment in segments):
+        raise ValueError("segments holds pairs, as from scikit-learn's split. Give [test for train, test in pairs].")
     parts = [np.asarray(segment) for segment in segments]
     if len(parts) < 2 or any(part.ndim != 1 or not part.size or part.dtype.kind not in "iuf" for part in parts):
         raise ValueError(
@@ -68,7 +72,7 @@ def random_foldid(n: int, nfolds: int, seed: int | None) -> np.ndarray:
 def given_foldid(foldid: Any, n: int) -> np.ndarray:
     """Check the user's fold labels. Rows with the same label are held out together, whatever the label is."""
     labels = np.array(foldid, dtype=object)
-    if labels.shape != (n,) or any(np.ndim(label) or label is None or label != label for label in labels):
+    if labels.shape != (n,) or any(np.ndim(label) or pd.isna(label) for label in labels):
         raise ValueError(f"foldid must hold one fold label for each of the {n} rows, such as [1, 2, 3, 1, 2, ...].")
     if len(set(labels)) < 3:
         raise ValueError("foldid must name at least 3 different folds; 10 is usual.")

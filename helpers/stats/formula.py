@@ -18,7 +18,6 @@ from helpers.stats.inputs import (
     listed,
     new_rows,
     numeric_table,
-    refuse_misread_file,
     require_rows,
     row_weights,
 )
@@ -85,7 +84,6 @@ def read_formula(formula: str, data: Any, weights: Any = None) -> Design:
     # As in R, a missing value costs a row even in a column that the formula only subtracts.
     named = dict.fromkeys([word.name for word in left + right if isinstance(word, Column)] + others * ("." in right))
     table = table.loc[:, table.columns.isin(list(named))]
-    refuse_misread_file(table, "data")
     kept = complete_rows(table, weights)
     omitted, weights = int((~kept).sum()), None if weights is None else weights[kept]
 

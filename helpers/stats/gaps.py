@@ -45,8 +45,12 @@ def fill_gaps(x: Any, k: int, scale: bool = False, shrink: bool = False, max_rou
     [10.0, 20.0, 30.0, 40.0]
     """
     table = as_table(x, "x")
-    gaps = np.isnan(as_floats(table, "x"))
-    filled = with_means(table).to_numpy(copy=True)
+    values = as_floats(table, "x")
+    gaps = np.isnan(values)
+    if (empty := gaps.all(axis=0)).any():
+        raise ValueError(f"x has no values at all in column {listed(table.columns[empty])}. Leave it out.")
+    numeric_table(pd.DataFrame(np.where(gaps, 0, values), columns=table.columns))  # refuses infinite values
+    filled = np.where(gaps, np.nanmean(values, axis=0), values)
     n, p = filled.shape
     require_rows(n, 2)
     k = whole_number(k, "k", 0, min(n - 1, p) - 1, " (with more, any value would fit a gap)")
@@ -64,15 +68,6 @@ def fill_gaps(x: Any, k: int, scale: bool = False, shrink: bool = False, max_rou
         message = f"The imputed values still move after {max_rounds} rounds. Try {remedy} or a larger max_rounds."
         warnings.warn(message, stacklevel=3)
     return pd.DataFrame(filled, table.index, table.columns)
-
-
-def with_means(table: pd.DataFrame) -> pd.DataFrame:
-    """The table with each column's mean in its gaps."""
-    if (empty := table.isna().all()).any():
-        raise ValueError(f"x has no values at all in column {listed(table.columns[empty])}. Leave it out.")
-    numbers = pd.DataFrame(as_floats(table, "x"), columns=table.columns)
-    finite = numeric_table(numbers.fillna(0))
-    return numbers.fillna(finite.sum() / numbers.count())
 
 
 def reconstruction(data: np.ndarray, k: int, scale: bool, shrink: bool) -> np.ndarray:

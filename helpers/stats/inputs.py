@@ -11,7 +11,9 @@ import numpy as np
 import pandas as pd
 
 EPSILON = np.finfo(float).eps
-
+FEW_LEVELS = 10  # text with more values than this is not taken for a factor if it looks like something else
+WRITTEN_NUMBER = r"[-+]?(\d[\d., ]*|[.,]\d+)([eE][-+]?\d+)?"
+WRITTEN_GAP = r"([-–—.?*]*|n[./]?a\.?|nan|null|missing|#.+[!?])"  # the last is a spreadsheet's error, such as #DIV/0!
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -21,13 +23,15 @@ SPELLINGS = {
     **dict.fromkeys(["newdata", "newx"], ("new",)),
     **dict.fromkeys(["s", "lam", "lambda", "lambdas"], ("lam", "lambdas")),
     **dict.fromkeys(["object", "mod"], ("fit", "x")),
+    **dict.fromkeys(["ncp", "npcs", "n_components"], ("ncomp", "k", "rank")),
+    **dict.fromkeys(["maxit", "maxiter"], ("max_rounds",)),
+    **dict.fromkeys(["choices", "comps"], ("components", "ncomp")),
     "N": ("n",),
-    "comps": ("ncomp",),
-    "ncp": ("k", "rank"),
     "scale_unit": ("scale",),
-    "maxiter": ("max_rounds",),
+    "tol": ("thresh",),
     "method": ("shrink",),
 }
+# Any function may give these, so each names the functions of which it is true.
 ADVICE = {
     "family": "Only least squares (family='gaussian') is fitted. For classes use scikit-learn's LogisticRegression "
     "or LogisticRegressionCV, for counts its PoissonRegressor, and for R's glm statsmodels' GLM.",
@@ -40,7 +44,7 @@ ADVICE = {
     "singular_ok": "Leave out the columns that repeat others, or use pcr, plsr or glmnet.",
     "weights": "Only lm, glmnet and cv_glmnet take weights.",
     "method": "There is one algorithm, R's default.",
-    "center": "The predictors are always centred.",
+    "center": "Only prcomp takes center. pcr and plsr always centre, and glmnet does unless intercept=False.",
     "segment_type": "Give the folds yourself, as in segments=np.array_split(np.arange(n), 5) for consecutive ones.",
     "length_seg": "Give the number of segments instead.",
     "jackknife": "Refit without each of fit.segments, and compare the coefficients.",
@@ -52,15 +56,18 @@ ADVICE = {
     ),
     **dict.fromkeys(["dfmax", "pmax"], "Fit the whole path, and count the slopes with (fit.path != 0).sum(axis=1)."),
     **dict.fromkeys(["relax", "gamma"], "To undo the shrinkage, fit lm to the predictors that the lasso keeps."),
-    **dict.fromkeys(["maxit", "type_gaussian"], "The solution is exact, unless thresh is given."),
+    **dict.fromkeys(["maxit", "type_gaussian"], "glmnet's solution is exact, unless thresh is given."),
     **dict.fromkeys(["parallel", "trace_it", "model", "qr", "retx"], "Leave it out: it does not change the result."),
     "keep": "The folds are in .foldid. For held-out predictions, fit glmnet without each fold in turn.",
     "grouped": "The standard error is taken between folds, or between rows if a fold averages under three rows.",
-    "se_fit": "Use interval='confidence', or statsmodels' .get_prediction().",
+    "se_fit": "Use interval='confidence', or .get_prediction(new).se_mean of an lm fit.",
     "type": "There is R's default type only. A fit has its coefficients in .coef(), and any scores in .scores. "
     "Folds of another type can be given as segments.",
     "intercept": "coef always gives the intercept first. For lm without one, write - 1 in the formula.",
-    "tol": "Give rank, the number of components to keep.",
+    "tol": "prcomp takes rank, the number of components to keep. fill_gaps takes max_rounds.",
+    **dict.fromkeys(
+        ["main", "xlab", "ylab"], "Label the Axes that a plot returns, as in ax.set(title=..., xlabel=...)."
+    ),
 }
 # What R does by default is done here too, so it may be asked for.
 ALWAYS = {"family": "gaussian", "type_measure": "mse"}
@@ -86,6 +93,14 @@ def as_table(x: Any, argument: str) -> pd.DataFrame:
     if table.columns.has_duplicates:
         twice = table.columns[table.columns.duplicated()].unique()
         raise ValueError(f"{argument} has more than one column called {listed(twice)}. Rename or drop the copies.")
+    # With the wrong separator, each line of a file is one text, or is cut at its decimal commas into an index.
+    if table.shape[1] == 1 and not (is_number(table.dtypes.iloc[0]) and is_number(table.index.dtype)):
+        name = str(table.columns[0])
+        if separator := next((mark for mark in ";\t" if mark in name), None):
+            raise ValueError(
+                f"{argument} has one column, called {name!r}. Read its file with pd.read_csv(..., sep={separator!r}), "
+                'and add decimal="," if its numbers have decimal commas.'
+            )
     return table
 
 
@@ -93,29 +108,34 @@ def is_number(dtype: Any) -> bool:
     return dtype.kind in "biuf"
 
 
-def refuse_misread_file(table: pd.DataFrame, argument: str) -> None:
-    """Raise ValueError for text that is numbers with decimal commas, or the whole rows of a file with semicolons."""
-    for name, column in table.select_dtypes(include=["object", "string"]).items():
-        texts = column.dropna().astype(str).str.strip()
-        if ";" in str(name) and table.shape[1] == 1:
-            raise ValueError(
-                f"{argument} has one column, called {listed([name])}. "
-                'Read its file with pd.read_csv(..., sep=";", decimal=",").'
-            )
-        if texts.str.contains(",").any() and texts.str.fullmatch(r"[-+]?\d[\d. ]*(,\d+)?([eE][-+]?\d+)?").all():
-            raise ValueError(
-                f"{argument} has numbers with commas in column {listed([name])}, such as "
-                f"{texts[texts.str.contains(',')].iloc[0]!r}, which were read as text. Read its file with "
-                'pd.read_csv(..., decimal=","), or with thousands="," if the commas part thousands.'
-            )
+def misread_numbers(column: pd.Series) -> str | None:
+    """If a text column seems to hold numbers, say why they were read as text and how to read them."""
+    texts = column.dropna().astype(str)
+    numeric = texts.str.strip().str.fullmatch(WRITTEN_NUMBER)
+    numbers, others = texts[numeric], texts[~numeric]
+    mostly = numbers.nunique() > FEW_LEVELS and len(numbers) > len(others)
+    if numbers.empty or not (mostly or others.str.strip().str.fullmatch(WRITTEN_GAP, case=False).all()):
+        return None
+    if len(commas := numbers[numbers.str.contains(",")]):
+        return (
+            f"Column {column.name!r} has numbers with commas, such as {commas.iloc[0]!r}, which were read as text. "
+            'Read its file with pd.read_csv(..., decimal=","), or with thousands="," if the commas part thousands.'
+        )
+    if len(others):
+        return (
+            f"Column {column.name!r} has numbers, but also {listed(others.unique())}, so it was read as text. "
+            f"Correct that, or if it marks a gap, read the file with pd.read_csv(..., na_values=[{others.iloc[0]!r}])."
+        )
+    return None
 
 
 def as_floats(table: pd.DataFrame, argument: str) -> np.ndarray:
     """The values of a table of numeric columns, with NaN where one is missing."""
     if not all(map(is_number, set(table.dtypes))):
         table = table.infer_objects()
-        refuse_misread_file(table, argument)
         if text := [name for name, dtype in table.dtypes.items() if not is_number(dtype)]:
+            if cause := next(filter(None, (misread_numbers(table[name]) for name in text)), None):
+                raise ValueError(cause)
             raise ValueError(
                 f"{argument} is not numeric in column {listed(text)}. Leave it out with "
                 f".drop(columns={text[0]!r}), or convert it with pd.to_numeric or pd.get_dummies."
@@ -142,7 +162,7 @@ def new_rows(new: Any, columns: pd.Index) -> pd.DataFrame:
     """New observations with the given columns: found by name if they have names, otherwise by position."""
     if isinstance(new, dict) and all(np.ndim(value) == 0 for value in new.values()):
         new = pd.DataFrame([new])
-    elif isinstance(new, pd.Series) and new.name not in columns:
+    elif isinstance(new, pd.Series) and (new.name not in columns or columns.isin(new.index).all() and len(columns) > 1):
         new = new.to_frame().T.infer_objects()
     if isinstance(new, pd.DataFrame | pd.Series | dict):
         table = as_table(new, "new")

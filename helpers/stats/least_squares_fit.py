@@ -58,8 +58,7 @@ class LinearFit(Printed, RegressionResultsWrapper):
             fit   lwr   upr
         0  65.7  64.3  67.2
         """
-        x = self.design.x if new is None else self.design.rows(new)
-        matrix = model_matrix(self.design, x)[self.params.index]
+        matrix = self._matrix(new)
         fitted = (matrix @ self.params).rename(self.design.y.name)
         if interval in (None, "none"):
             return fitted
@@ -70,9 +69,14 @@ class LinearFit(Printed, RegressionResultsWrapper):
         # A prediction is a weighted sum of the responses, so its variance is σ² times the sum of the squared weights.
         variance = ((matrix @ triangle(self.model.pinv_wexog.T).T) ** 2).sum(axis="columns")
         if interval == "prediction":
-            variance += 1 / self._weights_of(x.index, weights, are_new=new is not None)
+            variance += 1 / self._weights_of(matrix.index, weights, are_new=new is not None)
         margin = student_t.ppf((1 + level) / 2, self.df_resid) * np.sqrt(self.scale * variance)
         return pd.DataFrame({"fit": fitted, "lwr": fitted - margin, "upr": fitted + margin})
+
+    def get_prediction(self, exog: Any = None, *args: Any, **options: Any) -> Any:
+        """statsmodels' predictions with standard errors. Named columns go through the formula, as in `predict`."""
+        named = isinstance(exog, pd.DataFrame | dict)
+        return self._results.get_prediction(self._matrix(exog) if named else exog, *args, **options)
 
     def AIC(self, k: float = 2) -> float:
         """R's `AIC`, which counts σ as a parameter. statsmodels' `.aic` does not, so it is 2 lower."""
@@ -87,6 +91,9 @@ class LinearFit(Printed, RegressionResultsWrapper):
         self._require_spare_rows()
         columns = {"Estimate": self.params, "Std. Error": self.bse, "t value": self.tvalues, "Pr(>|t|)": self.pvalues}
         return LinearSummary(pd.DataFrame(columns), np.sqrt(self.scale), self.rsquared, self.rsquared_adj, self)
+
+    def _matrix(self, new: Any) -> pd.DataFrame:
+        return model_matrix(self.design, self.design.x if new is None else self.design.rows(new))[self.params.index]
 
     def _require_spare_rows(self) -> None:
         if not self.df_resid:

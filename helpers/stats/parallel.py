@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.stats.inputs import checked_level, numeric_table, whole_number
+from helpers.stats.inputs import checked_level, explains_r_arguments, numeric_table, whole_number
 from helpers.stats.pca import prcomp
 from helpers.stats.printing import Matrix, Printed, PrintedBlock
 
 
+@explains_r_arguments
 def parallel_analysis(
     x: Any, scale: bool = True, shuffles: int = 1000, level: float = 0.95, seed: int | None = None
 ) -> "ParallelAnalysis":

@@ -1,7 +1,7 @@
 """Principal component analysis, as R's `prcomp`."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -57,12 +57,14 @@ def prcomp(x: Any, center: bool = True, scale: bool = False, rank: int | None = 
     data, n = table.to_numpy(), len(table)
     require_rows(n, 2)
     means = spreads = None
-    if true_or_false(center, "center"):
-        if true_or_false(scale, "scale") or is_constant(data).all():
-            require_variation(data, table.columns)
+    center, scale = true_or_false(center, "center"), true_or_false(scale, "scale")
+    spanned = data if center else np.vstack([data, np.zeros(data.shape[1])])  # uncentred, only zeros do not vary
+    if is_constant(spanned).all():
+        raise ValueError("Every column of x is constant, so there is no variance to explain.")
+    if scale:
+        require_variation(spanned, table.columns)
+    if center:
         data, means = centre(data)
-    elif true_or_false(scale, "scale"):
-        require_variation(np.vstack([data, np.zeros(data.shape[1])]), table.columns)  # only zeros cannot be scaled
     if scale:
         spreads = np.sqrt((data**2).sum(axis=0) / (n - 1))
         data = data / spreads
@@ -73,26 +75,16 @@ def prcomp(x: Any, center: bool = True, scale: bool = False, rank: int | None = 
         rank = whole_number(rank, "rank", 1, 10**9)
     rotation = largest_positive(axes[:, :rank])
     scores = data @ rotation
+    # Without `rank` nothing is left out, and computing it would only add rounding error.
+    left_out = (data - scores @ rotation.T) ** 2 if rotation.shape[1] < len(names) else np.zeros(data.shape)
     return Prcomp(
         sdev=pd.Series(singular_values / np.sqrt(n - 1), names),
         rotation=pd.DataFrame(rotation, table.columns, names[:rank], copy=False),
         x=pd.DataFrame(scores, table.index, names[:rank], copy=False),
         center=False if means is None else pd.Series(means, table.columns),
         scale=False if spreads is None else pd.Series(spreads, table.columns),
-        beyond_rank=Remainder.of(data - scores @ rotation.T) if rotation.shape[1] < len(names) else Remainder(),
+        beyond_rank={"rows": left_out.sum(axis=1), "variables": left_out.sum(axis=0)},
     )
-
-
-class Remainder(NamedTuple):
-    """The sums of squares that lie in the components which `rank` left out."""
-
-    rows: np.ndarray | float = 0.0
-    variables: np.ndarray | float = 0.0
-
-    @classmethod
-    def of(cls, residuals: np.ndarray) -> "Remainder":
-        squares = residuals**2
-        return cls(squares.sum(axis=1), squares.sum(axis=0))
 
 
 @dataclass(repr=False, eq=False)
@@ -104,7 +96,7 @@ class Prcomp(Printed):
     x: pd.DataFrame  # the scores: a row for each observation, a column for each component
     center: pd.Series | Literal[False]  # what was subtracted from each variable
     scale: pd.Series | Literal[False]  # what each variable was then divided by
-    beyond_rank: Remainder = Remainder()
+    beyond_rank: dict[str, np.ndarray]  # the sums of squares that `rank` left out, by "rows" and by "variables"
 
     def explvar(self) -> pd.Series:
         """The percentage of the total variance that each component explains."""
@@ -162,7 +154,7 @@ class Prcomp(Printed):
         >>> prcomp(load_usarrests(), scale=True).contributions()["PC2"].round(1).to_dict()
         {'Murder': 17.5, 'Assault': 3.5, 'UrbanPop': 76.2, 'Rape': 2.8}
         """
-        squares, _ = sums_of_squares(self, of)
+        squares = sums_of_squares(self, of)
         totals = squares.sum()
         return 100 * squares / totals.where(totals > negligible(self))
 
@@ -173,8 +165,8 @@ class Prcomp(Printed):
         >>> prcomp(load_usarrests(), scale=True).cos2(of="rows").loc["Alaska"].round(2).tolist()
         [0.41, 0.12, 0.45, 0.02]
         """
-        squares, beyond_rank = sums_of_squares(self, of)
-        totals = squares.sum(axis="columns") + beyond_rank
+        squares = sums_of_squares(self, of)
+        totals = squares.sum(axis="columns") + self.beyond_rank[of]
         return squares.div(totals.where(totals > negligible(self)), axis="index")
 
     @explains_r_arguments
@@ -191,7 +183,7 @@ class Prcomp(Printed):
         k = checked_count(self, k)
         if new is None:
             scores = self.x.iloc[:, :k]
-            q = (self.x.iloc[:, k:] ** 2).sum(axis="columns") + self.beyond_rank.rows
+            q = (self.x.iloc[:, k:] ** 2).sum(axis="columns") + self.beyond_rank["rows"]
         else:
             rows, loadings = self.prepare(new), self.rotation.iloc[:, :k]
             scores = rows @ loadings
@@ -242,13 +234,11 @@ class PrcompSummary(Printed):
         return [f"Importance of {which}components:", Matrix(format_columns(shown, digits=4))]
 
 
-def sums_of_squares(pca: Prcomp, of: str) -> tuple[pd.DataFrame, np.ndarray | float]:
-    """Split the data's sum of squares by component and by variable or row. Also return what `rank` left out."""
-    if of == "variables":
-        return pca.rotation**2 * (pca.x**2).sum(), pca.beyond_rank.variables
-    if of == "rows":
-        return pca.x**2, pca.beyond_rank.rows
-    raise ValueError(f"of must be 'variables' or 'rows', not {of!r}.")
+def sums_of_squares(pca: Prcomp, of: str) -> pd.DataFrame:
+    """Split the data's sum of squares by component and by variable or row."""
+    if of not in ("variables", "rows"):
+        raise ValueError(f"of must be 'variables' or 'rows', not {of!r}.")
+    return pca.x**2 if of == "rows" else pca.rotation**2 * (pca.x**2).sum()
 
 
 def negligible(pca: Prcomp) -> float:

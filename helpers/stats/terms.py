@@ -8,20 +8,29 @@ import ast
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.stats.inputs import as_floats, is_number, listed, numeric_table, true_or_false, whole_number
+from helpers.stats.inputs import (
+    FEW_LEVELS,
+    as_floats,
+    is_number,
+    listed,
+    misread_numbers,
+    numeric_table,
+    true_or_false,
+    whole_number,
+)
 
 Term = tuple[str, ...]  # the codes of the variables that it multiplies
 
 COMPARISONS = {"<", "<=", ">", ">=", "==", "!="}
 LOOSEST_FIRST = ({"+", "-"}, {"*", "/"}, {":"}, {"**"})
 MOST_PRODUCTS = 250_000
-
 
 ARITHMETIC = {name: getattr(np, name) for name in ("log2", "log10", "log1p", "exp", "sqrt", "abs", "sin", "cos")}
 FUNCTIONS = ("I", "factor", "as.factor", "ordered", "scale", "poly", "log", *ARITHMETIC)
@@ -43,6 +52,7 @@ OPERATORS: dict[type, Callable[..., Any]] = {
 }
 MOST_DEGREES = 50
 
+Transformation = Callable[[np.ndarray], np.ndarray]  # fitted to the data, to be applied to new rows too
 Data = dict[str, Any]  # by code: floats with NaN for a gap, or a pd.Categorical
 
 CODE = re.compile(r"\b_(\d+)_\b")
@@ -176,7 +186,7 @@ class Polynomials:
             self.steps.append((overlap, length))
             columns = np.column_stack([columns, rest / length])
 
-    def at(self, x: np.ndarray) -> np.ndarray:
+    def __call__(self, x: np.ndarray) -> np.ndarray:
         """A row for each x and a column for each degree."""
         columns = np.full((len(x), 1), self.first)
         for overlap, length in self.steps:
@@ -193,7 +203,7 @@ class Variable:
 
     def __init__(self, code: str, name: str, data: Data, logical_columns: set[str], kept: np.ndarray) -> None:
         self.code, self.name = code, name
-        self.learnt: dict[int, Any] = {}  # by the place of the call in the code
+        self.learnt: dict[int, Transformation] = {}  # by the place of the call in the code
         self.levels: list[Any] = []
         self.level_names: list[str] = []
         self.ordered = False
@@ -232,7 +242,7 @@ class Variable:
         if self.ordered:
             steps = np.arange(count, dtype=float)
             suffixes = [".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, count))]
-            return suffixes[: count - 1], Polynomials(steps, count - 1).at(steps)
+            return suffixes[: count - 1], Polynomials(steps, count - 1)(steps)
         return [""] if self.logical_column else self.level_names[1:], np.eye(count)[:, 1:]
 
     def tree(self) -> ast.expr:
@@ -265,7 +275,7 @@ class Variable:
                     if node.col_offset not in self.learnt:
                         learn: Callable[..., Any] = scale if name == "scale" else poly
                         self.learnt[node.col_offset] = learn(*arguments, **options)
-                    return self.learnt[node.col_offset].at(numbers(arguments[0]))
+                    return self.learnt[node.col_offset](numbers(arguments[0]))
                 if name in ARITHMETIC and len(arguments) == 1 and not options:
                     return ARITHMETIC[name](numbers(arguments[0]))
                 if name in PLAIN_CALLS:
@@ -303,37 +313,29 @@ def ordered(x: Any) -> pd.Categorical:
 PLAIN_CALLS: dict[str, Callable[..., Any]] = {"I": as_is, "log": log, "factor": factor, "ordered": ordered}
 
 
-class Scaling:
-    def __init__(self, mean: Any, spread: Any) -> None:
-        self.mean, self.spread = mean, spread
-
-    def at(self, x: np.ndarray) -> np.ndarray:
-        return (x - self.mean) / self.spread
+def standardised(x: np.ndarray, mean: Any, spread: Any) -> np.ndarray:
+    return (x - mean) / spread
 
 
-class Powers:
-    def __init__(self, degree: int) -> None:
-        self.degree = degree
-
-    def at(self, x: np.ndarray) -> np.ndarray:
-        return x[:, None] ** np.arange(1, self.degree + 1)
+def powers(x: np.ndarray, degree: int) -> np.ndarray:
+    return x[:, None] ** np.arange(1, degree + 1)
 
 
-def scale(x: Any, center: bool = True, scale: bool = True) -> Scaling:
+def scale(x: Any, center: bool = True, scale: bool = True) -> Transformation:
     """Fit R's `scale` to x. Without centring, R divides by the root mean square."""
     x = numbers(x)
     mean = np.nanmean(x, axis=0) if true_or_false(center, "center") else 0
     spread = np.sqrt(np.nansum((x - mean) ** 2, axis=0) / ((~np.isnan(x)).sum(axis=0) - 1))
-    return Scaling(mean, spread if true_or_false(scale, "scale") else 1)
+    return partial(standardised, mean=mean, spread=spread if true_or_false(scale, "scale") else 1)
 
 
-def poly(x: Any, degree: float = 1, *, raw: bool = False) -> Polynomials | Powers:
+def poly(x: Any, degree: float = 1, *, raw: bool = False) -> Transformation:
     if np.ndim(x) != 1 or np.ndim(degree):
         raise TypeError("poly takes one column and a degree, as in poly(x, 2)")
     present = numbers(x)[np.isfinite(x)]
     most = min(MOST_DEGREES, len(np.unique(present)) - 1)
     count = whole_number(degree, "The degree of poly", 1, most, " (below the number of distinct values)")
-    return Powers(count) if raw else Polynomials(present, count)
+    return partial(powers, degree=count) if raw else Polynomials(present, count)
 
 
 class Terms:
@@ -356,6 +358,10 @@ class Terms:
             codes = dict.fromkeys(code for term in self.terms for code in term)
             self.used = sorted({int(number) for code in codes for number in CODE.findall(code)})
             self.columns = table.columns[self.used]
+            for code in codes:
+                if "factor" not in code and "ordered" not in code:
+                    for number in CODE.findall(code):
+                        refuse_accidental_factor(table.iloc[:, int(number)])
             data = self.data(table, "data")
             logical = {f"_{j}_" for j in self.used if is_logical(table.iloc[:, j])}
             self.variables = {code: Variable(code, self.r_name(code), data, logical, kept) for code in codes}
@@ -430,6 +436,19 @@ class Terms:
         except (SyntaxError, TypeError, RecursionError) as error:
             reason = self.real_names(str(getattr(error, "msg", error)))
             raise ValueError(f"The formula {self.formula!r} cannot be evaluated: {reason}.") from None
+
+
+def refuse_accidental_factor(column: pd.Series) -> None:
+    """Raise ValueError for text that would get a column for each value, though it holds numbers or the rows' names."""
+    if pd.api.types.infer_dtype(column, skipna=True) not in ("string", "mixed", "mixed-integer"):
+        return
+    if cause := misread_numbers(column):
+        raise ValueError(f"{cause} If its values name groups, write factor({column.name}).")
+    if column.nunique() == column.count() > FEW_LEVELS:
+        raise ValueError(
+            f"Column {column.name!r} is text with another value in every row, such as {column.dropna().iloc[0]!r}. "
+            f"If it names the rows, use data.set_index({column.name!r}). If it holds numbers, convert it."
+        )
 
 
 def is_logical(column: pd.Series) -> bool:

@@ -11,6 +11,7 @@ from helpers.plots import use_style
 @pytest.fixture(autouse=True)
 def styled_and_silent():
     plt.switch_backend("Agg")
+    plt.close("all")  # Tests in other folders may leave figures open.
     with mpl.rc_context(), warnings.catch_warnings():
         warnings.simplefilter("error", UserWarning)
         warnings.simplefilter("error", RuntimeWarning)

@@ -2,6 +2,7 @@
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -169,3 +170,11 @@ def test_wrong_kinds_of_argument_are_explained(plot, bodyfat, arrests_pca):
         plot(bodyfat)
     with pytest.raises(TypeError, match="one matplotlib Axes"):
         plot(arrests_pca, ax=np.array([None, None]))
+
+
+def test_groups_that_are_also_the_row_names_colour_their_own_rows():
+    table = pd.DataFrame({"y": [1.5, 2.5, 3.1, 4.2], "x": [2.25, 3, 7.5, 8.5], "soil": [2, 0, 1, 0]})
+    fit = prcomp(table.set_index("soil"))
+    drawn = {points.get_label(): points.get_offsets() for points in scoreplot(fit, groups=table["soil"]).collections}
+    for soil in (0, 1, 2):
+        assert drawn[str(soil)].data == pytest.approx(fit.x.to_numpy()[table["soil"] == soil])

@@ -39,6 +39,12 @@ def test_a_sliders_still_figure_outlives_its_widget(shown):
     assert widget["text/plain"] == "Run this cell to move the slider."
 
 
+@pytest.mark.parametrize("values", [[], ["low", "high"]])
+def test_a_slider_needs_numbers(values):
+    with pytest.raises(ValueError, match="one or more numbers"):
+        slider(plt.plot, "power", values, alt="a peak")
+
+
 def test_for_the_site_a_slider_draws_its_frames_beforehand(shown, monkeypatch):
     monkeypatch.setenv(display.FOR_SITE, "1")
     monkeypatch.setattr(display, "MOST_FRAMES", 2)

@@ -1,8 +1,9 @@
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 
-from helpers import biplot, datasets, loadingplot, prcomp, scoreplot
+from helpers import biplot, datasets, loadingplot, pairs, prcomp, scoreplot
 from helpers.plots.labels import place
 from tests.plots import drawn
 
@@ -45,6 +46,14 @@ def test_a_bundle_of_arrows_is_named_in_the_order_of_its_tips():
 def test_labels_are_plain_text(bodyfat):
     ax = scoreplot(prcomp(bodyfat), labels=[r"$\nonsense$"] + [None] * 19)
     assert list(drawn.label_boxes(ax)) == [r"$\nonsense$"]
+
+
+@pytest.mark.parametrize("values", [["$a^$", "$5 to $10"] * 10, range(20)])
+def test_the_names_of_groups_are_plain_text(bodyfat, values):
+    groups = pd.Series(values, name="$_$")
+    for ax in scoreplot(prcomp(bodyfat), groups=groups), pairs(bodyfat.iloc[:, :2], groups=groups)[0, 0]:
+        ax.figure.canvas.draw()  # As formulas, these names would raise an error here.
+        assert "$_$" in [text.get_text() for text in ax.figure.findobj(plt.Text)]
 
 
 def test_too_many_labels_are_refused():

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from helpers import cv_glmnet, fill_gaps, glmnet, lm, pcr, plsr, prcomp, vif
+from helpers import cv_glmnet, fill_gaps, glmnet, lm, pcr, plsr, prcomp, screeplot, select_ncomp, vif
 from tests.stats.tables import read, split
 
 CARS = read("cars")
@@ -49,6 +49,11 @@ def test_fits_can_be_pickled(make):
         (lambda: prcomp(X).distances(2, newdata=X), "called new"),
         (lambda: fill_gaps(X, ncp=2), "called k"),
         (lambda: fill_gaps(X, 2, method="EM"), "called shrink"),
+        (lambda: fill_gaps(X, 2, maxit=5), "called max_rounds"),
+        (lambda: glmnet(X, Y, tol=1e-3), "called thresh"),
+        (lambda: prcomp(X, n_components=2), "called rank"),
+        (lambda: screeplot(prcomp(X), npcs=2), "called ncomp"),
+        (lambda: screeplot(prcomp(X), main="Cars"), "ax.set"),
         (lambda: pcr("mpg ~ wt", CARS, weights=Y), "Only lm"),
         (lambda: pcr("mpg ~ wt", CARS).rmsep(estimate="train"), "training error"),
     ],
@@ -104,6 +109,10 @@ def test_a_formula_that_is_not_understood_is_refused(right, message):
         (lambda: lm("mpg ~ wt + box", CARS).predict({"box": "manual", "wt": "3"}), "numbers are needed"),
         (lambda: pcr("mpg ~ wt", CARS).rmsep(X), "needs the column 'mpg'"),
         (lambda: prcomp(CARS[["wt", "drat"]]), "column 'drat'.*fill_gaps"),
+        (lambda: prcomp(np.ones((3, 2))), "no variance to explain"),
+        (lambda: pcr("mpg ~ wt", CARS, validation="CV", segments=[([0, 1], [2]), ([2], [0, 1])]), "train, test"),
+        (lambda: select_ncomp(pcr("mpg ~ wt", CARS, validation="LOO"), "randomization", alpha="5%"), "between 0"),
+        (lambda: cv_glmnet(X, Y, foldid=pd.array([1, 2, 3, None] * 8)), "one fold label"),
         (lambda: glmnet(X, Y, weights=CARS.w), "finite"),
         (lambda: glmnet(X, Y, penalty_factor=[1, 0]), "10 columns"),
         (lambda: glmnet(X, Y, penalty_factor={"weight": 0}), "'weight'"),
@@ -131,6 +140,20 @@ def test_warnings_point_at_the_users_line(call, message):
     with pytest.warns(UserWarning, match=message) as caught:
         call()
     assert caught[0].filename == __file__
+
+
+def test_statsmodels_predictions_go_through_the_formula():
+    data = CARS[["wt", "hp", "mpg"]]  # as many columns as coefficients, so they could be taken for the model's
+    fit = lm("mpg ~ log(wt) + hp", data)
+    ours = fit.predict(data[:3], interval="confidence")
+    assert_allclose(fit.get_prediction(data[:3]).conf_int(), ours[["lwr", "upr"]])
+    assert_allclose(fit.get_prediction().predicted_mean, fit.predict())
+
+
+def test_one_row_is_predicted_even_if_its_label_is_a_columns_too():
+    table = pd.DataFrame(X.to_numpy())
+    fit = prcomp(table)
+    assert_allclose(fit.predict(table.iloc[0]), fit.x.iloc[:1])
 
 
 def test_names_of_logical_terms_and_interactions():

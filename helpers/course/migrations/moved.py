@@ -59,6 +59,7 @@ MODULES = {
     "helpers.reference.typeset": "helpers.questions.typeset",
     "helpers.reference.values": "helpers.questions.values",
     "helpers.reference.variant_answers": "helpers.questions.variant_answers",
+    "helpers.stats.collinearity": "helpers.stats.least_squares",
     "helpers.stats.components": "helpers.stats.component_regression",
     "helpers.stats.components_fit": "helpers.stats.component_regression",
     "helpers.stats.early_stopping": "helpers.stats.solvers",
