@@ -52,6 +52,7 @@ def pairs(data: Any, *, groups: Any = None) -> np.ndarray:
         if row < column and np.isfinite(correlations[row, column]):
             ax.set_title(_correlation(correlations[row, column]), fontsize=9 * zoom, pad=2 * zoom)
         _frame(ax, values[:, [column, row]], left=column == 0, bottom=row == p - 1, fontsize=8 * zoom)
+        ax.tick_params(axis="x", labelrotation=90 if p > 8 else 0)  # narrow panels' numbers would run together
     if groups is not None:
         title = "" if groups.name is None else str(groups.name)
         if is_measurement(groups):
