@@ -103,7 +103,7 @@ class Rebuilt:
     reworded: list[TemplateCell] = field(default_factory=list)
     # By review flag, how the student can clear it.
     advice: dict[str, str] = field(default_factory=dict)
-    # What was handed in, in which a text may name a picture.
+    # What was handed in. A file that the LMS renamed is also here under the name that the code uses.
     files: dict[str, bytes] = field(default_factory=dict)
     # The ids of the cells that the student's release of the notebook had, where that is known.
     released_ids: frozenset[str] = frozenset()

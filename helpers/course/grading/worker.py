@@ -116,6 +116,7 @@ class Worker:
             rebuilt = rebuild_submission(files, notebook)
         except Ungradable as cause:
             return GradedWork(cause=str(cause))
+        working |= {name: rebuilt.files[name] for name in rebuilt.files.keys() - files.keys() - working.keys()}
         with self._run(rebuilt, working, self.limits) as run:
             written_up = write_up(notebook, rebuilt, run.scores, run.outputs, run.typed_id)
         return replace(

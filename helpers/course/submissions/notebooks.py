@@ -1,6 +1,8 @@
 """Finds the notebook among a student's files and reads its cells, trusting nothing in it."""
 
 import json
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -54,6 +56,22 @@ def likely_notebooks(files: dict[str, bytes]) -> list[str]:
 
 def _may_be_renamed(name: str, content: bytes) -> bool:
     return PurePosixPath(name).suffix.lower() in NOTEBOOK_ENDINGS and b'"cells"' in content
+
+
+def handed_in_as(path: str, names: Collection[str]) -> str | None:
+    """Return which of the files is meant by this path in the notebook, or None if none is or several may be.
+
+    An LMS drops the folders, may change the letter case and spaces, and adds “-1” or “ (1)” to a second upload.
+    """
+
+    def plain(name: str) -> str:
+        return re.sub(r"[ +]", "_", PurePosixPath(name).name.casefold())
+
+    if same := [name for name in names if plain(name) == plain(path)]:
+        return max(same, key=lambda name: name.endswith(path.removeprefix("./")))
+    stem, _, ending = map(re.escape, plain(path).rpartition("."))
+    numbered = [name for name in names if re.fullmatch(rf"{stem}(-\d\d?|_?\(\d\d?\))+\.{ending}", plain(name))]
+    return numbered[0] if len(numbered) == 1 else None
 
 
 def read_notebook(content: bytes) -> Notebook:

@@ -4,13 +4,13 @@ import base64
 import io
 import re
 from collections.abc import Mapping
-from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
 from bs4 import BeautifulSoup
 from PIL import Image, ImageOps
 
+from helpers.course.submissions.notebooks import handed_in_as
 from helpers.course.submissions.sanitise import CODE, PICTURES, Output
 from helpers.course.submitted import printable
 
@@ -79,12 +79,9 @@ class Illustrated:
             return _decoded(next(iter(bundle.values())))
         if re.match(r"https?://", address):
             raise NotShown("it is on the web, and was not handed in")
-        # An LMS drops the folders, and may change the letter case.
-        wanted = PurePosixPath(name.replace("\\", "/"))
-        alike = [each for each in self.files if PurePosixPath(each).name.casefold() == wanted.name.casefold()]
-        if not alike:
+        if not (file := handed_in_as(name.replace("\\", "/"), self.files)):
             raise NotShown("no file of that name was handed in")
-        return self.files[max(alike, key=lambda each: each.endswith(str(wanted)))]
+        return self.files[file]
 
 
 def _decoded(data: Any) -> bytes:

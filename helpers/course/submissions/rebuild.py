@@ -1,5 +1,6 @@
 """Turns the files handed in into the notebook that is graded, with the same code as the student's last cell."""
 
+import ast
 import json
 import re
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from pathlib import PurePosixPath
 
 from helpers.checks import CheckFailed
 from helpers.checks.check_data import PACKED, CheckData, is_close
+from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import (
     CHECKS_CELL,
     Cell,
@@ -22,13 +24,17 @@ from helpers.checks.notebook.cells import (
     question_numbers,
     squeezed,
 )
+from helpers.checks.notebook.names import nodes_of
 from helpers.checks.notebook.rebuild import Rebuilder
 from helpers.checks.notebook.recognise import is_blank
 from helpers.course.assignment.model import ProblemSet
-from helpers.course.submissions.notebooks import notebooks_in
+from helpers.course.submissions.notebooks import handed_in_as, notebooks_in
 from helpers.course.submitted import SECRET
 
 DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|txt|md|png|jpe?g|webp|heic)$", re.IGNORECASE)
+# A file below the notebook's folder, on any system.
+RELATIVE_PATH = re.compile(r"(?:\w[\w -]{0,60}/){0,4}\w[\w .()+-]{0,100}\.\w{1,8}")
+MOST_PATHS = 200
 # Unpacked JSON can take 25 times its size in memory, so a student's check data may not be much larger than ours.
 LARGEST_EARLIER, MOST_COPIES = 2_000_000, 3
 OTHER_NUMBERS = "This notebook is of another release, whose questions had other numbers than it was marked on."
@@ -54,7 +60,7 @@ def rebuild_submission(files: dict[str, bytes], problem_set: ProblemSet) -> Rebu
     chosen, shown = candidates[name], f"“{printable(name)}”"
     if problem_set.is_plain:
         chosen = _in_own_order(chosen, found[name].cells, problem_set.templates)
-    chosen.files = files
+    chosen.files = files | _under_used_names(chosen, files, problem_set)
     _flag_other_questions(chosen, found[name].cells, problem_set)
     if problem_set.variant_assignment.mode != "standard" and chosen.is_newer(CHECKS_CELL):
         chosen.review_flags.append("This notebook is of a release without own numbers, but was marked on such.")
@@ -84,6 +90,34 @@ def model_answers(problem_set: ProblemSet) -> Rebuilt:
 def as_released(problem_set: ProblemSet) -> list[Step]:
     """Return the notebook's cells with no answer in them."""
     return [Step(t, Cell(t.cell["cell_type"], t.released), is_students=False) for t in problem_set.templates]
+
+
+def _under_used_names(rebuilt: Rebuilt, files: dict[str, bytes], problem_set: ProblemSet) -> dict[str, bytes]:
+    """Return the files that were renamed on their way here, under the names that the code uses. Notes each."""
+    if not (names := [name for name in files if ".ipynb" not in name.lower()]):
+        return {}
+    paths = [path for step in rebuilt.steps if step.cell.kind == "code" for path in _paths_in(step.cell.text)]
+    ours = (problem_set.files | problem_set.private_files).keys() - set(problem_set.students_files)
+    lacking = [path for path in dict.fromkeys(paths) if path not in files and path not in ours]
+    unused = [name for name in names if name not in paths]
+    used_as = {name: path for path in lacking[:MOST_PATHS] if (name := handed_in_as(path, unused))}
+    rebuilt.notes += [
+        f"“{printable(name)}” was also given the name “{printable(path)}”, which the notebook uses."
+        for name, path in used_as.items()
+    ]
+    return {path: files[name] for name, path in used_as.items()}
+
+
+def _paths_in(code: str) -> Iterator[str]:
+    """Yield the relative paths that the code may open or import."""
+    for node in (node for statement in syntax.statements(code) for node in nodes_of(statement)):
+        match node:
+            case ast.Constant(str(text)) if RELATIVE_PATH.fullmatch(text.removeprefix("./")):
+                yield text.removeprefix("./")
+            case ast.Import(names=aliases):
+                yield from (f"{alias.name}.py" for alias in aliases)
+            case ast.ImportFrom(module=str(module)):
+                yield f"{module}.py"
 
 
 def _in_own_order(repaired: Rebuilt, cells: list[Cell], templates: tuple[TemplateCell, ...]) -> Rebuilt:
