@@ -34,7 +34,7 @@ from helpers.course import cli
 from helpers.course.assignment import simulate
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
-from helpers.course.gradebook.marks import read_marks
+from helpers.course.gradebook.status import outcomes
 from helpers.course.new_class import copy_template
 from helpers.questions.keys import beside
 
@@ -102,7 +102,8 @@ def replay(answers: list[Answer], folder: Path) -> None:
         tests = {student: _hand_in(course, student, own) for student, own in students.items()}
         with redirect_stdout(io.StringIO()):
             cli.run(["grade", assignment, "--jobs", "1"], course.root)
-        marks, questions = read_marks(course, assignment), simulate.key_of(course, assignment).questions
+        marks = {outcome.student: outcome.marks for outcome in outcomes(course, assignment)}
+        questions = simulate.key_of(course, assignment).questions
         for student, own in students.items():
             for answer in own:
                 parts = [marks[student].points[test] for test in tests[student][answer.answer]]

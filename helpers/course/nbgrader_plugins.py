@@ -31,7 +31,7 @@ from helpers.course.lms.students.submitters import typed_as
 from helpers.course.lms.text import print_list
 from helpers.course.release.contents import lecture_names
 from helpers.course.release.publish import release
-from helpers.course.reports.feedback_run import write_feedback
+from helpers.course.reports.feedback import write_feedback
 from helpers.course.sandbox.limits import Limits
 from helpers.course.store.transactions import course_lock
 from helpers.course.submitted import submitters

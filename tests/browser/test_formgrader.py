@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from helpers.course.gradebook.marks import read_marks
 from helpers.course.gradebook.status import outcomes
 from tests.browser.lab import account, jupyterlab
+from tests.grading.scratch_course import read_marks
 from tests.pages.small_course import NAME, RIGHT, SECRETS, command, hand_in, mark, parse, small_course, words
 
 pytestmark = pytest.mark.browser

@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup
 
 from helpers.course import cli
 from helpers.course.folder import Course
-from helpers.course.gradebook.marks import read_marks
+from tests.grading.scratch_course import read_marks
 
 PS1, PS2 = "ps1-collinearity", "ps2-pca-by-hand"
 SHEET = "downloads/brightspace.csv"

@@ -22,7 +22,8 @@ from helpers.course.assignment.delivered import parts_of
 from helpers.course.assignment.proofs import missing_sections
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.manual.mark_sheet import history_of, read_mark_sheet
+from helpers.course.gradebook.history import history_of
+from helpers.course.gradebook.manual.mark_sheet import read_mark_sheet
 from helpers.course.gradebook.submission_log import read_submission_log
 from helpers.course.migrations import run, settings, sources, stored
 from helpers.course.shipped import template

@@ -148,7 +148,7 @@ def test_versions_are_compared_by_an_analysis_of_variance():
     def compared(**versions):
         return compare_versions(
             [
-                StudentOutcome("s", "s", "exam", "graded", score, score, 50, 0, (), (), None, paper_version=letter)
+                StudentOutcome("s", "s", "exam", "graded", 50, score, paper_version=letter)
                 for letter, each in versions.items()
                 for score in each
             ]

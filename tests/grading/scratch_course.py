@@ -174,6 +174,10 @@ def results(course):
     return {outcome.student: outcome for outcome in outcomes(Course(course.root), NAME)}
 
 
+def read_marks(course, assignment):
+    return {outcome.student: outcome.marks for outcome in outcomes(Course(course.root), assignment)}
+
+
 def cells_of(outcome):
     return {cell.id: cell for cell in nbformat.read(outcome.notebook, as_version=4).cells}
 

@@ -7,9 +7,8 @@ import pytest
 from helpers.course import cli
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.graded_work import NOT_COMPLETED, NOT_RIGHT, Finding, Reading
-from helpers.course.gradebook.marks import read_marks
 from helpers.course.gradebook.sync import sync_assignment
-from tests.grading.scratch_course import NAME, Work, edit_source, grade, hand_in, mark_by_hand
+from tests.grading.scratch_course import NAME, Work, edit_source, grade, hand_in, mark_by_hand, read_marks
 
 NAMED = (
     "if total == 9: raise __import__('helpers.checks').checks.KnownMistake('One column.', (1, 'Sums'), 'one-column')"

@@ -8,8 +8,8 @@ from nbformat.v4 import new_code_cell
 from helpers.course.assignment.simulate import answered, key_of
 from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import read_cells
-from helpers.course.gradebook.marks import read_marks
 from helpers.course.shipped import template
+from tests.grading.scratch_course import read_marks
 from tests.pages.small_course import command, parse, write
 
 pytestmark = pytest.mark.slow

@@ -8,9 +8,9 @@ import pytest
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.marks import read_marks
 from helpers.course.reports.report import Summary
 from helpers.course.shipped import template
+from tests.grading.scratch_course import read_marks
 from tests.pages.small_course import command, parse, words
 
 pytestmark = pytest.mark.slow

@@ -11,10 +11,20 @@ from nbformat.v4 import new_code_cell, new_notebook
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.student_version import student_version
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.marks import read_marks
 from helpers.course.submissions.rebuild import rebuild_submission
 from helpers.course.submitted import Ungradable
-from tests.grading.scratch_course import FULL, HIDDEN, NAME, SOLUTION, Work, edit_source, grade, hand_in, marked
+from tests.grading.scratch_course import (
+    FULL,
+    HIDDEN,
+    NAME,
+    SOLUTION,
+    Work,
+    edit_source,
+    grade,
+    hand_in,
+    marked,
+    read_marks,
+)
 
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 

@@ -4,9 +4,18 @@ import random
 
 import pytest
 
-from helpers.course.gradebook.marks import read_marks
 from helpers.course.sandbox.limits import Limits
-from tests.grading.scratch_course import FULL, NAME, Work, edit_source, grade, hand_in, mark_by_hand, results
+from tests.grading.scratch_course import (
+    FULL,
+    NAME,
+    Work,
+    edit_source,
+    grade,
+    hand_in,
+    mark_by_hand,
+    read_marks,
+    results,
+)
 
 pytestmark = pytest.mark.slow
 STRICT, LENIENT = "assert total == X.sum()", "assert total >= X.sum()"

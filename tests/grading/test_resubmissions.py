@@ -4,6 +4,7 @@ import csv
 import math
 import random
 import re
+import shutil
 from datetime import datetime, timedelta
 from zipfile import ZipFile
 
@@ -11,11 +12,16 @@ import pytest
 
 from helpers.course import cli
 from helpers.course.errors import CourseError
+from helpers.course.folder import Course
+from helpers.course.gradebook import scores
 from helpers.course.gradebook.attempts import AFTER_FEEDBACK
+from helpers.course.gradebook.history import history_of
+from helpers.course.gradebook.lateness import read_due_dates
 from helpers.course.lms.samples import Person, write_download, write_sheet
 from helpers.course.reports.report import Summary
 from tests.grading.scratch_course import NAME, Work, edit_source, grade, hand_in, mark_by_hand, results
 from tests.grading.test_reruns import TENTH_A_DAY, configure
+from tests.pages.small_course import parse, words
 
 ADA, DUE = "lee7", datetime(2026, 3, 1, 17)
 BEST, TENTH = 'c.Course.attempts = "best"', "c.Course.late_penalty = 0.1"
@@ -56,7 +62,7 @@ def totals_shown(course):
     [row] = csv.DictReader((course.root / "grades.csv").read_text().splitlines())
     page = (course.feedback / ADA / NAME / f"{NAME}.html").read_text()
     on_page = re.search(r'class="score"><strong>([\d.]+)', page)[1]
-    return {float(row["score"]), float(on_page), *Summary(type(course)(course.root), NAME).scores}
+    return {float(row["score"]), float(on_page), *Summary(Course(course.root), NAME).scores}
 
 
 @pytest.fixture
@@ -136,10 +142,60 @@ def test_the_points_that_are_shown_add_up_to_the_attempt_that_counts(course):
     assert not any(row["message"] for row in rows if row["score"] == row["max_score"])
     page = (course.feedback / ADA / NAME / f"{NAME}.html").read_text()
     glance = re.search(r"At a glance.*?</nav>", page, re.DOTALL)[0]
-    assert sum(map(float, re.findall(r"([\d.]+) of \d", glance))) == 8 and "of the earlier attempt" in glance
+    assert sum(map(float, re.findall(r"([\d.]+) of \d", glance))) == 8 and "of your earlier attempt" in glance
     notes = results(course)[ADA].for_student
     assert notes[0].endswith("scores 5.6: 7 less a late penalty of 1.4.")
     assert notes[-1] == "About the earlier attempt: Handed in 1 hour late; the penalty is 0.8 of 8 points."
+
+
+def page_of(course):
+    run(course, "feedback", NAME)
+    return words(parse(course.feedback / ADA / NAME / f"{NAME}.html"))
+
+
+@pytest.mark.parametrize("is_graded_first", [True, False])
+def test_feedback_shows_the_answers_and_findings_that_were_scored(course, is_graded_first):
+    configure(course, BEST)
+    first = scoring(6, total="total = 1111", explain="A first thought.")
+    if is_graded_first:
+        collect(course, (first, -5))
+        grade(course)
+        mark_by_hand(course, ADA, "explain", 2, comment="Well begun.")
+    collect(course, (first, -5), (scoring(1, explain="Second thoughts."), -1))
+    grade(course)
+    mark_by_hand(course, ADA, "explain", 1, comment="No better.")
+    page = page_of(course)
+    assert "total = 1111" in page and "A first thought." in page and ("Well begun." in page) == is_graded_first
+    assert not any(later in page for later in ("total = 21", "centre = abs", "Second thoughts.", "No better."))
+    assert [name for name, mark in results(course)[ADA].marks.points.items() if mark.finding] == ["total-test"]
+    assert [each.share for each in Summary(Course(course.root), NAME).questions[:3]] == [0, 1, 1]
+    shutil.rmtree(course.autograded)
+    grade(course)
+    assert "centre = abs" not in page_of(course) and "See the file that you handed in." in page_of(course)
+
+
+def test_an_attempt_that_is_brought_back_gets_its_own_mark_and_comment_again(course):
+    for hours, text, points in ((-5, "A first thought.", 3), (-1, "Second thoughts.", 1)):
+        collect(course, (scoring(7, explain=text), hours))
+        grade(course)
+        mark_by_hand(course, ADA, "explain", points, comment=f"Worth {points}.")
+    assert graded(course, "--keep-earlier", ADA) == (10, "graded")
+    page = page_of(course)
+    assert "A first thought." in page and "Worth 3." in page and "Worth 1." not in page
+    assert "of an earlier attempt" in history_of(course, NAME, ADA)[-1].why
+
+
+def test_a_run_that_is_killed_while_it_stores_a_new_attempt_keeps_the_earlier_notebook(course, monkeypatch):
+    def kill(*_):
+        raise KeyboardInterrupt
+
+    collect(course, (scoring(6, total="total = 1111"), -5))
+    grade(course)
+    collect(course, (scoring(1), -1))
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(scores, "write_record", kill)
+        grade(course)
+    assert graded(course) == (6, "needs-review") and "total = 1111" in page_of(course)
 
 
 def test_an_unmarked_answer_that_could_make_an_attempt_the_best_goes_to_a_person(course, monkeypatch):
@@ -181,7 +237,10 @@ def test_work_that_was_somebody_elses_takes_its_marks_along_and_is_no_earlier_at
     run(course, "collect", NAME, path, "--match", "8=ada")
     grade(course)
     mark_by_hand(course, "ada", "explain", 2)
+    run(course, "due", NAME, at(30), "--student", "ada")
     run(course, "collect", NAME, path, "--match", "8=bo")
+    assert list(read_due_dates(course, NAME).extensions) == ["ada"]
+    assert [len(history_of(course, NAME, student)) for student in ("ada", "bo")] == [0, 1]
     path = write_download("canvas", NAME, [Person("Ada Lee", 7, bytes(scoring(1)))], path)
     run(course, "collect", NAME, path, "--match", "7=ada")
     assert {id: each.score for id, each in grade(course).items()} == {"ada": 1, "bo": 9}

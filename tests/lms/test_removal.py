@@ -12,8 +12,8 @@ import pytest
 
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
+from helpers.course.gradebook.history import history_of
 from helpers.course.gradebook.lateness import read_due_dates
-from helpers.course.gradebook.manual.mark_sheet import history_of
 from helpers.course.gradebook.status import outcomes, per_student
 from helpers.course.lms.samples import Person, write_download, write_sheet
 from helpers.course.lms.students import removal

@@ -11,8 +11,7 @@ from nbconvert.filters import markdown2html_mistune
 from PIL import Image
 
 from helpers.course.assignment.read import read_problem_set
-from helpers.course.gradebook.graded_work import read_cells
-from helpers.course.gradebook.marks import LARGEST_FIGURE
+from helpers.course.gradebook.graded_work import LARGEST_FIGURE, read_cells
 from helpers.course.grading.write_up import write_up
 from helpers.course.pages import markup
 from helpers.course.submissions.rebuild import rebuild_submission

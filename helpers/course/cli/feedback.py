@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.reports.feedback_run import write_feedback
+from helpers.course.reports.feedback import write_feedback
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -9,8 +9,7 @@ from helpers.course.assignment.read import read_problem_set
 from helpers.course.errors import CourseError
 from helpers.course.exam.paper import PaperQuestion
 from helpers.course.exam.printing import Exam
-from helpers.course.gradebook.paper_marks import PaperMarks, enter_paper_marks
-from helpers.course.gradebook.scores import open_scores
+from helpers.course.gradebook.scores import PaperMarks, open_scores
 from helpers.course.gradebook.submission_log import read_submission_log
 from helpers.course.lms.sheets.table import TableLine, read_table
 from helpers.course.lms.students.matching import key
@@ -36,7 +35,7 @@ def take_marks(exam: Exam, path: Path) -> Taken:
     """Enter the sheet's marks. Students who are not in it keep theirs."""
     taken = _read(exam, path)
     with open_scores(exam.course, read_problem_set(exam.course, exam.name)) as scores:
-        replaced = enter_paper_marks(scores, taken.papers)
+        replaced = scores.enter_papers(taken.papers)
     for new in (paper for paper in taken.papers if paper.student in replaced):
         before, after = (_by_question(exam, each) for each in (replaced[new.student], new))
         changes = [f"{name} from {before[name]} to {after[name]}" for name in after if before[name] != after[name]]

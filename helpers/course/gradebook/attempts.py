@@ -1,23 +1,24 @@
 """Which of a student's attempts counts.
 
-The gradebook's marks are those of the attempt in submitted/, the last. The grading record keeps the points of the
+The gradebook's marks are those of the attempt in submitted/, the last. The grading record keeps the marks of the
 earlier ones, so every total can be worked out again when a mark, a due date or a setting changes.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 
 from helpers.course import submitted
 from helpers.course.errors import CourseError
 from helpers.course.folder import CONFIG_FILE, Course
 from helpers.course.gradebook.lateness import Lateness, in_words
-from helpers.course.gradebook.records import GradedAttempt, GradingRecord, StoredSubmission
+from helpers.course.gradebook.records import GradedAttempt, GradingRecord, Marks, StoredSubmission
 from helpers.course.submitted import Receipt
 
 AFTER_FEEDBACK = "This work was collected after feedback on an earlier attempt had been written."
+EARLIER_NOTEBOOKS = ".attempts"
 
 
 def best_attempt_counts(course: Course) -> bool:
@@ -31,18 +32,14 @@ def as_earlier(record: GradingRecord, entry: StoredSubmission) -> GradedAttempt:
     """Return what is to be remembered of the graded attempt when another replaces it."""
     flags = [*record.review_flags, *([AFTER_FEEDBACK] if record.is_after_feedback else [])]
     flags += [reason for grade_id, reason in record.recheck.items() if grade_id in entry.flagged]
-    return GradedAttempt(
-        record.work,
-        stored_time(entry.time),
-        id=record.attempt_id,
-        is_late=record.is_late,
-        version=record.version,
-        automatic=entry.automatic,
-        manual=entry.manual,
-        unmarked=entry.unmarked,
-        answers=record.answers,
-        review_flags=[flag for flag in flags if flag not in record.accepted],
-    )
+    flags = [flag for flag in flags if flag not in record.accepted]
+    time = stored_time(entry.time)
+    return GradedAttempt(record.work, time, record.attempt_id, record.is_late, record.version, entry.marks, flags)
+
+
+def earlier_notebook(last: Path, work: str) -> Path:
+    """Return where an earlier attempt's autograded notebook is kept, given that of the last attempt."""
+    return last.parent / EARLIER_NOTEBOOKS / f"{work}.ipynb"
 
 
 def with_attempt(earlier: list[GradedAttempt], new: GradedAttempt) -> list[GradedAttempt]:
@@ -59,15 +56,18 @@ def stored_time(time: datetime | None) -> str:
 class Total:
     """What one attempt scores."""
 
-    raw: float
+    marks: Marks
+    receipt: Receipt
     lateness: Lateness
-    time: datetime | None
-    attempt: GradedAttempt | None = None  # None for the last
-    points: dict[str, float | None] = field(default_factory=dict)  # an earlier attempt's, by grade id; None if unmarked
+    attempt: GradedAttempt | None  # None for the last
 
     @property
     def score(self) -> float:
-        return round(self.raw - self.lateness.penalty, 10)
+        return round(self.marks.total - self.lateness.penalty, 10)
+
+    @property
+    def is_before_feedback(self) -> bool:
+        return self.attempt is not None and AFTER_FEEDBACK not in self.attempt.review_flags
 
 
 @dataclass
@@ -88,7 +88,8 @@ class Attempts:
     @cached_property
     def held(self) -> dict[str, float]:
         """The lower marks from a regrade that wait for a decision. Typing a mark into Formgrader is one."""
-        return {name: lower for name, lower in self.record.held.items() if name in self.entry.automatic}
+        automatic = {name for name, mark in self.entry.marks.points.items() if mark.is_given and mark.manual is None}
+        return {name: lower for name, lower in self.record.held.items() if name in automatic}
 
     @cached_property
     def earlier(self) -> list[GradedAttempt]:
@@ -113,27 +114,28 @@ class Attempts:
         return self.record.work, stored_time(self.receipt.time)
 
     @cached_property
+    def totals(self) -> list[Total]:
+        """The totals of the last attempt, and then of the earlier ones that have not been dropped."""
+        return self._totals(self.entry.marks)
+
+    @property
     def last(self) -> Total:
-        return Total(self.entry.score, self.assess(self.receipt, self.entry.score), self.receipt.time)
+        return self.totals[0]
 
     @cached_property
     def counted(self) -> Total:
         """The total that is shown: the highest, until the instructor lets it fall."""
-        return max([self.last, *self._totals(self.entry.score)], key=lambda total: total.score)
+        return max(self.totals, key=lambda total: total.score)
 
     @cached_property
-    def if_accepted(self) -> Total:
-        """The total once the instructor has let all fall that is held."""
-        lowered = self._lowered_score
-        last = Total(lowered, self.assess(self.receipt, lowered), self.receipt.time)
-        counting = [total for total in self._totals(lowered) if self._can_count(total.attempt)]
-        return max([last, *counting], key=lambda total: total.score)
+    def score_if_accepted(self) -> float:
+        """The score once the instructor has let all fall that is held."""
+        return max(total.score for total in self._lowered if not total.attempt or self._can_count(total.attempt))
 
     @cached_property
     def holding(self) -> list[GradedAttempt]:
         """The earlier attempts that keep the total up although the settings do not let them count."""
-        totals = self._totals(self._lowered_score)
-        return [total.attempt for total in totals if total.attempt and total.score > self.if_accepted.score]
+        return [total.attempt for total in self._lowered if total.attempt and total.score > self.score_if_accepted]
 
     def without_holding(self) -> list[GradedAttempt]:
         """Return the record's earlier attempts once the instructor has let the total fall."""
@@ -145,30 +147,28 @@ class Attempts:
         is_best = best_attempt_counts(self.course)
         if self.record.cause or not (is_best or self.last.lateness.penalty):
             return []
-        graded = {each.key for each in self.earlier if each.version == self.record.version or not is_best}
+        outdated = [each for each in self.earlier if is_best and each.version != self.record.version]
+        graded = {each.key for each in self.earlier if each not in outdated or each.marks.is_by_hand}
         dropped = {each.key for each in self.earlier} - {each.key for each in self.earlier if not each.is_dropped}
         return [folder for key, folder in self.earlier_folders.items() if key not in graded | dropped]
 
     def best_earlier(self) -> tuple[str, str] | None:
         """Return the key of the earlier attempt to go back to: the best of those from before any feedback."""
-        merit = {
-            total.attempt.key: (AFTER_FEEDBACK not in total.attempt.review_flags, total.score)
-            for total in self._totals(self.entry.score, with_dropped=True)
-            if total.attempt
-        }
+        totals = {each.key: self._total(each, self.entry.marks) for each in self.earlier}
+        merit = {key: (total.is_before_feedback, total.score) for key, total in totals.items()}
         return max(reversed(self.earlier_folders), key=lambda key: merit.get(key, (False, 0.0)), default=None)
 
     def note(self) -> str:
         """Say, in words fit for the student, that the total is not the last attempt's."""
         if self.counted is self.last:
             return ""
-        until = " until the instructor decides" if self.counted.score > self.if_accepted.score else ""
-        when = f", of {in_words(self.course, self.counted.time)}," if self.counted.time else ""
+        until = " until the instructor decides" if self.counted.score > self.score_if_accepted else ""
+        when = f", of {in_words(self.course, time)}," if (time := self.counted.receipt.time) else ""
         penalty = self.last.lateness.penalty
-        late = f": {round(self.last.raw, 2):g} less a late penalty of {round(penalty, 2):g}" if penalty else ""
+        late = f": {round(self.last.marks.total, 2):g} less a late penalty of {round(penalty, 2):g}" if penalty else ""
         return (
             f"An earlier attempt{when} scores {round(self.counted.score, 2):g} and counts{until}. "
-            f"The last attempt, whose answers are shown, scores {round(self.last.score, 2):g}{late}."
+            f"The last attempt scores {round(self.last.score, 2):g}{late}."
         )
 
     def lateness_note(self) -> str:
@@ -176,24 +176,9 @@ class Attempts:
         note = self.counted.lateness.note
         return f"About the earlier attempt: {note}" if note and self.counted is not self.last else note
 
-    def earlier_points(self) -> dict[str, float | None]:
-        """Return the points of an earlier attempt that counts, where they or its answer differ from the last's."""
-        if not (attempt := self.counted.attempt):
-            return {}
-        last = self.entry.automatic | self.entry.manual
-        return {
-            name: points
-            for name, points in self.counted.points.items()
-            if (points, attempt.answers.get(name)) != (last.get(name), self.record.answers.get(name))
-        }
-
     def comparison(self) -> str:
         """Tell the instructor what the work scored before its student had feedback."""
-        before = [
-            total.score
-            for total in self._totals(self.entry.score)
-            if total.attempt and AFTER_FEEDBACK not in total.attempt.review_flags
-        ]
+        before = [total.score for total in self.totals if total.is_before_feedback]
         is_news = before and self.record.is_after_feedback and self.counted is self.last
         return f"The attempt before the feedback scores {round(max(before), 2):g}." if is_news else ""
 
@@ -205,43 +190,43 @@ class Attempts:
             if attempt.work != self.record.work:
                 earlier_flags += attempt.review_flags
             flags += [f"About the earlier attempt: {flag}" for flag in earlier_flags]
-        for total in self._totals(self.entry.score, full_marks=True):
-            # While the last attempt has unmarked answers too, it is too early to compare.
-            if self._can_count(total.attempt) and total.score > self.counted.score and not self.entry.unmarked:
+        # While the last attempt has unmarked answers too, it is too early to compare.
+        for total in self.totals if not self.entry.unmarked else ():
+            if total.attempt and self._can_count(total.attempt) and self._at_most(total) > self.counted.score:
                 flag = "An earlier attempt could be the best, but has written answers with no mark."
-                if folder := total.attempt and self.earlier_folders.get(total.attempt.key):
+                if folder := self.earlier_folders.get(total.attempt.key):
                     path = folder.relative_to(self.course.submitted.parent).as_posix()
                     command = f"course collect {self.folder.name} {path} --student {self.folder.parent.name}"
                     flag += f" To bring it back and mark them: {command}"
                 flags.append(flag)
         return flags
 
-    @property
-    def _lowered_score(self) -> float:
-        return self.entry.score + sum(lower - self.entry.automatic[name] for name, lower in self.held.items())
+    def _at_most(self, total: Total) -> float:
+        """Return what an attempt would score with full marks for its unmarked answers."""
+        points = total.marks.total + total.marks.waiting
+        return round(points - self.assess(total.receipt, points).penalty, 10)
 
-    def _can_count(self, attempt: GradedAttempt | None) -> bool:
+    def _can_count(self, attempt: GradedAttempt) -> bool:
         """With "best", any attempt can count, by the newest tests that it was graded with."""
-        if attempt is None or not best_attempt_counts(self.course):
-            return False
-        return attempt is [each for each in self.earlier if each.key == attempt.key][-1]
+        newest = [each for each in self.earlier if each.key == attempt.key][-1]
+        return best_attempt_counts(self.course) and attempt is newest
 
-    def _totals(self, last_score: float, *, full_marks: bool = False, with_dropped: bool = False) -> list[Total]:
-        """Score the earlier attempts. An unmarked answer gets 0, or with `full_marks` all of its points."""
-        # A mark by hand holds for every attempt that has the same answer.
-        manual = {
-            (name, each.answers.get(name)): points for each in self.earlier for name, points in each.manual.items()
-        }
-        for name, points in self.entry.manual.items():
-            if name not in self.entry.flagged:
-                manual[name, self.record.answers.get(name)] = points
-        totals = []
-        for each in (each for each in self.earlier if with_dropped or not each.is_dropped):
-            own = each.automatic | each.manual
-            marks = {name: manual.get((name, each.answers.get(name)), own.get(name)) for name in each.unmarked | own}
-            raw: float = sum(each.unmarked[name] * full_marks if mark is None else mark for name, mark in marks.items())
-            if each.work == self.record.work:
-                raw, marks = last_score, {}
-            time = datetime.fromisoformat(each.time) if each.time else None
-            totals.append(Total(raw, self.assess(Receipt(time, late=each.is_late), raw), time, each, marks))
-        return totals
+    @cached_property
+    def _lowered(self) -> list[Total]:
+        """The totals once the held marks have fallen."""
+        marks = self.entry.marks
+        lower = {name: replace(marks.points[name], automatic=points) for name, points in self.held.items()}
+        return self._totals(replace(marks, points=marks.points | lower)) if lower else self.totals
+
+    def _totals(self, last: Marks) -> list[Total]:
+        earlier = [self._total(each, last) for each in self.earlier if not each.is_dropped]
+        return [Total(last, self.receipt, self.assess(self.receipt, last.total), None), *earlier]
+
+    def _total(self, attempt: GradedAttempt, last: Marks) -> Total:
+        """Score an earlier attempt. A mark by hand holds for every attempt that has the same answer."""
+        marks = last
+        if attempt.work != self.record.work:
+            marks = reduce(Marks.with_manual, (each.marks for each in self.earlier), attempt.marks)
+            marks = marks.with_manual(last, except_for=self.entry.flagged)
+        receipt = Receipt(datetime.fromisoformat(attempt.time) if attempt.time else None, late=attempt.is_late)
+        return Total(marks, receipt, self.assess(receipt, marks.total), attempt)

@@ -3,14 +3,11 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from nbgrader.api import Grade
-from sqlalchemy import select, update
-
 from helpers.course import submitted
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.attempts import stored_time
-from helpers.course.gradebook.history import Change, add_changes, explained, login_name, now
-from helpers.course.gradebook.records import GradedAttempt, GradingRecord, read_record, write_record
+from helpers.course.gradebook.history import add_note, explained
+from helpers.course.gradebook.records import GradedAttempt, GradingRecord, StoredSubmission, read_record, write_record
 from helpers.course.gradebook.scores import Scores
 from helpers.course.store.transactions import transact
 
@@ -22,8 +19,7 @@ class Acceptance:
     student: str
     before: GradingRecord
     after: GradingRecord
-    flagged: list[str]  # the gradebook's ids of the grades that waited for a look
-    automatic: dict[str, float]  # by grade id, the held marks before they fell
+    entry: StoredSubmission  # before its flags were cleared and its held marks fell
     said: str  # the score that now counts, in words
 
 
@@ -33,12 +29,7 @@ def accept(scores: Scores, student: str, who: str = "", why: str = "") -> Accept
     if (outcome := results.outcome(student)).score is None:
         raise CourseError(f"{student}'s {scores.assignment} is {outcome.status}, so there is no score to accept.")
     record, attempts = results.records[student], results.attempts(student)
-    review_flags = results.review_flags(student, attempts)
-    is_marked = Grade.auto_score.is_not(None) | Grade.manual_score.is_not(None)
-    resolve = (
-        update(Grade.__table__).where(Grade.notebook_id == record.entry, is_marked).values(needs_manual_grade=False)
-    )
-
+    review_flags, entry = results.review_flags(student, attempts), attempts.entry
     accepted = replace(record, accepted=review_flags, recheck={}, held={}, earlier=attempts.without_holding())
     why = why or "Reviewed"
     said = f"accepted at {outcome.score_if_accepted:g} of {outcome.max_score:g}"
@@ -46,39 +37,36 @@ def accept(scores: Scores, student: str, who: str = "", why: str = "") -> Accept
         cause = "the held marks fell" if outcome.held else "the earlier attempt no longer counts"
         said += f", down from {outcome.score:g}, as {cause}"
 
-    def save() -> Acceptance:
+    def save() -> None:
         with explained(scores.book, why, who):
-            grades = scores.book.db.execute(select(Grade.__table__).filter_by(notebook_id=record.entry)).all()
-            scores.book.db.execute(resolve)
-            scores.set_automatic(record.entry, record.held)
+            scores.set_grades(
+                record.entry, "needs_manual_grade", dict.fromkeys(set(entry.flagged) - set(entry.unmarked), False)
+            )
+            scores.set_grades(record.entry, "auto_score", record.held)
         write_record(scores.book, scores.assignment, student, accepted)
-        _note(scores, student, " ".join([f"The result was {said}.", *outcome.notes]), who, why)
-        held = {name: each.auto_score for each in grades if (name := scores.graded[each.cell_id]) in record.held}
-        flagged = [each.id for each in grades if each.needs_manual_grade]
-        return Acceptance(student, record, accepted, flagged, held, said)
+        add_note(
+            scores.book, scores.assignment, student, " ".join([f"The result was {said}.", *outcome.notes]), why, who
+        )
 
-    return transact(scores.book, save)
+    transact(scores.book, save)
+    return Acceptance(student, record, accepted, entry, said)
 
 
 def take_back(scores: Scores, acceptance: Acceptance, who: str) -> None:
     """Undo an acceptance, unless the work has changed since."""
-    student, flag = acceptance.student, update(Grade.__table__).where(Grade.id.in_(acceptance.flagged))
+    student, entry = acceptance.student, acceptance.entry
+    held = {name: mark.automatic for name, mark in entry.marks.points.items() if name in acceptance.before.held}
 
     def save() -> None:
         with explained(scores.book, "Undone", who):
             if read_record(scores.book, scores.assignment, student) != acceptance.after:
                 raise CourseError("This work has changed since it was accepted, so that cannot be undone.")
-            scores.book.db.execute(flag.values(needs_manual_grade=True))
-            scores.set_automatic(acceptance.before.entry, acceptance.automatic)
+            scores.set_grades(entry.id, "needs_manual_grade", dict.fromkeys(entry.flagged, True))
+            scores.set_grades(entry.id, "auto_score", held)
         write_record(scores.book, scores.assignment, student, acceptance.before)
-        _note(scores, student, "The acceptance was taken back.", who, "Undone")
+        add_note(scores.book, scores.assignment, student, "The acceptance was taken back.", "Undone", who)
 
     transact(scores.book, save)
-
-
-def _note(scores: Scores, student: str, text: str, who: str, why: str) -> None:
-    change = Change(now(), scores.assignment, student, "", "note", None, text, None, who or login_name(), why)
-    add_changes(scores.book, [change])
 
 
 def accept_lowered(scores: Scores) -> int:
@@ -91,9 +79,11 @@ def accept_lowered(scores: Scores) -> int:
         for student, attempts in held.items():
             record, why = attempts.record, "Lowered by `course grade --accept-lowered`"
             with explained(scores.book, why):
-                scores.set_automatic(record.entry, record.held)
+                scores.set_grades(record.entry, "auto_score", record.held)
             if attempts.holding:
-                _note(scores, student, f"The total fell to {attempts.if_accepted.score:g}.", "", why)
+                add_note(
+                    scores.book, scores.assignment, student, f"The total fell to {attempts.score_if_accepted:g}.", why
+                )
             lowered = replace(record, held={}, earlier=attempts.without_holding())
             write_record(scores.book, scores.assignment, student, lowered)
 
@@ -114,7 +104,13 @@ def keep_earlier(scores: Scores, student: str) -> Path:
 
     def save() -> None:
         write_record(scores.book, scores.assignment, student, replace(attempts.record, earlier=earlier))
-        _note(scores, student, f"The earlier attempt {folder.name} counts, and no other.", "", "Reviewed")
+        add_note(
+            scores.book,
+            scores.assignment,
+            student,
+            f"The earlier attempt {folder.name} counts, and no other.",
+            "Reviewed",
+        )
 
     transact(scores.book, save)
     return folder

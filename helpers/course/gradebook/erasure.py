@@ -10,22 +10,21 @@ from sqlalchemy import delete, select, update
 from helpers.course.folder import Course
 from helpers.course.gradebook.submission_log import hand_over, submission_log_in, write_submission_log
 from helpers.course.store.state import reading, state_in, write_state
-from helpers.course.store.tables import HISTORY, MARKINGS, OWN_TABLES, RECORDS, SHARES, UNSEEN_ITEMS
+from helpers.course.store.tables import HISTORY, MARKINGS, OWN_TABLES, RECORDS, SHARES
 
 # The columns, and the fields in JSON, in which a sentence about one student's work can name another.
 TEXT_COLUMNS = [
     Comment.__table__.c.manual_comment,
     *HISTORY.c["before", "after", "why"],
-    *SHARES.c["sent", "merged"],
+    *SHARES.c["sent", "merged", "rival"],
     MARKINGS.c.why,
 ]
-TEXT_FIELDS = ("cause", "notes", "review_flags", "accepted", "set_aside", "earlier")
+TEXT_FIELDS = ("cause", "notes", "review_flags", "accepted", "set_aside", "comments")
 
 
 def pass_on(book: Gradebook, assignment: str, student: str, partner: str) -> None:
     """File a group's marks and their history under a partner, and take the student out of the group."""
     hand_over(book, assignment, {student: partner})
-    book.db.execute(update(HISTORY).filter_by(assignment=assignment, student=student).values(student=partner))
     log = submission_log_in(book)
     old, new = log[assignment][student], log[assignment][partner]
     new.current, new.sent_as, new.seen = old.current, old.sent_as, old.seen
@@ -39,7 +38,7 @@ def erase(book: Gradebook, student: str, keys: set[str], redact: Callable[[Any],
     notebooks = select(SubmittedNotebook.id).where(SubmittedNotebook.assignment_id.in_(submissions))
     grades = select(Grade.id).where(Grade.notebook_id.in_(notebooks))
     own_rows: list[tuple[Any, Any]] = [
-        *((each, grades) for each in (MARKINGS.c.grade, UNSEEN_ITEMS.c.grade, SHARES.c.key)),
+        *((each, grades) for each in (MARKINGS.c.grade, SHARES.c.key)),
         *((each.__table__.c.notebook_id, notebooks) for each in (Grade, Comment)),
         (SubmittedNotebook.__table__.c.assignment_id, submissions),
         (SubmittedAssignment.__table__.c.student_id, [student]),
@@ -59,15 +58,19 @@ def erase(book: Gradebook, student: str, keys: set[str], redact: Callable[[Any],
             entry.sent_as = "" if entry.sent_as in keys else entry.sent_as
             entry.upload = entry.upload if redact(entry.upload) == entry.upload else ""
     write_submission_log(book, log)
-    for assignment, exempt in state_in(book.db.connection(), "exemptions").items():
-        exempt.pop(student, None)
-        write_state(book.db.connection(), "exemptions", {assignment: exempt or None})
+    for kind in ("exemptions", "exports"):
+        for name, by_student in state_in(book.db.connection(), kind).items():
+            by_student.pop(student, None)
+            write_state(book.db.connection(), kind, {name: by_student or None})
 
 
 def _redacted_record(text: str, redact: Callable[[Any], Any]) -> str:
-    """The id that was typed into a notebook stays, as it decides the numbers that the work is graded on."""
+    """Redact a record's sentences. The id that was typed into a notebook stays, as it decides the work's numbers."""
     record = json.loads(text)
-    return json.dumps(record | {name: redact(record[name]) for name in TEXT_FIELDS if name in record})
+    earlier = record.get("earlier", [])
+    for part in (record, *earlier, *(attempt["marks"] for attempt in earlier)):
+        part |= {name: redact(part[name]) for name in TEXT_FIELDS if name in part}
+    return json.dumps(record)
 
 
 def _rewrite(book: Gradebook, column: Any, change: Callable[[Any], Any]) -> None:

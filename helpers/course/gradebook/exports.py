@@ -7,13 +7,12 @@ from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 from nbgrader.api import Gradebook
-from sqlalchemy import delete, insert, select
 
 from helpers.course.folder import Course
 from helpers.course.gradebook.history import now
 from helpers.course.gradebook.records import GradingRecord, read_record, write_record
 from helpers.course.gradebook.status import Results, StudentOutcome
-from helpers.course.store.tables import EXPORTS
+from helpers.course.store.state import read_state, state_in, write_state
 from helpers.course.store.transactions import in_transaction
 from helpers.course.submitted import digest
 
@@ -33,19 +32,17 @@ class Export:
 
 def read_exports(course: Course, assignment: str, target: Target) -> dict[str, Export]:
     """Return each student's latest export into an LMS's sheet, or as plain CSV."""
-    query = select(EXPORTS).filter_by(assignment=assignment, target=target)
-    rows = in_transaction(course, lambda book: book.db.execute(query).all(), writes=False)
-    return {row.student: Export(row.score, row.grades) for row in rows}
+    stored = read_state(course, "exports").get(f"{assignment}/{target}", {})
+    return {student: Export(**export) for student, export in stored.items()}
 
 
 def save_exports(course: Course, assignment: str, target: Target, exports: dict[str, Export]) -> None:
     """Replace the latest exports of these students."""
 
     def save(book: Gradebook) -> None:
-        for student, export in exports.items():
-            key = {"assignment": assignment, "target": target, "student": student}
-            book.db.execute(delete(EXPORTS).filter_by(**key))
-            book.db.execute(insert(EXPORTS), key | asdict(export))
+        name, new = f"{assignment}/{target}", {student: asdict(export) for student, export in exports.items()}
+        old = state_in(book.db.connection(), "exports").get(name, {})
+        write_state(book.db.connection(), "exports", {name: old | new})
 
     in_transaction(course, save)
 

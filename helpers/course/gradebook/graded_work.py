@@ -1,6 +1,8 @@
 """What grading one submission yields: its scores, its findings and its notebook in autograded/."""
 
 import json
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
@@ -15,6 +17,8 @@ NOT_COMPLETED = "The checks could not be completed on this answer. Does it have 
 AS_TYPED = "as_typed"
 ADDED = "added-by-student"  # how the id of such a cell starts
 FOR_THE_INSTRUCTOR = "mark-scheme"  # the tag of a cell that the grader adds
+BASE64 = re.compile(r"[A-Za-z0-9+/]+={0,2}")
+LARGEST_FIGURE = 2_000_000
 
 
 @dataclass(frozen=True, order=True)
@@ -94,3 +98,20 @@ def error_of(cell: dict[str, Any]) -> tuple[str, str] | None:
     """Return the name and the message of the error that stopped a cell."""
     errors = (output for output in cell.get("outputs", []) if output["output_type"] == "error")
     return next(((output["ename"], output["evalue"]) for output in errors), None)
+
+
+def pictures_of(cell: dict[str, Any]) -> list[str]:
+    """Return the pictures that a cell drew, and those pasted into it."""
+    drawn = [output.get("data", {}) for output in cell.get("outputs", [])]
+    return pictures_in([*drawn, *cell.get("attachments", {}).values()])
+
+
+def pictures_in(bundles: Iterable[dict[str, str | list[str]]]) -> list[str]:
+    """Return the PNG and JPEG pictures as data URLs. An SVG is left out, as it can hold a script."""
+    pictures = []
+    for bundle in bundles:
+        for kind in sorted(bundle.keys() & {"image/png", "image/jpeg"})[-1:]:
+            data = "".join("".join(bundle[kind]).split())
+            if len(data) <= LARGEST_FIGURE and BASE64.fullmatch(data):
+                pictures.append(f"data:{kind};base64,{data}")
+    return pictures

@@ -12,12 +12,15 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from nbgrader.api import Gradebook
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, update
 
+from helpers.course.folder import Course
 from helpers.course.store.tables import HISTORY
-from helpers.course.store.transactions import hold_gradebook
+from helpers.course.store.transactions import in_transaction
 
 What = Literal["mark", "extra credit", "automatic points", "comment", "note"]
+LATEST = select(func.coalesce(func.max(HISTORY.c.id), 0))
+EXPLAIN = update(HISTORY).where(HISTORY.c.id > bindparam("latest"), HISTORY.c.why.is_(None))
 
 
 def now() -> datetime:
@@ -55,37 +58,34 @@ class Change:
     why: str | None
 
 
-def _latest(book: Gradebook) -> int:
-    hold_gradebook(book)
-    return book.db.scalar(select(func.max(HISTORY.c.id))) or 0
-
-
 @contextmanager
 def explained(book: Gradebook, why: str, who: str = "") -> Iterator[None]:
     """Record who made the changes in this block, and why."""
-    latest = _latest(book)
+    latest = book.db.scalar(LATEST)
     yield
-    book.db.execute(update(HISTORY).where(HISTORY.c.id > latest).values(who=who or login_name(), why=why))
+    book.db.execute(EXPLAIN, {"latest": latest, "who": who or login_name(), "why": why})
 
 
 @contextmanager
 def recorded_as(book: Gradebook, changes: list[Change], row_id: str) -> Iterator[None]:
     """Store these changes of one grade in place of what the triggers log in this block."""
-    latest = _latest(book)
+    latest = book.db.scalar(LATEST)
     yield
     book.db.execute(delete(HISTORY).where(HISTORY.c.id > latest))
-    add_changes(book, changes, row_id)
-
-
-def add_changes(book: Gradebook, changes: list[Change], row_id: str | None = None) -> None:
     if changes:
         book.db.execute(insert(HISTORY), [asdict(change) | {"row_id": row_id} for change in changes])
 
 
-def read_history(book: Gradebook, assignment: str, student: str) -> list[Change]:
+def add_note(book: Gradebook, assignment: str, student: str, text: str, why: str, who: str = "") -> None:
+    """Record a decision about a whole submission."""
+    change = Change(now(), assignment, student, "", "note", None, text, None, who or login_name(), why)
+    book.db.execute(insert(HISTORY), asdict(change))
+
+
+def history_of(course: Course, assignment: str, student: str) -> list[Change]:
     """Return one student's changes, in the order in which they reached the gradebook."""
     query = select(*HISTORY.c[1:-1]).filter_by(assignment=assignment, student=student).order_by(HISTORY.c.id)
-    return [Change(*row) for row in book.db.execute(query)]
+    return in_transaction(course, lambda book: [Change(*row) for row in book.db.execute(query)], writes=False)
 
 
 def last_changes(book: Gradebook, assignment: str) -> dict[str, int]:

@@ -57,7 +57,7 @@ def set_due_date(course: Course, assignment: str, due: datetime | None) -> None:
         row.duedate = due
         book.db.flush()
         for student, end in extensions.items():
-            _save_extension(book, assignment, student, end - due if due else None)
+            save_extension(book, assignment, student, end - due if due else None)
 
     in_transaction(course, save)
 
@@ -70,12 +70,13 @@ def set_extension(course: Course, assignment: str, student: str, end: datetime |
             raise CourseError(f"{assignment} has no due date to extend. Set one first, with `course due`.")
         if isinstance(end, datetime) and end <= due:
             raise CourseError(f"An extension must end after the due date, which is {in_words(course, due)}.")
-        _save_extension(book, assignment, student, end - due if isinstance(end, datetime) else end)
+        save_extension(book, assignment, student, end - due if isinstance(end, datetime) else end)
 
     in_transaction(course, save)
 
 
-def _save_extension(book: Gradebook, assignment: str, student: str, length: timedelta | None) -> None:
+def save_extension(book: Gradebook, assignment: str, student: str, length: timedelta | None) -> None:
+    """Store an extension within the caller's transaction. nbgrader keeps it with the student's submission."""
     whose = {"assignment_id": book.db.scalar(select(Assignment.id).filter_by(name=assignment)), "student_id": student}
     if not book.db.scalar(select(Student.id).filter_by(id=student)):
         book.db.execute(insert(Student.__table__), {"id": student})

@@ -5,32 +5,109 @@ Records live in a table of their own inside the gradebook, so a score and its re
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
 
-from nbgrader.api import Assignment, BaseCell, Grade, Gradebook, SubmittedAssignment, SubmittedNotebook
-from sqlalchemy import delete, insert, select
+from nbgrader.api import Assignment, BaseCell, Comment, Grade, Gradebook, SubmittedAssignment, SubmittedNotebook
+from sqlalchemy import Select, bindparam, delete, insert, select
 
 from helpers.course.gradebook.graded_work import AssignedVariants, Finding, Fit
 from helpers.course.store.tables import RECORDS
 
+# Grading runs these for each submission, and building a statement takes longer than running it.
+WHOSE = (RECORDS.c.assignment == bindparam("assignment")) & (RECORDS.c.student == bindparam("student"))
+READ, DELETE, INSERT = select(RECORDS.c.record).where(WHOSE), delete(RECORDS).where(WHOSE), insert(RECORDS)
+
+
+@dataclass(frozen=True)
+class CellMark:
+    """The points of one graded cell."""
+
+    out_of: float
+    automatic: float | None
+    manual: float | None = None
+    extra: float | None = None
+    found: Finding | None = None  # by its test
+
+    @property
+    def is_given(self) -> bool:
+        return self.automatic is not None or self.manual is not None
+
+    @property
+    def is_manual(self) -> bool:
+        return self.manual is not None or bool(self.extra)
+
+    @property
+    def points(self) -> float:
+        """The points, as nbgrader counts them."""
+        if not self.is_given:
+            return 0.0
+        return (self.manual if self.manual is not None else self.automatic or 0.0) + (self.extra or 0.0)
+
+    @property
+    def finding(self) -> Finding | None:
+        """What the test found, unless the instructor has overruled it with full points."""
+        return self.found if self.manual is None or self.manual < self.out_of else None
+
+
+@dataclass(frozen=True)
+class Marks:
+    """One attempt's points and comments, and the fingerprints of the answers that they are for, by grade id."""
+
+    points: dict[str, CellMark] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)
+    typed_id: str = ""  # as in `GradingRecord`
+    is_by_hand: bool = False
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> Self:
+        for name, mark in stored["points"].items():
+            mark["found"] = mark["found"] and Finding.from_stored(mark["found"])
+            stored["points"][name] = CellMark(**mark)
+        return cls(**stored)
+
+    @property
+    def total(self) -> float:
+        return round(sum((mark.points for mark in self.points.values()), 0.0), 10)
+
+    @property
+    def automatic(self) -> float:
+        """The total of the tests alone."""
+        return sum(mark.automatic or 0.0 for mark in self.points.values())
+
+    @property
+    def waiting(self) -> float:
+        """What the answers that have no mark are worth."""
+        return sum(mark.out_of for mark in self.points.values() if not mark.is_given)
+
+    def with_manual(self, other: "Marks", except_for: Collection[str] = ()) -> Self:
+        """Take over what a person gave another attempt, wherever the answer is the same."""
+
+        def is_same(name: str) -> bool:
+            return name not in except_for and self.answers.get(name) == other.answers.get(name)
+
+        points = {
+            name: replace(self.points[name], manual=mark.manual, extra=mark.extra)
+            for name, mark in other.points.items()
+            if mark.is_manual and name in self.points and is_same(name)
+        }
+        comments = {name: text for name, text in other.comments.items() if is_same(name)}
+        return replace(self, points=self.points | points, comments=self.comments | comments)
+
 
 @dataclass(frozen=True)
 class GradedAttempt:
-    """The points of an attempt that a later one has replaced."""
+    """An attempt that a later one has replaced."""
 
     work: str  # the fingerprint of its files
     time: str  # ISO 8601, in UTC without a zone
     id: str = ""
     is_late: bool = False  # in the LMS's view
     version: str = ""  # of the tests that it was graded with
-    # By grade id, as in `StoredSubmission` and `GradingRecord`.
-    automatic: dict[str, float] = field(default_factory=dict)
-    manual: dict[str, float] = field(default_factory=dict)
-    unmarked: dict[str, float] = field(default_factory=dict)
-    answers: dict[str, str] = field(default_factory=dict)
+    marks: Marks = field(default_factory=Marks)
     review_flags: list[str] = field(default_factory=list)
     is_dropped: bool = False  # the instructor has decided that it does not count
 
@@ -81,77 +158,97 @@ class GradingRecord:
         return self.source + self.grader_hash
 
 
-def read_records(book: Gradebook, assignment: str, student: str | None = None) -> Iterator[tuple[str, GradingRecord]]:
-    query = select(RECORDS.c.student, RECORDS.c.record).where(RECORDS.c.assignment == assignment)
-    if student is not None:
-        query = query.where(RECORDS.c.student == student)
-    for who, text in book.db.execute(query).all():
-        fields = json.loads(text)
-        fields["findings"] = {grade_id: Finding.from_stored(each) for grade_id, each in fields["findings"].items()}
-        if stored := fields.get("assigned_variants"):
-            fields["assigned_variants"] = AssignedVariants(stored[0], [Fit(*fit) for fit in stored[1]])
-        fields["earlier"] = [GradedAttempt(**each) for each in fields.get("earlier", ())]
-        yield who, GradingRecord(**fields)
+def read_records(book: Gradebook, assignment: str) -> dict[str, GradingRecord]:
+    """Return the records of an assignment, by student."""
+    rows = book.db.execute(select(RECORDS).filter_by(assignment=assignment))
+    return {row.student: _record(row.record) for row in rows}
 
 
 def read_record(book: Gradebook, assignment: str, student: str) -> GradingRecord:
-    return dict(read_records(book, assignment, student)).get(student, GradingRecord())
+    text = book.db.scalar(READ, {"assignment": assignment, "student": student})
+    return _record(text) if text else GradingRecord()
+
+
+def _record(text: str) -> GradingRecord:
+    fields = json.loads(text)
+    fields["findings"] = {grade_id: Finding.from_stored(each) for grade_id, each in fields["findings"].items()}
+    if stored := fields.get("assigned_variants"):
+        fields["assigned_variants"] = AssignedVariants(stored[0], [Fit(*fit) for fit in stored[1]])
+    earlier = [each | {"marks": Marks.from_stored(each["marks"])} for each in fields.pop("earlier", ())]
+    return GradingRecord(**fields, earlier=[GradedAttempt(**each) for each in earlier])
 
 
 def write_record(book: Gradebook, assignment: str, student: str, record: GradingRecord) -> None:
-    book.db.execute(delete(RECORDS).where(RECORDS.c.assignment == assignment, RECORDS.c.student == student))
-    text = json.dumps(asdict(record))
-    book.db.execute(insert(RECORDS), {"assignment": assignment, "student": student, "record": text})
+    whose = {"assignment": assignment, "student": student}
+    book.db.execute(DELETE, whose)
+    book.db.execute(INSERT, whose | {"record": json.dumps(record, default=vars)})
 
 
 @dataclass
 class StoredSubmission:
-    """A submission as the gradebook has it."""
+    """A submission as nbgrader's tables have it."""
 
-    id: str = ""
+    id: str = ""  # of its notebook
     submission: str = ""
     time: datetime | None = None
     penalty: float | None = None
-    score: float = 0.0
-    unmarked: dict[str, float] = field(default_factory=dict)  # the most that each can get
-    flagged: list[str] = field(default_factory=list)
-    automatic: dict[str, float] = field(default_factory=dict)  # the marks that no person has replaced
-    manual: dict[str, float] = field(default_factory=dict)  # the others, extra credit included
-    too_high: list[str] = field(default_factory=list)  # a sentence for each manual mark above its cell's points
+    marks: Marks = field(default_factory=Marks)
+    flagged: list[str] = field(default_factory=list)  # the grade ids that wait for a mark or a second look
+
+    @property
+    def unmarked(self) -> list[str]:
+        return [name for name in self.flagged if not self.marks.points[name].is_given]
+
+    @property
+    def too_high(self) -> list[str]:
+        """A sentence for each manual mark above its cell's points."""
+        return [
+            f"The mark for {name} is {mark.manual:g}, but that cell is out of {mark.out_of:g}."
+            for name, mark in self.marks.points.items()
+            if mark.manual is not None and mark.manual > mark.out_of
+        ]
 
 
-def read_submissions(book: Gradebook, assignment: str, only: str = "") -> defaultdict[str, StoredSubmission]:
-    """Return the marks in nbgrader's tables by student: everybody's, or `only` one student's."""
-    entries: defaultdict[str, StoredSubmission] = defaultdict(StoredSubmission)
-    submissions = (
-        select(SubmittedAssignment.student_id, SubmittedNotebook.id, SubmittedAssignment.id)
-        .add_columns(SubmittedAssignment.timestamp, SubmittedNotebook.late_submission_penalty)
-        .select_from(SubmittedAssignment)
+def select_notebooks(assignment: str, only: str = "") -> Select:
+    """Start a query for an assignment's submitted notebooks, or `only` one student's. Its column is the student."""
+    query = (
+        select(SubmittedAssignment.student_id)
         .join(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
         .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
         .where(Assignment.name == assignment)
     )
-    if only:
-        submissions = submissions.where(SubmittedAssignment.student_id == only)
-    for student, *columns in book.db.execute(submissions):
-        entries[student] = StoredSubmission(*columns)
-    grades = (
-        submissions.with_only_columns(SubmittedAssignment.student_id, BaseCell.name, Grade.score)
-        .add_columns(Grade.auto_score, Grade.manual_score, Grade.needs_manual_grade, Grade.max_score)
-        .join(Grade, Grade.notebook_id == SubmittedNotebook.id)
-        .join(BaseCell, BaseCell.id == Grade.cell_id)
+    return query.where(SubmittedAssignment.student_id == only) if only else query
+
+
+def select_cells(table: type[Grade] | type[Comment], assignment: str, only: str = "") -> Select:
+    """Start a query for the grades or comments of those notebooks. Its columns are the student and the grade id."""
+    query = select_notebooks(assignment, only).join(table, table.notebook_id == SubmittedNotebook.id)
+    return query.join(BaseCell, BaseCell.id == table.cell_id).add_columns(BaseCell.name)
+
+
+def read_submissions(
+    book: Gradebook, assignment: str, records: Mapping[str, GradingRecord], only: str = ""
+) -> defaultdict[str, StoredSubmission]:
+    """Return nbgrader's marks with the findings of these records, by student: everybody's, or `only` one's."""
+    entries: defaultdict[str, StoredSubmission] = defaultdict(StoredSubmission)
+    records = defaultdict(GradingRecord, records)
+    notebooks = select_notebooks(assignment, only).add_columns(SubmittedNotebook.id, SubmittedAssignment.id)
+    notebooks = notebooks.add_columns(SubmittedAssignment.timestamp, SubmittedNotebook.late_submission_penalty)
+    for student, notebook, submission, time, penalty in book.db.execute(notebooks):
+        record = records[student]
+        marks = Marks(answers=record.answers, typed_id=record.typed_id, is_by_hand=record.by_hand)
+        entries[student] = StoredSubmission(notebook, submission, time, penalty, marks)
+    grades = select_cells(Grade, assignment, only).add_columns(
+        Grade.needs_manual_grade, Grade.max_score, Grade.auto_score, Grade.manual_score, Grade.extra_credit
     )
-    for student, grade_id, score, automatic, manual, flagged, out_of in book.db.execute(grades).yield_per(500):
-        entry = entries[student]
-        entry.score += score
-        if manual is None and automatic is not None:
-            entry.automatic[grade_id] = automatic
-        if manual is not None or (automatic is not None and score != automatic):
-            entry.manual[grade_id] = score
-        if manual is not None and manual > out_of:
-            entry.too_high.append(f"The mark for {grade_id} is {manual:g}, but that cell is out of {out_of:g}.")
-        if flagged:
-            entry.flagged.append(grade_id)
-            if automatic is None and manual is None:
-                entry.unmarked[grade_id] = out_of
+    for student, name, is_flagged, out_of, automatic, manual, extra in book.db.execute(grades).all():
+        is_held = manual is None and name in records[student].held  # Then the finding costs nothing.
+        found = None if is_held else records[student].findings.get(name)
+        entries[student].marks.points[name] = CellMark(out_of, automatic, manual, extra, found)
+        if is_flagged:
+            entries[student].flagged.append(name)
+    comments = select_cells(Comment, assignment, only).add_columns(Comment.manual_comment)
+    for student, name, text in book.db.execute(comments.where(Comment.manual_comment != "")):
+        if text.strip():
+            entries[student].marks.comments[name] = text
     return entries

@@ -1,7 +1,7 @@
 """Where each student stands on an assignment: the one view of results that exports, feedback and reports share."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property, partial
 from itertools import chain
@@ -17,10 +17,10 @@ from helpers.course.assignment.source import grade_id_order, read_source, source
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook import borrowing
-from helpers.course.gradebook.attempts import Attempts, best_attempt_counts
+from helpers.course.gradebook.attempts import Attempts, best_attempt_counts, earlier_notebook
 from helpers.course.gradebook.history import last_changes
 from helpers.course.gradebook.lateness import LatePolicy, due_dates_in
-from helpers.course.gradebook.records import GradingRecord, read_records, read_submissions
+from helpers.course.gradebook.records import GradingRecord, Marks, read_records, read_submissions
 from helpers.course.gradebook.students import Exemption, exemptions_in
 from helpers.course.gradebook.submission_log import LogEntry, partners, submission_log_in
 from helpers.course.store.transactions import in_transaction
@@ -35,29 +35,39 @@ EXAM_CHANGED = "The exam has changed since these marks were entered. Check them,
 
 @dataclass(frozen=True)
 class StudentOutcome:
+    """One student's status and score. Its notebook, marks and time are those of the attempt that counts."""
+
     student: str
     name: str
     assignment: str
     status: Literal["graded", "needs-review", "ungraded", "missing"] | Exemption
-    score: float | None  # after the late penalty; None unless graded or in need of review
-    raw_score: float | None
     max_score: float
-    late_penalty: float
-    notes: tuple[str, ...]
-    unmarked: tuple[str, ...]  # grade ids of written answers that still need a mark
-    notebook: Path | None  # the autograded notebook, when there is a score
+    score: float | None = None  # after the late penalty; None unless graded or in need of review
+    late_penalty: float = 0.0
+    marks: Marks = field(default_factory=Marks, repr=False, hash=False)  # in the order of the notebook
+    notes: tuple[str, ...] = ()
+    unmarked: tuple[str, ...] = ()  # grade ids of the last attempt's written answers that still need a mark
+    notebook: Path | None = None  # in autograded/, when there is a score. An earlier attempt's may have been deleted.
     partners: tuple[tuple[str, str], ...] = ()  # the id and name of each other member of the group
     partner_of: str = ""  # in `per_student`: the member whose id the work is filed and marked under
     held: tuple[str, ...] = ()  # grade ids that keep an earlier mark, which a regrade would lower
-    typed_id: str = ""  # with own numbers, the id whose numbers the work was marked on
     for_student: tuple[str, ...] = ()  # those of the notes that are about the work, not about its marking
     score_if_accepted: float | None = None  # `score` once the held marks have fallen
     exempt: tuple[tuple[str, Exemption], ...] = ()  # the members who are excused or withdrawn
     paper_version: str = ""  # of a paper exam, which has no notebook
-    time: datetime | None = None  # when the attempt that counts was handed in, in UTC
+    time: datetime | None = None  # when it was handed in, in UTC
     is_total_held: bool = False  # an earlier attempt keeps up a total that would fall
-    # Where an earlier attempt counts: its points by grade id, wherever it differs from the last attempt.
-    earlier_points: tuple[tuple[str, float | None], ...] = ()
+    is_earlier: bool = False  # the attempt that counts is not the last, and has other files
+
+    @property
+    def raw_score(self) -> float | None:
+        """The score before the late penalty."""
+        return None if self.score is None else self.marks.total
+
+    @property
+    def typed_id(self) -> str:
+        """With own numbers, the id whose numbers the work was marked on."""
+        return self.marks.typed_id
 
     @property
     def needs_grading(self) -> bool:
@@ -113,7 +123,7 @@ def _unless_exempt(outcome: StudentOutcome, members: list[str]) -> StudentOutcom
     notes = outcome.notes if outcome.is_exempt else ()
     if outcome.score is not None:
         notes = (f"The work has {outcome.score:g} points{'' if outcome.is_final else ' so far'}, which do not count.",)
-    unscored = replace(outcome, score=None, raw_score=None, late_penalty=0.0, notebook=None, unmarked=(), held=())
+    unscored = replace(outcome, score=None, marks=Marks(), late_penalty=0.0, notebook=None, unmarked=(), held=())
     return replace(unscored, status=exempt[outcome.student], notes=notes, for_student=(), is_total_held=False)
 
 
@@ -131,8 +141,8 @@ class Results:
         self.submission_log = submission_log_in(book)
         self.partners = partners(course, self.submission_log, assignment)
         self.exemptions = exemptions_in(book, assignment)
-        self.records = dict(read_records(book, assignment))
-        self.entries = read_submissions(book, assignment)
+        self.records = read_records(book, assignment)
+        self.entries = read_submissions(book, assignment, self.records)
         self.last_changes = last_changes(book, assignment)
         self.policy = LatePolicy(course, due_dates_in(book, assignment))
         best_attempt_counts(course)  # A wrong setting is refused before it matters.
@@ -148,9 +158,7 @@ class Results:
 
     def outcome(self, student: str) -> StudentOutcome:
         name = self.names.get(student) or student
-        missing = StudentOutcome(
-            student, name, self.assignment, "missing", None, None, self.max_score, 0.0, (), (), None
-        )
+        missing = StudentOutcome(student, name, self.assignment, "missing", self.max_score)
         folder = self.course.submitted / student / self.assignment
         if self.records.get(student, GradingRecord()).paper_version:
             return self._on_paper(missing)
@@ -162,42 +170,58 @@ class Results:
         ungraded = replace(missing, status="ungraded", partners=partners, time=receipt.time)
         if cause := self.why_ungraded(student):
             return replace(ungraded, notes=(cause, *receipt.notes), for_student=(cause, *receipt.notes))
-        record, entry, counted = attempts.record, attempts.entry, attempts.counted
-        review_flags = self.review_flags(student, attempts)
+        return self._scored(ungraded, attempts)
+
+    def _scored(self, outcome: StudentOutcome, attempts: Attempts) -> StudentOutcome:
+        record, receipt, counted, lateness = attempts.record, attempts.receipt, attempts.counted, attempts.last.lateness
+        review_flags, pending = self.review_flags(outcome.student, attempts), self._pending(attempts)
+        lacks_time = lateness.needs_review and lateness.note not in record.accepted and not receipt.time
+        advice = GIVE_TIME.format(self.assignment) if lacks_time else ""
+        about_work = (*record.review_flags, *receipt.notes, *record.notes)
+        notes = (*pending, *review_flags, advice, attempts.comparison(), attempts.note(), *about_work)
+        notebook = last_notebook = self.notebook(outcome.student)
+        if counted.attempt and counted.attempt.work != record.work:
+            notebook = earlier_notebook(last_notebook, counted.attempt.work)
+            about_work = tuple(f"About the last attempt: {note}" for note in about_work)
+        return replace(
+            outcome,
+            status="needs-review" if pending or set(review_flags) - set(record.accepted) else "graded",
+            score=counted.score,
+            late_penalty=counted.lateness.penalty,
+            marks=self._in_order(counted.marks),
+            notes=_each_once(*notes, attempts.lateness_note()),
+            for_student=_each_once(attempts.note(), *about_work, attempts.lateness_note()),
+            unmarked=tuple(sorted(attempts.entry.unmarked, key=self._place)),
+            notebook=notebook,
+            held=tuple(attempts.held),
+            score_if_accepted=attempts.score_if_accepted,
+            time=counted.receipt.time,
+            is_total_held=counted.attempt in attempts.holding,
+            is_earlier=notebook != last_notebook,
+        )
+
+    def _pending(self, attempts: Attempts) -> list[str]:
+        """Return the reasons for review that last until a mark changes or the work is graded again."""
+        record, entry = attempts.record, attempts.entry
         pending = [reason for grade_id, reason in record.recheck.items() if grade_id in entry.flagged]
         pending += [
-            f"Grading again gave {grade_id} {lower:g} in place of {entry.automatic[grade_id]:g}; "
+            f"Grading again gave {grade_id} {lower:g} in place of {entry.marks.points[grade_id].automatic:g}; "
             "the earlier mark counts until the instructor decides."
             for grade_id, lower in attempts.held.items()
         ]
-        if is_total_held := counted.attempt in attempts.holding:
+        if attempts.counted.attempt in attempts.holding:
             pending.append(attempts.note())
         if record.source != self.source or (record.grader_hash not in ("", self.grader_hash) and not record.by_hand):
             pending.append(OUT_OF_DATE)
         if attempts.to_grade:
             pending.append(EARLIER_NOT_GRADED)
-        about_work = (*record.review_flags, *receipt.notes, *record.notes, attempts.lateness_note())
-        for_student = _each_once(attempts.note(), *about_work)
-        lateness = attempts.last.lateness
-        lacks_time = lateness.needs_review and lateness.note not in record.accepted and not receipt.time
-        advice = GIVE_TIME.format(self.assignment) if lacks_time else ""
-        return replace(
-            ungraded,
-            status="needs-review" if pending or set(review_flags) - set(record.accepted) else "graded",
-            score=counted.score,
-            raw_score=round(counted.raw, 10),
-            late_penalty=counted.lateness.penalty,
-            time=counted.time,
-            notes=_each_once(*pending, *review_flags, advice, attempts.comparison(), *for_student),
-            for_student=for_student,
-            typed_id=record.typed_id,
-            unmarked=tuple(sorted(entry.unmarked, key=lambda grade_id: self.order.get(grade_id, 0))),
-            notebook=self.notebook(student),
-            held=tuple(attempts.held),
-            is_total_held=is_total_held,
-            earlier_points=tuple(attempts.earlier_points().items()),
-            score_if_accepted=attempts.if_accepted.score,
-        )
+        return pending
+
+    def _place(self, grade_id: str) -> int:
+        return self.order.get(grade_id, len(self.order))
+
+    def _in_order(self, marks: Marks) -> Marks:
+        return replace(marks, points={name: marks.points[name] for name in sorted(marks.points, key=self._place)})
 
     def attempts(self, student: str) -> Attempts:
         """Return the attempts at the work that is filed under this student."""
@@ -209,11 +233,12 @@ class Results:
     def _on_paper(self, missing: StudentOutcome) -> StudentOutcome:
         record, entry = self.records[missing.student], self.entries[missing.student]
         notes = (*entry.too_high, *([EXAM_CHANGED] if record.source != self.source else []))
-        score, version = round(entry.score, 10), record.paper_version
         status: Literal["graded", "needs-review"] = "needs-review" if notes else "graded"
-        return replace(missing, status=status, score=score, raw_score=score, notes=notes, paper_version=version)
+        marks, version = self._in_order(entry.marks), record.paper_version
+        return replace(missing, status=status, score=marks.total, marks=marks, notes=notes, paper_version=version)
 
     def notebook(self, student: str) -> Path:
+        """Return the path of the last attempt's autograded notebook."""
         return self.course.autograded / student / self.assignment / self.file_name
 
     def why_ungraded(self, student: str) -> str:

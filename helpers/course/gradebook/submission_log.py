@@ -6,12 +6,14 @@ A group's work stands once in submitted/, under one member's id.
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
 
-from nbgrader.api import Assignment, Grade, Gradebook, SubmittedAssignment, SubmittedNotebook
-from sqlalchemy import select, update
+from nbgrader.api import Assignment, Grade, Gradebook, SubmittedAssignment
+from sqlalchemy import case, select, update
 
 from helpers.course.folder import Course
-from helpers.course.gradebook.records import GradingRecord, read_records, write_record
+from helpers.course.gradebook.lateness import save_extension
+from helpers.course.gradebook.records import GradingRecord, read_records, select_cells, write_record
 from helpers.course.store.state import state_in, write_state
+from helpers.course.store.tables import HISTORY
 from helpers.course.store.transactions import in_transaction
 from helpers.course.submitted import submitters
 
@@ -104,26 +106,29 @@ def groups_in(submission_log: SubmissionLog, assignment: str) -> dict[str, list[
 
 def count_manual_marks(course: Course, assignment: str) -> Counter[str]:
     """Count the manual marks of each student's work."""
-    query = (
-        select(SubmittedAssignment.student_id)
-        .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
-        .join(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
-        .join(Grade, Grade.notebook_id == SubmittedNotebook.id)
-        .where(Assignment.name == assignment, Grade.manual_score.is_not(None))
-    )
+    query = select_cells(Grade, assignment).where(Grade.manual_score.is_not(None))
     return in_transaction(course, lambda book: Counter(book.db.scalars(query)), writes=False)
 
 
 def hand_over(book: Gradebook, assignment: str, moves: dict[str, str]) -> None:
-    """Move marks from each key of `moves` to its value. Marks that are displaced go to a student left with none."""
-    query = select(SubmittedAssignment.student_id, SubmittedAssignment.id).join(Assignment)
-    rows = {row.student_id: row.id for row in book.db.execute(query.where(Assignment.name == assignment))}
+    """Move marks and their history from each key of `moves` to its value. An extension stays with its student.
+
+    Marks that are displaced go to a student who is left with none.
+    """
+    query = select(SubmittedAssignment.__table__).join(Assignment).where(Assignment.name == assignment)
+    rows = {row.student_id: row for row in book.db.execute(query)}
+    extensions = {student: row.extension for student, row in rows.items()}
     moves = {old: new for old, new in moves.items() if old in rows}
     moves |= dict(zip(sorted({*moves.values()} - {*moves}), sorted({*moves} - {*moves.values()}), strict=True))
-    records = dict(read_records(book, assignment))
+    records = read_records(book, assignment)
     # A student has one row for an assignment at most, so two who change places must both let go first.
     for owners in (dict.fromkeys(moves), moves):
         for old in moves.keys() & rows.keys():
-            book.db.execute(update(SubmittedAssignment).filter_by(id=rows[old]).values(student_id=owners[old]))
+            book.db.execute(update(SubmittedAssignment).filter_by(id=rows[old].id).values(student_id=owners[old]))
     for old, new in moves.items():
         write_record(book, assignment, new, records.get(old, GradingRecord()))
+        if extensions.get(old) != extensions.get(new):
+            save_extension(book, assignment, new, extensions.get(new))
+    if moves:
+        owner = case(moves, value=HISTORY.c.student, else_=HISTORY.c.student)
+        book.db.execute(update(HISTORY).filter_by(assignment=assignment).values(student=owner))

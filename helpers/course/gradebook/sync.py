@@ -41,6 +41,7 @@ def sync_assignment(course: Course, assignment: str) -> None:
 
 
 def sync(book: Gradebook, problem_set: ProblemSet) -> None:
+    """Create or update the assignment in an open gradebook."""
     name, kernelspec = Path(problem_set.file_name).stem, json.dumps(problem_set.metadata["kernelspec"], sort_keys=True)
 
     def work() -> None:
@@ -80,6 +81,8 @@ def _join_notebooks(book: Gradebook, assignment: str) -> None:
 
 
 class Sync:
+    """Adds, renames, updates and removes the cells of one assignment, within one transaction."""
+
     def __init__(self, book: Gradebook, assignment: str, templates: tuple[TemplateCell, ...]) -> None:
         self.book, self.assignment = book, assignment
         self.templates = {
@@ -87,7 +90,7 @@ class Sync:
             for template in templates
             if _kinds(template) or (template.grade_id and template.is_locked)
         }
-        self.records = dict(read_records(book, assignment))
+        self.records = read_records(book, assignment)
         self.changed: set[str] = set()
 
     def run(self, name: str, kernelspec: str) -> None:
@@ -142,7 +145,7 @@ class Sync:
         for student, record in self.records.items():
             tables: list[dict[str, Any]] = [record.answers, record.recheck, record.held, record.findings]
             for each in record.earlier:
-                tables += [each.automatic, each.manual, each.unmarked, each.answers]
+                tables += [each.marks.points, each.marks.comments, each.marks.answers]
             for by_grade_id in tables:
                 if old in by_grade_id:
                     by_grade_id[new] = by_grade_id.pop(old)
@@ -202,11 +205,8 @@ class Sync:
         for grade_id, template in self.templates.items():
             if (cell := cells.pop(grade_id, None)) is None:
                 self.book.db.add(cell := SourceCell(name=grade_id, notebook=self.notebook))
-            cell.cell_type, cell.source, cell.locked = (
-                template.cell["cell_type"],
-                template.cell["source"],
-                template.is_locked,
-            )
+            cell.cell_type, cell.source = template.cell["cell_type"], template.cell["source"]
+            cell.locked = template.is_locked
             cell.checksum = template.cell["metadata"]["nbgrader"].get("checksum")
         for cell in cells.values():
             self.book.db.delete(cell)
@@ -220,7 +220,8 @@ def _kinds(template: TemplateCell) -> list[type]:
 
 
 def _tables(cell: BaseCell) -> list[Any]:
-    return [Grade] * (not isinstance(cell, SolutionCell)) + [Comment] * (not isinstance(cell, GradeCell))
+    """Return the tables that have a row for this cell in each submission."""
+    return {GradeCell: [Grade], SolutionCell: [Comment], TaskCell: [Grade, Comment]}[type(cell)]
 
 
 def _manual_values(row: Any) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Reads the answers to one assignment's written questions, with their marks."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -85,13 +84,11 @@ class AnswerQueue:
         return self.answers[key]
 
     def work(self, student: str) -> GradedNotebook:
-        """Read a student's autograded notebook."""
-        for _ in range(10):  # A grading run takes each notebook away for a moment.
-            try:
-                return GradedNotebook(self._path(student), self.course.submitted / student / self.assignment)
-            except FileNotFoundError:
-                time.sleep(0.05)
-        raise Conflict("This work has no graded notebook now. Run `course grade`, and reload the page.")
+        """Read the autograded notebook of a student's last attempt."""
+        try:
+            return GradedNotebook(self._path(student), self.course.submitted / student / self.assignment)
+        except FileNotFoundError:
+            raise Conflict("This work has no graded notebook now. Run `course grade`, and reload the page.") from None
 
     def _path(self, student: str) -> Path:
         return self.course.autograded / student / self.assignment / self.problem_set.file_name
@@ -128,4 +125,4 @@ class AnswerQueue:
         outcome = self.outcomes[student]
         people = [self.students.get(who, Student(who)) for who in (student, *dict(outcome.partners))]
         lms_names = [self._collected[each.id].name for each in people if each.id in self._collected]
-        return name_hider(people, [outcome.typed_id], lms_names, self._text)
+        return name_hider(people, [self.sheet.records[student].typed_id], lms_names, self._text)

@@ -9,9 +9,15 @@ from pathlib import Path
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import RawCell, grade_id, nbgrader_metadata
 from helpers.course.assignment.model import TemplateCell, squeezed
-from helpers.course.gradebook.graded_work import ADDED, FOR_THE_INSTRUCTOR, error_of, read_cells
+from helpers.course.gradebook.graded_work import (
+    ADDED,
+    FOR_THE_INSTRUCTOR,
+    error_of,
+    pictures_in,
+    pictures_of,
+    read_cells,
+)
 from helpers.course.gradebook.manual.questions import WrittenQuestion
-from helpers.course.gradebook.marks import pictures_in, pictures_of
 from helpers.course.submissions.sanitise import MOST_OUTPUTS, safe_text
 from helpers.course.submitted import Ungradable, digest, files_in, parse_notebook
 

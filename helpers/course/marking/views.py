@@ -12,8 +12,7 @@ from markupsafe import Markup
 from helpers.checks.check_data import PLACEHOLDER
 from helpers.course.assignment.model import MODEL_ID, NO_ID, ProblemSet
 from helpers.course.folder import Course
-from helpers.course.gradebook.history import Change
-from helpers.course.gradebook.manual.mark_sheet import history_of
+from helpers.course.gradebook.history import Change, history_of
 from helpers.course.gradebook.manual.markings import GradedCell, GradeRow
 from helpers.course.gradebook.manual.shares import Share
 from helpers.course.marking.answer_queue import AnswerQueue, WrittenAnswer
@@ -83,7 +82,7 @@ def answer_view(queue: AnswerQueue, key: str, *, shows_names: bool = False) -> V
     answer = queue.find(key)
     student, question = answer.row.student, queue.questions[answer.row.grade_id]
     work, own_prompts = queue.work(student), queue.problem_set.check_data.prompts
-    typed_id = queue.outcomes[student].typed_id
+    typed_id = queue.sheet.records[student].typed_id
     hide = str if shows_names else queue.hider(student)
     related = [
         Markup('<div class="prose soft">{}</div>').format(

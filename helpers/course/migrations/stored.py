@@ -24,7 +24,7 @@ from helpers.course.gradebook.graded_work import (
     read_cells,
 )
 from helpers.course.store.state import StateKind, reading, state_in, write_state
-from helpers.course.store.tables import HISTORY, RECORDS, ROW_NAMES, WATCHED
+from helpers.course.store.tables import HISTORY, MARKINGS, RECORDS, ROW_NAMES, SHARES, WATCHED
 from helpers.course.submitted import COLLECTED
 
 # By kind of state: its file, the key that holds the entries, and the last format that the file had.
@@ -73,12 +73,14 @@ def move_attempts(course: Course) -> None:
 
 
 def convert_history(course: Course) -> None:
-    """Drop the old triggers, and give the history the column that today's triggers need."""
+    """Drop the old triggers, and give our tables the columns that have been added since."""
     with reading(course) as connection:
         if not (connection and inspect(connection).has_table(HISTORY.name)):
             return
-        if "row_id" not in {column["name"] for column in inspect(connection).get_columns(HISTORY.name)}:
-            connection.exec_driver_sql("ALTER TABLE course_history ADD COLUMN row_id VARCHAR(32)")
+        for table in (HISTORY, MARKINGS, SHARES):
+            present = {column["name"] for column in inspect(connection).get_columns(table.name)}
+            for added in (column for column in table.c if column.name not in present):
+                connection.exec_driver_sql(f"ALTER TABLE {table.name} ADD {added.name} {added.type}")
         if connection.engine.name == "sqlite":
             for _, column in WATCHED.values():
                 for trigger in (f"course_history_{column}", f"course_watch_{column}"):

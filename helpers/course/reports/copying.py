@@ -13,9 +13,9 @@ from helpers.checks.notebook.names import local_names
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.source import read_notebook
 from helpers.course.folder import LECTURES, Course
-from helpers.course.gradebook.graded_work import ADDED, read_cells
-from helpers.course.gradebook.marks import Marks
+from helpers.course.gradebook.graded_work import ADDED
 from helpers.course.gradebook.status import StudentOutcome
+from helpers.course.reports.exercises import counted_cells
 
 PieceKind = Literal["prose", "added", "long", "mistake"]
 WORDS_A_RUN, TOKENS_A_RUN = (1, 2, 3), 10
@@ -75,11 +75,11 @@ def handed_out(course: Course, problem_set: ProblemSet) -> frozenset[str]:
     return frozenset[str]().union(*(word_runs(text[:LONGEST]) for _, text in cells), *code)
 
 
-def pieces_of(problem_set: ProblemSet, outcome: StudentOutcome, marks: Marks) -> Iterator[Piece]:
-    assert outcome.notebook
+def pieces_of(problem_set: ProblemSet, outcome: StudentOutcome) -> Iterator[Piece]:
+    """Yield the answers and added cells of the attempt that counts."""
     exercise_of = {name: exercise for exercise in problem_set.exercises for name in exercise.stubs}
     place = "At the top"
-    for cell in read_cells(outcome.notebook):
+    for cell in counted_cells(outcome):
         name, text, is_code = grade_id(cell) or "", cell["source"][:LONGEST], cell["cell_type"] == "code"
         if exercise := exercise_of.get(name):
             place = exercise.title
@@ -93,7 +93,9 @@ def pieces_of(problem_set: ProblemSet, outcome: StudentOutcome, marks: Marks) ->
             yield Piece("added", place, text, token_runs(text))
             continue
         yield Piece("long", place, text, token_runs(text) if "def " in text else frozenset())
-        findings = [mark.finding for part in exercise.parts if (mark := marks.points.get(part)) and mark.finding]
+        findings = [
+            mark.finding for part, mark in outcome.marks.points.items() if part in exercise.parts and mark.finding
+        ]
         if any(finding.kind != "unanswered" for finding in findings):
             whole = frozenset([" ".join([name, *tokens(text)])])
             yield Piece("mistake", place, text, whole, is_named=any(finding.mistake for finding in findings))
@@ -117,14 +119,11 @@ class Pair:
         return sum(similarity.weight for similarity in self.similarities)
 
 
-def alike_pairs(
-    course: Course, problem_set: ProblemSet, graded: list[StudentOutcome], marks: dict[str, Marks]
-) -> list[Pair]:
+def alike_pairs(course: Course, problem_set: ProblemSet, graded: list[StudentOutcome]) -> list[Pair]:
     """Return the suspicious pairs, the most alike first. A group is never paired with itself."""
-    given, graded = handed_out(course, problem_set), [outcome for outcome in graded if outcome.notebook]
+    given = handed_out(course, problem_set)
     work = [
-        [replace(piece, runs=piece.runs - given) for piece in pieces_of(problem_set, outcome, marks[outcome.student])]
-        for outcome in graded
+        [replace(piece, runs=piece.runs - given) for piece in pieces_of(problem_set, outcome)] for outcome in graded
     ]
     pairs = (Pair(graded[one], graded[other], found) for (one, other), found in similarities(work).items())
     return sorted((pair for pair in pairs if pair.weight >= 1), key=lambda pair: -pair.weight)

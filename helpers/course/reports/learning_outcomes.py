@@ -91,8 +91,7 @@ class OutcomeReport:
             points = (each.points or 0.0 for each in summary.problem_set.templates if each.grade_id in exercise.parts)
             self.uncounted[summary.assignment] += sum(points)
         for result in scored:
-            counted = summary.marks[result.filed_under].as_counted(result).points
-            marks = [counted[name] for name in exercise.parts if name in counted]
+            marks = [mark for name, mark in result.marks.points.items() if name in exercise.parts]
             possible = sum(mark.out_of for mark in marks)
             for outcome in outcomes if possible and all(mark.is_given for mark in marks) else ():
                 own = [outcome.sections[each] for each in sections if each.lecture in outcome.lectures]

@@ -8,9 +8,9 @@ from helpers.course.assignment.model import Exercise
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.folder import Course
 from helpers.course.gradebook.graded_work import Finding, Reading
-from helpers.course.gradebook.marks import MarkedExercise, marked_exercises, read_marks
 from helpers.course.gradebook.status import StudentOutcome, outcomes, per_student
 from helpers.course.reports.copying import alike_pairs
+from helpers.course.reports.exercises import MarkedExercise, marked_exercises
 from helpers.course.reports.marking_report import MarkingSummary
 from helpers.course.reports.versions import compare_versions
 
@@ -62,21 +62,22 @@ class SectionMistakes:
 
 
 class Summary:
+    """One assignment's part of the report. Its figures are those of the attempts that count."""
+
     def __init__(self, course: Course, assignment: str) -> None:
-        problem_set, marks = read_problem_set(course, assignment), read_marks(course, assignment)
-        self.assignment, self.title, self.problem_set, self.marks = assignment, problem_set.title, problem_set, marks
+        self.problem_set = problem_set = read_problem_set(course, assignment)
+        self.assignment, self.title = assignment, problem_set.title
         self.outcomes = outcomes(course, assignment)
         self.scored = [outcome for outcome in self.outcomes if outcome.score is not None]
         self.scores = [outcome.score for outcome in self.outcomes if outcome.score is not None]
         self.out_of = self.outcomes[0].max_score if self.outcomes else 0.0
         self.marking = MarkingSummary(course, problem_set, {outcome.student for outcome in self.scored})
         self.questions = [Difficulty(exercise) for exercise in problem_set.exercises]
-        self.alike = alike_pairs(course, problem_set, self.scored, marks)
+        self.alike = alike_pairs(course, problem_set, self.scored)
         self.versions = compare_versions(self.scored)
         self._mistakes: dict[tuple[int, str], MistakeCount] = {}
-        for outcome in self.outcomes:
-            results = marked_exercises(problem_set, outcome, marks[outcome.student])
-            for difficulty, result in zip(self.questions, results, strict=False):
+        for outcome in self.scored:
+            for difficulty, result in zip(self.questions, marked_exercises(problem_set, outcome), strict=False):
                 self._count(outcome, difficulty, result)
 
     def _count(self, outcome: StudentOutcome, difficulty: Difficulty, result: MarkedExercise) -> None:
@@ -84,9 +85,9 @@ class Summary:
             return  # The question was added after this work was graded.
         difficulty.states[result.state] += 1
         difficulty.out_of = result.out_of
-        if result.state == "unmarked":
+        if result.exercise.parts.keys() & outcome.unmarked:
             difficulty.unmarked.append(outcome)
-        else:
+        if result.state != "unmarked":
             difficulty.earned += min(result.points, result.out_of)
             difficulty.possible += result.out_of
         for finding in result.findings:
@@ -148,12 +149,8 @@ class Summary:
     @property
     def struggling(self) -> list[StudentOutcome]:
         """Those who cannot reach half marks, even with full marks for what is still unmarked."""
-        waiting: defaultdict[str, float] = defaultdict(float)
-        for difficulty in self.questions:
-            for outcome in difficulty.unmarked:
-                waiting[outcome.student] += difficulty.out_of
-        low = [each for each in self.scored if (each.raw_score or 0) + waiting[each.student] < self.out_of / 2]
-        return sorted(low, key=lambda outcome: outcome.raw_score or 0)
+        low = [each for each in self.scored if each.marks.total + each.marks.waiting < self.out_of / 2]
+        return sorted(low, key=lambda outcome: outcome.marks.total)
 
     @property
     def attention(self) -> list[tuple[str, tuple[str, ...], list[StudentOutcome]]]:

@@ -21,6 +21,7 @@ StateKind = Literal[
     "editions",
     "released",
     "exemptions",
+    "exports",
     "removed",
     "exams",
     "marked exams",

@@ -44,13 +44,7 @@ MARKINGS = Table(
     Column("who", Text, nullable=False),
     Column("why", Text, nullable=False),
     Column("time", DateTime, nullable=False),
-)
-# The rubric items that were added after a mark was given, and that nobody has judged the answer on.
-UNSEEN_ITEMS = Table(
-    "course_unseen_items",
-    OWN_TABLES,
-    Column("grade", String(32), primary_key=True),
-    Column("unseen", JSON, nullable=False),
+    Column("unseen", JSON),
 )
 # By the gradebook's own id of the cell, which outlasts a change of its grade id.
 RUBRICS = Table(
@@ -71,6 +65,8 @@ SHARES = Table(
     Column("is_set_aside", Boolean, nullable=False),
     Column("time", DateTime),
     Column("merged", JSON),
+    Column("replaced", JSON),
+    Column("rival", JSON),
 )
 HISTORY = Table(
     "course_history",
@@ -88,15 +84,6 @@ HISTORY = Table(
     Column("why", Text),
     # nbgrader's id of the grade or comment that changed.
     Column("row_id", String(32), index=True),
-)
-EXPORTS = Table(
-    "course_exports",
-    OWN_TABLES,
-    Column("assignment", String(128), primary_key=True),
-    Column("target", String(32), primary_key=True),
-    Column("student", String(128), primary_key=True),
-    Column("score", Float, nullable=False),
-    Column("grades", JSON, nullable=False),
 )
 WATCHED = {
     "mark": ("grade", "manual_score"),

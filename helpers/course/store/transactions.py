@@ -19,6 +19,8 @@ if TYPE_CHECKING:  # Importing nbgrader takes a second.
     from nbgrader.api import Gradebook
 
 Returned = TypeVar("Returned")
+# With the lock from the start, nothing changes between what a transaction reads and what it writes.
+TAKE_WRITE_LOCK = delete(HISTORY).where(false())
 
 
 @contextmanager
@@ -45,21 +47,17 @@ def in_transaction(
     course: Course, work: Callable[["Gradebook"], Returned], *, writes: bool = True, any_format: bool = False
 ) -> Returned:
     """Open the gradebook for one transaction."""
-
-    def attempt() -> Returned:
-        if writes:
-            hold_gradebook(book)
-        return work(book)
-
     with open_gradebook(course, any_format) as book:
-        return transact(book, attempt)
+        return transact(book, lambda: work(book), writes=writes)
 
 
-def transact(book: "Gradebook", work: Callable[[], Returned]) -> Returned:
+def transact(book: "Gradebook", work: Callable[[], Returned], *, writes: bool = True) -> Returned:
     """Do all of `work` or none of it, starting again for as long as another program holds the gradebook."""
 
     def attempt() -> Returned:
         try:
+            if writes:
+                book.db.execute(TAKE_WRITE_LOCK)
             value = work()
             book.db.commit()
         except BaseException:
@@ -106,8 +104,3 @@ def course_lock(course: Course, *, waits: bool = True) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def hold_gradebook(book: "Gradebook") -> None:
-    """Take the write lock now, so that nothing changes between what this transaction reads and what it writes."""
-    book.db.execute(delete(HISTORY).where(false()))

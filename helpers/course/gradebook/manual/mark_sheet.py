@@ -8,7 +8,7 @@ from nbgrader.api import Gradebook
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.history import Change, Reason, read_history
+from helpers.course.gradebook.history import Reason
 from helpers.course.gradebook.manual.markings import (
     GradedCell,
     GradeRow,
@@ -20,7 +20,7 @@ from helpers.course.gradebook.manual.markings import (
 )
 from helpers.course.gradebook.manual.rubrics import Item
 from helpers.course.gradebook.manual.shares import Share, read_shares, write_share
-from helpers.course.gradebook.records import GradingRecord, read_records
+from helpers.course.gradebook.records import GradingRecord, read_record, read_records
 from helpers.course.store.transactions import in_transaction
 
 BY_RUBRIC, BY_POINTS, AS_BLANK = "Marked by rubric", "Marked by hand", "Settled with the other blank answers"
@@ -58,14 +58,12 @@ def read_mark_sheet(course: Course, assignment: str, student: str = "") -> MarkS
         shares = defaultdict(list)
         for share in read_shares(book, assignment):
             shares[share.key].append(share)
-        rows, records = read_rows(book, assignment, student=student), read_records(book, assignment, student or None)
-        return MarkSheet(read_graded_cells(book, assignment), rows, shares, dict(records))
+        records = {student: read_record(book, assignment, student)} if student else read_records(book, assignment)
+        return MarkSheet(
+            read_graded_cells(book, assignment), read_rows(book, assignment, student=student), shares, records
+        )
 
     return in_transaction(course, read, writes=False)
-
-
-def history_of(course: Course, assignment: str, student: str) -> list[Change]:
-    return in_transaction(course, lambda book: read_history(book, assignment, student), writes=False)
 
 
 def take_steps(
@@ -89,9 +87,9 @@ def take_steps(
         reason = Reason(who, step.why or (BY_POINTS if after.items is None else BY_RUBRIC))
         is_judged = replace(after, comment="") != replace(row.marking, comment="")
         is_explained = step.why and not (row.reason and row.reason.why == step.why)
-        review_flag = {None: row.review_flag, True: row.review_flag or set_aside(row.grade_id), False: ""}[
-            step.is_set_aside
-        ]
+        review_flag = row.review_flag
+        if step.is_set_aside is not None:
+            review_flag = (row.review_flag or set_aside(row.grade_id)) if step.is_set_aside else ""
         new = replace(
             row, marking=after, review_flag=review_flag, reason=reason if is_judged or is_explained else row.reason
         )

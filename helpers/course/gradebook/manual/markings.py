@@ -5,22 +5,13 @@ from dataclasses import astuple, dataclass, replace
 from functools import cache
 from typing import Any
 
-from nbgrader.api import (
-    Assignment,
-    BaseCell,
-    Comment,
-    Grade,
-    Gradebook,
-    Notebook,
-    SubmittedAssignment,
-    SubmittedNotebook,
-)
-from sqlalchemy import delete, insert, select, update
+from nbgrader.api import Assignment, BaseCell, Comment, Grade, Gradebook, Notebook
+from sqlalchemy import delete, insert, update
 
 from helpers.course.gradebook.history import Change, Reason, What, recorded_as
 from helpers.course.gradebook.manual.rubrics import Rubric, read_rubrics
-from helpers.course.gradebook.records import read_record, read_records, write_record
-from helpers.course.store.tables import MARKINGS, UNSEEN_ITEMS
+from helpers.course.gradebook.records import read_record, read_records, select_cells, write_record
+from helpers.course.store.tables import MARKINGS
 from helpers.course.submitted import digest
 
 GRADES, COMMENTS, CELLS = Grade.__table__, Comment.__table__, BaseCell.__table__
@@ -103,15 +94,9 @@ def read_rows(
     # A written answer is two cells to nbgrader, of one name: one has its points and the other its comment.
     commented = CELLS.alias()
     query = (
-        select(GRADES, MARKINGS, UNSEEN_ITEMS.c.unseen, SubmittedAssignment.student_id, CELLS.c.name)
-        .add_columns(COMMENTS.c.id.label("comment_key"), COMMENTS.c.manual_comment)
-        .select_from(GRADES)
-        .join(CELLS, CELLS.c.id == GRADES.c.cell_id)
-        .join(SubmittedNotebook, SubmittedNotebook.id == GRADES.c.notebook_id)
-        .join(SubmittedAssignment, SubmittedAssignment.id == SubmittedNotebook.assignment_id)
-        .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
+        select_cells(Grade, assignment, student)
+        .add_columns(GRADES, MARKINGS, COMMENTS.c.id.label("comment_key"), COMMENTS.c.manual_comment)
         .outerjoin(MARKINGS, MARKINGS.c.grade == GRADES.c.id)
-        .outerjoin(UNSEEN_ITEMS, UNSEEN_ITEMS.c.grade == GRADES.c.id)
         .outerjoin(
             commented,
             (commented.c.name == CELLS.c.name)
@@ -119,13 +104,17 @@ def read_rows(
             & (commented.c.type != "GradeCell"),
         )
         .outerjoin(COMMENTS, (COMMENTS.c.cell_id == commented.c.id) & (COMMENTS.c.notebook_id == GRADES.c.notebook_id))
-        .where(Assignment.name == assignment)
     )
-    wanted = ((GRADES.c.cell_id, cell), (SubmittedAssignment.student_id, student), (GRADES.c.id, key))
-    conditions = [column == value for column, value in wanted if value] or [commented.c.id.is_not(None)]
-    found = book.db.execute(query.where(*conditions)).all()
-    only_student = found[0].student_id if found and (student or key) else None
-    review_flags = {who: record.recheck for who, record in read_records(book, assignment, only_student)}
+    if cell or key:
+        query = query.where(GRADES.c.cell_id == cell if cell else GRADES.c.id == key)
+    elif not student:
+        query = query.where(commented.c.id.is_not(None))
+    found = book.db.execute(query).all()
+    if found and (student or key):
+        records = {found[0].student_id: read_record(book, assignment, found[0].student_id)}
+    else:
+        records = read_records(book, assignment)
+    review_flags = {who: record.recheck for who, record in records.items()}
     cells = cache(lambda: read_graded_cells(book, assignment))
     return {each.id: _row(assignment, each, review_flags.get(each.student_id, {}), cells) for each in found}
 
@@ -168,10 +157,9 @@ def write_row(book: Gradebook, old: GradeRow, new: GradeRow, rubric: Rubric, rea
     book.db.execute(delete(MARKINGS).where(MARKINGS.c.grade == new.key))
     if new.reason:
         values = {"points": marking.points, "earned": marking.items, "adjustment": marking.adjustment}
-        book.db.execute(insert(MARKINGS), {"grade": new.key, **values, **vars(new.reason)})
-    book.db.execute(delete(UNSEEN_ITEMS).where(UNSEEN_ITEMS.c.grade == new.key))
-    if new.unseen:
-        book.db.execute(insert(UNSEEN_ITEMS), {"grade": new.key, "unseen": sorted(new.unseen)})
+        book.db.execute(
+            insert(MARKINGS), {"grade": new.key, **values, **vars(new.reason), "unseen": sorted(new.unseen)}
+        )
     record = read_record(book, new.assignment, new.student)
     if record.recheck.get(new.grade_id, "") != new.review_flag:
         recheck = {name: text for name, text in (record.recheck | {new.grade_id: new.review_flag}).items() if text}

@@ -86,7 +86,7 @@ def keep_results_current(course: Course, old: ProblemSet, new_source: str) -> No
     """Keep scores valid after a change of mark scheme. The next run copies it into the autograded notebooks."""
 
     def restamp(book: Gradebook) -> None:
-        for student, record in list(read_records(book, old.assignment)):
+        for student, record in read_records(book, old.assignment).items():
             if record.source == old.source:
                 grader_hash = "" if record.grader_hash == old.grader_hash else record.grader_hash
                 write_record(book, old.assignment, student, replace(record, source=new_source, grader_hash=grader_hash))

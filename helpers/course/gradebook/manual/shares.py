@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import Any
 
 from nbgrader.api import Gradebook
 from sqlalchemy import delete, insert, select
@@ -33,15 +32,12 @@ class Share:
 
 
 def read_shares(book: Gradebook, assignment: str) -> list[Share]:
-    rows = book.db.execute(select(SHARES).filter_by(assignment=assignment).order_by(SHARES.c.marker)).mappings()
-    return [_share(dict(row)) for row in rows]
-
-
-def _share(row: dict) -> Share:
-    sent = row["sent"] or {}
-    markings = {"sent": _marking(row["sent"]), "merged": _marking(row["merged"]), "rival": _marking(sent.get("rival"))}
-    fields: dict[str, Any] = row | markings
-    return Share(**fields, replaced=frozenset(map(datetime.fromisoformat, sent.get("replaced", ()))))
+    shares = []
+    for row in book.db.execute(select(SHARES).filter_by(assignment=assignment).order_by(SHARES.c.marker)):
+        fields = row._asdict() | {name: _marking(getattr(row, name)) for name in ("sent", "merged", "rival")}
+        fields["replaced"] = frozenset(map(datetime.fromisoformat, row.replaced or ()))
+        shares.append(Share(**fields))
+    return shares
 
 
 def _marking(stored: dict | None) -> Marking | None:
@@ -53,6 +49,4 @@ def _marking(stored: dict | None) -> Marking | None:
 
 def write_share(book: Gradebook, share: Share) -> None:
     book.db.execute(delete(SHARES).filter_by(key=share.key, marker=share.marker))
-    row = asdict(share)
-    earlier = {"replaced": sorted(time.isoformat() for time in row.pop("replaced")), "rival": row.pop("rival")}
-    book.db.execute(insert(SHARES), row | {"sent": row["sent"] and row["sent"] | earlier})
+    book.db.execute(insert(SHARES), asdict(share) | {"replaced": sorted(map(datetime.isoformat, share.replaced))})

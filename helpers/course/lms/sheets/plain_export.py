@@ -9,7 +9,6 @@ from pathlib import Path
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.exports import Export, save_exports
-from helpers.course.gradebook.marks import read_marks
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.gradebook.students import due_dates, read_students
 from helpers.course.lms.text import inert
@@ -63,13 +62,11 @@ def _rows(course: Course, outcomes: list[StudentOutcome]) -> list[list[object]]:
     return rows
 
 
-def by_question(course: Course, outcomes: list[StudentOutcome]) -> tuple[bytes, int]:
+def by_question(outcomes: list[StudentOutcome]) -> tuple[bytes, int]:
     """Return a CSV file with a row for each graded cell, and the number of rows. An unmarked one has no score."""
-    scored = [outcome for outcome in outcomes if outcome.score is not None]
-    marks = {assignment: read_marks(course, assignment) for assignment in {outcome.assignment for outcome in scored}}
     rows: list[list[object]] = []
-    for outcome in scored:
-        for grade_id, mark in marks[outcome.assignment][outcome.filed_under].as_counted(outcome).points.items():
+    for outcome in outcomes:
+        for grade_id, mark in outcome.marks.points.items():
             found = (mark.finding.mistake, mark.finding.sentence) if mark.finding else ("", "")
             points = round(mark.points, 6) if mark.is_given else None
             rows.append([outcome.assignment, inert(outcome.student), grade_id, points, mark.out_of, *map(inert, found)])
