@@ -91,7 +91,7 @@ class Instructor:
             score = scores.get((outcome.assignment, outcome.student), scores.get(outcome.student))
             if score is None or outcome.status == "missing":
                 return outcome
-            return replace(outcome, **{"status": "graded", "score": score, "raw_score": score, "notes": (), **fields})
+            return replace(outcome, **{"status": "graded", "score": score, "notes": (), **fields})
 
         for module in (export_command, nbgrader_plugins):
             monkeypatch.setattr(module, "outcomes", lambda *which: list(map(scored, outcomes(*which))))

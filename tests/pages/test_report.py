@@ -44,6 +44,7 @@ def test_different_wrong_answers_to_one_question_lead_the_list(course):
     for student in ("right", "blank", "markup"):
         hand_in(course, student, RIGHT | {"mean": f"mean = {10 + len(student)}"})
     command(course, "grade", "--jobs", "1")
+    command(course, "grade", NAME, "--accept-lowered")  # Until then, the right answer of an earlier attempt counts.
     [students, what, teach], *_ = rows_under(report(course), "Commonest mistakes")
     assert students == "4 (67%)" and teach.startswith("1a. The mean") and what.endswith("(markup), odd, right")
     assert Summary(course, NAME).lessons[0].students == 4

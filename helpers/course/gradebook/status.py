@@ -62,7 +62,7 @@ class StudentOutcome:
     @property
     def raw_score(self) -> float | None:
         """The score before the late penalty."""
-        return None if self.score is None else self.marks.total
+        return None if self.score is None else round(self.score + self.late_penalty, 10)
 
     @property
     def typed_id(self) -> str:
