@@ -104,7 +104,7 @@ def test_marks_reach_the_export_and_the_report(exam, run):
         rows = [(row["student_id"], row["score"], row["max_score"], row["status"]) for row in csv.DictReader(file)]
     assert rows == [("007", "7.0", "10.0", "graded"), ("ada", "6.5", "10.0", "graded"), ("cy", "", "10.0", "missing")]
     run("export exam --by-question -o questions.csv")
-    assert "exam,ada,index_variances-test,2.5,3.0" in Path("questions.csv").read_text(encoding="utf-8")
+    assert "exam,ada,index_variances-test,2.5,3.0,,,2a" in Path("questions.csv").read_text(encoding="utf-8")
     Path("lms.csv").write_text(
         'Student,ID,SIS Login ID,exam (12)\nPoints Possible,,,10\n"Ames, Ada",1,ada,\nB,2,007,\n'
     )

@@ -76,11 +76,11 @@ def test_the_export_by_question_has_a_row_for_each_graded_cell(mistaken):
     path = mistaken.root / "questions.csv"
     assert cli.run(["export", "--by-question", "-o", str(path)], mistaken.root) == 0
     assert list(csv.reader(path.read_text().splitlines())) == [
-        ["assignment", "student_id", "grade_id", "score", "max_score", "mistake", "message"],
-        [NAME, "ada", "total-test", "0.0", "1.0", "one-column", "One column."],
-        [NAME, "ada", "centre-test", "2.5", "2.0", "", ""],
-        [NAME, "ada", "spread-test", "4.0", "4.0", "", ""],
-        [NAME, "ada", "explain", "", "3.0", "", ""],
+        ["assignment", "student_id", "grade_id", "score", "max_score", "mistake", "message", "question"],
+        [NAME, "ada", "total-test", "0.0", "1.0", "one-column", "One column.", "1"],
+        [NAME, "ada", "centre-test", "2.5", "2.0", "", "", "2"],
+        [NAME, "ada", "spread-test", "4.0", "4.0", "", "", "3"],
+        [NAME, "ada", "explain", "", "3.0", "", "", "4"],
     ]
     with pytest.raises(CourseError, match="--by-question"):
         cli.run(["export", "--by-question", "-o", str(path), "--into", "sheet.csv"], mistaken.root)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
-from helpers.checks.notebook.cells import HEADING, headings, nbgrader_metadata
+from helpers.checks.notebook.cells import HEADING, grade_id, headings, nbgrader_metadata
 
 PART, QUESTION = "##", "###"
 NUMBERED = re.compile(r"(?:(\w{1,3}(?:\.\w{1,2})?)\.[ \t]+)?(.*)")
@@ -69,6 +69,11 @@ def _pieces(cell: NotebookNode) -> list[NotebookNode]:
         if end:
             piece.metadata.pop("nbgrader", None)
     return [piece for piece in pieces if piece.source]
+
+
+def numbers_of_cells(cells: Iterable[NotebookNode]) -> dict[str, str]:
+    """Return, by grade id, the number of the heading that each cell stands under, or "" if that has none."""
+    return {name: block.number for block in blocks_of(cells) for cell in block.cells if (name := grade_id(cell))}
 
 
 def references(text: str) -> list[str]:

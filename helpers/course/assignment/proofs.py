@@ -128,7 +128,7 @@ def a_blank_is_called_unanswered(paper: LocalRun, question: Question) -> Iterato
     for region in ("hidden", "visible"):
         failures = paper.failures({question.name: paper.stubs[question.name]}, region=region)
         if [type(failure) for failure in failures.values()] != [Unanswered] * len(paper.tests[question.name]):
-            yield f"the {region} tests do not call a blank unanswered ({_said(failures)})"
+            yield f"not every {region} test calls a blank unanswered ({_said(failures)})"
 
 
 def mistakes_can_be_told_apart(paper: LocalRun | None, question: Question) -> Iterator[str]:
@@ -178,7 +178,7 @@ def a_broken_rule_earns_nothing(paper: LocalRun, question: Question) -> Iterator
         for region in ("hidden", "visible"):
             failures = paper.failures({name: cheat}, region=region)
             if [type(failure) for failure in failures.values()] != [NotAllowed] * len(paper.tests[name]):
-                yield f"the {region} tests do not refuse `{word}` ({_said(failures)})"
+                yield f"not every {region} test refuses `{word}` ({_said(failures)})"
 
 
 def nonsense_earns_nothing(paper: LocalRun, question: Question) -> Iterator[str]:

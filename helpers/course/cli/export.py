@@ -45,7 +45,7 @@ def run(course: Course, args: Namespace) -> int:
         return _export_into(course, sheet, results, args)
     exported = [outcome for each in results.values() for outcome in each]
     if args.by_question:
-        content, rows = by_question(exported)
+        content, rows = by_question(course, exported)
         write_whole(args.output.resolve(), content)
     else:
         write_plain_export(course, exported, args.output)

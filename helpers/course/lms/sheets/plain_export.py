@@ -6,6 +6,8 @@ from collections import defaultdict
 from itertools import groupby
 from pathlib import Path
 
+from helpers.course.assignment.outline import numbers_of_cells
+from helpers.course.assignment.source import read_source
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.exports import Export, save_exports
@@ -18,7 +20,7 @@ COLUMNS = (
     *("raw_score", "late_submission_penalty", "score", "max_score", "status", "notes"),
 )
 HEADINGS = {"needs-review": "Scored, but in need of review:", "ungraded": "Ungraded, so empty:"}
-QUESTION_COLUMNS = ("assignment", "student_id", "grade_id", "score", "max_score", "mistake", "message")
+QUESTION_COLUMNS = ("assignment", "student_id", "grade_id", "score", "max_score", "mistake", "message", "question")
 
 
 def write_plain_export(course: Course, outcomes: list[StudentOutcome], path: Path) -> None:
@@ -62,14 +64,17 @@ def _rows(course: Course, outcomes: list[StudentOutcome]) -> list[list[object]]:
     return rows
 
 
-def by_question(outcomes: list[StudentOutcome]) -> tuple[bytes, int]:
+def by_question(course: Course, outcomes: list[StudentOutcome]) -> tuple[bytes, int]:
     """Return a CSV file with a row for each graded cell, and the number of rows. An unmarked one has no score."""
+    assignments = {outcome.assignment for outcome in outcomes}
+    numbers = {assignment: numbers_of_cells(read_source(course, assignment).cells) for assignment in assignments}
     rows: list[list[object]] = []
     for outcome in outcomes:
         for grade_id, mark in outcome.marks.points.items():
             found = (mark.finding.mistake, mark.finding.sentence) if mark.finding else ("", "")
             points = round(mark.points, 6) if mark.is_given else None
-            rows.append([outcome.assignment, inert(outcome.student), grade_id, points, mark.out_of, *map(inert, found)])
+            texts = map(inert, [*found, numbers[outcome.assignment].get(grade_id, "")])
+            rows.append([outcome.assignment, inert(outcome.student), grade_id, points, mark.out_of, *texts])
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([QUESTION_COLUMNS, *rows])
     return text.getvalue().encode(), len(rows)
