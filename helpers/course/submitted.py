@@ -88,7 +88,7 @@ def digest(value: object) -> str:
 
 def receipt(folder: Path) -> Receipt:
     try:
-        time, unreadable = _time_in(folder / TIMESTAMP), False
+        time, unreadable = time_in(folder / TIMESTAMP), False
     except (OSError, ValueError, OverflowError, TypeError) as error:
         time, unreadable = None, not isinstance(error, FileNotFoundError)
     try:
@@ -102,7 +102,8 @@ def receipt(folder: Path) -> Receipt:
         return Receipt(time, unreadable, False, (f"{COLLECTED} cannot be read, so lateness may be unknown.",), True)
 
 
-def _time_in(path: Path) -> datetime:
+def time_in(path: Path) -> datetime:
+    """Return the time in a timestamp.txt, in UTC without a zone. Raises ValueError if it is not one time."""
     from nbgrader.utils import parse_utc
 
     with path.open(encoding="utf-8-sig") as file:

@@ -1,4 +1,4 @@
-"""Pairs keep their own work and marks when `course collect` is killed, and when .course/ is lost."""
+"""Students keep their own work and marks when `course collect` is killed or corrected, and when .course/ is lost."""
 
 import shutil
 from pathlib import Path
@@ -60,3 +60,18 @@ def test_a_collect_that_swaps_two_pairs_can_be_killed_at_any_step(pairs, tmp_pat
         expected = collect(pairs, swapped)
     assert expected == {"ann-lee": 5, "di-orr": 5, "bob-ray": 8, "cy-fox": 8} and len(copies) >= 8
     assert [collect(Course(copy), swapped) for copy in copies] == [expected] * len(copies)
+
+
+def test_marks_follow_the_work_when_a_match_is_corrected(course):
+    download = {f"Jane Doe_{n}_assignsubmission_file/a.ipynb": bytes(work) for n, work in enumerate(WORK.values(), 1)}
+    (path := course.root / "download.zip").write_bytes(zipped(download))
+    run(course, "collect", NAME, path)
+    assert totals(course) == {"jane-doe": 7, "jane-doe-2": 2}
+    mark_by_hand(course, "jane-doe", "explain", 1)
+    mark_by_hand(course, "jane-doe-2", "explain", 3)
+    run(course, "collect", NAME, path, "--match", "1=jane-doe-2", "--match", "2=jane-doe")
+    assert totals(course) == {"jane-doe": 5, "jane-doe-2": 8}
+    run(course, "collect", NAME, path, "--match", "1=s77")
+    assert totals(course) == {"jane-doe": 5, "s77": 8}
+    run(course, "collect", NAME, path)
+    assert totals(course) == {"jane-doe": 5, "s77": 8}

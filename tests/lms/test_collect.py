@@ -99,6 +99,24 @@ def test_a_single_file_and_an_exchange_folder_can_be_collected(instructor):
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [("2026-10-09 12:00:00 +0100", "2026-10-09 11:00:00"), ("\ufeff2026-10-09 12:00", "2026-10-09 12:00:00")],
+)
+def test_a_timestamp_in_a_plain_folder_is_read_as_the_grader_reads_it(instructor, text, time):
+    instructor.collect(
+        {"bob/a.ipynb": FIRST, "bob/timestamp.txt": text, "cy/a.ipynb": FIRST, "cy/timestamp.txt": "3/4/26"}
+    )
+    assert instructor.time("bob") == time
+    assert "timestamp.txt" not in instructor.files("cy") and instructor.facts("cy")["review"]
+
+
+def test_one_students_file_is_taken_whatever_its_suffix(instructor):
+    instructor.collect({"alice.ipynb": FIRST})
+    assert instructor.collect(instructor.file(b"x = 1", ".py"), "--student", "alice") == 0
+    assert (instructor.files("alice"), instructor.earlier("alice")) == (["file-1.py"], [FIRST])
+
+
 def test_a_zipped_work_folder_yields_this_assignments_notebook(instructor):
     folder = {
         "work/ps1/ps1.ipynb": notebook(assignment=PS1),
@@ -246,6 +264,16 @@ def test_another_assignments_download_is_refused(instructor):
     with pytest.raises(CourseError, match=f"holds notebooks of {PS1}"):
         instructor.collect(download)
     assert instructor.students() == []
+
+
+@pytest.mark.parametrize(
+    ("assignment", "text"), [("project", f'# Now project the points.\ncheck_notebook("{PS2}")'), ("ps2-pca-by-h", "")]
+)
+def test_a_name_that_occurs_by_chance_does_not_make_a_notebook_that_assignments(instructor, assignment, text):
+    (instructor.course.source / assignment).mkdir()
+    (instructor.course.source / assignment / f"{assignment}.ipynb").write_bytes(notebook(assignment=assignment))
+    with pytest.raises(CourseError, match=f"holds notebooks of {PS2}"):
+        instructor.collect({f"s{n}_{n}_1{n}_a.ipynb": notebook(text) for n in range(3)}, assignment=assignment)
 
 
 @pytest.mark.parametrize("failing_move", [0, 1, 2, None])

@@ -3,7 +3,7 @@
 import nbformat
 import pytest
 
-from helpers.course.lms.feedback_files import WRITERS
+from helpers.course.lms.uploads import WRITERS
 from helpers.course.pages import markup
 
 MATRIX = r"\mathbf S = \begin{bmatrix} 13 & -4 \\ -4 & \frac{1}{7} \end{bmatrix}"

@@ -243,3 +243,11 @@ def test_a_match_that_takes_a_score_from_its_own_row_warns(instructor, monkeypat
     assert "so line 2 (Lee, Ann) gets none" in instructor.out and "--groups" in instructor.out
     instructor.collect({"raybob_42_950_a.ipynb": notebook(assignment=PS1)}, "--match", "42=leeann-41", assignment=PS1)
     assert "had another id in the LMS" in instructor.out
+
+
+def test_last_weeks_worksheet_gives_no_times_to_a_list_of_groups(instructor):
+    sheet = instructor.file(worksheet())
+    instructor.collect(dict.fromkeys(MOODLE, notebook(assignment=PS1)), "--groups", sheet, assignment=PS1)
+    groups = instructor.file("Owls: Ann Lee, Bob Ray\nLarks: Cy Fox, Di Orr\n")
+    with pytest.raises(CourseError, match=f"worksheet of {PS1}"):
+        instructor.collect(MOODLE, "--groups", groups, "--sheet", sheet)

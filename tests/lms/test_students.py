@@ -1,5 +1,7 @@
 """`course student`: the class list, and what each LMS's upload gets for those who are excused or withdrawn."""
 
+import io
+
 import pytest
 
 from helpers.course.cli import student as command
@@ -131,3 +133,31 @@ def test_removing_one_of_two_namesakes_leaves_the_other(instructor):
     instructor.run(command, "remove", "4101", "--yes")
     instructor.collect(download)
     assert instructor.names() == {"leeann-4505": ("Ann", "Lee")} and instructor.students() == ["leeann-4505"]
+
+
+def test_a_list_of_one_column_is_imported(instructor):
+    assert instructor.run(command, "import", instructor.file("Our class\nName\nAnn Lee\nCy Fox\n")) == 0
+    assert instructor.names() == {"ann-lee": ("Ann", "Lee"), "cy-fox": ("Cy", "Fox")}
+
+
+def test_collect_asks_nothing_of_those_who_are_excused_or_withdrawn(instructor):
+    sheet = sheet_of(instructor, "canvas")
+    instructor.run(command, "import", sheet)
+    instructor.run(command, "withdraw", "4101")
+    instructor.run(command, "excuse", "4303", "ps2")
+    download = {"leeann_4101_11_a.pdf": b"%PDF"}
+    assert instructor.collect(download, "--sheet", sheet) == 0
+    assert "leeann-4101 is withdrawn" in instructor.out and "ungraded" not in instructor.out
+    assert instructor.out.partition("no work in this download:")[2].split() == ["O'Ray,", "Zoë"]
+
+    # The same file still counts for a partner.
+    instructor.collect(download, "--groups", instructor.file("4101, 4202"))
+    assert "will be ungraded:\n  leeann-4101" in instructor.out and statuses(instructor)["O'Ray"] == "ungraded"
+
+
+def test_ending_the_input_at_the_question_removes_nobody(instructor, monkeypatch):
+    collect(instructor, "canvas")
+    monkeypatch.setattr("sys.stdin", terminal := io.StringIO())
+    terminal.isatty = lambda: True
+    with pytest.raises(CourseError, match="Nothing was removed"):
+        instructor.run(command, "remove", "4101")

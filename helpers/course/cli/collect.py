@@ -1,6 +1,5 @@
 """Take an LMS download, a folder of notebooks or one student's file into submitted/."""
 
-import shlex
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
@@ -89,25 +88,25 @@ def _collect_for_one(course: Course, assignment: str, args: Namespace) -> int:
 
 
 def _summarise(done: Collection) -> None:
-    tally = Counter(done.results.values())
+    tally = Counter(hand_in.result for hand_in in done.work)
     origin = "a plain folder" if done.lms == "folder" else done.lms.title()
     results = ", ".join(f"{tally[result]} {text}" for result, text in RESULTS.items() if tally[result])
-    sizes = [len(hand_in.students) for hand_in in done.results]
+    sizes = [len(hand_in.students) for hand_in in done.work]
     whose = count(sum(sizes), "student")
     if sum(sizes) > len(sizes):
         whose = f"{count(len(sizes), 'submission')} for {whose}"
     print(f"{done.assignment}, from {origin}: {whose} ({results or 'none filed'}).")
-    if late := [attempt for attempt in done.latest_attempts if attempt.late]:
+    if late := [hand_in.latest for hand_in in done.work if hand_in.latest.late]:
         print(f"{origin} marks {len(late)} as late.")
     if any(attempt.time is None for attempt in late):
         _explain_late_without_time(done)
-    if done.lms != "folder" and any(attempt.time for attempt in done.latest_attempts):
+    if done.lms != "folder" and any(hand_in.latest.time for hand_in in done.work):
         print(f"Times were read as {done.course.timezone} (c.Course.timezone in nbgrader_config.py).")
     if done.lms == "moodle" and not done.sheet:
         print("Moodle's download has no times and no lasting ids. Its grading worksheet has both: add --sheet FILE.")
     if done.identities.by_name:
         print(f"{count(done.identities.by_name, 'student')} recognised by name alone.")
-    if any(each.submitter.anonymous for each in done.results):
+    if any(each.submitter.anonymous for each in done.work):
         print("Anonymous work is filed under anon-… ids. Once the names are shown, download and collect it again.")
     if done.kept_aside:
         folder = done.course.attempts.relative_to(done.course.submitted.parent) / done.assignment
@@ -127,36 +126,33 @@ def _explain_late_without_time(done: Collection) -> None:
 
 
 def _list_troubles(done: Collection) -> None:
-    students = done.holders
     print_list(
         "Groups, each graded and marked under its first id:",
         [
-            f"{each.group}: {', '.join(sorted(each.students, key=lambda id: id != holder))}"
-            for each, holder in students.items()
+            f"{each.group}: {', '.join(sorted(each.students, key=lambda id: id != each.holder))}"
+            for each in done.work
             if len(each.students) > 1
         ],
     )
     print_list(
         "Left as it was, since what is there seems to be later or was your choice (--force takes this download's):",
-        [students[each] for each, result in done.results.items() if result == "older"],
+        [each.holder for each in done.work if each.result == "older"],
     )
+    filed = [each for each in done.work if each.result != "older"]
+    counting = {each.holder: each.latest for each in filed if set(each.students) - done.exempt.keys()}
     print_list(
-        "No notebook, so it will be ungraded:", [id for id, attempt in done.filed.items() if not attempt.notebooks]
+        "Filed, but it does not count:",
+        [f"{each.holder} is {done.exempt[each.holder]}" for each in filed if each.holder not in counting],
     )
-    print_list(
-        "To review:", [f"{id}: {' '.join(attempt.notes)}" for id, attempt in done.filed.items() if attempt.review]
-    )
+    print_list("No notebook, so it will be ungraded:", [id for id in counting if not counting[id].notebooks])
+    print_list("To review:", [f"{id}: {' '.join(attempt.notes)}" for id, attempt in counting.items() if attempt.review])
     print_list("In the sheet, with no work in this download:", done.absent)
     print_list("Note:", done.remarks + done.identities.remarks)
     print_list("Refused:", [describe(entry) for entry in done.refused])
     print_list("Not placed:", [describe(entry) for entry in done.unplaced])
     print_list(
         "NOT COLLECTED, because it cannot be told who they are. Collect again with a --match for each:",
-        [
-            f"{submitter.shown}: "
-            + " or ".join(f"--match {shlex.quote(f'{submitter.id}={id}')}" for id in [*ids, "NEW-ID"])
-            for submitter, ids in done.identities.ambiguous.items()
-        ],
+        done.identities.choices(),
     )
     if done.identities.ambiguous and done.lms == "moodle":
         print("Or collect the earlier assignments and then this one again, each with --sheet and its own worksheet.")

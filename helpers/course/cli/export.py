@@ -4,13 +4,14 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from helpers.course.errors import CourseError
-from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes, per_student
 from helpers.course.gradebook.students import assignments_in_use
-from helpers.course.lms.sheets.export_into import OutcomesByAssignment, SheetOptions, export_into
-from helpers.course.lms.sheets.plain_export import by_question, unsettled, write_plain_export
+from helpers.course.lms.sheets.export_into import Upload, export_into
+from helpers.course.lms.sheets.fill import Filling, SheetOptions
+from helpers.course.lms.sheets.plain_export import unsettled, write_by_question, write_plain_export
 from helpers.course.lms.sheets.sheet import Sheet
+from helpers.course.lms.students.matching import read_matches
 from helpers.course.lms.text import count, print_list
 
 NOT_TEXT = (".xlsx", ".ods", ".db", ".ipynb", ".py", ".zip")
@@ -42,11 +43,14 @@ def run(course: Course, args: Namespace) -> int:
         raise CourseError("Nothing has been released or collected yet, so there is nothing to export.")
     results = {name: per_student(outcomes(course, name)) for name in names}
     if sheet:
-        return _export_into(course, sheet, results, args)
+        is_named, matches = bool(args.assignments), read_matches(args.match)
+        options = SheetOptions(is_named, args.column, matches, args.scale, args.unfinished, args.overwrite)
+        upload = export_into(course, sheet, results, args.output, options)
+        _report(upload, sheet, is_named)
+        return int(any(filling.left_out for filling in upload.fillings))
     exported = [outcome for each in results.values() for outcome in each]
     if args.by_question:
-        content, rows = by_question(course, exported)
-        write_whole(args.output.resolve(), content)
+        rows = write_by_question(course, exported, args.output)
     else:
         write_plain_export(course, exported, args.output)
         rows = len(exported)
@@ -56,21 +60,43 @@ def run(course: Course, args: Namespace) -> int:
     return 0
 
 
-def _export_into(course: Course, sheet: Sheet, results: OutcomesByAssignment, args: Namespace) -> int:
-    options = SheetOptions(bool(args.assignments), args.column, args.match, args.scale, args.unfinished, args.overwrite)
-    fillings, files = export_into(course, sheet, results, args.output, options)
-    for filling in fillings:
-        filling.report()
-        print()
-    if not any(filling.grades for filling in fillings):
-        print(f"There is nothing to upload, so {args.output} has only a header.")
-    elif len(files) > 1:
-        print_list("Different rows change in these assignments, so upload each of these files:", [*map(str, files)])
+def _report(upload: Upload, sheet: Sheet, is_named: bool) -> None:
+    if is_named:
+        print_list("Nothing has been collected for:", upload.not_collected)
+    print_list(
+        "Warning: left out, as no column names them (--column ASSIGNMENT=HEADER gives one):", upload.without_column
+    )
+    for filling in upload.fillings:
+        _report_assignment(filling)
+    if not any(filling.grades for filling in upload.fillings):
+        print(f"There is nothing to upload, so {upload.files[0]} has only a header.")
+    elif len(upload.files) > 1:
+        files = list(map(str, upload.files))
+        print_list("Different rows change in these assignments, so upload each of these files:", files)
     else:
-        print(f"Wrote {args.output}.")
+        print(f"Wrote {upload.files[0]}.")
     if sheet.lms == "moodle":
         print("Upload grades before the feedback zip: Moodle skips a row that has changed since the download.")
-    return int(any(filling.left_out for filling in fillings))
+
+
+def _report_assignment(done: Filling) -> None:
+    header = done.sheet.headers[done.column]
+    already = f"; the sheet already has {done.unchanged}" if done.unchanged else ""
+    print(f"{done.assignment}: {count(len(done.grades), 'grade')} to upload in the column “{header}”{already}.")
+    if done.repeated:
+        print(
+            f"{done.repeated} of them went into an earlier file too. If you uploaded that file, "
+            "this sheet is out of date: download it again and export again."
+        )
+    for remark in done.remarks:
+        print(f"Warning: {remark}")
+    print_list("Grades that change:", done.changed)
+    print_list("Excused in the LMS, and left so:", done.excused)
+    print_list("Nothing handed in, so no grade. If that is to be a 0, enter it in the LMS:", done.missing)
+    print_list("Do this in the LMS itself, as the upload cannot:", done.steps_in_lms)
+    for reason, lines in done.left_out.items():
+        print_list(f"LEFT OUT, because {reason.value}:", lines)
+    print()
 
 
 def _check_flags(args: Namespace) -> None:

@@ -3,6 +3,7 @@
 import shlex
 import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from contextlib import suppress
 from pathlib import Path
 
 from helpers.course.errors import CourseError
@@ -61,10 +62,7 @@ def run(course: Course, args: Namespace) -> int:
 
 
 def _list(course: Course) -> int:
-    known, exemptions = (
-        class_list(course),
-        read_state(course, "exemptions"),
-    )
+    known, exemptions = class_list(course), read_state(course, "exemptions")
     width = max(map(len, known), default=0)
     for id, person in sorted(known.items()):
         excused = [name for name, students in exemptions.items() if id in students]
@@ -90,10 +88,7 @@ def _import(course: Course, sheet: Sheet, matches: dict[str, str]) -> int:
     print_list("Note:", found.remarks)
     print_list(
         "NOT IMPORTED, because it cannot be told who they are. Import again with a --match for each:",
-        [
-            f"{person.shown}: " + " or ".join(f"--match {shlex.quote(f'{person.id}={id}')}" for id in [*ids, "NEW-ID"])
-            for person, ids in found.ambiguous.items()
-        ],
+        found.choices(),
     )
     return int(bool(found.ambiguous))
 
@@ -123,7 +118,10 @@ def _remove(course: Course, typed: str, is_confirmed: bool) -> int:
     print_list(
         f"Removing {who.id}{f' ({printable(who.name)})' if who.name else ''} cannot be undone. It:", removal.plan()
     )
-    if not is_confirmed and not (sys.stdin.isatty() and input(f"\nType {who.id} to go on: ").strip() == who.id):
+    if not is_confirmed and sys.stdin.isatty():
+        with suppress(EOFError):
+            is_confirmed = input(f"\nType {who.id} to go on: ").strip() == who.id
+    if not is_confirmed:
         raise CourseError("Nothing was removed. Add --yes to go on without the question.")
     removal.run()
     print(f"\n{who.id} has been removed. Hashes of their ids stay, so that no download brings them back.")

@@ -33,7 +33,7 @@ def feedback_notebook(page: str) -> str:
 
 
 def sections(page: str) -> Iterator[Tag]:
-    """The parts of the page from top to bottom, with each formula as it was typed."""
+    """Yield the parts of the page from top to bottom, with each formula as it was typed."""
     soup = BeautifulSoup(page, "html.parser")
     for unseen in soup.select("head, style, .spoken, math.continued"):
         unseen.decompose()

@@ -11,10 +11,9 @@ from zoneinfo import ZoneInfo
 from helpers.course.errors import CourseError
 from helpers.course.lms.text import printable
 
-MOODLE_ENGLISH = "%A, %d %B %Y, %I:%M %p"
 # These spare most classes the seconds that it takes to load every language.
 FORMATS = (
-    MOODLE_ENGLISH,
+    "%A, %d %B %Y, %I:%M %p",
     *("%b %d, %Y %I:%M %p", "%B %d, %Y %I:%M %p", "%d %B %Y %H:%M", "%d %B %Y, %I:%M %p"),
     *("%Y-%m-%d-%H-%M-%S", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S"),
     *("%Y-%m-%dT%H:%M", "%Y-%m-%d %I:%M %p", "%Y/%m/%d %H:%M", "%A %d %B %Y at %H:%M"),
@@ -76,8 +75,7 @@ def typed_time(text: str, zone: ZoneInfo, latest: bool = False) -> datetime:
     weekdays = {day for day in calendar.day_name if re.search(rf"(?i)\b({day}|{day[:3]})\b", spelt)}
     if weekdays - {f"{local:%A}"}:
         raise CourseError(f"{shown} names the wrong day of the week: {local:%Y-%m-%d} is a {local:%A}.")
-    readings = [local.replace(tzinfo=zone, fold=fold).astimezone(UTC).replace(tzinfo=None) for fold in (0, 1)]
-    return max(readings) if latest else min(readings)
+    return to_utc(local, zone, latest).replace(tzinfo=None)
 
 
 def _in_any_language(text: str) -> datetime | None:
@@ -94,18 +92,10 @@ def _parsers() -> list[Any]:
     return [DateDataParser(languages=[language], settings=settings) for language in LANGUAGES.split()]
 
 
-def is_moodles_english(text: str) -> bool:
-    """Tell whether this is a time like `Friday, 9 October 2026, 9:05 PM`."""
-    try:
-        datetime.strptime(text, MOODLE_ENGLISH)
-    except ValueError:
-        return False
-    return True
-
-
-def to_utc(time: datetime, zone: ZoneInfo) -> datetime:
-    """Convert a local time to UTC. If a change of the clocks leaves two readings, take the earlier."""
-    return min(time.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1))
+def to_utc(time: datetime, zone: ZoneInfo, latest: bool = False) -> datetime:
+    """Convert a local time to UTC. If a change of the clocks leaves two readings, take the earlier or the `latest`."""
+    readings = [time.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1)]
+    return max(readings) if latest else min(readings)
 
 
 def clocks_change(time: datetime, zone: ZoneInfo) -> bool:

@@ -1,4 +1,4 @@
-"""Read a download, zip or folder, and the zips inside it, without trusting a name or a size in it."""
+"""Reads a download, zip or folder, and the zips inside it, without trusting a name or a size in it."""
 
 import os
 import re
@@ -9,7 +9,8 @@ import unicodedata
 import zipfile
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 from helpers.course.errors import CourseError
@@ -49,32 +50,21 @@ class DownloadedFile:
 
 
 class TooMuch(Exception):
-    """Unpacking would pass a limit of size or of the number of files."""
-
-    def __init__(self, budget: "UnpackingBudget") -> None:
-        super().__init__(budget.limit)
-        self.budget = budget
+    """A zip inside the download is past its limits."""
 
 
-@dataclass
-class UnpackingBudget:
-    """The bytes and files that may still be unpacked. What an inner zip spends counts against `outer` too."""
+class Budget:
+    """The bytes and files that may still be unpacked."""
 
-    size: int
-    files: int
-    outer: "UnpackingBudget | None" = None
-    limit: str = field(init=False)
+    def __init__(self, size: int, files: int) -> None:
+        self.size, self.files = size, files
+        self.refusal = f"it expands past the limit of {size // MB:,} MB or {files:,} files"
 
-    def __post_init__(self) -> None:
-        self.limit = f"it expands past the limit of {self.size // MB:,} MB or {self.files:,} files"
-
-    def spend(self, size: int, files: int) -> None:
-        if size > self.size or files > self.files:
-            raise TooMuch(self)
-        if self.outer:
-            self.outer.spend(size, files)
-        self.size -= size
-        self.files -= files
+    def spend(self, size: int, files: int) -> bool:
+        """Take these from the budget if it has enough, and tell whether it had."""
+        if has_enough := size <= self.size and files <= self.files:
+            self.size, self.files = self.size - size, self.files - files
+        return has_enough
 
 
 class Download:
@@ -82,29 +72,27 @@ class Download:
 
     def __init__(self, path: Path, scratch: Path) -> None:
         self.clutter = 0
-        self._scratch = scratch
-        self._unpacked = 0
-        self._budget = UnpackingBudget(MAX_BYTES, MAX_FILES)
-        try:
-            self.entries = self._read(path)
-        except TooMuch as error:
-            raise CourseError(f"{path} is refused: {error}. Collect it in parts.") from error
-        except DAMAGED as error:
-            raise CourseError(f"{path} is not a readable zip file ({error}). Download it again.") from error
+        self._path, self._budget = path, Budget(MAX_BYTES, MAX_FILES)
+        self._unpacked = (scratch / f"entry-{n}" for n in count())
+        self.entries: list[DownloadedFile] = []
+        for entry in self._read(path):
+            self.entries += self._open(entry, Budget(MAX_INNER_BYTES, MAX_INNER_FILES), 1)
 
     def _read(self, path: Path) -> list[DownloadedFile]:
         if path.is_dir():
-            entries = self._folder(path, ())
-        elif not path.is_file():
+            return self._folder(path, ())
+        if not path.is_file():
             raise CourseError(f"There is no file or folder {path}.")
-        elif ".ipynb" in path.name.lower() or path.suffix.lower() in (".pdf", ".html"):
-            entries = [self._file(path.resolve(), (_composed(path.name),))]
-        else:
-            entries = self._zip(path, (), self._budget)
-        opened = []
-        for entry in entries:
-            opened += self._open(entry, UnpackingBudget(MAX_INNER_BYTES, MAX_INNER_FILES, self._budget), 1)
-        return opened
+        try:
+            if ".ipynb" not in path.name.lower() and (path.suffix.lower() == ".zip" or zipfile.is_zipfile(path)):
+                return self._zip(path, ())
+        except DAMAGED as error:
+            raise CourseError(f"{path} is not a readable zip file ({error}). Download it again.") from error
+        return [self._file(path.resolve(), (_composed(path.name),))]
+
+    def _spend(self, size: int, files: int) -> None:
+        if not self._budget.spend(size, files):
+            raise CourseError(f"{self._path} is refused: {self._budget.refusal}. Collect it in parts.")
 
     def _is_clutter(self, parts: Parts) -> bool:
         found = any(part.casefold() in CLUTTER or part.startswith("._") for part in parts)
@@ -115,7 +103,7 @@ class Download:
         entries = []
         for path in sorted(folder.iterdir()):
             parts = (*above, _composed(path.name))
-            self._budget.spend(0, 1)
+            self._spend(0, 1)
             if self._is_clutter(parts):
                 continue
             try:
@@ -132,23 +120,25 @@ class Download:
         fault = _path_fault(parts) or (_size_fault(status.st_size) if stat.S_ISREG(status.st_mode) else LINK)
         if fault or not os.access(path, os.R_OK):
             return DownloadedFile(parts, refusal=fault or "it may not be read")
-        self._budget.spend(status.st_size, 0)
+        self._spend(status.st_size, 0)
         return DownloadedFile(parts, path, dated=_dated(time.localtime(status.st_mtime)[:6]))
 
-    def _zip(self, path: Path, above: Parts, budget: UnpackingBudget) -> list[DownloadedFile]:
+    def _zip(self, path: Path, above: Parts, inner: Budget | None = None) -> list[DownloadedFile]:
         with zipfile.ZipFile(path) as archive:
             named = [(info, _member_name(info)) for info in archive.infolist()]
             found = [(info, (*above, *_split(name))) for info, name in named if not name.endswith("/")]
             members = [(info, parts) for info, parts in found if _path_fault(parts) or not self._is_clutter(parts)]
             # zipfile never reads past a member's declared size, so the sum is a true bound.
-            budget.spend(sum(info.file_size for info, _ in members if not _member_fault(info)), len(members))
+            size = sum(info.file_size for info, _ in members if not _member_fault(info))
+            if inner and not inner.spend(size, len(members)):
+                raise TooMuch
+            self._spend(size, len(members))
             return [self._member(archive, info, parts) for info, parts in members]
 
     def _member(self, archive: zipfile.ZipFile, info: zipfile.ZipInfo, parts: Parts) -> DownloadedFile:
         if fault := _path_fault(parts) or _member_fault(info):
             return DownloadedFile(parts, refusal=fault)
-        self._unpacked += 1
-        file = self._scratch / f"entry-{self._unpacked}"
+        file = next(self._unpacked)
         try:
             with archive.open(info) as packed, file.open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)
@@ -156,7 +146,7 @@ class Download:
             return DownloadedFile(parts, refusal="it is damaged")
         return DownloadedFile(parts, file, dated=_dated(info.date_time))
 
-    def _open(self, entry: DownloadedFile, budget: UnpackingBudget, depth: int) -> list[DownloadedFile]:
+    def _open(self, entry: DownloadedFile, budget: Budget, depth: int) -> list[DownloadedFile]:
         """Replace a zip within the download by the files in it. Any other entry is returned as it is."""
         if not entry.file or not entry.path.lower().endswith(".zip"):
             return [entry]
@@ -164,10 +154,8 @@ class Download:
             return [replace(entry, refusal=f"it is nested past the limit of {MAX_ZIP_DEPTH} zips")]
         try:
             members = self._zip(entry.file, entry.parts, budget)
-        except TooMuch as error:
-            if error.budget is not budget:  # The whole download is too big, which is not this student's fault.
-                raise
-            return [replace(entry, refusal=str(error))]
+        except TooMuch:
+            return [replace(entry, refusal=budget.refusal)]
         except DAMAGED:
             return [replace(entry, refusal="it is not a readable zip file")]
         inner = [each for member in members for each in self._open(member, budget, depth + 1)]

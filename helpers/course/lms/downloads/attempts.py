@@ -5,26 +5,30 @@ import json
 import re
 import shutil
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 from itertools import count
 from pathlib import Path, PurePosixPath
 from zoneinfo import ZoneInfo
 
 from helpers.course.gradebook.submission_log import AttemptId
-from helpers.course.lms.downloads.archive import DownloadedFile, Parts
+from helpers.course.lms.downloads.archive import Parts
 from helpers.course.lms.downloads.layouts import Label, LabelledFiles, is_notebook
 from helpers.course.lms.text import file_name, printable
 from helpers.course.lms.times import clocks_change, read_time, to_utc
 from helpers.course.submissions.notebooks import FEEDBACK_HEADING
-from helpers.course.submitted import COLLECTED, TIMESTAMP
+from helpers.course.submitted import COLLECTED, TIMESTAMP, time_in
 
 # Canvas adds "-1" to a second upload, and a browser " (1)" to a second download. Neither is worth a note.
 COPY_NUMBER = re.compile(r"(-\d+| ?\(\d+\))+(?=\.ipynb$)")
+# The last cell of each of our sets, as it stands in JSON.
+LAST_CELL = re.compile(rb'check_notebook\(\\"([^\\"]+)\\"')
 
 MAX_REFUSALS_NOTED = 5
 SHORT_STEM = 16
+TIMESTAMP_FORMAT = "%Y-%m-%d %H:%M:%S.%f UTC"
 
 
 @dataclass
@@ -60,7 +64,7 @@ class Attempt:
     def notebooks(self) -> list[tuple[Parts, Path]]:
         """The distinct notebooks that could be the submission: those that name the assignment, or else all."""
         found = {_digest(file): (parts, file) for parts, file in self.files[::-1] if is_notebook(parts[-1])}
-        return [each for each in found.values() if mentions(each[1], self.assignment)] or list(found.values())
+        return [each for each in found.values() if named_in(each[1], [self.assignment])] or list(found.values())
 
     @cached_property
     def id(self) -> str:
@@ -99,7 +103,15 @@ class Attempt:
                 f"The clocks in {zone} changed around {local:%H:%M on %Y-%m-%d}; the earlier time counts."
             )
 
-    def write(self, folder: Path, lms: str, notebook_name: str, room: int) -> None:
+    def read_timestamp(self) -> None:
+        """Take the time from a timestamp.txt that nbgrader's exchange left among the files."""
+        for file in (file for parts, file in self.files if parts in ((TIMESTAMP,), (self.assignment, TIMESTAMP))):
+            try:
+                self.time = time_in(file).replace(tzinfo=UTC)
+            except (ValueError, OverflowError, TypeError):
+                self.flag(f"The time in {TIMESTAMP} cannot be read as one date, so none is recorded.")
+
+    def write(self, folder: Path, notebook_name: str, room: int) -> None:
         """Lay the attempt out in a new folder, as it is to stand in submitted/, with no path longer than `room`."""
         folder.mkdir(parents=True)
         places = self._places(notebook_name, room)
@@ -111,9 +123,8 @@ class Attempt:
             if place == notebook_name and place not in (parts[-1], COPY_NUMBER.sub("", parts[-1])):
                 notes.append(f"The notebook was handed in as “{printable(parts[-1])}”.")
         if self.time:
-            (folder / TIMESTAMP).write_text(f"{self.time:%Y-%m-%d %H:%M:%S.%f} UTC", encoding="utf-8")
-        facts = {"format": 1, "late": self.late, "notes": notes, "review": self.review}
-        facts |= {"lms": lms, "attempt": self.id, "files": placed}
+            (folder / TIMESTAMP).write_text(self.time.strftime(TIMESTAMP_FORMAT), encoding="utf-8")
+        facts = {"late": self.late, "notes": notes, "review": self.review, "attempt": self.id, "files": placed}
         (folder / COLLECTED).write_text(json.dumps(facts, indent=1) + "\n", encoding="utf-8")
 
     def _places(self, notebook_name: str, room: int) -> list[tuple[str, Parts, Path]]:
@@ -159,10 +170,14 @@ def _digest(file: Path) -> str:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
 
-def mentions(notebook: Path, assignment: str) -> bool:
-    """Tell whether a notebook names the assignment, as a set's last cell does even after renaming."""
+def named_in(notebook: Path, assignments: Collection[str]) -> list[str]:
+    """Return the assignments that a notebook names in its last cell, or anywhere if it has no such cell."""
     content = notebook.read_bytes()
-    return assignment.encode() in content and FEEDBACK_HEADING.encode() not in content
+    if FEEDBACK_HEADING.encode() in content:
+        return []
+    if checked := LAST_CELL.findall(content):
+        return [name for name in assignments if name.encode() in checked]
+    return [name for name in assignments if re.search(re.escape(name.encode()) + rb"(?![A-Za-z0-9])", content)]
 
 
 def attempts_of(labels: LabelledFiles, assignment: str, zone: ZoneInfo) -> list[Attempt]:
@@ -185,7 +200,7 @@ def attempts_of(labels: LabelledFiles, assignment: str, zone: ZoneInfo) -> list[
 
 def _by_upload(attempt: Attempt) -> list[Attempt]:
     """Split an attempt where several Canvas uploads each hold the notebook. The last one counts."""
-    notebooks = {file for _, file in attempt.notebooks if mentions(file, attempt.assignment)}
+    notebooks = {file for _, file in attempt.notebooks if named_in(file, [attempt.assignment])}
     *earlier, _ = sorted({label.attachment for entry, label in attempt.labels if entry.file in notebooks}) or [0]
     if not earlier:
         return [attempt]
@@ -196,7 +211,7 @@ def _by_upload(attempt: Attempt) -> list[Attempt]:
 
 
 def _note_refusals(attempt: Attempt) -> None:
-    refused: list[tuple[DownloadedFile, Label]] = [pair for pair in attempt.labels if pair[0].refusal]
+    refused = [(entry, label) for entry, label in attempt.labels if entry.refusal]
     for entry, label in refused[:MAX_REFUSALS_NOTED]:
         attempt.flag(f"“{printable('/'.join(label.file))[:200]}” was not unpacked: {entry.refusal}.")
     if len(refused) > MAX_REFUSALS_NOTED:

@@ -1,4 +1,4 @@
-"""Put each student's latest attempt into submitted/ and the earlier ones aside: all of it, or none."""
+"""Puts each student's latest attempt into submitted/ and the earlier ones aside: all of it, or none."""
 
 import shutil
 from collections.abc import Iterator
@@ -11,7 +11,6 @@ from typing import Literal
 from helpers.course.folder import STATE, Course
 from helpers.course.gradebook.submission_log import AttemptId, LogEntry
 from helpers.course.lms.downloads.attempts import Attempt
-from helpers.course.lms.downloads.hand_ins import HandIn
 from helpers.course.lms.downloads.layouts import is_notebook
 from helpers.course.submitted import COLLECTED, TIMESTAMP, receipt
 
@@ -23,43 +22,42 @@ FilingResult = Literal["new", "replaced", "updated", "unchanged", "older"]
 class Filing:
     """Prepares folders in `scratch`. Nothing else changes until `carried_out`, which only renames."""
 
-    def __init__(self, course: Course, assignment: str, scratch: Path, force: bool) -> None:
+    def __init__(self, course: Course, assignment: str, scratch: Path) -> None:
         self.earlier = course.attempts / assignment
         self.kept_aside = 0
-        self._course, self._assignment, self.force = course, assignment, force
+        self._course, self._assignment = course, assignment
         self._notebook = course.notebook_name(assignment)
         self._drafts = (scratch / f"draft-{n}" for n in count())
         self._moves: list[tuple[Path, Path]] = []
         self._claimed: set[Path] = set()
         self._vacated: set[Path] = set()
 
-    def file(self, hand_in: HandIn, student: str, record: LogEntry, is_named: bool = False) -> FilingResult:
-        """Plan where the work goes, and update the log entry. `is_named` is for a file that the instructor named."""
-        folder, submitter = self._folder(student), hand_in.submitter
-        *others, latest = hand_in.attempts
+    def file(
+        self, attempts: list[Attempt], student: str, record: LogEntry, force: bool, is_named: bool = False
+    ) -> FilingResult:
+        """Plan where the attempts go, and update the log entry. `is_named` is for a file that the instructor named."""
+        folder, (*others, latest) = self._folder(student), attempts
         if self.holds(student) and receipt(folder).attempt_id == latest.id != (record.current and record.current.id):
             record.current = latest.log_id  # A killed run got this far.
-        result = self._result(latest.log_id, self._held(folder, record), record)
+        result = _result(latest.log_id, self._held(folder, record), record, force)
         if result == "unchanged" and (latest.time or latest.review) and _review_has_changed(latest, folder):
             result = "updated"
         if result in ("new", "replaced"):
             if not latest.notebooks and (any(each.notebooks for each in others) or _has_notebook(folder)):
                 latest.flag("The latest attempt holds no notebook, but an earlier one does.")
-            if result == "replaced" and record.is_chosen and not (latest.time or is_named or self.force):
+            if result == "replaced" and record.is_chosen and not (latest.time or is_named or force):
                 latest.flag("This replaces work that the instructor had named, and no time says which is later.")
             self.withdraw(student, record)
-            self._moves.append((self._draft(latest, submitter.lms, student), folder))
+            self._moves.append((self._draft(latest, student), folder))
             record.current, record.is_chosen = latest.log_id, is_named
         elif result == "updated":
-            self._retime(self._draft(latest, submitter.lms, student), folder)
+            self._retime(self._draft(latest, student), folder)
             record.current = latest.log_id
         elif result == "older":
             others.append(latest)
-        if result != "older":
-            record.sent_as = submitter.own_key
         for attempt in others:
             if attempt.id not in record.seen and (attempt is latest or attempt.id != latest.id):
-                self._set_aside(self._draft(attempt, submitter.lms, student), student, attempt.log_id)
+                self._set_aside(self._draft(attempt, student), student, attempt.log_id)
                 record.seen.append(attempt.id)
         record.seen = sorted({*record.seen, latest.id})
         return result
@@ -99,25 +97,10 @@ class Filing:
             return record.current
         return _attempt_id(folder)
 
-    def _result(self, offered: AttemptId, held: AttemptId | None, record: LogEntry) -> FilingResult:
-        """Decide whether the offered attempt replaces the one that is held in submitted/."""
-        if held is None:
-            return "new"
-        if offered.id == held.id:
-            return "updated" if offered.time and offered.time != held.time else "unchanged"
-        if self.force:
-            return "replaced"
-        if record.is_chosen and (offered.id in record.seen or not (offered.time or offered.empty)):
-            return "older" if offered.id in record.seen else "replaced"
-        # Unzipping or copying a download again renews its files' dates, so they say nothing about a known attempt.
-        is_nothing_new = offered.empty or (offered.id in record.seen and not held.empty)
-        order = offered.compare(held, by_file_date=not is_nothing_new)
-        return "replaced" if order > 0 or (order == 0 and not is_nothing_new) else "older"
-
-    def _draft(self, attempt: Attempt, lms: str, student: str) -> Path:
+    def _draft(self, attempt: Attempt, student: str) -> Path:
         draft = next(self._drafts)
         longest = self.earlier / student / "2026-10-09T093000-12345678-10"
-        attempt.write(draft, lms, self._notebook, max(MAX_PATH - len(f"{longest}/"), MIN_ROOM))
+        attempt.write(draft, self._notebook, max(MAX_PATH - len(f"{longest}/"), MIN_ROOM))
         return draft
 
     def _retime(self, draft: Path, folder: Path) -> None:
@@ -164,6 +147,22 @@ def scratch_folder(course: Course) -> Iterator[Path]:
         shutil.rmtree(left, ignore_errors=True)
     with TemporaryDirectory(prefix="collecting-", dir=course.root / STATE) as scratch:
         yield Path(scratch)
+
+
+def _result(offered: AttemptId, held: AttemptId | None, record: LogEntry, force: bool) -> FilingResult:
+    """Decide whether the offered attempt replaces the one that is held in submitted/."""
+    if held is None:
+        return "new"
+    if offered.id == held.id:
+        return "updated" if offered.time and offered.time != held.time else "unchanged"
+    if force:
+        return "replaced"
+    if record.is_chosen and (offered.id in record.seen or not (offered.time or offered.empty)):
+        return "older" if offered.id in record.seen else "replaced"
+    # Unzipping or copying a download again renews its files' dates, so they say nothing about a known attempt.
+    is_nothing_new = offered.empty or (offered.id in record.seen and not held.empty)
+    order = offered.compare(held, by_file_date=not is_nothing_new)
+    return "replaced" if order > 0 or (order == 0 and not is_nothing_new) else "older"
 
 
 def _attempt_id(folder: Path, id: str = "") -> AttemptId:

@@ -1,26 +1,22 @@
-"""Collect for one named student: a file that came by e-mail, an earlier attempt, or the time of their work."""
+"""Collects for one named student: a file that came by e-mail, an earlier attempt, or the time of their work."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from nbgrader.api import Gradebook
-
-from helpers.course import submitted
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.lateness import forget_time, read_due_dates
 from helpers.course.gradebook.submission_log import LogEntry, partners, read_submission_log, write_submission_log
 from helpers.course.lms.downloads.archive import Download
-from helpers.course.lms.downloads.attempts import Attempt, mentions
+from helpers.course.lms.downloads.attempts import TIMESTAMP_FORMAT, Attempt, named_in
 from helpers.course.lms.downloads.filing import Filing, FilingResult, scratch_folder
-from helpers.course.lms.downloads.hand_ins import HandIn
 from helpers.course.lms.downloads.layouts import Label
-from helpers.course.lms.students.submitters import Submitter
 from helpers.course.lms.text import printable
 from helpers.course.store.transactions import course_lock, in_transaction
+from helpers.course.submitted import TIMESTAMP, receipt
 
 
 def filed_under(course: Course, assignment: str, student: str) -> str:
@@ -58,15 +54,13 @@ def collect_for(
             result = "updated"
         if time:
             in_transaction(course, lambda book: forget_time(book, assignment, student))
-            write_whole(
-                course.submitted / student / assignment / submitted.TIMESTAMP, f"{time:%Y-%m-%d %H:%M:%S.%f} UTC"
-            )
+            write_whole(course.submitted / student / assignment / TIMESTAMP, time.strftime(TIMESTAMP_FORMAT))
         return result
 
 
 def bring_back(course: Course, assignment: str, student: str, folder: Path) -> None:
     """Swap an earlier attempt with the one in submitted/. The caller holds the course lock."""
-    with _filing(course, assignment, student, force=True) as (filing, entry, _):
+    with _filing(course, assignment, student) as (filing, entry, _):
         filing.bring_back(folder, student, entry)
 
 
@@ -75,16 +69,14 @@ def _file(
 ) -> FilingResult:
     if time is None and read_due_dates(course, assignment).due:
         raise CourseError(f'{assignment} has a due date, so say when this came in, as in --time "2030-03-01 16:30".')
-    with _filing(course, assignment, student, force) as (filing, entry, scratch):
+    with _filing(course, assignment, student) as (filing, entry, scratch):
         files = Download(path, scratch).entries
         attempt = Attempt(assignment, [(each, Label(student, "", each.parts)) for each in files])
         _refuse_unless_work(course, attempt, path, force)
         attempt.time = time and time.replace(tzinfo=UTC)
-        # The LMS still knows the student by the id of their last upload.
-        submitter = Submitter(student, lms="folder", own_key=entry.sent_as, attempts=[attempt])
         # Unless both have a time, nothing tells the order but that the instructor brings this one now.
-        filing.force = force or not (time and submitted.receipt(course.submitted / student / assignment).time)
-        if (result := filing.file(HandIn([student], [submitter]), student, entry, is_named=True)) == "updated":
+        force = force or not (time and receipt(course.submitted / student / assignment).time)
+        if (result := filing.file([attempt], student, entry, force, is_named=True)) == "updated":
             in_transaction(course, lambda book: forget_time(book, assignment, student))
     return result
 
@@ -98,22 +90,18 @@ def _refuse_unless_work(course: Course, attempt: Attempt, path: Path, force: boo
     notebooks = [file for _, file in attempt.notebooks]
     if len(notebooks) > len(course.source_notebooks(attempt.assignment)) and not force:
         raise CourseError(f"{path} holds {len(notebooks)} different notebooks. Name the student's own, or add --force.")
-    named = [name for name in course.assignments() if any(mentions(file, name) for file in notebooks)]
+    named = [name for file in notebooks for name in named_in(file, course.assignments())]
     if named and attempt.assignment not in named and not force:
         raise CourseError(f"{path} is a notebook of {named[0]}. Collect it as that, or add --force.")
 
 
 @contextmanager
-def _filing(course: Course, assignment: str, student: str, force: bool) -> Iterator[tuple[Filing, LogEntry, Path]]:
+def _filing(course: Course, assignment: str, student: str) -> Iterator[tuple[Filing, LogEntry, Path]]:
     """Yield a filing, the student's log entry and a scratch folder; then carry the filing out and save the log."""
-
-    def save(book: Gradebook) -> None:
-        write_submission_log(book, log)
-
     log = read_submission_log(course)
     entry = log.setdefault(assignment, {}).setdefault(student, LogEntry())
     with scratch_folder(course) as scratch:
-        filing = Filing(course, assignment, scratch, force)
+        filing = Filing(course, assignment, scratch)
         yield filing, entry, scratch
         with filing.carried_out():
-            in_transaction(course, save)
+            in_transaction(course, lambda book: write_submission_log(book, log))

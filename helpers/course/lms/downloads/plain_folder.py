@@ -14,6 +14,7 @@ NOBODY = re.compile(
 
 
 def labelled(entries: list[DownloadedFile], assignment: str) -> LabelledFiles:
+    """Label the entries whose file or first folder is named after somebody."""
     inside = [entry for entry in entries if entry.inside == entry.parts or ".zip/" in "/".join((*entry.inside, ""))]
     paths = [entry.inside for entry in inside if is_notebook(entry.path)] or [entry.inside for entry in inside]
     above = _wrapper(paths, assignment)

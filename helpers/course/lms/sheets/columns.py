@@ -56,13 +56,28 @@ def _names(title: str, assignment: str) -> bool:
     return re.search(rf" ({prefix}) ?0*{short[2]} ", title) is not None or title.strip() == short[3] != ""
 
 
-def find_column(sheet: Sheet, assignment: str, typed: str | None, alone: bool) -> int | None:
+def find_columns(sheet: Sheet, assignments: list[str], typed: dict[str, str], needs_all: bool) -> dict[str, int]:
+    """Return the column of each assignment that has one. `typed` has the headers that the instructor named."""
+    columns: dict[int, str] = {}
+    for assignment in assignments:
+        column = _find_column(sheet, assignment, typed.get(assignment), alone=len(assignments) == 1)
+        if column is not None and (rival := columns.setdefault(column, assignment)) != assignment:
+            raise CourseError(
+                f"{rival} and {assignment} would both go into {sheet.headers[column]!r}. {_advice(sheet, assignment)}"
+            )
+    lacking = [assignment for assignment in assignments if assignment not in columns.values()]
+    if lacking and (needs_all or not columns):
+        raise CourseError(f"No column of {sheet.path} names {lacking[0]}. {_advice(sheet, lacking[0])}")
+    return {assignment: column for column, assignment in columns.items()}
+
+
+def _find_column(sheet: Sheet, assignment: str, typed: str | None, alone: bool) -> int | None:
     """Return the assignment's column, or None. If it is exported `alone`, a bare `Grade` will do."""
     titles = _titles(sheet)
     if typed is not None:
         found = _typed(sheet, titles, typed)
         if not found:
-            raise CourseError(f"{sheet.path} has no column {typed!r}. {choices(sheet, assignment)}")
+            raise CourseError(f"{sheet.path} has no column {typed!r}. {_advice(sheet, assignment)}")
     elif sheet.lms == "moodle":
         found = list(titles)
     else:
@@ -71,7 +86,7 @@ def find_column(sheet: Sheet, assignment: str, typed: str | None, alone: bool) -
             found = [n for n, title in titles.items() if words(title) in ("grade", "score", "points", "mark")]
     if len(found) > 1:
         raise CourseError(
-            f"{len(found)} columns of {sheet.path} could be {assignment}. {_flags(sheet, assignment, found)}"
+            f"{len(found)} columns of {sheet.path} could be {assignment}. {_advice(sheet, assignment, found)}"
         )
     header = sheet.headers[found[0]] if found else ""
     if found and found[0] in sheet.columns_of("participant", "id", "username", "name"):
@@ -93,13 +108,9 @@ def _typed(sheet: Sheet, titles: dict[int, str], typed: str) -> list[int]:
     )
 
 
-def choices(sheet: Sheet, assignment: str) -> str:
-    """Return advice that lists a --column flag for each column that could take the points."""
-    columns = list(_titles(sheet)) or [n for n, header in enumerate(sheet.headers) if header]
-    return _flags(sheet, assignment, columns[:40])
-
-
-def _flags(sheet: Sheet, assignment: str, columns: list[int]) -> str:
+def _advice(sheet: Sheet, assignment: str, columns: list[int] | None = None) -> str:
+    """List a --column flag for each of these columns, or else for each that could take the points."""
+    columns = (columns or list(_titles(sheet)) or [n for n, header in enumerate(sheet.headers) if header])[:40]
     headers = [sheet.headers[n] if sheet.headers.count(sheet.headers[n]) == 1 else f"column{n + 1}" for n in columns]
     return "Say which with one of:" + "".join(f"\n  --column {shlex.quote(f'{assignment}={each}')}" for each in headers)
 

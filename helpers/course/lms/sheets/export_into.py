@@ -1,5 +1,6 @@
-"""Fills an LMS's grade sheet with several assignments: which go in, into which columns, and into which files."""
+"""Writes the files that an LMS imports: the columns that identify a student, our columns, and the rows that change."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,40 +10,56 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.exports import read_exports, save_exports
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.gradebook.submission_log import SubmissionLog, read_submission_log
-from helpers.course.lms.sheets.columns import choices, find_column
-from helpers.course.lms.sheets.fill import Filling, LeftOut
+from helpers.course.lms.sheets.columns import decimal_mark, find_columns
+from helpers.course.lms.sheets.fill import Filling, LeftOut, SheetOptions
 from helpers.course.lms.sheets.sheet import Sheet
-from helpers.course.lms.sheets.upload_sheet import upload_files
-from helpers.course.lms.students.matching import read_matches
+from helpers.course.lms.sheets.table import TableLine, as_csv
 from helpers.course.lms.students.roster import known_students
-from helpers.course.lms.text import print_list
+from helpers.course.lms.text import inert, squashed
+from helpers.course.lms.times import read_time
 
-OutcomesByAssignment = dict[str, list[StudentOutcome]]
+# Canvas refuses a header whose first columns do not end in Section.
+CANVAS_IDENTITY = re.compile("student|lastname|firstname|id|sisuserid|sisloginid|integrationid|rootaccount|section")
+ENGLISH_TIME = re.compile(r"[A-Z][a-z]+day, \d\d? [A-Z][a-z]+ \d{4}, \d\d?:\d\d [AP]M")
 
 
-@dataclass(frozen=True)
-class SheetOptions:
-    """The flags of `course export --into`."""
+@dataclass
+class Upload:
+    """What `export_into` wrote, and the assignments that it left out."""
 
-    is_named: bool  # whether the instructor named the assignments
-    column: list[str]
-    match: list[str]
-    scale: bool | None
-    unfinished: bool
-    overwrite: bool
+    fillings: list[Filling]
+    files: list[Path]
+    not_collected: list[str]
+    without_column: list[str]
 
 
 def export_into(
-    course: Course, sheet: Sheet, results: OutcomesByAssignment, output: Path, options: SheetOptions
-) -> tuple[list[Filling], list[Path]]:
-    """Write the files to upload, and record what was exported. Returns each assignment's filling, and the files."""
+    course: Course, sheet: Sheet, results: dict[str, list[StudentOutcome]], output: Path, options: SheetOptions
+) -> Upload:
+    """Write the files to upload for these assignments' results, and record what was exported."""
     if sheet.lms == "moodle" and not sheet.columns_of("modified"):
         raise CourseError(
             f"{sheet.path} lacks the column “Last modified (grade)”, which Moodle's import needs. "
             "Download the grading worksheet again."
         )
-    fillings = _fill(course, sheet, results, options)
-    files = upload_files(sheet, fillings, output)
+    submission_log = read_submission_log(course)
+    not_collected = [name for name in results if {each.status for each in results[name]} <= {"missing", "withdrawn"}]
+    if not (names := [name for name in results if name not in not_collected]):
+        raise CourseError(f"Nothing has been collected for {', '.join(results)}, so there is nothing to fill in.")
+    if sheet.lms == "moodle":
+        names = [_worksheets_assignment(sheet, names, submission_log, options.is_named)]
+    columns = find_columns(sheet, names, _typed_columns(course, options.columns, names), options.is_named)
+    fillings = []
+    for name, column in columns.items():
+        fillings.append(Filling(sheet, column, name, read_exports(course, name, "sheet"), options))
+        fillings[-1].fill(results[name], known_students(course, submission_log, name))
+    if not any(filling.matched for filling in fillings):
+        rowless = "".join(f"\n  {line}" for line in fillings[0].left_out[LeftOut.ROWLESS])
+        raise CourseError(
+            f"No row of {sheet.path} is a student who handed in {', '.join(columns)}. Is it the right sheet, and does "
+            f"it have the students' names? --id-column HEADER or --match ID=STUDENT says who is who.{rowless}"
+        )
+    files = _files(sheet, fillings, output)
     for path in files:
         if path.exists() and path.samefile(sheet.path):
             raise CourseError(f"{path} is the sheet itself, which is never overwritten. Give -o another name.")
@@ -50,38 +67,11 @@ def export_into(
         write_whole(path.resolve(), content)
     for filling in fillings:
         save_exports(course, filling.assignment, "sheet", filling.exports)
-    return fillings, list(files)
-
-
-def _fill(course: Course, sheet: Sheet, results: OutcomesByAssignment, options: SheetOptions) -> list[Filling]:
-    submission_log, matches = read_submission_log(course), read_matches(options.match)
-    handed_in = [name for name, each in results.items() if {one.status for one in each} - {"missing", "withdrawn"}]
-    if not handed_in:
-        raise CourseError(f"Nothing has been collected for {', '.join(results)}, so there is nothing to fill in.")
-    if sheet.lms == "moodle":
-        handed_in = [_worksheets_assignment(sheet, handed_in, submission_log, options.is_named)]
-    elif options.is_named:
-        print_list("Nothing has been collected for:", [name for name in results if name not in handed_in])
-    columns = _columns(sheet, handed_in, _typed_columns(course, options.column, handed_in), options.is_named)
-    fillings = []
-    for assignment, column in columns.items():
-        exports = read_exports(course, assignment, "sheet")
-        fillings.append(
-            Filling(sheet, column, assignment, exports, options.scale, options.unfinished, options.overwrite)
-        )
-        fillings[-1].fill(results[assignment], known_students(course, submission_log, assignment), matches)
-    if not any(filling.matched for filling in fillings):
-        rowless = "".join(f"\n  {line}" for line in fillings[0].left_out[LeftOut.ROWLESS])
-        raise CourseError(
-            f"No row of {sheet.path} is a student who handed in {', '.join(columns)}. Is it the right sheet, and does "
-            f"it have the students' names? --id-column HEADER or --match ID=STUDENT says who is who.{rowless}"
-        )
-    return fillings
+    return Upload(fillings, list(files), not_collected, [name for name in names if name not in columns])
 
 
 def _worksheets_assignment(sheet: Sheet, assignments: list[str], submission_log: SubmissionLog, named: bool) -> str:
     """Return the one assignment that a Moodle worksheet is for, which its participant numbers show."""
-
     owners = sheet.assignments_in(submission_log)
     if len(assignments) == 1 and (not owners or assignments[0] in owners):
         return assignments[0]
@@ -95,6 +85,7 @@ def _worksheets_assignment(sheet: Sheet, assignments: list[str], submission_log:
 
 
 def _typed_columns(course: Course, typed: list[str], assignments: list[str]) -> dict[str, str]:
+    """Parse the `--column [ASSIGNMENT=]HEADER` flags into each assignment's header."""
     columns = {}
     for each in typed:
         name, equals, header = each.partition("=")
@@ -104,16 +95,54 @@ def _typed_columns(course: Course, typed: list[str], assignments: list[str]) -> 
     return columns
 
 
-def _columns(sheet: Sheet, assignments: list[str], typed: dict[str, str], named: bool) -> dict[str, int]:
-    found = {each: find_column(sheet, each, typed.get(each), alone=len(assignments) == 1) for each in assignments}
-    columns = {assignment: column for assignment, column in found.items() if column is not None}
-    lacking = [assignment for assignment in assignments if assignment not in columns]
-    if lacking and (named or not columns):
-        raise CourseError(f"No column of {sheet.path} names {lacking[0]}. {choices(sheet, lacking[0])}")
-    for column in columns.values():
-        if len(rivals := [assignment for assignment in columns if columns[assignment] == column]) > 1:
-            raise CourseError(
-                f"{' and '.join(rivals)} would both go into {sheet.headers[column]!r}. {choices(sheet, rivals[-1])}"
-            )
-    print_list("Warning: left out, as no column names them (--column ASSIGNMENT=HEADER gives one):", lacking)
-    return columns
+def _files(sheet: Sheet, fillings: list[Filling], path: Path) -> dict[Path, bytes]:
+    """Return the files to upload. The first is `path`, which has only a header if nothing changes.
+
+    A cell cannot tell an LMS to leave a grade alone: Canvas clears it if the cell is empty. So assignments share a
+    file only if the same rows change in each.
+    """
+    batches: dict[frozenset[int], list[Filling]] = {}
+    for filling in [each for each in fillings if each.grades] or fillings:
+        batches.setdefault(frozenset(filling.grades if sheet.lms else ()), []).append(filling)
+    return {
+        path.with_stem(f"{path.stem}-{batch[0].assignment}") if n else path: _upload(sheet, batch)
+        for n, batch in enumerate(batches.values())
+    }
+
+
+def _upload(sheet: Sheet, fillings: list[Filling]) -> bytes:
+    # Canvas and Moodle read UTF-8 with commas and decimal points in every language, however the sheet was saved.
+    is_standard = sheet.lms in ("canvas", "moodle")
+    columns = sorted(_identity_columns(sheet) | {filling.column for filling in fillings})
+    rows = {
+        line.number: {column: _copied(sheet, line, column) for column in columns}
+        for line in sheet.body
+        if any(line.number in filling.grades for filling in fillings)
+    }
+    for filling in fillings:
+        mark = "." if is_standard else decimal_mark(sheet, filling.column)
+        for number, grade in filling.grades.items():
+            written = grade if isinstance(grade, str) else f"{grade:.4f}".rstrip("0").rstrip(".")
+            rows[number][filling.column] = written.replace(".", mark)
+    lines = [[sheet.table.header[column] for column in columns], *(row.values() for row in rows.values())]
+    return as_csv(lines, like=None if is_standard else sheet.table, quote_all=sheet.lms == "blackboard")
+
+
+def _identity_columns(sheet: Sheet) -> set[int]:
+    """Return the columns that the import needs in order to find a row, and the names where it allows them."""
+    headers = dict(enumerate(map(squashed, sheet.headers)))
+    ids = sheet.columns_of("participant", "id", "username")
+    if sheet.lms == "canvas":
+        return {0} | {n for n, header in headers.items() if CANVAS_IDENTITY.fullmatch(header)}
+    if sheet.lms == "brightspace" and ids:
+        return ids | {n for n, header in headers.items() if header == "endoflineindicator"}
+    return ids | sheet.columns_of("name", "first", "last", "email", "modified")
+
+
+def _copied(sheet: Sheet, line: TableLine, column: int) -> str:
+    text = line[column]
+    if column in sheet.columns_of("modified"):
+        # Moodle spares a grade that is newer than this time, which it can read only in English or as ISO 8601.
+        time = None if ENGLISH_TIME.fullmatch(text) else read_time(text)
+        return f"{time:%Y-%m-%d %H:%M}" if time else text
+    return inert(text) if column in sheet.columns_of("name", "first", "last") else text

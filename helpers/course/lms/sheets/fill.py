@@ -4,6 +4,7 @@ import math
 import re
 import shlex
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cache
@@ -14,13 +15,15 @@ from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.lms.sheets.columns import maximum, number
 from helpers.course.lms.sheets.sheet import Sheet, SheetRow
 from helpers.course.lms.students.matching import EXCLUSIVE, Identity, Pairing, key
-from helpers.course.lms.text import count, print_list, printable, squashed, student_id, words
+from helpers.course.lms.text import squashed, student_id, words
 
 NO_WORK = ("missing", "excused", "withdrawn")
 EXCUSED = ("ex", "excused", "exempt")
 CANVAS_EXCUSED = "EX"
 PLACEHOLDERS = ("", "needs grading", "in progress", "n a")
 NO = ("no", "non", "nein", "nee", "nej", "nei", "não", "nie", "ne", "ei", "нет", "否", "いいえ")
+
+RowPairing = Pairing[Identity, SheetRow]
 
 
 class LeftOut(Enum):
@@ -34,6 +37,18 @@ class LeftOut(Enum):
     AMBIGUOUS = "the row is ambiguous. Export again with the right flag"
 
 
+@dataclass(frozen=True)
+class SheetOptions:
+    """The flags of `course export --into`."""
+
+    is_named: bool  # whether the instructor named the assignments
+    columns: list[str]
+    matches: dict[str, str]
+    scale: bool | None  # None refuses a maximum that differs
+    unfinished: bool
+    overwrite: bool
+
+
 @dataclass
 class Filling:
     """Works out the grades to upload for one assignment, in one column of a sheet."""
@@ -42,9 +57,7 @@ class Filling:
     column: int
     assignment: str
     exports: dict[str, Export]  # by student; `fill` brings them up to date
-    scale: bool | None = None  # None refuses a maximum that differs
-    unfinished: bool = False
-    overwrite: bool = False
+    options: SheetOptions
 
     grades: dict[int, float | str] = field(default_factory=dict)  # what is to be uploaded, by line of the sheet
     left_out: defaultdict[LeftOut, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -57,34 +70,32 @@ class Filling:
     missing: list[str] = field(default_factory=list)
     steps_in_lms: list[str] = field(default_factory=list)  # what only the instructor can do in the LMS
 
-    def fill(self, outcomes: list[StudentOutcome], known: dict[str, Identity], matches: dict[str, str]) -> None:
+    def fill(self, outcomes: list[StudentOutcome], known: dict[str, Identity]) -> None:
         """Find each student's row, and either give it a grade or note why not."""
-        by_id = {outcome.student: outcome for outcome in outcomes}
+        students = {known[outcome.student]: outcome for outcome in outcomes}
         rows = self.sheet.people(self.assignment)
-        students = [known[id] for id in by_id]
-        handed_in = [student for student in students if by_id[student.id].status not in NO_WORK]
-        self._refuse_groups(handed_in, rows)
-        pairing = _pair(students, rows, matches)
-        if matches:
+        self._refuse_groups([student for student, outcome in students.items() if outcome.status not in NO_WORK], rows)
+        pairing = _pair(students, rows, self.options.matches)
+        if self.options.matches:
             self._note_rows_given_up(_pair(students, rows, {}), pairing)
         top = maximum(self.sheet, self.column)
         factor = self._factor(outcomes[0].max_score, top)
-        for student in students:
-            outcome, row = by_id[student.id], pairing.pairs.get(student)
+        for student, outcome in students.items():
+            row = pairing.pairs.get(student)
             if outcome.status in NO_WORK:
                 self._without_work(outcome, row)
                 continue
             self.matched += row is not None or student in pairing.ambiguous
             if outcome.score is None:
-                old = row.line[self.column] if isinstance(row, SheetRow) else ""
+                old = row.line[self.column] if row else ""
                 stays = "" if words(old) in PLACEHOLDERS else f" (the sheet's {old} stays)"
                 self.left_out[LeftOut.UNGRADED].append(f"{student.id}{stays}: {' '.join(outcome.notes[:1])}")
-            elif not isinstance(row, SheetRow):
+            elif not row:
                 self._without_row(student, outcome.score, pairing)
             elif words(row.line[self.column]) in EXCUSED and CANVAS_EXCUSED not in self._ours(student.id):
                 self.excused.append(f"{student.id}, whose work scores {outcome.score:g}")
                 self.exports[student.id] = Export(outcome.score)
-            elif outcome.is_final or self.unfinished:
+            elif outcome.is_final or self.options.unfinished:
                 self._score(student.id, row, outcome.score, round(outcome.score * factor, 4), top)
             else:
                 self.left_out[LeftOut.UNFINISHED].append(f"{student.id}: {_what_remains(outcome)}")
@@ -93,30 +104,25 @@ class Filling:
         """Return the grades that earlier exports wrote for this student, oldest first."""
         return self.exports[student].grades if student in self.exports else []
 
-    def _without_work(self, outcome: StudentOutcome, row: Identity | None) -> None:
+    def _without_work(self, outcome: StudentOutcome, row: SheetRow | None) -> None:
         """Excuse an excused student in the upload if that is for Canvas, and otherwise tell the instructor to."""
+        student, old = outcome.student, row and words(row.line[self.column])
         if outcome.status == "excused":
-            self.exports[outcome.student] = Export(EXCUSED_SCORE, self._ours(outcome.student))
-        if not isinstance(row, SheetRow):
-            if outcome.status == "excused":
-                self.steps_in_lms.append(f"Excuse {outcome.student}, whose row was not found.")
-            return
-        is_excused_there = words(row.line[self.column]) in EXCUSED
-        if outcome.status == "excused" and self.sheet.lms == "canvas":
-            self.matched += 1
-            self._score(outcome.student, row, EXCUSED_SCORE, CANVAS_EXCUSED, None)
-        elif outcome.status == "excused" and not is_excused_there:
-            self.steps_in_lms.append(f"Excuse {outcome.student}, {row.shown}.")
-        elif outcome.status == "missing" and is_excused_there and CANVAS_EXCUSED in self._ours(outcome.student):
-            self.steps_in_lms.append(
-                f"Take back the excuse of {outcome.student}, {row.shown}, who has handed nothing in."
-            )
-        elif outcome.status == "missing" and words(row.line[self.column]) in PLACEHOLDERS:
-            self.missing.append(outcome.student)
+            self.exports[student] = Export(EXCUSED_SCORE, self._ours(student))
+            if row and self.sheet.lms == "canvas":
+                self.matched += 1
+                self._score(student, row, EXCUSED_SCORE, CANVAS_EXCUSED, None)
+            elif old not in EXCUSED:
+                self.steps_in_lms.append(f"Excuse {student}, {row.shown if row else 'whose row was not found'}.")
+        elif outcome.status == "missing" and row:
+            if old in EXCUSED and CANVAS_EXCUSED in self._ours(student):
+                self.steps_in_lms.append(f"Take back the excuse of {student}, {row.shown}, who has handed nothing in.")
+            elif old in PLACEHOLDERS:
+                self.missing.append(student)
 
     def _refuse_groups(self, students: list[Identity], rows: list[SheetRow]) -> None:
         """Refuse a Moodle group that was collected as a student: its number may be some participant's."""
-        groups = {squashed(self.sheet.cell(row, "group")) for row in rows} - {"", *(squashed(row.name) for row in rows)}
+        groups = {squashed(row.cells["group"]) for row in rows} - {"", *(squashed(row.name) for row in rows)}
         for student in students:
             if self.sheet.lms == "moodle" and squashed(student.name) in groups:
                 raise CourseError(
@@ -124,11 +130,11 @@ class Filling:
                     f"Collect the download again with --groups {self.sheet.path}; your marks are kept."
                 )
 
-    def _note_rows_given_up(self, unaided: Pairing, pairing: Pairing) -> None:
+    def _note_rows_given_up(self, unaided: RowPairing, pairing: RowPairing) -> None:
         """Warn where --match takes a student from the row that they would have had without it."""
+        free = pairing.free_right()
         for student, own in unaided.pairs.items():
-            given = pairing.pairs.get(student)
-            if isinstance(own, SheetRow) and isinstance(given, SheetRow) and own in pairing.free_right():
+            if (given := pairing.pairs.get(student)) and own in free:
                 self.remarks.append(
                     f"--match gives the score of {student.id} to {given.shown}, so {own.shown} gets none. "
                     "If the two are partners, collect again with --groups FILE."
@@ -136,18 +142,18 @@ class Filling:
 
     def _factor(self, points: float, top: float | None) -> float:
         """Return what the scores are multiplied by, given the set's points and the sheet's maximum."""
-        if self.scale and not (top and points):
+        if self.options.scale and not (top and points):
             raise CourseError(f"--scale needs a maximum for {self.assignment}, and {self.sheet.path} gives none.")
         if top is None and self.sheet.lms:
             self.remarks.append(f"The sheet gives no maximum. Check that the LMS grades this out of {points:g} points.")
         if top is None or math.isclose(top, points):
             return 1.0
-        if self.scale is None:
+        if self.options.scale is None:
             raise CourseError(
                 f"{self.assignment} is out of {points:g} points, but {self.sheet.path} has a maximum of {top:g}. "
                 f"Add --scale to convert the scores to {top:g}, or --no-scale to write them as they are."
             )
-        return top / points if self.scale else 1.0
+        return top / points if self.options.scale else 1.0
 
     def _score(self, student: str, row: SheetRow, score: float, grade: float | str, top: float | None) -> None:
         """Put a grade into the upload, unless the sheet has it already or has somebody else's."""
@@ -160,7 +166,7 @@ class Filling:
         # An old download may show this grade although a later upload has replaced it.
         if _shows(old, grade) and (is_repeat or not shown):
             self.unchanged += 1
-        elif has_grade and not shown and not self.overwrite:
+        elif has_grade and not shown and not self.options.overwrite:
             self.left_out[LeftOut.FOREIGN].append(f"{student}, {row.shown}: the sheet has {old}; ours is {new}")
         elif not isinstance(grade, str) and (reason := self._skipped_by_moodle(row, grade, top)):
             self.left_out[LeftOut.SKIPPED].append(f"{student}, {row.shown}: {reason}")
@@ -186,37 +192,17 @@ class Filling:
         between = row.line.cells[self.column + 1 : min(self.sheet.columns_of("handed in", "modified"), default=0)]
         return f"the grade is locked or overridden; ours is {grade:g}" if set(map(words, between)) & {*NO} else ""
 
-    def _without_row(self, student: Identity, score: float, pairing: Pairing) -> None:
+    def _without_row(self, student: Identity, score: float, pairing: RowPairing) -> None:
         alike = [row for row in pairing.free_right() if row.name and _roughly(row.name) == _roughly(student.name)]
         rows = pairing.ambiguous.get(student, alike)
         flags = " or ".join(
-            f"--match {shlex.quote(f'{_handle(row, pairing)}={student.id}')} for {row.shown}"
-            for row in rows
-            if isinstance(row, SheetRow)
+            f"--match {shlex.quote(f'{_handle(row, pairing)}={student.id}')} for {row.shown}" for row in rows
         )
         who = f"{student.id} ({student.name}), {score:g} points" if student.name else f"{student.id}, {score:g} points"
         if student in pairing.ambiguous:
             self.left_out[LeftOut.AMBIGUOUS].append(f"{who}: {flags}")
         else:
             self.left_out[LeftOut.ROWLESS].append(f"{who}: perhaps {flags}" if flags else who)
-
-    def report(self) -> None:
-        header = printable(self.sheet.headers[self.column])
-        already = f"; the sheet already has {self.unchanged}" if self.unchanged else ""
-        print(f"{self.assignment}: {count(len(self.grades), 'grade')} to upload in the column “{header}”{already}.")
-        if self.repeated:
-            print(
-                f"{self.repeated} of them went into an earlier file too. If you uploaded that file, "
-                "this sheet is out of date: download it again and export again."
-            )
-        for remark in self.remarks:
-            print(f"Warning: {remark}")
-        print_list("Grades that change:", self.changed)
-        print_list("Excused in the LMS, and left so:", self.excused)
-        print_list("Nothing handed in, so no grade. If that is to be a 0, enter it in the LMS:", self.missing)
-        print_list("Do this in the LMS itself, as the upload cannot:", self.steps_in_lms)
-        for reason, lines in self.left_out.items():
-            print_list(f"LEFT OUT, because {reason.value}:", lines)
 
 
 def _what_remains(outcome: StudentOutcome) -> str:
@@ -234,7 +220,7 @@ def _shows(cell: str, grade: float | str) -> bool:
     return value is not None and abs(value - grade) < 0.00501
 
 
-def _pair(students: list[Identity], rows: list[SheetRow], matches: dict[str, str]) -> Pairing:
+def _pair(students: Collection[Identity], rows: list[SheetRow], matches: dict[str, str]) -> RowPairing:
     """Match students with rows: by --match first, then by ids, then by names."""
     pairing = Pairing(students, rows)
     for theirs, id in matches.items():
@@ -272,7 +258,7 @@ def _roughly(name: str) -> list[str]:
     return sorted(re.split("[-._]", student_id(name)))
 
 
-def _handle(row: SheetRow, pairing: Pairing) -> str:
+def _handle(row: SheetRow, pairing: RowPairing) -> str:
     """Return what to type in --match for this row: its id if that is unique, or else its line."""
     unique = sum(key("", other.id) == key("", row.id) for other in pairing.right) == 1
     return row.id if unique and not row.id.startswith("-") else f"line{row.line.number}"

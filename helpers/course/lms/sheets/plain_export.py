@@ -1,7 +1,5 @@
 """Grades as plain CSV: a row for each student with nbgrader's columns, or a row for each graded cell."""
 
-import csv
-import io
 from collections import defaultdict
 from itertools import groupby
 from pathlib import Path
@@ -13,6 +11,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.exports import Export, save_exports
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.gradebook.students import due_dates, read_students
+from helpers.course.lms.sheets.table import as_csv
 from helpers.course.lms.text import inert
 
 COLUMNS = (
@@ -25,9 +24,7 @@ QUESTION_COLUMNS = ("assignment", "student_id", "grade_id", "score", "max_score"
 
 def write_plain_export(course: Course, outcomes: list[StudentOutcome], path: Path) -> None:
     """Write a row for each outcome to `path`, and remember the scores as exported."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([COLUMNS, *_rows(course, outcomes)])
-    write_whole(path.resolve(), text.getvalue().encode())
+    write_whole(path.resolve(), as_csv([COLUMNS, *_rows(course, outcomes)]))
     for assignment, results in groupby(outcomes, lambda each: each.assignment):
         exports = {each.student: Export(each.score) for each in results if each.score is not None}
         save_exports(course, assignment, "csv", exports)
@@ -64,8 +61,8 @@ def _rows(course: Course, outcomes: list[StudentOutcome]) -> list[list[object]]:
     return rows
 
 
-def by_question(course: Course, outcomes: list[StudentOutcome]) -> tuple[bytes, int]:
-    """Return a CSV file with a row for each graded cell, and the number of rows. An unmarked one has no score."""
+def write_by_question(course: Course, outcomes: list[StudentOutcome], path: Path) -> int:
+    """Write a row for each graded cell to `path`, and return their number. An unmarked one has no score."""
     assignments = {outcome.assignment for outcome in outcomes}
     numbers = {assignment: numbers_of_cells(read_source(course, assignment).cells) for assignment in assignments}
     rows: list[list[object]] = []
@@ -75,6 +72,5 @@ def by_question(course: Course, outcomes: list[StudentOutcome]) -> tuple[bytes, 
             points = round(mark.points, 6) if mark.is_given else None
             texts = map(inert, [*found, numbers[outcome.assignment].get(grade_id, "")])
             rows.append([outcome.assignment, inert(outcome.student), grade_id, points, mark.out_of, *texts])
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([QUESTION_COLUMNS, *rows])
-    return text.getvalue().encode(), len(rows)
+    write_whole(path.resolve(), as_csv([QUESTION_COLUMNS, *rows]))
+    return len(rows)

@@ -26,6 +26,7 @@ ROLES = {
     "status": "status|statut|estado|stato",
     "group": f"(?:{GROUP_WORDS})(name|number|no)?",
 }
+MOODLE_ROLES = ("participant", "grade", "modified", "handed in")
 BRACKETED = re.compile(r"(?P<stem>.+?) ?[(（](?P<inner>[^()\d]+)[)）]")
 NUMBERED = re.compile(r"(?P<prefix>\D+?) ?(?P<number>\d+)")
 
@@ -35,6 +36,7 @@ class SheetRow(Identity):
     """A student's row. `id` is what `--match` takes: the row's first id, or else `line7`."""
 
     line: TableLine = field(kw_only=True)
+    cells: dict[str, str] = field(kw_only=True)  # by role; "" where the sheet has no such column
 
     @property
     def shown(self) -> str:
@@ -88,6 +90,7 @@ class Sheet:
         self.path, self.table, self.body = path, table, table.body
         self.headers = [printable(header) for header in table.header.cells]
         self.columns = {role: [n for n, each in enumerate(self.headers) if role_of(each) == role] for role in ROLES}
+        self.columns |= {role: [] for role in MOODLE_ROLES}
         if id_column:
             self.columns["id"] = [n for n, each in enumerate(self.headers) if words(each) == words(id_column)]
         self.lms = self._recognise()
@@ -138,13 +141,10 @@ class Sheet:
                 )
 
     def columns_of(self, *roles: str) -> set[int]:
-        return {column for role in roles for column in self.columns.get(role, ())}
-
-    def cell(self, row: SheetRow, role: str) -> str:
-        return self._first(row.line, role)
+        return {column for role in roles for column in self.columns[role]}
 
     def _first(self, line: TableLine, role: str) -> str:
-        return next((printable(line[column]) for column in self.columns.get(role, ()) if line[column]), "")
+        return next((printable(line[column]) for column in self.columns[role] if line[column]), "")
 
     def _preamble(self) -> list[TableLine]:
         """Return the rows like `Points Possible`. In any language, Canvas's are those above the first id."""
@@ -170,12 +170,14 @@ class Sheet:
         return found
 
     def _row(self, line: TableLine, assignment: str) -> SheetRow:
-        first, last, whole = (self._first(line, role) for role in ("first", "last", "name"))
+        cells = {role: self._first(line, role) for role in self.columns}
+        first, last, whole = cells["first"], cells["last"], cells["name"]
         if first and not last:  # `Vorname, Name`
             last, whole = whole, ""
         name = whole or (f"{last}, {first}" if first and last else first or last)
         ids = {n: line[n] for role in ("id", "username", "email") for n in self.columns[role] if line[n].strip("#")}
-        row = SheetRow(printable(next(iter(ids.values()), "")).lstrip("#") or f"line{line.number}", name, line=line)
+        first_id = printable(next(iter(ids.values()), "")).lstrip("#")
+        row = SheetRow(first_id or f"line{line.number}", name, line=line, cells=cells)
         for column, id in ids.items():
             row.keys.add(key("login", id))
             if "@" in id:
@@ -184,12 +186,12 @@ class Sheet:
                 row.keys.add(key("username", id))
             if self.lms == "canvas" and words(self.headers[column]) in ("id", "canvas user id"):
                 row.keys.add(key("canvas", id))
-        if found := NUMBERED.fullmatch(self._first(line, "participant")):
+        if found := NUMBERED.fullmatch(cells["participant"]):
             row.id = found["number"]
             row.keys.add(participant(assignment, row.id))
         first, last = first_and_last(name)
         if "," in name:
             row.spellings |= {words(f"{last} {first}"), squashed(last + first)}
-        if username := self._first(line, "username"):  # Brightspace can put it before the name.
+        if username := cells["username"]:  # Brightspace can put it before the name.
             row.spellings.add(words(f"{username} {first} {last}"))
         return row

@@ -18,7 +18,7 @@ WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 END = "\0"
 
 
-@dataclass
+@dataclass(eq=False)
 class TableLine:
     """A row that is not empty. `number` is the row's number in a spreadsheet."""
 

@@ -1,4 +1,4 @@
-"""Read `--groups FILE`: Canvas's group export, Moodle's worksheet, a table with a column of groups, or a plain list."""
+"""Reads `--groups FILE`: Canvas's group export, Moodle's worksheet, a table with a column of groups, or a list."""
 
 import csv
 import re
@@ -58,7 +58,7 @@ def _read_table(found: GroupFile, sheet: Sheet, assignment: str) -> None:
     found.sheet = sheet if sheet.lms else None
     partners = [n for n, header in enumerate(sheet.headers) if _names_member(header) and not role_of(header)]
     for row in sheet.people(assignment):
-        if group := sheet.cell(row, "group"):
+        if group := row.cells["group"]:
             found.add(group, listed_in(sheet, row))
             for partner in filter(None, (row.line[column] for column in partners)):
                 found.add(group, typed_as(printable(partner)))

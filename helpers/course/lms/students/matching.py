@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
 from helpers.course.errors import CourseError
 from helpers.course.lms.text import name_key, printable
@@ -52,41 +53,41 @@ class Identity:
         return bool(shared - {each.partition("=")[0] for each in mine & theirs})
 
 
-Evidence = Callable[[Identity], set[str]]
+Left = TypeVar("Left", bound=Identity)
+Right = TypeVar("Right", bound=Identity)
 
 
-class Pairing:
+class Pairing(Generic[Left, Right]):
     """Matches two lists of people in rounds. Each call of `by` pairs some of those who are still free."""
 
-    def __init__(self, left: Iterable[Identity], right: Iterable[Identity]) -> None:
+    def __init__(self, left: Iterable[Left], right: Iterable[Right]) -> None:
         self.left, self.right = list(left), list(right)
-        self.pairs: dict[Identity, Identity] = {}
-        self.ambiguous: dict[Identity, list[Identity]] = {}
+        self.pairs: dict[Left, Right] = {}
+        self.ambiguous: dict[Left, list[Right]] = {}
 
-    def free_left(self) -> list[Identity]:
-        return [each for each in self.left if each not in self.pairs and each not in self.ambiguous]
-
-    def free_right(self) -> list[Identity]:
+    def free_right(self) -> list[Right]:
         paired = set(self.pairs.values())
         return [each for each in self.right if each not in paired]
 
-    def by(self, left: Evidence, right: Evidence | None = None, unless: tuple[str, ...] = ()) -> list[Identity]:
+    def by(
+        self, left: Callable[[Left], set[str]], right: Callable[[Right], set[str]], unless: tuple[str, ...] = ()
+    ) -> list[Left]:
         """Pair the free people who share a piece of evidence with each other and with nobody else.
 
         Args:
             left: Gives the evidence, such as ids or names, of someone in the left list.
-            right: The same for the right list, if it differs.
+            right: The same for the right list.
             unless: Kinds of id that rule out a pair if they differ.
 
         Returns:
             Those of the left list who were paired. Those with several candidates go into `ambiguous`.
         """
         holders = defaultdict(list)
-        for person in self.free_right():
-            for evidence in (right or left)(person):
-                holders[evidence].append(person)
+        for each in self.free_right():
+            for evidence in right(each):
+                holders[evidence].append(each)
         options, claims = {}, defaultdict(list)
-        for person in self.free_left():
+        for person in (each for each in self.left if each not in self.pairs and each not in self.ambiguous):
             found = dict.fromkeys(each for evidence in sorted(left(person)) for each in holders[evidence])
             options[person] = [each for each in found if not person.differs_from(each, unless)]
             for each in options[person]:
@@ -99,17 +100,21 @@ class Pairing:
                 self.ambiguous[person] = candidates
         return [person for person in options if person in self.pairs]
 
-    def by_ids(self) -> None:
-        self.by(lambda person: person.of_kind(*EXCLUSIVE))
-        self.by(lambda person: person.of_kind("email", "login"), unless=EXCLUSIVE)
+    def by_kinds(self, *kinds: str, unless: tuple[str, ...] = ()) -> None:
+        """Pair those who share an id of one of these kinds."""
+        self.by(lambda person: person.of_kind(*kinds), lambda person: person.of_kind(*kinds), unless)
 
-    def by_names(self) -> list[Identity]:
+    def by_ids(self) -> None:
+        self.by_kinds(*EXCLUSIVE)
+        self.by_kinds("email", "login", unless=EXCLUSIVE)
+
+    def by_names(self) -> list[Left]:
         """Pair by name as written, then by the other spellings that either side has."""
         unless = (*EXCLUSIVE, "email")
         return [
-            *self.by(Identity.names, unless=unless),
-            *self.by(lambda person: person.spellings, Identity.names, unless=unless),
-            *self.by(Identity.names, lambda person: person.spellings, unless=unless),
+            *self.by(Identity.names, Identity.names, unless),
+            *self.by(lambda person: person.spellings, Identity.names, unless),
+            *self.by(Identity.names, lambda person: person.spellings, unless),
         ]
 
 

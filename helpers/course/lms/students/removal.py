@@ -4,9 +4,7 @@ The files go first and the gradebook's rows last. So a run that is killed leaves
 run finishes the job.
 """
 
-import csv
 import html
-import io
 import json
 import os
 import re
@@ -27,6 +25,7 @@ from helpers.course.gradebook.lateness import read_due_dates, set_extension
 from helpers.course.gradebook.students import read_students
 from helpers.course.gradebook.submission_log import groups_in, read_submission_log
 from helpers.course.lms.sheets.sheet import Sheet
+from helpers.course.lms.sheets.table import as_csv
 from helpers.course.lms.students.matching import Identity, key
 from helpers.course.lms.students.roster import class_list, id_hashes, lasting_ids
 from helpers.course.lms.text import first_and_last, squashed
@@ -199,12 +198,8 @@ class Removal:
         theirs = {
             row.line.number for row in sheet.people("") if row.keys & self._keys or self._pattern.fullmatch(row.name)
         }
-        table, text = sheet.table, io.StringIO()
-        rows = [self._redacted(line.cells) for line in table.lines if line.number not in theirs]
-        if rows == [line.cells for line in table.lines]:
-            return None
-        csv.writer(text, delimiter=table.separator, lineterminator="\n").writerows(rows)
-        return table.byte_order_mark + text.getvalue().encode(table.encoding)
+        rows = [self._redacted(line.cells) for line in sheet.table.lines if line.number not in theirs]
+        return None if rows == [line.cells for line in sheet.table.lines] else as_csv(rows, like=sheet.table)
 
     def _redacted(self, value: Any) -> Any:
         if isinstance(value, dict):

@@ -1,15 +1,13 @@
-"""Tell groups from people in a download, where nothing but the name shows the difference."""
+"""Tells groups from people in a download, by name alone, and refuses a group's work without its members."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 
 from helpers.course.errors import CourseError
 from helpers.course.gradebook.submission_log import SubmissionLog, groups_in
 from helpers.course.lms.downloads.hand_ins import HandIn
-from helpers.course.lms.sheets.sheet import GROUP_WORDS, Sheet
-from helpers.course.lms.students.group_file import GroupFile
+from helpers.course.lms.sheets.sheet import GROUP_WORDS
 from helpers.course.lms.students.matching import Identity
 from helpers.course.lms.students.submitters import Submitter
 from helpers.course.lms.text import squashed, student_id, words
@@ -18,20 +16,14 @@ GROUP_LIKE = re.compile(rf"(?:{GROUP_WORDS}) ?\d|(?<!\w)(?:{GROUP_WORDS})[a-z]?(
 
 
 def split_groups_from_people(
-    submitters: list[Submitter],
-    groups: Collection[str],
-    sheets: list[Sheet],
-    known: Iterable[Identity],
-    assignment: str,
-    force: bool,
+    submitters: list[Submitter], groups: Collection[str], known: Iterable[Identity], force: bool
 ) -> tuple[dict[Submitter, str], list[Submitter]]:
     """Return the submitters that are groups, each with its name, and those that are people."""
     named = {submitter: group for submitter in submitters if (group := _group_named(submitter, groups))}
     people = [submitter for submitter in submitters if submitter not in named]
     for submitter in people:
         _drop_group_prefix(submitter, groups)
-    rows = [row for sheet in sheets for row in sheet.people(assignment)]
-    seeming = [] if force else _seeming_groups(people, [*known, *rows])
+    seeming = [] if force else _seeming_groups(people, known)
     if named and submitters[0].lms == "moodle":  # It names all of an assignment's folders in one way.
         seeming = people
     for submitter in [*named, *seeming]:
@@ -40,19 +32,6 @@ def split_groups_from_people(
     if strangers := [submitter for submitter in seeming if not groups or submitter.lms != "canvas"]:
         raise CourseError(_whose(strangers[0], bool(groups)))
     return named, people
-
-
-def refuse_worksheet(sheet: Sheet | None) -> None:
-    """Refuse the Moodle worksheet of a group assignment, if --groups was not given."""
-    if sheet and sheet.lms == "moodle" and sheet.columns["group"]:
-        raise CourseError(f"{sheet.path} is the worksheet of a group assignment. Add --groups {sheet.path}.")
-
-
-def refuse_other_weeks(file: GroupFile, submission_log: SubmissionLog, assignment: str) -> None:
-    """Refuse the Moodle worksheet of another assignment, whose numbers and times would be wrong."""
-    for other in file.sheet.assignments_in(submission_log) if file.sheet else ():
-        if other != assignment:
-            raise CourseError(f"{file.path} is the worksheet of {other}. Download the one of {assignment}.")
 
 
 def refuse_unjoined(work: list[HandIn], named: Collection[Submitter]) -> None:
@@ -80,7 +59,7 @@ def refuse_stranded(before: SubmissionLog, submission_log: SubmissionLog, assign
 def _whose(submitter: Submitter, has_groups: bool) -> str:
     """Return the message for a submitter that seems to be a group without members."""
     return (
-        f"“{submitter.attempts[-1].label.name}” in this download seems to be a group, "
+        f"“{submitter.own_name}” in this download seems to be a group, "
         f"{'but none of the groups has that name' if has_groups else 'not a student'}. "
         "Give --groups FILE, with Canvas's group export, Moodle's grading worksheet or a list of the groups by name. "
         "If it is one student, add --force."
@@ -102,9 +81,7 @@ def _drop_group_prefix(submitter: Submitter, groups: Collection[str]) -> None:
         return
     for hyphen in reversed(list(re.finditer("-", submitter.name))):
         if any(squashed(group) == squashed(submitter.name[: hyphen.start()]) for group in groups):
-            submitter.name = submitter.name[hyphen.end() :]
-            attempt = submitter.attempts[-1]
-            attempt.labels = [(entry, replace(label, name=submitter.name)) for entry, label in attempt.labels]
+            submitter.name = submitter.own_name = submitter.name[hyphen.end() :]
             return
 
 
@@ -115,7 +92,7 @@ def _seeming_groups(submitters: list[Submitter], known: Iterable[Identity]) -> l
 
     def has_third_number(submitter: Submitter) -> bool:
         """Detect Canvas's `lab_1_4821_99310_ps2.ipynb`, in which the 1 is part of a group's name."""
-        return submitter.lms == "canvas" and re.match(r"\d+_", submitter.attempts[-1].label.file[0]) is not None
+        return submitter.lms == "canvas" and re.match(r"\d+_", submitter.latest.label.file[0]) is not None
 
     odd = [
         submitter
