@@ -1,7 +1,6 @@
-"""The visible checks. They work from a question's record, which holds values and no means of solving it."""
+"""Tries a function on its public examples. A question's record holds their values, and no means of solving it."""
 
 from collections.abc import Sequence
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -9,23 +8,12 @@ import numpy as np
 from helpers.checks.check import Check, Outcome, call_on_each, wrong_count
 from helpers.checks.diagnosis.comparison import arguments_text, results_text
 from helpers.checks.diagnosis.functions import Diagnosis, Task, outside_variables
-from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered
+from helpers.checks.failures import CheckFailed, KnownMistake, Unanswered, pointing_to
 from helpers.checks.numbers import agree, align_signs, as_numbers, numbers_in
 from helpers.checks.recorded import restore
 
 Record = dict[str, Any]
 UNDECIDED = "Whether that costs the points of this part is decided when you hand in."
-
-
-def read_form(record: Record, answer: Any) -> Any:
-    """Return the answer as an array, a list of names or a letter. Only its form is checked."""
-    check = Check(*record["see"])
-    with _pointing_to(check):
-        if record["kind"] == "choice":
-            return check.choice(answer, record["options"])
-        if record["kind"] == "labels":
-            return check.labels(answer, record["what"], record["count"])
-        return check.numbers(answer, record["what"], tuple(record["shape"]))
 
 
 def try_examples(record: Record, function: Any, part: str | None = None) -> str:
@@ -35,7 +23,7 @@ def try_examples(record: Record, function: Any, part: str | None = None) -> str:
     wrong loadings, is never refused: then the result is a note, to be shown in place of the tick.
     """
     check, examples = Check(*record["see"]), Examples(record)
-    with _pointing_to(check):
+    with pointing_to(check.see):
         outcomes, changed = examples.run(check, function)
         notes = [examples.verdict(outcomes, each) for each in ([part] if part else record["results"])]
         note = next(filter(None, notes), "")
@@ -47,16 +35,6 @@ def try_examples(record: Record, function: Any, part: str | None = None) -> str:
             print(f"⚠ {overwriting} This costs no points here.")
     check.warn_of_outdated_code()
     return note
-
-
-@contextmanager
-def _pointing_to(check: Check) -> Any:
-    try:
-        yield
-    except CheckFailed as failure:
-        if not isinstance(failure, Unanswered):
-            failure.see = failure.see or check.see
-        raise
 
 
 def input_changed(name: str, parameter: str) -> KnownMistake:

@@ -1,5 +1,7 @@
 """What a check raises. The message is all that the student is shown."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,7 +34,7 @@ class CheckFailed(AssertionError):
 class Unanswered(CheckFailed):
     """There is no answer yet."""
 
-    def __init__(self, sentence: str = "Not answered.", see: Place | None = None) -> None:
+    def __init__(self, sentence: str = "Not answered.") -> None:
         super().__init__(sentence)
 
 
@@ -42,6 +44,17 @@ class KnownMistake(CheckFailed):
 
 class NotAllowed(CheckFailed):
     """An answer calls something that the question rules out."""
+
+
+@contextmanager
+def pointing_to(see: Place) -> Iterator[None]:
+    """Give this place to read to a failure that has none. A missing answer needs no reading."""
+    try:
+        yield
+    except CheckFailed as failure:
+        if not isinstance(failure, Unanswered):
+            failure.see = failure.see or see
+        raise
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
 """The IPython kernel that a student's notebook is running in, if there is one."""
 
+import json
 import os
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +29,14 @@ def notebook_folder() -> Path:
     return Path(getattr(shell, "starting_dir", None) or os.curdir).resolve()
 
 
-def saved_notebooks(pattern: str = "*.ipynb") -> list[Path]:
-    """Return the notebooks in that folder, the one saved last first."""
-    return sorted(filter(Path.is_file, notebook_folder().glob(pattern)), key=lambda path: -path.stat().st_mtime)
+def saved_notebooks(pattern: str = "*.ipynb") -> Iterator[tuple[Path, Any]]:
+    """Yield the path and the JSON of each readable notebook in that folder, the one saved last first."""
+    for path in sorted(filter(Path.is_file, notebook_folder().glob(pattern)), key=lambda path: -path.stat().st_mtime):
+        try:
+            notebook = json.loads(path.read_bytes())
+        except (OSError, ValueError, RecursionError):
+            continue
+        yield path, notebook
 
 
 def _note_run(info: Any) -> None:

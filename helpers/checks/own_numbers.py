@@ -3,14 +3,13 @@
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 from helpers.checks.check_data import NOT_LOADED, PLACEHOLDER, CheckData, check_data, plain_id
 from helpers.checks.failures import CheckFailed
 from helpers.checks.kernel import running_shell, saved_notebooks
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.cells import ID_CELL, Risk, Step, answers_under, cell_from, label, question_numbers
+from helpers.checks.notebook.cells import ID_CELL, Risk, Step, answers_under, cells_in, label, question_numbers
 from helpers.checks.prompt_figures import with_alt_texts, with_pictures
 
 NO_ID = (
@@ -31,9 +30,10 @@ _id_in_use = ""
 def given(name: str) -> Any:
     """Return a number or list that a question gives you: your own, where each student has their own.
 
-    `name` is the one that the question tells you, so a notebook has lines such as this:
+    `name` is the one that the question tells you. In problem set 2, with the standard numbers:
 
-    >>> rows = given("rows")  # doctest: +SKIP
+    >>> given("S_a")
+    [[13, -12], [-12, 20]]
     """
     data = check_data()
     if name not in data.values:
@@ -105,9 +105,5 @@ def _warn_of_another_id(notebook: dict[str, Any]) -> None:
 
 def _saved_prompt(grade_id: str) -> str:
     """Return the text that this cell had when it was saved. Cells of other problem sets lie in other folders."""
-    for path in saved_notebooks():
-        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-            for cell in map(cell_from, json.loads(path.read_bytes())["cells"]):
-                if f'show_question("{grade_id}")' in cell.text and _is_question(cell.shown):
-                    return cell.shown
-    return ""
+    cells = (cell for _, notebook in saved_notebooks() for cell in cells_in(notebook))
+    return next((c.shown for c in cells if f'show_question("{grade_id}")' in c.text and _is_question(c.shown)), "")

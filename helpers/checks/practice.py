@@ -19,6 +19,7 @@ from helpers.checks.diagnosis.values import NumbersDiagnosis, equals
 from helpers.checks.examples import Record, try_examples
 from helpers.checks.failures import CheckFailed, Mistake, Unanswered
 from helpers.checks.kernel import notebook_folder, saved_notebooks
+from helpers.checks.notebook.cells import cells_in
 from helpers.checks.notebook.syntax import python_of
 from helpers.checks.numbers import in_order
 from helpers.checks.prompt_figures import with_pictures
@@ -253,10 +254,10 @@ def _give_values(drawn: Drawn) -> None:
 
 def _saved_banks(pattern: str) -> Iterator[tuple[str, CheckData]]:
     """Yield the data of the practice notebooks here, packed and unpacked. The one saved last comes first."""
-    for path in saved_notebooks(pattern):
-        with suppress(OSError, ValueError, KeyError, TypeError, CheckFailed):
-            code = "".join("".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"])
-            if (found := PACKED.search(code)) and (bank := CheckData.unpack(found[1])).practice:
+    for _, notebook in saved_notebooks(pattern):
+        found = PACKED.search("".join(cell.text for cell in cells_in(notebook)))
+        with suppress(TypeError, CheckFailed):
+            if found and (bank := CheckData.unpack(found[1])).practice:
                 yield found[1], bank
 
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from helpers.checks.check import Check
 from helpers.checks.check_data import check_data
-from helpers.checks.examples import read_form, try_examples
+from helpers.checks.examples import try_examples
 from helpers.checks.failures import CheckFailed, Unanswered
 from helpers.checks.figures.examples import try_figure
 from helpers.checks.libraries import deprecations_behind
@@ -24,6 +24,8 @@ class AnswerCheck(Check):
     def __init__(self, name: str, part: str | None, notebook: dict[str, Any]) -> None:
         self.name, self.part, self.notebook = name, part, notebook
         self.note = ""
+        if name not in check_data().questions:
+            raise CheckFailed(f"The set-up that ran last has no question `{name}`. Run this notebook's from the top.")
         self.question = check_data().questions[name]
         super().__init__(*self.question["see"])
 
@@ -45,18 +47,22 @@ class AnswerCheck(Check):
         return PRACTISE.format(**self.question) if "practice" in self.question else ""
 
     def _checked(self) -> Any:
+        record = self.question["record"]
         try:
-            answer = self.notebook[self.name]
+            answer = self.notebook[self.name]  # In grading this fetches it from the sandbox, which `in` would not.
         except KeyError:
-            raise Unanswered(
-                f"`{self.name}` is not defined. Run its cell, mend it if it fails, and check again."
-            ) from None
+            sentence = f"`{self.name}` is not defined. Run its cell, mend it if it fails, and check again."
+            raise Unanswered(sentence) from None
         self.without(self.name, *self.question["ban"])
         if attempt := ON_EXAMPLES.get(self.question["kind"]):
-            self.note = attempt(self.question["record"], answer, self.part) or ""
+            self.note = attempt(record, answer, self.part) or ""
             return answer
         self.outdated |= deprecations_behind(self.name)
-        return read_form(self.question["record"], answer)
+        if record["kind"] == "choice":
+            return self.choice(answer, record["options"])
+        if record["kind"] == "labels":
+            return self.labels(answer, record["what"], record["count"])
+        return self.numbers(answer, record["what"], tuple(record["shape"]))
 
     def success(self) -> str:
         number = self.question["number"] + (f" ({self.part})" if self.part else "")
@@ -73,8 +79,16 @@ def check_answer(name: str, part: str | None = None) -> None:
         name: The name that the answer defines.
         part: One part of a function or plot question. Without it, all are checked.
 
-    >>> check_answer("principal_components", "loadings")  # doctest: +SKIP
-    ✓ 3b (loadings) is right on the public examples. Hidden tests try other inputs when you hand in.
+    In problem set 2, after its set-up cells:
+
+    >>> diagonal_variance = 1000
+    >>> check_answer("diagonal_variance")
+    1a has the right form. Whether it is right is not checked until you hand in...
+    >>> def variance_along(X, direction):
+    ...     return X.var()
+    >>> check_answer("variance_along")
+    Traceback (most recent call last):
+    helpers.checks.failures.CheckFailed: Your result for the variance is not right on a public example...
     """
     with AnswerCheck(name, part, sys._getframe(1).f_globals):
         pass
@@ -83,9 +97,12 @@ def check_answer(name: str, part: str | None = None) -> None:
 def check_form(name: str) -> AnswerCheck:
     """Check the answer called `name` as `check_answer` does, and open a block for checks of your own.
 
-    Check there only what any right answer must satisfy, since students can read it.
+    Check there only what any right answer must satisfy, since students can read it. In problem set 2:
 
-    >>> with check_form("share") as check:  # doctest: +SKIP
-    ...     check.that(0 <= check.answer <= 1, "A share lies between 0 and 1.")
+    >>> diagonal_variance = -2.5
+    >>> with check_form("diagonal_variance") as check:
+    ...     check.that(check.answer >= 0, "A variance is never negative.")
+    Traceback (most recent call last):
+    helpers.checks.failures.CheckFailed: A variance is never negative. See lecture 2, ...
     """
     return AnswerCheck(name, None, sys._getframe(1).f_globals)

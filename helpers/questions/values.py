@@ -65,7 +65,7 @@ class Value(Question):
 
     @abstractmethod
     def record(self) -> dict[str, Any]:
-        """The form of the answer, for `read_form`. Nothing in it gives the answer away."""
+        """The form of the answer, for the visible check. Nothing in it gives the answer away."""
 
     def cell(self, answer: Any) -> str:
         return f"{self.name} = {np.asarray(answer).tolist()!r}"

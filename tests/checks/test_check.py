@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.checks import Check, CheckFailed, Unanswered
+from helpers.checks import Check, CheckFailed, Unanswered, check_answer, check_data
 from helpers.checks.executed_code import student_code
 from helpers.questions import check_loadings
 from helpers.questions.functions import Function
@@ -136,3 +136,9 @@ def test_a_letter_may_be_typed_in_any_usual_way(typed):
 @pytest.mark.parametrize("typed", ["ab", ["a", "b"], "e", 2, "abcd"])
 def test_hedging_is_not_a_choice(typed):
     assert "one of the letters" in complaint(lambda: check.choice(typed, "abcd"))
+
+
+def test_a_check_from_another_notebook_gets_a_sentence_and_no_traceback(monkeypatch):
+    monkeypatch.setattr(check_data, "_packed", check_data.CheckData("ps1").pack())
+    with pytest.raises(CheckFailed, match="has no question `score_a`"):
+        check_answer("score_a")

@@ -12,6 +12,7 @@ from helpers.course.assignment.simulate import answered
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes
 from helpers.course.shipped import template
+from helpers.course.submissions.rebuild import rebuild_submission
 from tests.pages.small_course import NAME, RIGHT, command, filled_in, small_course, write
 
 PS2 = "ps2-pca-by-hand"
@@ -42,6 +43,26 @@ def test_a_point_lost_on_a_reworded_question_goes_to_review(tmp_path):
     statuses = {student: each.status for student, each in found.items()}
     assert statuses == {"old": "needs-review", "stripped": "needs-review", "right": "graded", "new": "graded"}
     assert "The text of 1a in this notebook differs" in " ".join(found["old"].notes)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("deleted", ["nothing", "setup-checks"])
+def test_a_sentence_that_was_taken_out_of_a_question_is_noticed_without_the_folded_cell_too(tmp_path, deleted):
+    shutil.copytree(template() / "source" / PS2, tmp_path / "source" / PS2)
+    (tmp_path / "nbgrader_config.py").write_text('c.Course.numbers = "standard"\n')
+    course = Course(tmp_path)
+    source = nbformat.read(course.source_notebook(PS2), 4)
+    unchanged = answered(course, PS2)
+    original = (prompt := next(each for each in source.cells if "### 3a" in each.source)).source
+    prompt.source += "\n\nDivide by n."
+    write(source, course.source_notebook(PS2))
+    old = answered(course, PS2)
+    prompt.source = original
+    write(source, course.source_notebook(PS2))
+    for notebook, reworded in ((unchanged, []), (old, ["variance_along"])):
+        notebook.cells = [each for each in notebook.cells if each.id != deleted]
+        rebuilt = rebuild_submission({"a.ipynb": nbformat.writes(notebook).encode()}, read_problem_set(course, PS2))
+        assert [name for risk in rebuilt.risks for name in risk.names] == reworded
 
 
 @pytest.fixture(scope="module")

@@ -3,15 +3,18 @@
 import doctest
 import inspect
 import re
+import shutil
 from importlib import import_module
 from pathlib import Path
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
+import nbformat
 import pytest
 
 import helpers
 from helpers import datasets, plots, stats
+from helpers.checks import check_data, kernel
 
 ROOT = Path(helpers.__file__).parents[1]
 WITH_EXAMPLES = sorted(
@@ -21,9 +24,22 @@ WITH_EXAMPLES = sorted(
 )
 
 
+@pytest.fixture
+def in_problem_set_2(tmp_path, monkeypatch):
+    """A student's folder with the released notebook, whose set-up has run."""
+    notebook = shutil.copy(ROOT / "release/ps2-pca-by-hand/ps2-pca-by-hand.ipynb", tmp_path)
+    code = "".join(cell.source for cell in nbformat.read(notebook, 4).cells)
+    monkeypatch.setattr(check_data, "_packed", check_data.PACKED.search(code)[1])
+    monkeypatch.setattr(kernel, "running_shell", lambda: None)
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+
+
 @pytest.mark.parametrize("module", WITH_EXAMPLES)
-def test_the_examples_run(module, tmp_path, monkeypatch):
+def test_the_examples_run(module, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
+    assert "+SKIP" not in inspect.getsource(import_module(module))
+    if module.startswith("helpers.checks"):
+        request.getfixturevalue("in_problem_set_2")
     with mpl.rc_context():
         result = doctest.testmod(import_module(module), optionflags=doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS)
     plt.close("all")

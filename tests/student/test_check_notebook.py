@@ -1,5 +1,8 @@
 import base64
+import io
+import json
 import os
+import pickle
 import sys
 import time
 import zlib
@@ -92,13 +95,16 @@ def test_a_notebook_without_a_manifest_is_still_checked(course, check):
     assert "• 1b: Not answered." in said and "1c: “It moves.”" in said and "Not ready yet. 1 of 3" in said
 
 
-def test_the_check_data_is_stored_once_and_its_loss_is_explained(check):
+def test_the_check_data_and_the_manifest_are_stored_once_and_their_loss_is_explained(check):
     notebook = simulate.answered(Course(CHECKOUT), PS2)
-    folded = notebook.cells.pop(position(notebook, "setup-checks"))
-    packed = PACKED.search(folded.source)[1]
-    for manifest in (notebook.metadata.pca_course.outline, COMMENT.search(folded.source)[1]):
-        assert packed[:100].encode() not in zlib.decompress(base64.b64decode(manifest))
-    assert "The folded set-up cell is missing" in check(notebook, name=PS2)
+    folded = notebook.cells[position(notebook, "setup-checks")]
+    packed, manifest = PACKED.search(folded.source)[1], COMMENT.search(folded.source)[1]
+    assert [json.dumps(notebook).count(each[:100]) for each in (packed, manifest)] == [1, 1]
+    assert packed[:100].encode() not in zlib.decompress(base64.b64decode(manifest))
+    folded.source = folded.source.replace(packed, "")
+    assert "The folded set-up cell is missing or changed" in check(notebook, name=PS2)
+    notebook.cells.remove(folded)
+    assert "The folded set-up cell is missing or changed" in check(notebook, name=PS2)
 
 
 def test_a_notebook_with_no_record_at_all_is_still_run(course, check):
@@ -129,6 +135,14 @@ def test_a_position_in_a_series_is_a_matter_of_versions_and_a_wrong_label_is_not
     assert environment_error("PC2") is None and environment_error(5) is None
     if pd.__version__ >= "3":
         assert environment_error(0).subject == environment_error([0]).subject == BY_POSITION
+
+
+def test_an_empty_file_is_not_taken_for_a_call_of_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO())
+    for call, kind in ((input, "input"), (lambda: pickle.loads(b""), None)):
+        with pytest.raises(EOFError) as raised:
+            call()
+        assert getattr(environment_error_of(raised.value), "kind", None) == kind
 
 
 @pytest.mark.slow

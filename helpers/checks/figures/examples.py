@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from helpers.checks.check import Check
-from helpers.checks.failures import CheckFailed, KnownMistake, Place, Unanswered
+from helpers.checks.failures import CheckFailed, KnownMistake, Place, pointing_to
 from helpers.checks.figures.features import Requirement
 from helpers.checks.figures.reading import Drawing
 from helpers.checks.figures.requirements import PlotFailure
@@ -36,11 +36,8 @@ def try_figure(record: dict[str, Any], function: Callable[..., Any], part: str |
         return drawing, [restore(example["parts"].get(each, [])) for each in ([part] if part else parts)]
 
     try:
-        inspect_figures(map(draw, record["examples"]), hints)
-    except CheckFailed as failure:
-        if not isinstance(failure, Unanswered):
-            failure.see = failure.see or see
-        raise
+        with pointing_to(see):
+            inspect_figures(map(draw, record["examples"]), hints)
     finally:
         if part not in (None, *parts[:1]):
             close_figures()

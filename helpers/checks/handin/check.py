@@ -1,15 +1,17 @@
 """The last cell of a problem set, which says whether the saved notebook is ready to hand in."""
 
 import os
+import re
 import time
 from collections.abc import Iterator
 
+from helpers.checks.check_data import PACKED
 from helpers.checks.handin.review import Review
 from helpers.checks.handin.run import run_steps
 from helpers.checks.handin.saved_copy import Copy, copies_of
 from helpers.checks.kernel import notebook_folder
-from helpers.checks.notebook.manifest import NO_CHECK_DATA
 
+NEEDS_CHECK_DATA = re.compile(r"\b(check_answer|check_form|show_question|load_worksheet)\(")
 NOT_FOUND = (
     "No saved copy of {name} can be read in {folder}. Save the notebook, then run this cell again. "
     "In a hosted notebook such as Colab, run all cells from the top instead."
@@ -32,9 +34,17 @@ HIDDEN_TESTS = (
 def check_notebook(name: str) -> None:
     """Run the saved notebook in a fresh Python, as the grader will, and print what still needs doing.
 
-    `name` is the problem set's name. The last cell of each set has this call:
+    `name` is the problem set's name. The last cell of each set has this call. Before any work is done, it prints:
 
-    >>> check_notebook("ps2-pca-by-hand")  # doctest: +SKIP
+    >>> check_notebook("ps2-pca-by-hand")
+    Checking ps2-pca-by-hand.ipynb, saved just now, in a fresh Python. Only saved work counts.
+    <BLANKLINE>
+    Not answered yet:
+      • 1a
+      • 1b
+    ...
+    Not ready yet. 0 of ... visible checks pass.
+    ...
     """
     if os.environ.get("NBGRADER_EXECUTION"):
         return  # Grading, validation and this very check all run the cell that calls it.
@@ -55,9 +65,12 @@ def report(name: str) -> Iterator[str]:
         return
     copy = copies[0]
     yield _introduction(copy, copies[1:])
-    if any(NO_CHECK_DATA in template.released for template in copy.manifest.templates):
+    code = "\n".join(step.cell.text for step in copy.rebuilt.steps if step.cell.kind == "code")
+    if NEEDS_CHECK_DATA.search(code) and not PACKED.search(code):
         yield NO_FOLDED_CELL
         return
+    if not copy.has_manifest:
+        yield NO_RECORD
     review = Review(copy, run_steps(copy.rebuilt.steps, copy.manifest, notebook_folder()))
     obstacles = review.obstacles()
     for title, lines in (obstacles | review.remarks()).items():
@@ -76,7 +89,7 @@ def _introduction(copy: Copy, others: list[Copy]) -> str:
     lines = [f"Checking {copy.path.name}, saved {age}, in a fresh Python. Only saved work counts."]
     if names := ", ".join(other.path.name for other in others if other.path):
         lines.append(f"Other copies in this folder are not checked, and should not be handed in: {names}.")
-    return "\n".join(lines if copy.has_manifest else [*lines, NO_RECORD])
+    return "\n".join(lines)
 
 
 def _verdict(review: Review, is_ready: bool) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Finds the notebook that the last cell is in: a file, a hosted notebook, or else what this kernel has run."""
 
-import json
 import re
 import sys
 from collections.abc import Iterator
@@ -13,17 +12,16 @@ from typing import Any, Literal
 from helpers.checks.kernel import history, notebook_folder, saved_notebooks
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.cells import (
-    MANIFEST_KEY,
     PACKAGE_GUARD,
     Cell,
     Rebuilt,
     TemplateCell,
-    cell_from,
+    cells_in,
     is_package_cell,
     part,
     role,
 )
-from helpers.checks.notebook.manifest import Manifest, manifest_in, released_template, with_origins
+from helpers.checks.notebook.manifest import MANIFEST_KEY, Manifest, manifest_in, released_template, with_origins
 from helpers.checks.notebook.rebuild import Rebuilder
 
 PLACEHOLDER = "YOUR ANSWER HERE"
@@ -45,33 +43,24 @@ def copies_of(name: str) -> list[Copy]:
     """Return the copies of a problem set. The first is the one to check: the latest that has any work in it."""
     if hosted := _from_notebook(_colabs_notebook(), name):
         return [replace(hosted, origin="hosted")]
-    saved = sorted(_saved(name), key=lambda copy: not copy.rebuilt.answered())
-    return saved or [*filter(None, [_from_history(name)])]
-
-
-def _saved(name: str) -> Iterator[Copy]:
-    """Yield the saved copies of a set, known by their content, since a kernel is not told of a renaming."""
-    for path in saved_notebooks():
-        with suppress(OSError, ValueError, RecursionError):
-            if copy := _from_notebook(json.loads(path.read_bytes()), name):
-                yield replace(copy, path=path)
+    # A copy is known by its content, since a kernel is not told of a renaming.
+    saved = [replace(copy, path=path) for path, each in saved_notebooks() if (copy := _from_notebook(each, name))]
+    return sorted(saved, key=lambda copy: not copy.rebuilt.answered()) or [*filter(None, [_from_history(name)])]
 
 
 def newer_copy(copy: Copy) -> Path | None:
     """Return the latest correction that start.py delivered, unless this notebook is of that release already."""
-    here = notebook_folder()
     found = {
-        int(number[1]): path
-        for folder in (here, here / "corrected")
-        for path in folder.glob("*-correction-*.ipynb")
+        int(number[1]): (path, theirs.manifest)
+        for folder in ("", "corrected/")
+        for path, notebook in saved_notebooks(f"{folder}*-correction-*.ipynb")
         if (number := re.search(r"-(\d+)$", path.stem))
+        if (theirs := _from_notebook(notebook, copy.manifest.assignment))
     }
-    with suppress(OSError, ValueError, RecursionError):
-        latest = found[max(found)]
-        theirs = _from_notebook(json.loads(latest.read_bytes()), copy.manifest.assignment)
-        if theirs and copy.manifest.differs_from(theirs.manifest):
-            return latest.relative_to(here)
-    return None
+    if not found:
+        return None
+    path, manifest = found[max(found)]
+    return path.relative_to(notebook_folder()) if copy.manifest.differs_from(manifest) else None
 
 
 def _colabs_notebook() -> Any:
@@ -82,32 +71,27 @@ def _colabs_notebook() -> Any:
 
 
 def _from_notebook(notebook: Any, name: str) -> Copy | None:
-    metadata, raw = part(notebook, "metadata"), part(notebook, "cells")
-    raw = (
-        [cell for cell in raw if isinstance(cell, dict) and not is_package_cell(cell_from(cell))]
-        if isinstance(raw, list)
-        else []
-    )
-    cells = [cell_from(cell) for cell in raw]
+    metadata, cells = part(notebook, "metadata"), cells_in(notebook)
     call = re.compile(rf"check_notebook\(\s*[\"']{re.escape(name)}[\"']")
     if part(part(metadata, MANIFEST_KEY), "assignment") != name and not any(call.search(c.text) for c in cells):
         return None
     manifest = manifest_in(metadata, cells)
-    templates = manifest.templates if manifest else tuple(_own_templates(raw, cells))
+    templates = manifest.templates if manifest else tuple(_own_templates(cells))
     rebuilt = Rebuilder(templates, with_origins(cells, manifest)).rebuild()
     return Copy("file", manifest or Manifest(name, templates), rebuilt, cells, has_manifest=manifest is not None)
 
 
-def _own_templates(raw: list[dict[str, Any]], cells: list[Cell]) -> Iterator[TemplateCell]:
+def _own_templates(cells: list[Cell]) -> Iterator[TemplateCell]:
     """Yield template cells for a notebook without a manifest: its own headings and nbgrader cells."""
     seen = set()
-    for index, (as_saved, cell) in enumerate(zip(raw, cells, strict=True)):
+    for index, cell in enumerate(cells):
         if not cell.grade_id and cell.kind == "markdown" and cell.text.startswith("##"):
             yield released_template("prose", cell.kind, cell.id or str(index), cell.text, "", None, False, ())
         if not cell.grade_id or cell.grade_id in seen:
             continue
         seen.add(cell.grade_id)
-        if (kind := role(as_saved)) in ("answer", "written"):
+        kind = role({"cell_type": cell.kind, "metadata": {"nbgrader": cell.nbgrader_metadata}})
+        if kind in ("answer", "written"):
             stub, names = (PLACEHOLDER, []) if kind == "written" else ("", [cell.grade_id])
             yield released_template(kind, cell.kind, cell.id, stub, cell.grade_id, None, False, names)
         else:

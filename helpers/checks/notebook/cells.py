@@ -50,7 +50,7 @@ class Cell:
     id: str = ""
     grade_id: str = ""
     attachments: Any = field(default=None, compare=False)
-    schema: Any = field(default=None, compare=False)
+    nbgrader_metadata: Any = field(default=None, compare=False)
     # The instructor's words, untouched, though perhaps those of an earlier release.
     is_as_released: bool = False
     # What its saved outputs show: that it ran without an error, and that a library called its code outdated.
@@ -129,7 +129,14 @@ def is_package_cell(cell: Cell) -> bool:
     return cell.kind == "code" and (PACKAGE_CELL in (cell.id, cell.grade_id) or cell.text.startswith(PACKAGE_TITLE))
 
 
-def cell_from(raw: dict[str, Any]) -> Cell:
+def cells_in(notebook: Any) -> list[Cell]:
+    """Return the cells in a notebook file's JSON, but for the one that unpacks the student package."""
+    raw = part(notebook, "cells")
+    cells = [_cell_from(cell) for cell in raw if isinstance(cell, dict)] if isinstance(raw, list) else []
+    return [cell for cell in cells if not is_package_cell(cell)]
+
+
+def _cell_from(raw: dict[str, Any]) -> Cell:
     """Read one cell of a notebook file, in which any field may be missing or of the wrong type."""
     metadata, outputs = part(raw.get("metadata"), "nbgrader"), raw.get("outputs")
     outputs = outputs if isinstance(outputs, list) else []
@@ -139,7 +146,7 @@ def cell_from(raw: dict[str, Any]) -> Cell:
         id=_text(raw.get("id")) or _text(part(raw.get("metadata"), "id")),
         grade_id=_text(part(metadata, "grade_id")),
         attachments=raw.get("attachments"),
-        schema=part(metadata, "schema_version"),
+        nbgrader_metadata=metadata,
         ran_cleanly=bool(raw.get("execution_count")) and all(part(each, "output_type") != "error" for each in outputs),
         was_warned=any(OUTDATED.search(_text(part(each, "text"))[:20_000]) for each in outputs),
         shown="".join(_text(part(part(each, "data"), "text/markdown")) for each in outputs),
@@ -226,8 +233,6 @@ def label(step: Step, numbers: dict[str, str]) -> str:
 RawCell = dict[str, Any]
 RawRole = Literal["answer", "written", "test", "given"]
 
-MANIFEST_KEY = "pca_course"
-MANIFEST_FORMAT = 2
 # A block of code matches too, with no `level`, so that a comment in it is not taken for a heading.
 HEADING = re.compile(
     r"^[ \t]*```(?s:.*?)```|^(?P<level>#{1,3})[ \t]+(?P<title>.+?)"

@@ -59,7 +59,7 @@ def environment_error_of(error: BaseException) -> EnvironmentErrorInfo | None:
         return None if is_misspelt else EnvironmentErrorInfo("package", package)
     if isinstance(error, FileNotFoundError):
         return EnvironmentErrorInfo("file", str(error.filename or str(error).removesuffix(" not found.")))
-    if isinstance(error, EOFError):
+    if isinstance(error, EOFError) and str(error) in ("", "EOF when reading a line"):  # An empty file raises it too.
         return EnvironmentErrorInfo("input")
     if type(error).__name__ == "UsageError" and (magic := re.search(r"`(%+\w+)` not found", str(error))):
         return EnvironmentErrorInfo("magic", magic[1])

@@ -1,7 +1,7 @@
 """The manifest: a problem set's cells as they were released, so that damage to a notebook can be told from work.
 
-It is in the notebook's metadata and, for editors that strip those, in a comment in the folded set-up cell. It leaves
-out the check data, which only that cell holds.
+It is stored once: as a comment in the folded set-up cell, which outlasts editors that strip metadata. A set without
+that cell has it in the notebook's metadata. It leaves out the check data, which stands beside it.
 """
 
 import base64
@@ -15,9 +15,10 @@ from itertools import zip_longest
 from typing import Any, Self
 
 from helpers.checks.check_data import PACKED
-from helpers.checks.notebook.cells import CHECKS_CELL, MANIFEST_KEY, Cell, TemplateCell, part
+from helpers.checks.notebook.cells import CHECKS_CELL, Cell, TemplateCell, nbgrader_metadata, part
 
 CELL_SECONDS, TOTAL_SECONDS = 30, 300
+MANIFEST_KEY, MANIFEST_FORMAT = "pca_course", 2
 LARGEST_MANIFEST = 5_000_000
 COMMENT = re.compile(r"\n# outline ([\w+/=]+)  # noqa: E501")
 NO_CHECK_DATA = 'load_worksheet("")'
@@ -49,21 +50,14 @@ class Manifest:
             ]
             for t, text in zip(self.templates, texts, strict=True)
         ]
-        content = json.dumps(
-            {
-                "assignment": self.assignment,
-                "slots": rows,
-                "files": self.files,
-                "cell_seconds": self.cell_seconds,
-                "total_seconds": self.total_seconds,
-            }
-        )
+        settings = {name: value for name, value in vars(self).items() if name != "templates"}
+        content = json.dumps(settings | {"slots": rows})
         return base64.b64encode(zlib.compress(content.encode(), 9)).decode()
 
     @classmethod
     def unpack(cls, packed: Any) -> Self | None:
         """Return the manifest that `pack` wrote, or None if this is anything else."""
-        with suppress(ValueError, TypeError, KeyError, RecursionError, zlib.error):
+        with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError, zlib.error):
             content = json.loads(zlib.decompressobj().decompress(base64.b64decode(packed), LARGEST_MANIFEST))
             templates = tuple(
                 released_template(role, kind, str(name), str(text), str(grade_id), points, is_locked, names)
@@ -72,8 +66,14 @@ class Manifest:
             return cls(**content | {"templates": templates, "files": tuple(content["files"])})
         return None
 
-    def as_comment(self) -> str:
-        return f"\n# outline {self.pack()}  # noqa: E501"
+    def store_in(self, notebook: dict[str, Any]) -> None:
+        """Add the manifest to the notebook that is being released."""
+        metadata = {"format": MANIFEST_FORMAT, "assignment": self.assignment}
+        if folded := [cell for cell in notebook["cells"] if nbgrader_metadata(cell).get("grade_id") == CHECKS_CELL]:
+            folded[0]["source"] += f"\n# outline {self.pack()}  # noqa: E501"
+        else:
+            metadata["outline"] = self.pack()
+        notebook["metadata"][MANIFEST_KEY] = metadata
 
     def differs_from(self, other: Self) -> bool:
         """Return whether the two are of different releases, as far as both have their check data."""

@@ -19,6 +19,7 @@ from helpers.checks.notebook.cells import (
     answers_under,
     label,
     listed,
+    part,
     printable,
     question_numbers,
     squeezed,
@@ -190,9 +191,12 @@ class Rebuilder:
     def _was_seen(self, index: int) -> bool:
         """Return False if the student's notebook shows other wording for this text. Added words do not count."""
         template, positions = self.templates[index], self.found.positions(index)
+        wanted, cells = _wording(template.released), [self.cells[position] for position in positions]
+        if not self.result.released_ids and any(each.grade_id == CHECKS_CELL for each in self.templates):
+            # The manifest went with the folded cell, so the student's edit cannot be told from an earlier wording.
+            return any(wanted == _wording(cell.text) for cell in cells)
         if not positions:
             return not self.result.is_newer(template.name)
-        wanted, cells = _wording(template.released), [self.cells[position] for position in positions]
         return any(wanted == _wording(c.text) if c.is_as_released else wanted in _wording(c.text) for c in cells)
 
     def _altered(self, step: Step, template: TemplateCell, cell: Cell) -> list[Step]:
@@ -264,7 +268,7 @@ class Rebuilder:
             self.result.notes.append("The nbgrader metadata had been stripped, and was restored.")
         if unknown := [grade_id for grade_id in grade_ids if grade_id not in known]:
             self.result.notes.append(f"These grade ids are not in the assignment, and were ignored: {listed(unknown)}.")
-        if any(cell.schema not in (None, SCHEMA) for cell in self.cells):
+        if any(part(cell.nbgrader_metadata, "schema_version") not in (None, SCHEMA) for cell in self.cells):
             self.result.notes.append("The nbgrader metadata is of another version, and was replaced.")
         templates = [index for index, template in enumerate(self.templates) if template.is_answer]
         if 2 * len(set(templates) & set(self.chosen)) < len(templates):

@@ -4,7 +4,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers.checks.check_data import PLACEHOLDER
-from helpers.checks.notebook.cells import CHECKS_CELL, MANIFEST_FORMAT, MANIFEST_KEY, nbgrader_metadata
+from helpers.checks.notebook.cells import nbgrader_metadata
 from helpers.checks.notebook.manifest import Manifest
 from helpers.checks.own_numbers import NOT_RUN
 from helpers.checks.prompt_figures import with_pictures
@@ -30,25 +30,17 @@ def released_notebook(problem_set: ProblemSet) -> NotebookNode:
 
     _refuse_leaks(problem_set)
     manifest = Manifest(problem_set.assignment, problem_set.templates, tuple(problem_set.files), *problem_set.seconds)
-    cells = [
-        template.cell
-        | {"source": template.released + (manifest.as_comment() if template.grade_id == CHECKS_CELL else "")}
-        for template in problem_set.templates
-    ]
+    cells = [template.cell | {"source": template.released} for template in problem_set.templates]
     notebook = nbformat.from_dict(
         {"cells": cells, "metadata": problem_set.metadata, "nbformat": 4, "nbformat_minor": 5}
     )
+    manifest.store_in(notebook)
     for cell in notebook.cells:
         if "checksum" in (mark := nbgrader_metadata(cell)):
             mark.checksum = compute_checksum(cell)
         if prompt := problem_set.check_data.prompts.get(mark.get("grade_id")):
             shown = NOT_RUN if PLACEHOLDER.search(prompt) else with_pictures(prompt)
             cell.outputs = [nbformat.v4.new_output("display_data", {"text/markdown": shown})]
-    notebook.metadata[MANIFEST_KEY] = {
-        "format": MANIFEST_FORMAT,
-        "assignment": manifest.assignment,
-        "outline": manifest.pack(),
-    }
     return notebook
 
 

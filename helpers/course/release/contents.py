@@ -11,8 +11,8 @@ from tqdm import tqdm
 
 from helpers.checks import CheckFailed
 from helpers.checks.check_data import PACKED, CheckData, is_close
-from helpers.checks.notebook.cells import MANIFEST_KEY
-from helpers.checks.notebook.manifest import Manifest
+from helpers.checks.notebook.cells import cells_in
+from helpers.checks.notebook.manifest import manifest_in
 from helpers.course.assignment.read import read_problem_set
 from helpers.course.assignment.source import lectures_of, practice_name, read_notebook
 from helpers.course.assignment.student_version import released_notebook
@@ -117,7 +117,7 @@ def _is_same_set(one: NotebookNode, other: NotebookNode) -> bool:
     texts = [str(nbformat.writes(notebook)) for notebook in (one, other)]
     sources = ["\n".join(cell.source for cell in notebook.cells) for notebook in (one, other)]
     recorded = [[vars(CheckData.unpack(packed)) for packed in PACKED.findall(source)] for source in sources]
-    manifests = [Manifest.unpack(each.metadata.get(MANIFEST_KEY, {}).get("outline")) for each in (one, other)]
+    manifests = [manifest_in(each.metadata, cells_in(each)) for each in (one, other)]
     if len({manifest and manifest.pack() for manifest in manifests}) > 1:
         return False
     return len({FINGERPRINTS.sub("", text) for text in texts}) == 1 and is_close(*recorded)

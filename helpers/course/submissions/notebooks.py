@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.cells import Cell, cell_from, is_package_cell
+from helpers.checks.notebook.cells import Cell, cells_in
 from helpers.checks.notebook.manifest import manifest_in, with_origins
 from helpers.course.assignment.model import ProblemSet, signs
 from helpers.course.submitted import Ungradable, parse_notebook, printable
@@ -85,8 +85,7 @@ def read_notebook(content: bytes) -> Notebook:
         raise Ungradable("is not a notebook")
     if len(notebook["cells"]) > MOST_CELLS:
         raise Ungradable(f"has more than {MOST_CELLS:,} cells")
-    cells = [cell_from(cell) for cell in notebook["cells"] if isinstance(cell, dict)]
-    cells = [cell for cell in cells if not is_package_cell(cell)]
+    cells = cells_in(notebook)
     if not any(cell.text.strip() for cell in cells):
         raise Ungradable("is an empty notebook")
     if any(cell.kind == "markdown" and cell.text.startswith(FEEDBACK_HEADING) for cell in cells):
