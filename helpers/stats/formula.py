@@ -138,8 +138,9 @@ def read_side(side: str, columns: pd.Index) -> list[Column | str]:
                 f"The functions that a formula can use are {', '.join(FUNCTIONS)}."
             )
         else:
-            close = get_close_matches(word.strip("`").lower(), by_text, n=1)
-            advice = f"Did you mean {close[0]!r}?" if close else f"Its columns are {listed(columns, most=12)}."
+            lowered = {text.lower(): text for text in by_text}
+            close = get_close_matches(word.strip("`").lower(), lowered, n=1)
+            advice = f"Did you mean {lowered[close[0]]!r}?" if close else f"Its columns are {listed(columns, 12)}."
             raise ValueError(
                 f"The formula uses {word!r}, which is not a column of data. {advice} "
                 f"The functions that a formula can use are {', '.join(FUNCTIONS)}."

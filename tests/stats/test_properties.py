@@ -86,6 +86,7 @@ def test_wide_data_never_form_a_p_by_p_matrix():
         (lambda: vif(X.assign(total=X.x0 + X.x1)), "'total'.*Leave it out"),
         (lambda: lm("y ~ .", DATA.assign(twin=X.x0)), "'twin'.*Leave it out"),
         (lambda: lm("y ~ X1", DATA), "Did you mean 'x1'"),
+        (lambda: lm("y ~ x1", DATA.rename(columns=str.upper)), "Did you mean 'Y'"),
         (lambda: pcr("y ~ .", DATA, ncomp=4), "from 1 to 3"),
         (lambda: pcr("y ~ .", DATA, validation="CV", segments=[range(1, 11), range(11, 21)]), "Subtract 1"),
         (lambda: select_ncomp(pcr("y ~ .", DATA)), 'validation="CV"'),
