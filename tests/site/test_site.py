@@ -164,6 +164,12 @@ def test_pages_link_to_their_neighbours_and_sections(tmp_path):
     assert "practice (practice/c.ipynb)" in tenth.text
 
 
+def test_every_section_has_an_address_of_its_own(tmp_path):
+    lecture(tmp_path, "01-a", "# A", "## B", "## B", "## B 2", "## Quiz")
+    headings = read(build(tmp_path, "--still"), "lecture-1.html").select("h2")
+    assert [heading["id"] for heading in headings] == ["b", "b-2", "b-2-2", "quiz-2"]
+
+
 def test_pictures_come_along_only_from_the_lectures_folder(tmp_path, capsys):
     text = "![pasted](attachment:a.png) ![beside](my%20b.png) ![private](../../c.png) ![far](https://example.org/d.png)"
     path = lecture(tmp_path, "01-a", new_markdown_cell(text, attachments={"a.png": {"image/png": png()}}))
@@ -217,6 +223,9 @@ def test_frames_are_made_coarser_to_keep_a_lecture_within_its_size(tmp_path, mon
         ("# A", ["-o", "."], "index.html was not written by `course site`"),
         (new_code_cell("### BEGIN SOLUTION\nx = 1\n### END SOLUTION"), [], "everyone would see “BEGIN SOLUTION”"),
         (new_code_cell("x", outputs=[new_output("display_data", {"image/png": "AAAA"})]), [], "figure is damaged"),
+        ('<a href="http://[your server]/a">Here</a>', [], "'http://[your server]/a' cannot be read"),
+        ("![a](a%00.png)", [], "'a%00.png' cannot be read"),
+        (new_markdown_cell("![a](attachment:a)", attachments={"a": {"image/png": "abc"}}), [], "cannot be read"),
     ],
 )
 def test_a_refusal_names_its_cause_and_writes_nothing(tmp_path, monkeypatch, cell, arguments, message):

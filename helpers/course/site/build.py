@@ -31,6 +31,12 @@ class Site:
     decks: dict[Path, str] = field(default_factory=dict)
     """The address of each lecture's slides."""
 
+    def add(self, where: str, prose: Prose) -> None:
+        """Take over the pictures of some rendered text, and name what could not be rendered."""
+        self.files |= prose.pictures.files
+        self.remarks += [f"{where}: {file} is left out: it is not a picture in lectures/." for file in prose.left_out]
+        self.remarks += [f"{where}: this formula could not be typeset: {formula}" for formula in prose.not_typeset]
+
 
 def lecture_number(path: Path) -> int | None:
     found = re.match(r"(?:lecture[-_ ]?)?(\d+)(?![^-_ ])", path.stem, re.IGNORECASE)
@@ -67,8 +73,7 @@ def build_site(name: str, notebooks: Mapping[Path, NotebookNode], names: Mapping
             raise CourseError(f"{path.name} cannot go on the site: {error}.") from error
         prose = Prose(path.resolve(), pages, Pictures(names[path], 1))
         quizzes[names[path]] = quiz(read_concepts(practice / path.stem), prose)
-        site.files |= prose.pictures.files
-        site.remarks += [f"{path.stem}, practice: this formula could not be typeset: {f}" for f in prose.not_typeset]
+        site.add(f"{path.stem}, practice", prose)
         if lectures[-1].has_slides:
             site.decks[path] = f"{names[path]}-slides.html"
     neighbours = [None, *lectures, None]
@@ -95,7 +100,5 @@ def _read(site: Site, path: Path, notebook: NotebookNode, page: str, pages: Mapp
             break
     else:
         site.remarks.append(f"{path.name} takes about {size / 1e6:.0f} MB. Use fewer slider steps or smaller pictures.")
-    site.remarks += [f"{path.name}: {source} is left out, as it is not in lectures/." for source in prose.left_out]
-    site.remarks += [f"{path.name}: this formula could not be typeset: {formula}" for formula in prose.not_typeset]
-    site.files |= prose.pictures.files
+    site.add(path.name, prose)
     return lecture

@@ -1,7 +1,6 @@
 """Reads an executed notebook as blocks, from which both the slides and the reading page are made."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from html import escape
@@ -84,12 +83,13 @@ class Lecture:
 
 
 def read_lecture(notebook: NotebookNode, page: str, prose: Prose) -> Lecture:
-    anchors: Counter[str] = Counter()
+    anchors = {"quiz"}  # The questions that end a reading page have this one.
     cells: list[LectureCell] = []
     for cell in notebook.cells:
         if cell.cell_type == "raw" or not cell.source.strip():
             continue
-        slide_type, is_code = cell.metadata.get("slideshow", {}).get("slide_type", "-"), cell.cell_type == "code"
+        slide_type = (cell.metadata.get("slideshow") or {}).get("slide_type", "-")
+        is_code = cell.cell_type == "code"
         blocks = _code_blocks(cell, slide_type, prose) if is_code else _prose_blocks(cell, prose, anchors)
         settles = is_code and bool(cells) and (cells[-1].settles or _ends_in_a_prediction(cells))
         show = str(cell.metadata.get("show", ""))
@@ -106,14 +106,16 @@ def _ends_in_a_prediction(cells: list[LectureCell]) -> bool:
     return kinds[-1:] == ["predict"] or kinds[-2:] == ["predict", "answer"]
 
 
-def _prose_blocks(cell: NotebookNode, prose: Prose, anchors: Counter[str]) -> Iterator[Block]:
+def _prose_blocks(cell: NotebookNode, prose: Prose, anchors: set[str]) -> Iterator[Block]:
     elements = prose.markdown(cell.source, cell.get("attachments"))
     for element, following in zip(elements, [*elements[1:], None], strict=False):
         html = Markup(element)
         if element.name in ("h1", "h2", "h3"):
-            name = anchor(element.text)
-            anchors[name] += 1
-            name += f"-{anchors[name]}" if anchors[name] > 1 else ""
+            name, number = anchor(element.text), 1
+            while name in anchors:
+                number += 1
+                name = f"{anchor(element.text)}-{number}"
+            anchors.add(name)
             yield Block("heading", Markup(element.decode_contents()), level=int(element.name[1]), anchor=name)
         elif element.name == "details":
             yield Block("answer", html)
@@ -160,7 +162,8 @@ def _output(output: NotebookNode, prose: Prose) -> Block | None:
                 "figure", Markup(render("figure.html", picture=picture, alt=alt, slider=slider, frames=frames))
             )
     if "image/svg+xml" in data:
-        return Block("output", Markup('<img src="{}" alt="A figure">').format(_svg(data["image/svg+xml"], prose)))
+        address = prose.pictures.file(data["image/svg+xml"].encode(), ".svg")
+        return Block("output", Markup('<img src="{}" alt="A figure">').format(address))
     elements = prose.html(data.get("text/html", "")) or prose.markdown(
         data.get("text/markdown") or data.get("text/latex", "")
     )
@@ -168,10 +171,6 @@ def _output(output: NotebookNode, prose: Prose) -> Block | None:
         return Block("output", Markup("".join(map(str, elements))))
     text = strip_ansi(output.get("text") or data.get("text/plain", "")).rstrip()
     return Block("output", _lines(escape(markup.shortened(text)))) if text else None
-
-
-def _svg(drawing: str, prose: Prose) -> str:
-    return prose.pictures.file(drawing.encode(), ".svg")
 
 
 def _lines(html: str) -> Markup:

@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 import mistune
 from bs4 import BeautifulSoup, Comment, NavigableString, Tag
 
+from helpers.course.errors import CourseError
 from helpers.course.pages import markup
 from helpers.course.pages.site_links import anchor
 from helpers.course.site.pictures import Pictures
@@ -42,10 +43,15 @@ class Prose:
         ]:
             unseen.extract()
         self.not_typeset += [" ".join(formula.text.split()) for formula in soup.select("code.latex")]
-        for link in soup.select("a[href]"):
-            self._relink(link, soup)
-        for embedded in soup.select("[src]"):
-            self._bring_along(embedded, soup, attachments or {})
+        for tag in soup.select("a[href], [src]"):
+            address = str(tag.get("src", tag.get("href")))
+            try:
+                if tag.has_attr("src"):
+                    self._bring_along(tag, soup, attachments or {})
+                else:
+                    self._relink(tag, soup)
+            except (ValueError, OSError) as error:
+                raise CourseError(f"the link or picture {address[:80]!r} cannot be read") from error
         for formula in soup.select("math[display=inline]"):
             _keep_punctuation_with(formula, soup)
         for loose in soup.find_all(string=True, recursive=False):
@@ -73,7 +79,7 @@ class Prose:
         file = (self.path.parent / name).resolve()
         if source.startswith("data:"):
             return
-        if name in attachments:
+        if attachments.get(name):
             kind, encoded = next(iter(attachments[name].items()))
             content = encoded.encode() if encoded.lstrip().startswith("<") else base64.b64decode(encoded)
             tag["src"] = self.pictures.file(content, mimetypes.guess_extension(kind) or "")
