@@ -87,4 +87,6 @@ SECTIONS = {
     (6, "Training error flatters"): "Training error and overfitting",
     (6, "The one-sigma rule"): "The one-standard-error rule",
     (7, "A price on large slopes"): "A penalty on large slopes",
+    (9, "Filling gaps by reconstruction"): "Imputation by reconstruction",
+    (9, "Testing the filling"): "Testing the imputation",
 }
