@@ -48,9 +48,9 @@ def test_a_collect_that_swaps_two_pairs_can_be_killed_at_any_step(pairs, tmp_pat
     copies, swapped = [], ("Larks", "Owls", "Owls", "Larks")
 
     def copying_first(step):
-        def copy_then_step(*arguments):
+        def copy_then_step(*arguments, **named):
             copies.append(shutil.copytree(pairs.root, tmp_path_factory.mktemp("killed") / "class"))
-            return step(*arguments)
+            return step(*arguments, **named)
 
         return copy_then_step
 

@@ -111,10 +111,13 @@ def test_a_timestamp_in_a_plain_folder_is_read_as_the_grader_reads_it(instructor
     assert "timestamp.txt" not in instructor.files("cy") and instructor.facts("cy")["review"]
 
 
-def test_one_students_file_is_taken_whatever_its_suffix(instructor):
+@pytest.mark.parametrize(
+    ("content", "suffix"), [(b"x = 1", ".py"), (zipped({"word/a.xml": b""}), ".docx")], ids=["py", "docx"]
+)
+def test_one_students_file_is_taken_whatever_its_suffix(instructor, content, suffix):
     instructor.collect({"alice.ipynb": FIRST})
-    assert instructor.collect(instructor.file(b"x = 1", ".py"), "--student", "alice") == 0
-    assert (instructor.files("alice"), instructor.earlier("alice")) == (["file-1.py"], [FIRST])
+    assert instructor.collect(instructor.file(content, suffix), "--student", "alice") == 0
+    assert (instructor.files("alice"), instructor.earlier("alice")) == ([f"file-1{suffix}"], [FIRST])
 
 
 def test_a_zipped_work_folder_yields_this_assignments_notebook(instructor):

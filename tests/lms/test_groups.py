@@ -153,6 +153,8 @@ def test_groups_that_nothing_gave_away_are_stopped_at_the_export_and_can_be_mend
         "student,partner\n41,42\n43,44\n",
         "Team;Student;Partner\nx;Ann Lee;Bob Ray\ny;Cy Fox;Di Orr\n",
         "ID,Group\n41,a\n42,A\n43,b\n44,b\n45,\n",
+        "ID,Group\n41,Owls\n42,Owls.\n43,B\n44,Ｂ\n",
+        'Group,Member 1,Member 2\n1,"Ann\nLee",Bob Ray\n2,43,44\n',
         CANVAS_GROUPS,
     ],
 )

@@ -8,7 +8,7 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes, per_student
 from helpers.course.gradebook.students import assignments_in_use
 from helpers.course.lms.sheets.export_into import Upload, export_into
-from helpers.course.lms.sheets.fill import Filling, SheetOptions
+from helpers.course.lms.sheets.fill import GradeColumn, SheetOptions
 from helpers.course.lms.sheets.plain_export import unsettled, write_by_question, write_plain_export
 from helpers.course.lms.sheets.sheet import Sheet
 from helpers.course.lms.students.matching import read_matches
@@ -47,7 +47,7 @@ def run(course: Course, args: Namespace) -> int:
         options = SheetOptions(is_named, args.column, matches, args.scale, args.unfinished, args.overwrite)
         upload = export_into(course, sheet, results, args.output, options)
         _report(upload, sheet, is_named)
-        return int(any(filling.left_out for filling in upload.fillings))
+        return int(any(column.left_out for column in upload.columns))
     exported = [outcome for each in results.values() for outcome in each]
     if args.by_question:
         rows = write_by_question(course, exported, args.output)
@@ -66,9 +66,9 @@ def _report(upload: Upload, sheet: Sheet, is_named: bool) -> None:
     print_list(
         "Warning: left out, as no column names them (--column ASSIGNMENT=HEADER gives one):", upload.without_column
     )
-    for filling in upload.fillings:
-        _report_assignment(filling)
-    if not any(filling.grades for filling in upload.fillings):
+    for column in upload.columns:
+        _report_assignment(column)
+    if not any(column.grades for column in upload.columns):
         print(f"There is nothing to upload, so {upload.files[0]} has only a header.")
     elif len(upload.files) > 1:
         files = list(map(str, upload.files))
@@ -79,22 +79,22 @@ def _report(upload: Upload, sheet: Sheet, is_named: bool) -> None:
         print("Upload grades before the feedback zip: Moodle skips a row that has changed since the download.")
 
 
-def _report_assignment(done: Filling) -> None:
-    header = done.sheet.headers[done.column]
-    already = f"; the sheet already has {done.unchanged}" if done.unchanged else ""
-    print(f"{done.assignment}: {count(len(done.grades), 'grade')} to upload in the column “{header}”{already}.")
-    if done.repeated:
+def _report_assignment(column: GradeColumn) -> None:
+    header = column.sheet.headers[column.index]
+    already = f"; the sheet already has {column.unchanged}" if column.unchanged else ""
+    print(f"{column.assignment}: {count(len(column.grades), 'grade')} to upload in the column “{header}”{already}.")
+    if column.repeated:
         print(
-            f"{done.repeated} of them went into an earlier file too. If you uploaded that file, "
+            f"{column.repeated} of them went into an earlier file too. If you uploaded that file, "
             "this sheet is out of date: download it again and export again."
         )
-    for remark in done.remarks:
+    for remark in column.remarks:
         print(f"Warning: {remark}")
-    print_list("Grades that change:", done.changed)
-    print_list("Excused in the LMS, and left so:", done.excused)
-    print_list("Nothing handed in, so no grade. If that is to be a 0, enter it in the LMS:", done.missing)
-    print_list("Do this in the LMS itself, as the upload cannot:", done.steps_in_lms)
-    for reason, lines in done.left_out.items():
+    print_list("Grades that change:", column.changed)
+    print_list("Excused in the LMS, and left so:", column.excused)
+    print_list("Nothing handed in, so no grade. If that is to be a 0, enter it in the LMS:", column.missing)
+    print_list("Do this in the LMS itself, as the upload cannot:", column.steps_in_lms)
+    for reason, lines in column.left_out.items():
         print_list(f"LEFT OUT, because {reason.value}:", lines)
     print()
 

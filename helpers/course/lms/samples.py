@@ -28,12 +28,18 @@ class Person:
         return f"{student_id(first_and_last(self.name)[1])}{self.id}"
 
     def participant(self, assignment: str) -> int:
-        """Moodle numbers the class anew for each assignment."""
+        """Return their number in Moodle, which numbers the class anew for each assignment."""
         return self.id + zlib.crc32(assignment.encode()) % 900 * 10_000
 
 
 def write_download(lms: str, assignment: str, people: Iterable[Person], path: Path) -> Path:
-    """The zip that `canvas`, `moodle`, `brightspace` or `blackboard` would give, or a zipped plain `folder`."""
+    """Write the zip of all submissions to `path`, and return that.
+
+    `lms` is `canvas`, `moodle`, `brightspace` or `blackboard`, or `folder` for a zipped plain folder.
+
+    Example:
+        `write_download("canvas", "ps2-pca-by-hand", [Person("Jane Doe", 4821, notebook)], Path("submissions.zip"))`
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(path, "w") as archive:
         for person in people:
@@ -65,7 +71,13 @@ def _entries(lms: str, assignment: str, person: Person) -> dict[str, bytes]:
 
 
 def write_sheet(lms: str, assignments: Mapping[str, float], people: Iterable[Person], path: Path) -> Path:
-    """An empty grade sheet with a column for each title and maximum. Moodle's holds one assignment."""
+    """Write an LMS's grade sheet without grades to `path`, and return that.
+
+    `assignments` gives the title and the maximum of each column. Moodle's sheet holds only one.
+
+    Example:
+        `write_sheet("canvas", {"Problem set 2": 30}, [Person("Jane Doe", 4821)], Path("gradebook.csv"))`
+    """
     layout = {"canvas": _canvas, "moodle": _moodle, "brightspace": _brightspace, "blackboard": _blackboard}[lms]
     rows = layout(assignments, list({person.id: person for person in people}.values()))
     encoding = {"moodle": "utf-8-sig", "blackboard": "utf-16"}.get(lms, "utf-8")

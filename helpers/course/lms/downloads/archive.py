@@ -24,6 +24,7 @@ MAX_FOLDER_DEPTH = 20
 
 CLUTTER = {"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".ipynb_checkpoints", "__pycache__", ".git", ".venv"}
 DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
+ONE_STUDENTS = re.compile(r"\.ipynb|\.(docx|odt)$", re.IGNORECASE)  # a zip that is no download
 LINK = "it is a link or a device, not a file"
 
 Parts = tuple[str, ...]
@@ -84,7 +85,8 @@ class Download:
         if not path.is_file():
             raise CourseError(f"There is no file or folder {path}.")
         try:
-            if ".ipynb" not in path.name.lower() and (path.suffix.lower() == ".zip" or zipfile.is_zipfile(path)):
+            is_zip = path.suffix.lower() == ".zip" or zipfile.is_zipfile(path)
+            if is_zip and not ONE_STUDENTS.search(path.name):
                 return self._zip(path, ())
         except DAMAGED as error:
             raise CourseError(f"{path} is not a readable zip file ({error}). Download it again.") from error

@@ -25,7 +25,7 @@ from helpers.course.lms.downloads.attempts import named_in
 from helpers.course.lms.downloads.filing import Filing, scratch_folder
 from helpers.course.lms.downloads.hand_ins import HandIn, Placing, hand_ins
 from helpers.course.lms.downloads.layouts import LabelledFiles
-from helpers.course.lms.sheets.sheet import Sheet, SheetRow
+from helpers.course.lms.sheets.sheet import Sheet
 from helpers.course.lms.students.enrolment import Enrolment
 from helpers.course.lms.students.group_file import GroupFile
 from helpers.course.lms.students.identity import Identities
@@ -57,6 +57,11 @@ class Collection:
     exempt: dict[str, Exemption] = field(default_factory=dict)
     clutter: int = 0
     kept_aside: int = 0
+
+    def __post_init__(self) -> None:
+        groups_sheet = self.group_file.sheet if self.group_file else None
+        if groups_sheet and groups_sheet.lms == "moodle":  # Moodle's worksheet gives both groups and times.
+            self.sheet = self.sheet or groups_sheet
 
     @property
     def is_complete(self) -> bool:
@@ -108,7 +113,11 @@ class Collection:
     def _find_work(self, download: Download, enrolment: Enrolment) -> None:
         """Identify the download's students and groups, and their work. Without a file, the old groups hold."""
         file, log, enrolled = self.group_file, enrolment.submission_log, enrolment.known()
-        known = [*enrolled.values(), *self._rows_of_sheets(log)]
+        known = list(enrolled.values())
+        for sheet in filter(None, (self.sheet, file and file.sheet)):
+            known += sheet.people(self.assignment)
+            if sheet.lms == "moodle":
+                self._check_worksheet(sheet, log)
         groups = list(file.groups if file else groups_in(log, self.assignment))
         submitters = self._submitters(download, known, groups)
         named, people = group_names.split_groups_from_people(submitters, groups, known, self.force)
@@ -137,18 +146,13 @@ class Collection:
         if self.sheet:
             self._read_rows(self.sheet, people)
 
-    def _rows_of_sheets(self, submission_log: SubmissionLog) -> list[SheetRow]:
-        """Return the people in --sheet and --groups. A Moodle worksheet must be this assignment's."""
-        groups_sheet = self.group_file.sheet if self.group_file else None
-        if groups_sheet and groups_sheet.lms == "moodle":  # It gives both groups and times.
-            self.sheet = self.sheet or groups_sheet
-        sheets = [sheet for sheet in (self.sheet, groups_sheet) if sheet]
-        for sheet in (sheet for sheet in sheets if sheet.lms == "moodle"):
-            if sheet.columns["group"] and not self.group_file:
+    def _check_worksheet(self, sheet: Sheet, submission_log: SubmissionLog) -> None:
+        """Refuse a Moodle worksheet that needs --groups, or that would give groups another assignment's times."""
+        if not self.group_file:
+            if sheet.columns["group"]:
                 raise CourseError(f"{sheet.path} is the worksheet of a group assignment. Add --groups {sheet.path}.")
-            if others := [other for other in sheet.assignments_in(submission_log) if other != self.assignment]:
-                raise CourseError(f"{sheet.path} is the worksheet of {others[0]}. Download that of {self.assignment}.")
-        return [row for sheet in sheets for row in sheet.people(self.assignment)]
+        elif others := [other for other in sheet.assignments_in(submission_log) if other != self.assignment]:
+            raise CourseError(f"{sheet.path} is the worksheet of {others[0]}. Download the one of {self.assignment}.")
 
     def _read_rows(self, sheet: Sheet, people: list[Submitter]) -> None:
         """Read the times of groups' work from the members' rows, and note who should have work but has none."""
@@ -165,6 +169,7 @@ class Collection:
         self.absent = [row.name or row.id for row in rows if row.line in lines and not is_test_student(row.name)]
 
     def _submitters(self, download: Download, known: list[Identity], groups: list[str]) -> list[Submitter]:
+        """Return whose the download's files are, and note the files that are nobody's."""
         self.lms = self.lms or layouts.recognise(download.entries, groups)
         labels = self._labels(download.entries, known, groups)
         placed = {id(entry) for entry, _ in labels}

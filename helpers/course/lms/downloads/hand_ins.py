@@ -30,8 +30,8 @@ class HandIn:
 
     def is_held_in(self, record: LogEntry) -> bool:
         """Tell whether an earlier run filed this work under the student of this log entry."""
-        keys = [record.sent_as] if record.sent_as else record.keys if record.current else []
-        return any(submitter.own_key in keys for submitter in self.submitters)
+        keys = {submitter.own_key for submitter in self.submitters}
+        return record.sent_as in keys if record.sent_as else bool(record.current and keys & {*record.keys})
 
     def choose(self) -> None:
         """Put last the submitter whose work counts: of copies the earliest, and of different work the latest."""

@@ -19,6 +19,7 @@ MAXIMUM_IN_HEADER = re.compile(rf"(?:Max ?Points|Total Pts) ?: ?(?:up to )?({NUM
 
 
 def number(text: str) -> float | None:
+    """Return the number in a cell, with either decimal mark, or None."""
     text = unicodedata.normalize("NFKC", text)
     return float(text.replace(",", ".")) if re.fullmatch(rf"-?{NUMBER}([eE][-+]?\d\d?)?", text) else None
 
@@ -99,6 +100,7 @@ def _find_column(sheet: Sheet, assignment: str, typed: str | None, alone: bool) 
 
 
 def _typed(sheet: Sheet, titles: dict[int, str], typed: str) -> list[int]:
+    """Return the columns that --column may mean: by place, by header, or by title."""
     if (place := re.fullmatch(r"column(\d{1,5})", typed)) and 0 < int(place[1]) <= len(sheet.headers):
         return [int(place[1]) - 1]
     return (
@@ -116,6 +118,7 @@ def _advice(sheet: Sheet, assignment: str, columns: list[int] | None = None) -> 
 
 
 def maximum(sheet: Sheet, column: int) -> float | None:
+    """Return the points that the LMS grades this column out of, if the sheet says."""
     if found := MAXIMUM_IN_HEADER.search(sheet.headers[column]):
         return number(found[1])
     if sheet.lms == "moodle":

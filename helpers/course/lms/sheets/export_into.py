@@ -11,7 +11,7 @@ from helpers.course.gradebook.exports import read_exports, save_exports
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.gradebook.submission_log import SubmissionLog, read_submission_log
 from helpers.course.lms.sheets.columns import decimal_mark, find_columns
-from helpers.course.lms.sheets.fill import Filling, LeftOut, SheetOptions
+from helpers.course.lms.sheets.fill import GradeColumn, LeftOut, SheetOptions
 from helpers.course.lms.sheets.sheet import Sheet
 from helpers.course.lms.sheets.table import TableLine, as_csv
 from helpers.course.lms.students.roster import known_students
@@ -27,7 +27,7 @@ ENGLISH_TIME = re.compile(r"[A-Z][a-z]+day, \d\d? [A-Z][a-z]+ \d{4}, \d\d?:\d\d 
 class Upload:
     """What `export_into` wrote, and the assignments that it left out."""
 
-    fillings: list[Filling]
+    columns: list[GradeColumn]
     files: list[Path]
     not_collected: list[str]
     without_column: list[str]
@@ -48,26 +48,26 @@ def export_into(
         raise CourseError(f"Nothing has been collected for {', '.join(results)}, so there is nothing to fill in.")
     if sheet.lms == "moodle":
         names = [_worksheets_assignment(sheet, names, submission_log, options.is_named)]
-    columns = find_columns(sheet, names, _typed_columns(course, options.columns, names), options.is_named)
-    fillings = []
-    for name, column in columns.items():
-        fillings.append(Filling(sheet, column, name, read_exports(course, name, "sheet"), options))
-        fillings[-1].fill(results[name], known_students(course, submission_log, name))
-    if not any(filling.matched for filling in fillings):
-        rowless = "".join(f"\n  {line}" for line in fillings[0].left_out[LeftOut.ROWLESS])
+    indices = find_columns(sheet, names, _typed_columns(course, options.columns, names), options.is_named)
+    columns = []
+    for name, index in indices.items():
+        columns.append(GradeColumn(sheet, index, name, read_exports(course, name, "sheet"), options))
+        columns[-1].fill(results[name], known_students(course, submission_log, name))
+    if not any(column.matched for column in columns):
+        rowless = "".join(f"\n  {line}" for line in columns[0].left_out[LeftOut.ROWLESS])
         raise CourseError(
-            f"No row of {sheet.path} is a student who handed in {', '.join(columns)}. Is it the right sheet, and does "
+            f"No row of {sheet.path} is a student who handed in {', '.join(indices)}. Is it the right sheet, and does "
             f"it have the students' names? --id-column HEADER or --match ID=STUDENT says who is who.{rowless}"
         )
-    files = _files(sheet, fillings, output)
+    files = _files(sheet, columns, output)
     for path in files:
         if path.exists() and path.samefile(sheet.path):
             raise CourseError(f"{path} is the sheet itself, which is never overwritten. Give -o another name.")
     for path, content in files.items():
         write_whole(path.resolve(), content)
-    for filling in fillings:
-        save_exports(course, filling.assignment, "sheet", filling.exports)
-    return Upload(fillings, list(files), not_collected, [name for name in names if name not in columns])
+    for column in columns:
+        save_exports(course, column.assignment, "sheet", column.exports)
+    return Upload(columns, list(files), not_collected, [name for name in names if name not in indices])
 
 
 def _worksheets_assignment(sheet: Sheet, assignments: list[str], submission_log: SubmissionLog, named: bool) -> str:
@@ -95,36 +95,36 @@ def _typed_columns(course: Course, typed: list[str], assignments: list[str]) -> 
     return columns
 
 
-def _files(sheet: Sheet, fillings: list[Filling], path: Path) -> dict[Path, bytes]:
+def _files(sheet: Sheet, columns: list[GradeColumn], path: Path) -> dict[Path, bytes]:
     """Return the files to upload. The first is `path`, which has only a header if nothing changes.
 
     A cell cannot tell an LMS to leave a grade alone: Canvas clears it if the cell is empty. So assignments share a
     file only if the same rows change in each.
     """
-    batches: dict[frozenset[int], list[Filling]] = {}
-    for filling in [each for each in fillings if each.grades] or fillings:
-        batches.setdefault(frozenset(filling.grades if sheet.lms else ()), []).append(filling)
+    batches: dict[frozenset[int], list[GradeColumn]] = {}
+    for column in [each for each in columns if each.grades] or columns:
+        batches.setdefault(frozenset(column.grades if sheet.lms else ()), []).append(column)
     return {
-        path.with_stem(f"{path.stem}-{batch[0].assignment}") if n else path: _upload(sheet, batch)
+        path.with_stem(f"{path.stem}-{batch[0].assignment}") if n else path: _content(sheet, batch)
         for n, batch in enumerate(batches.values())
     }
 
 
-def _upload(sheet: Sheet, fillings: list[Filling]) -> bytes:
+def _content(sheet: Sheet, columns: list[GradeColumn]) -> bytes:
     # Canvas and Moodle read UTF-8 with commas and decimal points in every language, however the sheet was saved.
     is_standard = sheet.lms in ("canvas", "moodle")
-    columns = sorted(_identity_columns(sheet) | {filling.column for filling in fillings})
+    kept = sorted(_identity_columns(sheet) | {column.index for column in columns})
     rows = {
-        line.number: {column: _copied(sheet, line, column) for column in columns}
+        line.number: {index: _copied(sheet, line, index) for index in kept}
         for line in sheet.body
-        if any(line.number in filling.grades for filling in fillings)
+        if any(line.number in column.grades for column in columns)
     }
-    for filling in fillings:
-        mark = "." if is_standard else decimal_mark(sheet, filling.column)
-        for number, grade in filling.grades.items():
+    for column in columns:
+        mark = "." if is_standard else decimal_mark(sheet, column.index)
+        for number, grade in column.grades.items():
             written = grade if isinstance(grade, str) else f"{grade:.4f}".rstrip("0").rstrip(".")
-            rows[number][filling.column] = written.replace(".", mark)
-    lines = [[sheet.table.header[column] for column in columns], *(row.values() for row in rows.values())]
+            rows[number][column.index] = written.replace(".", mark)
+    lines = [[sheet.table.header[index] for index in kept], *(row.values() for row in rows.values())]
     return as_csv(lines, like=None if is_standard else sheet.table, quote_all=sheet.lms == "blackboard")
 
 
@@ -133,13 +133,15 @@ def _identity_columns(sheet: Sheet) -> set[int]:
     headers = dict(enumerate(map(squashed, sheet.headers)))
     ids = sheet.columns_of("participant", "id", "username")
     if sheet.lms == "canvas":
-        return {0} | {n for n, header in headers.items() if CANVAS_IDENTITY.fullmatch(header)}
+        name = {0} if 1 in ids else set()  # It stands before the ID, under a header in any language.
+        return name | {n for n, header in headers.items() if CANVAS_IDENTITY.fullmatch(header)}
     if sheet.lms == "brightspace" and ids:
         return ids | {n for n, header in headers.items() if header == "endoflineindicator"}
     return ids | sheet.columns_of("name", "first", "last", "email", "modified")
 
 
 def _copied(sheet: Sheet, line: TableLine, column: int) -> str:
+    """Return a cell of the sheet as the upload repeats it."""
     text = line[column]
     if column in sheet.columns_of("modified"):
         # Moodle spares a grade that is newer than this time, which it can read only in English or as ISO 8601.

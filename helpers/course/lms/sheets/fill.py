@@ -1,4 +1,4 @@
-"""Decide which of an assignment's scores go into the LMS, and list those that are left out."""
+"""Decides which of an assignment's scores go into the LMS, and lists those that are left out."""
 
 import math
 import re
@@ -50,11 +50,11 @@ class SheetOptions:
 
 
 @dataclass
-class Filling:
+class GradeColumn:
     """Works out the grades to upload for one assignment, in one column of a sheet."""
 
     sheet: Sheet
-    column: int
+    index: int
     assignment: str
     exports: dict[str, Export]  # by student; `fill` brings them up to date
     options: SheetOptions
@@ -78,7 +78,7 @@ class Filling:
         pairing = _pair(students, rows, self.options.matches)
         if self.options.matches:
             self._note_rows_given_up(_pair(students, rows, {}), pairing)
-        top = maximum(self.sheet, self.column)
+        top = maximum(self.sheet, self.index)
         factor = self._factor(outcomes[0].max_score, top)
         for student, outcome in students.items():
             row = pairing.pairs.get(student)
@@ -87,12 +87,12 @@ class Filling:
                 continue
             self.matched += row is not None or student in pairing.ambiguous
             if outcome.score is None:
-                old = row.line[self.column] if row else ""
+                old = row.line[self.index] if row else ""
                 stays = "" if words(old) in PLACEHOLDERS else f" (the sheet's {old} stays)"
                 self.left_out[LeftOut.UNGRADED].append(f"{student.id}{stays}: {' '.join(outcome.notes[:1])}")
             elif not row:
                 self._without_row(student, outcome.score, pairing)
-            elif words(row.line[self.column]) in EXCUSED and CANVAS_EXCUSED not in self._ours(student.id):
+            elif words(row.line[self.index]) in EXCUSED and CANVAS_EXCUSED not in self._ours(student.id):
                 self.excused.append(f"{student.id}, whose work scores {outcome.score:g}")
                 self.exports[student.id] = Export(outcome.score)
             elif outcome.is_final or self.options.unfinished:
@@ -106,7 +106,7 @@ class Filling:
 
     def _without_work(self, outcome: StudentOutcome, row: SheetRow | None) -> None:
         """Excuse an excused student in the upload if that is for Canvas, and otherwise tell the instructor to."""
-        student, old = outcome.student, row and words(row.line[self.column])
+        student, old = outcome.student, row and words(row.line[self.index])
         if outcome.status == "excused":
             self.exports[student] = Export(EXCUSED_SCORE, self._ours(student))
             if row and self.sheet.lms == "canvas":
@@ -157,7 +157,7 @@ class Filling:
 
     def _score(self, student: str, row: SheetRow, score: float, grade: float | str, top: float | None) -> None:
         """Put a grade into the upload, unless the sheet has it already or has somebody else's."""
-        old, ours = row.line[self.column], self._ours(student)
+        old, ours = row.line[self.index], self._ours(student)
         new = grade if isinstance(grade, str) else f"{grade:g}"
         # Once the sheet shows one of our grades, those that we wrote before it have left the LMS.
         shown = [n for n, each in enumerate(ours) if _shows(old, each)]
@@ -189,7 +189,7 @@ class Filling:
         if not 0 <= grade <= (top or math.inf):
             return f"{grade:g} is {'below 0' if grade < 0 else f'above the maximum of {top:g}'}"
         # In every language, “Grade can be changed” stands between the grade and the times.
-        between = row.line.cells[self.column + 1 : min(self.sheet.columns_of("handed in", "modified"), default=0)]
+        between = row.line.cells[self.index + 1 : min(self.sheet.columns_of("handed in", "modified"), default=0)]
         return f"the grade is locked or overridden; ours is {grade:g}" if set(map(words, between)) & {*NO} else ""
 
     def _without_row(self, student: Identity, score: float, pairing: RowPairing) -> None:

@@ -1,4 +1,4 @@
-"""Grades as plain CSV: a row for each student with nbgrader's columns, or a row for each graded cell."""
+"""Writes grades as plain CSV: a row for each student with nbgrader's columns, or a row for each graded cell."""
 
 from collections import defaultdict
 from itertools import groupby

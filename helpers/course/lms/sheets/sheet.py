@@ -98,6 +98,7 @@ class Sheet:
         self._check_rows()
 
     def _recognise(self) -> str:
+        """Return the LMS that made the sheet. For Moodle, also find the columns that only it has."""
         titles = {words(header) for header in self.headers}
         if "orgdefinedid" in titles or "end of line indicator" in titles:
             return "brightspace"
@@ -125,6 +126,7 @@ class Sheet:
         return len(prefixes) == 1 and column in self._columns_like(NUMBERED.pattern)
 
     def _columns_like(self, pattern: str) -> list[int]:
+        """Return the columns in which at least half of the values match."""
         return [
             column
             for column in range(len(self.headers))

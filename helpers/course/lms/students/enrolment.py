@@ -61,9 +61,8 @@ class Enrolment:
             for other, record in self.records.items():
                 if other != student and submitter.own_key in record.keys:
                     has_work = record.current or (self.course.submitted / other / self.assignment).is_dir()
-                    self.records[other] = LogEntry(
-                        current=record.current, sent_as=submitter.own_key if has_work else ""
-                    )
+                    sent_as = submitter.own_key if has_work else ""  # `Placing` then moves the work and its marks.
+                    self.records[other] = LogEntry(current=record.current, sent_as=sent_as)
         for submitter, student in matched.items():
             if submitter.differs_from(Identity(student, keys={*self.records.get(student, LogEntry()).keys}), EXCLUSIVE):
                 raise CourseError(

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +21,8 @@ MEMBER_HEADER = re.compile(r"(student|member|partner|name)s? ?(\d+|[a-z])?")
 
 @dataclass
 class GroupFile:
+    """The members of each group, by the group's name."""
+
     path: Path
     groups: dict[str, list[Submitter]] = field(default_factory=dict)
     sheet: Sheet | None = None  # the file itself, where an LMS made it
@@ -27,9 +30,10 @@ class GroupFile:
     _spellings: dict[str, str] = field(default_factory=dict)  # each group's name as it was first written
 
     def add(self, group: str, member: Submitter) -> None:
+        """Add a member. `Owls`, `owls` and `Owls.` are one group."""
         if len(group) + len(member.id) + len(member.name) > MAX_LINE_LENGTH:
             raise CourseError(f"{self.path} is past the limit of {MAX_LINE_LENGTH:,} characters a line.")
-        name = self._spellings.setdefault(group.casefold(), group)
+        name = self._spellings.setdefault(unicodedata.normalize("NFKC", group).casefold().rstrip("."), group)
         if len(self._spellings) > MAX_GROUPS:
             raise CourseError(f"{self.path} is past the limit of {MAX_GROUPS:,} groups.")
         self.groups.setdefault(name, []).append(member)
@@ -40,6 +44,7 @@ class GroupFile:
 
 
 def read_group_file(path: Path, assignment: str) -> GroupFile:
+    """Read a file of groups. Its members are not yet matched to the class's students."""
     found, sheet = GroupFile(path), None
     with suppress(NoHeader):
         sheet = Sheet(path)
@@ -55,6 +60,7 @@ def read_group_file(path: Path, assignment: str) -> GroupFile:
 
 
 def _read_table(found: GroupFile, sheet: Sheet, assignment: str) -> None:
+    """Read a student from each row, and perhaps their partners."""
     found.sheet = sheet if sheet.lms else None
     partners = [n for n, header in enumerate(sheet.headers) if _names_member(header) and not role_of(header)]
     for row in sheet.people(assignment):
@@ -67,7 +73,7 @@ def _read_table(found: GroupFile, sheet: Sheet, assignment: str) -> None:
 def _read_list(found: GroupFile) -> None:
     """Read a group from each line, perhaps after its name and a colon, or below `Group, Member 1, …`."""
     text = read_text(found.path)[0]
-    lines = [line for line in text.splitlines() if not line.lstrip().startswith(("#", "sep=", "```"))]
+    lines = [line for line in text.splitlines(keepends=True) if not line.lstrip().startswith(("#", "sep=", "```"))]
     if len(lines) > MAX_ROWS or max(map(len, lines), default=0) > MAX_LINE_LENGTH:
         raise CourseError(
             f"{found.path} is past the limit of {MAX_ROWS:,} lines, or of {MAX_LINE_LENGTH:,} characters a line."
