@@ -114,7 +114,7 @@ class Collection:
         """Identify the download's students and groups, and their work. Without a file, the old groups hold."""
         file, log, enrolled = self.group_file, enrolment.submission_log, enrolment.known()
         known = list(enrolled.values())
-        for sheet in filter(None, (self.sheet, file and file.sheet)):
+        for sheet in filter(None, (self.sheet, file.sheet if file else None)):
             known += sheet.people(self.assignment)
             if sheet.lms == "moodle":
                 self._check_worksheet(sheet, log)
