@@ -23,7 +23,7 @@ FORMULA = "log(mpg) ~ poly(wt, 2) + scale(hp) * heavy + gears + factor(vs) + pol
         lambda: pcr(FORMULA, CARS, validation="LOO"),
         lambda: plsr("mpg ~ wt + hp", CARS),
         lambda: glmnet(X, Y, lambdas=1),
-        lambda: cv_glmnet(X, Y, nlambda=5, weights=X.carb),
+        lambda: cv_glmnet(X, Y, nlambda=5, weights=X.carb, seed=1),
     ],
 )
 def test_fits_can_be_pickled(make):

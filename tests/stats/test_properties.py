@@ -69,7 +69,7 @@ def test_wide_data_never_form_a_p_by_p_matrix():
     data = simulated(6, 3000)
     tracemalloc.start()
     prcomp(data)
-    cv_glmnet(data.drop(columns="y"), data.y, 0, [1, 2], nfolds=3)
+    cv_glmnet(data.drop(columns="y"), data.y, 0, [1, 2], nfolds=3, seed=1)
     pcr("y ~ .", data, 2, validation="LOO")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
