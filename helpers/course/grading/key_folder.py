@@ -6,6 +6,7 @@ from pathlib import Path
 
 from helpers.course.assignment.model import ProblemSet
 from helpers.course.sandbox import scratch
+from helpers.questions.functions import Function
 from helpers.questions.key_files import has_key
 from helpers.questions.keys import as_module, beside, load_key
 
@@ -31,7 +32,7 @@ class KeyFolder(ExitStack):
     def warm_up(self) -> None:
         """Have the function questions work out their right and mistaken results, which they keep for the class."""
         for name, question in self.key.questions.items() if self.key else ():
-            if question.kind == "function":
+            if isinstance(question, Function) and question.kind == "function":
                 with suppress(Exception):  # A test that needs it will report the fault.
                     question.warm_up(self.check_data.questions[name]["record"])
 
