@@ -167,7 +167,7 @@ class Check:
         >>> Check(1, "Means").choice("(B)", "abc")
         'b'
         """
-        if answer is ... or (isinstance(answer, str) and not answer.strip(". ")):
+        if _is_blank(answer):
             raise Unanswered
         typed = " ".join(map(str, answer)) if isinstance(answer, list | tuple | set) else answer
         letter = re.sub(r"[\W_]", "", typed.lower()) if isinstance(typed, str) else ""
@@ -186,7 +186,7 @@ class Check:
         ['sepal width', 'petal length']
         """
         answer = list(answer.values()) if isinstance(answer, dict) else answer
-        if answer is ... or (isinstance(answer, list | tuple) and any(each is ... for each in answer)):
+        if _is_blank(answer) or (isinstance(answer, list | tuple) and any(map(_is_blank, answer))):
             raise Unanswered
         given = _names_in(answer, count) if isinstance(answer, str) else [*answer] if np.iterable(answer) else [answer]
         self.that(
@@ -295,6 +295,10 @@ def contents(result: Any, names: Sequence[str]) -> tuple[Any, ...]:
 
 def returning(names: Sequence[str]) -> str:
     return f"`return {', '.join(names)}`"
+
+
+def _is_blank(answer: Any) -> bool:
+    return answer is ... or (isinstance(answer, str) and not answer.strip(". "))
 
 
 def _names_in(text: str, count: int) -> list[str]:

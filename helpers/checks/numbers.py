@@ -33,6 +33,8 @@ def numbers_in(value: Any) -> np.ndarray | None:
 def _read(value: Any, what: str, shape: tuple[int, ...] | None) -> np.ndarray:
     if _has_gap(list(value.values()) if isinstance(value, dict) else value):
         raise Unanswered
+    if isinstance(value, list | tuple) and any(map(np.isscalar, value)):  # numpy refuses [1.5, array([2.0])].
+        value = [each.item() if isinstance(each, np.ndarray) and each.size == 1 else each for each in value]
     try:
         with warnings.catch_warnings(action="ignore"):
             # As in pandas, a dict's values are the entries of a vector or the columns of a table.

@@ -76,7 +76,7 @@ def new_question(kind: str, number: int | None = None) -> None:
     _give_values(drawn)
     has_numbers = any(each.get("kind", "numbers") == "numbers" for each in drawn.variant["questions"].values())
     way_back = f'\n\n*To come back to these numbers, run `new_question("{kind}", {number})`.*'
-    _show(drawn.variant["prompt"] + way_back * has_numbers)
+    _show(drawn.variant["prompt"] + (way_back if has_numbers else ""))
 
 
 def review(*units: Any) -> None:
@@ -99,7 +99,8 @@ def review(*units: Any) -> None:
     _told_unchanged.discard(REVIEW_ANSWER)
     missed = [entry for entry in parts if saved.get(f"missed/{entry}")]
     heading = f"**{drawn.bank.title or drawn.bank.assignment}**"
-    heading += " · You got this kind wrong last time." * (f"{drawn.bank.assignment}/{name}" in missed)
+    if f"{drawn.bank.assignment}/{name}" in missed:
+        heading += " · You got this kind wrong last time."
     _show(f"{heading}\n\n{_review_prompt(drawn, name)}\n\n*Kinds to put right in these units: {len(missed)}.*")
     if drawn.variant.get("needs_setup"):
         notebook = sys._getframe(1).f_globals
@@ -140,7 +141,7 @@ def mark(name: str) -> None:
         if kind == "choice" and not failure.mistake:  # A letter that cannot be read is no try.
             return _show(verdict)
     remember(now | ({f"missed/{entry}": int(not is_right)} if is_first_try or kind == "function" else {}))
-    _show(f"{RESUMED * is_resumed}{verdict}\n\n{steps}")
+    _show(f"{RESUMED if is_resumed else ''}{verdict}\n\n{steps}")
 
 
 def check_practice(name: str, question: Record, answer: Any, sign: int = 0) -> None:

@@ -142,3 +142,13 @@ def test_a_check_from_another_notebook_gets_a_sentence_and_no_traceback(monkeypa
     monkeypatch.setattr(check_data, "_packed", check_data.CheckData("ps1").pack())
     with pytest.raises(CheckFailed, match="has no question `score_a`"):
         check_answer("score_a")
+
+
+def test_an_array_of_one_element_counts_as_a_number_in_a_list():
+    assert Check(1, "Means").numbers([1.5, np.array([[2.0]])], "means", (2,)).tolist() == [1.5, 2]
+
+
+@pytest.mark.parametrize(("answer", "count"), [("", 1), ("...", 1), (["length", " "], 2)])
+def test_empty_quotes_are_no_name(answer, count):
+    with pytest.raises(Unanswered):
+        Check(1, "Means").labels(answer, "variables", count)

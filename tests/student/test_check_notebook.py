@@ -150,7 +150,7 @@ def test_it_keeps_to_the_time_limit_that_the_instructor_set(tmp_path, check):
     course = small_course(tmp_path / "course")
     with (course.root / "nbgrader_config.py").open("a") as config:
         config.write("c.Grading.cell_seconds = 2\n")
-    said = check(filled_in(Course(course.root), RIGHT | {"mean": "import time\ntime.sleep(3)\nmean = 3"}))
+    said = check(filled_in(Course(course.root), RIGHT | {"mean": "import time\ntime.sleep(20)\nmean = 3"}))
     assert "1a: Your cell stopped. It ran for longer than the 2 seconds that grading allows." in said
     assert "Not ready yet. 2 of 3" in said
 

@@ -129,10 +129,8 @@ def _wrong_places(got: np.ndarray, expected: np.ndarray, within: float | None) -
     if len(wrong) == 1 or is_mirrored:
         place = f"entry {wrong[0, 0]}" if got.ndim == 1 else "the entry in row {}, column {}".format(*wrong[0])
         fault = "has the wrong sign" if agree(np.abs(got), np.abs(expected), within) else "is wrong"
-        yield (
-            "one_entry",
-            f"all but one right: {place}, counting from 1, {fault}{', as is its mirror image' * bool(is_mirrored)}",
-        )
+        mirror = ", as is its mirror image" if is_mirrored else ""
+        yield "one_entry", f"all but one right: {place}, counting from 1, {fault}{mirror}"
     elif got.ndim == 2 and len({*wrong[:, 1]}) == 1:
         yield "one_column", f"all columns right but column {wrong[0, 1]}, counting from 1"
 

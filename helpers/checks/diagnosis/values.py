@@ -85,10 +85,7 @@ def equals(answer: Any, right: np.ndarray, within: float, signs: bool) -> bool:
 
 def _fits(given: np.ndarray, guess: Any, within: float | None, any_sign: bool) -> bool:
     guess = np.squeeze(np.asarray(guess, float))
-    if given.shape != guess.shape:
-        return False
-    given = align_signs(given, guess) if any_sign else given
-    return agree(given, guess) or fits(given, guess, within)
+    return given.shape == guess.shape and fits(align_signs(given, guess) if any_sign else given, guess, within)
 
 
 def _has_typed_decimals(name: str) -> bool:

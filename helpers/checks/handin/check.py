@@ -75,7 +75,7 @@ def report(name: str) -> Iterator[str]:
     obstacles = review.obstacles()
     for title, lines in (obstacles | review.remarks()).items():
         if lines:
-            yield "\n".join([f"{title}:", *(f"  • {line}" for line in lines)])
+            yield "\n".join([f"{title}:", *(f"  • {line}" for line in dict.fromkeys(lines))])
     yield " ".join(_verdict(review, is_ready=not any(obstacles.values())))
     if any(template.role == "test" for template in copy.manifest.templates):
         yield HIDDEN_TESTS

@@ -23,6 +23,7 @@ from helpers.checks.notebook.written import ELSEWHERE
 from helpers.checks.own_numbers import risks_of_other_numbers
 
 PICTURE_FILE = re.compile(r"""(?:!\[[^\]\n]*\]\(|<img [^<>]*src=["'])(?!attachment:|data:)([^)"'\n]+)""")
+MOVED = " This is from elsewhere in the notebook. If it is your answer, move it under its question."
 NO_ID = (
     'Type your id between the quotes of `student_id = ""` near the top. If that cell is gone, add it under the '
     "set-up cells. Then run all cells, and work with the numbers that the questions show you."
@@ -58,7 +59,7 @@ class Review:
             "Your numbers may not be those of your id": self._other_numbers(),
             "May lose points in grading, though it works here": self._dangers(is_costly=True),
             "Changed since you saved": self._unsaved(),
-            "Not answered yet": list(dict.fromkeys(self.numbers[template.grade_id] for template in self._unanswered())),
+            "Not answered yet": [self.numbers[template.grade_id] for template in self._unanswered()],
             "Failing": self._failures(),
             "Unclear to the grader": self._review_flags(),
         }
@@ -90,17 +91,15 @@ class Review:
         if not (packed and self.student_id):
             return []
         risks = risks_of_other_numbers(self.steps, CheckData.unpack(packed[1]), self.student_id)
-        return list(dict.fromkeys(f"{risk.sentence} {risk.advice}" for risk in risks))
+        return [f"{risk.sentence} {risk.advice}" for risk in risks]
 
     def _dangers(self, is_costly: bool) -> list[str]:
         found: dict[str, str] = {}
         for at, ran in self.ran.items():
             where, tests = self._label(at), tests_at_risk(risk_at(self.steps[at], ""), self.steps)
-            for environment_error in ran.environment_errors:
-                if is_costly == (not environment_error.is_idle and not self.failed.isdisjoint(tests)):
-                    found.setdefault(
-                        environment_error.sentence, f"{where}: {environment_error.sentence} {environment_error.advice}"
-                    )
+            for error in ran.environment_errors:
+                if is_costly == (not error.is_idle and not self.failed.isdisjoint(tests)):
+                    found.setdefault(error.sentence, f"{where}: {error.sentence} {error.advice}")
             if is_costly == bool(tests):
                 for warning in sorted(ran.outdated):
                     found.setdefault(warning, f"{where}: A newer library may refuse this. {printable(warning, 400)}")
@@ -141,7 +140,7 @@ class Review:
             found += self._stopped_cells()
         if not self.copy.has_manifest and any(cell.text.strip() == PLACEHOLDER for cell in self.copy.cells):
             found.append(f"A cell still says {PLACEHOLDER}.")
-        return list(dict.fromkeys(found))
+        return found
 
     def _errors(self) -> list[str]:
         told = " ".join(self._failures())
@@ -157,9 +156,8 @@ class Review:
 
     def _review_flags(self) -> list[str]:
         rebuilt = self.copy.rebuilt
-        found = [f"{flag} {rebuilt.advice[flag]}" for flag in rebuilt.review_flags]
-        found += self._risks(is_costly=True)
-        return list(dict.fromkeys(found))
+        flags = [f"{flag} {rebuilt.advice[flag]}" for flag in rebuilt.review_flags]
+        return flags + self._risks(is_costly=True)
 
     def _risks(self, is_costly: bool) -> list[str]:
         return [
@@ -178,11 +176,7 @@ class Review:
         for number, text in self._written():
             words = squeezed(text.replace(ELSEWHERE, "").replace(PLACEHOLDER, "")).split()
             shown = " ".join(words if len(words) <= 16 else [*words[:10], "…", *words[-5:]])
-            moved = (
-                " This is from elsewhere in the notebook. If it is your answer, move it under its question."
-                * text.startswith(ELSEWHERE)
-            )
-            lines.append(f"{number}: “{printable(shown, 160)}”{moved}")
+            lines.append(f"{number}: “{printable(shown, 160)}”{MOVED if text.startswith(ELSEWHERE) else ''}")
         return lines
 
     def _pictures(self) -> set[str]:

@@ -62,15 +62,17 @@ class Writing:
             if position in near or is_blank(passage.text, self.templates[index]):
                 continue
             if words >= A_PHRASE and not number.isdigit() and names_it.search(passage.text):
-                yield position
+                may_belong = True
             elif template and template.role == "written":
-                continue
+                may_belong = False
             elif is_open and self._is_added_text(position):
-                yield from [position] * (words >= A_PHRASE or "![" in passage.text or "<img" in passage.text)
+                may_belong = words >= A_PHRASE or "![" in passage.text or "<img" in passage.text
             elif is_open:
-                yield from [position] * (max(map(word_count, passage.text.splitlines())) >= A_SENTENCE)
-            elif is_last and position > max(near):
-                yield from [position] * (words >= A_LONG_SENTENCE)
+                may_belong = max(map(word_count, passage.text.splitlines())) >= A_SENTENCE
+            else:
+                may_belong = is_last and position > max(near) and words >= A_LONG_SENTENCE
+            if may_belong:
+                yield position
 
     def _is_added_text(self, position: int) -> bool:
         return position not in self.found.index_at and self.cells[position].kind != "code"
