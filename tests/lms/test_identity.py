@@ -72,6 +72,7 @@ def test_a_namesake_in_a_later_download_of_one_assignment_is_someone_else(instru
 def test_a_wrong_match_can_be_put_right(instructor):
     instructor.collect(moodle(p11=A, p12=B))
     instructor.collect(moodle(p11=A, p12=B), "--match", "11=jane-doe-2", "--match", "12=jane-doe")
+    assert "jane-doe moves to jane-doe-2" in instructor.out and "partners" not in instructor.out
     instructor.collect(moodle(p11=A, p12=B))
     assert (instructor.work("jane-doe"), instructor.work("jane-doe-2")) == (B, A)
 

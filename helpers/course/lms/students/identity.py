@@ -37,6 +37,7 @@ def identify(
     """Match submitters with known students, by --match, then ids, then names. Those left over get a new id."""
     pairing = Pairing(submitters, known.values())
     _apply(matches, pairing, known)
+    rematched = {submitter.own_key for submitter in pairing.pairs}  # Whoever had these ids loses them.
     pairing.by_kinds("anonymous", "folder")
     anonymous = {id for id, record in submission_log.get(assignment, {}).items() if record.anonymous}
     pairing.by(
@@ -68,7 +69,7 @@ def identify(
                     f"{submitter.shown} was filed as {student.id}, who had another e-mail address. "
                     f"If they are two people, collect again with --match {submitter.id}=NEW-ID."
                 )
-            elif submitter.differs_from(student, EXCLUSIVE):
+            elif submitter.differs_from(student, EXCLUSIVE) and not rematched & student.keys:
                 found.remarks.append(
                     f"{submitter.shown} was filed as {student.id}, who had another id in the LMS. "
                     f"If they are partners, collect again with --match {submitter.id}=NEW-ID and --groups FILE."
