@@ -4,6 +4,8 @@ import os
 import shutil
 import stat
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from fnmatch import filter as matching
 from pathlib import Path
@@ -37,6 +39,16 @@ from helpers.course.store.transactions import course_lock
 from helpers.course.submitted import submitters
 
 
+@contextmanager
+def _class_of(converter: Any) -> Iterator[Course]:
+    """Yield the class that one of nbgrader's converters works on, and report our errors as nbgrader's."""
+    try:
+        yield Course(converter.coursedir.root)
+    except (CourseError, OSError) as error:
+        converter.log.error(str(error))
+        raise NbGraderException(str(error)) from None
+
+
 class StampingExporter(NotebookExporter):
     """Takes over the whole conversion: nbgrader's own copies the key, and deletes the last release before it fails."""
 
@@ -48,15 +60,11 @@ class StampingExporter(NotebookExporter):
 
     def _release(self) -> None:
         names = {Path(folder).name for folder in self.parent.assignments}
-        try:
-            course = Course(self.parent.coursedir.root)
+        with _class_of(self.parent) as course:
             # A pattern such as "*" passes over exams. One that is named alone is refused.
             names = {name for name in names if not course.is_exam(name)} or names
             lectures = lecture_names(course, course.assignments()) if LECTURES in names else []
             changed = release(course, sorted(names - {LECTURES, PRACTICE}), lectures)
-        except (CourseError, OSError) as error:
-            self.parent.log.error(str(error))
-            raise NbGraderException(str(error)) from None
         self.parent.log.info(f"release/ is up to date; files changed: {changed}.")
 
 
@@ -74,17 +82,13 @@ class ConfinedAutograder(NotebookExporter):
         for folder in map(Path, sorted(self.parent.assignments)):
             if folder.parent.name not in self.parent.coursedir.student_id_exclude.split(","):
                 asked.setdefault(folder.name, set()).add(folder.parent.name)
-        try:
-            course = Course(self.parent.coursedir.root)
+        with _class_of(self.parent) as course:
             with course_lock(course), Pool(course, Limits.from_settings(course.config.Grading), usable_cores()) as pool:
                 troubles = [line for name in asked for line in self._grade(course, pool, name, asked[name])]
             for warning in pool.warnings():
                 self.parent.log.warning(warning)
-        except (CourseError, OSError) as error:
-            troubles = [str(error)]
-        if troubles:
-            self.parent.log.error("\n".join(troubles))
-            raise NbGraderException("\n".join(troubles))
+            if troubles:
+                raise CourseError("\n".join(troubles))
 
     def _grade(self, course: Course, pool: Pool, assignment: str, asked: set[str]) -> list[str]:
         """Returns a line for each submission that stays ungraded."""
@@ -110,8 +114,7 @@ def _start(converter: Any) -> None:
     if not issubclass(converter.exporter_class, FeedbackExporter):
         return BaseConverter.start(converter)
     folders = converter.coursedir
-    try:
-        course = Course(folders.root)
+    with _class_of(converter) as course:
         for assignment in matching(course.assignments(), folders.assignment_id) or [folders.assignment_id]:
             everybody = submitters(course, assignment)
             students = set(matching(everybody, folders.student_id)) - set(folders.student_id_exclude.split(","))
@@ -121,9 +124,6 @@ def _start(converter: Any) -> None:
                 converter.log.info(line)
             for student in students:
                 converter.set_permissions(assignment, student)
-    except CourseError as error:
-        converter.log.error(str(error))
-        raise NbGraderException(str(error)) from error
 
 
 # nbgrader looks for work in autograded/ before it calls any hook, and so would pass over ungraded work.

@@ -8,8 +8,9 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.exports import Freshness, export_state, feedback_state
 from helpers.course.gradebook.history import now
 from helpers.course.gradebook.lateness import DueDates
-from helpers.course.gradebook.status import StudentOutcome, per_student, read_results
+from helpers.course.gradebook.status import per_student, read_results
 from helpers.course.gradebook.students import assignments_in_use
+from helpers.course.shipped import template
 from helpers.course.store.state import read_state
 
 
@@ -64,11 +65,11 @@ def next_command(course: Course, sets: list[Progress]) -> str:
     if waiting := [each for each in sets if not each.handed_in]:
         return f"course collect {waiting[0].name} submissions.zip --sheet gradebook.csv"
     released = [each.name for each in sets if not each.is_exam]
-    unused = [name for name in map(course.short_name, course.assignments()) if name not in released]
-    if not unused:
-        return ""
-    unused.sort(key=lambda name: not name[-1].isdigit())  # The numbered sets come before a project.
-    return f"course release {' '.join([*released, unused[0]])}"
+    unused = [name for name in course.assignments() if course.short_name(name) not in released]
+    # The instructor's own set may be meant for paper, so it is never named.
+    names = [course.short_name(name) for name in unused if (template() / "source" / name).is_dir()]
+    names.sort(key=lambda name: not name[-1].isdigit())  # The numbered sets come before a project.
+    return f"course release {' '.join([*released, names[0] if names else 'NAME'])}" if unused else ""
 
 
 def _progress(course: Course, assignment: str) -> Progress:
@@ -77,7 +78,7 @@ def _progress(course: Course, assignment: str) -> Progress:
     everyone = per_student(submissions)
     students = [each for each in everyone if not each.is_exempt]
     handed_in = [each for each in students if each.status != "missing"]
-    graded = [each for each in submissions if not each.needs_grading]
+    statuses = [each.status for each in submissions if not each.needs_grading]
     release = read_state(course, "released").get(assignment)
     return Progress(
         name=course.short_name(assignment),
@@ -87,15 +88,11 @@ def _progress(course: Course, assignment: str) -> Progress:
         dates=results.policy.dates,
         handed_in=len(handed_in),
         expected=len(students),
-        to_grade=len(submissions) - len(graded),
-        to_review=_having(graded, "needs-review"),
-        ungraded=_having(graded, "ungraded"),
+        to_grade=len(submissions) - len(statuses),
+        to_review=statuses.count("needs-review"),
+        ungraded=statuses.count("ungraded"),
         to_mark=sum(len(each.unmarked) for each in submissions),
         feedback="" if is_exam else feedback_state(results, handed_in),
         export=export_state(results, everyone),
         unfinished=sum(not each.is_final for each in handed_in),
     )
-
-
-def _having(outcomes: list[StudentOutcome], status: str) -> int:
-    return sum(each.status == status for each in outcomes)

@@ -5,6 +5,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
@@ -104,12 +105,14 @@ def receipt(folder: Path) -> Receipt:
 
 def time_in(path: Path) -> datetime:
     """Return the time in a timestamp.txt, in UTC without a zone. Raises ValueError if it is not one time."""
-    from nbgrader.utils import parse_utc
-
     with path.open(encoding="utf-8-sig") as file:
         text = file.read(200).strip()
     if not re.match(r"\d{4}-\d\d-\d\d", text):
         raise ValueError("day and month could be either way round")
+    with suppress(ValueError):  # What we and the exchange write is read many times as quickly this way.
+        return datetime.strptime(text, "%Y-%m-%d %H:%M:%S.%f UTC")
+    from nbgrader.utils import parse_utc
+
     # After a space, nbgrader would read +0100 as a hundred seconds.
     return parse_utc(re.sub(r" (?=[+-]\d)", "", text))
 

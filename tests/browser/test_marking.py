@@ -15,7 +15,7 @@ from helpers.course.folder import Course
 from helpers.course.marking.answer_queue import AnswerQueue
 from tests.browser.conftest import QUIET
 from tests.marking.marked_class import HTML, course_mark, edit_source, graded_class, statuses, stored
-from tests.pages.small_course import NAME, command
+from tests.pages.small_course import NAME, RIGHT, command, filled_in, write
 
 pytestmark = pytest.mark.browser
 PATIENCE_MS = 60_000
@@ -253,6 +253,25 @@ def test_a_review_stays_on_its_student_and_shows_the_score_that_accepting_gives(
     prof.press("a")
     prof.sees("#trouble", "is not a number of points")
     prof.sees("#tabs", "Needs review6")
+
+
+def test_a_review_can_go_back_to_the_earlier_attempt(context, course, server, tmp_path):
+    path = write(filled_in(course, RIGHT | {"mean": "mean = 2222"}), tmp_path / "again.ipynb")
+    command(course, "collect", NAME, str(path), "--student", "s-cyd")
+    command(course, "grade", NAME, "--jobs", "1")
+    prof = Marker(context, course, server.address)
+    prof.sees("#tabs", "Needs review2")
+    prof.press("n", "]")
+    prof.page.select_option("#cases", label="s-ben · 5 of 10")
+    expect(prof.page.locator("#earlier")).to_be_hidden()
+    prof.page.select_option("#cases", label="s-cyd · 5 of 10")
+    prof.sees("#exercises", "mean = 2222")
+    prof.page.click("#earlier")
+    prof.page.click("#go-back")
+    prof.page.wait_for_selector("#decision", state="hidden")
+    prof.sees("#said", "The earlier attempt counts. It scores 5 of 10.")
+    prof.sees("#reasons", "This work is settled, at 5 of 10.")
+    expect(prof.page.locator("#exercises")).not_to_contain_text("mean = 2222")
 
 
 def test_an_assistant_marks_from_a_file_across_a_closed_browser(browser, course, tmp_path):

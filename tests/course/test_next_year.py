@@ -9,7 +9,8 @@ from helpers.course import cli
 from helpers.course.assignment.delivered import parts_of
 from helpers.course.errors import CourseError
 from helpers.course.folder import CONFIG_FILE, Course
-from helpers.course.gradebook.students import assignments_in_use, due_dates, read_students
+from helpers.course.gradebook.lateness import read_due_dates
+from helpers.course.gradebook.students import assignments_in_use, read_students
 from helpers.course.migrations.run import migrate
 from helpers.course.new_class import seed_setting
 from helpers.course.store.state import read_state
@@ -22,7 +23,8 @@ def next_year(old, folder):
     assert cli.run(["init", str(folder), "--from", str(old)], folder.parent) == 0
     assert snapshot(old) == before and folder.stat().st_mode & 0o777 == 0o700
     course = Course(folder)
-    assert not (read_students(course) or due_dates(course) or assignments_in_use(course))
+    assert not (read_students(course) or assignments_in_use(course))
+    assert not any(read_due_dates(course, name).due for name in course.assignments())
     assert course.config.Course.seed != Course(old).config.Course.get("seed")
     assert not {path.name for path in folder.iterdir()} & {"submitted", "autograded", "feedback", "release", "backups"}
     return course

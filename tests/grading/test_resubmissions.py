@@ -1,5 +1,6 @@
 """Several attempts: which one counts, and that a total never falls unasked."""
 
+import copy
 import csv
 import math
 import random
@@ -8,7 +9,9 @@ import shutil
 from datetime import datetime, timedelta
 from zipfile import ZipFile
 
+import nbformat
 import pytest
+from nbformat.v4 import new_markdown_cell
 
 from helpers.course import cli
 from helpers.course.errors import CourseError
@@ -19,7 +22,7 @@ from helpers.course.gradebook.history import history_of
 from helpers.course.gradebook.lateness import read_due_dates
 from helpers.course.lms.samples import Person, write_download, write_sheet
 from helpers.course.reports.report import Summary
-from tests.grading.scratch_course import NAME, Work, edit_source, grade, hand_in, mark_by_hand, results
+from tests.grading.scratch_course import NAME, Work, edit_source, grade, hand_in, mark_by_hand, marked, results
 from tests.grading.test_reruns import TENTH_A_DAY, configure
 from tests.pages.small_course import parse, words
 
@@ -183,6 +186,34 @@ def test_an_attempt_that_is_brought_back_gets_its_own_mark_and_comment_again(cou
     page = page_of(course)
     assert "A first thought." in page and "Worth 3." in page and "Worth 1." not in page
     assert "of an earlier attempt" in history_of(course, NAME, ADA)[-1].why
+
+
+@pytest.mark.parametrize(("name", "place"), [("explain", "explain"), ("explain", "ask-explain"), ("plot", "plot")])
+def test_a_change_in_a_cell_that_was_added_to_a_marked_answer_asks_for_a_second_look(course, name, place):
+    def work(code):
+        (handed := Work()).cells.append(copy.deepcopy(task))
+        return handed.add(code, after=place)
+
+    source = nbformat.read(path := course.source_notebook(NAME), 4)
+    source.cells.append(task := marked(new_markdown_cell, "plot", "Plot it.", task=True, locked=True, points=2))
+    nbformat.write(source, path)
+    collect(course, (work("evidence = 1"), -5))
+    grade(course)
+    mark_by_hand(course, ADA, name, 1)
+    collect(course, (work("evidence = 1").add("# Tidied."), -3))
+    assert graded(course) == (8, "graded")
+    collect(course, (work("evidence = 2222"), -1))
+    assert graded(course) == (8, "needs-review") and f"{name} has changed" in results(course)[ADA].notes[0]
+    assert place != name or "2222" in page_of(course)
+
+
+def test_a_mark_does_not_pass_in_silence_to_files_that_were_ungraded_at_first(course):
+    collect(course, (Work(), -5))
+    grade(course)
+    mark_by_hand(course, ADA, "explain", 1)
+    collect(course, (b"{", -1))
+    assert graded(course) == (None, "ungraded")
+    assert "explain has changed" in grade(course, "--by-hand", ADA)[ADA].notes[0]
 
 
 def test_a_run_that_is_killed_while_it_stores_a_new_attempt_keeps_the_earlier_notebook(course, monkeypatch):

@@ -36,7 +36,7 @@ def test_status_leads_through_a_week(course, capsys):
         return *(rows[NAME][column] for column in columns), " ".join(command.split()[:3])
 
     shutil.copytree(course.source / NAME, course.source / "ps2")
-    assert status_of(course, capsys) == ({}, "course release ps1")
+    assert status_of(course, capsys) == ({}, "course release NAME")  # The instructor's own set may be for paper.
     _enter(course, [NAME])
     run(course, "due", NAME, at(0))
     assert now("due", "handed in", "feedback") == ("1 Mar 17:00", "-", "-", "course collect ps1")
@@ -53,7 +53,7 @@ def test_status_leads_through_a_week(course, capsys):
         run(course, "export", "-o", course.root / "grades.csv")
         grade(course)
         assert now("feedback", "export") == ("partly", "partly", "course release ps1")
-    assert status_of(course, capsys)[1] == "course release ps1 ps2"
+    assert status_of(course, capsys)[1] == "course release ps1 NAME"
     mark_by_hand(course, "ada", "explain", 2, comment="See the lecture.")
     assert now("feedback", "export") == ("out of date", "partly", "course feedback ps1")
     edit_source(course, ("Add up every", "Sum every"))

@@ -109,7 +109,7 @@ def shared_data(course, marker):
     return json.loads(BeautifulSoup(page, "html.parser").find(id="data").string)
 
 
-def send_back(course, marker, *ticks, time=1_900_000_000_000) -> Path:
+def send_back(course, marker, *ticks, time=1_700_000_000_000) -> Path:
     """The file of an assistant who gave every answer these items."""
     data = shared_data(course, marker)
     [question] = data["questions"]

@@ -32,7 +32,7 @@ def test_each_answer_is_assigned_once_without_a_name_and_stays_assigned(course):
 
 def test_merging_again_or_an_older_file_changes_nothing(course, capsys):
     course_mark(course, "--share", "ann")
-    older, newer = send_back(course, "ann", 1), send_back(course, "ann", 1, 3, time=1_900_000_001_000)
+    older, newer = send_back(course, "ann", 1), send_back(course, "ann", 1, 3, time=1_700_000_001_000)
     assert course_mark(course, "--merge", older, newer) == 0
     assert [stored(course, each) for each in WRITTEN] == [(3, "Ça va.")] * 5
     Tab(course).mark("s-ada", 2)

@@ -1,13 +1,12 @@
 """Write worked solutions, to publish after the deadline."""
 
 from argparse import ArgumentParser, Namespace
-from datetime import UTC, datetime
 from pathlib import Path
 
 from helpers.checks.check_data import plain_id
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.lateness import last_due_date
+from helpers.course.gradebook.lateness import in_words, read_due_dates
 from helpers.course.worked_solutions import write_solutions
 
 
@@ -23,6 +22,6 @@ def run(course: Course, args: Namespace) -> int:
         raise CourseError("--student needs an id.")
     path, numbers = write_solutions(course, assignment, args.student, args.output)
     print(f"Worked solutions with {numbers}: {path}")
-    if (due := last_due_date(course, assignment)) and due > datetime.now(UTC):
-        print(f"Work can be handed in until {due:%A %d %B %Y, %H:%M}. Publish them after that.")
+    if due := read_due_dates(course, assignment).open_until:
+        print(f"Work can be handed in until {in_words(course, due)}. Publish them after that.")
     return 0

@@ -40,7 +40,7 @@ def accept(scores: Scores, student: str, who: str = "", why: str = "") -> Accept
     def save() -> None:
         with explained(scores.book, why, who):
             scores.set_grades(
-                record.entry, "needs_manual_grade", dict.fromkeys(set(entry.flagged) - set(entry.unmarked), False)
+                record.entry, "needs_manual_grade", {name: name in entry.unmarked for name in entry.flagged}
             )
             scores.set_grades(record.entry, "auto_score", record.held)
         write_record(scores.book, scores.assignment, student, accepted)
@@ -91,7 +91,7 @@ def accept_lowered(scores: Scores) -> int:
     return sum(len(each.record.held) or 1 for each in held.values())
 
 
-def keep_earlier(scores: Scores, student: str) -> Path:
+def keep_earlier(scores: Scores, student: str, who: str = "", why: str = "") -> Path:
     """Decide that only the student's best earlier attempt counts. Returns its folder, for the caller to bring back."""
     attempts = scores.results().attempts(student)
     if not (chosen := attempts.best_earlier()):
@@ -101,16 +101,11 @@ def keep_earlier(scores: Scores, student: str) -> Path:
     earlier = [replace(each, is_dropped=each.key != chosen) for each in attempts.earlier]
     earlier += [GradedAttempt(*key, is_dropped=True) for key in sorted(others - {each.key for each in earlier})]
     folder = attempts.earlier_folders[chosen]
+    note = f"The earlier attempt {folder.name} counts, and no other."
 
     def save() -> None:
         write_record(scores.book, scores.assignment, student, replace(attempts.record, earlier=earlier))
-        add_note(
-            scores.book,
-            scores.assignment,
-            student,
-            f"The earlier attempt {folder.name} counts, and no other.",
-            "Reviewed",
-        )
+        add_note(scores.book, scores.assignment, student, note, why or "Reviewed", who)
 
     transact(scores.book, save)
     return folder

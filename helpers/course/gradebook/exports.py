@@ -9,7 +9,6 @@ from typing import Literal
 from nbgrader.api import Gradebook
 
 from helpers.course.folder import Course
-from helpers.course.gradebook.history import now
 from helpers.course.gradebook.records import GradingRecord, read_record, write_record
 from helpers.course.gradebook.status import Results, StudentOutcome
 from helpers.course.store.state import read_state, state_in, write_state
@@ -95,7 +94,7 @@ def note_feedback(results: Results, outcomes: list[StudentOutcome]) -> None:
 
 def _shown(results: Results, outcome: StudentOutcome) -> str:
     """Return a fingerprint of what decides a feedback page, which is quicker to make than the page."""
-    record, dates = results.records.get(outcome.student, GradingRecord()), results.policy.dates
-    is_withheld = (last := dates.of(dates.extensions)) is not None and last > now()
+    record = results.records.get(outcome.student, GradingRecord())
+    is_withheld = results.policy.dates.open_until is not None
     shown = [outcome.name, outcome.partners, outcome.status, outcome.score, outcome.for_student, is_withheld]
     return digest([*shown, record.work, record.version, results.last_changes.get(outcome.student)])

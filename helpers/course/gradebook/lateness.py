@@ -11,6 +11,7 @@ from sqlalchemy import insert, select, update
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import CONFIG_FILE, Course
+from helpers.course.gradebook.history import now
 from helpers.course.store.transactions import in_transaction
 from helpers.course.submitted import Receipt
 
@@ -26,6 +27,12 @@ class DueDates:
         """Return the latest due date of these students, so that one member's extension holds for a group."""
         return self.due and max([self.due, *(self.extensions.get(each, self.due) for each in students)])
 
+    @property
+    def open_until(self) -> datetime | None:
+        """When the longest extension ends, or else the due date. None if that has passed, or there is none."""
+        last = self.of(self.extensions)
+        return last if last and last > now() else None
+
 
 def due_dates_in(book: Gradebook, assignment: str) -> DueDates:
     """Return the assignment's due date and its extensions."""
@@ -38,13 +45,6 @@ def due_dates_in(book: Gradebook, assignment: str) -> DueDates:
 
 def read_due_dates(course: Course, assignment: str) -> DueDates:
     return in_transaction(course, lambda book: due_dates_in(book, assignment), writes=False)
-
-
-def last_due_date(course: Course, assignment: str) -> datetime | None:
-    """Return when the longest extension ends, or else the due date, in the class's time zone."""
-    dates = read_due_dates(course, assignment)
-    last = dates.of(dates.extensions)
-    return last and local_time(course, last)
 
 
 def set_due_date(course: Course, assignment: str, due: datetime | None) -> None:

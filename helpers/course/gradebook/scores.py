@@ -281,15 +281,16 @@ class Scores:
     def _save_scores(self, result: GradedWork, old: GradingRecord, record: GradingRecord) -> list[Move]:
         """Save the automatic points. The record notes which are held, and which manual marks need a second look."""
         grades, comments = self._rows(GRADES, record.entry), self._rows(COMMENTS, record.entry)
+        is_new_work = old.work != record.work or old.cause  # Files that had no score have not been compared yet.
         moves, updates, answer = [], [], ""
         for template in self.problem_set.templates:
-            answer = template.grade_id if template.is_answer else answer
+            answer = template.grade_id if template.grade_id in comments else answer
             if (grade := grades.get(template.grade_id)) is None:
                 continue
             name, score, before = template.grade_id, result.scores[template.grade_id], grade.auto_score
             comment, manual, extra = comments.get(answer), grade.manual_score, grade.extra_credit
             reason = old.recheck.get(name, "") if grade.needs_manual_grade else ""
-            if name in old.answers and old.answers[name] != result.answers.get(name):
+            if is_new_work and name in old.answers and old.answers[name] != record.answers[name]:
                 if given := _given_before(name, grade, old, record):
                     mark = given.points[name]
                     if not (reason and mark.manual == manual):  # Or else that mark has stood all along.

@@ -17,7 +17,7 @@ from helpers.course.assignment.source import grade_id_order, read_source, source
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
 from helpers.course.gradebook import borrowing
-from helpers.course.gradebook.attempts import Attempts, best_attempt_counts, earlier_notebook
+from helpers.course.gradebook.attempts import AFTER_FEEDBACK, Attempts, best_attempt_counts, earlier_notebook
 from helpers.course.gradebook.history import last_changes
 from helpers.course.gradebook.lateness import LatePolicy, due_dates_in
 from helpers.course.gradebook.records import GradingRecord, Marks, read_records, read_submissions
@@ -72,6 +72,11 @@ class StudentOutcome:
     @property
     def needs_grading(self) -> bool:
         return not {NOT_GRADED, CHANGED, EARLIER_NOT_GRADED, OUT_OF_DATE}.isdisjoint(self.notes)
+
+    @property
+    def has_attempt_to_choose(self) -> bool:
+        """Whether the instructor is to say if the last attempt counts, or an earlier one."""
+        return self.status == "needs-review" and (self.is_total_held or AFTER_FEEDBACK in self.notes)
 
     @property
     def filed_under(self) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
-from datetime import datetime
 from typing import Literal
 
 from nbgrader import api
@@ -74,10 +73,3 @@ def assignments_in_use(course: Course) -> list[str]:
     """Return the assignments that were released to this class, or that have submissions or marks on paper."""
     used = read_state(course, "variants").keys() | read_state(course, "marked exams").keys()
     return [name for name in course.assignments(exams=True) if name in used or submitters(course, name)]
-
-
-def due_dates(course: Course) -> dict[str, datetime | None]:
-    query = select(api.Assignment.name, api.Assignment.duedate)
-    return {
-        row.name: row.duedate for row in in_transaction(course, lambda book: book.db.execute(query).all(), writes=False)
-    }

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from helpers.course.folder import Course
-from helpers.course.gradebook.attempts import AFTER_FEEDBACK
 from helpers.course.gradebook.scores import Move
 from helpers.course.gradebook.status import StudentOutcome
 from helpers.course.submitted import printable
@@ -57,7 +56,7 @@ def advice(course: Course, outcomes: list[StudentOutcome]) -> Iterator[str]:
     name = course.short_name(*names) if len(names) == 1 else "ASSIGNMENT"
     if "needs-review" in statuses:
         yield f"When you have looked at a needs-review: course grade {name} --accept STUDENT"
-    if any(each.is_total_held or AFTER_FEEDBACK in each.notes for each in outcomes if each.status == "needs-review"):
+    if any(each.has_attempt_to_choose for each in outcomes):
         yield f"To count an earlier attempt and not the last: course grade {name} --keep-earlier STUDENT"
     if any(each.held or each.is_total_held for each in outcomes):
         yield f"Held marks stay out of the LMS. To let them all fall: course grade {name} --accept-lowered"

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import takewhile
 from typing import Any
 
 from helpers.checks.notebook.cells import tested_answers
@@ -97,8 +98,28 @@ def _aside(cell_id: str, text: str) -> dict[str, Any]:
 def _answers(steps: list[Step]) -> dict[str, str]:
     """Return a digest of each answer, by grade id. A test has the digest of the answer that it is about."""
     answers = {}
-    for step in (step for step in steps if step.role in ("answer", "written")):
+    for place, step in enumerate(steps):
+        is_answer = step.role in ("answer", "written")
         text = squeezed(step.cell.text) if step.role == "written" else step.cell.text.strip()
-        answers[step.grade_id] = digest("" if step.is_blank else [text, safe_attachments(step.cell.attachments)])
+        own = [text, safe_attachments(step.cell.attachments)] if is_answer and not step.is_blank else ""
+        if step.template and step.template.points is not None and step.role != "test":  # A person marks it.
+            added = _added_around(steps, place)
+            answers[step.grade_id] = digest([own, added] if added else own)
+        elif is_answer:
+            answers[step.grade_id] = digest(own)
     tests = tested_answers(step.template for step in steps)
     return answers | {test: answers[answer.grade_id] if answer else "" for test, answer in tests.items()}
+
+
+def _added_around(steps: list[Step], place: int) -> list[object]:
+    """Return the cells that the student added below an answer, a task or a prompt, which the marker reads too."""
+    above, below = (
+        list(takewhile(lambda step: not step.template, side)) for side in (steps[:place][::-1], steps[place + 1 :])
+    )
+    if place > len(above) and steps[place - len(above) - 1].role in ("answer", "written"):
+        above = []
+    return [
+        (squeezed(step.cell.text), safe_attachments(step.cell.attachments))
+        for step in above + below
+        if step.cell.text.strip()
+    ]

@@ -1,6 +1,8 @@
 """Answers the marking page's requests. Each method takes a request's JSON and returns the reply's."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from helpers.course.errors import CourseError
@@ -9,7 +11,10 @@ from helpers.course.gradebook.manual.mark_sheet import AS_BLANK, Conflict, Marki
 from helpers.course.gradebook.manual.markings import GradeRow
 from helpers.course.gradebook.manual.rubric_edits import edit_rubric
 from helpers.course.gradebook.manual.rubrics import Item
-from helpers.course.gradebook.scores import open_scores
+from helpers.course.gradebook.scores import Scores, open_scores
+from helpers.course.grading.pool import Pool
+from helpers.course.grading.run import grade_assignment
+from helpers.course.lms.downloads.one_student import bring_back
 from helpers.course.marking import review, wire
 from helpers.course.marking.answer_queue import AnswerQueue, WrittenAnswer
 from helpers.course.marking.views import (
@@ -23,13 +28,14 @@ from helpers.course.marking.views import (
     state_view,
 )
 from helpers.course.pages import markup
+from helpers.course.sandbox.limits import Limits
 from helpers.course.store.transactions import course_lock
 
 
 class MarkingApi:
     # These never touch the gradebook, so a save that has to wait for it does not hold up the next answer.
     READ_ONLY = ("answer", "similarity", "preview")
-    REQUESTS = (*READ_ONLY, "overview", "save", "rubric", "history", "cases", "case", "accept", "reopen")
+    REQUESTS = (*READ_ONLY, "overview", "save", "rubric", "history", "cases", "case", "accept", "reopen", "earlier")
 
     def __init__(self, queue: AnswerQueue) -> None:
         self.queue, self.course, self.assignment = queue, queue.course, queue.assignment
@@ -104,15 +110,31 @@ class MarkingApi:
 
     def accept(self, data: Any) -> View:
         """Accept a submission's score, and return a receipt with which `reopen` can undo that."""
+        with self._deciding(data) as (scores, student):
+            acceptance = decisions.accept(scores, student, self.queue.who, wire.text(data, "why"))
+        self._acceptances[receipt := secrets.token_hex(8)] = acceptance
+        return {"receipt": receipt, "said": acceptance.said}
+
+    def earlier(self, data: Any) -> View:
+        """Bring back the best earlier attempt and grade it, as `course grade --keep-earlier` does."""
+        limits = Limits.from_settings(self.course.config.Grading)
+        with self._deciding(data) as (scores, student), Pool(self.course, limits, jobs=1) as pool:
+            folder = decisions.keep_earlier(scores, student, self.queue.who, wire.text(data, "why"))
+            bring_back(self.course, self.assignment, student, folder)
+            [outcome] = grade_assignment(scores, pool, only=[student]).outcomes
+        result = outcome.notes[0] if outcome.score is None else f"It scores {outcome.score:g} of {outcome.max_score:g}."
+        return {"said": f"The earlier attempt counts. {result}"}
+
+    @contextmanager
+    def _deciding(self, data: Any) -> Iterator[tuple[Scores, str]]:
+        """Yield the scores and the student of a case, provided that it is still as the page showed it."""
         with course_lock(self.course, waits=False):
             self.queue.news += self.queue.refresh()
             outcome = review.find_case(self.queue, wire.text(data, "key"))
             if review.seen(outcome) != wire.text(data, "seen"):
                 raise Conflict("This score or its reasons have changed since the page showed them. Look again.")
             with open_scores(self.course, self.queue.problem_set) as scores:
-                acceptance = decisions.accept(scores, outcome.student, self.queue.who, wire.text(data, "why"))
-        self._acceptances[receipt := secrets.token_hex(8)] = acceptance
-        return {"receipt": receipt, "said": acceptance.said}
+                yield scores, outcome.student
 
     def reopen(self, data: Any) -> View:
         if not (acceptance := self._acceptances.get(wire.text(data, "receipt"))):

@@ -2,13 +2,11 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from helpers.course.errors import CourseError
-from helpers.course.gradebook.manual.markings import GradeRow
 from helpers.course.gradebook.manual.merging import MergeResult, SentFile, SentMark, merge_marks
 from helpers.course.marking import wire
 from helpers.course.marking.answer_queue import AnswerQueue
@@ -18,16 +16,7 @@ from helpers.course.submitted import printable
 FORMAT = 1
 LARGEST_FILE_MB = 5  # about 10,000 marks
 MOST_NAMED = 10
-TAKEN = {MergeResult.MERGED: "merged", MergeResult.SECOND: "kept as second marks", MergeResult.KNOWN: "known already"}
-NOT_TAKEN = {
-    MergeResult.CONFLICT: "the answer has another mark, which stays. It is set aside, and `course mark` shows both",
-    MergeResult.TWO_VERSIONS: "the assistant marked it in two places. It is set aside, and `course mark` shows both",
-    MergeResult.UNKNOWN_ITEM: "an item is ticked that the rubric does not have. Share again, or mark it yourself",
-    MergeResult.RUBRIC_CHANGED: "the rubric has changed. Share again for a second look, or merge with --new-rubric",
-    MergeResult.ANSWER_CHANGED: "the student's work has changed since it was shared. Share again, or mark it yourself",
-    MergeResult.OUT_OF_RANGE: "the points are below 0 or above the question's",
-    MergeResult.NOT_THEIRS: "the answer was not assigned to this assistant in this class",
-}
+TAKEN = (MergeResult.MERGED, MergeResult.SECOND, MergeResult.KNOWN)
 
 
 def merge(queue: AnswerQueue, paths: list[Path], by_new_rubric: bool = False) -> tuple[list[str], bool]:
@@ -37,21 +26,15 @@ def merge(queue: AnswerQueue, paths: list[Path], by_new_rubric: bool = False) ->
         rows = defaultdict(list)
         for result, row in merge_marks(queue.course, queue.assignment, file, queue.fingerprint, by_new_rubric):
             rows[result].append(row)
-        tally = "".join(f", {len(rows[result])} {words}" for result, words in TAKEN.items() if rows[result])
-        lines += [f"{file.name}: {counted(len(file.marks), 'mark')} by {printable(file.marker)}{tally}.", *_left(rows)]
-        is_whole &= not any(rows[result] for result in NOT_TAKEN)
-    return lines, is_whole
-
-
-def _left(rows: dict[MergeResult, list[GradeRow | None]]) -> Iterator[str]:
-    """Yield the lines that list the marks that were not merged, and why."""
-    for result, why in NOT_TAKEN.items():
-        if rows[result]:
-            yield f"  {len(rows[result])} not merged: {why}."
+        tally = "".join(f", {len(rows[result])} {result.value}" for result in TAKEN if rows[result])
+        lines.append(f"{file.name}: {counted(len(file.marks), 'mark')} by {printable(file.marker)}{tally}.")
+        for result in (result for result in MergeResult if rows[result] and result not in TAKEN):
             named = [f"    {row.grade_id} of {printable(row.student)}" for row in rows[result] if row]
-            yield from named[:MOST_NAMED]
+            lines += [f"  {len(rows[result])} not merged: {result.value}.", *named[:MOST_NAMED]]
             if len(named) > MOST_NAMED:
-                yield f"    and {len(named) - MOST_NAMED} more"
+                lines.append(f"    and {len(named) - MOST_NAMED} more")
+            is_whole = False
+    return lines, is_whole
 
 
 def read_sent_file(path: Path, assignment: str) -> SentFile:

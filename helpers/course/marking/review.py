@@ -30,7 +30,7 @@ def summary_view(queue: AnswerQueue, outcome: StudentOutcome) -> View:
         "isWaiting": outcome.status == "needs-review",
         "score": outcome.score,
         "ifAccepted": outcome.score_if_accepted,
-        "isTotalHeld": outcome.is_total_held,
+        "hasEarlier": outcome.has_attempt_to_choose,
         "outOf": outcome.max_score,
         "reasons": [markup.sentence(note) for note in outcome.notes],
         "seen": seen(outcome),
@@ -51,7 +51,6 @@ def case_view(queue: AnswerQueue, outcome: StudentOutcome, shows_names: bool) ->
     rows, record = {row.grade_id: row for row in sheet.rows.values()}, sheet.records[student]
     templates = {template.grade_id: template for template in queue.problem_set.templates}
     hide = str if shows_names else queue.hider(student)
-    findings = record.findings
 
     def part(name: str, label: str) -> View:
         row, cell = rows[name], sheet.cells[name]
@@ -67,7 +66,7 @@ def case_view(queue: AnswerQueue, outcome: StudentOutcome, shows_names: bool) ->
             "shares": shares_view(sheet.shares[row.key], cell),
             "isWritten": name in queue.questions,
             "fingerprint": queue.fingerprint(row),
-            "finding": markup.sentence(hide(findings[name].sentence)) if name in findings else "",
+            "finding": markup.sentence(hide(record.findings[name].sentence)) if name in record.findings else "",
         }
 
     def written(names: list[str]) -> str:

@@ -18,7 +18,7 @@ from helpers.course.files import write_whole
 from helpers.course.folder import STATE
 from helpers.course.gradebook.manual.mark_sheet import Conflict
 from helpers.course.marking.api import MarkingApi
-from helpers.course.marking.page import served_page
+from helpers.course.marking.views import page
 
 LOOPBACK = "127.0.0.1"
 LARGEST_REQUEST = 20_000_000
@@ -46,7 +46,7 @@ class Handler(RequestHandler):
         self.finish(message)
 
     def get(self, _: str) -> None:
-        self.finish(served_page(self.api.queue))
+        self.finish(page(self.api.queue, self.api.queue.who, {"assignment": self.api.assignment}, is_served=True))
 
     async def post(self, name: str) -> None:
         if name not in MarkingApi.REQUESTS:

@@ -10,12 +10,10 @@ from pathlib import Path
 
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
-from helpers.course.gradebook.manual.mark_sheet import save_shares
-from helpers.course.gradebook.manual.shares import Share
+from helpers.course.gradebook.manual.shares import Share, save_shares
 from helpers.course.marking.answer_queue import AnswerQueue, WrittenAnswer
 from helpers.course.marking.merge import FORMAT
-from helpers.course.marking.page import shared_page
-from helpers.course.marking.views import View, answer_view, by_similarity, listed_view, question_view
+from helpers.course.marking.views import View, answer_view, by_similarity, listed_view, page, question_view
 from helpers.course.pages.markup import CODE_OR_MATHS
 from helpers.course.pages.render import counted
 
@@ -37,11 +35,12 @@ def share(queue: AnswerQueue, names: list[str], overlap: float = 0.0, redeal: bo
         raise CourseError("An overlap has some answers marked by two assistants, so name at least two.")
     save_shares(queue.course, list(_assign(queue, markers, overlap, redeal)))
     queue.refresh()
-    held = [each for key in queue.answers for each in queue.sheet.shares[key] if not each.is_withdrawn]
+    held = [each for key in queue.answers for each in queue.sheet.shares[key].values() if not each.is_withdrawn]
     for marker in markers:
         if theirs := {each.key: each for each in held if each.marker == marker}:
-            path = _write(queue, marker, theirs).relative_to(queue.course.root).as_posix()
-            yield f"{marker}: {counted(len(theirs), 'answer')} in {path} ({_size(queue.course.root / path)})"
+            path = _write(queue, marker, theirs)
+            megabytes = max(path.stat().st_size / 1e6, 0.1)
+            yield f"{marker}: {counted(len(theirs), 'answer')} in {FOLDER}/{path.name} ({megabytes:.1f} MB)"
         else:
             yield f"{marker}: no file, as no unmarked answer is left to share. --redeal takes back those of others."
     assigned = {each.key for each in held}
@@ -53,7 +52,7 @@ def share(queue: AnswerQueue, names: list[str], overlap: float = 0.0, redeal: bo
 
 def _markers(queue: AnswerQueue, names: list[str]) -> list[str]:
     """Check the assistants' names, and spell each as it was first typed."""
-    known = {each.marker.casefold(): each.marker for shares in queue.sheet.shares.values() for each in shares}
+    known = {marker.casefold(): marker for shares in queue.sheet.shares.values() for marker in shares}
     typed = [name.strip() for listed in names for name in listed.split(",") if name.strip()]
     if bad := [name for name in typed or names if not NAME.fullmatch(name)]:
         raise CourseError(f"{bad[0]!r} cannot name an assistant and their file. Use up to 60 letters and digits.")
@@ -68,7 +67,7 @@ def _assign(queue: AnswerQueue, markers: list[str], overlap: float, redeal: bool
         firsts: list[Share] = []
         seconds: set[str] = set()
         for answer in queue.answers_to(grade_id):
-            held = [each for each in queue.sheet.shares[answer.row.key] if not each.is_withdrawn]
+            held = [each for each in queue.sheet.shares[answer.row.key].values() if not each.is_withdrawn]
             if redeal and answer.can_be_shared:
                 yield from (replace(each, is_withdrawn=True) for each in held)
                 held = []
@@ -90,8 +89,8 @@ def _assign(queue: AnswerQueue, markers: list[str], overlap: float, redeal: bool
 
 def _given(queue: AnswerQueue, key: str, marker: str, is_second: bool) -> Share:
     """Return the share that assigns an answer to this assistant. Any mark that they sent for it before is kept."""
-    earlier = next((each for each in queue.sheet.shares[key] if each.marker == marker), None)
-    return replace(earlier or Share(queue.assignment, key, marker), is_second=is_second, is_withdrawn=False)
+    earlier = queue.sheet.shares[key].get(marker, Share(queue.assignment, key, marker))
+    return replace(earlier, is_second=is_second, is_withdrawn=False)
 
 
 def _write(queue: AnswerQueue, marker: str, theirs: dict[str, Share]) -> Path:
@@ -109,7 +108,7 @@ def _write(queue: AnswerQueue, marker: str, theirs: dict[str, Share]) -> Path:
     data = {"format": FORMAT, "assignment": queue.assignment, "marker": marker, "questions": questions}
     path = queue.course.root / FOLDER / f"{queue.assignment}-{marker}.html"
     data |= {"views": views, "cells": list(cells), "codeOrMaths": CODE_OR_MATHS_JS}
-    write_whole(path, shared_page(queue, marker, data).encode())
+    write_whole(path, page(queue, marker, data, is_served=False).encode())
     (path.parent / ".gitignore").write_text("*\n", encoding="utf-8")
     return path
 
@@ -133,7 +132,3 @@ def _sent(queue: AnswerQueue, share: Share) -> View | None:
 
 def _milliseconds(time: datetime) -> int:
     return round(time.replace(tzinfo=UTC).timestamp() * 1000)
-
-
-def _size(path: Path) -> str:
-    return f"{max(path.stat().st_size / 1e6, 0.1):.1f} MB"

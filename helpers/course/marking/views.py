@@ -1,9 +1,11 @@
-"""Makes the data that the marking page shows. It holds HTML only where `markup` has made it safe."""
+"""Makes the marking page, and the data that it shows. It holds HTML only where `markup` has made it safe."""
 
+import base64
+import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
-from datetime import UTC
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,14 +15,26 @@ from helpers.checks.check_data import PLACEHOLDER
 from helpers.course.assignment.model import MODEL_ID, NO_ID, ProblemSet
 from helpers.course.folder import Course
 from helpers.course.gradebook.history import Change, history_of
+from helpers.course.gradebook.lateness import local_time
 from helpers.course.gradebook.manual.markings import GradedCell, GradeRow
 from helpers.course.gradebook.manual.shares import Share
 from helpers.course.marking.answer_queue import AnswerQueue, WrittenAnswer
 from helpers.course.marking.answers import ShownCell
 from helpers.course.pages import markup
+from helpers.course.pages.render import render
 
 View = dict[str, Any]
 UNKNOWN = "Formgrader or another program"
+
+
+def page(queue: AnswerQueue, marker: str, data: View, is_served: bool) -> str:
+    """Return the instructor's page, or an assistant's, as one file with its styles and scripts inside."""
+    own = ("outbox.js", "rubric.js", "review.js") if is_served else ("assistant.js",)
+    paths = (Path(__file__).with_name("templates") / name for name in ("common.js", *own, "screen.js", "marking.js"))
+    script = "\n".join(path.read_text(encoding="utf-8") for path in paths)
+    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    about = {"title": queue.problem_set.title, "marker": marker, "is_served": is_served}
+    return render("marking.html", **about, data=data, script=script, script_hash=script_hash)
 
 
 def question_view(queue: AnswerQueue, grade_id: str) -> View:
@@ -67,11 +81,11 @@ def state_view(row: GradeRow) -> View:
     return {"marking": asdict(row.marking), "reviewFlag": row.review_flag, "by": by, "unseen": sorted(row.unseen)}
 
 
-def shares_view(shares: list[Share], cell: GradedCell) -> list[View]:
+def shares_view(shares: dict[str, Share], cell: GradedCell) -> list[View]:
     """Return each assistant's mark for an answer. One who made two marks is listed twice."""
     return [
         {"marker": share.marker, "sent": marking and asdict(cell.worked_out(marking))}
-        for share in shares
+        for share in shares.values()
         if share.sent or not share.is_withdrawn
         for marking in ([share.sent, share.rival] if share.rival else [share.sent])
     ]
@@ -141,7 +155,7 @@ def history_lines(course: Course, problem_set: ProblemSet, student: str, grade_i
 
 
 def _line(course: Course, change: Change, label: str) -> str:
-    time = change.time.replace(tzinfo=UTC).astimezone(course.timezone).strftime("%Y-%m-%d %H:%M:%S %Z")
+    time = local_time(course, change.time).strftime("%Y-%m-%d %H:%M:%S %Z")
     if change.what == "note":
         what = change.after or "The mark stands."
     else:

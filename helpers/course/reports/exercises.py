@@ -86,11 +86,13 @@ def marked_exercises(problem_set: ProblemSet, outcome: StudentOutcome) -> list[M
         result = MarkedExercise(exercise, is_unseen=marks.is_by_hand or not cells)
         for name, stub in exercise.stubs.items():
             result.practice = problem_set.check_data.questions.get(name, {}).get("practice", result.practice)
-            cell = by_id.get(name)
-            if cell and cell["metadata"]["nbgrader"].get("task"):
-                result.answers += map(_answer, _added_after(cell, cells))
-            elif cell and cell["source"].strip() and squeezed(cell["source"]) != squeezed(stub):
+            if not (cell := by_id.get(name)):
+                continue
+            is_task = cell["metadata"]["nbgrader"].get("task")
+            if not is_task and squeezed(cell["source"]) not in ("", squeezed(stub)):
                 result.answers.append(_answer(cell))
+            if name in exercise.written:
+                result.answers += map(_answer, _added_after(cell, cells))
         for name, label in exercise.parts.items():
             if mark := marks.points.get(name):
                 result.parts.append(Part(label, mark, name in exercise.written))
@@ -106,9 +108,9 @@ def _answer(cell: RawCell) -> ShownAnswer:
     return ShownAnswer(cell["source"], cell["cell_type"] != "code", stopped)
 
 
-def _added_after(task: RawCell, cells: list[RawCell]) -> list[RawCell]:
-    """Return the cells that the student added below a task, which has no answer cell."""
-    below = takewhile(lambda cell: not grade_id(cell), cells[cells.index(task) + 1 :])
+def _added_after(answer: RawCell, cells: list[RawCell]) -> list[RawCell]:
+    """Return the cells that the student added below a written answer or a task, which the marker reads too."""
+    below = takewhile(lambda cell: not grade_id(cell), cells[cells.index(answer) + 1 :])
     return [cell for cell in below if cell["id"].startswith(ADDED) and cell["source"].strip()]
 
 

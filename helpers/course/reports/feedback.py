@@ -2,7 +2,6 @@
 
 import secrets
 import shutil
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +12,7 @@ from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.exports import note_feedback
-from helpers.course.gradebook.lateness import last_due_date
+from helpers.course.gradebook.lateness import in_words
 from helpers.course.gradebook.manual.mark_sheet import Breakdown, breakdowns, read_mark_sheet
 from helpers.course.gradebook.manual.questions import written_questions
 from helpers.course.gradebook.status import StudentOutcome, per_student, read_results
@@ -43,10 +42,10 @@ def write_feedback(
         note_feedback(feedback.results, outcomes)
         line = f"{assignment}: {counted(len(pages), 'page')} in {course.feedback.name}/"
         notes = _warnings([outcome for outcome in outcomes if not outcome.partner_of])
-        if feedback.withholds:
+        if feedback.withholds and feedback.withheld_until:
             notes.append(
                 f"The mark scheme and solutions are left out until the last due date, "
-                f"{feedback.withheld_until:%A %d %B %Y, %H:%M}. Run `course feedback` again after it."
+                f"{in_words(course, feedback.withheld_until)}. Run `course feedback` again after it."
             )
         if not students:
             line += f", zipped as {feedback_zip(course, assignment, pages).relative_to(course.root).as_posix()}"
@@ -83,14 +82,13 @@ class Feedback:
     def __init__(
         self, course: Course, assignment: str, with_solutions: bool = False, is_self_study: bool = False
     ) -> None:
+        self.results = read_results(course, assignment)
         # Until nobody can hand in any more, a page must not give a classmate the answers.
-        due = last_due_date(course, assignment)
-        self.withheld_until = due if due and due > datetime.now(UTC) else None
+        self.withheld_until = self.results.policy.dates.open_until
         self.with_solutions = (with_solutions or is_self_study) and not self.withheld_until
         self.is_self_study = is_self_study
         self.course, self.assignment = course, assignment
         self.problem_set = read_problem_set(course, assignment)
-        self.results = read_results(course, assignment)
         self.outcomes = {outcome.student: outcome for outcome in per_student(self.results.outcomes())}
         if not isinstance(shows_rubric := course.config.Course.get("rubric_in_feedback", True), bool):
             raise CourseError(f"c.Course.rubric_in_feedback must be True or False, not {shows_rubric!r}.")

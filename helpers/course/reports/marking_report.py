@@ -59,7 +59,7 @@ class MarkingSummary:
             given = points_by_marker(sheet, key)
             for marker, points in given.items():
                 question.points[marker].append(points)
-            twice = [given[each.marker] for each in sheet.shares[key] if each.sent and each.marker in given]
+            twice = [given[each.marker] for each in sheet.shares[key].values() if each.sent and each.marker in given]
             if len(twice) > 1:
                 question.gaps.append(max(twice) - min(twice))
         items = (MissedItem(titles[name], item, count, marked[name, item]) for (name, item), count in missed.items())

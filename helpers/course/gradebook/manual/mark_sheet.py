@@ -19,7 +19,7 @@ from helpers.course.gradebook.manual.markings import (
     write_row,
 )
 from helpers.course.gradebook.manual.rubrics import Item
-from helpers.course.gradebook.manual.shares import Share, read_shares, write_share
+from helpers.course.gradebook.manual.shares import Shares, read_shares
 from helpers.course.gradebook.records import GradingRecord, read_record, read_records
 from helpers.course.store.transactions import in_transaction
 
@@ -34,7 +34,7 @@ class Conflict(CourseError):
 class MarkSheet:
     cells: dict[str, GradedCell]  # by grade id
     rows: dict[str, GradeRow]  # by key
-    shares: defaultdict[str, list[Share]]  # by key
+    shares: Shares
     records: dict[str, GradingRecord]  # by student
 
 
@@ -55,13 +55,9 @@ def read_mark_sheet(course: Course, assignment: str, student: str = "") -> MarkS
     """Read the class's manually marked cells, or all cells of one student."""
 
     def read(book: Gradebook) -> MarkSheet:
-        shares = defaultdict(list)
-        for share in read_shares(book, assignment):
-            shares[share.key].append(share)
         records = {student: read_record(book, assignment, student)} if student else read_records(book, assignment)
-        return MarkSheet(
-            read_graded_cells(book, assignment), read_rows(book, assignment, student=student), shares, records
-        )
+        rows = read_rows(book, assignment, student=student)
+        return MarkSheet(read_graded_cells(book, assignment), rows, read_shares(book, assignment), records)
 
     return in_transaction(course, read, writes=False)
 
@@ -108,14 +104,6 @@ def stored_cells(course: Course, assignment: str) -> dict[str, GradedCell]:
     return in_transaction(course, lambda book: read_graded_cells(book, assignment), writes=False)
 
 
-def save_shares(course: Course, shares: list[Share]) -> None:
-    def save(book: Gradebook) -> None:
-        for share in shares:
-            write_share(book, share)
-
-    in_transaction(course, save)
-
-
 @dataclass(frozen=True)
 class Breakdown:
     """How a mark that was given by rubric came about. Items that were added later are left out."""
@@ -143,7 +131,7 @@ def points_by_marker(sheet: MarkSheet, key: str) -> dict[str, float]:
     row, given = sheet.rows[key], {}
     if row.reason and row.reason.who and row.reason.why != AS_BLANK:
         given[row.reason.who] = row.marking.points
-    for share in sheet.shares[key]:
+    for share in sheet.shares[key].values():
         if share.sent:
             given[share.marker] = sheet.cells[row.grade_id].worked_out(share.sent).points
     return {marker: points for marker, points in given.items() if points is not None}

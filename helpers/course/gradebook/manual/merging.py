@@ -4,11 +4,10 @@ The first finished mark for an answer counts, whoever sends it. Its maker can co
 Where two marks differ, the answer is set aside for the instructor.
 """
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from enum import Enum, auto
+from enum import Enum
 
 from nbgrader.api import Gradebook
 
@@ -54,16 +53,18 @@ class SentFile:
 
 
 class MergeResult(Enum):
-    MERGED = auto()
-    SECOND = auto()
-    KNOWN = auto()
-    CONFLICT = auto()
-    TWO_VERSIONS = auto()
-    RUBRIC_CHANGED = auto()
-    ANSWER_CHANGED = auto()
-    UNKNOWN_ITEM = auto()
-    OUT_OF_RANGE = auto()
-    NOT_THEIRS = auto()
+    """What became of a mark, in the words that the instructor reads."""
+
+    MERGED = "merged"
+    SECOND = "kept as second marks"
+    KNOWN = "known already"
+    CONFLICT = "the answer has another mark, which stays. It is set aside, and `course mark` shows both"
+    TWO_VERSIONS = "the assistant marked it in two places. It is set aside, and `course mark` shows both"
+    UNKNOWN_ITEM = "an item is ticked that the rubric does not have. Share again, or mark it yourself"
+    RUBRIC_CHANGED = "the rubric has changed. Share again for a second look, or merge with --new-rubric"
+    ANSWER_CHANGED = "the student's work has changed since it was shared. Share again, or mark it yourself"
+    OUT_OF_RANGE = "the points are below 0 or above the question's"
+    NOT_THEIRS = "the answer was not assigned to this assistant in this class"
 
 
 class Merge:
@@ -72,9 +73,7 @@ class Merge:
     def __init__(self, book: Gradebook, assignment: str, file: SentFile) -> None:
         self.book, self.file = book, file
         self.cells, self.rows = read_graded_cells(book, assignment), read_rows(book, assignment)
-        self.shares: defaultdict[str, dict[str, Share]] = defaultdict(dict)  # by key, then by marker
-        for share in read_shares(book, assignment):
-            self.shares[share.key][share.marker] = share
+        self.shares = read_shares(book, assignment)
 
     def take(self, sent: SentMark, fingerprint: Callable[[GradeRow], str], by_new_rubric: bool) -> MergeResult:
         """Merge one mark, and return what became of it."""

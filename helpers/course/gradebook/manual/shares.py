@@ -1,13 +1,16 @@
 """The answers that were given to assistants, and what each assistant sent back."""
 
+from collections import defaultdict
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
 from nbgrader.api import Gradebook
 from sqlalchemy import delete, insert, select
 
+from helpers.course.folder import Course
 from helpers.course.gradebook.manual.markings import Marking
 from helpers.course.store.tables import SHARES
+from helpers.course.store.transactions import in_transaction
 
 
 @dataclass(frozen=True)
@@ -31,12 +34,15 @@ class Share:
     rival: Marking | None = None
 
 
-def read_shares(book: Gradebook, assignment: str) -> list[Share]:
-    shares = []
+Shares = defaultdict[str, dict[str, Share]]  # by key, then by marker
+
+
+def read_shares(book: Gradebook, assignment: str) -> Shares:
+    shares: Shares = defaultdict(dict)
     for row in book.db.execute(select(SHARES).filter_by(assignment=assignment).order_by(SHARES.c.marker)):
         fields = row._asdict() | {name: _marking(getattr(row, name)) for name in ("sent", "merged", "rival")}
         fields["replaced"] = frozenset(map(datetime.fromisoformat, row.replaced or ()))
-        shares.append(Share(**fields))
+        shares[row.key][row.marker] = Share(**fields)
     return shares
 
 
@@ -45,6 +51,14 @@ def _marking(stored: dict | None) -> Marking | None:
         return None
     items = None if stored["items"] is None else tuple(stored["items"])
     return Marking(stored["points"], items, stored["adjustment"], stored["comment"])
+
+
+def save_shares(course: Course, shares: list[Share]) -> None:
+    def save(book: Gradebook) -> None:
+        for share in shares:
+            write_share(book, share)
+
+    in_transaction(course, save)
 
 
 def write_share(book: Gradebook, share: Share) -> None:

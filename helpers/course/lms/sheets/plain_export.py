@@ -9,8 +9,9 @@ from helpers.course.assignment.source import read_source
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.exports import Export, save_exports
+from helpers.course.gradebook.lateness import read_due_dates
 from helpers.course.gradebook.status import StudentOutcome
-from helpers.course.gradebook.students import due_dates, read_students
+from helpers.course.gradebook.students import read_students
 from helpers.course.lms.sheets.table import as_csv
 from helpers.course.lms.text import inert
 
@@ -45,7 +46,7 @@ def unsettled(outcomes: list[StudentOutcome]) -> dict[str, list[str]]:
 
 
 def _rows(course: Course, outcomes: list[StudentOutcome]) -> list[list[object]]:
-    due = due_dates(course)
+    due = {name: read_due_dates(course, name).due for name in {each.assignment for each in outcomes}}
     people = {id: (each.last_name, each.first_name, each.email) for id, each in read_students(course).items()}
     rows: list[list[object]] = []
     for each in outcomes:

@@ -79,10 +79,11 @@ const review = {
     const reason = (innerHTML) => note("needs-review", element("p", { innerHTML }));
     const setAside = (current.exercises ?? []).flatMap(({ parts }) => parts).filter((part) => part.reviewFlag);
     $("reasons").replaceChildren(...current.reasons.map(reason), ...setAside.map((part) => this.marksOf(part)));
-    const keep = current.isTotalHeld ? "To count the earlier attempt, use course grade --keep-earlier." : "To keep a held mark, type it on the right.";
+    const keep = current.hasEarlier ? "The answers on the right are the last attempt's." : "To keep a held mark, type it on the right.";
     $("outcome").textContent = score === result ? "" : `Accepting lowers the score from ${score} to ${result}. ${keep}`;
     $("accept").lastChild.textContent = `Accept ${result} of ${outOf}`;
     $("accept").disabled = !this.drawn;
+    $("earlier").hidden = !current.hasEarlier;
   },
 
   marksOf(part) {
@@ -197,5 +198,12 @@ actions.accept = async () => {
   await review.decisions;
   if (!review.hasFailed) await review.decide(() => review.accept(shown));
   review.isAccepting = false;
+};
+actions.earlier = () => $("going-back").showModal();
+actions.goBack = () => {
+  const { key, seen } = review.current;
+  $("going-back").close();
+  say("Grading the earlier attempt…");
+  return review.decide(async () => (await ask("earlier", { key, seen, why: $("review-why").value })).said);
 };
 $("cases").onchange = () => ($("cases").blur(), attempt(() => review.show($("cases").value)));
