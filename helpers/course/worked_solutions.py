@@ -7,19 +7,21 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers.checks.check_data import plain_id
-from helpers.checks.notebook.cells import grade_id
-from helpers.course.assignment.model import MODEL_ID, ProblemSet
+from helpers.checks.notebook.cells import grade_id, role
+from helpers.course.assignment.model import CHECKS_CELL, ID_CELL, MODEL_ID, ProblemSet
 from helpers.course.assignment.read import build_problem_set, read_problem_set
 from helpers.course.assignment.solutions import solved_notebook
 from helpers.course.errors import CourseError
 from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.status import outcomes, per_student
+from helpers.course.pages.render import render
 from helpers.course.release.lectures import with_outputs
-from helpers.course.reports.solutions import solutions_page
 from helpers.course.sandbox import scratch
 from helpers.course.submitted import submitters
 from helpers.questions.variants import VariantAssignment
+
+ONLY_FOR_A_NOTEBOOK = {CHECKS_CELL, ID_CELL, f"ask-{ID_CELL}", "hand-in"}
 
 
 def write_solutions(course: Course, assignment: str, student: str | None, output: Path | None) -> tuple[Path, str]:
@@ -34,7 +36,7 @@ def write_solutions(course: Course, assignment: str, student: str | None, output
     _refuse_bad_place(course, path)
     notebook = _run(solved_notebook(course, problem_set, student_id), problem_set)
     is_page = path.suffix.lower() == ".html"
-    text = solutions_page(notebook, problem_set.title) if is_page else f"{nbformat.writes(notebook)}\n"
+    text = _page(notebook, problem_set.title) if is_page else f"{nbformat.writes(notebook)}\n"
     write_whole(path, text)
     if problem_set.check_data.is_personal:
         return path, f"the numbers of {student_id}"
@@ -66,3 +68,11 @@ def _run(notebook: NotebookNode, problem_set: ProblemSet) -> NotebookNode:
         notebook = with_outputs(path, may_warn=True)
     notebook.cells += last
     return notebook
+
+
+def _page(notebook: NotebookNode, title: str) -> str:
+    """Return a solved notebook as one page, which needs no network."""
+    cells = [cell for cell in notebook.cells if (grade_id(cell) or cell.id) not in ONLY_FOR_A_NOTEBOOK]
+    if grade_id(notebook.cells[-1]) == "hand-in" and cells[-1].source.startswith("## "):
+        cells.pop()
+    return render("solutions.html", title=title, cells=[(role(cell), cell) for cell in cells])

@@ -207,6 +207,27 @@ def test_a_change_in_a_cell_that_was_added_to_a_marked_answer_asks_for_a_second_
     assert place != name or "2222" in page_of(course)
 
 
+@pytest.mark.parametrize(
+    ("edit", "flag"),
+    [
+        (("- 3 points: honest", "- 1 point: honest"), "rubric of explain has changed"),
+        (('"points": 3', '"points": 2'), "out of 2"),
+    ],
+    ids=["rubric", "points"],
+)
+def test_an_earlier_attempts_mark_needs_review_when_its_question_is_marked_otherwise(course, edit, flag):
+    configure(course, BEST)
+    edit_source(course, ("A point for honesty.", "- 3 points: honest"))
+    for hours, text, points in ((-5, "A first thought.", 3), (-1, "Second thoughts.", 1)):
+        collect(course, (scoring(7, explain=text), hours))
+        grade(course)
+        mark_by_hand(course, ADA, "explain", points)
+    assert graded(course) == (10, "graded")
+    edit_source(course, edit)
+    assert graded(course) == (10, "needs-review")
+    assert any(note.startswith("About the earlier attempt") and flag in note for note in results(course)[ADA].notes)
+
+
 def test_a_mark_does_not_pass_in_silence_to_files_that_were_ungraded_at_first(course):
     collect(course, (Work(), -5))
     grade(course)

@@ -188,7 +188,7 @@ class Attempts:
         if attempt := self.counted.attempt:
             earlier_flags = [self.counted.lateness.note] if self.counted.lateness.needs_review else []
             if attempt.work != self.record.work:
-                earlier_flags += attempt.review_flags
+                earlier_flags += attempt.review_flags + self.counted.marks.too_high
             flags += [f"About the earlier attempt: {flag}" for flag in earlier_flags]
         # While the last attempt has unmarked answers too, it is too early to compare.
         for total in self.totals if not self.entry.unmarked else ():

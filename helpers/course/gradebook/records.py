@@ -83,6 +83,15 @@ class Marks:
         """What the answers that have no mark are worth."""
         return sum(mark.out_of for mark in self.points.values() if not mark.is_given)
 
+    @property
+    def too_high(self) -> list[str]:
+        """A sentence for each manual mark above its cell's points."""
+        return [
+            f"The mark for {name} is {mark.manual:g}, but that cell is out of {mark.out_of:g}."
+            for name, mark in self.points.items()
+            if mark.manual is not None and mark.manual > mark.out_of
+        ]
+
     def with_manual(self, other: "Marks", except_for: Collection[str] = ()) -> Self:
         """Take over what a person gave another attempt, wherever the answer is the same."""
 
@@ -198,15 +207,6 @@ class StoredSubmission:
     @property
     def unmarked(self) -> list[str]:
         return [name for name in self.flagged if not self.marks.points[name].is_given]
-
-    @property
-    def too_high(self) -> list[str]:
-        """A sentence for each manual mark above its cell's points."""
-        return [
-            f"The mark for {name} is {mark.manual:g}, but that cell is out of {mark.out_of:g}."
-            for name, mark in self.marks.points.items()
-            if mark.manual is not None and mark.manual > mark.out_of
-        ]
 
 
 def select_notebooks(assignment: str, only: str = "") -> Select:

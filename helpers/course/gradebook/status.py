@@ -237,7 +237,7 @@ class Results:
 
     def _on_paper(self, missing: StudentOutcome) -> StudentOutcome:
         record, entry = self.records[missing.student], self.entries[missing.student]
-        notes = (*entry.too_high, *([EXAM_CHANGED] if record.source != self.source else []))
+        notes = (*entry.marks.too_high, *([EXAM_CHANGED] if record.source != self.source else []))
         status: Literal["graded", "needs-review"] = "needs-review" if notes else "graded"
         marks, version = self._in_order(entry.marks), record.paper_version
         return replace(missing, status=status, score=marks.total, marks=marks, notes=notes, paper_version=version)
@@ -269,7 +269,7 @@ class Results:
         return [
             *record.review_flags,
             *set_aside,
-            *entry.too_high,
+            *entry.marks.too_high,
             *collected,
             *([lateness.note] if lateness.needs_review else []),
             *attempts.review_flags(),

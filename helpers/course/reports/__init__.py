@@ -1,1 +1,1 @@
-"""The pages that show results: feedback, the class report and solutions."""
+"""The pages that show results: feedback and the class report."""

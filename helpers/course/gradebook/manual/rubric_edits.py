@@ -76,10 +76,28 @@ def apply_rubric(
                 effect.set_aside += new.review_flag != row.review_flag
                 if new != row:
                     write_row(book, row, new, rubric, reason)
+        if cell.rubric and {(item.id, item.points) for item in cell.rubric} != {
+            (item.id, item.points) for item in rubric
+        }:
+            _flag_earlier_attempts(book, assignment, cell.grade_id)
         write_rubric(book, cell.id, rubric)
         return effect
 
     return in_transaction(course, apply)
+
+
+def _flag_earlier_attempts(book: Gradebook, assignment: str, name: str) -> None:
+    """Flag the marks of answers that have been replaced. Their ticks are not kept, so they cannot follow the rubric."""
+    flag = f"The rubric of {name} has changed since this answer was marked."
+    for student, record in read_records(book, assignment).items():
+        for attempt in record.earlier:
+            mark, is_replaced = (
+                attempt.marks.points.get(name),
+                attempt.marks.answers.get(name) != record.answers.get(name),
+            )
+            if mark and mark.manual is not None and is_replaced and flag not in attempt.review_flags:
+                attempt.review_flags.append(flag)
+                write_record(book, assignment, student, record)
 
 
 def keep_results_current(course: Course, old: ProblemSet, new_source: str) -> None:

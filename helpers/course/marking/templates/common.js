@@ -1,4 +1,4 @@
-// What the other scripts share. They are joined into one, in the order that page.py gives.
+// What the other scripts share. They are joined into one, in the order that views.py gives.
 "use strict";
 
 const $ = (id) => document.getElementById(id);
