@@ -8,6 +8,6 @@ pcr_model <- pcr(bodyfat ~ ., data = bodyfat, validation = "CV")
 summary(pcr_model)
 # prints: 5.239 2.636 2.681 2.765 2.624
 
-# The one-sigma rule ----
+# The one-standard-error rule ----
 selectNcomp(pcr_model, method = "onesigma")
 # prints: 1

@@ -12,7 +12,7 @@ everything <- prcomp(spectra)
 # prints: 92.3 6.1
 plot(distances(everything, spectra, 2))
 
-# Fit the core, then measure the rest ----
+# A robust fit ----
 from_median <- rowSums(sweep(spectra, 2, sapply(spectra, median))^2)
 core <- order(from_median)[1:29]
 rest <- distances(prcomp(spectra[core, ]), spectra[-core, ], 2)
