@@ -188,6 +188,7 @@ def test_an_attempt_that_is_brought_back_gets_its_own_mark_and_comment_again(cou
     assert "of an earlier attempt" in history_of(course, NAME, ADA)[-1].why
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "place"), [("explain", "explain"), ("explain", "ask-explain"), ("plot", "plot")])
 def test_a_change_in_a_cell_that_was_added_to_a_marked_answer_asks_for_a_second_look(course, name, place):
     def work(code):
@@ -207,6 +208,7 @@ def test_a_change_in_a_cell_that_was_added_to_a_marked_answer_asks_for_a_second_
     assert place != name or "2222" in page_of(course)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edit", "flag"),
     [
