@@ -1,9 +1,12 @@
 """What the grader does for the function of a key's question."""
 
+import base64
+import io
 import shutil
 
 import pytest
 from nbformat.v4 import new_code_cell
+from PIL import Image
 
 from helpers.course.assignment.simulate import answered, key_of
 from helpers.course.folder import Course
@@ -22,12 +25,23 @@ def plot_components(X, variances, loadings):
     ax.scatter(*X.T)
     return ax
 """
+UNLABELLED = """
+def plot_components(X, variances, loadings):
+    fig, ax = plt.subplots()
+    ax.scatter(*X.T)
+    for step in (loadings * np.sqrt(variances)).T:
+        ax.arrow(*X.mean(axis=0), *step)
+    ax.set_aspect("equal")
+    fig.set_size_inches(6, 4 if len(X) == 5 else 5)
+    return ax
+"""
 ANSWERS = {
     "text": {"variance_along": "def variance_along(X, v):\n    return str(X[0, 0])"},
     "list": {"variance_along": "def variance_along(X, v):\n    return [X[0, 0], 'x']"},
     "object": {"plot_components": "def plot_components(X, v, w):\n    return ValueError(X[0, 0])"},
     "unlisted": {"variance_along": "def variance_along(X, v):\n    return (X @ v).max()", "kept_b": "kept_b = 0.123"},
     "draws": {"plot_components": DRAWS},
+    "unlabelled": {"plot_components": UNLABELLED},
 }
 
 
@@ -68,3 +82,16 @@ def test_each_input_is_run_once_for_all_parts_and_only_the_public_figure_is_show
     last = read_cells(graded.autograded / "draws" / PS2 / f"{PS2}.ipynb")[-1]
     assert last["outputs"][0]["text"] == "CALLS [30, 8, 30]\n"  # both hidden clouds, then one public one that fails
     assert len(parse(graded.feedback / "draws" / PS2 / f"{PS2}.html").select("img:not(.given)")) == 1
+
+
+def test_a_plot_is_drawn_only_at_the_part_that_fails_and_on_a_public_example(graded):
+    def pictures(student):
+        return [
+            (cell["id"], Image.open(io.BytesIO(base64.b64decode(output["data"]["image/png"]))).size)
+            for cell in read_cells(graded.autograded / student / PS2 / f"{PS2}.ipynb")
+            for output in cell.get("outputs", ())
+            if "image/png" in output.get("data", ())
+        ]
+
+    assert pictures("text") == []
+    assert pictures("unlabelled") == [("plot_components-frame", (480, 320))]  # Only the last example has five points.

@@ -175,10 +175,11 @@ def a_broken_rule_earns_nothing(paper: LocalRun, question: Question) -> Iterator
         cheat = (
             f"{paper.solutions[name]}\nif False:\n    import {word} as _banned\n{name} = {name} if True else _banned"
         )
-        for region in ("hidden", "visible"):
-            failures = paper.failures({name: cheat}, region=region)
-            if [type(failure) for failure in failures.values()] != [NotAllowed] * len(paper.tests[name]):
-                yield f"not every {region} test refuses `{word}` ({_said(failures)})"
+        hidden, visible = (paper.failures({name: cheat}, region=region) for region in ("hidden", "visible"))
+        if [type(failure) for failure in hidden.values()] != [NotAllowed] * len(paper.tests[name]):
+            yield f"not every hidden test refuses `{word}` ({_said(hidden)})"
+        if {type(failure) for failure in visible.values()} != {NotAllowed}:
+            yield f"the visible tests do not tell of the rule on `{word}` ({_said(visible)})"
 
 
 def nonsense_earns_nothing(paper: LocalRun, question: Question) -> Iterator[str]:

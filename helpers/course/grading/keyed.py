@@ -122,7 +122,7 @@ class KeyedRun(NotebookRun):
                         failure, visible_line = error, "" if statement.is_hidden else statement.text
                     if isinstance(error, Unanswered) or not statement.is_hidden:
                         break
-        namespace.end_figures()
+        namespace.end_test(has_failed=bool(failure or namespace.stop))
         if self.typed_id:
             self.answers |= namespace.fetched
         if namespace.stop and self.student.seconds_left > 0:
@@ -139,8 +139,7 @@ class KeyedRun(NotebookRun):
     def _execute(self, statement: Statement, is_silent: bool) -> Any:
         namespace, printed = self.namespace, io.StringIO()
         if namespace.is_visible == statement.is_hidden:
-            namespace.end_figures()
-            namespace.is_visible = not statement.is_hidden
+            namespace.begin_region(is_visible=not statement.is_hidden)
         try:
             with redirect_stdout(printed), redirect_stderr(io.StringIO()):
                 return eval(statement.code, namespace)

@@ -34,11 +34,14 @@ class Namespace(dict[str, Any]):
         self.blank: set[str] = set()
         # Drawing takes most of the time, so only the first test of an answer that draws anything is shown.
         self.has_drawn = False
+        # The function that was called last, and whether by a visible test, until its figures are closed.
+        self.open_call: tuple[str, bool] | None = None
         # The parts of a key's question try the same inputs, so its function runs for the first part only.
         self.keyed, self.replies = keyed, dict[tuple[str, int], dict[str, Any]]()
         self.begin_test()
 
     def begin_cell(self) -> None:
+        self.close_figures(show=False)
         self.has_drawn = False
         self.replies.clear()
 
@@ -93,7 +96,7 @@ class Namespace(dict[str, Any]):
     def call(self, name: str, function: int, arguments: Any) -> dict[str, Any]:
         self.calls[what := repr((name, self.is_visible, arguments))] += 1
         if self.stop or not (reply := self.replies.get((what, self.calls[what]))):
-            self.has_called = True
+            self.has_called, self.open_call = True, (name, self.is_visible)
             reply = self.ask(name, {"do": "call", "function": function, "arguments": arguments})
             is_small = self.student.watched and self.student.watched.last_size < LARGEST_KEPT
             if name in self.keyed and is_small and "value" in reply and not reply.get("environment_errors"):
@@ -108,13 +111,26 @@ class Namespace(dict[str, Any]):
             return codec.decode(reply["value"], most * MB)
         raise CheckFailed(f"`{name}` gives more than {most:g} MB, or something too long or too deeply nested to check.")
 
-    def end_figures(self) -> None:
-        """Close what the student's functions drew; it is shown only if a visible check asked for it."""
-        if self.has_called and self.student.watched:
-            self.has_called, stop, self.stop = False, self.stop, None
+    def begin_region(self, is_visible: bool) -> None:
+        """Go over from the hidden statements of a test to the visible ones, or back."""
+        if self.has_called:
+            self.close_figures()
+        self.is_visible, self.has_called = is_visible, False
+
+    def end_test(self, has_failed: bool) -> None:
+        """Close the figures. Drawing is slow, so that of a key's question waits until one of its parts fails."""
+        name, was_visible = self.open_call or ("", False)
+        if has_failed or not (was_visible and name in self.keyed):
+            self.close_figures()
+
+    def close_figures(self, show: bool = True) -> None:
+        """Close what the student's functions drew. It is never shown if a hidden statement asked for it."""
+        if self.open_call and self.student.watched:
+            stop, self.stop, self.is_visible = self.stop, None, show and self.open_call[1]
             with suppress(CheckFailed):
                 self.ask("A figure", {"do": "figures"})
             self.stop = stop
+        self.open_call = None
 
 
 class NoShell:
