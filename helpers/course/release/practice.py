@@ -45,7 +45,7 @@ Try these after the lecture and before the problem set. Nothing is graded or han
 
 1. Choose **Run → Run All Cells** once, and every question appears.
 2. Put your answer in place of the dots and run that cell. It tells you whether you are right and, if it can, what \
-went wrong. The solution is folded under it.
+went wrong. The solution is folded under it. Type numbers exactly or to three decimals, unless told otherwise.
 3. For other numbers or another plot, run the cell with `new_question` again.
 
 You may stop at any time: after a restart you get the same questions. You are ready for the problem set when you get \

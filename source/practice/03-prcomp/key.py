@@ -49,7 +49,7 @@ def one_long_bar(draw):
     draw.options(choice, a=names[winner], b=names[1 - winner], c=names[2], d=names[3])
     choice.worked(
         f"PC1 is almost {names[0]} alone, so that has the largest variance. Next comes {names[1]}, which makes up PC2.",
-        "The shares show that the first has well over 4, but far less than 10,000, times the variance of the second.",
+        f"The shares show that the first has roughly {tex(shares[0] / shares[1], 0)} times the variance of the second.",
         f"{effect} Then {names[winner]} has the largest variance, and PC1 follows it.",
     )
     return [choice]
