@@ -27,7 +27,7 @@ REPEATABLE = {
 }
 # `helpers` is imported from where this process found it, and that folder is then left off the path.
 BOOT = """import gc, sys, json, importlib
-gc.set_threshold(20_000)
+gc.set_threshold(100_000)
 settings = json.loads(sys.argv.pop())
 sys.path[:] = [settings["helpers"]]+settings["path"]
 import helpers

@@ -124,7 +124,7 @@ def a_standard_error(draw):
     se.mistake("no_variance", s / np.sqrt(rows - 1), "The spread of the component is missing from the denominator.")
     se.mistake("with_n", s / np.sqrt(rows * variance), "The scores' sum of squares is N − 1 times their variance.")
     se.worked(
-        r"$\operatorname{SE} = \sigma / \sqrt{(N - 1)\, \lambda_m}$, with the residuals' standard deviation as $\sigma$.",
+        r"$\operatorname{SE} = \sigma / \sqrt{(N - 1)\, \lambda_m}$, where $\sigma$ is the residuals' spread.",
         rf"That is ${s} / \sqrt{{{rows - 1} \cdot {variance}}} \approx {tex(se.right, 3)}$.",
     )
     return [se]
