@@ -55,6 +55,15 @@ def assignments_behind(name: str) -> list[ast.Assign]:
     return found[::-1]
 
 
+def has_caret_for_power(name: str) -> bool:
+    """Return whether a value was worked out with `^ 2` or the like, which is a power in R but not in Python."""
+    nodes = (node for line in assignments_behind(name) for node in ast.walk(line))
+    return any(
+        isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor) and ast.unparse(node.right)[0] in "23456789"
+        for node in nodes
+    )
+
+
 def unused_parameters(function: ast.FunctionDef) -> list[str]:
     """Return the parameters that the function's body never mentions."""
     names = {node.id for line in function.body for node in ast.walk(line) if isinstance(node, ast.Name)}

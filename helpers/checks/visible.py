@@ -7,7 +7,9 @@ from typing import Any, Self
 
 from helpers.checks.check import Check
 from helpers.checks.check_data import check_data
+from helpers.checks.diagnosis.values import CARET
 from helpers.checks.examples import try_examples
+from helpers.checks.executed_code import has_caret_for_power
 from helpers.checks.failures import CheckFailed, Unanswered
 from helpers.checks.figures.examples import try_figure
 from helpers.checks.libraries import deprecations_behind
@@ -58,6 +60,8 @@ class AnswerCheck(Check):
             self.note = attempt(record, answer, self.part) or ""
             return answer
         self.outdated |= deprecations_behind(self.name)
+        if has_caret_for_power(self.name):
+            print(f"⚠ {CARET}")
         if record["kind"] == "choice":
             return self.choice(answer, record["options"])
         if record["kind"] == "labels":

@@ -250,3 +250,18 @@ def test_a_rare_mistake_is_kept_only_where_the_numbers_tell_it_apart():
     }.items():
         question.rare_mistake(name, value, name)
     assert [each.name for each in question.mistakes] == ["common", "apart"] and not question.faults()
+
+
+@pytest.mark.parametrize(
+    ("source", "mistake"),
+    [
+        ("share = (6^2) / 49", "caret"),
+        ("top = 6^2 + 1\nshare = top / 49", "caret"),
+        ("unused = 6^2\nshare = 0.1234", ""),
+        ("share = sum(np.array([True, False]) ^ True) / 7.3", ""),
+        ("share = (38^2) / 49", None),  # It is right by chance, and keeps its point.
+    ],
+)
+def test_a_caret_is_named_only_in_the_working_of_a_wrong_value(source, mistake):
+    failure = told(source, "share", Numbers("share", 36 / 49, "proportion", see=SEE).check)
+    assert (failure and (failure.mistake or "")) == mistake

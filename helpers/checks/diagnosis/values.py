@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from helpers.checks.diagnosis.relations import difference
-from helpers.checks.executed_code import assignments_behind
+from helpers.checks.executed_code import assignments_behind, has_caret_for_power
 from helpers.checks.failures import CheckFailed, KnownMistake, Mistake, Unanswered
 from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, fits, numbers_in
+
+CARET = "Your code uses `^`, which is not a power in Python. Write `x**2` for a square."
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class NumbersDiagnosis:
             return blank
         except CheckFailed:
             return self._described(answer)
+        if has_caret_for_power(self.name):
+            return KnownMistake(CARET, mistake="caret")
         # A computed value has no rounding to excuse it from matching in every digit.
         within = self.within if decimals(given) < 9 or _has_typed_decimals(self.name) else None
         known = [each for each in self.mistakes if _fits(given, each.answer, within, any_sign)]

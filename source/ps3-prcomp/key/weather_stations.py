@@ -37,7 +37,7 @@ def weather_stations(draw: Draw) -> list[Question]:
     variances.mistake(
         "r_squared",
         1 + r**2 * plus_minus,
-        "Your variances are 1 ± r². The determinant gives (1 − λₘ)² = r², so take the square root of both sides.",
+        "Your variances equal 1 ± r², but (1 − λₘ)² = r² gives 1 ± r. Check the square root, and then your r.",
     )
     variances.mistake(
         "r_over_variances",
