@@ -20,6 +20,8 @@ from helpers.course.gradebook import scores
 from helpers.course.gradebook.attempts import AFTER_FEEDBACK
 from helpers.course.gradebook.history import history_of
 from helpers.course.gradebook.lateness import read_due_dates
+from helpers.course.gradebook.manual.mark_sheet import MarkingStep, read_mark_sheet, take_steps
+from helpers.course.gradebook.manual.markings import Marking
 from helpers.course.lms.samples import Person, write_download, write_sheet
 from helpers.course.reports.report import Summary
 from tests.grading.scratch_course import NAME, Work, edit_source, grade, hand_in, mark_by_hand, marked, results
@@ -208,26 +210,70 @@ def test_a_change_in_a_cell_that_was_added_to_a_marked_answer_asks_for_a_second_
     assert place != name or "2222" in page_of(course)
 
 
+def tick(course, text, comment):
+    """Mark the written answer on the marking page, with the one item of this text."""
+    sheet = read_mark_sheet(course, NAME)
+    [row], cell = [row for row in sheet.rows.values() if row.grade_id == "explain"], sheet.cells["explain"]
+    marking = Marking(items=tuple(item.id for item in cell.rubric if item.text == text), comment=comment)
+    take_steps(course, NAME, [MarkingStep(row.key, cell.version, row.marking, marking, is_set_aside=False)], "Tess")
+
+
+@pytest.fixture
+def twice_marked(course):
+    """The first attempt has 7 + 2 points and the second 7 + 1, by different items."""
+    configure(course, BEST)
+    edit_source(course, ("A point for honesty.", "- 2 points: honest\\n- 1 point: brief"))
+    for hours, text, item in ((-5, "A first thought.", "honest"), (-1, "Second thoughts.", "brief")):
+        collect(course, (scoring(7, explain=text), hours))
+        grade(course)
+        tick(course, item, f"It is {item}.")
+    assert graded(course) == (9, "graded")
+    return course
+
+
+def missed_items(course):
+    return [each.item.text for each in Summary(Course(course.root), NAME).marking.missed]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("brought_back", ["never", "before", "after"])
+def test_an_earlier_attempts_ticks_follow_the_rubric(twice_marked, brought_back):
+    course, keep = twice_marked, ("--keep-earlier", ADA)
+    assert graded(course, *keep * (brought_back == "before")) == (9, "graded")
+    edit_source(course, ("2 points: honest", "1.5 points: honest"))
+    assert graded(course) == graded(course, *keep * (brought_back == "after")) == (8.5, "graded")
+    assert totals_shown(course) == {8.5} and missed_items(course) == ["brief"]
+    assert "It is honest." in (page := page_of(course)) and "It is brief." not in page
+    assert any("1.5" in (change.after or "") for change in history_of(course, NAME, ADA))
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("edit", "flag"),
     [
-        (("- 3 points: honest", "- 1 point: honest"), "rubric of explain has changed"),
-        (('"points": 3', '"points": 2'), "out of 2"),
+        (("- 1 point: brief", "- 0.5 points: brief\\n- 0.5 points: kind"), "set aside"),
+        (('"points": 3', '"points": 1.5'), "out of 1.5"),
     ],
-    ids=["rubric", "points"],
+    ids=["new-item", "points"],
 )
-def test_an_earlier_attempts_mark_needs_review_when_its_question_is_marked_otherwise(course, edit, flag):
-    configure(course, BEST)
-    edit_source(course, ("A point for honesty.", "- 3 points: honest"))
-    for hours, text, points in ((-5, "A first thought.", 3), (-1, "Second thoughts.", 1)):
-        collect(course, (scoring(7, explain=text), hours))
-        grade(course)
-        mark_by_hand(course, ADA, "explain", points)
-    assert graded(course) == (10, "graded")
+def test_an_earlier_attempts_mark_needs_review_when_its_question_is_marked_otherwise(twice_marked, edit, flag):
+    course = twice_marked
     edit_source(course, edit)
-    assert graded(course) == (10, "needs-review")
+    assert graded(course) == (9, "needs-review")
     assert any(note.startswith("About the earlier attempt") and flag in note for note in results(course)[ADA].notes)
+    assert graded(course, "--keep-earlier", ADA) == (9, "needs-review")
+    assert any(flag in note for note in results(course)[ADA].notes)
+
+
+@pytest.mark.slow
+def test_a_corrected_test_does_not_lower_an_attempt_that_is_brought_back(course, capsys):
+    collect(course, (Work(spread="spread = lambda x: 2 * len(x) - 2"), -5))
+    grade(course)
+    collect(course, (scoring(1), -1))
+    edit_source(course, ("assert np.isclose(spread(X[:, 0]), 4)", "assert np.isclose(spread(2 * X[:, 0]), 16)"))
+    assert graded(course) == graded(course, "--keep-earlier", ADA) == (7, "needs-review")
+    assert "spread-test, from 4 to 0, held for review" in capsys.readouterr().out
+    assert graded(course, "--accept-lowered") == (3, "graded")
 
 
 def test_a_mark_does_not_pass_in_silence_to_files_that_were_ungraded_at_first(course):

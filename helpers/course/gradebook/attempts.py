@@ -31,7 +31,6 @@ def best_attempt_counts(course: Course) -> bool:
 def as_earlier(record: GradingRecord, entry: StoredSubmission) -> GradedAttempt:
     """Return what is to be remembered of the graded attempt when another replaces it."""
     flags = [*record.review_flags, *([AFTER_FEEDBACK] if record.is_after_feedback else [])]
-    flags += [reason for grade_id, reason in record.recheck.items() if grade_id in entry.flagged]
     flags = [flag for flag in flags if flag not in record.accepted]
     time = stored_time(entry.time)
     return GradedAttempt(record.work, time, record.attempt_id, record.is_late, record.version, entry.marks, flags)
@@ -188,7 +187,7 @@ class Attempts:
         if attempt := self.counted.attempt:
             earlier_flags = [self.counted.lateness.note] if self.counted.lateness.needs_review else []
             if attempt.work != self.record.work:
-                earlier_flags += attempt.review_flags + self.counted.marks.too_high
+                earlier_flags += attempt.review_flags + self.counted.marks.rechecks + self.counted.marks.too_high
             flags += [f"About the earlier attempt: {flag}" for flag in earlier_flags]
         # While the last attempt has unmarked answers too, it is too early to compare.
         for total in self.totals if not self.entry.unmarked else ():

@@ -6,7 +6,7 @@ Records live in a table of their own inside the gradebook, so a score and its re
 import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any, Self
 
@@ -14,11 +14,22 @@ from nbgrader.api import Assignment, BaseCell, Comment, Grade, Gradebook, Submit
 from sqlalchemy import Select, bindparam, delete, insert, select
 
 from helpers.course.gradebook.graded_work import AssignedVariants, Finding, Fit
-from helpers.course.store.tables import RECORDS
+from helpers.course.store.tables import MARKINGS, RECORDS
 
 # Grading runs these for each submission, and building a statement takes longer than running it.
 WHOSE = (RECORDS.c.assignment == bindparam("assignment")) & (RECORDS.c.student == bindparam("student"))
 READ, DELETE, INSERT = select(RECORDS.c.record).where(WHOSE), delete(RECORDS).where(WHOSE), insert(RECORDS)
+
+
+@dataclass(frozen=True)
+class Ticks:
+    """The rubric items behind a manual mark. The fields are columns of the table of markings."""
+
+    points: float | None  # as they were saved; Formgrader may have changed the mark since
+    earned: list[str]
+    adjustment: float
+    unseen: list[str]
+    who: str
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,8 @@ class CellMark:
     manual: float | None = None
     extra: float | None = None
     found: Finding | None = None  # by its test
+    ticks: Ticks | None = None
+    recheck: str = ""  # why the manual mark needs a second look
 
     @property
     def is_given(self) -> bool:
@@ -66,6 +79,7 @@ class Marks:
     def from_stored(cls, stored: dict[str, Any]) -> Self:
         for name, mark in stored["points"].items():
             mark["found"] = mark["found"] and Finding.from_stored(mark["found"])
+            mark["ticks"] = mark["ticks"] and Ticks(**mark["ticks"])
             stored["points"][name] = CellMark(**mark)
         return cls(**stored)
 
@@ -84,6 +98,11 @@ class Marks:
         return sum(mark.out_of for mark in self.points.values() if not mark.is_given)
 
     @property
+    def rechecks(self) -> list[str]:
+        """The reasons why manual marks need a second look."""
+        return [mark.recheck for mark in self.points.values() if mark.recheck]
+
+    @property
     def too_high(self) -> list[str]:
         """A sentence for each manual mark above its cell's points."""
         return [
@@ -99,9 +118,9 @@ class Marks:
             return name not in except_for and self.answers.get(name) == other.answers.get(name)
 
         points = {
-            name: replace(self.points[name], manual=mark.manual, extra=mark.extra)
+            name: replace(mark, out_of=own.out_of, automatic=own.automatic, found=own.found)
             for name, mark in other.points.items()
-            if mark.is_manual and name in self.points and is_same(name)
+            if mark.is_manual and (own := self.points.get(name)) and is_same(name)
         }
         comments = {name: text for name, text in other.comments.items() if is_same(name)}
         return replace(self, points=self.points | points, comments=self.comments | comments)
@@ -179,12 +198,12 @@ def read_record(book: Gradebook, assignment: str, student: str) -> GradingRecord
 
 
 def _record(text: str) -> GradingRecord:
-    fields = json.loads(text)
-    fields["findings"] = {grade_id: Finding.from_stored(each) for grade_id, each in fields["findings"].items()}
-    if stored := fields.get("assigned_variants"):
-        fields["assigned_variants"] = AssignedVariants(stored[0], [Fit(*fit) for fit in stored[1]])
-    earlier = [each | {"marks": Marks.from_stored(each["marks"])} for each in fields.pop("earlier", ())]
-    return GradingRecord(**fields, earlier=[GradedAttempt(**each) for each in earlier])
+    values = json.loads(text)
+    values["findings"] = {grade_id: Finding.from_stored(each) for grade_id, each in values["findings"].items()}
+    if stored := values.get("assigned_variants"):
+        values["assigned_variants"] = AssignedVariants(stored[0], [Fit(*fit) for fit in stored[1]])
+    earlier = [each | {"marks": Marks.from_stored(each["marks"])} for each in values.pop("earlier", ())]
+    return GradingRecord(**values, earlier=[GradedAttempt(**each) for each in earlier])
 
 
 def write_record(book: Gradebook, assignment: str, student: str, record: GradingRecord) -> None:
@@ -241,10 +260,14 @@ def read_submissions(
     grades = select_cells(Grade, assignment, only).add_columns(
         Grade.needs_manual_grade, Grade.max_score, Grade.auto_score, Grade.manual_score, Grade.extra_credit
     )
-    for student, name, is_flagged, out_of, automatic, manual, extra in book.db.execute(grades).all():
+    grades = grades.outerjoin(MARKINGS, MARKINGS.c.grade == Grade.id)
+    grades = grades.add_columns(*(MARKINGS.c[each.name] for each in fields(Ticks)))
+    for student, name, is_flagged, out_of, automatic, manual, extra, *saved in book.db.execute(grades).all():
+        ticks = Ticks(*saved) if saved[1] is not None else None  # A mark that was given outright has none.
+        recheck = records[student].recheck.get(name, "") if is_flagged else ""
         is_held = manual is None and name in records[student].held  # Then the finding costs nothing.
         found = None if is_held else records[student].findings.get(name)
-        entries[student].marks.points[name] = CellMark(out_of, automatic, manual, extra, found)
+        entries[student].marks.points[name] = CellMark(out_of, automatic, manual, extra, found, ticks, recheck)
         if is_flagged:
             entries[student].flagged.append(name)
     comments = select_cells(Comment, assignment, only).add_columns(Comment.manual_comment)

@@ -26,7 +26,7 @@ from helpers.course.gradebook.attempts import (
     with_attempt,
 )
 from helpers.course.gradebook.graded_work import GradedWork
-from helpers.course.gradebook.history import add_note, explained
+from helpers.course.gradebook.history import add_note, explained, now
 from helpers.course.gradebook.records import (
     CellMark,
     GradedAttempt,
@@ -43,6 +43,7 @@ from helpers.course.store.tables import MARKINGS
 from helpers.course.store.transactions import open_gradebook, transact
 
 NEW_ATTEMPT = "all tests of a new attempt, before any penalty"
+GIVEN_AGAIN = "The answer is again that of an earlier attempt, which had this mark"
 STUDENTS, SUBMISSIONS, NOTEBOOKS, GRADES, COMMENTS = TABLES = [
     each.__table__ for each in (Student, SubmittedAssignment, SubmittedNotebook, Grade, Comment)
 ]
@@ -282,6 +283,9 @@ class Scores:
         """Save the automatic points. The record notes which are held, and which manual marks need a second look."""
         grades, comments = self._rows(GRADES, record.entry), self._rows(COMMENTS, record.entry)
         is_new_work = old.work != record.work or old.cause  # Files that had no score have not been compared yet.
+        # Files that are back in submitted/ are compared with their own earlier marks.
+        returned = [each.marks for each in old.earlier if each.work == record.work != old.work and each.marks.points]
+        own = max(returned, key=lambda marks: marks.automatic, default=Marks()).points
         moves, updates, answer = [], [], ""
         for template in self.problem_set.templates:
             answer = template.grade_id if template.grade_id in comments else answer
@@ -291,16 +295,16 @@ class Scores:
             comment, manual, extra = comments.get(answer), grade.manual_score, grade.extra_credit
             reason = old.recheck.get(name, "") if grade.needs_manual_grade else ""
             if is_new_work and name in old.answers and old.answers[name] != record.answers[name]:
-                if given := _given_before(name, grade, old, record):
+                if given := _given_before(name, old, record):
                     mark = given.points[name]
-                    if not (reason and mark.manual == manual):  # Or else that mark has stood all along.
-                        self._give_again(grade, mark, comment, given.comments.get(answer))
-                    reason, before, manual, extra = "", mark.automatic, mark.manual, mark.extra
+                    self._give_again(grade, mark, comment, given.comments.get(answer))
+                    reason, before, manual, extra = mark.recheck, mark.automatic, mark.manual, mark.extra
                 elif manual is not None or extra or (comment and comment.manual_comment):
                     reason = f"The answer behind {name} has changed since it was marked or commented on by hand."
+            before = own[name].automatic if name in own else before
             if score is not None and before is not None and score != before:
                 earlier = min(before, template.points or 0.0)
-                is_held = score < earlier and old.work == record.work and manual is None
+                is_held = score < earlier and (old.work == record.work or name in own) and manual is None
                 moves.append(Move(name, before, score, is_held))
                 if is_held:
                     record.held[name], score = score, earlier
@@ -314,15 +318,20 @@ class Scores:
         said = {name: "No response." if name in result.blank else None for name in comments}
         changed = [name for name, row in comments.items() if row.auto_comment != said[name]]
         self._update(COMMENTS, [{"row": comments[name].id, "auto_comment": said[name]} for name in changed])
-        if moves and old.work != record.work:  # For a new attempt, one line says more than one for each test.
-            points = sum(result.scores[name] or 0.0 for name in grades)
-            return [Move(NEW_ATTEMPT, sum(grade.auto_score or 0.0 for grade in grades.values()), points, False)]
-        return moves
+        were, are = [grade.auto_score for grade in grades.values()], [each["auto_score"] for each in updates]
+        if old.work == record.work or not (moves or own):
+            return moves
+        # For a new attempt, one line says more than one for each test.
+        whole = Move(NEW_ATTEMPT, sum(filter(None, were)), sum(filter(None, are)), False)
+        return [whole, *(move for move in moves if move.is_held)]
 
     def _give_again(self, grade: Row, mark: CellMark, comment: Row | None, text: str | None) -> None:
-        """Put back an earlier attempt's mark and comment. The ticked items were for another answer, and go."""
-        with explained(self.book, "The answer is again that of an earlier attempt, which had this mark"):
+        """Put back an earlier attempt's mark, ticks and comment."""
+        with explained(self.book, GIVEN_AGAIN):
             self.book.db.execute(delete(MARKINGS).filter_by(grade=grade.id))
+            if mark.ticks:
+                saved = {"grade": grade.id, "why": GIVEN_AGAIN, "time": now(), **vars(mark.ticks)}
+                self.book.db.execute(insert(MARKINGS), saved)
             self._update(GRADES, [{"row": grade.id, "manual_score": mark.manual, "extra_credit": mark.extra}])
             self._update(COMMENTS, [{"row": comment.id, "manual_comment": text}] if comment else [])
 
@@ -356,13 +365,11 @@ class Scores:
         return outcomes
 
 
-def _given_before(name: str, grade: Row, old: GradingRecord, record: GradingRecord) -> Marks | None:
-    """Return the marks of a settled attempt that had today's answer to this cell, and a manual mark for it."""
-    for attempt in reversed(old.earlier):
-        marks, mark = attempt.marks, attempt.marks.points.get(name)
-        if mark and mark.is_manual and not attempt.review_flags and marks.answers.get(name) == record.answers[name]:
-            # Another mark than today's may have been given by another rubric.
-            return marks if attempt.version == record.version or mark.manual == grade.manual_score else None
+def _given_before(name: str, old: GradingRecord, record: GradingRecord) -> Marks | None:
+    """Return the marks of the latest attempt that had today's answer to this cell, and a manual mark for it."""
+    for marks in (attempt.marks for attempt in reversed(old.earlier)):
+        if (mark := marks.points.get(name)) and mark.is_manual and marks.answers.get(name) == record.answers[name]:
+            return marks
     return None
 
 

@@ -208,7 +208,7 @@ class Results:
     def _pending(self, attempts: Attempts) -> list[str]:
         """Return the reasons for review that last until a mark changes or the work is graded again."""
         record, entry = attempts.record, attempts.entry
-        pending = [reason for grade_id, reason in record.recheck.items() if grade_id in entry.flagged]
+        pending = entry.marks.rechecks
         pending += [
             f"Grading again gave {grade_id} {lower:g} in place of {entry.marks.points[grade_id].automatic:g}; "
             "the earlier mark counts until the instructor decides."

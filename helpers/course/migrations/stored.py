@@ -10,6 +10,7 @@ from typing import Any
 
 from nbgrader.api import Gradebook
 from sqlalchemy import inspect, select, update
+from sqlalchemy.schema import CreateColumn
 
 from helpers.course.errors import CourseError
 from helpers.course.folder import STATE, Course
@@ -80,7 +81,7 @@ def convert_history(course: Course) -> None:
         for table in (HISTORY, MARKINGS, SHARES):
             present = {column["name"] for column in inspect(connection).get_columns(table.name)}
             for added in (column for column in table.c if column.name not in present):
-                connection.exec_driver_sql(f"ALTER TABLE {table.name} ADD {added.name} {added.type}")
+                connection.exec_driver_sql(f"ALTER TABLE {table.name} ADD {CreateColumn(added).compile(connection)}")
         if connection.engine.name == "sqlite":
             for _, column in WATCHED.values():
                 for trigger in (f"course_history_{column}", f"course_watch_{column}"):

@@ -13,7 +13,7 @@ from helpers.course.files import write_whole
 from helpers.course.folder import Course
 from helpers.course.gradebook.exports import note_feedback
 from helpers.course.gradebook.lateness import in_words
-from helpers.course.gradebook.manual.mark_sheet import Breakdown, breakdowns, read_mark_sheet
+from helpers.course.gradebook.manual.mark_sheet import breakdowns, stored_cells
 from helpers.course.gradebook.manual.questions import written_questions
 from helpers.course.gradebook.status import StudentOutcome, per_student, read_results
 from helpers.course.lms.uploads import delivery_notes, feedback_zip
@@ -92,8 +92,9 @@ class Feedback:
         self.outcomes = {outcome.student: outcome for outcome in per_student(self.results.outcomes())}
         if not isinstance(shows_rubric := course.config.Course.get("rubric_in_feedback", True), bool):
             raise CourseError(f"c.Course.rubric_in_feedback must be True or False, not {shows_rubric!r}.")
-        self.breakdowns = breakdowns(read_mark_sheet(course, assignment)) if shows_rubric else {}
-        self.withholds = bool(self.withheld_until and (with_solutions or any(self.breakdowns.values())))
+        self.cells = stored_cells(course, assignment) if shows_rubric else {}
+        has_ticks = any(breakdowns(self.cells, outcome.marks) for outcome in self.outcomes.values())
+        self.withholds = bool(self.withheld_until and (with_solutions or has_ticks))
         self.file_name = f"{Path(self.problem_set.file_name).stem}.html"
 
     def page(self, outcome: StudentOutcome) -> str:
@@ -110,7 +111,7 @@ class Feedback:
             outcome=outcome,
             results=results,
             readings=readings,
-            breakdowns={} if self.withholds else self._breakdowns(outcome),
+            breakdowns={} if self.withholds else breakdowns(self.cells, outcome.marks),
             withholds=self.withholds,
             gives_first_steps=self.is_self_study or not (self.withheld_until or self.with_solutions),
             site=site_url(self.course),
@@ -119,16 +120,6 @@ class Feedback:
             is_self_study=self.is_self_study,
             schemes={name: question.scheme for name, question in to_mark.items()},
         )
-
-    def _breakdowns(self, outcome: StudentOutcome) -> dict[str, Breakdown]:
-        """Return the ticks. An earlier attempt has them only where it shares the last one's answer and mark."""
-        shown, last = outcome.marks, self.results.entries[outcome.filed_under].marks
-        return {
-            name: breakdown
-            for name, breakdown in self.breakdowns.get(outcome.filed_under, {}).items()
-            if shown.answers.get(name) == last.answers.get(name)
-            if name in shown.points and shown.points[name].manual == last.points[name].manual
-        }
 
     def _solutions(self, outcome: StudentOutcome) -> "dict[str, Solution]":
         saw_no_numbers = self.problem_set.check_data.is_personal and not outcome.typed_id

@@ -1,6 +1,7 @@
 """The report's part on written answers: the rubric items most often missed, and how the markers compare."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from statistics import mean
 
@@ -8,6 +9,7 @@ from helpers.course.assignment.model import ProblemSet
 from helpers.course.folder import Course
 from helpers.course.gradebook.manual.mark_sheet import breakdowns, points_by_marker, read_mark_sheet
 from helpers.course.gradebook.manual.rubrics import Item
+from helpers.course.gradebook.records import Marks
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,8 @@ class MarkedQuestion:
 
 
 class MarkingSummary:
-    def __init__(self, course: Course, problem_set: ProblemSet, students: set[str]) -> None:
-        """Count the marks of these students, who are those with a score."""
+    def __init__(self, course: Course, problem_set: ProblemSet, counted: Mapping[str, Marks]) -> None:
+        """Count these marks, which are by student those of the attempt that counts."""
         sheet = read_mark_sheet(course, problem_set.assignment)
         titles = {name: each.title for each in problem_set.exercises for name in each.parts if name in each.written}
         questions = {
@@ -49,13 +51,14 @@ class MarkingSummary:
         }
         marked: Counter[tuple[str, Item]] = Counter()
         missed: Counter[tuple[str, Item]] = Counter()
-        by_student = breakdowns(sheet)
+        for marks in counted.values():
+            for name, breakdown in breakdowns(sheet.cells, marks).items():
+                items_asked = breakdown.ticks if name in questions else ()
+                marked.update((name, item) for item in items_asked)
+                missed.update((name, item) for item in items_asked if breakdown.costs(item))
         for key, row in sheet.rows.items():
-            if row.student not in students or not (question := questions.get(row.grade_id)):
+            if row.student not in counted or not (question := questions.get(row.grade_id)):
                 continue
-            if breakdown := by_student[row.student].get(row.grade_id):
-                marked.update((row.grade_id, item) for item in breakdown.ticks)
-                missed.update((row.grade_id, item) for item in breakdown.ticks if breakdown.costs(item))
             given = points_by_marker(sheet, key)
             for marker, points in given.items():
                 question.points[marker].append(points)

@@ -71,7 +71,7 @@ class Summary:
         self.scored = [outcome for outcome in self.outcomes if outcome.score is not None]
         self.scores = [outcome.score for outcome in self.outcomes if outcome.score is not None]
         self.out_of = self.outcomes[0].max_score if self.outcomes else 0.0
-        self.marking = MarkingSummary(course, problem_set, {outcome.student for outcome in self.scored})
+        self.marking = MarkingSummary(course, problem_set, {each.filed_under: each.marks for each in self.scored})
         self.questions = [Difficulty(exercise) for exercise in problem_set.exercises]
         self.alike = alike_pairs(course, problem_set, self.scored)
         self.versions = compare_versions(self.scored)

@@ -23,7 +23,7 @@ ALT_TEXT_CALL = re.compile(r'^show\(\s*".*"\s*\)$', re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Block:
+class PageBlock:
     """One heading, paragraph, piece of code or output."""
 
     kind: BlockKind
@@ -43,7 +43,7 @@ class Block:
 class LectureCell:
     slide_type: str
     is_code: bool
-    blocks: list[Block]
+    blocks: list[PageBlock]
     id: str = ""
     show: str = ""
     """The id of the cell whose figure or table is repeated on this cell's slide."""
@@ -58,7 +58,7 @@ class Lecture:
     cells: list[LectureCell]
 
     @property
-    def headings(self) -> list[Block]:
+    def headings(self) -> list[PageBlock]:
         return [block for cell in self.cells for block in cell.blocks if block.level in (2, 3)]
 
     @property
@@ -97,7 +97,7 @@ def read_lecture(notebook: NotebookNode, page: str, prose: Prose) -> Lecture:
     titles = [block.html for cell in cells for block in cell.blocks if block.level == 1]
     if not titles:
         titles = [Markup.escape(prose.path.stem)]
-        cells.insert(0, LectureCell("skip", False, [Block("heading", titles[0], level=1, anchor="title")]))
+        cells.insert(0, LectureCell("skip", False, [PageBlock("heading", titles[0], level=1, anchor="title")]))
     return Lecture(page, titles[0], cells)
 
 
@@ -106,7 +106,7 @@ def _ends_in_a_prediction(cells: list[LectureCell]) -> bool:
     return kinds[-1:] == ["predict"] or kinds[-2:] == ["predict", "answer"]
 
 
-def _prose_blocks(cell: NotebookNode, prose: Prose, anchors: set[str]) -> Iterator[Block]:
+def _prose_blocks(cell: NotebookNode, prose: Prose, anchors: set[str]) -> Iterator[PageBlock]:
     elements = prose.markdown(cell.source, cell.get("attachments"))
     for element, following in zip(elements, [*elements[1:], None], strict=False):
         html = Markup(element)
@@ -116,15 +116,15 @@ def _prose_blocks(cell: NotebookNode, prose: Prose, anchors: set[str]) -> Iterat
                 number += 1
                 name = f"{anchor(element.text)}-{number}"
             anchors.add(name)
-            yield Block("heading", Markup(element.decode_contents()), level=int(element.name[1]), anchor=name)
+            yield PageBlock("heading", Markup(element.decode_contents()), level=int(element.name[1]), anchor=name)
         elif element.name == "details":
-            yield Block("answer", html)
+            yield PageBlock("answer", html)
         elif element.name == "p" and re.match(r"Predict[.:]", element.text):
-            yield Block("predict", html)
+            yield PageBlock("predict", html)
         elif following is not None and following.name == "details" and element.text.rstrip().endswith("?"):
-            yield Block("question", html)
+            yield PageBlock("question", html)
         else:
-            yield Block("prose", html, _leads_on(element, following))
+            yield PageBlock("prose", html, _leads_on(element, following))
 
 
 def _leads_on(element: Tag, following: Tag | None) -> bool:
@@ -137,20 +137,20 @@ def _leads_on(element: Tag, following: Tag | None) -> bool:
     return before_formula or not element.text.rstrip().endswith((".", "?", "!", ")", '"', "”"))
 
 
-def _code_blocks(cell: NotebookNode, slide_type: str, prose: Prose) -> Iterator[Block]:
+def _code_blocks(cell: NotebookNode, slide_type: str, prose: Prose) -> Iterator[PageBlock]:
     """Yield a code cell's source and outputs. Drawing and set-up code is folded away, unless a tag says otherwise."""
     tags = cell.metadata.get("tags", [])
     outputs = [block for output in cell.outputs if (block := _output(output, prose))]
     draws = any(block.kind == "figure" for block in outputs) or (not outputs and DRAWS.search(cell.source))
     is_set_up = slide_type == "skip" and not outputs
     if "show-input" not in tags and (draws or is_set_up or "hide-input" in tags):
-        yield from [*outputs, Block("folded", _lines(markup.code(cell.source)))]
+        yield from [*outputs, PageBlock("folded", _lines(markup.code(cell.source)))]
     else:
         source = ALT_TEXT_CALL.sub("", cell.source).strip()
-        yield from [Block("code", _lines(markup.code(source)), leads_on=bool(outputs)), *outputs]
+        yield from [PageBlock("code", _lines(markup.code(source)), leads_on=bool(outputs)), *outputs]
 
 
-def _output(output: NotebookNode, prose: Prose) -> Block | None:
+def _output(output: NotebookNode, prose: Prose) -> PageBlock | None:
     data, metadata = output.get("data", {}), output.get("metadata", {})
     for kind in ("image/png", "image/jpeg"):
         if kind in data:
@@ -158,19 +158,19 @@ def _output(output: NotebookNode, prose: Prose) -> Block | None:
             frames = [(readout, prose.pictures.frame(png)) for readout, png in slider["frames"]] if slider else []
             alt = metadata.get(kind, {}).get("alt", "A figure")
             picture = prose.pictures.figure(data[kind])
-            return Block(
+            return PageBlock(
                 "figure", Markup(render("figure.html", picture=picture, alt=alt, slider=slider, frames=frames))
             )
     if "image/svg+xml" in data:
         address = prose.pictures.file(data["image/svg+xml"].encode(), ".svg")
-        return Block("output", Markup('<img src="{}" alt="A figure">').format(address))
+        return PageBlock("output", Markup('<img src="{}" alt="A figure">').format(address))
     elements = prose.html(data.get("text/html", "")) or prose.markdown(
         data.get("text/markdown") or data.get("text/latex", "")
     )
     if any(element.text.strip() or element.name == "img" or element.img for element in elements):
-        return Block("output", Markup("".join(map(str, elements))))
+        return PageBlock("output", Markup("".join(map(str, elements))))
     text = strip_ansi(output.get("text") or data.get("text/plain", "")).rstrip()
-    return Block("output", _lines(escape(markup.shortened(text)))) if text else None
+    return PageBlock("output", _lines(escape(markup.shortened(text)))) if text else None
 
 
 def _lines(html: str) -> Markup:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from markupsafe import Markup
 
 from helpers.course.errors import CourseError
-from helpers.course.site.lecture import Block, Lecture, LectureCell
+from helpers.course.site.lecture import Lecture, LectureCell, PageBlock
 
 
 @dataclass
@@ -19,14 +19,14 @@ class SlideItem:
 
 @dataclass
 class Slide:
-    heading: Block
+    heading: PageBlock
     opens_section: bool = False
     items: list[SlideItem] = field(default_factory=list)
     notes: list[Markup] = field(default_factory=list)
     folded: list[Markup] = field(default_factory=list)
     steps: int = 0
 
-    def add(self, block: Block, waits: bool = False) -> None:
+    def add(self, block: PageBlock, waits: bool = False) -> None:
         """Add a block. If it `waits`, or is an answer, it and all after it appear at the next key press."""
         if block.kind == "folded":
             self.folded.append(block.html)
@@ -37,7 +37,7 @@ class Slide:
 
 def core_slides(lecture: Lecture) -> list[Slide]:
     """The slides of all but the optional sections. A heading or the slide type `slide` or `subslide` starts one."""
-    slides = [Slide(Block("heading", lecture.title, level=1))]
+    slides = [Slide(PageBlock("heading", lecture.title, level=1))]
     for cell in lecture.core:
         if cell.slide_type in ("slide", "subslide") and slides[-1].items:
             slides.append(Slide(slides[-1].heading))
@@ -71,7 +71,7 @@ def _without_empty(slides: list[Slide]) -> list[Slide]:
     return kept
 
 
-def _repeated(cell: LectureCell, lecture: Lecture) -> list[Block]:
+def _repeated(cell: LectureCell, lecture: Lecture) -> list[PageBlock]:
     """The figures and tables of the cell that this one names under `show`."""
     if not cell.show:
         return []

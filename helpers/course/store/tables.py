@@ -44,7 +44,7 @@ MARKINGS = Table(
     Column("who", Text, nullable=False),
     Column("why", Text, nullable=False),
     Column("time", DateTime, nullable=False),
-    Column("unseen", JSON),
+    Column("unseen", JSON, nullable=False, server_default="[]"),
 )
 # By the gradebook's own id of the cell, which outlasts a change of its grade id.
 RUBRICS = Table(

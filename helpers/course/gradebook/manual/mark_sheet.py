@@ -1,7 +1,6 @@
 """Reads an assignment's manual marks, and changes one only if it is still as the marker saw it."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from nbgrader.api import Gradebook
@@ -20,7 +19,7 @@ from helpers.course.gradebook.manual.markings import (
 )
 from helpers.course.gradebook.manual.rubrics import Item
 from helpers.course.gradebook.manual.shares import Shares, read_shares
-from helpers.course.gradebook.records import GradingRecord, read_record, read_records
+from helpers.course.gradebook.records import GradingRecord, Marks, read_record, read_records
 from helpers.course.store.transactions import in_transaction
 
 BY_RUBRIC, BY_POINTS, AS_BLANK = "Marked by rubric", "Marked by hand", "Settled with the other blank answers"
@@ -116,13 +115,15 @@ class Breakdown:
         return self.ticks[item] if item.points < 0 else item.points > 0 and not self.ticks[item]
 
 
-def breakdowns(sheet: MarkSheet) -> defaultdict[str, dict[str, Breakdown]]:
-    """Return the ticks behind each mark, by student and then by grade id."""
-    found: defaultdict[str, dict[str, Breakdown]] = defaultdict(dict)
-    for row in sheet.rows.values():
-        if (earned := row.marking.items) is not None and (rubric := sheet.cells[row.grade_id].rubric):
-            ticks = {item: item.id in earned for item in rubric if item.id not in row.unseen}
-            found[row.student][row.grade_id] = Breakdown(ticks, row.marking.adjustment)
+def breakdowns(cells: Mapping[str, GradedCell], marks: Marks) -> dict[str, Breakdown]:
+    """Return the ticks behind one attempt's marks, by grade id."""
+    found = {}
+    for name, mark in marks.points.items():
+        if mark.ticks and (cell := cells.get(name)) and cell.rubric:
+            marking = cell.marking_of(mark)
+            if marking.items is not None:
+                ticks = {item: item.id in marking.items for item in cell.rubric if item.id not in mark.ticks.unseen}
+                found[name] = Breakdown(ticks, marking.adjustment)
     return found
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import delete, insert, update
 
 from helpers.course.gradebook.history import Change, Reason, What, recorded_as
 from helpers.course.gradebook.manual.rubrics import Rubric, read_rubrics
-from helpers.course.gradebook.records import read_record, read_records, select_cells, write_record
+from helpers.course.gradebook.records import CellMark, read_record, read_records, select_cells, write_record
 from helpers.course.store.tables import MARKINGS
 from helpers.course.submitted import digest
 
@@ -67,6 +67,18 @@ class GradedCell:
         """Add up these items. A rubric of nothing but deductions starts from full marks."""
         start = self.out_of if self.rubric and all(item.points <= 0 for item in self.rubric) else 0.0
         return start + sum(item.points for item in self.rubric if item.id in items)
+
+    def adjusted(self, items: tuple[str, ...] | None, points: float | None) -> Marking:
+        """Return the marking after Formgrader has changed its points. The ticks stay, with an adjustment."""
+        if items is None or points is None or not 0 <= points <= self.out_of:
+            return Marking(points)
+        return Marking(points, items, round(points - self.total(items), 4))
+
+    def marking_of(self, mark: CellMark) -> Marking:
+        """Return the points and ticked items of a mark, which may be an earlier attempt's."""
+        if mark.ticks and mark.ticks.points == mark.manual:
+            return Marking(mark.manual, tuple(mark.ticks.earned), mark.ticks.adjustment)
+        return self.adjusted(tuple(mark.ticks.earned) if mark.ticks else None, mark.manual)
 
     def worked_out(self, marking: Marking) -> Marking:
         """Return the marking with the points that this rubric gives it."""
@@ -136,13 +148,12 @@ def _row(
         return row
     items = None if found.earned is None else tuple(found.earned)
     adjustment, reason = found.adjustment, Reason(found.who, found.why, found.time)
-    # If Formgrader has changed the points, the ticks stay, with an adjustment.
-    if (points := found.manual_score) != found.points:
-        if items is None or points is None or not 0 <= points <= (cell := cells()[found.name]).out_of:
+    if found.manual_score != found.points:
+        if (adjusted := cells()[found.name].adjusted(items, found.manual_score)).items is None:
             return row
-        adjustment, reason = round(points - cell.total(items), 4), Reason("", "Adjusted in Formgrader", found.time)
+        adjustment, reason = adjusted.adjustment, Reason("", "Adjusted in Formgrader", found.time)
     marking = replace(row.marking, items=items, adjustment=adjustment)
-    return replace(row, marking=marking, reason=reason, unseen=frozenset(found.unseen or ()))
+    return replace(row, marking=marking, reason=reason, unseen=frozenset(found.unseen))
 
 
 def write_row(book: Gradebook, old: GradeRow, new: GradeRow, rubric: Rubric, reason: Reason) -> GradeRow:

@@ -1,6 +1,6 @@
 """Applies a change of a rubric, made in source/ or on the marking page, to every mark that was given by it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from nbgrader.api import Gradebook
@@ -10,12 +10,12 @@ from helpers.course.assignment.model import ProblemSet
 from helpers.course.assignment.source import read_source, source_fingerprint, write_cell
 from helpers.course.errors import CourseError
 from helpers.course.folder import Course
-from helpers.course.gradebook.history import Reason, login_name
+from helpers.course.gradebook.history import Reason, add_note, login_name
 from helpers.course.gradebook.manual.mark_sheet import Conflict, stored_cells
 from helpers.course.gradebook.manual.markings import GradedCell, GradeRow, read_rows, set_aside, write_row
 from helpers.course.gradebook.manual.questions import WrittenQuestion, written_questions
 from helpers.course.gradebook.manual.rubrics import Item, Rubric, Scheme, new_item_id, write_rubric
-from helpers.course.gradebook.records import read_records, write_record
+from helpers.course.gradebook.records import Ticks, read_records, write_record
 from helpers.course.store.transactions import course_lock, in_transaction
 
 WHY = "The rubric was changed"
@@ -54,7 +54,8 @@ def apply_rubric(
     changed, reason = replace(cell, rubric=rubric), Reason(who, WHY)
     added = {item.id for item in rubric} - {item.id for item in cell.rubric}
 
-    def updated(row: GradeRow, items: tuple[str, ...]) -> GradeRow:
+    def updated(row: GradeRow) -> GradeRow:
+        items = row.marking.items or ()
         row = replace(row, unseen=row.unseen.union(added).difference(items))
         marking, review_flag = changed.worked_out(row.marking), row.review_flag or set_aside(cell.grade_id)
         if ambiguous.intersection(items):
@@ -68,7 +69,7 @@ def apply_rubric(
         effect = RubricEffect()
         for row in read_rows(book, assignment, cell=cell.id).values():
             if row.marking.items is not None:
-                new = updated(row, row.marking.items)
+                new = updated(row)
                 move = (new.marking.points or 0.0) - (row.marking.points or 0.0)
                 effect.marked += 1
                 effect.raised += move > 0
@@ -76,28 +77,31 @@ def apply_rubric(
                 effect.set_aside += new.review_flag != row.review_flag
                 if new != row:
                     write_row(book, row, new, rubric, reason)
-        if cell.rubric and {(item.id, item.points) for item in cell.rubric} != {
-            (item.id, item.points) for item in rubric
-        }:
-            _flag_earlier_attempts(book, assignment, cell.grade_id)
+        _apply_to_earlier_attempts(book, assignment, cell, updated, who)
         write_rubric(book, cell.id, rubric)
         return effect
 
     return in_transaction(course, apply)
 
 
-def _flag_earlier_attempts(book: Gradebook, assignment: str, name: str) -> None:
-    """Flag the marks of answers that have been replaced. Their ticks are not kept, so they cannot follow the rubric."""
-    flag = f"The rubric of {name} has changed since this answer was marked."
+def _apply_to_earlier_attempts(
+    book: Gradebook, assignment: str, cell: GradedCell, updated: Callable[[GradeRow], GradeRow], who: str
+) -> None:
+    """Work out again the marks that are kept with attempts which have been replaced."""
+    name = cell.grade_id
     for student, record in read_records(book, assignment).items():
-        for attempt in record.earlier:
-            mark, is_replaced = (
-                attempt.marks.points.get(name),
-                attempt.marks.answers.get(name) != record.answers.get(name),
-            )
-            if mark and mark.manual is not None and is_replaced and flag not in attempt.review_flags:
-                attempt.review_flags.append(flag)
-                write_record(book, assignment, student, record)
+        for marks in (attempt.marks for attempt in record.earlier):
+            if not (mark := marks.points.get(name)) or not mark.ticks or cell.marking_of(mark).items is None:
+                continue
+            row = GradeRow("", assignment, student, name, None, mark.automatic, cell.marking_of(mark), mark.recheck)
+            row = updated(replace(row, unseen=frozenset(mark.ticks.unseen)))
+            points, earned = row.marking.points, list(row.marking.items or ())
+            ticks = Ticks(points, earned, row.marking.adjustment, sorted(row.unseen), mark.ticks.who)
+            marks.points[name] = replace(mark, manual=points, ticks=ticks, recheck=row.review_flag)
+            write_record(book, assignment, student, record)
+            if points != mark.manual and marks.answers.get(name) != record.answers.get(name):
+                note = f"An earlier attempt's mark for {name} moved from {mark.manual:g} to {points:g}."
+                add_note(book, assignment, student, note, WHY, who)
 
 
 def keep_results_current(course: Course, old: ProblemSet, new_source: str) -> None:
@@ -107,7 +111,12 @@ def keep_results_current(course: Course, old: ProblemSet, new_source: str) -> No
         for student, record in read_records(book, old.assignment).items():
             if record.source == old.source:
                 grader_hash = "" if record.grader_hash == old.grader_hash else record.grader_hash
-                write_record(book, old.assignment, student, replace(record, source=new_source, grader_hash=grader_hash))
+                new = replace(record, source=new_source, grader_hash=grader_hash)
+                new.earlier = [
+                    replace(each, version=new.version) if each.version == record.version else each
+                    for each in record.earlier
+                ]
+                write_record(book, old.assignment, student, new)
 
     in_transaction(course, restamp)
 
