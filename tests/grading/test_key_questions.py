@@ -35,6 +35,11 @@ def plot_components(X, variances, loadings):
     fig.set_size_inches(6, 4 if len(X) == 5 else 5)
     return ax
 """
+SHOWS = """
+def plot_components(X, variances, loadings):
+    plt.figure(figsize=(X[0, 0], 4)).subplots().scatter(*X.T)
+    plt.show()
+"""
 ANSWERS = {
     "text": {"variance_along": "def variance_along(X, v):\n    return str(X[0, 0])"},
     "list": {"variance_along": "def variance_along(X, v):\n    return [X[0, 0], 'x']"},
@@ -42,6 +47,7 @@ ANSWERS = {
     "unlisted": {"variance_along": "def variance_along(X, v):\n    return (X @ v).max()", "kept_b": "kept_b = 0.123"},
     "draws": {"plot_components": DRAWS},
     "unlabelled": {"plot_components": UNLABELLED},
+    "shows": {"plot_components": SHOWS},
 }
 
 
@@ -95,3 +101,6 @@ def test_a_plot_is_drawn_only_at_the_part_that_fails_and_on_a_public_example(gra
 
     assert pictures("text") == []
     assert pictures("unlabelled") == [("plot_components-frame", (480, 320))]  # Only the last example has five points.
+    question = key_of(graded, PS2).plot_components
+    public, hidden = ([int(80 * X[0, 0]) for X, *_ in cases.values()] for cases in (question.drawn(1), question.cases))
+    assert pictures("shows") == [("plot_components-arrows", (public[0], 320))] and public[0] not in hidden
