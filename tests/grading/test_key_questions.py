@@ -37,7 +37,7 @@ def plot_components(X, variances, loadings):
 """
 SHOWS = """
 def plot_components(X, variances, loadings):
-    plt.figure(figsize=(X[0, 0], 4)).subplots().scatter(*X.T)
+    plt.figure(figsize=(4 + abs(X[0, 0]), 4)).subplots().scatter(*X.T)
     plt.show()
 """
 ANSWERS = {
@@ -102,5 +102,7 @@ def test_a_plot_is_drawn_only_at_the_part_that_fails_and_on_a_public_example(gra
     assert pictures("text") == []
     assert pictures("unlabelled") == [("plot_components-frame", (480, 320))]  # Only the last example has five points.
     question = key_of(graded, PS2).plot_components
-    public, hidden = ([int(80 * X[0, 0]) for X, *_ in cases.values()] for cases in (question.drawn(1), question.cases))
+    public, hidden = (
+        [int(80 * (4 + abs(X[0, 0]))) for X, *_ in cases.values()] for cases in (question.drawn(1), question.cases)
+    )
     assert pictures("shows") == [("plot_components-arrows", (public[0], 320))] and public[0] not in hidden
