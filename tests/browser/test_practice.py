@@ -33,7 +33,7 @@ def test_practice_a_restart_and_the_review(tmp_path, new_page):
         opened(lab, url, "practice/02-pca-by-hand.ipynb")
         lab.menu("Run", "Run All Cells")
         expect(lab.cell('mark("first_loading_vector")')).to_contain_text("not answered yet")
-        wrong = letter_of(lab.cell('new_question("concept_counting_loadings")'), "50 loadings")
+        wrong = letter_of(lab.cell('new_question("concept_counting_loadings")'), "50 loadings and 4")
         expect(answer(lab, "concept_counting_loadings", wrong)).to_contain_text("You have swapped the names")
         lab.page.screenshot(path=tmp_path / "concept.png")
         expect(answer(lab, "projection", "x * direction")).to_contain_text("Example:")
