@@ -4,7 +4,7 @@ import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from helpers.course.assignment.model import ProblemSet
+from helpers.course.assignment.model import MODEL_ID, ProblemSet
 from helpers.course.sandbox import scratch
 from helpers.questions.functions import Function
 from helpers.questions.key_files import has_key
@@ -30,8 +30,9 @@ class KeyFolder(ExitStack):
         scratch.fill(self.folder, self.files)
 
     def warm_up(self) -> None:
-        """Have the function questions work out their right and mistaken results, which they keep for the class."""
-        for name, question in self.key.questions.items() if self.key else ():
+        """Draw the class's numbers, and have the function questions work out their right and mistaken results."""
+        questions = self.key.for_student(self.variant_assignment, MODEL_ID).questions if self.key else {}
+        for name, question in questions.items():
             if isinstance(question, Function) and question.kind == "function":
                 with suppress(Exception):  # A test that needs it will report the fault.
                     question.warm_up(self.check_data.questions[name]["record"])

@@ -16,8 +16,9 @@ from helpers.checks.executed_code import student_code
 from helpers.checks.notebook import syntax
 from helpers.checks.notebook.plan import PlannedCell
 from helpers.checks.own_numbers import risks_of_other_numbers
-from helpers.course.assignment.model import ID_CELL, ProblemSet, TemplateCell
+from helpers.course.assignment.model import ID_CELL, MODEL_ID, ProblemSet, TemplateCell
 from helpers.course.errors import CourseError
+from helpers.course.grading.assigned_variants import assigned_variants_of
 from helpers.course.grading.findings import PART_OF_THE_POINTS, UNANSWERED, finding_of, in_words, rebuilt_error
 from helpers.course.grading.key_folder import KeyFolder
 from helpers.course.grading.notebook_run import NotebookRun, in_line
@@ -153,6 +154,7 @@ class KeyedRun(NotebookRun):
 def warm_up(problem_set: ProblemSet, folder: KeyFolder) -> None:
     """Work out once what the grading of every submission needs."""
     folder.warm_up()
+    assigned_variants_of(problem_set, MODEL_ID, {})
     for template in problem_set.templates:
         if template.role == "test":
             _test_statements(template.cell["source"], template.hidden_lines, template.grade_id)
