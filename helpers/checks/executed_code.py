@@ -7,7 +7,7 @@ from contextvars import ContextVar
 
 from helpers.checks.kernel import history
 from helpers.checks.notebook import syntax
-from helpers.checks.notebook.names import IMPORTS, changed_by, reads, replaced
+from helpers.checks.notebook.names import IMPORTS, changed_by, nodes_of, reads, replaced
 
 _cells: ContextVar[Sequence[str] | None] = ContextVar("cells", default=None)
 
@@ -55,12 +55,16 @@ def assignments_behind(name: str) -> list[ast.Assign]:
     return found[::-1]
 
 
+def nodes_behind(name: str) -> list[ast.AST]:
+    """Return every node of the assignments that lead to a value."""
+    return [node for line in assignments_behind(name) for node in nodes_of(line)]
+
+
 def has_caret_for_power(name: str) -> bool:
     """Return whether a value was worked out with `^ 2` or the like, which is a power in R but not in Python."""
-    nodes = (node for line in assignments_behind(name) for node in ast.walk(line))
     return any(
         isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor) and ast.unparse(node.right)[0] in "23456789"
-        for node in nodes
+        for node in nodes_behind(name)
     )
 
 

@@ -10,7 +10,7 @@ from helpers.course.gradebook.history import now
 from helpers.course.gradebook.lateness import DueDates
 from helpers.course.gradebook.status import per_student, read_results
 from helpers.course.gradebook.students import assignments_in_use
-from helpers.course.shipped import template
+from helpers.course.shipped import is_shipped
 from helpers.course.store.state import read_state
 
 
@@ -67,7 +67,7 @@ def next_command(course: Course, sets: list[Progress]) -> str:
     released = [each.name for each in sets if not each.is_exam]
     unused = [name for name in course.assignments() if course.short_name(name) not in released]
     # The instructor's own set may be meant for paper, so it is never named.
-    names = [course.short_name(name) for name in unused if (template() / "source" / name).is_dir()]
+    names = [course.short_name(name) for name in unused if is_shipped(name)]
     names.sort(key=lambda name: not name[-1].isdigit())  # The numbered sets come before a project.
     return f"course release {' '.join([*released, names[0] if names else 'NAME'])}" if unused else ""
 

@@ -9,6 +9,11 @@ def template() -> Path:
     return packaged if packaged.is_dir() else Path(__file__).parents[2]
 
 
+def is_shipped(assignment: str) -> bool:
+    """Return whether a set of this name came with the course."""
+    return (template() / "source" / assignment).is_dir()
+
+
 def starter_files(name: str) -> dict[str, bytes]:
     """Return the files of a new set with one question of each kind, by their names in its folder."""
     starter = Path(__file__).with_name("starter")

@@ -17,6 +17,7 @@ from helpers.course.folder import Course
 from helpers.course.sandbox.limits import MB
 
 TIMESTAMP = "timestamp.txt"
+TIMESTAMP_FORMAT = "%Y-%m-%d %H:%M:%S.%f UTC"
 SECRET = "submission_secret.txt"  # The exchange adds it.
 COLLECTED = "collected.json"
 MOST_FILES = 500
@@ -110,7 +111,7 @@ def time_in(path: Path) -> datetime:
     if not re.match(r"\d{4}-\d\d-\d\d", text):
         raise ValueError("day and month could be either way round")
     with suppress(ValueError):  # What we and the exchange write is read many times as quickly this way.
-        return datetime.strptime(text, "%Y-%m-%d %H:%M:%S.%f UTC")
+        return datetime.strptime(text, TIMESTAMP_FORMAT)
     from nbgrader.utils import parse_utc
 
     # After a space, nbgrader would read +0100 as a hundred seconds.

@@ -1,13 +1,11 @@
 """A file that the LMS or a browser has renamed is found under which the notebook uses."""
 
-import nbformat
 import pytest
-from nbformat.v4 import new_code_cell
 
 from helpers.course.gradebook.status import outcomes
 from helpers.course.submissions.notebooks import handed_in_as
 from tests.grading.scratch_course import printed
-from tests.pages.small_course import NAME, RIGHT, command, filled_in, nbgrader_cell, small_course, write
+from tests.pages.small_course import NAME, RIGHT, add_manual_code_question, command, filled_in, small_course, write
 
 
 @pytest.mark.parametrize(
@@ -31,10 +29,7 @@ def test_a_file_is_found_only_if_there_is_no_doubt(used, handed_in, found):
 @pytest.mark.slow
 def test_a_second_upload_to_canvas_still_reads_its_data_and_imports_its_module(tmp_path):
     course = small_course(tmp_path)
-    source = nbformat.read(course.source_notebook(NAME), 4)
-    analysis = "### BEGIN SOLUTION\npass\n### END SOLUTION"
-    source.cells.insert(-1, nbgrader_cell(new_code_cell, "analysis", analysis, solution=True, points=2))
-    write(source, course.source_notebook(NAME))
+    add_manual_code_question(course, "analysis")
     course.source_notebook(NAME).with_name("given.csv").write_text("ours")
     reading = "print(open('data/frogs.csv').read(), open('given.csv').read(), '../up.csv', '/up.csv')"
     answers = {"mean": "from mine import three\nmean = three", "analysis": reading}

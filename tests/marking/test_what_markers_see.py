@@ -2,11 +2,19 @@
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_output
+from nbformat.v4 import new_output
 
 from helpers.course.marking.names import name_hider
 from tests.marking.marked_class import PNG, QUESTION, Tab, course_mark
-from tests.pages.small_course import NAME, RIGHT, command, filled_in, nbgrader_cell, small_course, write
+from tests.pages.small_course import (
+    NAME,
+    RIGHT,
+    add_manual_code_question,
+    command,
+    filled_in,
+    small_course,
+    write,
+)
 
 
 @pytest.mark.parametrize(
@@ -26,10 +34,7 @@ def test_a_squashed_name_is_found_and_the_answer_is_left(in_download, typed, sho
 @pytest.mark.slow
 def test_an_assistant_gets_saved_figures_and_no_name_and_a_review_shows_every_copy(tmp_path):
     course = small_course(tmp_path)
-    source = nbformat.read(course.source_notebook(NAME), 4)
-    plot = "### BEGIN SOLUTION\npass\n### END SOLUTION"
-    source.cells.insert(-1, nbgrader_cell(new_code_cell, "plot", plot, solution=True, points=2))
-    write(source, course.source_notebook(NAME))
+    add_manual_code_question(course, "plot")
     answers = {QUESTION: "It moves. Ann Lee, al99@uni.example.org", "plot": "open('C:/Users/al99/frogs.csv')"}
     notebook = filled_in(course, RIGHT | answers)
     cells = {cell.id: cell for cell in notebook.cells}

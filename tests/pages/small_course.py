@@ -130,3 +130,11 @@ def active_parts(soup):
         if is_outside or any(name.startswith("on") for name in tag.attrs) or "url(" in tag.get("style", ""):
             tags.append(tag)
     return tags
+
+
+def add_manual_code_question(course, grade_id):
+    """Add a code cell of 2 points, which is marked by hand, before the source notebook's last cell."""
+    source = nbformat.read(course.source_notebook(NAME), 4)
+    model = "### BEGIN SOLUTION\npass\n### END SOLUTION"
+    source.cells.insert(-1, nbgrader_cell(new_code_cell, grade_id, model, solution=True, points=2))
+    write(source, course.source_notebook(NAME))

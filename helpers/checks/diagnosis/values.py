@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from helpers.checks.diagnosis.relations import difference
-from helpers.checks.executed_code import assignments_behind, has_caret_for_power
+from helpers.checks.executed_code import has_caret_for_power, nodes_behind
 from helpers.checks.failures import CheckFailed, KnownMistake, Mistake, Unanswered
 from helpers.checks.numbers import agree, align_signs, are_counts, as_numbers, decimals, fits, numbers_in
 
@@ -96,6 +96,5 @@ def _has_typed_decimals(name: str) -> bool:
     """Return whether numbers that were rounded on paper may have gone into the answer."""
     return any(
         isinstance(node, ast.Constant) and isinstance(node.value, float) and decimals(np.array(node.value)) > 1
-        for line in assignments_behind(name)
-        for node in ast.walk(line)
+        for node in nodes_behind(name)
     )

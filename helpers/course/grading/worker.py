@@ -45,7 +45,8 @@ class Worker:
     def __init__(self, launcher: Launcher) -> None:
         self.launcher, self.limits = launcher, launcher.limits
         self.folder: KeyFolder | None = None
-        syntax.python_of("%magic")  # Imports IPython, while the run is still reading the assignment.
+        if FORKS:
+            syntax.python_of("%magic")  # Imports IPython for all forks, while the run is still reading the assignment.
 
     def prepare(self, problem_set: ProblemSet) -> None:
         """Load an assignment, and run none of its tests."""

@@ -12,7 +12,7 @@ from helpers.course.gradebook.sync import sync_assignment
 from helpers.course.grading.pool import failing_models
 from helpers.course.release.bundle import build_zip
 from helpers.course.release.contents import changes, lecture_names
-from helpers.course.shipped import template
+from helpers.course.shipped import is_shipped
 from helpers.course.store.state import read_state
 
 
@@ -25,7 +25,7 @@ def sets_to_hand_out(course: Course) -> list[str]:
     return [
         name
         for name in course.assignments()
-        if name in released or (course.release / name).is_dir() or (template() / "source" / name).is_dir()
+        if name in released or (course.release / name).is_dir() or is_shipped(name)
     ]
 
 

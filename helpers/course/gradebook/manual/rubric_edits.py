@@ -91,9 +91,9 @@ def _apply_to_earlier_attempts(
     name = cell.grade_id
     for student, record in read_records(book, assignment).items():
         for marks in (attempt.marks for attempt in record.earlier):
-            if not (mark := marks.points.get(name)) or not mark.ticks or cell.marking_of(mark).items is None:
+            if not (mark := marks.points.get(name)) or not mark.ticks or (old := cell.marking_of(mark)).items is None:
                 continue
-            row = GradeRow("", assignment, student, name, None, mark.automatic, cell.marking_of(mark), mark.recheck)
+            row = GradeRow("", assignment, student, name, None, mark.automatic, old, mark.recheck)
             row = updated(replace(row, unseen=frozenset(mark.ticks.unseen)))
             points, earned = row.marking.points, list(row.marking.items or ())
             ticks = Ticks(points, earned, row.marking.adjustment, sorted(row.unseen), mark.ticks.who)

@@ -19,7 +19,7 @@ from helpers.course.lms.downloads.layouts import Label, LabelledFiles, is_notebo
 from helpers.course.lms.text import file_name, printable
 from helpers.course.lms.times import clocks_change, read_time, to_utc
 from helpers.course.submissions.notebooks import FEEDBACK_HEADING
-from helpers.course.submitted import COLLECTED, TIMESTAMP, time_in
+from helpers.course.submitted import COLLECTED, TIMESTAMP, TIMESTAMP_FORMAT, time_in
 
 # Canvas adds "-1" to a second upload, and a browser " (1)" to a second download. Neither is worth a note.
 COPY_NUMBER = re.compile(r"(-\d+| ?\(\d+\))+(?=\.ipynb$)")
@@ -28,7 +28,6 @@ LAST_CELL = re.compile(rb'check_notebook\(\\"([^\\"]+)\\"')
 
 MAX_REFUSALS_NOTED = 5
 SHORT_STEM = 16
-TIMESTAMP_FORMAT = "%Y-%m-%d %H:%M:%S.%f UTC"
 
 
 @dataclass

@@ -11,12 +11,12 @@ from helpers.course.folder import Course
 from helpers.course.gradebook.lateness import forget_time, read_due_dates
 from helpers.course.gradebook.submission_log import LogEntry, partners, read_submission_log, write_submission_log
 from helpers.course.lms.downloads.archive import Download
-from helpers.course.lms.downloads.attempts import TIMESTAMP_FORMAT, Attempt, named_in
+from helpers.course.lms.downloads.attempts import Attempt, named_in
 from helpers.course.lms.downloads.filing import Filing, FilingResult, scratch_folder
 from helpers.course.lms.downloads.layouts import Label
 from helpers.course.lms.text import printable
 from helpers.course.store.transactions import course_lock, in_transaction
-from helpers.course.submitted import TIMESTAMP, receipt
+from helpers.course.submitted import TIMESTAMP, TIMESTAMP_FORMAT, receipt
 
 
 def filed_under(course: Course, assignment: str, student: str) -> str:
